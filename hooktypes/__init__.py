@@ -1,0 +1,55 @@
+"""Typed patterns, matchers and the hook chain for Claude Code hooks."""
+
+# Each name is imported on first use: a command hook pays for every import on every event.
+_HOMES = {
+    "Allow": "events.results",
+    "Api": "chain.api",
+    "Ask": "events.results",
+    "Atom": "state.atoms",
+    "Block": "events.results",
+    "Budgets": "chain.budgets",
+    "Catalog": "catalog",
+    "Chain": "chain.chain",
+    "Deny": "events.results",
+    "Derived": "state.atoms",
+    "Done": "chain.streams",
+    "Glob": "matching.pattern",
+    "HookStream": "chain.streams",
+    "KeptMembers": "catalog.unions",
+    "MatchedNames": "catalog.unions",
+    "MatchedResult": "catalog.unions",
+    "Matcher": "matching.matcher",
+    "MatcherError": "matching.errors",
+    "Narrowed": "catalog.unions",
+    "Negation": "matching.pattern",
+    "Next": "chain.link",
+    "On": "chain.registration",
+    "Origin": "chain.facts",
+    "Pattern": "matching.pattern",
+    "PluginOptions": "chain.options",
+    "RegExp": "matching.regexp",
+    "Registration": "chain.registration",
+    "RegistrationError": "chain.registration",
+    "Result": "events.results",
+    "StreamNext": "chain.streams",
+    "TraceEntry": "chain.facts",
+    "Unchecked": "matching.values",
+    "derive": "state.atoms",
+    "read": "state.atoms",
+    "to_wire": "events.frozen",
+    "update": "state.atoms",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hooktypes' has no attribute {name!r}")
+    home = __import__(f"hooktypes.{_HOMES[name]}", fromlist=[name])
+    value = globals()[name] = getattr(home, name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

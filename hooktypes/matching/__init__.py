@@ -1,0 +1,1 @@
+"""Patterns, matchers and regexes over plain JSON. Private: import from `hooktypes`."""
