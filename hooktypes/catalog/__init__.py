@@ -1,0 +1,159 @@
+"""The events as data. Private: import from `hooktypes`."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from hooktypes.narrowing.schema import DEFS, branches
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Iterator, Mapping
+    from typing import Any
+
+    from hooktypes.narrowing.schema import Schema
+
+FORMAT = 1
+# A file that opens so has one entry on each line, and only the lines in use are parsed.
+HEADER = b'{\n"format":%d,\n' % FORMAT
+SHIPPED = os.path.join(os.path.dirname(__file__), "claude-code.json")
+PROJECT_FILE = "hooktypes.catalog.json"
+
+MCP_NAME = "^mcp__.*__.*$"
+_OPEN: Schema = {"type": "object", "additionalProperties": {}}
+_TOOL_TAGS = {"spread": "tool", "nested": "tool_name"}
+
+
+class CatalogError(ValueError):
+    """A catalogue, or something to be added to one, cannot be read."""
+
+
+class Catalog:
+    """Events, tools and `api` calls, each with its JSON Schema."""
+
+    def __init__(self, read: Callable[[str], Any]) -> None:
+        self._read = read
+        self._entries: dict[str, Any] = {}
+        self._classes: dict[object, Any] = {}
+        self.event_names: tuple[str, ...] = tuple(self.entry("events") or ())
+        self.tool_names: tuple[str, ...] = tuple(self.entry("tools") or ())
+
+    @staticmethod
+    def declare(events: Mapping[str, Mapping[str, object]]) -> Catalog:
+        """A catalogue of your own events: `{name: {"args": …, "result": …, "chunk": …}}`."""
+        from hooktypes.catalog.declare import declared
+
+        return Catalog(declared(events).get)
+
+    def entry(self, key: str) -> Any:
+        if key not in self._entries:
+            self._entries[key] = self._read(key)
+        return self._entries[key]
+
+    def event(self, name: str) -> dict[str, Any]:
+        """An event's entry. One that is newer than the catalogue may hold anything."""
+        if name not in self.event_names:
+            return {"args": _OPEN, "result": _OPEN}
+        entry: dict[str, Any] = self.entry(f"event/{name}")
+        return entry
+
+    def lookup(self, ref: str) -> Schema | bool:
+        schema: Schema | bool = self.entry("def/" + ref.removeprefix(DEFS))
+        return schema
+
+    def tool_tag(self, name: str) -> str | None:
+        """The key that names the tool, if the event has one variant for each tool."""
+        return _TOOL_TAGS.get(self.event(name).get("tools", ""))
+
+    def members(self, name: str, tools: Collection[str] | None = None) -> Iterator[Schema]:
+        """The variants of an event's argument; on a tool event, only those of `tools` if given."""
+        if self.tool_tag(name) is None:
+            yield from branches(self.event(name)["args"], self.lookup)
+            return
+        for tool in self.tool_names if tools is None else tools:
+            if tool in self.tool_names:
+                yield self.tool_member(name, tool)
+        yield self.tool_member(name, None)
+
+    def tool_member(self, name: str, tool: str | None) -> Schema:
+        """A tool event joined with one tool, or with the open MCP variant for None."""
+        event = self.event(name)
+        shared = event["args"]["properties"]
+        tag: Schema = {"const": tool} if tool else {"type": "string", "pattern": MCP_NAME}
+        shapes = self.entry(f"tool/{tool}") if tool else {"input": _OPEN, "output": {}}
+        if event["tools"] == "nested":
+            typed = {"tool_name": tag, "tool_input": shapes["input"]}
+            if "tool_response" in shared:
+                typed["tool_response"] = shapes["output"]
+            return {**event["args"], "properties": {**shared, **typed}}
+        arguments = branches(shapes["input"], self.lookup)[0]
+        own = {k: v for k, v in arguments.get("properties", {}).items() if k not in shared}
+        required = [key for key in arguments.get("required", ()) if key in own]
+        return {
+            **arguments,
+            "properties": {**shared, "tool": tag, **own},
+            "required": event["args"]["required"] + required,
+        }
+
+    def result_members(self, name: str) -> tuple[list[Schema], bool]:
+        """An event's results as objects, and whether that took boxing them under `value`."""
+        declared = self.event(name)["result"]
+        members = branches(declared, self.lookup)
+        if all(member.get("type") == "object" for member in members):
+            return members, False
+        return [{"type": "object", "properties": {"value": declared}, "required": ["value"]}], True
+
+    def field_values(self, name: str, key: str) -> tuple[str, ...] | None:
+        """The strings that a field can hold, or None where it is open."""
+        fields = (member.get("properties", {}).get(key, True) for member in self.members(name))
+        values = [option.get("const") for each in fields for option in branches(each, self.lookup)]
+        texts = [value for value in values if isinstance(value, str)]
+        return tuple(dict.fromkeys(texts)) if len(texts) == len(values) else None
+
+
+def read_entries(path: str) -> Callable[[str], Any]:
+    with open(path, "rb") as file:
+        text = file.read()
+
+    def read(key: str) -> Any:
+        opening = b"\n%s:" % json.dumps(key).encode()
+        start = text.find(opening)
+        if start < 0:
+            return None
+        return json.loads(text[start + len(opening) : text.index(b"\n", start + 1)].rstrip(b",\r"))
+
+    if path == SHIPPED:
+        return read
+    from hooktypes.catalog.project import project_entries
+
+    return project_entries(path, text, read)
+
+
+_in_use: list[Catalog] = []
+
+
+def current() -> Catalog:
+    """The catalogue in use: unless a host chose one, that of the working directory."""
+    return _in_use[0] if _in_use else use_for(os.getcwd())
+
+
+def use_for(folder: str) -> Catalog:
+    """Takes up the project catalogue in or above `folder`, or else the shipped one."""
+    path = find_above(folder, PROJECT_FILE) or SHIPPED
+    key = (path, os.stat(path).st_mtime_ns)
+    if key not in _opened:
+        _opened[key] = Catalog(read_entries(path))
+    _in_use[:] = [_opened[key]]
+    return _opened[key]
+
+
+_opened: dict[tuple[str, int], Catalog] = {}
+
+
+def find_above(folder: str, name: str) -> str | None:
+    folder = os.path.abspath(folder)
+    while not os.access(path := os.path.join(folder, name), os.F_OK):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    return path

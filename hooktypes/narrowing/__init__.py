@@ -1,0 +1,1 @@
+"""Narrowing and validation over JSON Schema. Private: import from `hooktypes`."""

@@ -1,0 +1,89 @@
+"""Puts misfits, and matchers that cannot match, into words."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from hooktypes.matching import nodes
+from hooktypes.matching.errors import MatcherError, brief, spell_path
+from hooktypes.matching.suggest import hint
+from hooktypes.narrowing.narrow import narrow_member
+from hooktypes.narrowing.schema import branches, field, is_unknown, items
+from hooktypes.narrowing.validate import MISSING
+
+if TYPE_CHECKING:
+    from hooktypes.matching.nodes import Node, Path
+    from hooktypes.narrowing.schema import Lookup, Schema
+    from hooktypes.narrowing.validate import Misfit
+
+_NEWER = " If it is newer than the catalogue, wrap the value in Unchecked(...)."
+
+
+def describe(options: list[Schema]) -> str:
+    words = list(dict.fromkeys(map(_word, options)))
+    if len(words) > 8:
+        words[6:] = [f"{len(words) - 6} others"]
+    return " or ".join(words) or "left out here"
+
+
+def _word(branch: Schema) -> str:
+    if "const" in branch:
+        return repr(branch["const"])
+    if "pattern" in branch:
+        return f"a string like /{branch['pattern']}/"
+    kind = branch.get("type", "value")
+    if kind == "array" and ("minItems" in branch or "maxItems" in branch):
+        return f"a list of {branch.get('minItems', 0)} to {branch.get('maxItems', 'any')} items"
+    return {"null": "None", "array": "a list"}.get(kind, f"a{'n' * (kind[0] in 'io')} {kind}")
+
+
+def misfit_text(misfit: Misfit) -> str:
+    path, wanted, found = misfit
+    actual = "it is missing" if found is MISSING else f"found {brief(found)}"
+    return f"{spell_path(path) or 'the value'} must be {describe(wanted)}, but {actual}"
+
+
+def declared_keys(members: list[Schema]) -> list[str]:
+    pairs = (pair for member in members for pair in member.get("properties", {}).items())
+    return list(dict.fromkeys(key for key, declared in pairs if declared is not False))
+
+
+def never_matches(members: list[Schema], node: Node, lookup: Lookup, path: Path = ()) -> MatcherError:
+    """Why no member can match an object node."""
+    # Keys that pick variants go first, so that the rest are judged against those variants.
+    for key, wanted in sorted(node[1], key=lambda pair: not _picks(members, pair[0])):
+        alone = (nodes.OBJECT, ((key, wanted),))
+        kept = [each for each in members if narrow_member(each, alone, lookup, len(path))]
+        if not kept:
+            return _impossible_key(members, key, wanted, lookup, (*path, key))
+        members = kept
+    return MatcherError("never-matches", "no variant has all of these keys", path)
+
+
+def _picks(members: list[Schema], key: str) -> bool:
+    schemas = [field(member, key) for member in members]
+    return all(schemas) and any(isinstance(each, dict) and "const" in each for each in schemas)
+
+
+def _impossible_key(
+    members: list[Schema], key: str, wanted: Node, lookup: Lookup, path: Path
+) -> MatcherError:
+    options = [branch for member in members for branch in branches(field(member, key), lookup)]
+    if not options:
+        message = f"there is no key {key!r}.{hint(key, declared_keys(members))}{_NEWER}"
+        return MatcherError("impossible-key", message, path)
+    for _ in range(nodes.MAX_DEPTH):
+        options = [
+            inner
+            for option in options
+            for inner in (branches(items(option), lookup) if "items" in option else [option])
+        ]
+    leaf = nodes.leaves(wanted)[0]
+    objects = [option for option in options if option.get("type") == "object" or is_unknown(option)]
+    if leaf[0] == nodes.OBJECT and objects:
+        return never_matches(objects, leaf, lookup, path)
+    names = [option["const"] for option in options if isinstance(option.get("const"), str)]
+    value = nodes.unparse(leaf)
+    advice = hint(value, names, most=0) + _NEWER if names and isinstance(value, str) else ""
+    message = f"{brief(value)} can never match, since the value is {describe(options)}.{advice}"
+    return MatcherError("impossible-value", message, path)
