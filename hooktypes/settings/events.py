@@ -1,0 +1,65 @@
+"""How the engine treats the handlers of each classic event."""
+
+TOOL_EVENTS = (
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PermissionRequest",
+    "PermissionDenied",
+    "PreSkillShellCommand",
+)
+
+MATCHER_FIELDS = {
+    **dict.fromkeys(TOOL_EVENTS, "tool_name"),
+    **dict.fromkeys(("SessionStart", "ConfigChange", "DirectoryAdded", "Interrupt"), "source"),
+    **dict.fromkeys(("Setup", "PreCompact", "PostCompact"), "trigger"),
+    **dict.fromkeys(("SubagentStart", "SubagentStop"), "agent_type"),
+    **dict.fromkeys(("Elicitation", "ElicitationResult"), "mcp_server_name"),
+    **dict.fromkeys(("PreModelSwitch", "PostModelSwitch"), "to_model"),
+    "SessionEnd": "reason",
+    "StopFailure": "error",
+    "Notification": "notification_type",
+    "InstructionsLoaded": "load_reason",
+    "UserPromptExpansion": "command_name",
+    "FileChanged": "file_path",
+}
+
+# Rather than run with a guard missing, the engine drops a file with a bad entry under these.
+GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
+
+EVENTS_WITHOUT_HTTP = ("SessionStart", "Setup")
+
+# Where exit code 2 has an effect, and that effect in words.
+BLOCK_EFFECTS = {
+    "PreToolUse": "the tool does not run",
+    "PreSkillShellCommand": "the command does not run",
+    "UserPromptSubmit": "the prompt is refused",
+    "UserPromptExpansion": "the expansion is refused",
+    "PreCompact": "the compaction is refused",
+    "PreModelSwitch": "the switch is refused",
+    "TaskCreated": "the task is not created",
+    "TaskCompleted": "the task stays open",
+    "PostToolBatch": "the turn ends",
+    "Stop": "the model takes another round",
+    "SubagentStop": "the subagent takes another round",
+    "TeammateIdle": "the teammate keeps working",
+    "ConfigChange": "the change is not applied",
+    "Elicitation": "the request is declined",
+    "ElicitationResult": "the answer becomes a refusal",
+    "WorktreeCreate": "the worktree is not created",
+    "PostToolUse": "the tool has already run, so the model is only told the reason",
+    "PostToolUseFailure": "the tool has already failed, so the model is only told the reason",
+}
+
+# A block here means "keep going", so a failing handler would never let the turn end.
+EVENTS_IGNORING_ON_FAILURE = ("Stop", "SubagentStop")
+
+EVENTS_READING_PLAIN_TEXT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
+
+_DEFAULT_SECONDS = 600.0
+_SHORT_DEFAULT_SECONDS = {"UserPromptSubmit": 30.0, "MessageDisplay": 10.0, "SessionEnd": 1.5}
+
+
+def default_timeout(event: str) -> float:
+    """Seconds that a command or HTTP handler gets when it sets no `timeout`."""
+    return _SHORT_DEFAULT_SECONDS.get(event, _DEFAULT_SECONDS)
