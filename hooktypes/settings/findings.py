@@ -1,0 +1,29 @@
+"""One problem, at one line of one of the user's files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, order=True)
+class Finding:
+    file: Path
+    line: int
+    code: str
+    severity: Severity
+    message: str
+    fix: str
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}"
+        return f"{place}: {self.severity} {self.code}: {self.message}. Fix: {self.fix}."
+
+
+class SettingsError(ValueError):
+    """A file that cannot be read, or cannot be edited safely."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding)
+        self.finding = finding

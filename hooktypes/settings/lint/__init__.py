@@ -1,0 +1,24 @@
+"""Finds the entries of a configuration that are silently dead. Nothing is ever run."""
+
+from hooktypes.settings.findings import Finding
+from hooktypes.settings.lint.handlers import check_disabled, check_duplicates, check_options
+from hooktypes.settings.lint.matchers import check_matcher
+from hooktypes.settings.lint.rules import check_rule, check_write_coverage
+from hooktypes.settings.lint.scripts import check_scripts
+from hooktypes.settings.model import Configuration
+
+
+def lint(configuration: Configuration) -> list[Finding]:
+    """Every finding, by file and line."""
+    handlers = configuration.handlers
+    findings = {problem for source in configuration.sources for problem in source.problems}
+    for group in {handler.group for handler in handlers}:
+        findings.update(check_matcher(group))
+    for handler in handlers:
+        findings.update(check_rule(handler, configuration))
+        findings.update(check_options(handler))
+        findings.update(check_scripts(handler, configuration))
+    findings.update(check_write_coverage(handlers))
+    findings.update(check_duplicates(configuration))
+    findings.update(check_disabled(configuration))
+    return sorted(findings)

@@ -1,0 +1,42 @@
+"""Tool names that cannot be right. A name that is merely unknown may be newer than we are."""
+
+import re
+
+from hooktypes.catalog import current
+from hooktypes.matching.suggest import nearest
+from hooktypes.settings import codes
+from hooktypes.settings.aliases import ALIASES
+from hooktypes.settings.lint.fault import Fault
+from hooktypes.settings.rules import PATTERN_ARGUMENTS
+
+
+def known_tools() -> list[str]:
+    return list(dict.fromkeys([*current().tool_names, *PATTERN_ARGUMENTS, *ALIASES]))
+
+
+def mcp_server(name: str) -> str | None:
+    """The `mcp__server` of a name that stops short of a tool."""
+    server = re.fullmatch(r"(mcp__(?:(?!__)[\w-])+)(?:__)?", name)
+    return server[1] if server else None
+
+
+def misspelling(name: str) -> Fault | None:
+    tools = known_tools()
+    guess = None if name in tools or name.startswith("mcp__") else nearest(name, tools)
+    if guess is None:
+        return None
+    if guess.casefold() == name.casefold():
+        message = f'"{name}" never matches, because tool names are case-sensitive'
+        return Fault(codes.MISSPELT_TOOL, message, f'write "{guess}"')
+    if len(name) > 2 and _one_slip_apart(name.casefold(), guess.casefold()):
+        message = f'"{name}" is not a known tool, and is one slip away from "{guess}"'
+        return Fault(codes.MISSPELT_TOOL, message, f'write "{guess}"', "warning")
+    return None
+
+
+def _one_slip_apart(typed: str, meant: str) -> bool:
+    """One letter added, dropped or changed, or two neighbours swapped."""
+    while typed and meant and typed[0] == meant[0]:
+        typed, meant = typed[1:], meant[1:]
+    swapped = typed[1::-1] + typed[2:]
+    return meant in (typed[1:], swapped) or meant[1:] in (typed, typed[1:])

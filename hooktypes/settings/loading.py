@@ -1,0 +1,148 @@
+"""Finds the files that hold hooks. A faulty file becomes a finding, never an exception."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from hooktypes.settings.model import Configuration, Kind, Origin, Source
+from hooktypes.settings.reading.files import read_markdown, read_settings
+from hooktypes.settings.reading.plugins import (
+    MANIFEST,
+    STANDARD_HOOKS,
+    read_hooks_file,
+    read_plugin,
+)
+
+_MANAGED_FOLDERS = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": "C:/Program Files/ClaudeCode",
+}
+MANAGED_FILE = Path(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
+
+_MARKDOWN: dict[str, Kind] = {
+    "skills/*/SKILL.md": "skill",
+    "commands/**/*.md": "skill",
+    "agents/**/*.md": "agent",
+}
+
+
+def settings_path(scope: str, project: Path, home: Path | None = None) -> Path:
+    """The file of the `user`, `project` or `local` scope."""
+    return {
+        "user": _user_folder(home) / "settings.json",
+        "project": project / ".claude" / "settings.json",
+        "local": project / ".claude" / "settings.local.json",
+    }[scope]
+
+
+def is_plugin(folder: Path) -> bool:
+    return os.path.lexists(folder / MANIFEST) or os.path.lexists(folder / STANDARD_HOOKS)
+
+
+def load_project(
+    project: Path,
+    *,
+    home: Path | None = None,
+    managed: Path | None = MANAGED_FILE,
+    settings: Iterable[Path] = (),
+    plugins: Iterable[Path] = (),
+    project_only: bool = False,
+) -> Configuration:
+    """What a session in `project` would read; `project_only` omits user and managed files."""
+    scopes: list[Kind] = ["project", "local"] if project_only else ["user", "project", "local"]
+    found = [Origin(settings_path(scope, project, home), scope) for scope in scopes]
+    origins = [origin for origin in found if os.path.lexists(origin.file)]
+    origins += [Origin(file, "flag") for file in settings]
+    if managed and not project_only and os.path.lexists(managed):
+        origins.append(Origin(managed, "managed"))
+    sources = [read_settings(origin) for origin in _once_each(origins)]
+    for plugin in plugins:
+        sources += _plugin_sources(plugin)
+    folders = [project / ".claude"] if project_only else [_user_folder(home), project / ".claude"]
+    markdown = _once_each(origin for folder in folders for origin in _markdown_in(folder))
+    return Configuration((*sources, *map(read_markdown, markdown)), project, home or Path.home())
+
+
+def load_plugin(
+    folder: Path, *, project: Path | None = None, home: Path | None = None
+) -> Configuration:
+    return Configuration(tuple(_plugin_sources(folder)), project, home or Path.home())
+
+
+def load_file(
+    file: Path, *, project: Path | None = None, home: Path | None = None
+) -> Configuration:
+    """One file of any kind. A manifest brings the plugin's hooks files with it."""
+    origin = origin_of(file, home)
+    if origin.plugin and file.name == MANIFEST.name:
+        sources = read_plugin(origin.plugin)
+    elif origin.kind == "plugin":
+        sources = [read_hooks_file(origin)]
+    else:
+        sources = [(read_markdown if file.suffix == ".md" else read_settings)(origin)]
+    folder = None if origin.plugin else _claude_folder(file)
+    if folder and folder.resolve() != _user_folder(home).resolve():
+        project = folder.parent
+    return Configuration(tuple(sources), project, home or Path.home())
+
+
+def origin_of(file: Path, home: Path | None = None) -> Origin:
+    """The kind of a file, from its path. JSON with no other meaning is a `--settings` file."""
+    path = Path(os.path.abspath(file))
+    plugin = _plugin_around(path)
+    if path.suffix == ".md":
+        folders = [parent.name for parent in path.parents if parent.name in ("commands", "agents")]
+        skill = path.name == "SKILL.md" or folders[:1] == ["commands"]
+        return Origin(file, "skill" if skill else "agent", plugin=plugin)
+    if path.name == MANAGED_FILE.name:
+        return Origin(file, "managed")
+    if path.resolve() == (_user_folder(home) / "settings.json").resolve():
+        return Origin(file, "user")
+    if path.name == "settings.local.json":
+        return Origin(file, "local")
+    if path.parts[-2:] == (".claude", "settings.json"):
+        return Origin(file, "project")
+    if not plugin and path.name == STANDARD_HOOKS.name:
+        plugin = path.parent.parent if path.parent.name == "hooks" else path.parent
+    if plugin and path.name != "settings.json":
+        return Origin(file, "plugin", plugin.name, plugin)
+    return Origin(file, "flag")
+
+
+def _user_folder(home: Path | None) -> Path:
+    if home is None and (folder := os.environ.get("CLAUDE_CONFIG_DIR")):
+        return Path(folder)
+    return (home or Path.home()) / ".claude"
+
+
+def _claude_folder(file: Path) -> Path | None:
+    parents = Path(os.path.abspath(file)).parents
+    return next((parent for parent in parents if parent.name == ".claude"), None)
+
+
+def _plugin_around(path: Path) -> Path | None:
+    for parent in path.parents:
+        if parent.name == ".claude":
+            return None
+        if os.path.lexists(parent / MANIFEST):
+            return parent
+    return None
+
+
+def _plugin_sources(folder: Path) -> list[Source]:
+    return read_plugin(folder) + [read_markdown(each) for each in _markdown_in(folder, folder)]
+
+
+def _markdown_in(folder: Path, plugin: Path | None = None) -> Iterator[Origin]:
+    for pattern, kind in _MARKDOWN.items():
+        for file in sorted(folder.glob(pattern)):
+            yield Origin(file, kind, plugin=plugin)
+
+
+def _once_each(origins: Iterable[Origin]) -> Iterable[Origin]:
+    """A file can be reached twice, as when the project is the home folder."""
+    distinct: dict[str, Origin] = {}
+    for origin in origins:
+        distinct.setdefault(os.path.realpath(origin.file), origin)
+    return distinct.values()
