@@ -1,0 +1,1 @@
+"""Running handlers and merging their answers, as the engine does."""

@@ -1,0 +1,98 @@
+"""Which handlers fire on one event, and why each of the others does not."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from hooktypes.settings.duplicates import identity
+from hooktypes.settings.events import EVENTS_WITHOUT_HTTP, TOOL_EVENTS
+from hooktypes.settings.matchers import matcher_miss, matcher_value
+from hooktypes.settings.model import Configuration, Handler, Source
+from hooktypes.settings.rules import rule_miss
+from hooktypes.settings.switches import disabler_of
+
+Cause = Literal[
+    "fires", "event", "voided", "disabled", "inactive", "matcher", "if", "unsupported", "duplicate"
+]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    handler: Handler
+    cause: Cause = "fires"
+    reason: str | None = None
+
+    @property
+    def fires(self) -> bool:
+        return self.cause == "fires"
+
+
+def select(
+    configuration: Configuration, payload: Mapping[str, object], *, skills: Collection[str] = ()
+) -> list[Verdict]:
+    """A verdict for every handler, in order. `skills` names those already invoked."""
+    event = payload.get("hook_event_name")
+    verdicts = []
+    for source in configuration.sources:
+        if not source.handlers:
+            continue
+        idle = _why_idle(source, configuration, payload, skills)
+        for handler in source.handlers:
+            if handler.event != event:
+                verdicts.append(Verdict(handler, "event", f"it hooks {handler.event}, not {event}"))
+            elif idle:
+                verdicts.append(Verdict(handler, *idle))
+            else:
+                verdicts.append(_judge(handler, configuration, payload))
+    kept = {identity(each.handler): each.handler for each in verdicts if each.fires}
+    for index, verdict in enumerate(verdicts):
+        if verdict.fires and (last := kept[identity(verdict.handler)]) is not verdict.handler:
+            reason = f"it is a duplicate of the handler at {last.place}, which runs in its place"
+            verdicts[index] = Verdict(verdict.handler, "duplicate", reason)
+    return verdicts
+
+
+def _why_idle(
+    source: Source,
+    configuration: Configuration,
+    payload: Mapping[str, object],
+    skills: Collection[str],
+) -> tuple[Cause, str] | None:
+    kind, name = source.origin.kind, source.origin.name
+    if fault := source.voided_by:
+        return "voided", f"its file is voided by {fault.file}:{fault.line}: {fault.message}"
+    if switch := disabler_of(source, configuration):
+        return "disabled", f"it is disabled by {switch.key} at {switch.file}:{switch.line}"
+    if kind == "skill" and name not in skills:
+        return "inactive", f'it is active only once the skill "{name}" has been invoked'
+    if kind == "agent" and name != payload.get("agent_type"):
+        return "inactive", f'it is active only inside the agent "{name}"'
+    return None
+
+
+def _judge(
+    handler: Handler, configuration: Configuration, payload: Mapping[str, object]
+) -> Verdict:
+    if reason := matcher_miss(handler.event, handler.matcher, matcher_value(payload)):
+        return Verdict(handler, "matcher", reason)
+    if handler.rule and (reason := _why_rule_misses(handler, configuration, payload)):
+        return Verdict(handler, "if", reason)
+    if handler.type == "http" and handler.event in EVENTS_WITHOUT_HTTP:
+        return Verdict(handler, "unsupported", f"{handler.event} skips http handlers")
+    return Verdict(handler)
+
+
+def _why_rule_misses(
+    handler: Handler, configuration: Configuration, payload: Mapping[str, object]
+) -> str | None:
+    if handler.event not in TOOL_EVENTS:
+        return f'if "{handler.rule}" needs a tool call, and {handler.event} has none'
+    arguments, cwd = payload.get("tool_input"), payload.get("cwd")
+    return rule_miss(
+        handler.rule,
+        str(payload.get("tool_name", "")),
+        arguments if isinstance(arguments, Mapping) else {},
+        cwd=cwd if isinstance(cwd, str) else configuration.project,
+        project=configuration.project,
+        home=configuration.home,
+    )
