@@ -27,7 +27,8 @@ MATCHER_FIELDS = {
 # Rather than run with a guard missing, the engine drops a file with a bad entry under these.
 GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
 
-EVENTS_WITHOUT_HTTP = ("SessionStart", "Setup")
+# These come before there is a conversation, so only command handlers are sure to run.
+STARTUP_EVENTS = ("SessionStart", "Setup")
 
 # Where exit code 2 has an effect, and that effect in words.
 BLOCK_EFFECTS = {

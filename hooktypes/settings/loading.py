@@ -80,7 +80,7 @@ def load_file(
     elif origin.kind == "plugin":
         sources = [read_hooks_file(origin)]
     else:
-        sources = [(read_markdown if file.suffix == ".md" else read_settings)(origin)]
+        sources = [(read_markdown if file.suffix.lower() == ".md" else read_settings)(origin)]
     folder = None if origin.plugin else _claude_folder(file)
     if folder and folder.resolve() != _user_folder(home).resolve():
         project = folder.parent
@@ -91,7 +91,7 @@ def origin_of(file: Path, home: Path | None = None) -> Origin:
     """The kind of a file, from its path. JSON with no other meaning is a `--settings` file."""
     path = Path(os.path.abspath(file))
     plugin = _plugin_around(path)
-    if path.suffix == ".md":
+    if path.suffix.lower() == ".md":
         folders = [parent.name for parent in path.parents if parent.name in ("commands", "agents")]
         skill = path.name == "SKILL.md" or folders[:1] == ["commands"]
         return Origin(file, "skill" if skill else "agent", plugin=plugin)

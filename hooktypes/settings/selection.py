@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hooktypes.settings.duplicates import identity
-from hooktypes.settings.events import EVENTS_WITHOUT_HTTP, TOOL_EVENTS
+from hooktypes.settings.events import STARTUP_EVENTS, TOOL_EVENTS
 from hooktypes.settings.matchers import matcher_miss, matcher_value
 from hooktypes.settings.model import Configuration, Handler, Source
 from hooktypes.settings.rules import rule_miss
@@ -77,8 +77,8 @@ def _judge(
         return Verdict(handler, "matcher", reason)
     if handler.rule and (reason := _why_rule_misses(handler, configuration, payload)):
         return Verdict(handler, "if", reason)
-    if handler.type == "http" and handler.event in EVENTS_WITHOUT_HTTP:
-        return Verdict(handler, "unsupported", f"{handler.event} skips http handlers")
+    if handler.type in ("http", "prompt", "agent") and handler.event in STARTUP_EVENTS:
+        return Verdict(handler, "unsupported", f"{handler.event} skips {handler.type} handlers")
     return Verdict(handler)
 
 

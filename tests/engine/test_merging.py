@@ -55,6 +55,9 @@ CONFLICTS = {
     "denial after a log line": hooks(says(f"log\n{json.dumps(output('deny'))}"), rewrites("b")),
     "denial with a null": hooks(says(output("deny", additionalContext=None)), rewrites("b")),
     "old block over allow": hooks(says({"decision": "block", "reason": "r-old"} | output("allow"))),
+    "old block for another event": hooks(
+        says({"decision": "block", "reason": "r-old"} | output(event="Stop")), ALLOW
+    ),
     "late denial": hooks(command(f"sleep 60; {DENY['command']}", timeout=0.3), ALLOW),
     "failing guard": hooks(says("", 1, "r-crash", onFailure="block"), ALLOW),
     "guard replaced by its duplicate": hooks(says(code=1, onFailure="block"), says(code=1)),

@@ -68,6 +68,7 @@ FAULTY = [
     (hooks(command("python", args=["$CLAUDE_PROJECT_DIR/plain.py"])), "HT232", "braces"),
     (hooks(command("${CLAUDE_PLUGIN_ROOT}/a.sh")), "HT232", "only in a plugin"),
     (hooks(HTTP, event="SessionStart"), "HT233", "does not run http"),
+    (hooks({"type": "agent", "prompt": "x"}, event="Setup"), "HT233", "does not run agent"),
     (hooks(command(once=True)), "HT234", "only in a skill"),
     (hooks(command(onFailure="block", **{"async": True})), "HT234", "cannot block"),
     (hooks({**HTTP, "headers": {"Authorization": "Bearer $T"}}), "HT235", "allowedEnvVars"),

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 
 from hooktypes.settings import codes
 from hooktypes.settings.duplicates import identity
-from hooktypes.settings.events import EVENTS_IGNORING_ON_FAILURE, EVENTS_WITHOUT_HTTP
+from hooktypes.settings.events import EVENTS_IGNORING_ON_FAILURE, STARTUP_EVENTS
 from hooktypes.settings.findings import Finding
 from hooktypes.settings.lint.fault import Fault
 from hooktypes.settings.model import CommandHandler, Configuration, Handler, HttpHandler
@@ -19,7 +19,10 @@ def check_options(handler: Handler) -> Iterator[Finding]:
 
 def _faults(handler: Handler) -> Iterator[tuple[str, Fault]]:
     event = handler.event
-    if handler.type in ("http", "prompt") and event in EVENTS_WITHOUT_HTTP:
+    if handler.type == "mcp_tool" and event in STARTUP_EVENTS:
+        message = f"no MCP server is connected yet when {event} fires at launch"
+        yield "type", Fault(codes.UNSUPPORTED_HANDLER, message, "use a command handler", "warning")
+    elif handler.type != "command" and event in STARTUP_EVENTS:
         message = f"{event} does not run {handler.type} handlers"
         yield "type", Fault(codes.UNSUPPORTED_HANDLER, message, "use a command handler")
     if handler.once and handler.origin.kind != "skill":

@@ -11,7 +11,7 @@ from hooktypes.settings.events import (
     EVENTS_READING_PLAIN_TEXT,
 )
 from hooktypes.settings.model import CommandHandler, Handler, HttpHandler
-from hooktypes.settings.running.output_shape import shape_fault, takes
+from hooktypes.settings.running.output_shape import fits_another_event, shape_fault, takes
 from hooktypes.settings.running.transports import Reply
 
 # Events that decide a permission say `deny` where the others say `block`.
@@ -76,9 +76,13 @@ def _read_output(answer: Answer, reply: Reply) -> Answer:
         output = json.loads(text, parse_constant=_not_json)
     except (ValueError, RecursionError) as error:
         return _noting(answer, f"its output is invalid JSON ({error})", failed=True)
-    if fault := shape_fault(event, output):
-        return _noting(answer, f"its whole answer is dropped because {fault}", failed=True)
-    return _read_json(answer, output)
+    fault = shape_fault(event, output)
+    if not fault:
+        return _read_json(answer, output)
+    if output.get("decision") == "block" and fits_another_event(output):
+        answer = _noting(answer, f"all but its block is dropped because {fault}", failed=True)
+        return _read_json(answer, {"decision": "block", "reason": output.get("reason")})
+    return _noting(answer, f"its whole answer is dropped because {fault}", failed=True)
 
 
 def _not_json(constant: str) -> NoReturn:

@@ -76,6 +76,11 @@ def shape_fault(event: str, output: Mapping[str, object]) -> str | None:
     return _wrong_field(specific["decision"], _PERMISSION)
 
 
+def fits_another_event(output: Mapping[str, object]) -> bool:
+    """Whether a faulty `output` would be valid on the event that it names."""
+    return any(shape_fault(event, output) is None for event in _SPECIFIC)
+
+
 def takes(event: str, key: str) -> bool:
     """Whether `event` reads this key of `hookSpecificOutput`."""
     return key in _SPECIFIC.get(event, ())
