@@ -33,8 +33,16 @@ def import_declarations(source: Path) -> dict[str, Any]:
     found = json.loads(done.stdout)
     for warning in found["warnings"]:
         warnings.warn(f"{warning}, so it is typed `object`", stacklevel=2)
-    entries = {"engine": _version(files), **{key: list(found[key]) for key in ("events", "tools", "api")}}
-    for section, prefix in (("events", "event"), ("tools", "tool"), ("defs", "def"), ("api", "api")):
+    entries = {
+        "engine": _version(files),
+        **{key: list(found[key]) for key in ("events", "tools", "api")},
+    }
+    for section, prefix in (
+        ("events", "event"),
+        ("tools", "tool"),
+        ("defs", "def"),
+        ("api", "api"),
+    ):
         entries |= {f"{prefix}/{name}": entry for name, entry in found[section].items()}
     return entries
 

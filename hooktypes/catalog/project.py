@@ -43,7 +43,7 @@ def project_entries(path: str, text: bytes, by_line: Callable[[str], Any]) -> Ca
     def read(key: str) -> Any:
         try:
             if key == "tools":
-                return list(dict.fromkeys([*base("tools"), *(own("mcp") or ())]))
+                return list(dict.fromkeys([*(base("tools") or ()), *(own("mcp") or ())]))
             entry = own(key)
         except ValueError:
             entry = parse(path, text).get(key)

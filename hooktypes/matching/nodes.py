@@ -109,7 +109,7 @@ def test(node: Node, value: Any) -> bool:
             value = value._data
         elif type(value) is not dict and not isinstance(value, Mapping):
             return False
-        for key, field in wanted:
+        for key, field in wanted:  # noqa: SIM110  A generator costs more than most tests.
             if key not in value or not test(field, value[key]):
                 return False
         return True

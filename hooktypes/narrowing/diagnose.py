@@ -48,7 +48,9 @@ def declared_keys(members: list[Schema]) -> list[str]:
     return list(dict.fromkeys(key for key, declared in pairs if declared is not False))
 
 
-def never_matches(members: list[Schema], node: Node, lookup: Lookup, path: Path = ()) -> MatcherError:
+def never_matches(
+    members: list[Schema], node: Node, lookup: Lookup, path: Path = ()
+) -> MatcherError:
     """Why no member can match an object node."""
     # Keys that pick variants go first, so that the rest are judged against those variants.
     for key, wanted in sorted(node[1], key=lambda pair: not _picks(members, pair[0])):

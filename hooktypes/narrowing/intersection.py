@@ -14,7 +14,7 @@ MAX_BRANCHES = 1024
 
 
 def intersected(schema: Schema, branches: Callable[[Schema], list[Schema]]) -> list[Schema]:
-    joining = [key for key in ("$ref", "anyOf", "oneOf") if key in schema]
+    joining: list[str] = [key for key in ("$ref", "anyOf", "oneOf") if key in schema]
     own = {key: value for key, value in schema.items() if key not in (*joining, "allOf")}
     found = branches(own)
     for part in [*schema.get("allOf", ()), *({key: schema[key]} for key in joining)]:

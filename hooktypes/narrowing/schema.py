@@ -85,13 +85,13 @@ def admits(branch: Schema, value: Any) -> bool:
         return True
     if isinstance(value, bool):
         return bool(kind == "boolean")
-    if not isinstance(value, _KINDS.get(kind, ())):
-        return False
-    if kind == "string" and "pattern" in branch:
+    if isinstance(value, str) and kind == "string" and "pattern" in branch:
         import re
 
         return re.search(branch["pattern"], value, re.DOTALL) is not None
-    return kind != "integer" or value % 1 == 0
+    if kind == "integer" and isinstance(value, float):
+        return value.is_integer()
+    return isinstance(value, _KINDS.get(kind, ()))
 
 
 def union(options: Iterable[Schema]) -> Schema | None:

@@ -41,7 +41,12 @@ class ScriptedModel:
         done = len(_tool_results(request))
         if request.get("tools") and done < len(self.steps):
             step = self.steps[done]
-            block = {"type": "tool_use", "id": f"toolu_{done:03}", "name": step["name"], "input": {}}
+            block = {
+                "type": "tool_use",
+                "id": f"toolu_{done:03}",
+                "name": step["name"],
+                "input": {},
+            }
             delta = {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}
             return _events(request, block, delta, "tool_use")
         delta = {"type": "text_delta", "text": self.text}

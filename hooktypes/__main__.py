@@ -1,0 +1,5 @@
+import sys
+
+from hooktypes.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Registration, `next`, budgets, traces and streams. Private: import from `hooktypes`."""

@@ -1,0 +1,36 @@
+"""What a chain does when its host says nothing else."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+
+from hooktypes.state.memory import MemoryState
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hooktypes.chain.budgets import Clock
+    from hooktypes.chain.facts import Failure
+
+
+def in_process_calls(clock: Clock) -> dict[str, Callable[..., object]]:
+    state, epoch = MemoryState(), time.time() - clock.now()
+    return {
+        "state.get": state.get,
+        "state.set": state.set,
+        "clock.now": lambda: (epoch + clock.now()) * 1000,
+        "clock.sleep": lambda ms: clock.sleep(ms / 1000),
+        "ui.log": _log_line,
+    }
+
+
+def _log_line(text: str, options: object = None) -> None:
+    import logging
+
+    logging.getLogger("hooktypes").info("%s", text)
+
+
+def log_failure(failure: Failure) -> None:
+    import logging
+
+    logging.getLogger("hooktypes").error("%s", failure)

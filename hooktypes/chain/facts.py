@@ -1,0 +1,61 @@
+"""The plain data that `next` reports."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Who raised a dispatch."""
+
+    plugin: str = "engine"
+    tier: str = "core"
+
+
+@dataclass(frozen=True)
+class NextBudget:
+    ms: float
+    remaining_ms: float
+
+
+@dataclass(frozen=True)
+class HookFailure:
+    """Why a hook failed. `budget` is the milliseconds that its catch handler has."""
+
+    kind: Literal["throw", "timeout"]
+    message: str | None
+    budget: float
+
+
+@dataclass(frozen=True)
+class TraceEntry:
+    """One settled link of a dispatch. `ms` is its own time."""
+
+    index: int
+    plugin: str
+    tier: str
+    event: str
+    outcome: str
+    reason: str | None
+    ms: float
+    chunks: int | None
+    received: Any
+    returned: Any
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A failure as the host hears of it. `stage` is hook, catch or lingering."""
+
+    plugin: str
+    hook: str
+    place: str
+    event: str
+    stage: str
+    cause: str
+    error: BaseException | None
+    has_handler: bool
+
+    def __str__(self) -> str:
+        who = f"the catch handler of {self.hook}" if self.stage == "catch" else f"hook {self.hook}"
+        return f"{self.place}: plugin {self.plugin}: {who} failed on {self.event}: {self.cause}"

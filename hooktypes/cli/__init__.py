@@ -1,0 +1,15 @@
+"""The `hooktypes` command. Private: its interface is the command line."""
+
+import sys
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    # The command of every settings entry, which cannot afford to import argparse.
+    if len(arguments) == 2 and arguments[0] == "run" and not arguments[1].startswith("-"):
+        from hooktypes.hosts.command import run
+
+        return run(arguments[1])
+    from hooktypes.cli.commands import run_command
+
+    return run_command(arguments)

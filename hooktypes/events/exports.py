@@ -1,0 +1,76 @@
+"""Gives the modules of `hooktypes.events` their classes, each when it is first asked for."""
+
+from __future__ import annotations
+
+from hooktypes.catalog import current, names
+from hooktypes.events.classes import event_class, glob_class, variant_class, variant_tags
+from hooktypes.events.records import is_shape, shape_class
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from hooktypes.catalog import Catalog
+
+    # Each public name of a module, with the function and the arguments that make its class.
+    Listing = Iterator[tuple[str, Callable[..., type], tuple[object, ...]]]
+
+
+def events_in(catalog: Catalog, module: str | None) -> Listing:
+    from hooktypes.matching.pattern import namespaces
+
+    for event in catalog.event_names:
+        if module in (None, names.home_module(event)):
+            yield names.class_name(event), event_class, (catalog, event)
+    if module != "hooktypes.events.classic":
+        for namespace in ("", *namespaces(catalog.event_names)):
+            yield names.glob_name(namespace), glob_class, (catalog, namespace)
+
+
+def variants_of(catalog: Catalog, event: str, asked: str = "") -> Listing:
+    parent = event_class(catalog, event)
+    tags = variant_tags(parent)
+    # Most classes are named as their tag is, which saves spelling out all the others.
+    if asked in tags and names.pascal(asked) == asked:
+        yield asked, variant_class, (parent, asked)
+    for tag in tags:
+        yield names.pascal(tag), variant_class, (parent, tag)
+    if catalog.tool_tag(event):
+        yield "Mcp", variant_class, (parent, None)
+
+
+def _listing(module: str, event: str | None, asked: str) -> Listing:
+    catalog = current()
+    if event:
+        yield from variants_of(catalog, event, asked)
+    elif module != "hooktypes.events.shapes":
+        yield from events_in(catalog, module)
+    else:
+        from hooktypes.catalog.reach import held_shapes
+
+        known = [asked] if asked and is_shape(catalog.entry(f"def/{asked}")) else []
+        for name in known or held_shapes(catalog):
+            yield name, shape_class, (catalog, name)
+
+
+def exports(
+    module: str, event: str | None = None
+) -> tuple[Callable[[str], object], Callable[[], list[str]]]:
+    """A module's `__getattr__` and `__dir__`."""
+
+    def public_names() -> list[str]:
+        return [name for name, _, _ in _listing(module, event, "")]
+
+    def find(asked: str) -> object:
+        if asked == "__all__":
+            return public_names()
+        if not asked[:1].isupper():
+            raise AttributeError(f"module {module!r} has no attribute {asked!r}")
+        for name, make, arguments in _listing(module, event, asked):
+            if name == asked:
+                return make(*arguments)
+        from hooktypes.matching.suggest import hint
+
+        raise AttributeError(f"{module} has no {asked!r}.{hint(asked, public_names())}")
+
+    return find, public_names

@@ -1,0 +1,74 @@
+"""Plausible values for the required fields of an event."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from hooktypes.events.classes import Event, class_for
+from hooktypes.events.frozen import thaw
+from hooktypes.narrowing.schema import branches, field, items
+from hooktypes.narrowing.validate import likeness
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from hooktypes.narrowing.schema import Lookup, Schema
+
+_TEXTS = {
+    "session_id": "test-session",
+    "transcript_path": "/project/transcript.jsonl",
+    "cwd": "/project",
+    "file_path": "/project/file.txt",
+    "tool_use_id": "toolu_test",
+    "tool": "mcp__server__tool",
+    "tool_name": "mcp__server__tool",
+}
+_EMPTY = {"number": 0, "integer": 0, "boolean": False}
+
+
+def sample(schema: Schema | bool, lookup: Lookup, key: str = "", depth: int = 0) -> Any:
+    """The simplest value that fits."""
+    options = branches(schema, lookup)
+    branch = min(options, key=lambda one: one.get("type") in ("object", "array"), default={})
+    kind = branch.get("type")
+    if "const" in branch or depth > 16:
+        return branch.get("const")
+    if kind == "string":
+        by_pattern = branch.get("pattern", "").strip("^$").replace(".*", "x").replace("\\", "")
+        return _TEXTS.get(key, by_pattern)
+    if kind == "array":
+        return [sample(items(branch), lookup, "", depth + 1)] * int(branch.get("minItems", 0))
+    if kind == "object":
+        required = branch.get("required", ())
+        return {name: sample(field(branch, name), lookup, name, depth + 1) for name in required}
+    return _EMPTY.get(kind or "", None if kind else {})
+
+
+def _filled(schema: Schema | bool, given: Any, lookup: Lookup) -> Any:
+    objects = [one for one in branches(schema, lookup) if one.get("type") == "object"]
+    if not isinstance(given, dict) or not objects:
+        return given
+    member = max(objects, key=lambda one: likeness(one, given))
+    inner = {key: _filled(field(member, key), value, lookup) for key, value in given.items()}
+    return sample(member, lookup) | inner
+
+
+def sample_event(cls: type[Event], fields: Mapping[str, object]) -> Event:
+    """An event of this class with these fields, and a default for each other required one."""
+    lookup, key = cls._catalog.lookup, cls._tag_key
+    if not cls._members:
+        raise TypeError(f"{cls.__name__} is a glob; name one event")
+    if key and cls._tag is None:
+        tag = thaw(fields.get(key, sample(field(cls._members[0], key), lookup, key)))
+        cls = class_for(cls._catalog._classes["event", cls._pattern], {key: tag})
+    envelope_schema = cls._catalog.event(cls._pattern).get("envelope", False)
+    around = {name for one in branches(envelope_schema, lookup) for name in one["properties"]}
+    around -= cls._fields.keys()
+    given = cls._changed({}, {name: value for name, value in fields.items() if name not in around})
+    data = _filled({"anyOf": cls._members}, given, lookup)
+    cls._check(data, data)
+    event = cls._view(data)
+    if envelope_schema:
+        stated = {name: thaw(fields[name]) for name in around & fields.keys()}
+        event.__dict__["_envelope"] = _filled(envelope_schema, stated, lookup)
+    return event

@@ -1,0 +1,3 @@
+from hooktypes.events.exports import exports
+
+__getattr__, __dir__ = exports(__name__, "ui.render")

@@ -1,0 +1,166 @@
+"""`Narrowed`, `KeptMembers`, `MatchedNames` and `MatchedResult`, over events or JSON Schema."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self
+
+from hooktypes.catalog import Catalog, current
+from hooktypes.catalog.reach import local_lookup, standalone
+from hooktypes.events.classes import Event, event_class, variant_class, variant_tags
+from hooktypes.matching import nodes
+from hooktypes.matching.matcher import Matcher
+from hooktypes.matching.pattern import Pattern
+from hooktypes.narrowing.narrow import narrow_member
+from hooktypes.narrowing.schema import admits, branches, field, union
+
+if TYPE_CHECKING:
+    from hooktypes.matching.nodes import Node
+    from hooktypes.narrowing.schema import Lookup, Schema
+
+_Matcher = Matcher | Mapping[str, object]
+
+
+def _trees(matcher: _Matcher) -> list[Node]:
+    parsed = matcher if isinstance(matcher, Matcher) else Matcher(matcher)
+    return [node for _, node in parsed._alternatives]
+
+
+def _classes(source: Any) -> list[type[Event]]:
+    """The events or variants that a name, a pattern, a class or a union of classes covers."""
+    found: list[type[Event]] = []
+    for one in getattr(source, "__args__", (source,)):
+        if isinstance(one, type) and issubclass(one, Event):
+            catalog, one = one._catalog, (one._pattern if "*" in one._pattern else one)
+        else:
+            catalog = current()
+        if isinstance(one, type):
+            found.append(one)
+        else:
+            pattern = one if isinstance(one, Pattern) else Pattern(one, catalog.event_names)
+            found += [event_class(catalog, n) for n in catalog.event_names if pattern.selects(n)]
+    return found
+
+
+def class_members(cls: type[Event]) -> Iterator[tuple[type[Event], Schema]]:
+    """Each declared member under a class, with the narrowest class that it has."""
+    if cls._tag or cls._is_mcp or not cls._tag_key:
+        yield from ((cls, member) for member in cls._members)
+        return
+    for tag in variant_tags(cls):
+        yield from class_members(variant_class(cls, tag))
+    if cls._catalog.tool_tag(cls._pattern):
+        yield from class_members(variant_class(cls, None))
+        return
+    for member in cls._members:
+        options = branches(field(member, cls._tag_key), cls._catalog.lookup)
+        if not all("const" in option for option in options):
+            yield cls, member
+
+
+def _members(source: Any, trees: list[Node]) -> tuple[list[tuple[Any, Schema]], Lookup]:
+    """Each member as it is reported and as a schema, and what resolves their references."""
+    if isinstance(source, Mapping):
+        lookup = local_lookup(source)
+        return [(member, member) for member in branches(dict(source), lookup)], lookup
+    classes = _classes(source)
+    catalog = classes[0]._catalog if classes else current()
+    if len({cls._pattern for cls in classes}) > 1:
+        classes = [c for c in classes if any(has_keys(catalog, c._pattern, t) for t in trees)]
+    return [each for cls in classes for each in class_members(cls)], catalog.lookup
+
+
+def has_keys(catalog: Catalog, event: str, node: Node) -> bool:
+    members = list(catalog.members(event))
+    keys = [key for key, wanted in node[1] if wanted[0] != nodes.UNCHECKED]
+    return all(any(field(member, key) is not False for member in members) for key in keys)
+
+
+def _schema(members: Iterable[Schema | None], lookup: Lookup) -> Schema | None:
+    whole = union(member for member in members if member is not None)
+    return None if whole is None else standalone(whole, lookup)
+
+
+class KeptMembers(tuple[Any, ...]):
+    """The members that can match, as declared: classes of an event, or schemas of a schema."""
+
+    schema: Schema | None
+
+    def __new__(cls, union: object, matcher: _Matcher) -> Self:
+        trees = _trees(matcher)
+        members, lookup = _members(union, trees)
+        kept = [
+            (shown, member)
+            for shown, member in members
+            if any(narrow_member(member, tree, lookup) is not None for tree in trees)
+        ]
+        self = super().__new__(cls, {id(shown): shown for shown, _ in kept}.values())
+        self.schema = _schema((member for _, member in kept), lookup)
+        return self
+
+
+class Narrowed:
+    """The kept members with each named key narrowed. `schema` is None if nothing can match."""
+
+    def __init__(self, union: object, matcher: _Matcher) -> None:
+        trees = _trees(matcher)
+        members, lookup = _members(union, trees)
+        narrowed = (narrow_member(each, tree, lookup) for _, each in members for tree in trees)
+        self.schema = _schema(narrowed, lookup)
+
+    def __repr__(self) -> str:
+        return f"Narrowed(schema={self.schema!r})"
+
+
+class MatchedNames(frozenset[str]):
+    """The events that a registration covers: under a glob, those with every key it names."""
+
+    def __new__(cls, pattern: object, matcher: _Matcher | None = None) -> Self:
+        classes = _classes(pattern)
+        if matcher is not None and len(classes) > 1:
+            trees = _trees(matcher)
+            classes = [
+                c for c in classes if any(has_keys(c._catalog, c._pattern, t) for t in trees)
+            ]
+        return super().__new__(cls, (each._pattern for each in classes))
+
+
+class MatchedResult:
+    """The result narrowed by the matcher's tag keys; the whole result where none applies."""
+
+    def __init__(self, event: object, matcher: _Matcher) -> None:
+        classes, covered = _classes(event), MatchedNames(event, matcher)
+        catalog = classes[0]._catalog if classes else current()
+        members = [
+            member
+            for name in sorted(covered)
+            for tree in _trees(matcher)
+            for member in matched_results(catalog, name, tree)
+        ]
+        self.schema = _schema(members, catalog.lookup)
+
+    def __repr__(self) -> str:
+        return f"MatchedResult(schema={self.schema!r})"
+
+
+def matched_results(catalog: Catalog, event: str, node: Node) -> list[Schema]:
+    members = list(catalog.members(event))
+
+    def literal(member: Schema, key: str) -> Schema | None:
+        options = branches(field(member, key), catalog.lookup)
+        is_single = len(options) == 1 and "const" in options[0]
+        return options[0] if is_single and key in member.get("required", ()) else None
+
+    tags = {
+        key: [value for _, value in nodes.leaves(wanted)]
+        for key, wanted in node[1]
+        if all(literal(member, key) for member in members)
+        and all(kind not in (nodes.REGEX, nodes.OBJECT) for kind, _ in nodes.leaves(wanted))
+    }
+
+    def is_selected(result: Schema, key: str) -> bool:
+        own = literal(result, key)
+        return own is not None and any(admits(own, value) for value in tags[key])
+
+    results = branches(catalog.event(event)["result"], catalog.lookup)
+    return [each for each in results if all(is_selected(each, key) for key in tags)] or results

@@ -1,0 +1,1 @@
+"""Atoms and their stores. Private: import from `hooktypes`."""
