@@ -44,7 +44,9 @@ class Catalog:
         """A catalogue of your own events: `{name: {"args": …, "result": …, "chunk": …}}`."""
         from hooktypes.catalog.declare import declared
 
-        return Catalog(declared(events).get)
+        # Equal declarations share their classes, even if their module is imported twice.
+        entries = declared(events)
+        return _opened.setdefault(json.dumps(entries), Catalog(entries.get))
 
     def entry(self, key: str) -> Any:
         if key not in self._entries:
@@ -66,14 +68,23 @@ class Catalog:
         """The key that names the tool, if the event has one variant for each tool."""
         return _TOOL_TAGS.get(self.event(name).get("tools", ""))
 
+    def spellings(self, tool: str) -> list[str]:
+        """A tool's name, and the other that it has when a plugin ships its MCP server."""
+        return [tool, *self.entry(f"tool/{tool}").get("aliases", ())]
+
+    def tool_named(self, spelling: str) -> str | None:
+        if spelling in self.tool_names:
+            return spelling
+        added = self.entry("mcp") if spelling.startswith("mcp__plugin_") else None
+        return next((tool for tool in added or () if spelling in self.spellings(tool)), None)
+
     def members(self, name: str, tools: Collection[str] | None = None) -> Iterator[Schema]:
         """The variants of an event's argument; on a tool event, only those of `tools` if given."""
         if self.tool_tag(name) is None:
             yield from branches(self.event(name)["args"], self.lookup)
             return
-        for tool in self.tool_names if tools is None else tools:
-            if tool in self.tool_names:
-                yield self.tool_member(name, tool)
+        for tool in self.tool_names if tools is None else filter(None, map(self.tool_named, tools)):
+            yield self.tool_member(name, tool)
         yield self.tool_member(name, None)
 
     def tool_member(self, name: str, tool: str | None) -> Schema:
@@ -81,6 +92,8 @@ class Catalog:
         event = self.event(name)
         shared = event["args"]["properties"]
         tag: Schema = {"const": tool} if tool else {"type": "string", "pattern": MCP_NAME}
+        if tool and len(spellings := self.spellings(tool)) > 1:
+            tag = {"enum": spellings}
         shapes = self.entry(f"tool/{tool}") if tool else {"input": _OPEN, "output": {}}
         if event["tools"] == "nested":
             typed = {"tool_name": tag, "tool_input": shapes["input"]}
@@ -131,6 +144,7 @@ def read_entries(path: str) -> Callable[[str], Any]:
 
 
 _in_use: list[Catalog] = []
+_opened: dict[object, Catalog] = {}
 
 
 def current() -> Catalog:
@@ -146,9 +160,6 @@ def use_for(folder: str) -> Catalog:
         _opened[key] = Catalog(read_entries(path))
     _in_use[:] = [_opened[key]]
     return _opened[key]
-
-
-_opened: dict[tuple[str, int], Catalog] = {}
 
 
 def find_above(folder: str, name: str) -> str | None:

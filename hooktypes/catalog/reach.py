@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from hooktypes.catalog import Catalog, CatalogError
-from hooktypes.narrowing.schema import DEFS
+from hooktypes.narrowing.schema import DEFS, branches
 
 if TYPE_CHECKING:
     from hooktypes.narrowing.schema import Lookup, Schema
@@ -74,8 +74,7 @@ def held_shapes(catalog: Catalog) -> list[str]:
     roots: list[object] = [catalog.entry(f"tool/{tool}") for tool in catalog.tool_names]
     for name in catalog.event_names:
         event = catalog.event(name)
-        own = [] if catalog.tool_tag(name) else list(catalog.members(name))
-        roots += [own or event["args"], catalog.result_members(name)[0]]
+        roots += [branches(event["args"], catalog.lookup), catalog.result_members(name)[0]]
         roots += [event.get("chunk"), event.get("envelope")]
     for call in catalog.entry("api") or ():
         roots += [signature["returns"] for signature in catalog.entry(f"api/{call}")]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from hooktypes.events.frozen import Frozen, thaw
@@ -11,6 +11,12 @@ from hooktypes.events.frozen import Frozen, thaw
 
 class PluginOptions(Frozen):
     """Read-only strings, numbers, booleans and string lists, by attribute or by key."""
+
+    _declared: Collection[str] = ()
+
+    def _attribute(self, name: str) -> Any:
+        is_unset = name in self._declared and name not in self._data
+        return None if is_unset else super()._attribute(name)
 
 
 def _fits(value: object, field: Mapping[str, Any]) -> bool:
@@ -46,7 +52,20 @@ def resolve_options(given: Mapping[str, object], user_config: Mapping[str, Any])
             bounds = "".join(f", {end} {field[end]}" for end in ("min", "max") if end in field)
             wanted = wanted + bounds if field else "string, number, boolean or list of strings"
             raise ValueError(f"the option {key!r} must be a {wanted}; got a {type(value).__name__}")
-    return PluginOptions._view(values)
+    options = PluginOptions._view(values)
+    options.__dict__["_declared"] = user_config.keys()
+    return options
+
+
+def placeholders(user_config: Mapping[str, Any]) -> dict[str, object]:
+    """A value that fits, for each required option that has no default."""
+    found: dict[str, object] = {}
+    for key, field in user_config.items():
+        if field.get("required") and "default" not in field:
+            by_kind = {"number": field.get("min", field.get("max", 1)), "boolean": False}
+            value = by_kind.get(option_kind(field), field.get("options", [key])[0])
+            found[key] = [value] if field.get("multiple") else value
+    return found
 
 
 def options_in(environment: Mapping[str, str], user_config: Mapping[str, Any]) -> dict[str, object]:

@@ -54,6 +54,8 @@ class Plugin:
 class Registration:
     """A registered hook. It takes one handler for its failures."""
 
+    __class_getitem__: Any = classmethod(type(list[int]))
+
     def __init__(self, hooking: Hooking, hook: Callable[..., Any], streams: bool) -> None:
         self.hook = hook
         self._plugin, self._catalog = hooking._on._plugin, hooking._on._catalog

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hooktypes.catalog import MCP_NAME, names
 from hooktypes.events.frozen import thaw
-from hooktypes.events.records import Record, record_class, wrap
+from hooktypes.events.records import Record, record_class, shape_class, shape_names, wrap
 from hooktypes.events.results import Result, result_class
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
@@ -43,7 +43,8 @@ class Event(Record):
         """A matcher for the events of this class whose fields match."""
         wanted = {**(mapping or {}), **{cls._wire_key(k): v for k, v in fields.items()}}
         if cls._tag_key and cls._tag:
-            if wanted.setdefault(cls._tag_key, cls._tag) != cls._tag:
+            own = cls._members[0]["properties"][cls._tag_key].get("enum", cls._tag)
+            if wanted.setdefault(cls._tag_key, own) not in (own, cls._tag):
                 message = f"{cls.__name__} already has {cls._tag_key}={cls._tag!r}; leave it out"
                 raise MatcherError("impossible-value", message, [cls._tag_key])
         elif cls._tag_key and cls._is_mcp and cls._tag_key not in wanted:
@@ -121,6 +122,22 @@ class _LazyResult:
         return made
 
 
+class _StreamType:
+    """`Chunk` and `Stream` on a streaming event, which annotations name."""
+
+    def __init__(self, whole: bool) -> None:
+        self._whole = whole
+
+    def __get__(self, instance: object, owner: Any) -> Any:
+        from collections.abc import AsyncGenerator
+
+        shapes = shape_names(owner._catalog.event(owner._pattern)["chunk"], owner._catalog)
+        chunk: Any = shape_class(owner._catalog, shapes[0]) if shapes else object
+        for name in shapes[1:]:
+            chunk |= shape_class(owner._catalog, name)
+        return AsyncGenerator[object, None] if self._whole else chunk
+
+
 def _once(catalog: Catalog, key: object, make: Callable[[], Any]) -> type[Event]:
     if key not in catalog._classes:
         catalog._classes[key] = make()
@@ -149,7 +166,13 @@ def event_class(catalog: Catalog, event: str) -> type[Event]:
             members = list(catalog.members(event))
             tag_key = _tag_key(catalog, members) if len(members) > 1 else None
         base = glob_class(catalog, event.rpartition(".")[0])
-        facts = {"_pattern": event, "_tag_key": tag_key, "__module__": names.home_module(event)}
+        facts: dict[str, object] = {
+            "_pattern": event,
+            "_tag_key": tag_key,
+            "__module__": names.home_module(event),
+        }
+        if "chunk" in catalog.event(event):
+            facts |= {"Chunk": _StreamType(whole=False), "Stream": _StreamType(whole=True)}
         name = names.class_name(event)
         return record_class(name, base, catalog, members, Result=_LazyResult(), **facts)
 
@@ -213,7 +236,7 @@ def class_for(parent: type[Event], data: Mapping[str, object]) -> type[Event]:
     if tag in variant_tags(parent):
         return variant_class(parent, tag)
     is_mcp = _is_mcp(tag) and parent._catalog.tool_tag(parent._pattern)
-    return variant_class(parent, None) if is_mcp else parent
+    return variant_class(parent, parent._catalog.tool_named(tag)) if is_mcp else parent
 
 
 def make_event(

@@ -26,14 +26,14 @@ def _trees(matcher: _Matcher) -> list[Node]:
     return [node for _, node in parsed._alternatives]
 
 
-def _classes(source: Any) -> list[type[Event]]:
+def _classes(source: Any, given: Catalog | None) -> list[type[Event]]:
     """The events or variants that a name, a pattern, a class or a union of classes covers."""
     found: list[type[Event]] = []
     for one in getattr(source, "__args__", (source,)):
         if isinstance(one, type) and issubclass(one, Event):
             catalog, one = one._catalog, (one._pattern if "*" in one._pattern else one)
         else:
-            catalog = current()
+            catalog = given or current()
         if isinstance(one, type):
             found.append(one)
         else:
@@ -58,12 +58,14 @@ def class_members(cls: type[Event]) -> Iterator[tuple[type[Event], Schema]]:
             yield cls, member
 
 
-def _members(source: Any, trees: list[Node]) -> tuple[list[tuple[Any, Schema]], Lookup]:
+def _members(
+    source: Any, trees: list[Node], given: Catalog | None
+) -> tuple[list[tuple[Any, Schema]], Lookup]:
     """Each member as it is reported and as a schema, and what resolves their references."""
     if isinstance(source, Mapping):
         lookup = local_lookup(source)
         return [(member, member) for member in branches(dict(source), lookup)], lookup
-    classes = _classes(source)
+    classes = _classes(source, given)
     catalog = classes[0]._catalog if classes else current()
     if len({cls._pattern for cls in classes}) > 1:
         classes = [c for c in classes if any(has_keys(catalog, c._pattern, t) for t in trees)]
@@ -86,9 +88,9 @@ class KeptMembers(tuple[Any, ...]):
 
     schema: Schema | None
 
-    def __new__(cls, union: object, matcher: _Matcher) -> Self:
+    def __new__(cls, union: object, matcher: _Matcher, catalog: Catalog | None = None) -> Self:
         trees = _trees(matcher)
-        members, lookup = _members(union, trees)
+        members, lookup = _members(union, trees, catalog)
         kept = [
             (shown, member)
             for shown, member in members
@@ -102,9 +104,9 @@ class KeptMembers(tuple[Any, ...]):
 class Narrowed:
     """The kept members with each named key narrowed. `schema` is None if nothing can match."""
 
-    def __init__(self, union: object, matcher: _Matcher) -> None:
+    def __init__(self, union: object, matcher: _Matcher, catalog: Catalog | None = None) -> None:
         trees = _trees(matcher)
-        members, lookup = _members(union, trees)
+        members, lookup = _members(union, trees, catalog)
         narrowed = (narrow_member(each, tree, lookup) for _, each in members for tree in trees)
         self.schema = _schema(narrowed, lookup)
 
@@ -115,8 +117,10 @@ class Narrowed:
 class MatchedNames(frozenset[str]):
     """The events that a registration covers: under a glob, those with every key it names."""
 
-    def __new__(cls, pattern: object, matcher: _Matcher | None = None) -> Self:
-        classes = _classes(pattern)
+    def __new__(
+        cls, pattern: object, matcher: _Matcher | None = None, catalog: Catalog | None = None
+    ) -> Self:
+        classes = _classes(pattern, catalog)
         if matcher is not None and len(classes) > 1:
             trees = _trees(matcher)
             classes = [
@@ -128,8 +132,8 @@ class MatchedNames(frozenset[str]):
 class MatchedResult:
     """The result narrowed by the matcher's tag keys; the whole result where none applies."""
 
-    def __init__(self, event: object, matcher: _Matcher) -> None:
-        classes, covered = _classes(event), MatchedNames(event, matcher)
+    def __init__(self, event: object, matcher: _Matcher, catalog: Catalog | None = None) -> None:
+        classes, covered = _classes(event, catalog), MatchedNames(event, matcher, catalog)
         catalog = classes[0]._catalog if classes else current()
         members = [
             member

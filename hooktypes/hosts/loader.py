@@ -71,6 +71,15 @@ def load(
     return Loaded(made, module, code)
 
 
+def load_for_reading(path: str, chain: Callable[[], Chain] = Chain) -> Loaded:
+    """For tools that only look at the hooks: a required option that is unset gets a placeholder."""
+    from hooktypes.chain.options import placeholders
+
+    return load(
+        path, options=placeholders(manifest_above(path)[1].get("userConfig", {})), chain=chain
+    )
+
+
 def default_name(path: str) -> str:
     return os.path.splitext(os.path.basename(path))[0] or "plugin"
 

@@ -87,10 +87,11 @@ for (const [name, type] of outputs) catalog.tools[name].output = schemas.of(type
 for (const name of ['tool.call', ...names]) catalog.events[name] ??= event(name)
 for (const [noun, methods] of table('Api')) {
   for (const [method, type] of fieldsOf(methods)) {
-    const calls = type.getCallSignatures().filter(call => !call.typeParameters)
+    // `state` is generic over what each plugin declares, so the probe gives its plain form.
+    const plain = noun === 'state' ? table('State').get(method) : type
+    const calls = plain.getCallSignatures().filter(call => !call.typeParameters)
     const signatures = calls.flatMap(call => signature(call, pascal(`${noun} ${method}`)))
-    // `state` is generic over what each plugin declares; hooktypes types it through atoms.
-    if (signatures.length || noun === 'state') catalog.api[`${noun}.${method}`] = signatures
+    if (signatures.length) catalog.api[`${noun}.${method}`] = signatures
   }
 }
 process.stdout.write(JSON.stringify({ ...tidy(catalog, schemas.defs), warnings: schemas.warnings }))

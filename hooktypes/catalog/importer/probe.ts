@@ -6,6 +6,10 @@ export type Results = { [N in Engine.EventName]: Engine.EventResult<N> }
 export type Chunks = { [N in Engine.StreamingEventName]: Engine.Chunk<N> }
 export type Envelopes = Engine.ClassicHookInputs
 export type Api = Engine.EngineInterface
+export type State = {
+  get: (ref: Engine.StateAddress) => Promise<Engine.StateRead>
+  set: (ref: Engine.StateAddress, value: unknown, options?: Engine.StateSetOptions) => Promise<Engine.StateSetResult>
+}
 
 export type Inputs = Engine.BuiltinToolInputs &
   Engine.McpToolInputs &

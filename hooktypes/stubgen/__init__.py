@@ -1,0 +1,1 @@
+"""From the catalogue to `.pyi` files. Private: `make generate` and `hooktypes stubs` use it."""

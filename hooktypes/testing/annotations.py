@@ -1,0 +1,28 @@
+"""Holds hooks to their annotations, with beartype."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+from beartype import BeartypeConf, beartype
+from beartype.roar import BeartypeDecorException
+
+from hooktypes.chain.registration import Plugin
+
+# JSON has one kind of number, so an int is as good as a float.
+_checked: Any = beartype(conf=BeartypeConf(is_pep484_tower=True, is_color=False))
+
+
+def hold_to_annotations(plugin: Plugin) -> None:
+    for hook in plugin.hooks:
+        hook._runs = _held(hook.hook)
+        hook._catches = hook._handler and _held(hook._handler)
+
+
+def _held(function: Callable[..., Any]) -> Callable[..., Any]:
+    try:
+        held: Callable[..., Any] = _checked(function)
+    except BeartypeDecorException as error:
+        warnings.warn(f"the annotations of {function!r} are not checked: {error}", stacklevel=4)
+        return function
+    return held

@@ -1,0 +1,79 @@
+# What the generated classes are built on.
+from collections.abc import Iterator, Mapping, Sequence
+from re import Pattern as _Regex
+from typing import Final, Generic, Literal, Protocol, Self, TypeAlias, TypeVar
+
+from hooktypes._types.matching import Matcher, RegExp, Unchecked
+
+_T = TypeVar("_T")
+_T_co = TypeVar("_T_co", covariant=True)
+_T_contra = TypeVar("_T_contra", contravariant=True)
+_C = TypeVar("_C")
+
+Fields: TypeAlias = Mapping[str, object]
+AnyMatcher: TypeAlias = Fields | Matcher[Fields]
+# Not Sequence[str], which a lone string would pass for.
+Texts: TypeAlias = list[str] | tuple[str, ...]
+Regex: TypeAlias = _Regex[str] | RegExp
+# What a matcher may give a field of type T.
+Match: TypeAlias = _T | Regex | Unchecked | Sequence[_T | Regex | Unchecked]
+MatchText: TypeAlias = Match[str]
+MatchNumber: TypeAlias = Match[float]
+MatchFlag: TypeAlias = Match[bool]
+MatchAnything: TypeAlias = (
+    str | float | None | Regex | Unchecked | Mapping[str, object] | Sequence[object]
+)
+
+class Record:
+    """Frozen to every depth, and read by attribute or by wire key."""
+
+    def __getitem__(self, key: str, /) -> object: ...
+    def __contains__(self, key: object, /) -> bool: ...
+    def __iter__(self) -> Iterator[str]: ...
+    def __len__(self) -> int: ...
+
+# Which results fit which events is settled by name: an event has `_name`, and a result's
+# `_answers` lists the names that it is good for. Every glob is named "*".
+class Takes(Generic[_T_contra]):
+    def _take(self, value: _T_contra, /) -> None: ...
+
+class Named(Protocol[_T_co]):
+    @property
+    def _name(self) -> _T_co: ...
+
+class Answer(Protocol[_T_contra]):
+    """A result that a hook on this event may return."""
+
+    @property
+    def _answers(self) -> Takes[_T_contra]: ...
+
+class Gives(Protocol[_T_co]):
+    @property
+    def _gives(self) -> _T_co: ...
+
+# Invariant, or ty and pyrefly would widen the chunk type to fit a wrong hook.
+class StreamTypes(Generic[_C, _T]):
+    _chunk: _C
+    _result: _T
+
+class Streams(Protocol[_C, _T]):
+    @property
+    def _stream(self) -> StreamTypes[_C, _T]: ...
+
+class Streaming(Protocol):
+    @property
+    def _streams(self) -> Literal[True]: ...
+
+class NotStreaming(Protocol):
+    @property
+    def _streams(self) -> Literal[False]: ...
+
+class Result(Record):
+    """The result of any event."""
+
+    _answers: Final[Takes[object]]
+    def with_(self, changes: Mapping[str, object] = ..., /) -> Self: ...
+
+class Event(Record):
+    _name: Final[str]
+    _streams: Final[Literal[False]]

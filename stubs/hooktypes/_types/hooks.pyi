@@ -1,0 +1,204 @@
+# mypy: disable-error-code="misc, overload-overlap"
+# `next`, and the decorators that `on` gives.
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from typing import (
+    Final,
+    Generic,
+    Literal,
+    Protocol,
+    Self,
+    TypeAlias,
+    TypeGuard,
+    TypeVar,
+    final,
+    overload,
+)
+
+from hooktypes._types.api import Api
+from hooktypes._types.base import Answer, AnyMatcher, Gives, Record, Result, Streams, Takes
+from hooktypes._types.matching import Matcher, Pattern
+from typing_extensions import TypeForm
+
+_E = TypeVar("_E")
+_N = TypeVar("_N")
+_F = TypeVar("_F")
+_C = TypeVar("_C")
+_R = TypeVar("_R")
+_E_co = TypeVar("_E_co", covariant=True)
+_C_co = TypeVar("_C_co", covariant=True)
+_R_co = TypeVar("_R_co", covariant=True)
+
+Tier: TypeAlias = Literal["prepend", "user", "append", "builtin", "core"]
+_TargetTier: TypeAlias = Literal["user", "append", "builtin", "core"]
+_Outcome: TypeAlias = Literal[
+    "returned", "passed", "skipped", "kept", "expired", "caught", "rejected"
+]
+
+class Origin:
+    """Who raised a dispatch."""
+
+    plugin: Final[str]
+    tier: Final[Tier]
+    def __init__(self, plugin: str = "engine", tier: Tier = "core") -> None: ...
+
+class TraceEntry:
+    """One settled link of a dispatch. `ms` is its own time."""
+
+    index: Final[int]
+    plugin: Final[str]
+    tier: Final[Tier]
+    event: Final[str]
+    outcome: Final[_Outcome]
+    reason: Final[str | None]
+    ms: Final[float]
+    chunks: Final[int | None]
+    received: Final[Record]
+    returned: Final[Result | None]
+
+@final
+class NextBudget:
+    ms: Final[float]
+    remaining_ms: Final[float]
+
+@final
+class HookFailure:
+    kind: Final[Literal["throw", "timeout"]]
+    message: Final[str | None]
+    budget: Final[float]
+
+@final
+class Signal:
+    """Aborts on interruption, when a hook above settles first, or when the budget ends."""
+
+    aborted: Final[bool]
+    reason: Final[str | None]
+    def on_abort(self, callback: Callable[[], object], /) -> None: ...
+    async def wait(self) -> None: ...
+
+# The result and chunk types are read off the event class, through these protocols on `self`.
+class _Giving(Protocol[_R_co]):
+    @property
+    def _event(self) -> Gives[_R_co]: ...
+
+class _Streaming(Protocol[_C, _R]):
+    @property
+    def _event(self) -> Streams[_C, _R]: ...
+
+class Pending(Coroutine[object, None, _R_co], Generic[_R_co, _E]):
+    """The result from beneath, to be awaited or returned."""
+
+    # Whichever event of a union this is, what came from beneath it is a right answer.
+    _answers: Final[Takes[_E]]
+
+class _Link(Generic[_E_co]):
+    _event: Final[_E_co]
+    @property
+    def event(self) -> str: ...
+    @property
+    def origin(self) -> Origin: ...
+    @property
+    def signal(self) -> Signal: ...
+    @property
+    def trace(self) -> tuple[TraceEntry, ...]: ...
+    @property
+    def budget(self) -> NextBudget: ...
+    # TypeIs would be sound for a bare class, but pyrefly cannot mix it with TypeGuard.
+    @overload
+    def is_(self, e: object, pattern: Matcher[_F], /) -> TypeGuard[_F]: ...
+    # Before TypeForm, which takes strings too. `hooktypes stubs` makes these narrow.
+    @overload
+    def is_(self, e: object, pattern: str | Pattern, /) -> bool: ...
+    @overload
+    def is_(self, e: object, pattern: TypeForm[_F], /) -> TypeGuard[_F]: ...
+
+class Failed:
+    @property
+    def error(self) -> HookFailure: ...
+    @property
+    def called(self) -> bool: ...
+
+class Next(_Link[_E_co]):
+    """The rest of the chain, as a hook receives it."""
+
+    def __call__(self: _Giving[_R], e: _E_co, /) -> Pending[_R, _E_co]: ...
+    def to(self: _Giving[_R], e: _E_co, tier: _TargetTier, /) -> Pending[_R, _E_co]: ...
+
+class Caught(Failed, Next[_E_co]):
+    """The `next` of a catch handler: it says why the hook failed, and runs nothing twice."""
+
+class Done(Generic[_R_co]):
+    """The last thing that a streaming hook or core yields: its result."""
+
+    result: Final[_R_co]
+    def __init__(self, result: _R_co) -> None: ...
+
+# No `__anext__` here, so that a plain function which returns one is not taken for a hook.
+class HookStream(Generic[_C_co, _R_co]):
+    """The chunks from beneath, and then `await stream.result`."""
+
+    def __aiter__(self) -> AsyncIterator[_C_co]: ...
+    async def aclose(self) -> None: ...
+    @property
+    def result(self) -> Awaitable[_R_co]: ...
+
+class StreamNext(_Link[_E_co]):
+    """The rest of the chain, as a streaming hook receives it."""
+
+    def __call__(self: _Streaming[_C, _R], e: _E_co, /) -> HookStream[_C, _R]: ...
+    def to(self: _Streaming[_C, _R], e: _E_co, tier: _TargetTier, /) -> HookStream[_C, _R]: ...
+
+class StreamCaught(Failed, StreamNext[_E_co]):
+    """The `next` of a streaming catch handler, which goes on where the hook stopped."""
+
+class Registration(Generic[_E, _F, _R]):
+    """A registered hook: of its `e`, its catch handler's `next`, and what it may return."""
+
+    hook: Final[Callable[..., object]]
+    def catch(
+        self, handler: Callable[[Api, _E, _F], _R | Awaitable[_R | None] | None], /
+    ) -> Self: ...
+    def refuse_on_failure(self, reason: str | None = None) -> Self: ...
+
+class StreamRegistration(Generic[_E, _F, _C]):
+    hook: Final[Callable[..., object]]
+    def catch(self, handler: Callable[[Api, _E, _F], AsyncIterator[_C]], /) -> Self: ...
+
+Hook: TypeAlias = Callable[[Api, _E, Next[_E]], Answer[_E] | Awaitable[Answer[_E]]]
+Hooked: TypeAlias = Registration[_E, Caught[_E], Answer[_E]]
+StreamHook: TypeAlias = Callable[[Api, _E, StreamNext[_E]], AsyncIterator[_C | Done[_R]]]
+StreamHooked: TypeAlias = StreamRegistration[_E, StreamCaught[_E], _C | Done[_R]]
+
+class Hooking(Generic[_E]):
+    def __call__(self, hook: Hook[_E], /) -> Hooked[_E]: ...
+
+# What `on("name", …)` takes second, and gives: a decorator, or with a hook a registration.
+Second: TypeAlias = Hook[_E] | AnyMatcher
+
+class EitherForm(Hooking[_E], Registration[_E, Caught[_E], Answer[_E]]): ...
+
+class StreamHooking(Generic[_E]):
+    _event: Final[_E]
+    def stream(
+        self: _Streaming[_C, _R], hook: StreamHook[_E, _C, _R], /
+    ) -> StreamHooked[_E, _C, _R]: ...
+
+# For `hooktypes stubs`, where `e` is narrower than what `next` takes.
+ExactHook: TypeAlias = Callable[[Api, _E, _N], _R | Awaitable[_R]]
+ExactStreamHook: TypeAlias = Callable[[Api, _E, _N], AsyncIterator[_C]]
+
+class ExactHooking(Generic[_E, _N, _F, _R]):
+    def __call__(self, hook: ExactHook[_E, _N, _R], /) -> Registration[_E, _F, _R]: ...
+
+class ExactStreamHooking(Generic[_E, _N, _F, _C]):
+    def stream(self, hook: ExactStreamHook[_E, _N, _C], /) -> StreamRegistration[_E, _F, _C]: ...
+
+@final
+class UnknownEventName:
+    """What `on` gives for a string that is no event, glob or negation. It is not callable."""
+
+@final
+class StaleStubs:
+    """What a project's `On` gives for a registration that is new: run `hooktypes stubs`."""
+
+# No hook fits, yet mypy finds it close enough to report on this overload alone.
+UnknownEventHook: TypeAlias = Callable[[], UnknownEventName]
