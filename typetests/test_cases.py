@@ -17,9 +17,8 @@ def every_name():
 
     def expect(arguments, cls):
         modules.add(cls.__module__)
-        lines.append(
-            f"    on({arguments})(lambda a, e, n: n(assert_type(e, {cls.__module__}.{cls.__name__})))"
-        )
+        wanted = f"{cls.__module__}.{cls.__name__}"
+        lines.append(f"    on({arguments})(lambda a, e, n: n(assert_type(e, {wanted})))")
 
     for name in catalog.event_names:
         if "chunk" not in catalog.event(name):

@@ -1,6 +1,5 @@
 """What `hooktypes stubs` writes, on every checker."""
 
-import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -88,14 +87,13 @@ def test_recorded_narrowings(checker, python, tmp_path):
             kinds = ", ".join(repr(schema["properties"]["kind"]["const"]) for schema in kept)
             checks = [f"assert_type(e.kind, Literal[{kinds}])"]
             checks += assertions(kept[0], "e") if len(kept) == 1 else []
-            body = f"({', '.join(checks)},) and n(e)"
+            body = f"({', '.join(checks)}, n(e))[-1]"
             lines.append(f"    on({name!r}, {spelt(case['matcher'])})(lambda a, e, n: {body})")
     assert len(lines) > 50
-    declared = f"import json\nfrom hooktypes import Catalog\nc = Catalog.declare(json.loads({json.dumps(events)!r}))\n"
+    declared = f"from hooktypes import Catalog\ncatalog = Catalog.declare({events!r})\n"
     (tmp_path / "declared.py").write_text(declared)
-    head = "from typing import Literal, assert_type\nfrom hooktypes import RegExp\nfrom _hooks import On\n"
-    (tmp_path / "hooks.py").write_text(
-        head + "def register(on: On) -> None:\n" + "\n".join(lines) + "\n"
-    )
+    head = ["from typing import Literal, assert_type", "from hooktypes import RegExp"]
+    head += ["from _hooks import On", "def register(on: On) -> None:"]
+    (tmp_path / "hooks.py").write_text("\n".join(head + lines) + "\n")
     hooktypes(python, tmp_path, "stubs hooks.py --events declared.py")
     assert_agrees(checker, python, tmp_path)

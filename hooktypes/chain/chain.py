@@ -64,7 +64,7 @@ class Chain:
         if tier not in TIERS:
             raise added.refusal("bad-tier", f"{tier!r} is no tier; use one of {', '.join(TIERS)}")
         arguments: list[object] = [On(added, self._catalog)]
-        wants_options = takes(register, 2)
+        wants_options = takes(register, 2) and (not takes(register, 1) or _names_options(register))
         if wants_options or options or manifest:
             from hooktypes.chain.options import resolve_options
 
@@ -210,6 +210,13 @@ class _Loading:
         if type(error) is MatcherError:
             place = f"{user_place(error)}: plugin {self.plugin.name}"
             raise RegistrationError(error.kind, error.message, error.path, place) from None
+
+
+def _names_options(register: Callable[..., object]) -> bool:
+    """A second parameter with a default is often there to bind a loop's variable."""
+    import inspect
+
+    return list(inspect.signature(register).parameters)[1:2] == ["options"]
 
 
 def user_place(error: BaseException) -> str:

@@ -14,7 +14,6 @@ from hooktypes.matching.values import Unchecked
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator, Mapping
-    from types import CodeType
     from typing import Any
 
     from hooktypes.chain.budgets import Budgets
@@ -108,7 +107,8 @@ def unservable(loaded: Loaded, host: str, unserved: Collection[str] = ()) -> Ite
             if not any(name.startswith("classic.") and name not in unserved for name in names):
                 yield f"{hook._place}: {host} cannot serve {text!r}; {_AS_A_MOD}"
     others = [name for name in loaded.chain._catalog.entry("api") if name not in SERVED_CALLS]
-    if loaded.code is None or _mentions_any(loaded.code, others):
+    files = {hook._place.rpartition(":")[0] for hook in loaded.plugin.hooks}
+    if loaded.code is None or _mentions_any(files, others):
         from hooktypes.hosts.usage import api_calls
 
         for call, place in api_calls(loaded.plugin.hooks).items():
@@ -116,10 +116,14 @@ def unservable(loaded: Loaded, host: str, unserved: Collection[str] = ()) -> Ite
                 yield f"{place}: {host} cannot serve api.{call}; {_AS_A_MOD}"
 
 
-def _mentions_any(module: CodeType, calls: list[str]) -> bool:
-    """A quick look at a module's names, which spares most modules the real reading."""
-    codes = [module]
-    for code in codes:
-        codes += [const for const in code.co_consts if type(const) is type(module)]
-    names = {name for code in codes for name in code.co_names}
-    return any(names.issuperset(call.split(".")) for call in calls)
+def _mentions_any(files: set[str], calls: list[str]) -> bool:
+    """A quick look at the text, which spares most modules the reading of their bytecode."""
+    for path in files:
+        try:
+            with open(path, "rb") as file:
+                text = b"".join(file.read().split())
+        except OSError:
+            return True
+        if any(b"." + call.encode() in text for call in calls):
+            return True
+    return False

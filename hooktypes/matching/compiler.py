@@ -1,7 +1,7 @@
 """Turns a matcher into one specialised function.
 
 The generated code settles dicts, strings and booleans itself, and hands every other value to
-`nodes.test`. Keys and values reach it as named constants, never as source text.
+`nodes.test`. Strings reach it as escaped literals, and all else as named constants.
 """
 
 from __future__ import annotations
@@ -46,13 +46,15 @@ class _Writer:
         self.scope: dict[str, Any] = {"test": _test, "ABSENT": _ABSENT, "JsonView": JsonView}
 
     def constant(self, value: object) -> str:
+        if type(value) is str:
+            return ascii(value)
         name = f"c{len(self.scope)}"
         self.scope[name] = value
         return name
 
     def function(self, root: Node) -> Callable[[object], bool]:
         body = [
-            "if v0.__class__ is not dict:",
+            "if type(v0) is not dict:",
             f" if not isinstance(v0, JsonView): return test({self.constant(root)}, v0)",
             " v0 = v0._data",
             *self.fields(root, 0),
@@ -65,22 +67,24 @@ class _Writer:
     def fields(self, node: Node, depth: int) -> Iterator[str]:
         # Regexes last: the keys are all needed, so the cheap ones may as well fail first.
         for key, field in sorted(node[1], key=lambda item: item[1][0] == nodes.REGEX):
-            yield f"v{depth + 1} = v{depth}.get({self.constant(key)}, ABSENT)"
+            # None does as well as ABSENT for a field that None cannot match.
+            absent = ", ABSENT" if nodes.test(field, None) else ""
+            yield f"v{depth + 1} = v{depth}.get({self.constant(key)}{absent})"
             yield from self.value(field, depth + 1)
 
     def value(self, node: Node, depth: int) -> Iterator[str]:
         kind, wanted = node
         name, tree = f"v{depth}", self.constant(node)
-        is_text = f"{name}.__class__ is str"
+        is_text = f"type({name}) is str"
         fails = f"not test({tree}, {name})"
         options = nodes.leaves(node)
         if kind == nodes.TEXT:
             yield f"if {name} != {self.constant(wanted)} and ({is_text} or {fails}): return False"
         elif kind == nodes.SINGLETON:
-            is_bool = f"{name}.__class__ is bool"
+            is_bool = f"type({name}) is bool"
             yield f"if {name} is not {wanted} and ({is_bool} or {fails}): return False"
         elif kind == nodes.NUMBER and abs(wanted) < nodes.EXACT_INTEGERS:
-            yield f"if {name}.__class__ is int:"
+            yield f"if type({name}) is int:"
             yield f" if {name} != {self.constant(wanted)}: return False"
             yield f"elif {fails}: return False"
         elif kind == nodes.REGEX:
@@ -88,7 +92,7 @@ class _Writer:
             yield f" if not {self.constant(wanted.search)}({name}): return False"
             yield f"elif {fails}: return False"
         elif kind == nodes.OBJECT and wanted:
-            yield f"if {name}.__class__ is dict:"
+            yield f"if type({name}) is dict:"
             yield from (f" {line}" for line in self.fields(node, depth))
             yield f"elif {fails}: return False"
         elif all(option[0] == nodes.TEXT for option in options):

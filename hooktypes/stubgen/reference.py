@@ -35,8 +35,11 @@ def reference(catalog: Catalog) -> str:
         )
 
     def fields(members: list[Schema]) -> str:
+        def may_be_absent(key: str) -> bool:
+            return any(key not in member.get("required", ()) for member in members)
+
         found = [
-            f"`{key}{'?' * any(key not in m.get('required', ()) for m in members)}: {spelt(schema)}`"
+            f"`{key}{'?' * may_be_absent(key)}: {spelt(schema)}`"
             for key, schema in merged_fields(members).items()
             if schema is not False
         ]

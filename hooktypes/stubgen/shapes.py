@@ -72,7 +72,7 @@ class Shapes:
         """A definition that is no object may hold itself, so it is referred to by name."""
         if "$ref" not in schema or is_shape(target := self.catalog.lookup(schema["$ref"])):
             return None
-        name = schema["$ref"].removeprefix(DEFS) + ("Given" if writing else "Held")
+        name: str = schema["$ref"].removeprefix(DEFS) + ("Given" if writing else "Held")
         if name not in self.defined:
             self.defined[name] = ""
             self.defined[name] = f"{name}: TypeAlias = {self.type_of(target, writing)}\n"

@@ -21,7 +21,7 @@ MatchText: TypeAlias = Match[str]
 MatchNumber: TypeAlias = Match[float]
 MatchFlag: TypeAlias = Match[bool]
 MatchAnything: TypeAlias = (
-    str | float | None | Regex | Unchecked | Mapping[str, object] | Sequence[object]
+    str | float | Regex | Unchecked | Mapping[str, object] | Sequence[object] | None
 )
 
 class Record:

@@ -32,9 +32,9 @@ def register(on: On, options: Options) -> None:
     on("tool.call", {"tool": "AskUserQuestion", "questions": {"multiSelect": True}})(
         lambda a, e, n: Deny(str(assert_type(e.questions, tuple[Question, *tuple[Question, ...]])))
     )
-    on("session.*", {"cwd": "/"})(lambda a, e, n: n(e) if assert_type(e.cwd, Literal["/"]) else n(e))
+    on("session.*", {"cwd": "/"})(lambda a, e, n: (assert_type(e.cwd, Literal["/"]), n(e))[1])
     on("!tool.*")(lambda a, e, n: n(e))
-    on("!classic.*", {"turnId": "t"})(lambda a, e, n: n(e) if e.turnId else n(e))
+    on("!classic.*", {"turnId": "t"})(lambda a, e, n: (e.turnId, n(e))[1])
     on(PreBash)(lambda a, e, n: n(assert_type(e, PreBash)))
     on("classic.Stop")(lambda a, e, n: Deny(assert_type(e, Stop).cwd))  # error
 
