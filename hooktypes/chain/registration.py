@@ -170,6 +170,7 @@ class On:
         hooking = Hooking(self, heard)
         if not has_hook:
             return hooking
+        self._plugin.unapplied.remove(hooking)
         return (hooking.stream if hooking._streaming else hooking)(rest[-1])
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import sys
 
 from hooktypes.catalog import CatalogError
@@ -35,6 +36,8 @@ def run_command(argv: list[str]) -> int:
     except SystemExit as stop:
         # To the engine, status 2 from a hook is a refusal of the event and not a usage error.
         return 1 if stop.code == 2 and argv[:1] == ["run"] else int(stop.code or 0)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return int(args.main(args))
     except (LoadError, CatalogError) as error:

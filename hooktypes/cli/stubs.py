@@ -15,8 +15,9 @@ from hooktypes.chain.chain import Chain
 from hooktypes.chain.registration import Registration
 from hooktypes.chain.steering import asked_clauses
 from hooktypes.generated import declared_in
-from hooktypes.hosts import usage
+from hooktypes.hosts.call_sites import call_sites
 from hooktypes.hosts.loader import LoadError, import_file, load_for_reading, manifest_above
+from hooktypes.hosts.usage import entry_points
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.pattern import Pattern
 from hooktypes.stubgen.project import COMMAND, Use, runtime_source, stub_source
@@ -96,10 +97,9 @@ def _declared(events: Path) -> Catalog:
 
 
 def _asked(hook: Registration) -> Iterator[Pattern]:
-    """Each string in a hook that calls `next.is_`, if it is a pattern over the hook's events."""
-    functions = usage.reachable(usage.entry_points([hook]))
-    for code in (code for function in functions for code in usage.codes_in(function.__code__)):
-        for const in code.co_consts if "is_" in code.co_names else ():
-            if isinstance(const, str):
+    """Each string that a hook gives to `next.is_`, if it is a pattern over the hook's events."""
+    for site in call_sites(entry_points([hook])):
+        for text in site.arguments[1:] if site.on_next == "is_" else ():
+            if isinstance(text, str):
                 with suppress(MatcherError):
-                    yield asked_clauses(hook, const)[0].pattern
+                    yield asked_clauses(hook, text)[0].pattern

@@ -1,6 +1,12 @@
 """Ways of running a hooks module other than as a command."""
 
-_HOMES = {"SdkRegistry": "sdk_registry", "asgi_app": "asgi", "sdk_hooks": "sdk"}
+_HOMES = {
+    "CallbackError": "sdk_registry",
+    "LoadError": "loader",
+    "SdkRegistry": "sdk_registry",
+    "asgi_app": "asgi",
+    "sdk_hooks": "sdk",
+}
 
 __all__ = list(_HOMES)
 

@@ -71,13 +71,14 @@ def load(
     return Loaded(made, module, code)
 
 
-def load_for_reading(path: str, chain: Callable[[], Chain] = Chain) -> Loaded:
+def load_for_reading(
+    path: str, chain: Callable[[], Chain] = Chain, options: Mapping[str, object] | None = None
+) -> Loaded:
     """For tools that only look at the hooks: a required option that is unset gets a placeholder."""
     from hooktypes.chain.options import placeholders
 
-    return load(
-        path, options=placeholders(manifest_above(path)[1].get("userConfig", {})), chain=chain
-    )
+    unset = placeholders(manifest_above(path)[1].get("userConfig", {}))
+    return load(path, options={**unset, **(options or {})}, chain=chain)
 
 
 def default_name(path: str) -> str:

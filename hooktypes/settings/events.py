@@ -53,7 +53,7 @@ BLOCK_EFFECTS = {
 }
 
 # A block here means "keep going", so a failing handler would never let the turn end.
-EVENTS_IGNORING_ON_FAILURE = ("Stop", "SubagentStop")
+EVENTS_IGNORING_ON_FAILURE = ("Stop", "SubagentStop", "TaskCompleted", "TeammateIdle")
 
 EVENTS_READING_PLAIN_TEXT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
 

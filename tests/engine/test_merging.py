@@ -4,22 +4,17 @@ import json
 
 import pytest
 
-from hooktypes.settings.loading import load_project
-from hooktypes.settings.running.runner import run
-from hooktypes.settings.selection import select
-from tests.engine.harness import Engine
 from tests.engine.model import bash
-from tests.settings.samples import bash_call, command, hooks, in_turn, output, says, write
+from tests.settings.samples import command, hooks, in_turn, output, says, write
 
 CALL = "touch original.ran"
 
 
-def predict(engine, payload):
+def predict(work, event):
     """The decision, the reason and the updated input for the project's settings."""
-    configuration = load_project(engine.project, home=engine.home, managed=None)
-    verdicts = select(configuration, payload)
-    merged = run(configuration, payload, verdicts, environ=engine.environment())
-    return merged.decision, merged.reason, merged.updated_input
+    flags = ("--event", event, "--command", CALL, "--format", "json")
+    report = json.loads(work.hooktypes("explain", "--run", *flags).stdout)
+    return report["decision"], report["reason"], report["updatedInput"]
 
 
 def answers(decision, reason=None, **options):
@@ -75,15 +70,14 @@ CONFLICTS = {
 
 
 @pytest.mark.parametrize("name", CONFLICTS)
-def test_the_prediction_is_what_the_engine_does(tmp_path, name):
-    engine = Engine(tmp_path)
-    write(engine.project / ".claude" / "settings.json", CONFLICTS[name])
+def test_the_prediction_is_what_the_engine_does(work, name):
+    write(work.project / ".claude" / "settings.json", CONFLICTS[name])
     [event] = CONFLICTS[name]["hooks"]
 
-    decision, reason, updated = predict(engine, bash_call(CALL, event, cwd=str(engine.project)))
-    session = engine.run([bash(CALL)], allowed="Bash" if event == "PreToolUse" else None)
+    decision, reason, updated = predict(work, event)
+    session = work.run([bash(CALL)], allowed="Bash" if event == "PreToolUse" else None)
 
-    ran = [f"touch {file.name}" for file in engine.project.glob("*.ran")]
+    ran = [f"touch {file.name}" for file in work.project.glob("*.ran")]
     if decision in (None, "allow"):
         assert ran == [updated["command"] if updated else CALL]
     elif decision == "defer":

@@ -35,8 +35,10 @@ class ManualClock(Clock):
 class Outcome(Generic[_T_co, _R_co]):
     """`reached` is the event as the core last saw it, and `calls` each use of `api`."""
 
-    result: Final[_R_co]
-    reached: Final[_T_co | None]
+    @property
+    def result(self) -> _R_co: ...
+    @property
+    def reached(self) -> _T_co | None: ...
     trace: Final[tuple[TraceEntry, ...]]
     chunks: Final[tuple[Record, ...]]
     calls: Final[tuple[tuple[str, tuple[Any, ...]], ...]]

@@ -1,0 +1,8 @@
+- id: hooktypes-check
+  name: hooktypes check
+  description: Finds Claude Code hooks that cannot fire or cannot work. Imports the hooks modules.
+  entry: hooktypes check --only-hooks
+  language: python
+  files: (\.py|(^|/)\.claude/settings(\.local)?\.json|(^|/)hooks/hooks\.json|(^|/)\.claude-plugin/plugin\.json|(^|/)SKILL\.md|(^|/)\.claude/(agents|commands)/.*\.md)$
+  exclude: (^|/)(tests?/|test_[^/]*\.py$)
+  require_serial: true

@@ -1,0 +1,1 @@
+"""Finds dead hooks in modules and projects. Private: its interface is `check` and `explain`."""

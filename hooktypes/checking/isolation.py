@@ -1,0 +1,45 @@
+"""Runs the reading of a user's module in a process of its own.
+
+Modules may share the names of their neighbours, use different catalogues, print, hang or exit.
+"""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+PATIENCE_SECONDS = 60
+_T = TypeVar("_T")
+
+
+class NoAnswer(Exception):
+    """The process ended, or took too long, before it answered."""
+
+
+def _answer(
+    sending: Connection, function: Callable[..., object], arguments: tuple[Any, ...]
+) -> None:
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    sending.send(function(*arguments))
+
+
+def in_isolation(function: Callable[..., _T], *arguments: object) -> _T:
+    receiving, sending = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.Process(target=_answer, args=(sending, function, arguments))
+    process.start()
+    sending.close()
+    try:
+        if not receiving.poll(PATIENCE_SECONDS):
+            raise NoAnswer(f"loading it took more than {PATIENCE_SECONDS} seconds")
+        answer: _T = receiving.recv()
+    except EOFError:
+        process.join(1)
+        raise NoAnswer(f"loading it ended the process with status {process.exitcode}") from None
+    finally:
+        receiving.close()
+        process.kill()
+        process.join()
+    return answer

@@ -1,0 +1,184 @@
+"""Shows which handlers and hooks one classic event fires, and why each of the others does not.
+
+It reads the settings that a session in the project would, and imports the hooks modules that they
+run. Only with --run does it start any handler.
+"""
+
+import argparse
+import json
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from hooktypes.checking.firing import hook_verdicts
+from hooktypes.cli.event_flags import add_event_flags, payload_from, read_payload
+from hooktypes.cli.paths import shown
+from hooktypes.hosts.entries import module_of
+from hooktypes.hosts.wire import PayloadError
+from hooktypes.settings.events import BLOCK_EFFECTS
+from hooktypes.settings.loading import is_plugin, load_file, load_project
+from hooktypes.settings.model import CommandHandler, Configuration, Group, Origin, Source
+from hooktypes.settings.running.runner import run
+from hooktypes.settings.selection import Verdict, select
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="a payload file, a project, or more settings files, plugins and modules",
+    )
+    add("--project", type=Path, default=Path(), metavar="DIR", help="default: the working folder")
+    add(
+        "--settings",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="another settings file",
+    )
+    add(
+        "--skill", action="append", default=[], metavar="NAME", help="a skill that has been invoked"
+    )
+    add(
+        "--run",
+        action="store_true",
+        help="run the command and HTTP handlers, and merge their answers",
+    )
+    add("--format", choices=("text", "json"), default="text", help="default: text")
+    add_event_flags(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    for path in (*args.paths, *args.settings, args.project):
+        if not os.path.exists(path):
+            args.parser.error(f"{path} does not exist")
+    paths = list(args.paths)
+    for path in args.paths:
+        if path.is_dir() and not is_plugin(path):
+            args.project = paths.pop(paths.index(path))
+        elif args.payload is None and _is_payload(path):
+            args.payload = paths.pop(paths.index(path))
+    try:
+        payload = payload_from(args, args.payload)
+    except PayloadError as error:
+        args.parser.error(str(error))
+    configuration = _configuration(args, paths, payload["hook_event_name"])
+    verdicts = select(configuration, payload, skills=args.skill)
+    report: dict[str, Any] = {
+        "event": payload["hook_event_name"],
+        "problems": [str(each) for source in configuration.sources for each in source.problems],
+        "handlers": [_described(verdict, configuration, payload) for verdict in verdicts],
+    }
+    if args.run:
+        merged = run(configuration, payload, verdicts)
+        accounts = {answer.handler: answer.account for answer in merged.answers}
+        for verdict, described in zip(verdicts, report["handlers"], strict=True):
+            described["answer"] = accounts.get(verdict.handler)
+        report |= {
+            "decision": merged.decision,
+            "reason": merged.reason,
+            "updatedInput": merged.updated_input,
+            "additionalContext": merged.contexts,
+            "continue": merged.continue_,
+            "stopReason": merged.stop_reason,
+        }
+    print(json.dumps(report, indent=2) if args.format == "json" else "\n".join(_lines(report)))
+    return 0
+
+
+def _is_payload(path: Path) -> bool:
+    if path.is_dir() or path.suffix in (".py", ".md"):
+        return False
+    try:
+        return bool(read_payload(path))
+    except PayloadError:
+        # One that is broken gets its own error, and is not read as settings.
+        with path.open("rb") as file:
+            return b'"hook_event_name"' in file.read(1 << 16)
+
+
+def _configuration(args: argparse.Namespace, paths: list[Path], event: str) -> Configuration:
+    project = Path(os.path.abspath(args.project))
+    modules = [Path(os.path.abspath(path)) for path in paths if path.suffix == ".py"]
+    files = [path for path in paths if not path.is_dir() and path.suffix != ".py"]
+    plugins = [path for path in paths if path.is_dir()]
+    found = load_project(project, settings=args.settings, plugins=plugins)
+    known = {source.origin.file.resolve() for source in found.sources}
+    sources = [*found.sources]
+    sources += [
+        s for f in files for s in load_file(f).sources if s.origin.file.resolve() not in known
+    ]
+    installed = {module_of(handler, found) for source in sources for handler in source.handlers}
+    sources += [_as_if_installed(module, event) for module in modules if module not in installed]
+    return replace(found, sources=tuple(sources))
+
+
+def _as_if_installed(module: Path, event: str) -> Source:
+    origin, words = Origin(module, "flag"), ("-m", "hooktypes", "run", str(module))
+    handler = CommandHandler(
+        group=Group(origin, event, None, 1),
+        line=1,
+        raw={},
+        key_lines={},
+        command=sys.executable,
+        args=words,
+    )
+    return Source(origin, (handler,))
+
+
+def _described(
+    verdict: Verdict, configuration: Configuration, payload: dict[str, Any]
+) -> dict[str, Any]:
+    handler = verdict.handler
+    module = module_of(handler, configuration) if verdict.fires else None
+    hooks = hook_verdicts(module, payload) if module else []
+    return {
+        "place": shown(handler.place),
+        "type": handler.type,
+        "label": handler.label if handler.raw else f"hooktypes run {shown(handler.file)}",
+        "fires": verdict.fires,
+        "reason": verdict.reason,
+        "hooks": [
+            {"name": h.name, "place": shown(h.place), "matches": not h.reason, "reason": h.reason}
+            for h in hooks
+        ],
+    }
+
+
+def _lines(report: dict[str, Any]) -> list[str]:
+    handlers = report["handlers"]
+    firing = [each for each in handlers if each["fires"]]
+    lines = [
+        *report["problems"],
+        f"{report['event']}: {len(firing)} of {len(handlers)} handlers fire",
+    ]
+    for handler in firing + [each for each in handlers if not each["fires"]]:
+        verb = "fires" if handler["fires"] else "skips"
+        lines.append(f"{verb}  {handler['place']}  {handler['type']}: {handler['label']}")
+        details = [handler["reason"]]
+        for hook in handler["hooks"]:
+            verdict = "matches" if hook["matches"] else f"does not match: {hook['reason']}"
+            details.append(f"{hook['name']} ({hook['place']}) {verdict}")
+        lines += [f"       {detail}" for detail in (*details, handler.get("answer")) if detail]
+    if "decision" in report:
+        decision = report["decision"]
+        effect = BLOCK_EFFECTS.get(report["event"]) if decision in ("deny", "block") else None
+        lines.append(f"decision: {decision or 'none'}" + f" ({effect})" * bool(effect))
+        updated = report["updatedInput"]
+        facts = [
+            ("reason", report["reason"]),
+            ("updated input", updated is not None and json.dumps(updated, ensure_ascii=False)),
+            *(("context", text) for text in report["additionalContext"]),
+            (
+                "the turn ends",
+                not report["continue"] and (report["stopReason"] or "no reason given"),
+            ),
+        ]
+        lines += [f"{name}: {value}" for name, value in facts if value]
+    return lines

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+from tests.settings.samples import command, hooks, output, says
+from tests.workspace import GUARD, call
+
+
+def explained(work, *arguments, **options):
+    return json.loads(work.hooktypes("explain", "--format", "json", *arguments, **options).stdout)
+
+
+def test_each_handler_fires_or_has_its_reason(work):
+    groups = [
+        {"matcher": "Edit", "hooks": [command("touch a.ran")]},
+        {"hooks": [command("touch b.ran", **{"if": "Bash(npm *)"}), command("touch c.ran")]},
+    ]
+    work.write(".claude/settings.json", {"hooks": {"PreToolUse": groups, "Stop": groups[:1]}})
+    handlers = explained(work, "--command", "git status")["handlers"]
+    assert [each["fires"] for each in handlers] == [False, False, True, False]
+    assert 'tool_name "Bash" is not among them' in handlers[0]["reason"]
+    assert "Bash(npm *)" in handlers[1]["reason"]
+    assert handlers[3]["reason"] == "it hooks Stop, not PreToolUse"
+    assert not list(work.project.glob("*.ran"))
+
+
+def test_the_hooks_of_an_installed_module(work):
+    work.write("guard.py", GUARD)
+    work.hooktypes("install", "guard.py")
+    out = work.hooktypes("explain", "--command", "ls").stdout
+    assert "guard (guard.py:8) does not match: command: wanted a match for" in out
+    out = work.hooktypes("explain", "guard.py", "--command", "git push --force", "--run").stdout
+    assert "1 of 1 handlers fire" in out
+    assert out.endswith("decision: deny (the tool does not run)\nreason: no force pushes\n")
+
+
+@pytest.mark.parametrize("event", [["e.json"], ["--payload", "-"], ["--arg", "command=git push"]])
+def test_a_module_that_is_not_installed(work, event):
+    work.write("guard.py", GUARD)
+    payload = call(command="git push")
+    work.write("e.json", b"\xef\xbb\xbf" + json.dumps(payload).encode())
+    report = explained(work, "guard.py", *event, "--run", stdin=payload)
+    assert report["updatedInput"] == {"command": "git push --dry-run"}
+
+
+def test_run_merges_and_lists_what_it_cannot_run(work):
+    handlers = says(output("allow")), says("", 2, "no"), {"type": "prompt", "prompt": "safe?"}
+    work.write("extra.json", hooks(*handlers))
+    report = explained(work, "extra.json", "--tool", "Read", "--file-path", "x", "--run")
+    assert (report["decision"], report["reason"]) == ("deny", "no")
+    assert report["handlers"][2]["answer"].startswith("not run")
+
+
+def test_fields_of_other_events(work):
+    work.write(".claude/settings.json", hooks(event="SessionStart", matcher="clear"))
+    for source in ("clear", "resume"):
+        report = explained(work, "--event", "SessionStart", "--set", f"source={source}")
+        assert report["handlers"][0]["fires"] == (source == "clear")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [((), "name an event"), (("--event", "Stpo"), "'Stop'"), (("broken.json",), "not JSON")],
+)
+def test_wrong_usage(work, arguments, named):
+    work.write("broken.json", '{"hook_event_name": "Stop",')
+    assert named in work.hooktypes("explain", *arguments, status=2).stderr

@@ -1,0 +1,75 @@
+import asyncio
+import warnings
+
+import pytest
+
+from hooktypes.hosts import CallbackError, LoadError, SdkRegistry, sdk_hooks
+from tests.wheel import ROOT
+from tests.workspace import call, denial
+
+
+def run(callback, event="PreToolUse", **group):
+    registry = SdkRegistry({event: [{"hooks": [callback], **group}]})
+    return asyncio.run(registry.run("hook_0", {"hook_event_name": event}, "toolu_1"))
+
+
+def test_a_module_through_the_registry():
+    registry = SdkRegistry(sdk_hooks(ROOT / "docs" / "examples" / "guard.py"))
+    group = {"matcher": "Bash", "hookCallbackIds": ["hook_0"], "onFailure": "block"}
+    assert registry.to_initialize_config() == {"PreToolUse": [group]}
+    answer = asyncio.run(registry.run("hook_0", call(command="git push --force")))
+    assert denial(answer) == "no force pushes"
+
+
+def test_the_sdk_host_refuses_what_it_cannot_serve():
+    with pytest.raises(LoadError, match=r"Agent SDK host cannot serve 'classic\.SessionEnd'"):
+        sdk_hooks(lambda on: on("classic.SessionEnd", lambda api, e, next: next(e)))
+    with pytest.raises(LoadError, match=r"cannot serve api\.model\.complete"):
+        sdk_hooks(lambda on: on("classic.Stop", lambda api, e, next: api.model.complete()))
+
+
+def test_ids_go_by_event_name_then_group_then_callback():
+    def says(text):
+        return lambda payload, tool_use_id, context: {"systemMessage": text + tool_use_id}
+
+    registry = SdkRegistry(
+        {
+            "Stop": [{"hooks": [says("d")]}],
+            "PreToolUse": [
+                {"matcher": "Bash", "hooks": [says("a"), says("b")], "timeout": 5},
+                {"hooks": [says("c")]},
+            ],
+        }
+    )
+    assert registry.to_initialize_config() == {
+        "PreToolUse": [
+            {"matcher": "Bash", "hookCallbackIds": ["hook_0", "hook_1"], "timeout": 5},
+            {"matcher": None, "hookCallbackIds": ["hook_2"]},
+        ],
+        "Stop": [{"matcher": None, "hookCallbackIds": ["hook_3"]}],
+    }
+    answers = [asyncio.run(registry.run(id, {}, "!")) for id in registry.callback_ids]
+    assert [answer["systemMessage"] for answer in answers] == ["a!", "b!", "c!", "d!"]
+
+
+def test_outputs_and_errors():
+    assert run(lambda *_: None) == {}
+    assert run(lambda *_: {"continue_": False}) == {"continue": False}
+    with pytest.raises(CallbackError, match="ZeroDivisionError"):
+        run(lambda *_: 1 / 0)
+    with pytest.raises(CallbackError, match="timed out"):
+        run(lambda *_: asyncio.Event().wait(), timeout=0.01)
+    with pytest.raises(CallbackError, match="'hook_9'"):
+        asyncio.run(SdkRegistry({}).run("hook_9", {}))
+
+
+def test_the_older_shape_is_translated_with_one_warning():
+    def old(*_):
+        return {"decision": "deny", "reason": "no"}
+
+    registry = SdkRegistry({event: [{"hooks": [old]}] for event in ("PreToolUse", "Stop")})
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        tool, stop = (asyncio.run(registry.run(id, {})) for id in registry.callback_ids)
+    assert denial(tool) == "no"
+    assert stop == {"decision": "block", "reason": "no"}
+    assert len(caught) == 1

@@ -1,0 +1,17 @@
+from typing import Any, assert_type
+
+from claude_agent_sdk import ClaudeAgentOptions
+
+from hooktypes import On
+from hooktypes.hosts import SdkRegistry, asgi_app, sdk_hooks
+
+
+def register(on: On) -> None: ...
+
+
+async def hosts() -> None:
+    ClaudeAgentOptions(hooks=sdk_hooks("guard.py"))
+    ClaudeAgentOptions(hooks=sdk_hooks(register, options={"strict": True}))
+    ClaudeAgentOptions(model=sdk_hooks(register))  # error
+    assert_type(await SdkRegistry(sdk_hooks(register)).run("hook_0", {}), dict[str, Any])
+    asgi_app(register, token=5)  # error
