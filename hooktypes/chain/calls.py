@@ -64,7 +64,9 @@ def call(link: Link, name: str, /, *given: object, **fields: object) -> Any:
     """Keywords are the call's last argument, the object that TypeScript would pass there."""
     serve = _served(link).get(name)
     if serve is None:
-        raise NotImplementedError(f"this host does not serve api.{name}; a mod does")
+        raise NotImplementedError(
+            f"api.{name} is not served here; a mod serves each call that is written out"
+        )
     if link._outcome == "expired":
         raise RuntimeError(f"api.{name} was called after its hook had expired")
     named = {key.removesuffix("_"): value for key, value in fields.items() if value is not None}

@@ -66,6 +66,7 @@ class Registration:
         self._runs = hook
         self._catches: Callable[..., Any] | None = None
         self._refuses_on_failure = False
+        self._refusal_reason: str | None = None
         # What `next.is_` has been asked, so that each pattern is read once.
         self._asked: dict[object, list[Clause]] = {}
 
@@ -84,22 +85,20 @@ class Registration:
 
     def refuse_on_failure(self, reason: str | None = None) -> Registration:
         """Makes a guard refuse the event when it fails."""
-        from hooktypes.events.refusals import refusal
+        from hooktypes.events.refusals import only_decides, refusal
 
         names = [name for clause in self._clauses for name in clause.names()]
         if self._streams or not any(refusal(self._catalog, name, "") for name in names):
             raise self._plugin.refusal("cannot-refuse", f"{names[0]} has no refusal; use .catch")
 
         def refuse(api: object, e: object, next: Any) -> object:
-            # Beneath these nothing has happened yet, so it is never too late to refuse.
-            only_decides = next.event.startswith("classic.") or next.event == "tool.check"
-            if next.called and not only_decides:
+            if next.called and not only_decides(next.event):
                 return next(e)
             why = f"{self._plugin.name}: {self._name} failed: {next.error.message or 'timed out'}"
             return refusal(self._catalog, next.event, reason or why)
 
         self.catch(refuse)
-        self._refuses_on_failure = True
+        self._refuses_on_failure, self._refusal_reason = True, reason
         return self
 
     def __repr__(self) -> str:

@@ -111,7 +111,7 @@ async def _hook_chunks(link: StreamNext, above: Link) -> _Chunks:
         function, handler = as_stream_hook(function), handler and as_stream_hook(handler)
     try:
         try:
-            async with aclosing(_own_chunks(link, function, above)) as items:
+            async with aclosing(own_chunks(link, function, above)) as items:
                 async for item in items:
                     yield item
             return
@@ -120,7 +120,7 @@ async def _hook_chunks(link: StreamNext, above: Link) -> _Chunks:
             caught._opened, caught._out = link._opened, 1
         if handler:
             try:
-                async with aclosing(_own_chunks(caught, handler, above)) as items:
+                async with aclosing(own_chunks(caught, handler, above)) as items:
                     async for item in items:
                         if type(item) is Done:
                             link._outcome = "caught"
@@ -141,7 +141,7 @@ async def _hook_chunks(link: StreamNext, above: Link) -> _Chunks:
             await stream.aclose()
 
 
-async def _own_chunks(link: StreamNext, function: Any, above: Link) -> _Chunks:
+async def own_chunks(link: StreamNext, function: Any, above: Link | None) -> _Chunks:
     """Runs a hook or a handler within its budget, and holds what it yields to the schema."""
     generator = function(link._api(), link._received, link)
     try:

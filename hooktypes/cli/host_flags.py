@@ -24,13 +24,15 @@ def add_options_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--options", type=_options, metavar="JSON", help="the plugin's options")
 
 
-def add_host_flags(parser: argparse.ArgumentParser) -> None:
+def add_host_flags(parser: argparse.ArgumentParser, takes_options: bool = True) -> None:
     usual = Budgets()
     parser.add_argument("file", help="the hooks module: a Python file with register(on)")
     parser.add_argument(
         "--plugin", help="the plugin's name (default: the manifest's or the file's)"
     )
-    add_options_flag(parser)
+    parser.set_defaults(options=None)
+    if takes_options:
+        add_options_flag(parser)
     for flag, ms, what in (("budget", usual.hook_ms, "hook"), ("catch", usual.catch_ms, "handler")):
         summary = f"the own time that each {what} has (default: {ms:g})"
         parser.add_argument(

@@ -85,8 +85,7 @@ class Event(Record):
         for key in fresh:
             event._check_key(key)
         # What the hook left alone is the engine's business, even where it fits no schema.
-        changed = [key for key in {**old, **data} if _differs(old, data, key)]
-        event._check(data, changed if type(event) is type(self) else data)
+        event._check(data, changed_keys(old, data) if type(event) is type(self) else data)
         return event
 
     def _attribute(self, name: str) -> Any:
@@ -109,11 +108,20 @@ class Event(Record):
         return super()._known_names() + self._envelope_names()
 
 
-def _differs(old: dict[str, Any], new: dict[str, Any], key: str) -> bool:
-    if key not in old or key not in new:
-        return True
-    was, now = old[key], new[key]
-    return was is not now and (type(was) is not type(now) or was != now)
+def changed_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
+    keys = {**old, **new}
+    return [key for key in keys if key not in old or key not in new or _differ(old[key], new[key])]
+
+
+def _differ(was: Any, now: Any) -> bool:
+    """As JSON, in which 1 is not True."""
+    if was is now:
+        return False
+    if type(was) is dict and type(now) is dict:
+        return bool(changed_keys(was, now))
+    if type(was) is list and type(now) is list:
+        return len(was) != len(now) or any(map(_differ, was, now))
+    return bool(was != now) or (type(was) is bool) != (type(now) is bool)
 
 
 class _LazyResult:

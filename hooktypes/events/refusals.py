@@ -11,7 +11,12 @@ if TYPE_CHECKING:
 REFUSING_KEYS = ("deny", "block", "drop", "refuse", "skip")
 
 
-def refusal(catalog: Catalog, event: str, reason: str) -> dict[str, object] | None:
+def only_decides(event: str) -> bool:
+    """Beneath such an event nothing happens yet, so it is never too late to refuse it."""
+    return event.startswith("classic.") or event == "tool.check"
+
+
+def refusal(catalog: Catalog, event: str, reason: str | None) -> dict[str, object] | None:
     """The result that refuses an event, or None if it cannot be refused."""
     if event == "classic.PermissionRequest":
         return {"decision": {"behavior": "deny", "message": reason}}

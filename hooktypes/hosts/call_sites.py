@@ -28,6 +28,8 @@ class CallSite:
     callee: object
     # The method, if it is called on a parameter that holds a hook's `next`.
     on_next: str | None
+    # The last two names of the callee as written, such as `env.get`.
+    ending: str
     arguments: tuple[Any, ...]
     place: str
 
@@ -62,6 +64,9 @@ def _value(node: ast.AST, scope: dict[str, Any]) -> Any:
     match node:
         case ast.Constant(value):
             return value
+        case ast.Dict(keys, values):
+            pairs = zip(keys, values, strict=True)
+            return {str(_value(key, scope)): _value(value, scope) for key, value in pairs if key}
         case ast.Name(name):
             return scope.get(name)
         case ast.Attribute(owner, name) if isinstance(held := _value(owner, scope), ModuleType):
@@ -90,7 +95,9 @@ def call_sites(roots: Iterable[object]) -> Iterator[CallSite]:
             if isinstance(node, ast.Call):
                 arguments = tuple(_value(argument, scope) for argument in node.args)
                 place = f"{code.co_filename}:{node.lineno}"
-                yield CallSite(_value(node.func, scope), _method(node, nexts), arguments, place)
+                ending = ".".join(ast.unparse(node.func).split(".")[-2:])
+                callee, method = _value(node.func, scope), _method(node, nexts)
+                yield CallSite(callee, method, ending, arguments, place)
 
 
 def _method(call: ast.Call, owners: set[str]) -> str | None:
@@ -109,8 +116,8 @@ def may_refuse(root: object) -> bool:
 
 def _spells_refusal(node: ast.AST) -> bool:
     match node:
-        case ast.Dict(keys, values):
-            pairs = [(_value(k, {}), _value(v, {})) for k, v in zip(keys, values, strict=True) if k]
+        case ast.Dict():
+            pairs = list(_value(node, {}).items())
         case ast.Call(ast.Attribute(_, "Result") | ast.Name("dict"), _, keywords):
             pairs = [(keyword.arg, _value(keyword.value, {})) for keyword in keywords]
         case _:

@@ -109,19 +109,25 @@ def reachable(roots: Iterable[object]) -> list[FunctionType]:
     return found
 
 
-def api_calls(hooks: Iterable[Registration]) -> dict[str, str]:
+def api_calls(hooks: list[Registration]) -> dict[str, str]:
     """Each `noun.method` that is spelt out on `api` (or a bare `noun`), with its first place."""
     roots = entry_points(hooks)
     first = {next(iter(inspect.signature(root).parameters)) for root in roots}  # type: ignore[arg-type]
     own = {function for root in roots for function in _functions_of(root)}
+    known = {call for hook in hooks[:1] for call in hook._catalog.entry("api") or ()}
     found: dict[str, str] = {}
     for function in reachable(roots):
+        code = function.__code__
+        # A helper may call its `api` anything.
+        given = () if function in own else code.co_varnames[: code.co_argcount]
         typed = {name for name, hint in function.__annotations__.items() if _is_api(hint)}
         spellings = {"api", *typed, *(first if function in own else ())}
         for mention in mentions(function):
             names = mention.names[1:] if mention.names[:2] == ("self", "api") else mention.names
-            if names[0] in spellings and len(names) > 1 and names[1] != "plugin":
-                found.setdefault(".".join(names[1:3]).removesuffix("_"), mention.place)
+            call = ".".join(names[1:3]).removesuffix("_")
+            is_api = names[0] in spellings or (names[0] in given and call in known)
+            if is_api and call and names[1] != "plugin":
+                found.setdefault(call, mention.place)
     return found
 
 

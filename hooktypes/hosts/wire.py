@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from hooktypes.events.classes import SHADOWED, make_event
+from hooktypes.events.classes import SHADOWED, changed_keys, make_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,8 +91,7 @@ def answer_of(e: Event, result: dict[str, Any], reached: Event | None) -> dict[s
                 own["permissionDecision"] = verdict
                 if (reason := own.pop(verdict)) is not True:
                     own["permissionDecisionReason"] = reason
-        is_rewritten = reached is not None and reached is not e and "deny" not in result
-        if reached is not None and is_rewritten and _differ(reached._data, e._data):
+        if reached is not None and "deny" not in result and changed_keys(e._data, reached._data):
             own.setdefault("updatedInput", tool_arguments(reached))
     if "block" in own and e._pattern == "classic.PermissionRequest":
         # The engine reads no block here, and a guard's refusal must not be lost.
@@ -106,8 +105,3 @@ def answer_of(e: Event, result: dict[str, Any], reached: Event | None) -> dict[s
     if own:
         answer["hookSpecificOutput"] = {"hookEventName": e._pattern.removeprefix("classic."), **own}
     return answer
-
-
-def _differ(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    # Python holds 1 and True equal, and JSON does not.
-    return one != other or json.dumps(one, sort_keys=True) != json.dumps(other, sort_keys=True)

@@ -89,8 +89,13 @@ class _Handler(BaseHTTPRequestHandler):
             return
         events = self.server.model.reply(request)
         body = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events).encode()
+        kind = "text/event-stream"
+        if not request.get("stream"):
+            content = [{"type": "text", "text": self.server.model.text}]
+            whole = events[0]["message"] | {"content": content, "stop_reason": "end_turn"}
+            body, kind = json.dumps(whole).encode(), "application/json"
         self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)

@@ -1,0 +1,1 @@
+"""Python mods: what `hooktypes build` writes, and the process that its plugin starts."""

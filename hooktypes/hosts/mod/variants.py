@@ -1,0 +1,84 @@
+"""Finds how a module's registrations depend on its options, by loading it with others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from hooktypes.chain.options import option_kind, placeholders
+from hooktypes.chain.registration import RegistrationError
+from hooktypes.hosts.loader import LoadError, load
+from hooktypes.hosts.mod.record import by_id
+
+if TYPE_CHECKING:
+    from hooktypes.chain.registration import Registration
+    from hooktypes.chain.selection import Clause
+    from hooktypes.hosts.loader import Loaded
+
+
+@dataclass
+class BuiltHook:
+    """One place that registers. `varying` are the matcher's keys that options decide."""
+
+    id: str
+    forms: list[Registration] = field(default_factory=list)
+    varying: set[str] = field(default_factory=set)
+
+    @property
+    def clauses(self) -> list[Clause]:
+        return [clause for form in self.forms for clause in form._clauses]
+
+
+def _other_values(declared: Mapping[str, Any]) -> list[object]:
+    kind, default = option_kind(declared), declared.get("default")
+    if kind == "boolean":
+        return [True, False]
+    if kind == "number":
+        near = [(default or 0) + step for step in (1, -1)]
+        return [*near, *(declared[end] for end in ("min", "max") if end in declared)]
+    if declared.get("multiple"):
+        return [[*(default or ()), one] for one in declared.get("options", ["x"])]
+    return [*declared.get("options", [f"{default or ''}x", ""])]
+
+
+def _other_options(user_config: Mapping[str, Any]) -> Iterator[dict[str, object]]:
+    values = {key: _other_values(declared) for key, declared in user_config.items()}
+    yield from ({key: value} for key, each in values.items() for value in each)
+    yield from (
+        {key: each[end] for key, each in values.items() if each} for end in (0, -1) if values
+    )
+
+
+def built_hooks(loaded: Loaded, user_config: Mapping[str, Any]) -> list[BuiltHook]:
+    """Every hook that some options register, in the order of the chain."""
+    assert loaded.module is not None
+    hooks = [BuiltHook(id, [hook]) for id, hook in by_id(loaded.plugin).items()]
+    for options in _other_options(user_config):
+        try:
+            other = load(loaded.module, options=placeholders(user_config) | options)
+        except LoadError as error:
+            # The odd value got as far as a matcher, and was refused there.
+            if isinstance(refusal := error.__cause__, RegistrationError):
+                for hook in hooks:
+                    if refusal.place.startswith(f"{hook.forms[0]._place}:"):
+                        hook.varying.update(map(str, refusal.path[:1]))
+            continue
+        at = 0
+        for id, form in by_id(other.plugin).items():
+            known = [hook.id for hook in hooks]
+            if id in known:
+                at = known.index(id)
+                hooks[at].varying |= _differing_keys(hooks[at].forms[0], form)
+            else:
+                hooks.insert(at, BuiltHook(id))
+            hooks[at].forms.append(form)
+            at += 1
+    return hooks
+
+
+def _differing_keys(first: Registration, second: Registration) -> set[str]:
+    pairs = [
+        {pair for clause in form._clauses for pair in clause.written[1]} for form in (first, second)
+    ]
+    return {key for key, _ in pairs[0] ^ pairs[1]}
