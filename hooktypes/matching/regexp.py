@@ -55,7 +55,8 @@ class RegExp(Immutable):
         if len(set(flags)) < len(flags) or set(flags) - set("dgimsuvy") or {*"uv"} <= set(flags):
             raise MatcherError("bad-regex", f"{flags!r} are not JavaScript flags; use i, m, s or u")
         unicode = "u" in flags or "v" in flags
-        spelt = _encodable(source if unicode else _unit_escapes(source), unicode)
+        spelt = _encodable(source, unicode)
+        spelt = spelt if unicode else _unit_escapes(spelt)
         try:
             put(self, "_regex", regress.Regex(spelt, flags))
         except regress.RegressError as error:

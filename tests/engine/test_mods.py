@@ -42,7 +42,7 @@ class Mods:
         log = self.work.tmp / "debug.log"
         self.session = self.work.run(steps, *self.flags, "--debug-file", log, **settings)
         self.log = log.read_text()
-        print(*re.findall(r".*(?:ui\.log|WARN|ERROR).*", self.log), sep="\n")
+        print(*re.findall(r".*(?:\$\.ui\.log|hook skipped).*", self.log)[:12], sep="\n")
         return [result["text"] for result in self.session.results]
 
     @property
@@ -166,24 +166,54 @@ def test_api_is_the_engines(mods):
     assert " failed: " not in "".join(re.findall(r"ui\.log.*", mods.log))
 
 
-def test_a_hook_submits_a_prompt(mods):
-    mods.add(
-        """
-    @on(CommandRun.where(command="ask"))
-    async def asks(api, e, next):
-        asking.append(asyncio.ensure_future(api.prompt.submit(text="from the mod")))
-        await asyncio.sleep(0.2)
-        return {"text": "asked"}
+def test_work_that_outlives_its_hook_submits_a_prompt(mods):
+    body = """
+    async def submits(api):
+        await asyncio.sleep(0.05)
+        await api.prompt.submit(text="from the mod")
 
     @on(SessionStart)
     async def starts(api, e, next):
-        await api.command.register(name="ask", description="Asks")
+        running.append(asyncio.ensure_future(submits(api)))
         return await next(e)
-    """,
-        top="asking = []",
-    )
-    mods.run(prompt="/ask")
+    """
+    mods.add(body, top="running = []")
+    mods.run("sleep 1")
     assert "from the mod" in json.dumps(mods.session.requests)
+
+
+def test_hooks_still_run_as_the_engine_exits(mods):
+    body = """
+    @on(Bash)
+    async def counts(api, e, next):
+        await update(api, count, lambda n: n + 1)
+        return await next(e)
+
+    @on(SessionEnd | classic.SessionEnd)
+    async def sums_up(api, e, next):
+        note(next.event, await read(api, count), os.getpid())
+        return await next(e)
+    """
+    mods.add(body, top="count = Atom('count', 0)")
+    mods.run("echo a", "echo b")
+    assert sorted(each[:2] for each in mods.notes) == [
+        ["classic.SessionEnd", 2],
+        ["session.end", 2],
+    ]
+    assert eventually(lambda: not is_running(mods.notes[0][2]))
+    assert not list(mods.work.tmp.glob("hooktypes-mailbox-*"))
+
+
+def test_a_process_killed_between_events_costs_nothing(mods):
+    mods.add("""
+    @on(Bash)
+    def guard(api, e, next):
+        return next(e.with_(command=e.command.replace("PID", str(os.getpid()))))
+
+    guard.refuse_on_failure()
+    """)
+    _, after = mods.run("kill -9 PID; sleep 0.2", "echo PID")
+    assert after.isdigit()
 
 
 def test_a_turn_step_stream_is_transformed(mods):
@@ -193,12 +223,12 @@ def test_a_turn_step_stream_is_transformed(mods):
         stream = next(e)
         async for chunk in stream:
             yield chunk.with_(text=chunk.text.upper()) if chunk.kind == "text" else chunk
-        note(next.trace[-1].chunks > 0)
+        note(next.trace[-1].plugin)
         yield Done(await stream.result)
     """)
     assert mods.run("echo a", text="quiet words") == ["a"]
     assert mods.session.stdout.strip() == "QUIET WORDS"
-    assert mods.notes == [[True], [True]]
+    assert mods.notes == [["engine"], ["engine"]]
 
 
 def test_a_failing_stream_is_continued_by_its_handler(mods):
@@ -334,7 +364,7 @@ def test_it_says_what_is_missing(mods, missing, tmp_path):
     python = tmp_path / ("bare" if missing == "hooktypes" else "nowhere") / "bin" / "python"
     mods.add('on(Bash, lambda a, e, n: n(e)).catch(lambda a, e, n: Deny("failed"))')
     [refused] = mods.run("echo a", env={"HOOKTYPES_PYTHON": str(python)})
-    assert {"Python": "Python was not found", "hooktypes": "hooktypes is not installed"}[
+    assert {"Python": "Python cannot be started", "hooktypes": "hooktypes is not installed"}[
         missing
     ] in refused
     assert "HOOKTYPES_PYTHON" in refused
@@ -370,7 +400,7 @@ def test_two_mods_that_hear_everything(mods):
     @on({pattern!r})
     async def audits(api, e, next):
         result = await next(e)
-        if next.is_(e, "tool.call") or next.is_(e, "turn.step"):
+        if next.is_(e, ToolCall | TurnStep | SessionEnd):
             note(api.plugin.name, next.event, [entry.plugin for entry in next.trace])
         return result
     """
@@ -379,7 +409,7 @@ def test_two_mods_that_hear_everything(mods):
     assert mods.run("echo a") == ["a"]
     assert ["outer", "tool.call", ["inner", "engine"]] in mods.notes
     assert ["inner", "turn.step", ["engine"]] in mods.notes
-    assert "failed on" not in mods.log
+    assert ["inner", "session.end", ["engine"]] in mods.notes
 
 
 def test_next_to_passes_a_tier(mods):
@@ -417,17 +447,18 @@ def test_concurrent_and_nested_dispatches_share_one_process(mods):
 
 
 def test_the_signal_aborts_when_a_hook_above_settles(mods):
-    mods.add(
-        """
+    hasty = """
     @on(Bash.where(command="race"))
     async def hasty(api, e, next):
         left.append(asyncio.ensure_future(next(e)))
-        await waiting.wait()
+        while not os.path.exists("notes"):
+            await asyncio.sleep(0.01)
         return Deny("first")
-
-    @on(Bash.where(command=["race"]))
+    """
+    slow = """
+    @on(Bash.where(command="race"))
     async def slow(api, e, next):
-        waiting.set()
+        note("waiting")
         await next.signal.wait()
         aborted.set()
         return Deny("late")
@@ -435,13 +466,13 @@ def test_the_signal_aborts_when_a_hook_above_settles(mods):
     @on(Bash.where(command="ask"))
     async def asks(api, e, next):
         await aborted.wait()
-        return Deny(f"aborted {os.getpid() == pid}")
-    """,
-        top="waiting, aborted, left, pid = asyncio.Event(), asyncio.Event(), [], os.getpid()",
-    )
+        return Deny("aborted")
+    """
+    mods.add(hasty, top="left = []", name="hasty")
+    mods.add(slow, top="aborted = asyncio.Event()", name="slow")
     first, second = mods.run("race", "ask")
     assert "first" in first
-    assert "aborted True" in second
+    assert "aborted" in second
 
 
 def test_a_ten_megabyte_event(mods):

@@ -11,6 +11,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from hooktypes.hosts.mod import mailbox
+
 Message = dict[str, Any]
 
 
@@ -25,7 +27,9 @@ class EngineError(Exception):
 class Channel:
     def __init__(self) -> None:
         # The pipes move to descriptors that neither `print` nor a child process can reach.
-        self._incoming, self._outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        by_mail = os.environ.pop(mailbox.VARIABLE, None)
+        self._incoming = mailbox.Mailbox() if by_mail else os.fdopen(os.dup(0), "rb")
+        self._outgoing = os.fdopen(os.dup(1), "wb")
         with open(os.devnull, "rb") as nothing:
             os.dup2(nothing.fileno(), 0)
         os.dup2(2, 1)

@@ -33,14 +33,14 @@ const hooks = [
 
 function host($) {{
   return {{
-    root: $.plugin.root,
+    root: () => $.plugin.root,
     chosenPython: () => $.env.get("HOOKTYPES_PYTHON"),
     open: (request) => $.process.open(request),
     send: (request) => $.process.send(request),
     read: (request) => $.process.read(request),
     close: (request) => $.process.close(request),
     log: (text, options) => $.ui.log(text.slice(0, 2000) || " ", options),
-{envelope}\
+{envelope}{at_exit}\
     api: {{
 {calls}\
     }},
@@ -55,15 +55,22 @@ export function register(on, options) {{
 _ENVELOPE = """\
     envelope: async () => ({ cwd: await $.session.cwd(), session_id: await $.session.id() }),
 """
+_AT_EXIT = """\
+    spawn: (request) => $.process.spawn(request),
+    write: (path, text) => $.fs.write(path, text),
+"""
+_EXIT_EVENTS = ("session.end", "classic.SessionEnd", "session.state")
 
 
 def register_js(settings: Mapping[str, object], hooks: list[BuiltHook], calls: Calls) -> str:
     described = [_described(hook) for hook in hooks]
+    patterns = [clause.pattern for hook in hooks for clause in hook.clauses]
     bare: set[str] = set()
     return _TEMPLATE.format(
         settings=json.dumps(settings),
         hooks="\n".join(f"  {json.dumps(each)}," for each in described),
         envelope=_ENVELOPE * any("envelope" in each for each in described),
+        at_exit=_AT_EXIT * any(one.selects(name) for one in patterns for name in _EXIT_EVENTS),
         calls="".join(
             f"      {line}\n" for name in sorted(calls.names) for line in _call(name, calls)
         ),

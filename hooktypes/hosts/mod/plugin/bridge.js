@@ -3,20 +3,13 @@
 
 import { Beneath } from "./beneath.js"
 import { Exchange, OVERRAN, answer } from "./exchange.js"
-import { LAUNCHER, Lost, Process } from "./process.js"
+import { isPlumbing, openPipes } from "./pipes.js"
+import { Lost, Process } from "./process.js"
 
 const START_MS = 30_000
 // Python ends an overdue hook by itself, unless the hook blocks it.
 const GRACE_MS = 1_000
 const UNSERVED = ["engine.create", "ui.render", "ui.resolve"]
-const PIPE_EVENTS = /^process\.(open|spawn|send|read|end|signal|close)$/
-
-// The start and the pipes of a mod's Python. To hear these there would need them first.
-function isPlumbing(e, next) {
-  if (next.event === "env.get") return e.name === "HOOKTYPES_PYTHON"
-  const { argv } = PIPE_EVENTS.test(next.event) ? (e.subject ?? e) : {}
-  return argv?.length === 2 && argv[1].endsWith(LAUNCHER)
-}
 
 export class Bridge {
   #settings
@@ -39,7 +32,7 @@ export class Bridge {
 
   // Runs the hook, or its catch handler if `next` is a handler's.
   async *stream(host, hook, e, next, to, streams = true) {
-    const isOurs = !UNSERVED.includes(next.event) && !isPlumbing(e, next)
+    const isOurs = !UNSERVED.includes(next.event) && !isPlumbing(next.event, e)
     if (!isOurs && next.error) return undefined
     if (!isOurs) return streams ? yield* next(e) : next(e)
     if (next.error && hook.catch === "refuse") return this.#refusal(hook, e, next)
@@ -51,7 +44,7 @@ export class Bridge {
       if (next.signal.aborted) abort()
       next.signal.addEventListener("abort", abort)
       for (;;) {
-        const said = await exchange.receive((request) => beneath.serve(request) ?? call(host, request))
+        const said = await exchange.receive((asked) => beneath.serve(asked) ?? call(host, asked))
         if ("chunk" in said) {
           yield said.chunk
           exchange.send({ more: true })
@@ -74,16 +67,20 @@ export class Bridge {
     }
   }
 
-  async #begin(host, hook, e, next) {
+  async #begin(host, hook, e, next, mayRetry = true) {
     const { hookMs, catchMs } = this.#settings
     const python = await this.#python(host, next.signal)
-    const envelope = hook.envelope && next.event === "classic.PreToolUse" ? await host.envelope() : undefined
-    const exchange = this.#open(python, host, next.signal, (next.error ? catchMs : hookMs) + GRACE_MS)
-    const { event, origin, called } = next
+    const { event, origin, called, signal } = next
+    const wantsEnvelope = hook.envelope && event === "classic.PreToolUse"
+    const envelope = wantsEnvelope ? await host.envelope() : undefined
+    const exchange = this.#open(python, host, signal, (next.error ? catchMs : hookMs) + GRACE_MS)
     const error = next.error && failureOf(next)
     const leftMs = event === "session.end" ? next.budget.remainingMs : undefined
-    exchange.send({ run: hook.id, event, e, origin, envelope, error, called, leftMs })
-    return exchange
+    const sent = exchange.send({ run: hook.id, event, e, origin, envelope, error, called, leftMs })
+    // A process that was gone before the event came has not run the hook, so a new one may.
+    if (!mayRetry || (await exchange.arrives(sent).catch(() => true))) return exchange
+    this.#exchanges.delete(exchange.id)
+    return this.#begin(host, hook, e, next, false)
   }
 
   #open(python, host, signal, patienceMs) {
@@ -108,14 +105,11 @@ export class Bridge {
     const chosen = await host.chosenPython().catch(() => undefined)
     const reasons = []
     for (const program of chosen ? [chosen] : this.#settings.pythons) {
-      let token
-      try {
-        ;({ token } = await host.open({ argv: [program, host.root + LAUNCHER] }))
-      } catch (error) {
-        reasons.push(`Python was not found at ${program} (${error.message})`)
-        continue
-      }
-      const python = new Process(token, (message) => this.#hear(python, message))
+      const pipes = await openPipes(host, program).catch((error) => {
+        reasons.push(`Python cannot be started as ${program} (${error.message})`)
+      })
+      if (!pipes) continue
+      const python = new Process(pipes, (message) => this.#hear(python, message))
       const exchange = this.#open(python, host, signal, START_MS)
       exchange.send({ load: this.#options })
       const said = await exchange.receive().catch((error) => void reasons.push(error.message))
@@ -130,10 +124,11 @@ export class Bridge {
 
   #hear(python, message) {
     const exchange = this.#exchanges.get(message?.id)
+    const host = this.#latestHost
     if (exchange) exchange.deliver(message)
     else if (!message) for (const each of this.#exchanges.values()) each.deliver()
     // Work that a hook left running may still call `api`.
-    else if (message.ask) answer(python, this.#latestHost, message, (request) => call(this.#latestHost, request))
+    else if (message.ask) answer(python, host, message, (asked) => call(host, asked))
   }
 
   // What a guard answers when it fails and Python cannot be asked, or need not be.
@@ -153,8 +148,9 @@ export class Bridge {
 }
 
 function failureOf({ error }) {
-  const isLate = error.kind === "timeout" || error.message?.startsWith(OVERRAN)
-  return isLate ? { kind: "timeout" } : { kind: "throw", message: error.message }
+  const message = error.message?.replace(/^Error: /, "")
+  const isLate = error.kind === "timeout" || message?.startsWith(OVERRAN)
+  return isLate ? { kind: "timeout" } : { kind: "throw", message }
 }
 
 async function call(host, { ask, name, args }) {

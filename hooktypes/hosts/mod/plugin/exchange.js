@@ -17,7 +17,19 @@ export class Exchange {
   }
 
   send(message) {
-    this.python.send(this.host, { id: this.id, ...message })
+    return this.python.send(this.host, { id: this.id, ...message })
+  }
+
+  // Whether a message that is being sent gets to Python.
+  async arrives(sent) {
+    let outcome
+    sent.then((isSent) => {
+      outcome = { isSent }
+      this.#wake()
+    })
+    const deadline = performance.now() + this.patienceMs
+    while (!outcome && !this.#mail.length) await this.#wait(deadline - performance.now())
+    return outcome?.isSent || this.#mail.length > 0
   }
 
   deliver(message) {
@@ -34,7 +46,8 @@ export class Exchange {
       if (message) this.#answer(message, serve)
       else if (this.python.lost) throw new Lost(this.python.lost)
       const isPaused = message || this.#serving
-      if (!message) await this.#wait(isPaused ? Infinity : heardAt + this.patienceMs - performance.now())
+      const leftMs = heardAt + this.patienceMs - performance.now()
+      if (!message) await this.#wait(isPaused ? Infinity : leftMs)
       if (isPaused) heardAt = performance.now()
     }
   }
@@ -52,9 +65,9 @@ export class Exchange {
       throw new Lost(`${OVERRAN} and blocked Python, which was ended`)
     }
     // The engine stops a hook's clock only while a call of that hook's own is out.
-    if (!this.#isReading && !this.signal.aborted) {
+    if (!this.#isReading && !this.python.lost) {
       this.#isReading = true
-      this.python.read(this.host, this.signal).then(() => {
+      this.python.read(this.host, this.signal)?.then(() => {
         this.#isReading = false
         this.#wake()
       })

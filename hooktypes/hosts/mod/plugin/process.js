@@ -1,7 +1,6 @@
 // The plugin's Python process, and the lines of JSON that go to and from it.
 // Written by `hooktypes build`; do not edit.
 
-export const LAUNCHER = "/hooks/hooktypes_launch.py"
 // One send takes 4 MiB, and a UTF-16 unit is at most three bytes.
 const SLICE = 1_000_000
 
@@ -10,43 +9,47 @@ export class Lost extends Error {}
 export class Process {
   // Why it is gone, once it is.
   lost = undefined
-  #token
+  #pipes
   #hear
   #line = []
   #errors = ""
   #reading = 0
+  // Signals of dispatches whose reads the engine cuts short.
+  #cut = new WeakSet()
   #pieces = Promise.resolve()
   #sending = Promise.resolve()
 
   // `hear` gets each message, and undefined when the process is lost.
-  constructor(token, hear) {
-    this.#token = token
+  constructor(pipes, hear) {
+    this.#pipes = pipes
     this.#hear = hear
   }
 
+  // Resolves to whether Python got all of it.
   send(host, message) {
     const text = `${JSON.stringify(message)}\n`
     const write = async () => {
       for (let at = 0, end; at < text.length; at = end) {
         end = at + SLICE
         if (/[\ud800-\udbff]/.test(text[end - 1] ?? "")) end -= 1
-        await host.send({ token: this.#token, text: text.slice(at, end) })
+        await this.#pipes.send(host, text.slice(at, end))
       }
+      return true
     }
-    this.#sending = this.#sending.then(write).catch((error) => {
-      this.end(host, `Python cannot be reached: ${error.message}`)
-    })
+    const fail = (error) => void this.end(host, `Python cannot be reached: ${error.message}`)
+    return (this.#sending = this.#sending.then(write).catch(fail))
   }
 
   // Asks for one more piece of output. Pieces are taken in the order asked, whoever asked.
   read(host, signal) {
+    if (this.#cut.has(signal)) return undefined
     this.#reading += 1
-    const piece = host.read({ token: this.#token }).catch((error) => ({ error }))
+    const piece = this.#pipes.read(host).catch((error) => ({ error }))
     this.#pieces = this.#pieces.then(async () => {
       this.#take(host, await piece, signal)
       this.#reading -= 1
       // One read always stands, to hear of background work and of an exit between events.
-      if (!this.#reading && !this.lost && !signal.aborted) this.read(host, signal)
+      if (!this.#reading && !this.lost) this.read(host, signal)
     })
     return this.#pieces
   }
@@ -55,9 +58,10 @@ export class Process {
     if (exit) {
       const said = this.#errors.trim().split("\n").at(-1)
       const how = exit.signal ?? `status ${exit.code}`
-      this.end(host, exit.code && said ? `${said} (Python ended with ${how})` : `Python ended with ${how}`)
+      this.end(host, `Python ended with ${how}${exit.code && said ? `: ${said}` : ""}`)
     } else if (error) {
-      if (!signal.aborted) this.end(host, `Python cannot be reached: ${error.message}`)
+      if (signal.aborted) this.#cut.add(signal)
+      else this.end(host, `Python cannot be reached: ${error.message}`)
     } else if (stream === "stderr") {
       this.#errors = (this.#errors + text).slice(-2000)
       host.log(text.trimEnd(), { to: "debug" })
@@ -82,7 +86,7 @@ export class Process {
   end(host, why) {
     if (this.lost) return
     this.lost = why
-    host.close({ token: this.#token }).catch(() => {})
+    this.#pipes.close(host).catch(() => {})
     this.#hear(undefined)
   }
 }
