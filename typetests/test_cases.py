@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 from pathlib import Path
 
 from hooktypes.catalog import current
@@ -49,6 +50,8 @@ def test_docs_and_examples(checker, python, tmp_path):
         if not example.name.startswith("test_"):
             shutil.copy(example, tmp_path)
     files = sorted(tmp_path.glob("*.py"))
+    exact = [file.name for file in files if "from _hooks" in file.read_text(encoding="utf-8")]
+    subprocess.run([python.with_name("hooktypes"), "stubs", *exact], cwd=tmp_path, check=True)
     found = errors(checker, python, tmp_path, [file.name for file in files])
     assert disagreements(found, files, checker) == []
 

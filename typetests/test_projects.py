@@ -8,6 +8,7 @@ import pytest
 
 from hooktypes import Catalog, Chain, RegistrationError
 from tests.conformance import revive, rows
+from tests.wheel import ROOT
 from typetests.checkers import disagreements, errors
 
 PROJECTS = Path(__file__).parent / "projects"
@@ -35,6 +36,12 @@ def test_project(name, checker, python, tmp_path):
     for step in STEPS[name]:
         hooktypes(python, tmp_path, step)
     assert_agrees(checker, python, tmp_path)
+
+
+def test_the_shop_example(checker, python, tmp_path):
+    shutil.copytree(ROOT / "docs/examples/orders", tmp_path, dirs_exist_ok=True)
+    hooktypes(python, tmp_path, "stubs shop.py --events order_events.py")
+    assert errors(checker, python, tmp_path, ["shop.py", "order_events.py"]) == {}
 
 
 def spelt(matcher):
