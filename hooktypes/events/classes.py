@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hooktypes.catalog import MCP_NAME, names
 from hooktypes.events.frozen import thaw
-from hooktypes.events.records import Record, record_class, shape_class, shape_names, wrap
+from hooktypes.events.records import NO_FIELDS, Record, record_class, shape_class, shape_names, wrap
 from hooktypes.events.results import Result, result_class
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
@@ -39,9 +39,9 @@ class Event(Record):
     Result: ClassVar[Any] = Result
 
     @classmethod
-    def where(cls, mapping: Mapping[str, object] | None = None, /, **fields: object) -> Matcher:
+    def where(cls, mapping: Mapping[str, object] = NO_FIELDS, /, **fields: object) -> Matcher:
         """A matcher for the events of this class whose fields match."""
-        wanted = {**(mapping or {}), **{cls._wire_key(k): v for k, v in fields.items()}}
+        wanted = {**mapping, **{cls._wire_key(k): v for k, v in fields.items()}}
         if cls._tag_key and cls._tag:
             own = cls._members[0]["properties"][cls._tag_key].get("enum", cls._tag)
             if wanted.setdefault(cls._tag_key, own) not in (own, cls._tag):
@@ -53,8 +53,8 @@ class Event(Record):
             wanted[cls._tag_key] = re.compile(MCP_NAME, re.DOTALL)
         return joined(((cls, nodes.parse(wanted)),))
 
-    def with_(self, changes: Mapping[str, object] | None = None, /, **fields: object) -> Self:
-        copy: Self = self._like(self._changed(self._data, {**(changes or {}), **fields}))
+    def with_(self, changes: Mapping[str, object] = NO_FIELDS, /, **fields: object) -> Self:
+        copy: Self = self._like(self._changed(self._data, {**changes, **fields}))
         return copy
 
     def _like(self, data: dict[str, Any]) -> Any:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from hooktypes.catalog import Catalog
     from hooktypes.narrowing.schema import Schema
 
+NO_FIELDS: Mapping[str, object] = {}
+
 
 class Record(Frozen):
     """An object that is one of `_members`. An optional field that is absent reads as None."""
@@ -34,9 +36,9 @@ class Record(Frozen):
         self._check(data, data)
         object.__setattr__(self, "_data", data)
 
-    def with_(self, changes: Mapping[str, object] | None = None, /, **fields: object) -> Self:
+    def with_(self, changes: Mapping[str, object] = NO_FIELDS, /, **fields: object) -> Self:
         """A copy with changes. None takes an optional field out."""
-        return self._view(self._changed(self._data, {**(changes or {}), **fields}))
+        return self._view(self._changed(self._data, {**changes, **fields}))
 
     def __getitem__(self, key: str) -> Any:
         return wrap(self._data[key], self._fields.get(key, True), self._catalog)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from _collections_abc import Mapping
 
 from hooktypes.events.frozen import thaw
-from hooktypes.events.records import Record, record_class
+from hooktypes.events.records import NO_FIELDS, Record, record_class
 from hooktypes.matching.values import put
 
 TYPE_CHECKING = False
@@ -87,8 +87,8 @@ class _Common(Result):
             raise AttributeError(name)
         return self[name] if name in self._data else None
 
-    def with_(self, changes: Mapping[str, object] | None = None, /, **fields: object) -> Self:
-        merged = {**self._data, **(changes or {}), **fields}
+    def with_(self, changes: Mapping[str, object] = NO_FIELDS, /, **fields: object) -> Self:
+        merged = {**self._data, **changes, **fields}
         return self._view({key: thaw(value) for key, value in merged.items() if value is not None})
 
 

@@ -126,7 +126,11 @@ class EventClasses:
         elif catalog.tool_tag(cls._pattern) and not cls._is_mcp:
             wanted[key] = f"_b.Match[{literal(catalog.tool_names)}]"
         takes_any = any(map(is_open, members))
-        return [self._where(name, wanted, takes_any), self._shapes.copier(changeable, name)]
+        methods = [self._where(name, wanted, takes_any), self._shapes.copier(changeable, name)]
+        # A library raises its own events. The engine's come from the engine, or the test kit.
+        if catalog.entry("engine") == "none" and len(members) == 1:
+            methods.append(f"def __init__({self._shapes.parameters(members[0])}) -> None: ...")
+        return methods
 
     def _where(self, name: str, wanted: dict[str, str], takes_any: bool) -> str:
         keywords = [f"{attribute(k)}: {v} = ..." for k, v in wanted.items() if attribute(k)]

@@ -1,5 +1,7 @@
 """Holds hooks to their annotations, with beartype."""
 
+import inspect
+import typing
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -16,13 +18,17 @@ _checked: Any = beartype(conf=BeartypeConf(is_pep484_tower=True, is_color=False)
 def hold_to_annotations(plugin: Plugin) -> None:
     for hook in plugin.hooks:
         hook._runs = _held(hook.hook)
-        hook._catches = hook._handler and _held(hook._handler)
+        if hook._handler and not hook._refuses_on_failure:
+            hook._catches = _held(hook._handler)
 
 
 def _held(function: Callable[..., Any]) -> Callable[..., Any]:
     try:
+        # A name that is imported only for type checkers would fail each call, here alone.
+        if inspect.isroutine(function):
+            typing.get_type_hints(function)
         held: Callable[..., Any] = _checked(function)
-    except BeartypeDecorException as error:
+    except (BeartypeDecorException, NameError) as error:
         warnings.warn(f"the annotations of {function!r} are not checked: {error}", stacklevel=4)
         return function
     return held

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from hooktypes.events.classes import Event
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, slots=True, match_args=False)
 class Outcome:
     """`reached` is the event as the core last saw it, and `calls` each use of `api`."""
 

@@ -68,7 +68,10 @@ class NotStreaming(Protocol):
     @property
     def _streams(self) -> Literal[False]: ...
 
-class Result(Record):
+# At run time a result is an instance of each class whose shape it has.
+class _ByShape(type): ...
+
+class Result(Record, metaclass=_ByShape):
     """The result of any event."""
 
     _answers: Final[Takes[object]]

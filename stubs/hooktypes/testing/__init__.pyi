@@ -1,7 +1,18 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from types import ModuleType
-from typing import Any, Final, Generic, ParamSpec, Protocol, Self, TypedDict, TypeVar, Unpack
+from types import GenericAlias, ModuleType
+from typing import (
+    Any,
+    Final,
+    Generic,
+    ParamSpec,
+    Protocol,
+    Self,
+    TypedDict,
+    TypeVar,
+    Unpack,
+    type_check_only,
+)
 
 from hooktypes._types.base import Gives, Record
 from hooktypes._types.chain import Budgets, Clock, Failure, Register
@@ -17,9 +28,11 @@ _T_co = TypeVar("_T_co", covariant=True)
 _R_co = TypeVar("_R_co", covariant=True)
 
 # An event takes the same keywords as its `with_`.
+@type_check_only
 class _Changeable(Protocol[_P, _T_co]):
     def with_(self, *args: _P.args, **kwargs: _P.kwargs) -> _T_co: ...
 
+@type_check_only
 class _Dispatchable(Gives[_R_co], Protocol[_T_co, _R_co]):
     def with_(self) -> _T_co: ...
 
@@ -31,6 +44,7 @@ class ManualClock(Clock):
 
     def __init__(self) -> None: ...
     def advance(self, ms: float) -> None: ...
+    def call_later(self, seconds: float, callback: Callable[[], object]) -> object: ...
 
 class Outcome(Generic[_T_co, _R_co]):
     """`reached` is the event as the core last saw it, and `calls` each use of `api`."""
@@ -44,7 +58,19 @@ class Outcome(Generic[_T_co, _R_co]):
     calls: Final[tuple[tuple[str, tuple[Any, ...]], ...]]
     failures: Final[tuple[Failure, ...]]
     account: Final[str]
+    def __init__(
+        self,
+        result: _R_co,
+        reached: _T_co | None,
+        trace: tuple[TraceEntry, ...],
+        chunks: tuple[Record, ...],
+        calls: tuple[tuple[str, tuple[Any, ...]], ...],
+        failures: tuple[Failure, ...],
+        account: str,
+    ) -> None: ...
+    def __class_getitem__(cls, item: object, /) -> GenericAlias: ...
 
+@type_check_only
 class _Settings(TypedDict, total=False):
     core: object
     chunks: Iterable[object]
