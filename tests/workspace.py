@@ -54,7 +54,9 @@ class Workspace(Engine):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         with self.start(*arguments, env=env, **pipes) as process:
             try:
-                out, err = (part.decode() for part in process.communicate(data, timeout=120))
+                out, err = (
+                    part.decode(errors="replace") for part in process.communicate(data, timeout=120)
+                )
             finally:
                 process.kill()
         assert process.returncode == status, out + err

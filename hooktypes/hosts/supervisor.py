@@ -52,11 +52,12 @@ def _wait_for(worker: int, notes: int) -> tuple[int, BaseException]:
             number, deadline = int(lines.split()[-2]), float(lines.split()[-1])
         elif pid:
             break
-        elif monotonic() > deadline:
+        # Even while notes come: a hook that swallows its interruption sends one at each alarm.
+        if not pid and monotonic() > deadline:
             os.kill(worker, _SIGKILL)
             os.waitpid(worker, 0)
             return number, Expired()
-        else:
+        if not lines:
             pid, status = os.waitpid(worker, os.WNOHANG)
     code = os.waitstatus_to_exitcode(status)
     how = f"signal {-code}" if code < 0 else f"exit status {code}"

@@ -88,7 +88,10 @@ class Watch:
 
     def note(self, number: int, seconds: float = _GRACE_SECONDS) -> None:
         if self.notes is not None and self.is_in_worker():
-            os.write(self.notes, b"%d %f\n" % (number, monotonic() + seconds))
+            try:
+                os.write(self.notes, b"%d %f\n" % (number, monotonic() + seconds))
+            except BrokenPipeError:  # The parent was killed, so nobody waits for an answer.
+                end_process(1)
 
     def _on_alarm(self, number: int, frame: FrameType | None) -> None:
         if not self._look():

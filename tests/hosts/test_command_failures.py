@@ -1,0 +1,105 @@
+"""`hooktypes run`: however a hook fails, its catch handler decides."""
+
+import pytest
+
+from tests.workspace import call, denial, module
+
+TOP = """
+import asyncio, ctypes, signal, threading
+
+def stubborn():
+    while True:
+        try:
+            time.sleep(60)
+        except BaseException:
+            pass
+
+def throw(error):
+    raise error
+
+async def in_a_task(work):
+    async def task():
+        work()
+    await asyncio.create_task(task())
+"""
+THROWS = [
+    "1 / 0",
+    "None",
+    "5",
+    "{'deny': 5}",
+    "next()",
+    "next(e.with_(command=5))",
+    "sys.exit(0)",
+    "os._exit(0)",
+    "throw(KeyboardInterrupt)",
+    "throw(GeneratorExit)",
+    "throw(asyncio.CancelledError)",
+    "throw(StopIteration)",
+    "in_a_task(sys.exit)",
+    "(lambda f: f(f))(lambda f: f(f))",
+    "os.kill(os.getpid(), signal.SIGKILL)",
+    "os.kill(os.getpid(), signal.SIGTERM)",
+    "os.abort()",
+    "ctypes.string_at(0)",
+    "ctypes.CDLL(None).exit(0)",
+    "os.execv('/bin/sh', ['sh', '-c', 'echo {}'])",
+    "(sys.stdout.close(), os.close(1), os.close(2), 1 / 0)",
+    "os.closerange(3, 256) or 1 / 0",
+]
+OVERRUNS = [
+    "time.sleep(60)",
+    "any(False for _ in iter(int, 1))",
+    "asyncio.sleep(60)",
+    "api.clock.sleep(60_000)",
+    "asyncio.to_thread(time.sleep, 600)",
+    "stubborn()",
+    "sum(iter(int, 1))",
+    "re.match('(a|a)*b', 'a' * 100)",
+    "signal.signal(signal.SIGALRM, signal.SIG_IGN) and time.sleep(60)",
+]
+
+
+def guarded(fault):
+    body = f"on(Bash, lambda api, e, next: {fault}).catch(lambda a, e, n: Deny(n.error.kind))"
+    return module(body, TOP)
+
+
+@pytest.mark.parametrize("fault", THROWS)
+def test_a_hook_that_fails(work, fault):
+    assert denial(work.answer(guarded(fault), call(command="ls"))) == "throw"
+
+
+@pytest.mark.parametrize("fault", OVERRUNS)
+def test_a_hook_that_overruns(work, fault):
+    answer = work.answer(guarded(fault), call(command="ls"), "--budget-ms", 100)
+    assert denial(answer) == "timeout"
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", "os.abort()"])
+@pytest.mark.parametrize("handler", ["", ".catch(lambda api, e, next: os.abort())"])
+def test_with_no_answer_the_hook_is_absent_and_the_user_is_told(work, fault, handler):
+    body = f"""
+    on(Bash, lambda api, e, next: {fault}){handler}
+    on(Bash, lambda api, e, next: Deny("beneath"))
+    """
+    answer = work.answer(module(body), call(command="ls"))
+    assert denial(answer) == "beneath"
+    assert "hooks.py:7: plugin hooks" in answer["systemMessage"]
+
+
+def test_time_spent_beneath_is_not_the_hooks_own(work):
+    body = """
+    on(Bash, lambda api, e, next: next(e)).refuse_on_failure("above")
+    on(Bash, lambda api, e, next: time.sleep(60)).refuse_on_failure("beneath")
+    """
+    assert denial(work.answer(module(body), call(command="ls"), "--budget-ms", 500)) == "beneath"
+
+
+def test_a_thread_that_a_hook_leaves_does_not_hold_the_answer(work):
+    fault = "threading.Thread(target=time.sleep, args=[600]).start() or Deny('own')"
+    assert denial(work.answer(guarded(fault), call(command="ls"))) == "own"
+
+
+def test_a_module_that_starts_a_thread_is_still_guarded(work):
+    source = guarded("os._exit(0)") + "threading.Thread(target=stubborn, daemon=True).start()\n"
+    assert denial(work.answer(source, call(command="ls"))) == "throw"
