@@ -149,22 +149,25 @@ def wrap(value: Any, schema: Schema | bool, catalog: Catalog) -> Any:
     """`freeze`, with each object given the class that its schema names."""
     if not isinstance(value, dict | list) or isinstance(schema, bool):
         return freeze(value)
+    if isinstance(value, dict) and (names := shape_names(schema, catalog)):
+        name = names[0] if len(names) == 1 else _best_shape(names, value, catalog)
+        return shape_class(catalog, name)._view(value)
     options = branches(schema, catalog.lookup)
     if isinstance(value, list):
         inner = {"anyOf": [items(option) for option in options if option.get("type") == "array"]}
         return tuple([wrap(element, inner, catalog) for element in value])
-    names = shape_names(schema, catalog)
-    if not names:
-        typed = [option.get("additionalProperties") for option in options]
-        if len(typed) == 1 and isinstance(typed[0], dict) and typed[0]:
-            return _Table._of(value, typed[0], catalog)
-        return Frozen._view(value)
+    typed = [option.get("additionalProperties") for option in options]
+    if len(typed) == 1 and isinstance(typed[0], dict) and typed[0]:
+        return _Table._of(value, typed[0], catalog)
+    return Frozen._view(value)
 
-    def fit(name: str) -> tuple[bool, int]:
-        member = catalog.entry(f"def/{name}")
-        return member_misfit(member, value, value, catalog.lookup) is None, likeness(member, value)
 
-    return shape_class(catalog, names[0] if len(names) == 1 else max(names, key=fit))._view(value)
+def _best_shape(names: list[str], value: dict[str, Any], catalog: Catalog) -> str:
+    """The most alike of the shapes that the value fits, or of all if it fits none."""
+    members = {name: catalog.entry(f"def/{name}") for name in names}
+    ranked = sorted(names, key=lambda name: -likeness(members[name], value))
+    fitting = (n for n in ranked if not member_misfit(members[n], value, value, catalog.lookup))
+    return next(fitting, ranked[0])
 
 
 def shape_names(schema: Schema | bool, catalog: Catalog, seen: tuple[str, ...] = ()) -> list[str]:
