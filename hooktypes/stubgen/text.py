@@ -100,4 +100,4 @@ def module(command: str, body: str, modules: Mapping[str, str], public: Iterable
     lines += [f"import {name} as {alias}" for alias, name in modules.items() if f"{alias}." in body]
     if names := list(public):
         lines += ["", f"__all__ = [{', '.join(map(quoted, names))}]"]
-    return PREAMBLE.format(command=command) + "\n".join(lines) + "\n\n" + body
+    return PREAMBLE.format(command=command) + "\n".join(lines) + f"\n\n{body.rstrip()}\n"
