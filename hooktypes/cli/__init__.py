@@ -10,6 +10,9 @@ def main() -> int:
     if len(arguments) == 2 and arguments[0] == "run" and not arguments[1].startswith("-"):
         # Imports leave no garbage to find. `run` turns it on again for the hooks.
         gc.disable()
+        from hooktypes.cli.own_imports import take_over
+
+        take_over()
         from hooktypes.hosts.command import run
 
         return run(arguments[1])
