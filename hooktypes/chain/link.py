@@ -25,6 +25,7 @@ NOTHING: Any = object()
 INFINITY = float("inf")
 # Links nest on Python's stack, so a long chain moves to a new task every so many.
 STACK_RUN = 64
+_LAST_OF_RUN = STACK_RUN - 1
 _new = object.__new__
 
 
@@ -198,11 +199,11 @@ class Next(Link):
                 link._used = now - link._mark
                 link._outcome = "returned"
             else:
-                api = _new(Api)
+                api = Api()
                 api._link = link
                 try:
                     result = step.function(api, e, link)
-                    if type(result) is CoroutineType and index % STACK_RUN != STACK_RUN - 1:
+                    if type(result) is CoroutineType and index % STACK_RUN != _LAST_OF_RUN:
                         try:
                             waited_for = result.send(None)
                         except StopIteration as stop:
@@ -247,7 +248,7 @@ class Next(Link):
 async def metered(link: Link, result: Any, above: Link | None) -> Any:
     """What a hook's call comes to, once it has been awaited within the link's budget."""
     while hasattr(type(result), "__await__"):
-        if link._index % STACK_RUN == STACK_RUN - 1:
+        if link._index % STACK_RUN == _LAST_OF_RUN:
             from hooktypes.chain.waiting import on_fresh_stack
 
             result = on_fresh_stack(result)

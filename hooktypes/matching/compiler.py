@@ -79,7 +79,9 @@ class _Writer:
         fails = f"not test({tree}, {name})"
         options = nodes.leaves(node)
         if kind == nodes.TEXT:
-            yield f"if {name} != {self.constant(wanted)} and ({is_text} or {fails}): return False"
+            yield f"if {is_text}:"
+            yield f" if {name} != {self.constant(wanted)}: return False"
+            yield f"elif {fails}: return False"
         elif kind == nodes.SINGLETON:
             is_bool = f"type({name}) is bool"
             yield f"if {name} is not {wanted} and ({is_bool} or {fails}): return False"
