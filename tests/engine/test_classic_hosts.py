@@ -72,3 +72,17 @@ def test_a_module_that_stops_loading_blocks_only_what_it_guarded(work):
     blocked, allowed = work.run([bash("echo plain"), read]).results
     assert blocked["is_error"]
     assert "import missing" in allowed["text"]
+
+
+@pytest.mark.parametrize("event", ["UserPromptSubmit", "TaskCreated", "TaskCompleted"])
+def test_a_block_is_obeyed(work, event):
+    work.write("hooks.py", module(f'on(classic.{event})(lambda api, e, next: Block("not now"))'))
+    work.hooktypes("install", "hooks.py")
+    steps = [
+        {"name": "TaskCreate", "input": {"subject": "a", "description": "b"}},
+        {"name": "TaskUpdate", "input": {"taskId": "1", "status": "completed"}},
+    ]
+    env = {"CLAUDE_CODE_ENABLE_TASKS": "1", "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"}
+    session = work.run(steps, allowed="TaskCreate,TaskUpdate", env=env)
+    told = [session.stdout, *(result["text"] for result in session.results)]
+    assert any(text.startswith(event) and "not now" in text for text in told)
