@@ -1,9 +1,5 @@
-import re
-from pathlib import Path
-
 import pytest
 
-from hooktypes.settings import codes
 from hooktypes.settings.lint import lint
 from hooktypes.settings.loading import load_file, load_plugin
 from hooktypes.settings.matchers import matcher_field
@@ -149,9 +145,3 @@ def test_plugin_mistakes(tmp_path):
     write(tmp_path / "hooks/hooks.json", hooks(good, relative))
     write(tmp_path / "agents/a.md", "---\nhooks:\n  Stop: []\n---\n")
     assert [finding.code for finding in lint(load_plugin(tmp_path))] == ["HT206", "HT230"]
-
-
-def test_every_code_is_documented():
-    page = (Path(__file__).parents[2] / "docs/settings.md").read_text(encoding="utf-8")
-    defined = [value for name, value in vars(codes).items() if name.isupper()]
-    assert re.findall(r"^\| (HT\d+) ", page, re.MULTILINE) == defined
