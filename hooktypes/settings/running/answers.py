@@ -34,7 +34,6 @@ class Answer:
     context: str | None = None
     continue_: bool = True
     stop_reason: str | None = None
-    system_message: str | None = None
 
 
 def read_answer(handler: CommandHandler | HttpHandler, reply: Reply) -> Answer:
@@ -102,7 +101,6 @@ def _read_json(answer: Answer, output: Mapping[str, Any]) -> Answer:
         context=specific.get("additionalContext") or None,
         continue_=output.get("continue", True),
         stop_reason=output.get("stopReason"),
-        system_message=output.get("systemMessage"),
     )
     effects = {
         f"it answers {decision}" + (f": {reason}" if reason else ""): decision,

@@ -14,7 +14,6 @@ class Decision:
 
     decision: Ruling | None
     reason: str | None
-    decided_by: Answer | None
     updated_input: Mapping[str, object] | None
     contexts: tuple[str, ...]
     continue_: bool
@@ -32,7 +31,6 @@ def merge(event: str, answers: Sequence[Answer]) -> Decision:
     return Decision(
         decision=winner.decision if winner else None,
         reason=winner.reason if winner else None,
-        decided_by=winner,
         updated_input=inputs[-1] if inputs and not refused else None,
         contexts=tuple(answer.context for answer in answers if answer.context),
         continue_=not stops,
