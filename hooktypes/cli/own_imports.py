@@ -1,7 +1,7 @@
 """Imports the package's own modules straight from their bytecode, for `hooktypes run`.
 
-Python's search of the folders costs about as much as running these small modules. Whatever has no
-current bytecode is left to that search.
+That spares each of them Python's search of the folders. Whatever has no current bytecode is left
+to that search.
 """
 
 import marshal
