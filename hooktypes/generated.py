@@ -12,7 +12,8 @@ import hooktypes
 from hooktypes.catalog import Catalog, current, names
 from hooktypes.events.classes import glob_class
 from hooktypes.events.exports import events_in, variants_of
-from hooktypes.events.records import is_shape, shape_class
+from hooktypes.events.records import shape_class
+from hooktypes.narrowing.schema import is_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from hooktypes.catalog import Catalog, CatalogError
-from hooktypes.narrowing.schema import DEFS, branches
+from hooktypes.narrowing.schema import DEFS, branches, is_shape
 
 if TYPE_CHECKING:
     from hooktypes.narrowing.schema import Lookup, Schema
@@ -78,9 +78,5 @@ def held_shapes(catalog: Catalog) -> list[str]:
         roots += [event.get("chunk"), event.get("envelope")]
     for call in catalog.entry("api") or ():
         roots += [signature["returns"] for signature in catalog.entry(f"api/{call}")]
-    found = ((ref, catalog.lookup(ref)) for ref in reached(roots, catalog.lookup))
-    return sorted(
-        ref.removeprefix(DEFS)
-        for ref, target in found
-        if isinstance(target, dict) and "properties" in target
-    )
+    found = reached(roots, catalog.lookup)
+    return sorted(ref.removeprefix(DEFS) for ref in found if is_shape(catalog.lookup(ref)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
-from hooktypes.matching.matcher import Matcher, alternatives_of
+from hooktypes.matching.matcher import alternatives_of, trees_of
 from hooktypes.matching.pattern import Pattern
 from hooktypes.narrowing.narrow import EVERY_PLUGIN, narrow_member
 from hooktypes.narrowing.schema import is_open
@@ -45,10 +45,7 @@ class Clause:
 
 def clauses(catalog: Catalog, pattern: Any, matcher: Any = None) -> list[Clause]:
     """Reads the first arguments of `on`."""
-    trees = [ANYTHING]
-    if matcher is not None:
-        parsed = matcher if isinstance(matcher, Matcher) else Matcher(matcher)
-        trees = [node for _, node in parsed._alternatives]
+    trees = [ANYTHING] if matcher is None else trees_of(matcher)
     alternatives = alternatives_of(pattern)
     if alternatives is None:
         if not isinstance(pattern, Pattern):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from hooktypes.chain.selection import members
 from hooktypes.matching import nodes
 from hooktypes.matching.suggest import nearest
-from hooktypes.narrowing.schema import branches, field, items
+from hooktypes.narrowing.schema import branches, field, through_lists
 
 if TYPE_CHECKING:
     from hooktypes.catalog import Catalog
@@ -55,11 +55,7 @@ def _within(
 ) -> Iterator[tuple[str, str]]:
     for key, wanted in node[1]:
         options = [one for each in objects for one in branches(field(each, key), lookup)]
-        options = [
-            inner
-            for one in options
-            for inner in (branches(items(one), lookup) if "items" in one else [one])
-        ]
+        options = through_lists(options, lookup)
         for leaf in wanted[1] if wanted[0] == nodes.ANY_OF else [wanted]:
             if leaf[0] == nodes.OBJECT:
                 yield from _within(options, leaf, lookup, f"{path}{key}.")

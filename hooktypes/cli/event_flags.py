@@ -11,7 +11,7 @@ from hooktypes.catalog import current
 from hooktypes.events.samples import sample
 from hooktypes.hosts.wire import MAX_BYTES, PayloadError, checked_payload, parse_payload
 from hooktypes.matching.suggest import hint
-from hooktypes.settings.events import TOOL_EVENTS
+from hooktypes.settings.events import TOOL_EVENTS, classic_events
 
 
 def _pair(text: str) -> tuple[str, object]:
@@ -67,7 +67,7 @@ def payload_from(args: argparse.Namespace, file: str | Path | None) -> dict[str,
     if not args.event and not tool:
         raise PayloadError("name an event: give a payload file, or --tool, --command or --event")
     catalog, event = current(), (args.event or "PreToolUse").removeprefix("classic.")
-    classic = [name[8:] for name in catalog.event_names if name.startswith("classic.")]
+    classic = classic_events()
     if event not in classic:
         raise PayloadError(f"{event!r} is no classic event.{hint(event, classic)}")
     entry = catalog.event(f"classic.{event}")

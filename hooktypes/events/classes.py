@@ -90,7 +90,10 @@ class Event(Record):
 
     def _attribute(self, name: str) -> Any:
         envelope = None if name in self._fields else self._envelope_schema()
-        if envelope is None or name not in ("envelope", *self._envelope_names()):
+        if envelope is None or name not in (
+            "envelope",
+            *envelope_keys(self._catalog, self._pattern),
+        ):
             return super()._attribute(name)
         if self._envelope is None:
             raise AttributeError(f"{name!r} is part of the classic envelope, which this host lacks")
@@ -100,12 +103,13 @@ class Event(Record):
     def _envelope_schema(self) -> Schema | None:
         return self._catalog.event(self._pattern).get("envelope")
 
-    def _envelope_names(self) -> list[str]:
-        found = branches(self._envelope_schema() or False, self._catalog.lookup)
-        return [key for member in found for key in member["properties"]]
-
     def _known_names(self) -> list[str]:
-        return super()._known_names() + self._envelope_names()
+        return super()._known_names() + envelope_keys(self._catalog, self._pattern)
+
+
+def envelope_keys(catalog: Catalog, event: str) -> list[str]:
+    found = branches(catalog.event(event).get("envelope", False), catalog.lookup)
+    return [key for member in found for key in member["properties"]]
 
 
 def changed_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:

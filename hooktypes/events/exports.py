@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hooktypes.catalog import current, names
 from hooktypes.events.classes import event_class, glob_class, variant_class, variant_tags
-from hooktypes.events.records import is_shape, shape_class
+from hooktypes.events.records import shape_class
+from hooktypes.narrowing.schema import is_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hooktypes.events.frozen import Frozen, freeze, thaw
 from hooktypes.matching.values import Unchecked
-from hooktypes.narrowing.schema import DEFS, admits, branches, field, is_open, items
+from hooktypes.narrowing.schema import DEFS, admits, branches, field, is_open, is_shape, items
 from hooktypes.narrowing.validate import likeness, member_misfit
 
 TYPE_CHECKING = False
@@ -139,10 +139,6 @@ def shape_class(catalog: Catalog, name: str) -> type[Record]:
         catalog._classes[key] = record_class(name, Record, catalog, members, __module__=module)
     made: type[Record] = catalog._classes[key]
     return made
-
-
-def is_shape(schema: object) -> bool:
-    return isinstance(schema, dict) and "properties" in schema
 
 
 def wrap(value: Any, schema: Schema | bool, catalog: Catalog) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from hooktypes.events.classes import Event, class_for
+from hooktypes.events.classes import Event, class_for, envelope_keys, event_class
 from hooktypes.events.frozen import thaw
 from hooktypes.narrowing.schema import branches, field, items
 from hooktypes.narrowing.validate import likeness
@@ -60,10 +60,9 @@ def sample_event(cls: type[Event], fields: Mapping[str, object]) -> Event:
         raise TypeError(f"{cls.__name__} is a glob; name one event")
     if key and cls._tag is None:
         tag = thaw(fields.get(key, sample(field(cls._members[0], key), lookup, key)))
-        cls = class_for(cls._catalog._classes["event", cls._pattern], {key: tag})
+        cls = class_for(event_class(cls._catalog, cls._pattern), {key: tag})
     envelope_schema = cls._catalog.event(cls._pattern).get("envelope", False)
-    around = {name for one in branches(envelope_schema, lookup) for name in one["properties"]}
-    around -= cls._fields.keys()
+    around = set(envelope_keys(cls._catalog, cls._pattern)) - cls._fields.keys()
     given = cls._changed({}, {name: value for name, value in fields.items() if name not in around})
     data = _filled({"anyOf": cls._members}, given, lookup)
     cls._check(data, data)

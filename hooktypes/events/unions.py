@@ -9,7 +9,7 @@ from hooktypes.catalog import Catalog, current
 from hooktypes.catalog.reach import local_lookup, standalone
 from hooktypes.events.classes import Event, event_class, variant_class, variant_tags
 from hooktypes.matching import nodes
-from hooktypes.matching.matcher import Matcher
+from hooktypes.matching.matcher import Matcher, trees_of
 from hooktypes.matching.pattern import Pattern
 from hooktypes.narrowing.narrow import narrow_member
 from hooktypes.narrowing.schema import admits, branches, field, union
@@ -19,11 +19,6 @@ if TYPE_CHECKING:
     from hooktypes.narrowing.schema import Lookup, Schema
 
 _Matcher = Matcher | Mapping[str, object]
-
-
-def _trees(matcher: _Matcher) -> list[Node]:
-    parsed = matcher if isinstance(matcher, Matcher) else Matcher(matcher)
-    return [node for _, node in parsed._alternatives]
 
 
 def _classes(source: Any, given: Catalog | None) -> list[type[Event]]:
@@ -89,7 +84,7 @@ class KeptMembers(tuple[Any, ...]):
     schema: Schema | None
 
     def __new__(cls, union: object, matcher: _Matcher, catalog: Catalog | None = None) -> Self:
-        trees = _trees(matcher)
+        trees = trees_of(matcher)
         members, lookup = _members(union, trees, catalog)
         kept = [
             (shown, member)
@@ -105,7 +100,7 @@ class Narrowed:
     """The kept members with each named key narrowed. `schema` is None if nothing can match."""
 
     def __init__(self, union: object, matcher: _Matcher, catalog: Catalog | None = None) -> None:
-        trees = _trees(matcher)
+        trees = trees_of(matcher)
         members, lookup = _members(union, trees, catalog)
         narrowed = (narrow_member(each, tree, lookup) for _, each in members for tree in trees)
         self.schema = _schema(narrowed, lookup)
@@ -122,7 +117,7 @@ class MatchedNames(frozenset[str]):
     ) -> Self:
         classes = _classes(pattern, catalog)
         if matcher is not None and len(classes) > 1:
-            trees = _trees(matcher)
+            trees = trees_of(matcher)
             classes = [
                 c for c in classes if any(has_keys(c._catalog, c._pattern, t) for t in trees)
             ]
@@ -138,7 +133,7 @@ class MatchedResult:
         members = [
             member
             for name in sorted(covered)
-            for tree in _trees(matcher)
+            for tree in trees_of(matcher)
             for member in matched_results(catalog, name, tree)
         ]
         self.schema = _schema(members, catalog.lookup)

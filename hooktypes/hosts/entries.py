@@ -9,7 +9,7 @@ from typing import Any
 
 from hooktypes.hosts.hearing import Need, by_event, tightest_matcher
 from hooktypes.settings.model import CommandHandler, Configuration, Handler
-from hooktypes.settings.variables import VARIABLE, exec_argv, folder_variables
+from hooktypes.settings.variables import exec_argv, expanded, folder_variables
 
 FORMAT = 1
 # The engine ignores keys that it does not know. This one says whose entry it is.
@@ -58,7 +58,7 @@ def module_of(handler: Handler, configuration: Configuration) -> Path | None:
         variables["HOME"] = str(configuration.home)
     if not path:
         return None
-    path = VARIABLE.sub(lambda found: variables.get(found[1] or found[2], found[0]), path)
+    path = expanded(path, variables)
     if path.startswith("~/"):
         path = os.path.join(configuration.home, path[2:])
     return None if "\0" in path else Path(os.path.abspath(project / path))

@@ -73,6 +73,12 @@ def joined(alternatives: tuple[Alternative, ...]) -> Matcher:
     return matcher
 
 
+def trees_of(matcher: Matcher | Mapping[str, object]) -> list[Node]:
+    """The tree of each alternative of a matcher, or of a mapping that spells one."""
+    parsed = matcher if isinstance(matcher, Matcher) else Matcher(matcher)
+    return [node for _, node in parsed._alternatives]
+
+
 def alternatives_of(operand: Any) -> tuple[Alternative, ...] | None:
     """Reads a matcher, an event class or a union of event classes."""
     if isinstance(operand, Matcher):

@@ -8,7 +8,7 @@ from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError, brief, spell_path
 from hooktypes.matching.suggest import hint
 from hooktypes.narrowing.narrow import narrow_member
-from hooktypes.narrowing.schema import branches, field, is_unknown, items
+from hooktypes.narrowing.schema import branches, field, is_unknown, through_lists
 from hooktypes.narrowing.validate import MISSING
 
 if TYPE_CHECKING:
@@ -75,11 +75,7 @@ def _impossible_key(
         message = f"there is no key {key!r}.{hint(key, declared_keys(members))}{_NEWER}"
         return MatcherError("impossible-key", message, path)
     for _ in range(nodes.MAX_DEPTH):
-        options = [
-            inner
-            for option in options
-            for inner in (branches(items(option), lookup) if "items" in option else [option])
-        ]
+        options = through_lists(options, lookup)
     leaf = nodes.leaves(wanted)[0]
     objects = [option for option in options if option.get("type") == "object" or is_unknown(option)]
     if leaf[0] == nodes.OBJECT and objects:

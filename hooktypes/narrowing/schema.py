@@ -54,6 +54,10 @@ def is_unknown(branch: Schema) -> bool:
     return "type" not in branch and "const" not in branch
 
 
+def is_shape(schema: object) -> bool:
+    return isinstance(schema, dict) and "properties" in schema
+
+
 def is_open(member: Schema) -> bool:
     """As in TypeScript, an object with declared fields has no others unless it says so."""
     return member.get("additionalProperties", "properties" not in member) is not False
@@ -73,6 +77,15 @@ def items(array: Schema) -> Schema | bool:
     if isinstance(rest, list):
         return {"anyOf": [*rest, array.get("additionalItems", True)]}
     return {"anyOf": [*array["prefixItems"], rest]} if "prefixItems" in array else rest
+
+
+def through_lists(options: list[Schema], lookup: Lookup) -> list[Schema]:
+    """The branches, with each list replaced by what it holds, which is what a matcher meets."""
+    return [
+        inner
+        for option in options
+        for inner in (branches(items(option), lookup) if "items" in option else [option])
+    ]
 
 
 def admits(branch: Schema, value: Any) -> bool:

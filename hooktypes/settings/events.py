@@ -1,5 +1,7 @@
 """How the engine treats the handlers of each classic event."""
 
+from hooktypes.catalog import current
+
 TOOL_EVENTS = (
     "PreToolUse",
     "PostToolUse",
@@ -59,6 +61,12 @@ EVENTS_READING_PLAIN_TEXT = ("SessionStart", "UserPromptSubmit", "UserPromptExpa
 
 _DEFAULT_SECONDS = 600.0
 _SHORT_DEFAULT_SECONDS = {"UserPromptSubmit": 30.0, "MessageDisplay": 10.0, "SessionEnd": 1.5}
+
+
+def classic_events() -> list[str]:
+    """The catalogue's classic events, as settings spell them."""
+    names = current().event_names
+    return [name.removeprefix("classic.") for name in names if name.startswith("classic.")]
 
 
 def default_timeout(event: str) -> float:

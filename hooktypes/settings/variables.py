@@ -8,7 +8,7 @@ from pathlib import Path
 from hooktypes.settings.model import CommandHandler, HttpHandler, Origin
 
 PLUGIN_VARIABLES = ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA")
-VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
+_VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
 
 _HEADER_VARIABLE = re.compile(r"\$(?:\{([A-Z_][A-Z0-9_]*)\}|([A-Z_][A-Z0-9_]*))")
 
@@ -28,10 +28,15 @@ def unavailable_variable(handler: CommandHandler) -> str | None:
     return next((name for name in missing if f"${{{name}}}" in handler.label), None)
 
 
+def expanded(text: str, variables: Mapping[str, str]) -> str:
+    """As a shell fills in `$NAME` and `${NAME}`, except that unknown names stay."""
+    return _VARIABLE.sub(lambda found: variables.get(found[1] or found[2], found[0]), text)
+
+
 def exec_argv(handler: CommandHandler, folders: Mapping[str, str]) -> list[str]:
     """The exec form's words. Only the braced folder variables are replaced."""
     words = (handler.command, *(handler.args or ()))
-    return [VARIABLE.sub(lambda found: folders.get(found[1], found[0]), word) for word in words]
+    return [_VARIABLE.sub(lambda found: folders.get(found[1], found[0]), word) for word in words]
 
 
 def header_variables(value: str) -> list[str]:

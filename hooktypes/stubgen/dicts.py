@@ -6,8 +6,8 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from hooktypes.events.records import is_shape, merged_fields
-from hooktypes.narrowing.schema import branches, is_open, is_unknown, items
+from hooktypes.events.records import merged_fields
+from hooktypes.narrowing.schema import branches, is_open, is_shape, is_unknown, items
 from hooktypes.stubgen.shapes import Shapes, scalar_types
 from hooktypes.stubgen.text import either, typed_dict, unused
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from hooktypes.catalog import Catalog
-from hooktypes.events.records import is_shape, merged_fields
-from hooktypes.narrowing.schema import DEFS, branches, is_open, is_unknown, items
+from hooktypes.events.records import merged_fields
+from hooktypes.narrowing.schema import DEFS, branches, is_open, is_shape, is_unknown, items
 from hooktypes.stubgen.text import attribute, block, either, literal, overloads, quoted
 
 if TYPE_CHECKING:

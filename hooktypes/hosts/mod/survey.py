@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from hooktypes.chain.registration import TIERS
+from hooktypes.events.classes import envelope_keys
 from hooktypes.hosts.atom_uses import AtomUse
 from hooktypes.hosts.call_sites import call_sites
 from hooktypes.hosts.loader import LoadError
@@ -14,7 +15,6 @@ from hooktypes.hosts.usage import api_calls, entry_points, mentions, reachable
 from hooktypes.hosts.wire import PRE_TOOL_USE
 from hooktypes.matching.pattern import Pattern
 from hooktypes.matching.suggest import hint
-from hooktypes.narrowing.schema import branches
 
 if TYPE_CHECKING:
     from hooktypes.chain.registration import Registration
@@ -105,9 +105,7 @@ def wants_envelope(hook: Registration) -> bool:
     """Raises LoadError if it reads a part of the envelope that a mod cannot have."""
     if not any(clause.pattern.text == PRE_TOOL_USE for clause in hook._clauses):
         return any(c.pattern.selects(PRE_TOOL_USE) for c in hook._clauses) and _reads_envelope(hook)
-    catalog = hook._catalog
-    envelope = branches(catalog.event(PRE_TOOL_USE)["envelope"], catalog.lookup)
-    lacking = {key for member in envelope for key in member["properties"]} - _ENVELOPE
+    lacking = set(envelope_keys(hook._catalog, PRE_TOOL_USE)) - _ENVELOPE
     lacking -= {key for clause in hook._clauses if clause.owner for key in clause.owner._fields}
     if inspect.isfunction(hook.hook) and {c.pattern.text for c in hook._clauses} == {PRE_TOOL_USE}:
         e = hook.hook.__code__.co_varnames[1]

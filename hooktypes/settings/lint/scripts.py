@@ -11,8 +11,8 @@ from hooktypes.settings.findings import Finding
 from hooktypes.settings.lint.fault import Fault
 from hooktypes.settings.model import CommandHandler, Configuration, Handler
 from hooktypes.settings.variables import (
-    VARIABLE,
     exec_argv,
+    expanded,
     folder_variables,
     unavailable_variable,
 )
@@ -96,7 +96,7 @@ def _first_pipeline(command: str, variables: Mapping[str, str]) -> list[list[str
                 break
             elif commands[-1] or not _ASSIGNMENT.match(word):
                 word = re.sub(r"^~/", "$HOME/", word)
-                commands[-1].append(VARIABLE.sub(lambda v: variables.get(v[1] or v[2], v[0]), word))
+                commands[-1].append(expanded(word, variables))
     except ValueError:
         return []
     return commands

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from hooktypes.catalog import current
 from hooktypes.matching.suggest import nearest
 from hooktypes.settings import codes
-from hooktypes.settings.events import GUARD_EVENTS
+from hooktypes.settings.events import GUARD_EVENTS, classic_events
 from hooktypes.settings.findings import Finding, Severity
 from hooktypes.settings.model import Group, Handler, Origin, Source
 from hooktypes.settings.reading.document import Document, KeyPath, describe
@@ -22,11 +21,7 @@ class EntryReader:
         self._origin = origin
         self._handlers: list[Handler] = []
         self._problems: list[Finding] = []
-        self._events = [
-            name.removeprefix("classic.")
-            for name in current().event_names
-            if name.startswith("classic.")
-        ]
+        self._events = classic_events()
         for path in document.repeated:
             if path[0] == "hooks":
                 message = f'"{path[-1]}" appears twice, and the earlier one is lost'
