@@ -238,5 +238,5 @@ def test_the_pre_commit_hook(work):
 
 def test_every_code_is_documented():
     sources = [ROOT / "hooktypes" / folder / "codes.py" for folder in ("checking", "settings")]
-    defined = {code for path in sources for code in re.findall(r"HT\d+", path.read_text())}
-    assert set(re.findall(r"^\| (HT\d+)", (ROOT / "docs/findings.md").read_text(), re.M)) == defined
+    defined = [code for path in sources for code in re.findall(r"HT\d+", path.read_text())]
+    assert re.findall(r"^\| (HT\d+)", (ROOT / "docs/findings.md").read_text(), re.M) == defined

@@ -5,9 +5,11 @@ import re
 import pytest
 
 from hooktypes import (
+    Catalog,
     Glob,
     KeptMembers,
     MatchedNames,
+    MatchedResult,
     Matcher,
     MatcherError,
     Negation,
@@ -110,3 +112,34 @@ def test_narrowing_over_the_catalogue():
     names = MatchedNames("classic.*", {"stop_hook_active": True})
     # An MCP tool may have an argument of any name.
     assert set(names) == {"classic.Stop", "classic.SubagentStop", "classic.PreToolUse"}
+
+
+def by_method(*methods):
+    return {
+        "anyOf": [
+            {
+                "type": "object",
+                "properties": {"method": {"const": method}, "note": {"type": "string"}},
+                "required": ["method", "note"],
+            }
+            for method in methods
+        ]
+    }
+
+
+@pytest.mark.parametrize(
+    ("matcher", "methods"),
+    [
+        ({"method": "card"}, ["card"]),
+        ({"method": ["card", "cash"]}, ["card", "cash"]),
+        ({"method": re.compile("card")}, ["card", "cash", "invoice"]),
+        ({"note": "card"}, ["card", "cash", "invoice"]),
+        ({"method": "gift"}, ["card", "cash", "invoice"]),
+    ],
+)
+def test_a_tag_narrows_the_result_and_otherwise_it_stays_whole(matcher, methods):
+    results = by_method("card", "cash", "invoice")
+    paid = {"args": by_method("card", "cash", "invoice", "gift"), "result": results}
+    schema = MatchedResult("order.paid", matcher, Catalog.declare({"order.paid": paid})).schema
+    found = [one["properties"]["method"]["const"] for one in schema.get("anyOf", [schema])]
+    assert found == methods

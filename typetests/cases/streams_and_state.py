@@ -82,3 +82,12 @@ async def calls(api: Api, e: Bash) -> None:
     await api.command.register(name="x")  # error
     api.ui.lg("hello")  # error
     assert_type(await Chain().load(register).dispatch("classic.PreToolUse", e), Bash.Result)
+
+
+def by_name(on: On) -> None:
+    @on("process.spawn").stream
+    async def spawned(api: Api, e: ProcessSpawn, next: StreamNext[ProcessSpawn]) -> ProcessSpawn.Stream:
+        async for chunk in next(e):
+            yield chunk
+
+    on("turn.step").stream(spawned)  # error
