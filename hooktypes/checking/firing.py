@@ -7,10 +7,10 @@ from typing import Any
 from hooktypes.chain.registration import Registration
 from hooktypes.checking.isolation import NoAnswer, in_isolation
 from hooktypes.events.classes import Event
-from hooktypes.hosts import command
-from hooktypes.hosts.classic import unservable
-from hooktypes.hosts.loader import LoadError, load_for_reading
-from hooktypes.hosts.wire import event_of
+from hooktypes.hosts.classic.host import unservable
+from hooktypes.hosts.classic.wire import event_of
+from hooktypes.hosts.command import main as command
+from hooktypes.loading import LoadError, load_for_reading
 from hooktypes.matching.matcher import joined
 
 

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 from beartype.door import is_subhint
 from beartype.roar import BeartypeException
 
+from hooktypes.analysis.call_sites import call_sites, may_refuse, refuses_on_failure
+from hooktypes.analysis.usage import entry_points, scope_of
 from hooktypes.chain.registration import TIERS
 from hooktypes.chain.selection import Clause, members
 from hooktypes.chain.steering import asked_clauses
@@ -21,8 +23,6 @@ from hooktypes.checking.regexes import dead_regexes, may_name_mcp_tool
 from hooktypes.events.classes import event_class
 from hooktypes.events.refusals import refusal
 from hooktypes.events.unions import KeptMembers
-from hooktypes.hosts.call_sites import call_sites, may_refuse, refuses_on_failure
-from hooktypes.hosts.usage import entry_points, scope_of
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.matcher import joined

@@ -9,17 +9,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hooktypes.analysis.atom_uses import AtomUse, atom_uses, atoms_alive
 from hooktypes.chain.chain import Chain
 from hooktypes.chain.registration import Plugin, RegistrationError
 from hooktypes.checking import codes
 from hooktypes.checking.isolation import NoAnswer, in_isolation
 from hooktypes.checking.mistakes import mistakes_in
 from hooktypes.checking.places import finding, from_text
-from hooktypes.hosts import asgi, command
-from hooktypes.hosts.atom_uses import AtomUse, atom_uses, atoms_alive
-from hooktypes.hosts.classic import unservable
-from hooktypes.hosts.hearing import Need, needs_of
-from hooktypes.hosts.loader import LoadError, load_for_reading
+from hooktypes.hosts import http
+from hooktypes.hosts.classic.host import unservable
+from hooktypes.hosts.classic.needs import Need, needs_of
+from hooktypes.hosts.command import main as command
+from hooktypes.loading import LoadError, load_for_reading
 from hooktypes.matching import nodes
 from hooktypes.settings.findings import Finding
 from hooktypes.state.declared_type import check_value
@@ -97,7 +98,7 @@ def _report(file: Path, options: dict[str, object] | None) -> ModuleReport:
     report.atoms = [{"name": use.name, "uses": use.verbs} for use in uses]
     report.findings += [each for use in uses for each in _atom_faults(use)]
     report.needs = list(needs_of(plugin.hooks))
-    for kind, host in (("command", (command.NAME,)), ("http", (asgi.NAME, asgi.UNSERVED))):
+    for kind, host in (("command", (command.NAME,)), ("http", (http.NAME, http.UNSERVED))):
         problems = unservable(loaded, *host)
         report.unservable[kind] = [_placed(file, text, codes.UNSERVED) for text in problems]
     return report

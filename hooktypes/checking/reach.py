@@ -6,7 +6,7 @@ from hooktypes.catalog import current
 from hooktypes.checking import codes
 from hooktypes.checking.modules import ModuleReport
 from hooktypes.checking.places import finding
-from hooktypes.hosts.hearing import Need
+from hooktypes.hosts.classic.needs import Need
 from hooktypes.matching.regexp import RegExp
 from hooktypes.settings.events import TOOL_EVENTS
 from hooktypes.settings.findings import Finding

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hooktypes.hosts.entries import module_of
+from hooktypes.hosts.classic.entries import module_of
 from hooktypes.settings.loading import is_plugin, load_file, load_plugin, load_project
 from hooktypes.settings.model import Configuration, Handler
 

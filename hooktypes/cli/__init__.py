@@ -13,7 +13,7 @@ def main() -> int:
         from hooktypes.cli.own_imports import take_over
 
         take_over()
-        from hooktypes.hosts.command import run
+        from hooktypes.hosts.command.main import run
 
         return run(arguments[1])
     from hooktypes.cli.commands import run_command

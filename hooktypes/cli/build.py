@@ -11,9 +11,9 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from hooktypes.cli.host_flags import add_host_flags, host_settings
-from hooktypes.hosts.loader import LoadError
-from hooktypes.hosts.mod.build import build
-from hooktypes.hosts.mod.folder import write_plugin
+from hooktypes.hosts.mod.build.folder import write_plugin
+from hooktypes.hosts.mod.build.main import build
+from hooktypes.loading import LoadError
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import io
 import sys
 
 from hooktypes.catalog import CatalogError
-from hooktypes.hosts.loader import LoadError
+from hooktypes.loading import LoadError
 
 COMMANDS = {
     "run": "answer one classic event from stdin",

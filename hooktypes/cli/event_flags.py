@@ -9,7 +9,7 @@ from typing import Any
 
 from hooktypes.catalog import current
 from hooktypes.events.samples import sample
-from hooktypes.hosts.wire import MAX_BYTES, PayloadError, checked_payload, parse_payload
+from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, checked_payload, parse_payload
 from hooktypes.matching.suggest import hint
 from hooktypes.settings.events import TOOL_EVENTS, classic_events
 

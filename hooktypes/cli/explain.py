@@ -15,8 +15,8 @@ from typing import Any
 from hooktypes.checking.firing import hook_verdicts
 from hooktypes.cli.event_flags import add_event_flags, payload_from, read_payload
 from hooktypes.cli.paths import shown
-from hooktypes.hosts.entries import module_of
-from hooktypes.hosts.wire import PayloadError
+from hooktypes.hosts.classic.entries import module_of
+from hooktypes.hosts.classic.wire import PayloadError
 from hooktypes.settings.events import BLOCK_EFFECTS
 from hooktypes.settings.loading import is_plugin, load_file, load_project
 from hooktypes.settings.model import CommandHandler, Configuration, Group, Origin, Source

@@ -16,11 +16,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from hooktypes.cli.host_flags import add_host_flags, host_words
-from hooktypes.hosts import asgi, command
-from hooktypes.hosts.classic import unservable
-from hooktypes.hosts.entries import FORMAT, MARK, groups_for, mark_of
-from hooktypes.hosts.hearing import needs_of
-from hooktypes.hosts.loader import LoadError, load_for_reading
+from hooktypes.hosts import http
+from hooktypes.hosts.classic.entries import FORMAT, MARK, groups_for, mark_of
+from hooktypes.hosts.classic.host import unservable
+from hooktypes.hosts.classic.needs import needs_of
+from hooktypes.hosts.command import main as command
+from hooktypes.loading import LoadError, load_for_reading
 from hooktypes.settings.editing import plan_edit
 from hooktypes.settings.findings import SettingsError
 from hooktypes.settings.loading import load_file, settings_path
@@ -43,7 +44,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         help="what starts hooktypes, such as 'uv run hooktypes'",
     )
     how.add_argument(
-        "--http", nargs="?", const=f"http://127.0.0.1:{asgi.DEFAULT_PORT}/", metavar="URL",
+        "--http", nargs="?", const=f"http://127.0.0.1:{http.DEFAULT_PORT}/", metavar="URL",
         help="write http entries for `hooktypes serve` (default: %(const)s)",
     )  # fmt: skip
     add("--dry-run", action="store_true", help="show the diff, and write nothing")
@@ -107,7 +108,7 @@ def _spelt(file: str, args: argparse.Namespace) -> str:
 def _wanted(args: argparse.Namespace, module: str) -> dict[str, list[dict[str, Any]]]:
     with redirect_stdout(sys.stderr):
         loaded = load_for_reading(args.file, options=args.options)
-    name, unserved = (asgi.NAME, asgi.UNSERVED) if args.http else (command.NAME, ())
+    name, unserved = (http.NAME, http.UNSERVED) if args.http else (command.NAME, ())
     for problem in unservable(loaded, name, unserved):
         raise LoadError(problem)
     needs = list(needs_of(loaded.plugin.hooks, unserved))
@@ -121,7 +122,7 @@ def _http_handler(args: argparse.Namespace) -> dict[str, object]:
         args.parser.error(f"{args.http!r} is not an http URL")
     if host_words(args):
         args.parser.error(f"with --http, give {host_words(args)[0]} to `hooktypes serve`")
-    token = asgi.TOKEN_VARIABLE
+    token = http.TOKEN_VARIABLE
     headers = {"Authorization": f"Bearer ${token}"}
     return {"type": "http", "url": args.http, "headers": headers, "allowedEnvVars": [token]}
 

@@ -3,7 +3,7 @@
 import argparse
 
 from hooktypes.cli.host_flags import add_host_flags, host_settings
-from hooktypes.hosts.command import run
+from hooktypes.hosts.command.main import run
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,8 +11,8 @@ import socket
 import sys
 
 from hooktypes.cli.host_flags import add_host_flags, host_settings
-from hooktypes.hosts.asgi import DEFAULT_PORT, TOKEN_VARIABLE, asgi_app
-from hooktypes.hosts.wire import MAX_BYTES
+from hooktypes.hosts.classic.wire import MAX_BYTES
+from hooktypes.hosts.http import DEFAULT_PORT, TOKEN_VARIABLE, asgi_app
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:

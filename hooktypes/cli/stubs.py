@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
+from hooktypes.analysis.call_sites import call_sites
+from hooktypes.analysis.usage import entry_points
 from hooktypes.catalog import Catalog, CatalogError
 from hooktypes.chain.chain import Chain
 from hooktypes.chain.registration import Registration
 from hooktypes.chain.steering import asked_clauses
 from hooktypes.generated import declared_in
-from hooktypes.hosts.call_sites import call_sites
-from hooktypes.hosts.loader import LoadError, import_file, load_for_reading, manifest_above
-from hooktypes.hosts.usage import entry_points
+from hooktypes.loading import LoadError, import_file, load_for_reading, manifest_above
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.pattern import Pattern
 from hooktypes.stubgen.project import COMMAND, Use, runtime_source, stub_source

@@ -1,11 +1,11 @@
 """Ways of running a hooks module other than as a command."""
 
 _HOMES = {
-    "CallbackError": "sdk_registry",
-    "LoadError": "loader",
-    "SdkRegistry": "sdk_registry",
-    "asgi_app": "asgi",
-    "sdk_hooks": "sdk",
+    "CallbackError": "hosts.sdk_registry",
+    "LoadError": "loading",
+    "SdkRegistry": "hosts.sdk_registry",
+    "asgi_app": "hosts.http",
+    "sdk_hooks": "hosts.sdk",
 }
 
 __all__ = list(_HOMES)
@@ -14,4 +14,4 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(__import__(f"{__name__}.{_HOMES[name]}", fromlist=[name]), name)
+    return getattr(__import__(f"hooktypes.{_HOMES[name]}", fromlist=[name]), name)

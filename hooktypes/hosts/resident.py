@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from hooktypes.hosts.classic import ClassicHost
+from hooktypes.hosts.classic.host import ClassicHost
 from hooktypes.state.memory import MemoryState
 
 if TYPE_CHECKING:
-    from hooktypes.hosts.loader import Source
+    from hooktypes.loading import Source
 
 KEPT_SESSIONS = 10_000
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from hooktypes.catalog import current
 from hooktypes.chain.budgets import Budgets
-from hooktypes.hosts.hearing import by_event, needs_of, tightest_matcher
+from hooktypes.hosts.classic.needs import by_event, needs_of, tightest_matcher
+from hooktypes.hosts.classic.wire import checked_payload
 from hooktypes.hosts.resident import ResidentHost
-from hooktypes.hosts.wire import checked_payload
 
 if TYPE_CHECKING:
-    from hooktypes.hosts.loader import Source
+    from hooktypes.loading import Source
 
 
 def sdk_hooks(

@@ -15,7 +15,7 @@ from hooktypes.chain.link import Next
 from hooktypes.chain.streams import StreamNext
 from hooktypes.events.classes import Event
 from hooktypes.events.samples import sample, sample_event
-from hooktypes.hosts.loader import load
+from hooktypes.loading import load
 from hooktypes.narrowing.schema import branches
 from hooktypes.state.atoms import Atom, Derived, read
 from hooktypes.testing.clock import ManualClock
@@ -23,7 +23,7 @@ from hooktypes.testing.outcome import Outcome, account_of
 
 if TYPE_CHECKING:
     from hooktypes.chain.facts import Failure, Origin
-    from hooktypes.hosts.loader import Source
+    from hooktypes.loading import Source
 
 # How long a dispatch may wait on the real world before the test gives up.
 _PATIENCE_SECONDS = 30

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from hooktypes.hosts.wire import MAX_BYTES, MAX_NESTING
+from hooktypes.hosts.classic.wire import MAX_BYTES, MAX_NESTING
 from tests.workspace import GUARD, call, denial, module
 
 FORCE = call(command="git push --force")

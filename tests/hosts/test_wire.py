@@ -6,7 +6,7 @@ import jsonschema
 import pytest
 
 from hooktypes import Allow, Ask, Block, Narrowed, Pattern, to_wire
-from hooktypes.hosts.classic import ClassicHost
+from hooktypes.hosts.classic.host import ClassicHost
 from tests.conformance import rows
 from tests.workspace import call
 

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
-from hooktypes.hosts.loader import LoadError
+from hooktypes.loading import LoadError
 from hooktypes.matching import nodes
 
 if TYPE_CHECKING:

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 from hooktypes.chain.budgets import Budgets
 from hooktypes.chain.chain import Chain
-from hooktypes.hosts.loader import LoadError, load
-from hooktypes.hosts.mod.channel import Channel
-from hooktypes.hosts.mod.dispatch import Dispatch
 from hooktypes.hosts.mod.record import hooks_as_built, read_record
+from hooktypes.hosts.mod.runtime.channel import Channel
+from hooktypes.hosts.mod.runtime.dispatch import Dispatch
+from hooktypes.loading import LoadError, load
 
 if TYPE_CHECKING:
     from hooktypes.chain.facts import Failure
-    from hooktypes.hosts.mod.channel import Message
+    from hooktypes.hosts.mod.runtime.channel import Message
 
 _PULSE_SECONDS = 5
 

@@ -6,13 +6,13 @@ import inspect
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from hooktypes.analysis.atom_uses import AtomUse
+from hooktypes.analysis.call_sites import call_sites
+from hooktypes.analysis.usage import api_calls, entry_points, mentions, reachable
 from hooktypes.chain.registration import TIERS
 from hooktypes.events.classes import envelope_keys
-from hooktypes.hosts.atom_uses import AtomUse
-from hooktypes.hosts.call_sites import call_sites
-from hooktypes.hosts.loader import LoadError
-from hooktypes.hosts.usage import api_calls, entry_points, mentions, reachable
-from hooktypes.hosts.wire import PRE_TOOL_USE
+from hooktypes.hosts.classic.wire import PRE_TOOL_USE
+from hooktypes.loading import LoadError
 from hooktypes.matching.pattern import Pattern
 from hooktypes.matching.suggest import hint
 

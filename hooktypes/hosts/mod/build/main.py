@@ -9,17 +9,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from hooktypes.analysis.atom_uses import atom_uses, atoms_alive
 from hooktypes.chain.budgets import Budgets
-from hooktypes.hosts.atom_uses import atom_uses, atoms_alive
-from hooktypes.hosts.loader import LoadError, load_for_reading, manifest_above
-from hooktypes.hosts.mod.contract import contract
+from hooktypes.hosts.mod.build.contract import contract
+from hooktypes.hosts.mod.build.script import register_js
+from hooktypes.hosts.mod.build.sources import sources_of
+from hooktypes.hosts.mod.build.survey import calls_of, refuse_unserved_events
+from hooktypes.hosts.mod.build.variants import built_hooks
 from hooktypes.hosts.mod.record import FORMAT, fingerprint
-from hooktypes.hosts.mod.script import register_js
-from hooktypes.hosts.mod.sources import sources_of
-from hooktypes.hosts.mod.survey import calls_of, refuse_unserved_events
-from hooktypes.hosts.mod.variants import built_hooks
+from hooktypes.loading import LoadError, load_for_reading, manifest_above
 
-_RUNTIME = Path(__file__).parent / "plugin"
+_RUNTIME = Path(__file__).parents[1] / "plugin"
 _CONTRACT = "types/index.d.ts"
 # These name files of the user's own plugin, which a mod does not take along.
 _COMPONENTS = (

@@ -7,17 +7,17 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from hooktypes.analysis.call_sites import refuses_on_failure
 from hooktypes.events.refusals import only_decides, refusal
-from hooktypes.hosts.call_sites import refuses_on_failure
-from hooktypes.hosts.loader import LoadError
-from hooktypes.hosts.mod.sites import sites_of
-from hooktypes.hosts.mod.survey import attributes_read, tiers_of, wants_envelope
+from hooktypes.hosts.mod.build.sites import sites_of
+from hooktypes.hosts.mod.build.survey import attributes_read, tiers_of, wants_envelope
+from hooktypes.loading import LoadError
 from hooktypes.matching import nodes
 
 if TYPE_CHECKING:
     from hooktypes.chain.registration import Registration
-    from hooktypes.hosts.mod.survey import Calls
-    from hooktypes.hosts.mod.variants import BuiltHook
+    from hooktypes.hosts.mod.build.survey import Calls
+    from hooktypes.hosts.mod.build.variants import BuiltHook
     from hooktypes.matching.nodes import Node
 
 _TEMPLATE = """\

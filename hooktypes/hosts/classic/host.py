@@ -6,8 +6,8 @@ import os
 from _contextvars import ContextVar
 
 from hooktypes.chain.chain import Chain
-from hooktypes.hosts.loader import LoadError, load
-from hooktypes.hosts.wire import answer_of, event_of
+from hooktypes.hosts.classic.wire import answer_of, event_of
+from hooktypes.loading import LoadError, load
 from hooktypes.matching.pattern import Pattern
 from hooktypes.matching.values import Unchecked
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hooktypes.chain.budgets import Budgets
     from hooktypes.chain.facts import Failure
     from hooktypes.events.classes import Event
-    from hooktypes.hosts.loader import Loaded, Source
+    from hooktypes.loading import Loaded, Source
 
 SERVED_CALLS = (
     *("ui.log", "session.id", "session.cwd"),
@@ -109,7 +109,7 @@ def unservable(loaded: Loaded, host: str, unserved: Collection[str] = ()) -> Ite
     others = [name for name in loaded.chain._catalog.entry("api") if name not in SERVED_CALLS]
     files = {hook._place.rpartition(":")[0] for hook in loaded.plugin.hooks}
     if loaded.code is None or _mentions_any(files, others):
-        from hooktypes.hosts.usage import api_calls
+        from hooktypes.analysis.usage import api_calls
 
         for call, place in api_calls(loaded.plugin.hooks).items():
             if call in others:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hooktypes.hosts.call_sites import call_sites
-from hooktypes.hosts.usage import entry_points
+from hooktypes.analysis.call_sites import call_sites
+from hooktypes.analysis.usage import entry_points
 from hooktypes.state.atoms import Atom, Derived, read, update
 
 if TYPE_CHECKING:

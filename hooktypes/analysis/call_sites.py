@@ -10,10 +10,10 @@ from functools import lru_cache
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
+from hooktypes.analysis.usage import reachable, scope_of
 from hooktypes.events.classes import Event
 from hooktypes.events.refusals import REFUSING_KEYS
 from hooktypes.events.results import Ask, Block, Deny
-from hooktypes.hosts.usage import reachable, scope_of
 
 if TYPE_CHECKING:
     from hooktypes.chain.registration import Registration

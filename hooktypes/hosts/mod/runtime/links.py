@@ -13,10 +13,10 @@ from hooktypes.chain.recovery import Caught
 from hooktypes.chain.streams import StreamCaught, StreamNext
 from hooktypes.events.classes import changed_keys, make_event
 from hooktypes.events.records import wrap
-from hooktypes.hosts.mod.channel import EngineError
+from hooktypes.hosts.mod.runtime.channel import EngineError
 
 if TYPE_CHECKING:
-    from hooktypes.hosts.mod.channel import Channel, Message
+    from hooktypes.hosts.mod.runtime.channel import Channel, Message
 
 
 class RemoteLink(Link):

@@ -18,15 +18,15 @@ from hooktypes.chain.signal import EXPIRED, INTERRUPTED, signal_of
 from hooktypes.chain.streams import own_chunks
 from hooktypes.events.classes import make_event
 from hooktypes.events.frozen import to_wire
-from hooktypes.hosts.mod.channel import EngineError
-from hooktypes.hosts.mod.links import ModCaught, ModNext, ModStreamCaught, ModStreamNext
+from hooktypes.hosts.mod.runtime.channel import EngineError
+from hooktypes.hosts.mod.runtime.links import ModCaught, ModNext, ModStreamCaught, ModStreamNext
 from hooktypes.matching.values import Unchecked
 
 if TYPE_CHECKING:
     from hooktypes.chain.chain import Chain
     from hooktypes.chain.registration import Registration
-    from hooktypes.hosts.mod.channel import Channel, Message
-    from hooktypes.hosts.mod.links import RemoteLink
+    from hooktypes.hosts.mod.runtime.channel import Channel, Message
+    from hooktypes.hosts.mod.runtime.links import RemoteLink
 
 _ABSENT: Message = {"absent": True}
 

@@ -9,12 +9,12 @@ from collections.abc import Awaitable, Callable, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
 from hooktypes.chain.budgets import Budgets
+from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, parse_payload
 from hooktypes.hosts.resident import ResidentHost
-from hooktypes.hosts.wire import MAX_BYTES, PayloadError, parse_payload
 from hooktypes.settings.events import STARTUP_EVENTS
 
 if TYPE_CHECKING:
-    from hooktypes.hosts.loader import Source
+    from hooktypes.loading import Source
 
 NAME = "the HTTP host"
 UNSERVED = tuple(f"classic.{event}" for event in STARTUP_EVENTS)

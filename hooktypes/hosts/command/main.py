@@ -8,11 +8,11 @@ import os
 import sys
 
 from hooktypes.chain.running import run_to_end
-from hooktypes.hosts.classic import ClassicHost, say
-from hooktypes.hosts.loader import LoadError
-from hooktypes.hosts.supervisor import fork_worker
-from hooktypes.hosts.watch import ANSWERED, EXITING, ProcessEnded, Watch, end_process
-from hooktypes.hosts.wire import MAX_BYTES, PayloadError, parse_payload
+from hooktypes.hosts.classic.host import ClassicHost, say
+from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, parse_payload
+from hooktypes.hosts.command.supervisor import fork_worker
+from hooktypes.hosts.command.watchdog import ANSWERED, EXITING, ProcessEnded, Watch, end_process
+from hooktypes.loading import LoadError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from hooktypes.chain.options import option_kind, placeholders
 from hooktypes.chain.registration import RegistrationError
-from hooktypes.hosts.loader import LoadError, load
 from hooktypes.hosts.mod.record import by_id
+from hooktypes.loading import LoadError, load
 
 if TYPE_CHECKING:
     from hooktypes.chain.registration import Registration
     from hooktypes.chain.selection import Clause
-    from hooktypes.hosts.loader import Loaded
+    from hooktypes.loading import Loaded
 
 
 @dataclass

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from hooktypes.hosts.mod import mailbox
+from hooktypes.hosts.mod.runtime import mailbox
 
 Message = dict[str, Any]
 

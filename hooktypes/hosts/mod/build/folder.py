@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from hooktypes.hosts.loader import LoadError
 from hooktypes.hosts.mod.record import RECORD, read_record
+from hooktypes.loading import LoadError
 
 
 def _digest(data: bytes) -> str:

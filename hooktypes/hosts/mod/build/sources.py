@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from hooktypes.catalog import PROJECT_FILE, find_above
-from hooktypes.hosts.loader import LoadError
+from hooktypes.loading import LoadError
 
 
 def sources_of(module: Path, included: Iterable[Path]) -> dict[str, bytes]:

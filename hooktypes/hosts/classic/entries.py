@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from hooktypes.hosts.hearing import Need, by_event, tightest_matcher
+from hooktypes.hosts.classic.needs import Need, by_event, tightest_matcher
 from hooktypes.settings.model import CommandHandler, Configuration, Handler
 from hooktypes.settings.variables import exec_argv, expanded, folder_variables
 

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from hooktypes.analysis.call_sites import refuses_on_failure
 from hooktypes.events.unions import has_keys
-from hooktypes.hosts.call_sites import refuses_on_failure
 from hooktypes.matching import nodes
 from hooktypes.matching.pattern import Pattern
 from hooktypes.matching.translate import escaped, translated

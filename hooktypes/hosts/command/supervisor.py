@@ -12,7 +12,14 @@ import os
 from time import monotonic
 
 from hooktypes.chain.budgets import Expired
-from hooktypes.hosts.watch import ANSWERED, EXITING, NO_HOOK, ProcessEnded, Watch, end_process
+from hooktypes.hosts.command.watchdog import (
+    ANSWERED,
+    EXITING,
+    NO_HOOK,
+    ProcessEnded,
+    Watch,
+    end_process,
+)
 
 _LOOK_IN_SECONDS = 0.05
 _SIGKILL = 9

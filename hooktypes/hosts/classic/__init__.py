@@ -1,0 +1,1 @@
+"""What the command, HTTP and SDK hosts share: the classic hook protocol."""

@@ -1,0 +1,1 @@
+"""Writes a hooks module out as a plugin."""

@@ -1,0 +1,1 @@
+"""The part of a mod that runs beside the engine."""
