@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from hooktypes.catalog import current
 from hooktypes.chain.budgets import Budgets, Clock
+from hooktypes.chain.hook import TIERS, Plugin
 from hooktypes.chain.link import INFINITY, NOTHING, Next, Run
 from hooktypes.chain.plan import CORE, Plan
-from hooktypes.chain.registration import TIERS, On, Plugin, RegistrationError, takes
+from hooktypes.chain.registration import On, RegistrationError, refused, takes
 from hooktypes.events.classes import Event
 from hooktypes.events.frozen import thaw
 from hooktypes.matching.errors import MatcherError
@@ -62,7 +63,7 @@ class Chain:
         """Adds a plugin by calling its `register`. A plugin that fails to load adds nothing."""
         added = Plugin(plugin, tier, root)
         if tier not in TIERS:
-            raise added.refusal("bad-tier", f"{tier!r} is no tier; use one of {', '.join(TIERS)}")
+            raise refused(added, "bad-tier", f"{tier!r} is no tier; use one of {', '.join(TIERS)}")
         arguments: list[object] = [On(added, self._catalog)]
         wants_options = takes(register, 2) and (not takes(register, 1) or _names_options(register))
         if wants_options or options or manifest:

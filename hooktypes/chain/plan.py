@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hooktypes.chain.registration import TIERS, Plugin
+from hooktypes.chain.hook import TIERS, Plugin
 from hooktypes.events.classes import class_for, event_class
 from hooktypes.matching import nodes
 

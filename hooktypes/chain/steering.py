@@ -6,8 +6,8 @@ import copy
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Any
 
+from hooktypes.chain.hook import TIERS
 from hooktypes.chain.plan import Step, linked
-from hooktypes.chain.registration import TIERS
 from hooktypes.chain.selection import Clause, clauses
 from hooktypes.events.classes import Event
 from hooktypes.matching.errors import MatcherError

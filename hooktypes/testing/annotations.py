@@ -17,9 +17,9 @@ _checked: Any = beartype(conf=BeartypeConf(is_pep484_tower=True, is_color=False)
 
 def hold_to_annotations(plugin: Plugin) -> None:
     for hook in plugin.hooks:
-        hook._runs = _held(hook.hook)
+        hook.run = _held(hook.hook)
         if hook._handler and not hook._refuses_on_failure:
-            hook._catches = _held(hook._handler)
+            hook.catch = _held(hook._handler)
 
 
 def _held(function: Callable[..., Any]) -> Callable[..., Any]:

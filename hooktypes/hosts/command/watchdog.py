@@ -50,8 +50,8 @@ class Watch:
 
     def guard(self, plugin: Plugin) -> None:
         for at, hook in enumerate(plugin.hooks):
-            hook._runs = self._watched(2 * at, hook.hook)
-            hook._catches = hook._handler and self._watched(2 * at + 1, hook._handler)
+            hook.run = self._watched(2 * at, hook.hook)
+            hook.catch = hook._handler and self._watched(2 * at + 1, hook._handler)
 
     def _watched(self, number: int, function: Callable[..., Any]) -> Callable[..., Any]:
         async def watched(api: object, e: object, next: Link) -> Any:
