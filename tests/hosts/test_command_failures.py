@@ -103,3 +103,29 @@ def test_a_thread_that_a_hook_leaves_does_not_hold_the_answer(work):
 def test_a_module_that_starts_a_thread_is_still_guarded(work):
     source = guarded("os._exit(0)") + "threading.Thread(target=stubborn, daemon=True).start()\n"
     assert denial(work.answer(source, call(command="ls"))) == "throw"
+
+
+def test_a_hook_that_blocks_is_interrupted_where_it_stands(work):
+    body = """
+    @on(Bash)
+    def blocks(api, e, next):
+        try:
+            time.sleep(60)
+        finally:
+            seen.append("cleaned up")
+    blocks.catch(lambda api, e, next: Deny(str(seen)))
+    """
+    answer = work.answer(module(body, "seen = []"), call(command="ls"), "--budget-ms", 100)
+    assert denial(answer) == "['cleaned up']"
+
+
+def test_a_waiting_hook_that_overruns_takes_no_other_with_it(work):
+    body = """
+    @on(Bash)
+    async def above(api, e, next):
+        seen.append("above")
+        return Deny(f"{seen} {(await next(e)).deny}")
+    on(Bash, lambda api, e, next: api.clock.sleep(60_000)).refuse_on_failure("late")
+    """
+    answer = work.answer(module(body, "seen = []"), call(command="ls"), "--budget-ms", 500)
+    assert denial(answer) == "['above'] late"
