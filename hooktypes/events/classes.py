@@ -26,9 +26,23 @@ SHADOWED = "$shadowed"
 _PINNED = {"tool": ("tool", "tool_use_id", "agentId", SHADOWED), "tool_name": ("tool_name",)}
 
 
+class EventInfo:
+    """What the catalogue says about one event class. `info_of` gives it."""
+
+    def __init__(self, cls: type[Event]) -> None:
+        self.catalog = cls._catalog
+        self.pattern = cls._pattern
+        self.members = cls._members
+        self.fields = cls._fields
+        self.tag_key = cls._tag_key
+        self.tag = cls._tag
+        self.is_mcp = cls._is_mcp
+
+
 class Event(Record):
     """The argument of a hook."""
 
+    _info: ClassVar[EventInfo]
     _pattern: ClassVar[str]
     # The key that tells the event's variants apart, and this variant's value for it.
     _tag_key: ClassVar[str | None] = None
@@ -107,6 +121,21 @@ class Event(Record):
         return super()._known_names() + envelope_keys(self._catalog, self._pattern)
 
 
+def info_of(event: Event | type[Event]) -> EventInfo:
+    """The catalogue, name, schemas and tag of an event or of its class."""
+    return event._info
+
+
+def name_of(event: Event | type[Event]) -> str:
+    """The event's name, such as "classic.Stop". For a glob class it is the glob."""
+    return event._pattern
+
+
+def envelope_of(event: Event) -> dict[str, Any] | None:
+    """What the payload held beside a PreToolUse call (`cwd` and so on), if the host has it."""
+    return event._envelope
+
+
 def envelope_keys(catalog: Catalog, event: str) -> list[str]:
     found = branches(catalog.event(event).get("envelope", False), catalog.lookup)
     return [key for member in found for key in member["properties"]]
@@ -152,7 +181,8 @@ class _StreamType:
 
 def _once(catalog: Catalog, key: object, make: Callable[[], Any]) -> type[Event]:
     if key not in catalog._classes:
-        catalog._classes[key] = make()
+        cls = catalog._classes[key] = make()
+        cls._info = EventInfo(cls)
     made: type[Event] = catalog._classes[key]
     return made
 

@@ -9,7 +9,9 @@ from hooktypes.matching.values import JsonView, Unchecked, put
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any, NoReturn, Self
+    from typing import Any, NoReturn, Self, TypeVar
+
+    View = TypeVar("View", bound="Frozen")
 
 
 class Frozen(JsonView):
@@ -80,6 +82,16 @@ class Frozen(JsonView):
 
 
 Mapping.register(Frozen)
+
+
+def data_of(view: Frozen) -> dict[str, Any]:
+    """The JSON object behind an event, a result or a part of one. It must not be changed."""
+    return view._data
+
+
+def view_of(cls: type[View], data: dict[str, Any]) -> View:
+    """An instance of `cls` that stands for `data`, which is neither checked nor copied."""
+    return cls._view(data)
 
 
 def freeze(value: Any) -> Any:

@@ -128,3 +128,13 @@ def result_class(catalog: Catalog, event: str, owner: Any, tool: str | None) -> 
     if tool and "result" in made._fields and catalog.tool_tag(event) == "tool":
         made._fields["result"] = catalog.entry(f"tool/{tool}")["output"]
     return made
+
+
+def core_result(cls: type[Result], value: object) -> Result:
+    """What the core or the engine answered, as a `cls`, unchecked. None is the empty result."""
+    return cls._trusted({} if value is None and not cls._boxed else value)
+
+
+def hook_result(cls: type[Result], value: object, beneath: Result | None = None) -> Result:
+    """What a hook returned, as a `cls`. Raises TypeError if the event does not take it."""
+    return cls._accepted(value, beneath)
