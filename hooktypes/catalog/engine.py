@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hooktypes.catalog import CatalogError
+from hooktypes.catalog.additions import add_undeclared
 
 TYPESCRIPT = "typescript@5.9.3"
 _SCRIPT = Path(__file__).parent / "importer" / "main.cjs"
@@ -35,15 +36,17 @@ def import_declarations(source: Path) -> dict[str, Any]:
         warnings.warn(f"{warning}, so it is typed `object`", stacklevel=2)
     entries = {
         "engine": _version(files),
-        **{key: list(found[key]) for key in ("events", "tools", "api")},
+        **{key: list(found[key]) for key in ("events", "tools", "api", "elements")},
     }
     for section, prefix in (
         ("events", "event"),
         ("tools", "tool"),
         ("defs", "def"),
         ("api", "api"),
+        ("elements", "element"),
     ):
         entries |= {f"{prefix}/{name}": entry for name, entry in found[section].items()}
+    add_undeclared(entries)
     return entries
 
 

@@ -11,7 +11,7 @@ from tests.workspace import call, denial, module
 def test_the_shipped_catalogue_is_whole():
     catalog = Catalog(read_entries(SHIPPED))
     classic = [name for name in catalog.event_names if name.startswith("classic.")]
-    assert (len(catalog.event_names), len(classic), len(catalog.tool_names)) == (185, 35, 97)
+    assert (len(catalog.event_names), len(classic), len(catalog.tool_names)) == (185, 35, 98)
 
 
 @pytest.fixture

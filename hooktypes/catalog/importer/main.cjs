@@ -59,7 +59,7 @@ function event(name) {
   }
 }
 
-function signature(call, hint) {
+function signature(call, hint, takesCallback) {
   const returned = call.getReturnType()
   if (returned.aliasSymbol?.name === 'HookStream') return []
   const value = checker.getAwaitedType(returned)
@@ -73,11 +73,36 @@ function signature(call, hint) {
   }))
   const returns = schemas.of(value, hint + 'Value')
   const crosses = returns !== false || schemas.isAbsent(value)
-  if (!crosses || params.some(({ schema }) => !schema || schema['x-callable'])) return []
+  const isServed = schema => schema && (takesCallback || !schema['x-callable'])
+  if (!crosses || !params.every(({ schema }) => isServed(schema))) return []
   return [{ params, returns, nullable: schemas.mayBeAbsent(value), awaited: value !== returned }]
 }
 
-const catalog = { events: {}, tools: {}, api: {} }
+const callsOf = type => schemas.parts(type).flatMap(part => part.getCallSignatures())
+const typeOf = symbol => checker.getTypeOfSymbol(symbol)
+
+// An element's constructor takes one object, which holds its props, its callbacks and its children.
+function element(name, constructor) {
+  const given = typeOf(callsOf(constructor)[0].parameters[0])
+  const fields = without(given, ['children'])
+  const callbacks = fields.filter(field => callsOf(typeOf(field)).length)
+  const callback = field => ({
+    required: !schemas.mayBeAbsent(typeOf(field)),
+    params: callsOf(typeOf(field))[0].parameters.map(each => schemas.of(typeOf(each), name + pascal(each.name))),
+  })
+  const children = schemas.parts(table('Drawn').get(name)).map(node => fieldsOf(node).get('children'))
+  return {
+    props: schemas.body(given, name, fields.filter(field => !callbacks.includes(field))),
+    callbacks: Object.fromEntries(callbacks.map(field => [field.name, callback(field)])),
+    children: children.some(type => type && !schemas.isAbsent(type)),
+    surfaces: [],
+  }
+}
+
+// Python serves the timers itself, so their callbacks never have to cross to JavaScript.
+const TIMERS = ['clock.after', 'clock.every']
+
+const catalog = { events: {}, tools: {}, api: {}, elements: {} }
 const isClassic = name => name.startsWith('classic.')
 const names = [...args.keys()].sort()
 // Classic events and tool inputs first: a command hook reads little else.
@@ -90,8 +115,15 @@ for (const [noun, methods] of table('Api')) {
     // `state` is generic over what each plugin declares, so the probe gives its plain form.
     const plain = noun === 'state' ? table('State').get(method) : type
     const calls = plain.getCallSignatures().filter(call => !call.typeParameters)
-    const signatures = calls.flatMap(call => signature(call, pascal(`${noun} ${method}`)))
-    if (signatures.length) catalog.api[`${noun}.${method}`] = signatures
+    const name = `${noun}.${method}`
+    const signatures = calls.flatMap(call => signature(call, pascal(name), TIMERS.includes(name)))
+    if (signatures.length) catalog.api[name] = signatures
+  }
+}
+for (const [surface, constructors] of table('Surfaces')) {
+  for (const [name, constructor] of fieldsOf(constructors)) {
+    catalog.elements[name] ??= element(name, constructor)
+    catalog.elements[name].surfaces.push(surface)
   }
 }
 process.stdout.write(JSON.stringify({ ...tidy(catalog, schemas.defs), warnings: schemas.warnings }))

@@ -6,7 +6,7 @@
 # ty: ignore
 # ruff: noqa
 # fmt: off
-from collections.abc import Awaitable, Coroutine, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from typing import Any, Final, Literal, Required, TypedDict, Unpack, overload
 import hooktypes._types.base as _b
 import hooktypes._types.held as _sh
@@ -344,6 +344,8 @@ class _Clock:
     def sleep(self, ms_: float, options_: ModelCompleteOptionsDict = ..., /) -> Coroutine[Any, Any, None]: ...
     @overload
     def sleep(self, ms_: float, /, **fields: Unpack[ModelCompleteOptionsDict]) -> Coroutine[Any, Any, None]: ...
+    def after(self, ms_: float, fn_: Callable[..., object], /) -> Awaitable[None]: ...
+    def every(self, ms_: float, fn_: Callable[..., object], /) -> Awaitable[None]: ...
 
 class _Http:
     @overload
@@ -939,7 +941,7 @@ class PromptSubmitArgsDict(TypedDict, total=False):
     consent: str
 
 class PromptSubmitAttachmentDict(TypedDict, total=False):
-    type: Required[Literal["audio", "document", "image"]]
+    type: Required[Literal["audio", "image", "document"]]
     mediaType: str
     filename: str
     id: str
@@ -1149,7 +1151,7 @@ ProcessReadArgsDict = TypedDict("ProcessReadArgsDict", {"token": Required[str], 
 class ProcessSignalArgsDict(TypedDict, total=False):
     token: Required[str]
     signal: Required[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]]
-    to: Literal["child", "group"]
+    to: Literal["group", "child"]
 
 class SettingsKeyReadDict(TypedDict, total=False):
     key: Required[str]

@@ -364,11 +364,11 @@ class ClassicPreSkillShellCommandInputToolInput(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, command: str = ...) -> ClassicPreSkillShellCommandInputToolInput: ...
 
 class ClassicUserPromptSubmitInputAttachmentsItem(_b.Record):
-    type: Final[Literal["document", "image"]]
+    type: Final[Literal["image", "document"]]
     media_type: Final[str | None]
     file_path: Final[str | None]
-    def __init__(self, *, type: Literal["document", "image"], media_type: str | None = ..., file_path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["document", "image"] = ..., media_type: str | None = ..., file_path: str | None = ...) -> ClassicUserPromptSubmitInputAttachmentsItem: ...
+    def __init__(self, *, type: Literal["image", "document"], media_type: str | None = ..., file_path: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["image", "document"] = ..., media_type: str | None = ..., file_path: str | None = ...) -> ClassicUserPromptSubmitInputAttachmentsItem: ...
 
 class ClassifyOptions(_b.Record):
     model: Final[str | None]
@@ -1092,13 +1092,13 @@ class InstructionFile(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., kind: Literal["user", "project", "local", "managed", "memory"] = ..., content: str = ..., parent: str | None = ..., isUnverified: Literal[True] | None = ...) -> InstructionFile: ...
 
 class LSPInput(_b.Record):
-    operation: Final[Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
+    operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: Final[str]
     line: Final[float]
     character: Final[float]
     query: Final[str | None]
-    def __init__(self, *, operation: Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], filePath: str, line: float, character: float, query: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSPInput: ...
+    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], filePath: str, line: float, character: float, query: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSPInput: ...
 
 class LinkProps(_b.Record):
     href: Final[str]
@@ -1627,6 +1627,15 @@ class PostToolBatchToolCall(_b.Record):
     def __init__(self, *, tool_name: str, tool_input: object, tool_use_id: str, tool_response: object = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, tool_name: str = ..., tool_input: object = ..., tool_use_id: str = ..., tool_response: object = ...) -> PostToolBatchToolCall: ...
 
+class PowerShellInput(_b.Record):
+    command: Final[str]
+    timeout: Final[float | None]
+    description: Final[str | None]
+    run_in_background: Final[bool | None]
+    dangerouslyDisableSandbox: Final[bool | None]
+    def __init__(self, *, command: str, timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShellInput: ...
+
 class PressedLink(_b.Record):
     href: Final[str]
     def __init__(self, *, href: str) -> None: ...
@@ -1807,15 +1816,15 @@ class PromptMediaDeny(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, deny: str = ...) -> PromptMediaDeny: ...
 
 class PromptMediaType(_b.Record):
-    type: Final[Literal["document", "image"]]
+    type: Final[Literal["image", "document"]]
     mediaType: Final[str]
     base64: Final[str]
     size: Final[float]
     next: Final[float | None]
     unreadable: Final[None]
     deny: Final[None]
-    def __init__(self, *, type: Literal["document", "image"], mediaType: str, base64: str, size: float, next: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["document", "image"] = ..., mediaType: str = ..., base64: str = ..., size: float = ..., next: float | None = ...) -> PromptMediaType: ...
+    def __init__(self, *, type: Literal["image", "document"], mediaType: str, base64: str, size: float, next: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["image", "document"] = ..., mediaType: str = ..., base64: str = ..., size: float = ..., next: float | None = ...) -> PromptMediaType: ...
 
 class PromptMediaUnreadable(_b.Record):
     unreadable: Final[str]
@@ -1919,12 +1928,12 @@ class PromptPainted(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, isPainted: bool = ..., text: str = ..., cursor: float = ...) -> PromptPainted: ...
 
 class PromptSubmitAttachment(_b.Record):
-    type: Final[Literal["audio", "document", "image"]]
+    type: Final[Literal["audio", "image", "document"]]
     mediaType: Final[str | None]
     filename: Final[str | None]
     id: Final[str | None]
-    def __init__(self, *, type: Literal["audio", "document", "image"], mediaType: str | None = ..., filename: str | None = ..., id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["audio", "document", "image"] = ..., mediaType: str | None = ..., filename: str | None = ..., id: str | None = ...) -> PromptSubmitAttachment: ...
+    def __init__(self, *, type: Literal["audio", "image", "document"], mediaType: str | None = ..., filename: str | None = ..., id: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["audio", "image", "document"] = ..., mediaType: str | None = ..., filename: str | None = ..., id: str | None = ...) -> PromptSubmitAttachment: ...
 
 class PromptSubmitCommand(_b.Record):
     name: Final[str]
@@ -2394,15 +2403,15 @@ class SendToProjectInput(_b.Record):
 
 class SendToProjectInputProposal(_b.Record):
     name: Final[str | None]
-    icon: Final[Literal["Projects", "Box", "Folder", "Code", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Image", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None]
+    icon: Final[Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None]
     color: Final[Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None]
     summary: Final[str | None]
     instructions: Final[str | None]
     routines: Final[tuple[SendToProjectInputProposalRoutinesItem, ...] | None]
     sessions: Final[tuple[SendToProjectInputProposalSessionsItem, ...] | None]
     evidence: Final[SendToProjectInputProposalEvidence | None]
-    def __init__(self, *, name: str | None = ..., icon: Literal["Projects", "Box", "Folder", "Code", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Image", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None = ..., color: Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None = ..., summary: str | None = ..., instructions: str | None = ..., routines: Sequence[SendToProjectInputProposalRoutinesItem] | None = ..., sessions: Sequence[SendToProjectInputProposalSessionsItem] | None = ..., evidence: SendToProjectInputProposalEvidence | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., icon: Literal["Projects", "Box", "Folder", "Code", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Image", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None = ..., color: Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None = ..., summary: str | None = ..., instructions: str | None = ..., routines: Sequence[SendToProjectInputProposalRoutinesItem] | None = ..., sessions: Sequence[SendToProjectInputProposalSessionsItem] | None = ..., evidence: SendToProjectInputProposalEvidence | None = ...) -> SendToProjectInputProposal: ...
+    def __init__(self, *, name: str | None = ..., icon: Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None = ..., color: Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None = ..., summary: str | None = ..., instructions: str | None = ..., routines: Sequence[SendToProjectInputProposalRoutinesItem] | None = ..., sessions: Sequence[SendToProjectInputProposalSessionsItem] | None = ..., evidence: SendToProjectInputProposalEvidence | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., icon: Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None = ..., color: Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None = ..., summary: str | None = ..., instructions: str | None = ..., routines: Sequence[SendToProjectInputProposalRoutinesItem] | None = ..., sessions: Sequence[SendToProjectInputProposalSessionsItem] | None = ..., evidence: SendToProjectInputProposalEvidence | None = ...) -> SendToProjectInputProposal: ...
 
 class SendToProjectInputProposalEvidence(_b.Record):
     sessions_matched: Final[float | None]
@@ -3313,6 +3322,11 @@ class ThreadsSendMessageInput(_b.Record):
     last_message: Final[bool | None]
     def __init__(self, *, to: str, message: str, last_message: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessageInput: ...
+
+class Timer(_b.Record):
+    cancel: Final[Callable[..., object]]
+    def __init__(self, *, cancel: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, cancel: Callable[..., object] = ...) -> Timer: ...
 
 class TodoWriteInput(_b.Record):
     todos: Final[tuple[TodoWriteInputTodosItem, ...]]

@@ -386,7 +386,7 @@ class LSPCall(TypedDict, total=False):
     tool_use_id: _b.MatchText
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
-    operation: _b.Match[Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
+    operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: _b.MatchText
     line: _b.MatchNumber
     character: _b.MatchNumber
@@ -781,7 +781,7 @@ class SendToProjectCall(TypedDict, total=False):
 
 class SendToProjectInputProposalMatcher(TypedDict, total=False):
     name: _b.MatchText
-    icon: _b.Match[Literal["Projects", "Box", "Folder", "Code", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Image", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"]]
+    icon: _b.Match[Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"]]
     color: _b.Match[Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"]]
     summary: _b.MatchText
     instructions: _b.MatchText
@@ -1070,7 +1070,18 @@ class GlobCall(TypedDict, total=False):
     pattern: _b.MatchText
     path: _b.MatchText
 
-GrepCall = TypedDict("GrepCall", {"tool": Required[Literal["Grep"]], "tool_use_id": _b.MatchText, "agentId": _b.MatchText, "requestMeta": _b.Match[_b.Fields], "pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "context": _b.MatchNumber, "-A": _b.MatchNumber, "-B": _b.MatchNumber, "-C": _b.MatchNumber, "head_limit": _b.MatchNumber, "offset": _b.MatchNumber, "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
+GrepCall = TypedDict("GrepCall", {"tool": Required[Literal["Grep"]], "tool_use_id": _b.MatchText, "agentId": _b.MatchText, "requestMeta": _b.Match[_b.Fields], "pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.MatchNumber, "-B": _b.MatchNumber, "-C": _b.MatchNumber, "context": _b.MatchNumber, "head_limit": _b.MatchNumber, "offset": _b.MatchNumber, "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
+
+class PowerShellCall(TypedDict, total=False):
+    tool: Required[Literal["PowerShell"]]
+    tool_use_id: _b.MatchText
+    agentId: _b.MatchText
+    requestMeta: _b.Match[_b.Fields]
+    command: _b.MatchText
+    timeout: _b.MatchNumber
+    description: _b.MatchText
+    run_in_background: _b.MatchFlag
+    dangerouslyDisableSandbox: _b.MatchFlag
 
 class OriginMatcher(TypedDict, total=False):
     plugin: _b.MatchText
@@ -1310,7 +1321,7 @@ class PromptSubmitCommandMatcher(TypedDict, total=False):
     args: _b.MatchText
 
 class PromptSubmitAttachmentMatcher(TypedDict, total=False):
-    type: _b.Match[Literal["audio", "document", "image"]]
+    type: _b.Match[Literal["audio", "image", "document"]]
     mediaType: _b.MatchText
     filename: _b.MatchText
     id: _b.MatchText
@@ -2057,7 +2068,7 @@ class ListSkillsInputMatcher(TypedDict, total=False):
     keywords: _b.MatchText
 
 class LSPInputMatcher(TypedDict, total=False):
-    operation: _b.Match[Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
+    operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: _b.MatchText
     line: _b.MatchNumber
     character: _b.MatchNumber
@@ -2337,7 +2348,14 @@ class GlobInputMatcher(TypedDict, total=False):
     pattern: _b.MatchText
     path: _b.MatchText
 
-GrepInputMatcher = TypedDict("GrepInputMatcher", {"pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "context": _b.MatchNumber, "-A": _b.MatchNumber, "-B": _b.MatchNumber, "-C": _b.MatchNumber, "head_limit": _b.MatchNumber, "offset": _b.MatchNumber, "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
+GrepInputMatcher = TypedDict("GrepInputMatcher", {"pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.MatchNumber, "-B": _b.MatchNumber, "-C": _b.MatchNumber, "context": _b.MatchNumber, "head_limit": _b.MatchNumber, "offset": _b.MatchNumber, "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
+
+class PowerShellInputMatcher(TypedDict, total=False):
+    command: _b.MatchText
+    timeout: _b.MatchNumber
+    description: _b.MatchText
+    run_in_background: _b.MatchFlag
+    dangerouslyDisableSandbox: _b.MatchFlag
 
 class PermissionUpdateAddRulesMatcher(TypedDict, total=False):
     type: _b.Match[Literal["addRules", "replaceRules", "removeRules", "setMode", "addDirectories", "removeDirectories"]]
@@ -2378,7 +2396,7 @@ class SessionCronSummaryMatcher(TypedDict, total=False):
     prompt: _b.MatchText
 
 class ClassicUserPromptSubmitInputAttachmentsItemMatcher(TypedDict, total=False):
-    type: _b.Match[Literal["document", "image"]]
+    type: _b.Match[Literal["image", "document"]]
     media_type: _b.MatchText
     file_path: _b.MatchText
 

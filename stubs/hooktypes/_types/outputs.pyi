@@ -1901,14 +1901,14 @@ class GitStatusCheckOutputVisibilityRemotesItem(_b.Record):
 class GlobOutput(_b.Record):
     numFiles: Final[float]
     filenames: Final[tuple[str, ...]]
-    timedOut: Final[bool | None]
-    stoppedByMessage: Final[bool | None]
     durationMs: Final[float]
     truncated: Final[bool]
+    timedOut: Final[bool | None]
+    stoppedByMessage: Final[bool | None]
     totalMatches: Final[float | None]
     countIsComplete: Final[bool | None]
-    def __init__(self, *, numFiles: float, filenames: _b.Texts, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., durationMs: float, truncated: bool, totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, numFiles: float = ..., filenames: _b.Texts = ..., timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., durationMs: float = ..., truncated: bool = ..., totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> GlobOutput: ...
+    def __init__(self, *, numFiles: float, filenames: _b.Texts, durationMs: float, truncated: bool, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, numFiles: float = ..., filenames: _b.Texts = ..., durationMs: float = ..., truncated: bool = ..., timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> GlobOutput: ...
 
 class GrepOutput(_b.Record):
     numFiles: Final[float]
@@ -1927,13 +1927,13 @@ class GrepOutput(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, numFiles: float = ..., filenames: _b.Texts = ..., timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: float | None = ..., numMatches: float | None = ..., totalFiles: float | None = ..., totalLines: float | None = ..., appliedLimit: float | None = ..., appliedOffset: float | None = ...) -> GrepOutput: ...
 
 class LSPOutput(_b.Record):
-    operation: Final[Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
+    operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     result: Final[str]
     filePath: Final[str]
     resultCount: Final[float | None]
     fileCount: Final[float | None]
-    def __init__(self, *, operation: Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: float | None = ..., fileCount: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., result: str = ..., filePath: str = ..., resultCount: float | None = ..., fileCount: float | None = ...) -> LSPOutput: ...
+    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: float | None = ..., fileCount: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., result: str = ..., filePath: str = ..., resultCount: float | None = ..., fileCount: float | None = ...) -> LSPOutput: ...
 
 class ListAgentsOutput(_b.Record):
     listing: Final[str]
@@ -2178,6 +2178,16 @@ class PollOutputProvenanceItem(_b.Record):
     senderText: Final[str | None]
     def __init__(self, *, authority: Literal["human-principal", "human-other", "peer-agent", "world-event"], senderId: str | None = ..., senderText: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, authority: Literal["human-principal", "human-other", "peer-agent", "world-event"] = ..., senderId: str | None = ..., senderText: str | None = ...) -> PollOutputProvenanceItem: ...
+
+class PowerShellOutput(_b.Record):
+    stdout: Final[str]
+    stderr: Final[str]
+    interrupted: Final[bool]
+    isImage: Final[bool | None]
+    backgroundTaskId: Final[str | None]
+    backgroundOutputPath: Final[str | None]
+    def __init__(self, *, stdout: str, stderr: str, interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, stdout: str = ..., stderr: str = ..., interrupted: bool = ..., isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ...) -> PowerShellOutput: ...
 
 class ProjectsOutputProjectDelete(_b.Record):
     method: Final[Literal["project_delete"]]

@@ -1332,7 +1332,7 @@ class ListSkillsOutputMatcher(TypedDict, total=False):
     note: _b.MatchText
 
 class LSPOutputMatcher(TypedDict, total=False):
-    operation: _b.Match[Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
+    operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     result: _b.MatchText
     filePath: _b.MatchText
     resultCount: _b.MatchNumber
@@ -2003,10 +2003,10 @@ class YieldOutputMatcher(TypedDict, total=False):
 class GlobOutputMatcher(TypedDict, total=False):
     numFiles: _b.MatchNumber
     filenames: _b.MatchText
-    timedOut: _b.MatchFlag
-    stoppedByMessage: _b.MatchFlag
     durationMs: _b.MatchNumber
     truncated: _b.MatchFlag
+    timedOut: _b.MatchFlag
+    stoppedByMessage: _b.MatchFlag
     totalMatches: _b.MatchNumber
     countIsComplete: _b.MatchFlag
 
@@ -2023,3 +2023,11 @@ class GrepOutputMatcher(TypedDict, total=False):
     totalLines: _b.MatchNumber
     appliedLimit: _b.MatchNumber
     appliedOffset: _b.MatchNumber
+
+class PowerShellOutputMatcher(TypedDict, total=False):
+    stdout: _b.MatchText
+    stderr: _b.MatchText
+    interrupted: _b.MatchFlag
+    isImage: _b.MatchFlag
+    backgroundTaskId: _b.MatchText
+    backgroundOutputPath: _b.MatchText

@@ -14,7 +14,7 @@ import hooktypes._types.matchers as _m
 import hooktypes._types.held as _sh
 import hooktypes.events.classic as _classic
 
-__all__ = ["Mcp", "Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "EnableMcpClaudeInChrome", "EnableMcpRemoteDevicesClaudeBrowser", "EnableMcpRemoteDevicesComputer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "MemoryList", "MemoryRead", "MemoryWrite", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "ProposeSkills", "PublishPlugin", "PushNotification", "Read", "ReadAppMessage", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "RequestComputer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "Wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep"]
+__all__ = ["Mcp", "Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "EnableMcpClaudeInChrome", "EnableMcpRemoteDevicesClaudeBrowser", "EnableMcpRemoteDevicesComputer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "MemoryList", "MemoryRead", "MemoryWrite", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "ProposeSkills", "PublishPlugin", "PushNotification", "Read", "ReadAppMessage", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "RequestComputer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "Wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]
 
 class Mcp(_classic.PreToolUse):
     def __getattr__(self, name: str, /) -> object: ...
@@ -330,14 +330,14 @@ class ListSkills(_classic.PreToolUse):
 
 class LSP(_classic.PreToolUse):
     tool: Final[Literal["LSP"]]
-    operation: Final[Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
+    operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: Final[str]
     line: Final[float]
     character: Final[float]
     query: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., operation: _b.Match[Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., operation: Literal["goToDefinition", "findReferences", "hover", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP: ...
 
 class MarkChapter(_classic.PreToolUse):
     tool: Final[Literal["MarkChapter"]]
@@ -916,3 +916,14 @@ class Grep(_classic.PreToolUse):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep: ...
+
+class PowerShell(_classic.PreToolUse):
+    tool: Final[Literal["PowerShell"]]
+    command: Final[str]
+    timeout: Final[float | None]
+    description: Final[str | None]
+    run_in_background: Final[bool | None]
+    dangerouslyDisableSandbox: Final[bool | None]
+    @classmethod
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[PowerShell]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...
