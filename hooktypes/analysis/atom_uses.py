@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from hooktypes.analysis.call_sites import call_sites
-from hooktypes.analysis.usage import entry_points
-from hooktypes.state.atoms import Atom, Derived, read, update
-
-if TYPE_CHECKING:
-    from hooktypes.chain.registration import Plugin
+from hooktypes.analysis.scan import scan
+from hooktypes.chain.hook import Plugin
+from hooktypes.state.atoms import Atom
 
 
 @dataclass
@@ -40,15 +36,7 @@ def atoms_alive() -> list[Atom]:
     return [each for each in gc.get_objects() if type(each) is Atom]
 
 
-def _atoms_in(source: object) -> Iterator[Atom]:
-    if isinstance(source, Atom):
-        yield source
-    elif isinstance(source, Derived):
-        for each in source._sources:
-            yield from _atoms_in(each)
-
-
-def atom_uses(plugin: Plugin, atoms: Iterable[Atom]) -> list[AtomUse]:
+def atom_uses(plugin: Plugin, atoms: Iterable[Atom] | None = None) -> list[AtomUse]:
     """A call whose atom is known only at run time counts for every atom that it could be."""
     uses: dict[str, AtomUse] = {}
 
@@ -56,12 +44,17 @@ def atom_uses(plugin: Plugin, atoms: Iterable[Atom]) -> list[AtomUse]:
         use = AtomUse(atom, atom.plugin or plugin.name, atom.plugin in (None, plugin.name))
         return uses.setdefault(use.name, use)
 
-    declared = [use_of(atom) for atom in atoms]
-    for site in call_sites(entry_points(plugin.hooks)):
-        if site.callee is read or site.callee is update:
-            named = [use_of(atom) for each in site.arguments[1:2] for atom in _atoms_in(each)]
-            for use in named or declared:
+    # The scan comes first, since it imports the modules that hooks import as they run.
+    scans = [scan(hook) for hook in plugin.hooks]
+    declared = [use_of(atom) for atom in atoms_alive()]
+    for found in scans:
+        for access in found.atoms_read:
+            for use in [use_of(access.atom)] if access.atom else declared:
                 use.is_read = True
-                if site.callee is update and (named or use.is_own):
-                    use.is_written, use.written_at = True, site.place if named else use.written_at
+        for access in found.atoms_written:
+            if access.atom:
+                use = use_of(access.atom)
+                use.is_written, use.written_at = True, access.place
+            for use in () if access.atom else declared:
+                use.is_written = use.is_written or use.is_own
     return sorted(uses.values(), key=lambda use: use.name)

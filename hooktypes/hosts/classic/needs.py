@@ -1,4 +1,4 @@
-"""What a module's hooks need to hear, in the terms of a settings matcher."""
+"""What each hook needs of the settings entry that runs its module."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from hooktypes.analysis.call_sites import refuses_on_failure
+from hooktypes.analysis.scan import scan
 from hooktypes.events.unions import has_keys
 from hooktypes.matching import nodes
 from hooktypes.matching.pattern import Pattern
@@ -17,7 +17,7 @@ from hooktypes.settings.events import EVENTS_IGNORING_ON_FAILURE, TOOL_EVENTS
 from hooktypes.settings.matchers import listed_names, matcher_field, matcher_fires
 
 if TYPE_CHECKING:
-    from hooktypes.chain.registration import Registration
+    from hooktypes.chain.hook import Hook
     from hooktypes.matching.nodes import Node
 
 
@@ -32,16 +32,19 @@ class Need:
     fails_closed: bool
     names: tuple[str, ...] = ()
     regexes: tuple[str, ...] = ()
+    # None stands for the host's usual budget.
+    budget_ms: float | None = None
+    is_background: bool = False
 
     @property
     def is_open(self) -> bool:
         return not self.names and not self.regexes
 
 
-def needs_of(hooks: Iterable[Registration], unserved: Collection[str] = ()) -> Iterator[Need]:
+def needs_of(hooks: Iterable[Hook], unserved: Collection[str] = ()) -> Iterator[Need]:
     for hook in hooks:
-        refuses = refuses_on_failure(hook)
-        for clause in hook._clauses:
+        refuses = scan(hook).fails_closed
+        for clause in hook.clauses:
             is_named = type(clause.pattern) is Pattern
             for name in clause.names():
                 event = name.removeprefix("classic.")
@@ -49,10 +52,14 @@ def needs_of(hooks: Iterable[Registration], unserved: Collection[str] = ()) -> I
                     continue
                 # An entry here replaces the engine's own way of making a worktree.
                 is_wanted = is_named or event != "WorktreeCreate"
-                if is_wanted and (is_named or has_keys(hook._catalog, name, clause.node)):
+                if is_wanted and (is_named or has_keys(hook.catalog, name, clause.node)):
                     fails_closed = refuses and event not in EVENTS_IGNORING_ON_FAILURE
-                    values = _values(event, clause.node)
-                    yield Need(hook._name, hook._place, event, is_named, fails_closed, *values)
+                    yield Need(
+                        *(hook.name, hook.place, event, is_named, fails_closed),
+                        *_values(event, clause.node),
+                        budget_ms=hook.budget_ms,
+                        is_background=hook.form == "background",
+                    )
 
 
 def _values(event: str, node: Node) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -1,0 +1,96 @@
+"""Reads the values that a hook returns and passes on, as results and as literals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import Literal
+
+from hooktypes.analysis.heap import Heap
+from hooktypes.analysis.values import UNKNOWN, Given, Known, Made, Member, Value, Values
+from hooktypes.events.refusals import REFUSING_KEYS
+from hooktypes.events.results import Result
+
+Verdict = Literal["yes", "no", "unknown"]
+
+_MOST_COMBINATIONS = 64
+_DEEPEST_LITERAL = 3
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A result of the hook's own. The key UNKNOWN stands for fields that cannot be told."""
+
+    fields: Mapping[object, object]
+    place: str
+
+    def decides(self, keys: Iterable[str], decision: str) -> Verdict:
+        """Whether it sets one of these keys, or spells the decision out."""
+        spelt = self.fields.get("decision")
+        spelt = spelt.get("behavior") if isinstance(spelt, Mapping) else spelt
+        if spelt == decision or any(self.fields.get(key) is not None for key in keys):
+            return "yes"
+        return "unknown" if spelt is UNKNOWN or UNKNOWN in self.fields else "no"
+
+    @property
+    def denies(self) -> Verdict:
+        return self.decides(REFUSING_KEYS, "deny")
+
+    @property
+    def refuses(self) -> Verdict:
+        return strongest([self.denies, self.decides(["ask"], "ask")])
+
+    @property
+    def allows(self) -> Verdict:
+        return self.decides(["allow"], "allow")
+
+
+def strongest(verdicts: Iterable[Verdict]) -> Verdict:
+    found = set(verdicts)
+    return "yes" if "yes" in found else "unknown" if "unknown" in found else "no"
+
+
+def answers_in(values: Values, place: str, heap: Heap) -> Iterator[Answer]:
+    """The answers among returned values. `None`, and what `next` gave, are not the hook's own."""
+    for value in values:
+        if isinstance(value, Given) and value.root == "result" and not value.names:
+            continue
+        if isinstance(value, Known) and not isinstance(value.value, Mapping):
+            continue
+        for fields in literals({value}, heap):
+            shown = value.place if isinstance(value, Made) else place
+            yield Answer(fields if isinstance(fields, Mapping) else {UNKNOWN: UNKNOWN}, shown)
+
+
+def combinations(sets: Iterable[Values], heap: Heap, depth: int = 0) -> list[tuple[object, ...]]:
+    """Each way of choosing one literal from every set."""
+    choices = [literals(each, heap, depth) for each in sets]
+    found = list(islice(product(*choices), _MOST_COMBINATIONS + 1))
+    if len(found) <= _MOST_COMBINATIONS:
+        return found
+    return [tuple(each[0] if len(each) == 1 else UNKNOWN for each in choices)]
+
+
+def literals(values: Values, heap: Heap, depth: int = 0) -> list[object]:
+    """The objects that these values stand for, with UNKNOWN for what cannot be told."""
+    found = [each for value in values for each in _literals(value, heap, depth)]
+    told = [each for each in found if each is not UNKNOWN]
+    return told + [UNKNOWN] * (len(told) < len(found) or not found)
+
+
+def _literals(value: Value, heap: Heap, depth: int) -> list[object]:
+    if isinstance(value, Member) and value.name == "where()":
+        return _literals(value.owner, heap, depth)
+    if isinstance(value, Known) and not (isinstance(value.value, dict) and heap.slots(value)):
+        return [value.value]
+    if depth == _DEEPEST_LITERAL or not isinstance(value, Made | Known):
+        return [UNKNOWN]
+    cls = value.cls if isinstance(value, Made) else dict
+    slots = value.slots if isinstance(value, Made) else heap.contents(value)
+    if cls is tuple and UNKNOWN not in slots:
+        return list(combinations(slots.values(), heap, depth + 1))
+    if cls is dict or issubclass(cls, Result):
+        chosen = combinations(slots.values(), heap, depth + 1)
+        return [dict(zip(slots, each, strict=True)) for each in chosen]
+    return [UNKNOWN]

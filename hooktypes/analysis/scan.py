@@ -1,0 +1,288 @@
+"""Reads from a hook's source what it may do, without running it.
+
+The scanner starts at the hook's function, with markers for `api`, `e` and `next`, and works out
+every value that each expression may have. It takes all branches, and follows calls into the user's
+other functions, wherever they are. It goes over the code until nothing new is learnt.
+"""
+
+from __future__ import annotations
+
+import ast
+import functools
+import inspect
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from types import FunctionType, MethodType
+from weakref import WeakKeyDictionary
+
+from hooktypes.analysis.answers import (
+    Answer,
+    Verdict,
+    answers_in,
+    combinations,
+    literals,
+    strongest,
+)
+from hooktypes.analysis.calls import Calls, Notes
+from hooktypes.analysis.heap import Heap
+from hooktypes.analysis.source import Sources, package_of
+from hooktypes.analysis.values import API, Arguments, Frame, Given, Made, Site, Values, known
+from hooktypes.analysis.values import UNKNOWN as UNKNOWN
+from hooktypes.analysis.walker import Walker
+from hooktypes.chain.hook import Hook
+from hooktypes.chain.registration import takes
+from hooktypes.state.atoms import Atom, Derived
+
+_REWRITING_KEYS = ("updatedInput", "updatedToolOutput", "updatedMCPToolOutput")
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call with one choice of its arguments. Keywords are the last argument, as a dict."""
+
+    name: str
+    arguments: tuple[object, ...]
+    place: str
+
+
+@dataclass(frozen=True)
+class Read:
+    """The attributes that are read off `e` in a row, such as `effort` and `level`."""
+
+    names: tuple[str, ...]
+    place: str
+
+
+@dataclass(frozen=True)
+class AtomAccess:
+    """`atom` is None where only running the hook could tell which it is."""
+
+    atom: Atom | None
+    place: str
+
+
+@dataclass(frozen=True)
+class Scan:
+    """What a hook's function and its catch handler may do, with all that they call."""
+
+    # A name with no dot is a noun, such as `api.ui`, that went into code that cannot be read.
+    api_calls: tuple[Call, ...]
+    # Where `api` itself went into such code, which may then make any call.
+    api_lost_at: tuple[str, ...]
+    # Chains such as `context.ui.toast` on an object that cannot be told, which may be `api`.
+    api_guesses: tuple[Call, ...]
+    # `next.to`, `next.is_` and the like, and `next` itself under the name "".
+    next_calls: tuple[Call, ...]
+    # The methods of `e` that are called, such as `with_`.
+    event_calls: tuple[Call, ...]
+    event_reads: tuple[Read, ...]
+    # Each `isinstance(e, …)` or `case …():`, with the classes as its one argument.
+    class_tests: tuple[Call, ...]
+    attributes: frozenset[str]
+    # Each string that the code holds or names, with a place.
+    texts: Mapping[str, str]
+    atoms_read: tuple[AtomAccess, ...]
+    atoms_written: tuple[AtomAccess, ...]
+    # What the function returns, other than None and what `next` gave.
+    answers: tuple[Answer, ...]
+    refuses: Verdict
+    allows: Verdict
+    rewrites: Verdict
+    catch_refuses: Verdict
+    # Whether a failure must block the event. Where that cannot be told, it must.
+    fails_closed: bool
+
+
+_scans: WeakKeyDictionary[Hook, Scan] = WeakKeyDictionary()
+
+
+def scan(hook: Hook) -> Scan:
+    """What the hook may do. Its plugin's other hooks are read with it, as they share objects."""
+    if hook not in _scans:
+        heap, sources, hooks = Heap(), Sources(), dict.fromkeys([*hook.plugin.hooks, hook])
+        scanners = [_Scanner(each, heap, sources) for each in hooks]
+        before = -1
+        while before != heap.version:
+            before = heap.version
+            for scanner in scanners:
+                scanner.settle()
+        _scans.update({scanner.hook: scanner.result() for scanner in scanners})
+    return _scans[hook]
+
+
+class _Scanner:
+    def __init__(self, hook: Hook, heap: Heap, sources: Sources) -> None:
+        self.hook, self._heap, self._calls = hook, heap, Calls(heap, sources)
+        self._e, self._next = Given("e", (), hook), Given("next", (), hook)
+        self._handler = None if hook.refuses_on_failure else hook.catch_handler
+        self._calls.own_packages = {*_packages(hook.function), *_packages(self._handler)}
+        self._calls.own_packages.discard("hooktypes")
+        # The chain's call of the hook is placed at the call of `on`.
+        file, _, line = hook.place.rpartition(":")
+        node = ast.Lambda(ast.arguments([], [], None, [], [], None, []), ast.Constant(None))
+        node.lineno = int(line)
+        self._start = Site(Frame(node, file, {}), node)
+
+    def settle(self) -> None:
+        """Goes over the hook's functions until a pass learns nothing."""
+        while True:
+            before = self._heap.version, len(self._calls.frames)
+            self._pass()
+            if before == (self._heap.version, len(self._calls.frames)):
+                for function, site in list(self._calls.mentioned.items()):
+                    self._calls.call_back(function, site)
+            if before == (self._heap.version, len(self._calls.frames)):
+                return
+
+    def _pass(self) -> None:
+        calls = self._calls
+        calls.notes = Notes()
+        self._answered, self._caught = self._enter(self.hook.function), self._enter(self._handler)
+        # Arguments travel from the first frame to the last, and returned values travel back.
+        walked: list[Frame] = []
+        while fresh := list(calls.frames.values())[len(walked) :]:
+            walked += fresh
+            self._walk(fresh)
+        self._walk(reversed(walked[:-1]))
+
+    def _walk(self, frames: Iterable[Frame]) -> None:
+        for frame in frames:
+            try:
+                Walker(self._calls, frame).walk()
+            except RecursionError:
+                site = Site(frame, frame.node)
+                self._heap.add(frame.returned, site.place, {UNKNOWN})
+                self._calls.lose({API}, site)
+
+    def _enter(self, function: object) -> Values:
+        if function is None:
+            return set()
+        given: tuple[Values, ...] = ({API}, {self._e}, {self._next})
+        if self.hook.form != "chain" and function is self.hook.function:
+            given = given[:2] if takes(function, 2) else given[1:2]
+        return self._calls.call({known(function)}, Arguments(given), self._start)
+
+    def result(self) -> Scan:
+        hook, notes = self.hook, self._calls.notes
+        answers = self._answers(self._answered)
+        refuses = strongest(each.refuses for each in answers)
+        allows = strongest(each.allows for each in answers)
+        catch_refuses = strongest(each.refuses for each in self._answers(self._caught))
+        reads = {Read(part.names, at) for part, at in notes.reads if self._is(part, "e")}
+        return Scan(
+            api_calls=_in_order(self._api_calls()),
+            api_lost_at=tuple(sorted({place for part, place in notes.lost if part == API})),
+            api_guesses=_in_order(self._api_guesses()),
+            next_calls=_in_order(self._calls_on("next")),
+            event_calls=_in_order(self._calls_on("e")),
+            event_reads=tuple(sorted(reads, key=lambda read: (_position(read.place), read.names))),
+            class_tests=_in_order(self._class_tests()),
+            attributes=frozenset(notes.attributes),
+            texts=notes.texts,
+            atoms_read=self._atoms("read", "update"),
+            atoms_written=self._atoms("update"),
+            answers=answers,
+            refuses="yes" if hook.form in ("deny", "ask") else refuses,
+            allows="yes" if hook.form == "allow" else allows,
+            rewrites=strongest(self._rewrites(answers)),
+            catch_refuses=catch_refuses,
+            fails_closed=hook.refuses_on_failure or catch_refuses != "no",
+        )
+
+    def _is(self, part: object, root: str) -> bool:
+        return isinstance(part, Given) and part.root == root and part.hook in (None, self.hook)
+
+    def _answers(self, values: Values) -> tuple[Answer, ...]:
+        if self.hook.streams:
+            return ()
+        found = answers_in(values, self.hook.place, self._heap)
+        return tuple(sorted(found, key=lambda answer: _position(answer.place)))
+
+    def _calls_on(self, root: str) -> Iterator[Call]:
+        for callee, given, place in self._calls.notes.calls:
+            if isinstance(callee, Given) and self._is(callee, root):
+                named = Made(dict, place, {key: values for key, values in given.keywords.items()})
+                last: list[Values] = [{named}] if named.slots else []
+                spread: list[Values] = [{UNKNOWN}] if given.spread else []
+                for arguments in combinations([*given.positional, *spread, *last], self._heap):
+                    yield Call(".".join(callee.names), arguments, place)
+
+    def _api_calls(self) -> Iterator[Call]:
+        notes = self._calls.notes
+        made = list(self._calls_on("api"))
+        called = {call.name for call in made}
+        # A method that is handed on is called later, with arguments that cannot be told.
+        handed = [(part, at) for part, at in notes.reads if ".".join(part.names) not in called]
+        handed = [(part, at) for part, at in handed if len(part.names) == 2] + notes.lost
+        made += [
+            Call(".".join(part.names[:2]), (UNKNOWN,), place)
+            for part, place in handed
+            if part.root == "api" and part.names
+        ]
+        for call in made:
+            if call.name.partition(".")[0] != "plugin":
+                yield Call(call.name.removesuffix("_"), call.arguments, call.place)
+
+    def _api_guesses(self) -> Iterator[Call]:
+        served = self.hook.catalog.entry("api") or ()
+        for ending, place in self._calls.notes.endings.items():
+            if (name := ending.removesuffix("_")) in served:
+                yield Call(name, (UNKNOWN,), place)
+
+    def _class_tests(self) -> Iterator[Call]:
+        for callee, given, place in self._calls.notes.calls:
+            if callee == "isinstance" and given.at(0) == {self._e}:
+                classes = literals(given.at(1), self._heap)
+                yield Call("isinstance", (tuple(classes),), place)
+
+    def _atoms(self, *functions: str) -> tuple[AtomAccess, ...]:
+        found = {
+            AtomAccess(atom, place)
+            for callee, given, place in self._calls.notes.calls
+            if callee in functions
+            for source in literals(given.at(1), self._heap)
+            for atom in _atoms_in(source)
+        }
+        return tuple(sorted(found, key=lambda access: _position(access.place)))
+
+    def _rewrites(self, answers: Iterable[Answer]) -> Iterator[Verdict]:
+        notes = self._calls.notes
+        for answer in answers:
+            yield answer.decides(_REWRITING_KEYS, "")
+        for callee, given, _ in notes.calls:
+            if callee == Given("e", ("with_",), self.hook):
+                yield "yes"
+            elif callee in (self._next, Given("next", ("to",), self.hook)):
+                others = given.at(0) - {self._e}
+                yield from ("yes" if isinstance(each, Made) else "unknown" for each in others)
+        if any(part == self._next for part, _ in notes.lost):
+            yield "unknown"
+
+
+def _atoms_in(source: object) -> Iterator[Atom | None]:
+    if isinstance(source, Derived):
+        for each in source._sources:
+            yield from _atoms_in(each)
+    else:
+        yield source if isinstance(source, Atom) else None
+
+
+def _packages(function: object) -> Iterator[str]:
+    """The package of the function that a hook is made from, under any wrappers."""
+    while isinstance(function, functools.partial | MethodType):
+        function = function.func if isinstance(function, functools.partial) else function.__func__
+    if callable(function):
+        inner = inspect.unwrap(function)
+        inner = inner if isinstance(inner, FunctionType) else type(inner).__call__
+        if isinstance(inner, FunctionType):
+            yield package_of(inner)
+
+
+def _position(place: str) -> tuple[str, int]:
+    file, _, line = place.rpartition(":")
+    return file, int(line)
+
+
+def _in_order(calls: Iterable[Call]) -> tuple[Call, ...]:
+    distinct = {(_position(call.place), call.name, repr(call.arguments)): call for call in calls}
+    return tuple(distinct[key] for key in sorted(distinct))
