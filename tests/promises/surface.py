@@ -1,0 +1,98 @@
+"""Describes the public surface of whichever hooktypes is imported, as JSON."""
+
+import argparse
+import importlib
+import inspect
+import pkgutil
+
+import hooktypes.events
+from hooktypes.cli.commands import COMMANDS
+
+MODULES = ("hooktypes", "hooktypes.hosts", "hooktypes.settings", "hooktypes.testing")
+# A program is handed these and never makes one, so their constructors are not public.
+HANDED_OUT = {
+    "Api", "Catalog", "Caught", "Derived", "HookStream", "Next", "On", "Outcome",
+    "PluginOptions", "Registration", "StreamCaught", "StreamNext",
+}  # fmt: skip
+
+
+def parameters_of(function):
+    """`[name, kind, default]` for each parameter, or None if there is no signature."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return None
+    return [[each.name, each.kind.name, _default(each)] for each in parameters]
+
+
+def _default(parameter):
+    if parameter.default is parameter.empty:
+        return "required"
+    is_plain = isinstance(parameter.default, str | int | float | None)
+    return repr(parameter.default) if is_plain else "optional"
+
+
+def callables():
+    """The parameters of each public function, class and method, by its dotted name."""
+    found = {}
+    for module in map(importlib.import_module, MODULES):
+        for name in module.__all__:
+            value, dotted = getattr(module, name), f"{module.__name__}:{name}"
+            found[dotted] = None if name in HANDED_OUT else parameters_of(value)
+            for member in _own_members(value) if inspect.isclass(value) else ():
+                found[f"{dotted}.{member}"] = parameters_of(getattr(value, member))
+    return found
+
+
+def _own_members(cls):
+    own = [base for base in cls.__mro__ if base.__module__.startswith("hooktypes")]
+    return sorted({name for base in own for name in vars(base) if not name.startswith("_")})
+
+
+def event_classes():
+    """The `__all__` of `hooktypes.events` and of its modules of classes."""
+    inner = pkgutil.iter_modules(hooktypes.events.__path__, "hooktypes.events.")
+    modules = [hooktypes.events, *(importlib.import_module(each.name) for each in inner)]
+    return {each.__name__: " ".join(each.__all__) for each in modules if hasattr(each, "__all__")}
+
+
+def commands():
+    """What each flag and positional argument of each command takes."""
+    found = {}
+    for name in COMMANDS:
+        parser = argparse.ArgumentParser()
+        importlib.import_module(f"hooktypes.cli.{name}").arguments(parser)
+        found |= _arguments(name, parser)
+    return found
+
+
+def _arguments(command, parser):
+    found, position = {}, 0
+    for action in parser._actions:
+        if isinstance(action.choices, dict):
+            for name, inner in action.choices.items():
+                found |= _arguments(f"{command} {name}", inner)
+            continue
+        position += not action.option_strings
+        for flag in action.option_strings or [f"#{position}"]:
+            found[f"{command} {flag}"] = {
+                "nargs": action.nargs,
+                "choices": action.choices and sorted(action.choices),
+                "required": action.required,
+            }
+    return found
+
+
+def finding_codes():
+    modules = map(importlib.import_module, ("hooktypes.checking.codes", "hooktypes.settings.codes"))
+    pairs = (pair for module in modules for pair in vars(module).items())
+    return {code: name for name, code in pairs if name.isupper() and isinstance(code, str)}
+
+
+def surface():
+    return {
+        "callables": callables(),
+        "events": event_classes(),
+        "commands": commands(),
+        "codes": finding_codes(),
+    }

@@ -1,0 +1,105 @@
+"""What a release stored opens whole. `record.py` wrote the samples, from the files in sources/."""
+
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.engine.model import bash
+from tests.promises.test_surface import RELEASES
+from tests.workspace import call, denial
+
+SOURCES = Path(__file__).with_name("sources")
+USES_STUBS = """
+from _hooks import GuardEvent, GuardNext, On, Options, classic, pre_tool_use
+from hooktypes import Api, Deny
+
+def register(on: On, options: Options) -> None:
+    @on(pre_tool_use.McpDbQuery.where(mode="write"))
+    async def guard(api: Api, e: GuardEvent, next: GuardNext):
+        return Deny(f"read only: {e.sql}")
+
+    on(classic.Stop, lambda api, e, next: next(e))
+"""
+QUERY = call("mcp__db__query", sql="drop", mode="write")
+
+
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def released(request, work):
+    shutil.copytree(SOURCES, work.project, dirs_exist_ok=True)
+    return request.param
+
+
+def test_the_project_catalogue(work, released):
+    shutil.copy(released / "hooktypes.catalog.json", work.project)
+    source = (SOURCES / "typed.py").read_text()
+    assert denial(work.answer(source, QUERY)) == "read only: drop"
+    work.hooktypes("catalog", "add-mcp", "tools.json", "--server", "other")
+    assert "+ tool mcp__db__query" in work.hooktypes("catalog", "diff").stdout
+    work.hooktypes("stubs", "typed.py")
+    stubs = (work.project / "_hooks.pyi").read_text()
+    assert "class McpDbQuery" in stubs
+    assert re.search(r"mode: Literal\[.read., .write.\]", stubs)
+
+
+def test_the_generated_module(work, released):
+    for name in ("hooktypes.catalog.json", "_hooks.py"):
+        shutil.copy(released / name, work.project)
+    assert denial(work.answer(USES_STUBS, QUERY)) == "read only: drop"
+    program = (
+        "from hooktypes.testing import Hooks, event\n"
+        "hooks = Hooks().load('hooks.py')\n"
+        "from _hooks import pre_tool_use\n"
+        "print(hooks.dispatch(event(pre_tool_use.McpDbQuery, sql='x', mode='write')).result.deny)"
+    )
+    done = work.spawn(["python", "-c", program])
+    assert done.stdout == "read only: x\n", done.stderr
+
+
+def test_the_state_file(work, released):
+    with closing(sqlite3.connect(work.tmp / "hooktypes-state.sqlite3")) as db:
+        db.executescript((released / "state.sql").read_text(encoding="utf-8"))
+    env = {"CLAUDE_PLUGIN_DATA": str(work.tmp)}
+    done = work.hooktypes("run", "counter.py", stdin=call(command="ls"), env=env)
+    assert denial(json.loads(done.stdout)) == "3: echo é, echo é, ls"
+
+
+def test_a_settings_entry_runs_and_is_migrated(work, released):
+    def assert_guarded():
+        denied, allowed = work.run([bash("echo forbidden"), bash("echo plain")]).results
+        assert denied["text"].endswith("not that")
+        assert allowed["text"] == "plain"
+        work.hooktypes("check", ".claude/settings.json", "guard.py")
+
+    path = work.write(".claude/settings.json", (released / "settings.json").read_bytes())
+    assert_guarded()
+    work.hooktypes("install", "guard.py", "--options", '{"reason": "not that"}')
+    [[group]] = json.loads(path.read_text())["hooks"].values()
+    [entry] = group["hooks"]
+    assert entry["onFailure"] == "block"
+    assert_guarded()
+
+
+def test_a_built_mod(work, released):
+    shutil.copytree(released / "mod", work.project / "built")
+    commands = ["forbidden", "count", "Count", "caught", "fails", "plain"]
+    steps = [bash(f"echo {word}") for word in commands]
+    session = work.run(steps, "--plugin-dir", "built", env={"WORD": "calls"})
+    denied, first, second, caught, failed, plain = (each["text"] for each in session.results)
+    assert f"not in {work.project}" in denied
+    assert (first, second, plain) == ("1 calls", "2 calls", "plain")
+    assert "caught throw" in caught
+    assert "it failed" in failed
+    assert session.stdout.strip() == "DONE"
+    assert (work.project / "total").read_text() == "2"
+
+
+def test_a_built_mod_is_built_again_in_place(work, released):
+    shutil.copytree(released / "mod", work.project / "built")
+    work.hooktypes("build", "mod.py", "--out", "built")
+    [result] = work.run([bash("echo caught")], "--plugin-dir", "built").results
+    assert "caught throw" in result["text"]
