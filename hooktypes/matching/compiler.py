@@ -1,49 +1,42 @@
 """Turns a matcher into one specialised function.
 
-The generated code settles dicts, strings and booleans itself, and hands every other value to
-`nodes.test`. Strings reach it as escaped literals, and all else as named constants.
+The generated code settles dicts, strings, integers and booleans itself, and hands every other
+value to the node. Strings reach it as escaped literals, and all else as named constants.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hooktypes.matching import nodes
-from hooktypes.matching.values import JsonView
+from hooktypes.matching.alternatives import Alternative
+from hooktypes.matching.values import JsonView, data_of
 
-if TYPE_CHECKING:
-    from hooktypes.matching.matcher import Alternative
-    from hooktypes.matching.nodes import Node
+Test = Callable[[object], bool]
 
 _ABSENT = object()
 
 
-def compile_alternatives(alternatives: tuple[Alternative, ...]) -> Callable[[object], bool]:
-    functions = [_for_owner(owner, _Writer().function(node)) for owner, node in alternatives]
-    if len(functions) == 1:
-        return functions[0]
-    return lambda value: any(function(value) for function in functions)
+def compile_alternatives(alternatives: tuple[Alternative, ...]) -> Test:
+    tests = [_compiled(alternative) for alternative in alternatives]
+    if len(tests) == 1:
+        return tests[0]
+    return lambda value: any(test(value) for test in tests)
 
 
-def is_other_event(owner: Any, value: object) -> bool:
-    """Plain JSON does not say which event it is, so only event objects can be the wrong one."""
-    return owner is not None and hasattr(type(value), "_pattern") and not isinstance(value, owner)
-
-
-def _for_owner(owner: object, function: Callable[[object], bool]) -> Callable[[object], bool]:
-    if owner is None:
-        return function
-    return lambda value: not is_other_event(owner, value) and function(value)
-
-
-def _test(node: Node, value: object) -> bool:
-    return value is not _ABSENT and nodes.test(node, value)
+def _compiled(alternative: Alternative) -> Test:
+    test = _Writer().function(alternative.node)
+    if alternative.owner is None:
+        return test
+    return lambda value: alternative.takes(value) and test(value)
 
 
 class _Writer:
+    """Writes the function. `v0` is the object, `v1` one of its fields, and so on down."""
+
     def __init__(self) -> None:
-        self.scope: dict[str, Any] = {"test": _test, "ABSENT": _ABSENT, "JsonView": JsonView}
+        self.scope: dict[str, Any] = {"ABSENT": _ABSENT, "JsonView": JsonView, "data_of": data_of}
 
     def constant(self, value: object) -> str:
         if type(value) is str:
@@ -52,55 +45,50 @@ class _Writer:
         self.scope[name] = value
         return name
 
-    def function(self, root: Node) -> Callable[[object], bool]:
+    def function(self, tree: nodes.Object) -> Test:
         body = [
-            "if type(v0) is not dict:",
-            f" if not isinstance(v0, JsonView): return test({self.constant(root)}, v0)",
-            " v0 = v0._data",
-            *self.fields(root, 0),
+            "if type(root) is dict: v0 = root",
+            "elif isinstance(root, JsonView): v0 = data_of(root)",
+            f"else: return {self.constant(tree)}.test(root, root)",
+            *self.fields(tree, 0),
+            *(f"if not {self.constant(c)}.test(root, root): return False" for c in tree.conditions),
             "return True",
         ]
-        exec("\n ".join(["def matches(v0, /):", *body]), self.scope)
-        function: Callable[[object], bool] = self.scope["matches"]
+        exec("\n ".join(["def matches(root, /):", *body]), self.scope)
+        function: Test = self.scope["matches"]
         return function
 
-    def fields(self, node: Node, depth: int) -> Iterator[str]:
-        # Regexes last: the keys are all needed, so the cheap ones may as well fail first.
-        for key, field in sorted(node[1], key=lambda item: item[1][0] == nodes.REGEX):
-            # None does as well as ABSENT for a field that None cannot match.
-            absent = ", ABSENT" if nodes.test(field, None) else ""
-            yield f"v{depth + 1} = v{depth}.get({self.constant(key)}{absent})"
+    def fields(self, node: nodes.Object, depth: int) -> Iterator[str]:
+        for key, field in node.cheapest_first:
+            name, read = f"v{depth + 1}", f"v{depth}.get({self.constant(key)}"
+            if field.test(None, None):
+                yield f"if ({name} := {read}, ABSENT)) is ABSENT: return False"
+            else:
+                # None cannot match, so a missing key may as well read as None.
+                yield f"{name} = {read})"
             yield from self.value(field, depth + 1)
 
-    def value(self, node: Node, depth: int) -> Iterator[str]:
-        kind, wanted = node
-        name, tree = f"v{depth}", self.constant(node)
-        is_text = f"type({name}) is str"
-        fails = f"not test({tree}, {name})"
-        options = nodes.leaves(node)
-        if kind == nodes.TEXT:
-            yield f"if {is_text}:"
-            yield f" if {name} != {self.constant(wanted)}: return False"
-            yield f"elif {fails}: return False"
-        elif kind == nodes.SINGLETON:
-            is_bool = f"type({name}) is bool"
-            yield f"if {name} is not {wanted} and ({is_bool} or {fails}): return False"
-        elif kind == nodes.NUMBER and abs(wanted) < nodes.EXACT_INTEGERS:
-            yield f"if type({name}) is int:"
-            yield f" if {name} != {self.constant(wanted)}: return False"
-            yield f"elif {fails}: return False"
-        elif kind == nodes.REGEX:
-            yield f"if {is_text}:"
-            yield f" if not {self.constant(wanted.search)}({name}): return False"
-            yield f"elif {fails}: return False"
-        elif kind == nodes.OBJECT and wanted:
-            yield f"if type({name}) is dict:"
-            yield from (f" {line}" for line in self.fields(node, depth))
-            yield f"elif {fails}: return False"
-        elif all(option[0] == nodes.TEXT for option in options):
-            texts = self.constant(frozenset(text for _, text in options))
-            yield f"if {is_text}:"
-            yield f" if {name} not in {texts}: return False"
-            yield f"elif {fails}: return False"
+    def value(self, node: nodes.Node, depth: int) -> Iterator[str]:
+        name = f"v{depth}"
+        fails = f"not {self.constant(node)}.test({name}, root)"
+        texts = {
+            option.value if isinstance(option, nodes.Text) else None for option in node.options()
+        }
+        if isinstance(node, nodes.Object) and node.fields:
+            kind, lines = "dict", list(self.fields(node, depth))
+        elif isinstance(node, nodes.Text):
+            kind, lines = "str", [f"if {name} != {self.constant(node.value)}: return False"]
+        elif isinstance(node, nodes.Singleton) and node.value is not None:
+            kind, lines = "bool", [f"if {name} is not {node.value}: return False"]
+        elif isinstance(node, nodes.Number) and abs(node.value) < nodes.EXACT_INTEGERS:
+            kind, lines = "int", [f"if {name} != {self.constant(node.value)}: return False"]
+        elif isinstance(node, nodes.Regex):
+            kind, lines = "str", [f"if not {self.constant(node.search)}({name}): return False"]
+        elif None not in texts:
+            kind, lines = "str", [f"if {name} not in {self.constant(texts)}: return False"]
         else:
             yield f"if {fails}: return False"
+            return
+        yield f"if type({name}) is {kind}:"
+        yield from (f" {line}" for line in lines)
+        yield f"elif {fails}: return False"

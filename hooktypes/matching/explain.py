@@ -1,24 +1,22 @@
-"""Says where a value parts from a matcher."""
+"""Says where a value parts from a matcher, or what made it match."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from hooktypes.matching import nodes
-from hooktypes.matching.compiler import is_other_event
+from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.errors import brief, spell_path
-from hooktypes.matching.values import JsonView
-
-if TYPE_CHECKING:
-    from hooktypes.matching.matcher import Alternative
-    from hooktypes.matching.nodes import Node, Path
+from hooktypes.matching.values import JsonView, data_of
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """True when the value matched. Otherwise `path` is where it failed, in words the rest."""
+    """True when the value matched. Otherwise `path` is where it failed, and the rest says why.
+
+    After a match, `found` names the command or the path that a leaf such as `Runs` found.
+    """
 
     matched: bool
     path: tuple[str | int, ...] = ()
@@ -30,39 +28,55 @@ class Explanation:
 
     def __str__(self) -> str:
         if self.matched:
-            return "matches"
+            return f"matches: found {self.found}" if self.found else "matches"
         return f"{spell_path(self.path) or 'the value'}: wanted {self.wanted}, found {self.found}"
 
 
-def explain(alternatives: tuple[Alternative, ...], value: object) -> Explanation:
-    failures = []
-    for owner, node in alternatives:
-        if nodes.test(node, value):
-            if not is_other_event(owner, value):
-                return Explanation(True)
-            failures.append(Explanation(False, (), owner.__name__, type(value).__name__))
+def explain(alternatives: Iterable[Alternative], value: object) -> Explanation:
+    """The first match, or else the miss that got deepest into the value."""
+    misses = []
+    for each in alternatives:
+        if not each.node.test(value, value):
+            misses.append(_miss(each.node, value, value, ()))
+        elif each.owner is None or each.takes(value):
+            return Explanation(True, found=" and ".join(_findings(each.node, value, value)))
         else:
-            failures.append(_failure(node, value, ()))
-    deepest = max(failures, key=lambda failure: len(failure.path))
-    wanted = dict.fromkeys(each.wanted for each in failures if each.path == deepest.path)
-    return Explanation(False, deepest.path, " or ".join(wanted), deepest.found)
+            misses.append(Explanation(False, (), each.owner.__name__, type(value).__name__))
+    deepest = max(misses, key=lambda miss: len(miss.path))
+    level = [miss for miss in misses if miss.path == deepest.path]
+    wanted = " or ".join(dict.fromkeys(miss.wanted for miss in level))
+    found = "; ".join(dict.fromkeys(miss.found for miss in level))
+    return Explanation(False, deepest.path, wanted, found)
 
 
-def _failure(node: Node, value: object, path: Path) -> Explanation:
-    kind, wanted = node
-    if kind == nodes.UNCHECKED:
-        return _failure(wanted, value, path)
-    if isinstance(value, JsonView):
-        value = value._data
-    if kind == nodes.OBJECT and isinstance(value, Mapping):
-        for key, field in wanted:
-            if key not in value:
-                return Explanation(False, (*path, key), _describe(field), "no such key")
-            if not nodes.test(field, value[key]):
-                return _failure(field, value[key], (*path, key))
-    return Explanation(False, path, _describe(node), brief(value))
+def _miss(node: nodes.Node, value: object, root: object, path: nodes.Path) -> Explanation:
+    if isinstance(node, nodes.Exempt):
+        return _miss(node.inner, value, root, path)
+    if isinstance(node, nodes.Object):
+        data = nodes.fields_of(value)
+        for key, field in node.fields.items() if data is not None else ():
+            if data is None or key not in data:
+                return Explanation(False, (*path, key), field.wanted(), "no such key")
+            if not field.test(data[key], root):
+                return _miss(field, data[key], root, (*path, key))
+        for condition in node.conditions:
+            if not condition.test(value, root):
+                return _miss(condition, value, root, path)
+    found = node.found(value, root) if isinstance(node, nodes.Leaf) else None
+    shown = data_of(value) if isinstance(value, JsonView) else value
+    return Explanation(False, path, node.wanted(), found or brief(shown))
 
 
-def _describe(node: Node) -> str:
-    lead = {nodes.ANY_OF: "any of ", nodes.OBJECT: "an object with ", nodes.REGEX: "a match for "}
-    return lead.get(node[0], "") + repr(nodes.unparse(node))
+def _findings(node: nodes.Node, value: object, root: object) -> Iterator[str]:
+    """What the leaves have to say about a value that matched."""
+    values = nodes.elements(value) if isinstance(value, list | tuple) else [value]
+    pairs = ((option, one) for one in values for option in node.options())
+    option, one = next((pair for pair in pairs if pair[0].test(pair[1], root)), (None, None))
+    if isinstance(option, nodes.Leaf) and (found := option.found(one, root)):
+        yield found
+    elif isinstance(option, nodes.Object):
+        data = nodes.fields_of(one) or {}
+        for key, field in option.fields.items():
+            yield from _findings(field, data[key], root)
+        for condition in option.conditions:
+            yield from _findings(condition, one, root)

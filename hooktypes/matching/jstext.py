@@ -10,15 +10,9 @@ def js_text(value: object) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, int | float):
-        return _number_text(as_double(value))
+        # By way of Decimal, an integer that is too large becomes infinity, as in JavaScript.
+        return _number_text(float(Decimal(value)))
     return "[object Object]"
-
-
-def as_double(number: float) -> float:
-    try:
-        return float(number)
-    except OverflowError:
-        return math.inf if number > 0 else -math.inf
 
 
 def _number_text(number: float) -> str:

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from hooktypes.matching import nodes
-from hooktypes.matching.values import Immutable, put
+from hooktypes.matching.alternatives import Alternative
+from hooktypes.matching.parsing import parse
+from hooktypes.matching.values import Immutable, pattern_of, put
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Iterable, Mapping
     from typing import Any
 
     from hooktypes.matching.explain import Explanation
-    from hooktypes.matching.nodes import Node
-
-    # The event class that a tree was written for (`Bash.where`), if any, and the tree.
-    Alternative = tuple[Any, Node]
 
 
 class _CompiledOnFirstUse:
@@ -25,7 +23,7 @@ class _CompiledOnFirstUse:
             return lambda self, value, /: bool(self.matches(value))
         from hooktypes.matching.compiler import compile_alternatives
 
-        function = compile_alternatives(matcher._alternatives)
+        function = compile_alternatives(matcher.alternatives)
         put(matcher, "matches", function)
         return function
 
@@ -33,66 +31,67 @@ class _CompiledOnFirstUse:
 class Matcher(Immutable):
     """Tests JSON values as the engine tests `e`, and refuses what the engine refuses."""
 
-    _alternatives: tuple[Alternative, ...]
     matches = _CompiledOnFirstUse()
     __class_getitem__: Any = classmethod(type(list[int]))
 
     def __init__(self, mapping: Mapping[str, object]) -> None:
-        put(self, "_alternatives", ((None, nodes.parse(mapping)),))
+        put(self, "_alternatives", (Alternative(None, parse(mapping)),))
+
+    _alternatives: tuple[Alternative, ...]
+
+    @property
+    def alternatives(self) -> tuple[Alternative, ...]:
+        return self._alternatives
 
     def explain(self, value: object, /) -> Explanation:
         """Why `value` does or does not match."""
         from hooktypes.matching.explain import explain
 
-        return explain(self._alternatives, value)
+        return explain(self.alternatives, value)
 
     def __or__(self, other: object) -> Matcher:
         more = alternatives_of(other)
-        return NotImplemented if more is None else joined(self._alternatives + more)
+        return NotImplemented if more is None else joined(self.alternatives + more)
 
     def __ror__(self, other: object) -> Matcher:
         more = alternatives_of(other)
-        return NotImplemented if more is None else joined(more + self._alternatives)
+        return NotImplemented if more is None else joined(more + self.alternatives)
 
     def _key(self) -> tuple[object, ...]:
-        return (frozenset((owner, _unordered(node)) for owner, node in self._alternatives),)
+        return (frozenset(self.alternatives),)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return joined, (self._alternatives,)
+        return joined, (self.alternatives,)
 
     def __repr__(self) -> str:
-        return " | ".join(
-            f"{f'{owner.__name__}.where' if owner else 'Matcher'}({nodes.unparse(node)!r})"
-            for owner, node in self._alternatives
-        )
+        return " | ".join(map(repr, self.alternatives))
 
 
-def joined(alternatives: tuple[Alternative, ...]) -> Matcher:
+def joined(alternatives: Iterable[Any]) -> Matcher:
+    """The matcher that has these alternatives."""
+    alternatives = [Alternative(*one) if type(one) is tuple else one for one in alternatives]
     matcher = object.__new__(Matcher)
     put(matcher, "_alternatives", tuple(dict.fromkeys(alternatives)))
     return matcher
 
 
-def trees_of(matcher: Matcher | Mapping[str, object]) -> list[Node]:
+def class_matcher(owner: type, mapping: Mapping[str, object]) -> Matcher:
+    """The matcher for those events of a class whose fields match."""
+    return joined([Alternative(owner, parse(mapping))])
+
+
+def trees_of(matcher: object) -> list[nodes.Object]:
     """The tree of each alternative of a matcher, or of a mapping that spells one."""
-    parsed = matcher if isinstance(matcher, Matcher) else Matcher(matcher)
-    return [node for _, node in parsed._alternatives]
+    if isinstance(matcher, Matcher):
+        return [alternative.node for alternative in matcher.alternatives]
+    return [parse(matcher)]
 
 
-def alternatives_of(operand: Any) -> tuple[Alternative, ...] | None:
-    """Reads a matcher, an event class or a union of event classes."""
+def alternatives_of(operand: object) -> tuple[Alternative, ...] | None:
+    """Reads a matcher, an event class or a union of event classes; None for anything else."""
     if isinstance(operand, Matcher):
-        return operand._alternatives
-    owners = getattr(operand, "__args__", (operand,))
-    if all(isinstance(owner, type) and hasattr(owner, "_pattern") for owner in owners):
-        return tuple(each for owner in owners for each in owner.where()._alternatives)
+        return operand.alternatives
+    owners: tuple[Any, ...] = getattr(operand, "__args__", (operand,))
+    if all(map(pattern_of, owners)):
+        return tuple(each for owner in owners for each in owner.where().alternatives)
     return None
-
-
-def _unordered(node: Node) -> object:
-    kind, payload = node
-    if kind == nodes.OBJECT:
-        return kind, frozenset((key, _unordered(field)) for key, field in payload)
-    if kind == nodes.ANY_OF:
-        return kind, frozenset(map(_unordered, payload))
-    return (kind, _unordered(payload)) if kind == nodes.UNCHECKED else node

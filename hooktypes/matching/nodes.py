@@ -1,138 +1,332 @@
-"""A matcher as a tree: how it is read, what is refused, and what it matches."""
+"""A matcher as a tree: objects and any-ofs, with scalars and leaves at the ends.
+
+Every node can test a value, spell itself as the user wrote it, and give the part of itself that
+the engine can test. A new kind of test is a subclass of `Leaf` in a file of its own.
+"""
 
 from __future__ import annotations
 
-from _collections_abc import Mapping
+from collections.abc import Mapping
 
 from hooktypes.matching.errors import MatcherError
-from hooktypes.matching.values import JsonView, Unchecked
+from hooktypes.matching.values import Immutable, JsonView, Unchecked, data_of, put
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
     from typing import Any
 
-    # (kind, payload). Plain tuples, so that a tree is hashable and `1` differs from `True`.
-    Node = tuple[str, Any]
+    from hooktypes.matching.values import Json
+
     Path = tuple[str | int, ...]
 
-TEXT, NUMBER, SINGLETON, REGEX = "text", "number", "singleton", "regex"
-ANY_OF, OBJECT, UNCHECKED = "any-of", "object", "unchecked"
-
 MAX_DEPTH = 8
-MAX_VALUES = 256
 EXACT_INTEGERS = 2**53
 
 
-def parse(mapping: object) -> Node:
-    if not isinstance(mapping, Mapping):
-        kind = type(mapping).__name__
-        message = f"a matcher is a mapping such as {{'tool': 'Bash'}}, not a {kind}"
-        raise MatcherError("not-an-object", message)
-    return _parse(mapping, (), [])
+class Node(Immutable):
+    """One value of a matcher."""
+
+    __slots__ = ()
+
+    def test(self, value: object, root: object) -> bool:
+        """Whether `value` matches. `root` is the whole event that it is a part of.
+
+        As in the engine, a list matches if one of its elements does.
+        """
+        if isinstance(value, (list, tuple)):
+            return any(self.test_one(element, root) for element in elements(value))
+        return self.test_one(value, root)
+
+    def test_one(self, value: object, root: object) -> bool:
+        """Whether a value that is not a list matches."""
+        raise NotImplementedError
+
+    def written(self) -> object:
+        """The node as a user writes it."""
+        return self
+
+    def wanted(self) -> str:
+        """What the node asks for, in words that follow "wanted" in an explanation."""
+        return repr(self.written())
+
+    def options(self) -> list[Node]:
+        """The nodes of which one must match: any-ofs and `Unchecked` are opened."""
+        return [self]
+
+    def for_engine(self) -> Node | None:
+        """A node that JavaScript can test and that matches at least as much, or else None."""
+        return self
+
+    def __getitem__(self, at: int) -> Any:
+        return _as_tuple(self)[at]
 
 
-def _parse(value: object, path: Path, seen: list[object]) -> Node:
-    if isinstance(value, Unchecked):
-        return UNCHECKED, _parse(value.value, path, seen)
-    seen.append(value)
-    if len(path) > MAX_DEPTH:
-        message = f"a matcher nests {MAX_DEPTH} levels at most, and cannot contain itself"
-        raise MatcherError("too-deep", message, path)
-    if len(seen) > MAX_VALUES:
-        message = f"a matcher holds {MAX_VALUES} values at most; split it, or use a regex"
-        raise MatcherError("too-many-values", message, path)
-    if isinstance(value, str):
-        return TEXT, str.__str__(value)
-    if value is None or isinstance(value, bool):
-        return SINGLETON, value
-    if isinstance(value, int | float):
-        return NUMBER, _double(value)
-    if isinstance(value, list | tuple):
-        return ANY_OF, tuple(_parse(one, (*path, i), seen) for i, one in enumerate(value))
-    if isinstance(value, Mapping):
-        return OBJECT, tuple(
-            (_key(key, path), _parse(value[key], (*path, key), seen)) for key in value
-        )
-    return REGEX, _regex(value, path)
+class Scalar(Node):
+    """Matches one JSON value."""
+
+    __slots__ = ("value",)
+    value: str | float | bool | None
+
+    def __init__(self, value: str | float | bool | None) -> None:
+        put(self, "value", value)
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.value,)
+
+    def written(self) -> object:
+        return self.value
 
 
-def _key(key: object, path: Path) -> str:
-    if not isinstance(key, str):
-        raise MatcherError("bad-value", f"the key {key!r} is not a string", path)
-    if key == "__proto__":
-        raise MatcherError("reserved-key", "the key '__proto__' is reserved", (*path, key))
-    return str.__str__(key)
+class Text(Scalar):
+    __slots__ = ()
+    value: str
+
+    def test_one(self, value: object, root: object) -> bool:
+        return isinstance(value, str) and value == self.value
 
 
-def _regex(value: object, path: Path) -> object:
-    import re
+class Number(Scalar):
+    __slots__ = ()
+    value: float
 
-    if isinstance(value, re.Pattern) and isinstance(value.pattern, str):
-        source = value.pattern
-    else:
-        from hooktypes.matching.regexp import RegExp
-
-        if not isinstance(value, RegExp):
-            message = (
-                f"a {type(value).__name__} cannot be matched; use a string, a number, a bool, "
-                "None, a regex over text, a list or a mapping"
-            )
-            raise MatcherError("bad-value", message, path)
-        if "g" in value.flags or "y" in value.flags:
-            message = "the flags g and y make a regex remember its place; leave them out"
-            raise MatcherError("stateful-flag", message, path)
-        source = value.source
-    # The engine reads this off the plain text, escapes and all.
-    if any(f"{inner}){outer}" in source for inner in "+*?}" for outer in "+*{"):
-        message = f"/{source}/ repeats a group that ends in a repeat; drop one of the quantifiers"
-        raise MatcherError("nested-quantifier", message, path)
-    return value
-
-
-def _double(number: float) -> float:
-    """JavaScript has no integers, so two large ones may be one number."""
-    if -EXACT_INTEGERS <= number <= EXACT_INTEGERS:
-        return number
-    from hooktypes.matching.jstext import as_double
-
-    return as_double(number)
-
-
-def test(node: Node, value: Any) -> bool:
-    kind, wanted = node
-    if isinstance(value, list | tuple):
-        return any(test(node, element) for element in elements(value))
-    if kind == TEXT:
-        return isinstance(value, str) and value == wanted
-    if kind == OBJECT:
-        if isinstance(value, JsonView):
-            value = value._data
-        elif type(value) is not dict and not isinstance(value, Mapping):
+    def test_one(self, value: object, root: object) -> bool:
+        if isinstance(value, bool) or not isinstance(value, (int, float)):
             return False
-        for key, field in wanted:  # noqa: SIM110  A generator costs more than most tests.
-            if key not in value or not test(field, value[key]):
+        return as_double(value) == self.value
+
+
+class Singleton(Scalar):
+    """`True`, `False` or `None`."""
+
+    __slots__ = ()
+    value: bool | None
+
+    def test_one(self, value: object, root: object) -> bool:
+        return value is self.value
+
+
+class AnyOf(Node):
+    """Matches what one of its `items` matches."""
+
+    __slots__ = ("items",)
+    items: tuple[Node, ...]
+
+    def __init__(self, items: Iterable[Node]) -> None:
+        put(self, "items", tuple(items))
+
+    def _key(self) -> tuple[object, ...]:
+        return (frozenset(self.items),)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return AnyOf, (self.items,)
+
+    def __repr__(self) -> str:
+        return f"AnyOf({self.items!r})"
+
+    def test_one(self, value: object, root: object) -> bool:
+        return any(item.test_one(value, root) for item in self.items)
+
+    def written(self) -> object:
+        return [item.written() for item in self.items]
+
+    def wanted(self) -> str:
+        return f"any of {self.written()!r}"
+
+    def options(self) -> list[Node]:
+        return [option for item in self.items for option in item.options()]
+
+    def for_engine(self) -> Node | None:
+        items = [item.for_engine() for item in self.items]
+        testable = [item for item in items if item is not None]
+        return any_of(testable) if len(testable) == len(items) else None
+
+
+class Object(Node):
+    """Matches an object whose `fields` all match, and that meets all the `conditions`."""
+
+    __slots__ = ("cheapest_first", "conditions", "fields")
+    fields: dict[str, Node]
+    conditions: tuple[Condition, ...]
+    cheapest_first: list[tuple[str, Node]]
+
+    def __init__(self, fields: Mapping[str, Node], conditions: Iterable[Condition] = ()) -> None:
+        put(self, "fields", dict(fields))
+        put(self, "conditions", tuple(conditions))
+        put(self, "cheapest_first", sorted(fields.items(), key=lambda pair: has_leaf(pair[1])))
+
+    def _key(self) -> tuple[object, ...]:
+        return frozenset(self.fields.items()), frozenset(self.conditions)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Object, (self.fields, self.conditions)
+
+    def __repr__(self) -> str:
+        return f"Object({self.fields!r}, {self.conditions!r})"
+
+    def test_one(self, value: object, root: object) -> bool:
+        data = value if type(value) is dict else fields_of(value)
+        if data is None:
+            # A condition alone is its own judge of what it can read: `Runs` takes bare text too.
+            if self.fields or not self.conditions:
                 return False
+        else:
+            for key, field in self.cheapest_first:
+                if key not in data or not field.test(data[key], root):
+                    return False
+        return not self.conditions or all(each.test_one(value, root) for each in self.conditions)
+
+    def written(self) -> dict[str, object]:
+        return {key: field.written() for key, field in self.fields.items()}
+
+    def wanted(self) -> str:
+        return f"an object with {self.written()!r}"
+
+    def for_engine(self) -> Object:
+        fields = {key: field.for_engine() for key, field in self.fields.items()}
+        return Object({key: field for key, field in fields.items() if field is not None})
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether every object matches."""
+        return not self.fields and not self.conditions
+
+    def with_field(self, key: str, field: Node) -> Object:
+        return Object({**self.fields, key: field}, self.conditions)
+
+    def without(self, *keys: str) -> Object:
+        kept = {key: field for key, field in self.fields.items() if key not in keys}
+        return Object(kept, self.conditions)
+
+    def pinned_texts(self, key: str) -> list[str] | None:
+        """The strings that `key` may hold; None if it may hold anything else."""
+        if key not in self.fields:
+            return None
+        options = self.fields[key].options()
+        texts = [option.value for option in options if isinstance(option, Text)]
+        return texts if len(texts) == len(options) else None
+
+
+class Exempt(Node):
+    """What the user wrapped in `Unchecked`. It matches as `inner` does, and is never refused."""
+
+    __slots__ = ("inner",)
+    inner: Node
+
+    def __init__(self, inner: Node) -> None:
+        put(self, "inner", inner)
+
+    def _key(self) -> tuple[object, ...]:
+        return (self.inner,)
+
+    def test_one(self, value: object, root: object) -> bool:
+        return self.inner.test_one(value, root)
+
+    def written(self) -> object:
+        return Unchecked(self.inner.written())
+
+    def wanted(self) -> str:
+        return self.inner.wanted()
+
+    def options(self) -> list[Node]:
+        return self.inner.options()
+
+    def for_engine(self) -> Node | None:
+        return self.inner.for_engine()
+
+
+class Leaf(Node):
+    """A test that users put in a matcher as an object, such as `RegExp(...)` or `Runs(...)`.
+
+    A subclass gives `test_one`, and `_key` for equality and its repr. It overrides `wanted`,
+    `found`, `can_match`, `check` and `for_engine` where the defaults do not suit it.
+    """
+
+    __slots__ = ()
+
+    def found(self, value: object, root: object) -> str | None:
+        """What it saw in `value`, match or not, to follow the word "found". None shows `value`."""
+        return None
+
+    def can_match(self, branch: dict[str, Json]) -> bool:
+        """Whether a value of this schema may match. The schema has a `const` or one `type`."""
         return True
-    if kind == REGEX:
+
+    def check(self, path: Path) -> None:
+        """Raises MatcherError if the leaf may not stand at `path` in a matcher."""
+
+    def for_engine(self) -> Node | None:
+        return None
+
+
+class Condition(Leaf):
+    """A leaf that can judge a whole tool call. It matches no call of a tool outside `tools`."""
+
+    __slots__ = ()
+    # None stands for every tool.
+    tools: tuple[str, ...] | None = None
+
+
+class Regex(Leaf):
+    """Searches text, and any other value as JavaScript's `String()` spells it."""
+
+    __slots__ = ("flags", "source")
+    source: str
+    flags: str | int
+
+    def search(self, text: str, /) -> object:
+        raise NotImplementedError
+
+    def test_one(self, value: object, root: object) -> bool:
         if not isinstance(value, str):
             from hooktypes.matching.jstext import js_text
 
             value = js_text(value)
-        return bool(wanted.search(value))
-    if kind == ANY_OF:
-        return any(test(one, value) for one in wanted)
-    if kind == NUMBER:
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        return is_number and _double(value) == wanted
-    return value is wanted if kind == SINGLETON else test(wanted, value)
+        return bool(self.search(value))
+
+    def wanted(self) -> str:
+        return f"a match for {self.written()!r}"
+
+    def check(self, path: Path) -> None:
+        # The engine looks for these pairs in the plain source, escaped or not.
+        if any(f"{inner}){outer}" in self.source for inner in "+*?}" for outer in "+*{"):
+            cause = f"/{self.source}/ repeats a group that ends in a repeat"
+            raise MatcherError("nested-quantifier", cause, path, fix="drop one of the quantifiers")
 
 
-def elements(nested: list[Any] | tuple[Any, ...]) -> list[Any]:
+def any_of(nodes: Iterable[Node]) -> Node:
+    """One flat node that matches what any of these does."""
+    options = list(dict.fromkeys(option for node in nodes for option in node.options()))
+    return options[0] if len(options) == 1 else AnyOf(options)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Every object, scalar and leaf of a tree, conditions included."""
+    for option in node.options():
+        yield option
+        if isinstance(option, Object):
+            for inner in (*option.fields.values(), *option.conditions):
+                yield from walk(inner)
+
+
+def has_leaf(node: Node) -> bool:
+    """Whether testing the tree may take more than comparisons: a regex, or a parser."""
+    return any(isinstance(each, Leaf) for each in walk(node))
+
+
+def fields_of(value: object) -> Mapping[str, object] | None:
+    """The keys and values of whatever a matcher reads as an object."""
+    if isinstance(value, JsonView):
+        return data_of(value)
+    return value if isinstance(value, Mapping) else None
+
+
+def elements(nested: list[object] | tuple[object, ...]) -> list[object]:
     """What nested lists hold, found without recursion, so any depth or cycle is safe."""
     found, lists, seen = [], [nested], {id(nested)}
     for items in lists:
         for item in items:
-            if not isinstance(item, list | tuple):
+            if not isinstance(item, (list, tuple)):
                 found.append(item)
             elif id(item) not in seen:
                 seen.add(id(item))
@@ -140,28 +334,61 @@ def elements(nested: list[Any] | tuple[Any, ...]) -> list[Any]:
     return found
 
 
-def unparse(node: Node) -> Any:
-    """The node as a user writes it."""
+def as_double(number: float) -> float:
+    """JavaScript has no integers, so two large ones may be one number."""
+    if -EXACT_INTEGERS <= number <= EXACT_INTEGERS:
+        return number
+    try:
+        return float(number)
+    except OverflowError:
+        return float("inf" if number > 0 else "-inf")
+
+
+# TEMPORARY: the tuple form, until its last readers have moved.
+TEXT, NUMBER, SINGLETON, REGEX = "text", "number", "singleton", "regex"
+ANY_OF, OBJECT, UNCHECKED = "any-of", "object", "unchecked"
+
+
+def _as_tuple(node: Any) -> Any:
+    if isinstance(node, Object):
+        return OBJECT, tuple(node.fields.items())
+    if isinstance(node, AnyOf):
+        return ANY_OF, node.items
+    if isinstance(node, Exempt):
+        return UNCHECKED, node.inner
+    if isinstance(node, Leaf):
+        return REGEX if isinstance(node, Regex) else "leaf", node.written()
+    return type(node).__name__.lower(), node.value
+
+
+def from_tuple(node: Any) -> Any:
+    if isinstance(node, Node):
+        return node
     kind, payload = node
     if kind == OBJECT:
-        return {key: unparse(field) for key, field in payload}
+        return Object({key: from_tuple(field) for key, field in payload})
     if kind == ANY_OF:
-        return [unparse(one) for one in payload]
-    return Unchecked(unparse(payload)) if kind == UNCHECKED else payload
+        return AnyOf(map(from_tuple, payload))
+    return Exempt(from_tuple(payload)) if kind == UNCHECKED else parse({"k": payload}).fields["k"]
 
 
-def leaves(node: Node) -> list[Node]:
-    """The alternatives of a node, with any-ofs and `Unchecked` opened."""
-    kind, payload = node
-    if kind == ANY_OF:
-        return [leaf for one in payload for leaf in leaves(one)]
-    return leaves(payload) if kind == UNCHECKED else [node]
+def parse(mapping: object) -> Object:
+    from hooktypes.matching import parsing
+
+    return parsing.parse(mapping)
 
 
-def pinned_texts(node: Node, key: str) -> list[str] | None:
-    """The strings that an object node allows for `key`; None if it allows anything else."""
-    field = dict(node[1]).get(key)
-    if field is None:
-        return None
-    options = leaves(field)
-    return [text for _, text in options] if all(kind == TEXT for kind, _ in options) else None
+def test(node: Any, value: Any) -> Any:
+    return from_tuple(node).test(value, value)
+
+
+def unparse(node: Any) -> Any:
+    return from_tuple(node).written()
+
+
+def leaves(node: Any) -> Any:
+    return from_tuple(node).options()
+
+
+def pinned_texts(node: Any, key: str) -> Any:
+    return from_tuple(node).pinned_texts(key)

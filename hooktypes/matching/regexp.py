@@ -7,7 +7,8 @@ import re
 import regress
 
 from hooktypes.matching.errors import MatcherError
-from hooktypes.matching.values import Immutable, put
+from hooktypes.matching.nodes import Regex
+from hooktypes.matching.values import put
 
 # JavaScript reads text as UTF-16 units, where `regress` reads code points and cannot hold a
 # surrogate. Each surrogate therefore gets a stand-in from the last private-use plane.
@@ -40,11 +41,10 @@ def _unit_escapes(source: str) -> str:
     return re.sub(escape, lambda m: _stand_in(int(m[1], 16)) if m[1] else m[0], source)
 
 
-class RegExp(Immutable):
+class RegExp(Regex):
     """A matcher leaf that searches as JavaScript's `RegExp.test` does."""
 
-    __slots__ = ("_regex", "_unicode", "flags", "source")
-    source: str
+    __slots__ = ("_regex", "_unicode")
     flags: str
     _regex: regress.Regex
     _unicode: bool
@@ -53,7 +53,8 @@ class RegExp(Immutable):
         if not isinstance(source, str) or not isinstance(flags, str):
             raise MatcherError("bad-regex", "RegExp takes its source and its flags as strings")
         if len(set(flags)) < len(flags) or set(flags) - set("dgimsuvy") or {*"uv"} <= set(flags):
-            raise MatcherError("bad-regex", f"{flags!r} are not JavaScript flags; use i, m, s or u")
+            cause = f"{flags!r} are not JavaScript flags"
+            raise MatcherError("bad-regex", cause, fix="use i, m, s or u")
         unicode = "u" in flags or "v" in flags
         spelt = _encodable(source, unicode)
         spelt = spelt if unicode else _unit_escapes(spelt)
@@ -71,3 +72,12 @@ class RegExp(Immutable):
 
     def search(self, text: str) -> bool:
         return self._regex.find(_encodable(text, self._unicode)) is not None
+
+    def check(self, path: tuple[str | int, ...]) -> None:
+        if "g" in self.flags or "y" in self.flags:
+            cause = "the flags g and y make a regex remember its place"
+            raise MatcherError("stateful-flag", cause, path, fix="leave them out")
+        super().check(path)
+
+    def for_engine(self) -> RegExp:
+        return self

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 
-def nearest(word: str, candidates: Iterable[str]) -> str | None:
+def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The most alike of the candidates, if one is alike enough. Case is ignored."""
     by_folded = {name.casefold(): name for name in candidates if name != word}
-    close = get_close_matches(word[:200].casefold(), by_folded, n=1, cutoff=0.6)
+    close = get_close_matches(word[:200].casefold(), by_folded, n=1, cutoff=cutoff)
     return by_folded[close[0]] if close else None
 
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from hooktypes.matching.errors import MatcherError
+from hooktypes.matching.regexp import RegExp
+
 # Python has no public parser for its regexes. Whatever this one gives that is unknown is refused.
 _parse = import_module("re._parser").parse
 _SPACES = r"\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
@@ -31,6 +34,20 @@ def translated(pattern: re.Pattern[str]) -> Translation | None:
     except (_Untranslatable, RecursionError):
         return None
     return Translation(source or "(?:)", writer.is_exact)
+
+
+def covering_regexp(pattern: re.Pattern[str]) -> RegExp | None:
+    """A regex that the engine accepts, and that matches at least what `pattern` matches."""
+    found = translated(pattern)
+    if found is None:
+        return None
+    try:
+        # Where the two languages may differ on text that is not ASCII, all such text matches.
+        regexp = RegExp(found.source + "|[^\\x00-\\x7f]" * (not found.is_exact), "u")
+        regexp.check(())
+    except MatcherError:
+        return None
+    return regexp
 
 
 def escaped(text: str) -> str:

@@ -1,10 +1,13 @@
-"""Bases for the toolkit's immutable objects."""
+"""Bases for the toolkit's immutable objects, and for its views of JSON."""
 
 from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
+
+    # What `json.loads` gives. Spelling out the union would force a cast at every read.
+    Json = Any
 
 put = object.__setattr__
 
@@ -50,7 +53,27 @@ class Unchecked(Immutable):
 
 
 class JsonView:
-    """An object that stands for the JSON object in `_data`, which nobody may change."""
+    """An object that stands for the JSON object in `_data`, which nobody may change.
+
+    The class of an event also has a `_pattern`, and a classic event may have an `_envelope`. The
+    names are private because every public attribute of a view is a field of its JSON.
+    """
 
     __slots__ = ("_data",)
-    _data: dict[str, Any]
+    _data: dict[str, Json]
+
+
+def data_of(view: JsonView) -> dict[str, Json]:
+    """The JSON object behind a view. The caller must not change it."""
+    return view._data
+
+
+def envelope_of(view: JsonView) -> dict[str, Json] | None:
+    """What the classic wire carried beside a tool call, if the view is such an event."""
+    return getattr(view, "_envelope", None)
+
+
+def pattern_of(cls: object) -> str | None:
+    """The name or glob that an event class stands for; None for anything else."""
+    is_view = isinstance(cls, type) and issubclass(cls, JsonView)
+    return getattr(cls, "_pattern", None) if is_view else None

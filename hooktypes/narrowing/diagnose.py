@@ -49,12 +49,12 @@ def declared_keys(members: list[Schema]) -> list[str]:
 
 
 def never_matches(
-    members: list[Schema], node: Node, lookup: Lookup, path: Path = ()
+    members: list[Schema], node: nodes.Object, lookup: Lookup, path: Path = ()
 ) -> MatcherError:
     """Why no member can match an object node."""
     # Keys that pick variants go first, so that the rest are judged against those variants.
-    for key, wanted in sorted(node[1], key=lambda pair: not _picks(members, pair[0])):
-        alone = (nodes.OBJECT, ((key, wanted),))
+    for key, wanted in sorted(node.fields.items(), key=lambda pair: not _picks(members, pair[0])):
+        alone = nodes.Object({key: wanted})
         kept = [each for each in members if narrow_member(each, alone, lookup, len(path))]
         if not kept:
             return _impossible_key(members, key, wanted, lookup, (*path, key))
@@ -72,16 +72,16 @@ def _impossible_key(
 ) -> MatcherError:
     options = [branch for member in members for branch in branches(field(member, key), lookup)]
     if not options:
-        message = f"there is no key {key!r}.{hint(key, declared_keys(members))}{_NEWER}"
-        return MatcherError("impossible-key", message, path)
+        fix = hint(key, declared_keys(members)) + _NEWER
+        return MatcherError("impossible-key", f"there is no key {key!r}", path, fix=fix)
     for _ in range(nodes.MAX_DEPTH):
         options = through_lists(options, lookup)
-    leaf = nodes.leaves(wanted)[0]
+    leaf = wanted.options()[0]
     objects = [option for option in options if option.get("type") == "object" or is_unknown(option)]
-    if leaf[0] == nodes.OBJECT and objects:
+    if isinstance(leaf, nodes.Object) and objects:
         return never_matches(objects, leaf, lookup, path)
     names = [option["const"] for option in options if isinstance(option.get("const"), str)]
-    value = nodes.unparse(leaf)
+    value = leaf.written()
     advice = hint(value, names, most=0) + _NEWER if names and isinstance(value, str) else ""
-    message = f"{brief(value)} can never match, since the value is {describe(options)}.{advice}"
-    return MatcherError("impossible-value", message, path)
+    cause = f"{brief(value)} can never match, since the value is {describe(options)}"
+    return MatcherError("impossible-value", cause, path, fix=advice)

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from hooktypes.matching import nodes
+from hooktypes.matching.errors import MatcherError
 from hooktypes.narrowing.schema import admits, branches, field, is_unknown, items, union
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hooktypes.matching.nodes import Node
+    from collections.abc import Iterator
+
+    from hooktypes.matching.nodes import Node, Path
     from hooktypes.narrowing.schema import Lookup, Schema
 
-# A matcher says this to hear every plugin, which tells nothing about the value.
-EVERY_PLUGIN = ("plugin", (nodes.TEXT, "*"))
+
+def is_every_plugin(key: str, wanted: Node | None) -> bool:
+    """`{"plugin": "*"}` asks for the events of every plugin, and says nothing about the value."""
+    return key == "plugin" and wanted == nodes.Text("*")
 
 
-def narrow_member(member: Schema, node: Node, lookup: Lookup, depth: int = 0) -> Schema | None:
+def narrow_member(
+    member: Schema, node: nodes.Object, lookup: Lookup, depth: int = 0
+) -> Schema | None:
     """One branch under an object node; None when it cannot match."""
     if is_unknown(member):
         return member
@@ -22,13 +29,13 @@ def narrow_member(member: Schema, node: Node, lookup: Lookup, depth: int = 0) ->
         return None
     declared = member.get("properties", {})
     changed = {}
-    for key, wanted in node[1]:
-        if wanted[0] == nodes.UNCHECKED:
+    for key, wanted in nodes.from_tuple(node).fields.items():
+        if isinstance(wanted, nodes.Exempt):
             continue
         narrowed = narrow_value(field(member, key), wanted, lookup, depth)
         if narrowed is None:
             return None
-        if key in declared and (key, wanted) != EVERY_PLUGIN:
+        if key in declared and not is_every_plugin(key, wanted):
             changed[key] = narrowed
     return {**member, "properties": {**declared, **changed}} if changed else member
 
@@ -42,7 +49,7 @@ def narrow_value(schema: Schema | bool, node: Node, lookup: Lookup, depth: int) 
         return as_declared
     found = [
         narrowed
-        for leaf in nodes.leaves(node)
+        for leaf in node.options()
         for option in options
         if (narrowed := _narrow_branch(option, leaf, lookup, depth)) is not None
     ]
@@ -50,22 +57,45 @@ def narrow_value(schema: Schema | bool, node: Node, lookup: Lookup, depth: int) 
 
 
 def _is_unchecked(node: Node) -> bool:
-    kind, payload = node
-    return kind == nodes.UNCHECKED or (kind == nodes.ANY_OF and any(map(_is_unchecked, payload)))
+    if isinstance(node, nodes.AnyOf):
+        return any(map(_is_unchecked, node.items))
+    return isinstance(node, nodes.Exempt)
 
 
 def _narrow_branch(branch: Schema, leaf: Node, lookup: Lookup, depth: int) -> Schema | None:
-    kind, wanted = leaf
     if isinstance(branch.get("const"), list | dict):
-        return branch if nodes.test(leaf, branch["const"]) else None
+        return branch if leaf.test(branch["const"], None) else None
     if branch.get("type") == "array":
         if narrow_value(items(branch), leaf, lookup, depth + 1) is None:
             return None
         return {**branch, "minItems": max(1, branch.get("minItems", 0))}
-    if kind == nodes.REGEX:
-        return branch
-    if kind == nodes.OBJECT:
+    if isinstance(leaf, nodes.Leaf):
+        return branch if leaf.can_match(branch) else None
+    if isinstance(leaf, nodes.Object):
         return narrow_member(branch, leaf, lookup, depth + 1)
+    wanted = leaf.written()
     if not admits(branch, wanted):
         return None
     return branch if "const" in branch or wanted is None else {"const": wanted}
+
+
+def lone_alternatives(node: nodes.Object, path: Path = ()) -> Iterator[nodes.Object]:
+    """For each alternative of each any-of, a matcher that holds only the way down to it.
+
+    Raises MatcherError for an any-of that has no alternative.
+    """
+    for key, inner in node.fields.items():
+        for lone in _lone_values(inner, (*path, key)):
+            yield nodes.Object({key: lone})
+
+
+def _lone_values(node: Node, path: Path) -> Iterator[Node]:
+    if isinstance(node, nodes.Object):
+        yield from lone_alternatives(node, path)
+    elif isinstance(node, nodes.AnyOf):
+        if not node.items:
+            cause = "an empty list matches nothing"
+            raise MatcherError("empty-any-of", cause, path, fix="name a value")
+        for at, item in enumerate(node.items):
+            yield item
+            yield from _lone_values(item, (*path, at))

@@ -1,0 +1,131 @@
+"""What a hook is registered for: one clause for each pattern and matcher given to `on`."""
+
+from __future__ import annotations
+
+from hooktypes.catalog.pattern import Pattern
+from hooktypes.matching import nodes
+from hooktypes.matching.alternatives import Alternative
+from hooktypes.matching.errors import MatcherError
+from hooktypes.matching.matcher import alternatives_of, joined, trees_of
+from hooktypes.matching.values import pattern_of
+from hooktypes.narrowing.narrow import is_every_plugin
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+    from hooktypes.catalog import Catalog
+    from hooktypes.events.classes import Event
+
+# The event that `on(Runs(...))` and its like select.
+_GUARDED_EVENT = "classic.PreToolUse"
+
+
+class Clause:
+    """One pattern with one matcher. `owner` is the class that it was written with, if any.
+
+    `written` is the matcher as the engine is to be told it, and `node` is what events are tested
+    with. They differ only in `{"plugin": "*"}`, which on a `ui` event means every plugin.
+    """
+
+    def __init__(self, pattern: Pattern, written: nodes.Object, owner: type[Event] | None) -> None:
+        written = nodes.from_tuple(written)
+        self.pattern = pattern
+        self.written = self.node = written
+        self.owner = owner
+        if pattern.text.startswith("ui.") and is_every_plugin(
+            "plugin", written.fields.get("plugin")
+        ):
+            self.node = written.without("plugin")
+
+    def holds(self, e: Event) -> bool:
+        """Whether the matcher matches an event that the pattern selects."""
+        if self.owner is not None and self.owner._is_mcp and not isinstance(e, self.owner):
+            return False
+        return self.node.test_one(e, e)
+
+    def names(self) -> list[str]:
+        """The events that it selects."""
+        pattern = self.pattern
+        return [pattern.text] if type(pattern) is Pattern else sorted(pattern.selected)
+
+
+def why_missed(hook_clauses: Iterable[Clause], e: Event) -> str | None:
+    """Why none of a hook's clauses takes an event; None if one does."""
+    name, every = pattern_of(type(e)) or "", list(hook_clauses)
+    selecting = [clause for clause in every if clause.pattern.selects(name)]
+    if not selecting:
+        patterns = ", ".join(dict.fromkeys(clause.pattern.text for clause in every))
+        return f"it hooks {patterns}, not {name}"
+    if any(clause.holds(e) for clause in selecting):
+        return None
+    return str(joined(Alternative(clause.owner, clause.node) for clause in selecting).explain(e))
+
+
+def clauses(catalog: Catalog, pattern: Any, matcher: object = None) -> list[Clause]:
+    """Reads the arguments of `on` that come before the hook."""
+    trees = [nodes.Object({})] if matcher is None else trees_of(matcher)
+    return [
+        clause
+        for selected, node, owner in _selections(catalog, pattern)
+        for tree in trees
+        for clause in _with_tools(catalog, Clause(selected, _both(node, tree), owner))
+    ]
+
+
+def _selections(catalog: Catalog, first: Any) -> Iterator[tuple[Pattern, nodes.Object, Any]]:
+    """Each pattern that the first argument of `on` stands for, with its own matcher and class."""
+    alternatives = alternatives_of(first)
+    if alternatives is None:
+        pattern = first if isinstance(first, Pattern) else Pattern(first, catalog.event_names)
+        yield pattern, nodes.Object({}), None
+    for each in alternatives or ():
+        text = _GUARDED_EVENT if each.node.conditions else pattern_of(each.owner)
+        if text is None:
+            fix = "write on(event, matcher)"
+            raise MatcherError("bad-pattern", "a Matcher names no event", fix=fix)
+        yield Pattern(text, catalog.event_names), each.node, each.owner
+
+
+def _both(first: nodes.Object, second: nodes.Object) -> nodes.Object:
+    if first.is_empty or second.is_empty:
+        return second if first.is_empty else first
+    for key, node in second.fields.items():
+        if first.fields.get(key, node) != node:
+            raise MatcherError("impossible-value", "the class already pins this key", [key])
+    return nodes.Object(first.fields | second.fields, first.conditions + second.conditions)
+
+
+def _with_tools(catalog: Catalog, clause: Clause) -> list[Clause]:
+    """Pins the tools that a clause's conditions judge, for the route index and for `install`."""
+    if not clause.node.conditions:
+        return [clause]
+    tags = {name: tag for name in clause.names() if (tag := catalog.tool_tag(name))}
+    if not tags:
+        cause = f"{clause.node.conditions[0]!r} judges a tool call, and {clause.pattern} has none"
+        fix = f"give it to on() alone, or after an event such as {_GUARDED_EVENT!r} or 'tool.call'"
+        raise MatcherError("never-matches", cause, fix=fix)
+    return [
+        Clause(Pattern(name, catalog.event_names), _pinned(catalog, clause.node, tag), clause.owner)
+        for name, tag in tags.items()
+    ]
+
+
+def _pinned(catalog: Catalog, node: nodes.Object, tag: str) -> nodes.Object:
+    for condition in node.conditions:
+        named = node.pinned_texts(tag)
+        if condition.tools is None or (named is None and tag in node.fields):
+            continue
+        tools = [tool for tool in condition.tools if named is None or tool in named]
+        if not tools:
+            cause = f"{condition!r} matches no call of {' or '.join(named or ())}"
+            fix = f"it judges only {', '.join(condition.tools)}"
+            raise MatcherError("impossible-value", cause, [tag], fix=fix)
+        # A project's catalogue may be older than one of the tools.
+        texts = [
+            nodes.Text(tool) if tool in catalog.tool_names else nodes.Exempt(nodes.Text(tool))
+            for tool in tools
+        ]
+        node = node.with_field(tag, texts[0] if len(texts) == 1 else nodes.AnyOf(texts))
+    return node
