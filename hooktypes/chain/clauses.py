@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hooktypes.catalog.pattern import Pattern
+from hooktypes.events.classes import info_of, name_of
 from hooktypes.matching import nodes
 from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.errors import MatcherError
@@ -29,11 +30,16 @@ class Clause:
     with. They differ only in `{"plugin": "*"}`, which on a `ui` event means every plugin.
     """
 
+    node: nodes.Object
+    written: nodes.Object
+
     def __init__(self, pattern: Pattern, written: nodes.Object, owner: type[Event] | None) -> None:
         written = nodes.from_tuple(written)
         self.pattern = pattern
         self.written = self.node = written
         self.owner = owner
+        # The class of the open MCP variant leaves out tools that a regex alone would let in.
+        self._required_class = owner if owner is not None and info_of(owner).is_mcp else object
         if pattern.text.startswith("ui.") and is_every_plugin(
             "plugin", written.fields.get("plugin")
         ):
@@ -41,9 +47,7 @@ class Clause:
 
     def holds(self, e: Event) -> bool:
         """Whether the matcher matches an event that the pattern selects."""
-        if self.owner is not None and self.owner._is_mcp and not isinstance(e, self.owner):
-            return False
-        return self.node.test_one(e, e)
+        return isinstance(e, self._required_class) and self.node.test_one(e, e)
 
     def names(self) -> list[str]:
         """The events that it selects."""
@@ -53,7 +57,7 @@ class Clause:
 
 def why_missed(hook_clauses: Iterable[Clause], e: Event) -> str | None:
     """Why none of a hook's clauses takes an event; None if one does."""
-    name, every = pattern_of(type(e)) or "", list(hook_clauses)
+    name, every = name_of(e), list(hook_clauses)
     selecting = [clause for clause in every if clause.pattern.selects(name)]
     if not selecting:
         patterns = ", ".join(dict.fromkeys(clause.pattern.text for clause in every))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hooktypes.chain.clauses import Clause
+from hooktypes.events.classes import info_of
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
 from hooktypes.narrowing.narrow import lone_alternatives, narrow_member
@@ -18,9 +19,9 @@ if TYPE_CHECKING:
 
 def members(catalog: Catalog, clause: Clause, pinned: bool = True) -> Iterator[Schema]:
     """The variants that a clause is judged against; with `pinned`, only the tools it names."""
-    owner = clause.owner
-    if owner is not None and (owner._tag or owner._is_mcp):
-        yield from owner._members
+    owner = info_of(clause.owner) if clause.owner else None
+    if owner is not None and (owner.tag or owner.is_mcp):
+        yield from owner.members
         return
     for name in clause.names():
         tag = catalog.tool_tag(name)

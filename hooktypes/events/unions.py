@@ -6,16 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 from hooktypes.catalog import Catalog, current
+from hooktypes.catalog.pattern import Pattern
 from hooktypes.catalog.reach import local_lookup, standalone
 from hooktypes.events.classes import Event, event_class, variant_class, variant_tags
 from hooktypes.matching import nodes
 from hooktypes.matching.matcher import Matcher, trees_of
-from hooktypes.matching.pattern import Pattern
 from hooktypes.narrowing.narrow import narrow_member
 from hooktypes.narrowing.schema import admits, branches, field, union
 
 if TYPE_CHECKING:
-    from hooktypes.matching.nodes import Node
     from hooktypes.narrowing.schema import Lookup, Schema
 
 _Matcher = Matcher | Mapping[str, object]
@@ -54,7 +53,7 @@ def class_members(cls: type[Event]) -> Iterator[tuple[type[Event], Schema]]:
 
 
 def _members(
-    source: Any, trees: list[Node], given: Catalog | None
+    source: Any, trees: list[nodes.Object], given: Catalog | None
 ) -> tuple[list[tuple[Any, Schema]], Lookup]:
     """Each member as it is reported and as a schema, and what resolves their references."""
     if isinstance(source, Mapping):
@@ -67,9 +66,9 @@ def _members(
     return [each for cls in classes for each in class_members(cls)], catalog.lookup
 
 
-def has_keys(catalog: Catalog, event: str, node: Node) -> bool:
+def has_keys(catalog: Catalog, event: str, node: nodes.Object) -> bool:
     members = list(catalog.members(event))
-    keys = [key for key, wanted in node[1] if wanted[0] != nodes.UNCHECKED]
+    keys = [key for key, wanted in node.fields.items() if not isinstance(wanted, nodes.Exempt)]
     return all(any(field(member, key) is not False for member in members) for key in keys)
 
 
@@ -142,7 +141,7 @@ class MatchedResult:
         return f"MatchedResult(schema={self.schema!r})"
 
 
-def matched_results(catalog: Catalog, event: str, node: Node) -> list[Schema]:
+def matched_results(catalog: Catalog, event: str, node: nodes.Object) -> list[Schema]:
     members = list(catalog.members(event))
 
     def literal(member: Schema, key: str) -> Schema | None:
@@ -151,10 +150,10 @@ def matched_results(catalog: Catalog, event: str, node: Node) -> list[Schema]:
         return options[0] if is_single and key in member.get("required", ()) else None
 
     tags = {
-        key: [value for _, value in nodes.leaves(wanted)]
-        for key, wanted in node[1]
+        key: [option.written() for option in wanted.options()]
+        for key, wanted in nodes.from_tuple(node).fields.items()
         if all(literal(member, key) for member in members)
-        and all(kind not in (nodes.REGEX, nodes.OBJECT) for kind, _ in nodes.leaves(wanted))
+        and all(isinstance(option, nodes.Scalar) for option in wanted.options())
     }
 
     def is_selected(result: Schema, key: str) -> bool:

@@ -58,6 +58,9 @@ class Node(Immutable):
         """A node that JavaScript can test and that matches at least as much, or else None."""
         return self
 
+    def __iter__(self) -> Iterator[Any]:
+        yield from _as_tuple(self)
+
     def __getitem__(self, at: int) -> Any:
         return _as_tuple(self)[at]
 

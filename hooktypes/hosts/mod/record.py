@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections import Counter
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
 from hooktypes.loading import LoadError
-from hooktypes.matching import nodes
+from hooktypes.matching.fingerprint import fingerprint as matcher_fingerprint
 
 if TYPE_CHECKING:
+    from hooktypes.chain.clauses import Clause
     from hooktypes.chain.registration import Plugin, Registration
-    from hooktypes.chain.selection import Clause
 
 FORMAT = 1
 RECORD = "hooks/hooktypes.json"
@@ -42,27 +41,8 @@ def by_id(plugin: Plugin) -> dict[str, Registration]:
     return found
 
 
-def _plain(regex: Any) -> object:
-    is_python = isinstance(regex, re.Pattern)
-    return {"$regex": regex.pattern if is_python else regex.source, "$flags": regex.flags}
-
-
 def fingerprint(clause: Clause, varying: Collection[str]) -> str:
-    fields = {key: _spelt(node) for key, node in clause.written[1] if key not in varying}
-    return f"{clause.pattern.text} {json.dumps(fields, sort_keys=True)}"
-
-
-def _spelt(node: nodes.Node) -> object:
-    options = [
-        {key: _spelt(inner) for key, inner in value}
-        if kind == nodes.OBJECT
-        else _plain(value)
-        if kind == nodes.REGEX
-        else value
-        for kind, value in nodes.leaves(node)
-    ]
-    # A list that was made from a set has another order in each process.
-    return sorted(options, key=lambda one: json.dumps(one, sort_keys=True))
+    return f"{clause.pattern.text} {matcher_fingerprint(clause.written.without(*varying))}"
 
 
 def hooks_as_built(plugin: Plugin, record: dict[str, Any]) -> dict[str, Registration]:
