@@ -94,7 +94,7 @@ def _pattern_miss(
         return f'the call has no "{argument}" to compare'
     # The two parsers are slow to import, and most rules need at most one of them.
     if tool == "Bash":
-        from hooktypes.shell.patterns import command_miss
+        from hooktypes.settings.bash_rules.patterns import command_miss
 
         return command_miss(pattern, value, home)
     if tool in PATH_ARGUMENTS:

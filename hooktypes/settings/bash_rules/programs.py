@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
-from hooktypes.shell.syntax import Opaque, text_of
-from hooktypes.shell.wrappers import runs_other_commands
+from hooktypes.settings.bash_rules.syntax import Opaque, text_of
+from hooktypes.settings.bash_rules.wrappers import runs_other_commands
 
 _PLAIN = ("word", "number", "string_content")
 

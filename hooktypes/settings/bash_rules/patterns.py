@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from hooktypes.settings.bash_rules.programs import programs
+from hooktypes.settings.bash_rules.subcommands import RUNTIME, Subcommand, subcommands
+from hooktypes.settings.bash_rules.syntax import Opaque, parse
+from hooktypes.settings.bash_rules.wrappers import unwrapped, without_prefixes
 from hooktypes.settings.wildcards import literal_pieces, wildcard_matches
-from hooktypes.shell.programs import programs
-from hooktypes.shell.subcommands import RUNTIME, Subcommand, subcommands
-from hooktypes.shell.syntax import Opaque, parse
-from hooktypes.shell.wrappers import unwrapped, without_prefixes
 
 _PROGRAM_ONLY = re.compile(r"(?P<name>[^\s*[]+?)(?P<tail>\s\*|:\*|\*)")
 

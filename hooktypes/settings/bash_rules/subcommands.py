@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from hooktypes.shell.syntax import Opaque, text_of
+from hooktypes.settings.bash_rules.syntax import Opaque, text_of
 
 # Stands for text known only at run time. No command that parses can contain it.
 RUNTIME = "\0"

@@ -1,0 +1,1 @@
+"""How the engine reads a shell command when it decides a `Bash(...)` rule."""

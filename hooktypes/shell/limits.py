@@ -1,0 +1,48 @@
+"""How much shell text is read, and the two ways in which reading gives up."""
+
+MAX_LENGTH = 1_000_000
+MAX_DEPTH = 50
+MAX_STEPS = 200_000
+MAX_EXPANDED_LENGTH = 20_000_000
+
+
+class Unreadable(ValueError):
+    """What the text runs cannot be worked out."""
+
+
+class Unparsable(Unreadable):
+    """The text is not valid Bash."""
+
+
+class PastLimit(Unreadable):
+    """The text is too long or too deep, or expands to too much."""
+
+
+class Budget:
+    """The work that is left for one text. `with budget:` counts one level of nesting."""
+
+    def __init__(self) -> None:
+        self._steps = MAX_STEPS
+        self._characters = MAX_EXPANDED_LENGTH
+        self._depth = 0
+
+    def spend(self, steps: int = 1, characters: int = 0) -> None:
+        self._steps -= steps
+        self._characters -= characters
+        if self._steps < 0:
+            raise PastLimit(f"it takes more than {MAX_STEPS:,} steps to read")
+        if self._characters < 0:
+            raise PastLimit(f"it expands to more than {MAX_EXPANDED_LENGTH:,} characters")
+
+    def __enter__(self) -> None:
+        if self._depth >= MAX_DEPTH:
+            raise PastLimit(f"it nests more than {MAX_DEPTH} levels deep")
+        self._depth += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise PastLimit(f"it is longer than {MAX_LENGTH:,} characters")

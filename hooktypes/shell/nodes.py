@@ -1,0 +1,199 @@
+"""The syntax tree of shell text: statements, their words, and the parts of a word."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# Stands for text that is known only at run time. No real argument can hold this character.
+UNKNOWN = "\0"
+
+
+class Text(NamedTuple):
+    """Literal text, with its quotes and escapes removed."""
+
+    text: str
+    quoted: bool
+
+
+class Parameter(NamedTuple):
+    """`$name`, or `${<prefix>name[subscript]<operator><operand>}`."""
+
+    name: str
+    quoted: bool
+    prefix: str = ""
+    subscript: "Word | None" = None
+    operator: str = ""
+    operand: "Word | None" = None
+
+
+class Substitution(NamedTuple):
+    """Commands inside a word. `opener` is `$(`, a backtick, `<(` or `>(`."""
+
+    body: "Statement"
+    quoted: bool
+    opener: str
+
+
+class Arithmetic(NamedTuple):
+    expression: "Word"
+
+
+class Array(NamedTuple):
+    """The `(a b)` of `name=(a b)`."""
+
+    elements: "tuple[Word, ...]"
+
+
+Part = Text | Parameter | Substitution | Arithmetic | Array
+
+
+class Word(NamedTuple):
+    parts: tuple[Part, ...]
+    source: str
+
+    @property
+    def literal(self) -> str | None:
+        """The text without its quotes, or None if the word has an expansion."""
+        texts = [part.text for part in self.parts if isinstance(part, Text)]
+        return "".join(texts) if len(texts) == len(self.parts) else None
+
+
+class Assignment(NamedTuple):
+    name: str
+    subscript: Word | None
+    appends: bool
+    value: Word
+
+
+class Redirect:
+    """`2>target`. The target of a here-document is its body, which is read after the line ends."""
+
+    def __init__(self, descriptor: str, operator: str, target: Word) -> None:
+        self.descriptor = descriptor
+        self.operator = operator
+        self.target = target
+
+
+class SimpleCommand(NamedTuple):
+    """A program with its arguments. `[[ … ]]` and `(( … ))` have their opener as the program."""
+
+    assignments: tuple[Assignment, ...]
+    words: tuple[Word, ...]
+    redirects: tuple[Redirect, ...]
+    line: int
+
+
+class Block(NamedTuple):
+    """Statements that run in turn: a script, a body, or `{ … }`."""
+
+    statements: "tuple[Statement, ...]"
+
+
+class Pipeline(NamedTuple):
+    stages: "tuple[Statement, ...]"
+
+
+class AndOr(NamedTuple):
+    """`first && a || b`. Each of `rest` is an operator and the statement after it."""
+
+    first: "Statement"
+    rest: "tuple[tuple[str, Statement], ...]"
+
+
+class Negated(NamedTuple):
+    body: "Statement"
+
+
+class Subshell(NamedTuple):
+    body: "Statement"
+
+
+class Background(NamedTuple):
+    body: "Statement"
+
+
+class Redirected(NamedTuple):
+    """A compound statement with redirections after it, such as `done < file`."""
+
+    body: "Statement"
+    redirects: tuple[Redirect, ...]
+
+
+class If(NamedTuple):
+    """Each of `branches` is the condition and the body of the `if` or of an `elif`."""
+
+    branches: tuple[tuple[Block, Block], ...]
+    otherwise: Block
+
+
+class While(NamedTuple):
+    condition: Block
+    body: Block
+    until: bool
+
+
+class For(NamedTuple):
+    """`for` or `select`. `for ((…))` has no variable, and its one value is the arithmetic."""
+
+    variable: str
+    values: tuple[Word, ...]
+    body: Block
+
+
+class Case(NamedTuple):
+    """Each of `arms` is the patterns and their body."""
+
+    subject: Word
+    arms: tuple[tuple[tuple[Word, ...], Block], ...]
+
+
+class Function(NamedTuple):
+    name: str
+    body: "Statement"
+
+
+class Unparsed(NamedTuple):
+    """Invalid text between backticks or in a here-document, which Bash notices only at run time."""
+
+    source: str
+
+
+Statement = (
+    SimpleCommand
+    | Block
+    | Pipeline
+    | AndOr
+    | Negated
+    | Subshell
+    | Background
+    | Redirected
+    | If
+    | While
+    | For
+    | Case
+    | Function
+    | Unparsed
+)
+
+
+def parts_within(word: Word | None) -> Iterator[Part]:
+    """The parts of a word and of the words inside it, without entering substitutions."""
+    for part in word.parts if word else ():
+        yield part
+        if isinstance(part, Parameter):
+            yield from parts_within(part.subscript)
+            yield from parts_within(part.operand)
+        elif isinstance(part, Arithmetic):
+            yield from parts_within(part.expression)
+        elif isinstance(part, Array):
+            for element in part.elements:
+                yield from parts_within(element)
+
+
+def words_of(command: SimpleCommand) -> Iterator[Word]:
+    """Every word that a command expands, with those of its assignments and redirections."""
+    for assignment in command.assignments:
+        if assignment.subscript:
+            yield assignment.subscript
+        yield assignment.value
+    yield from command.words
+    yield from (redirect.target for redirect in command.redirects)
