@@ -9,12 +9,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from hooktypes.analysis.atom_uses import atom_uses, atoms_alive
+from hooktypes.analysis.atom_uses import atom_uses
 from hooktypes.chain.budgets import Budgets
 from hooktypes.hosts.mod.build.contract import contract
 from hooktypes.hosts.mod.build.script import register_js
 from hooktypes.hosts.mod.build.sources import sources_of
-from hooktypes.hosts.mod.build.survey import calls_of, refuse_unserved_events
+from hooktypes.hosts.mod.build.survey import calls_of, refuse_unserved
 from hooktypes.hosts.mod.build.variants import built_hooks
 from hooktypes.hosts.mod.record import FORMAT, fingerprint
 from hooktypes.loading import LoadError, load_for_reading, manifest_above
@@ -52,8 +52,8 @@ def build(
     plugin = loaded.plugin
     plugin.name, plugin.hooks = manifest["name"], [form for hook in hooks for form in hook.forms]
     for form in plugin.hooks:
-        refuse_unserved_events(form)
-    atoms = atom_uses(plugin, atoms_alive())
+        refuse_unserved(form)
+    atoms = atom_uses(plugin)
     calls = calls_of(plugin.hooks, atoms)
     settings = {
         "name": plugin.name,

@@ -1,29 +1,29 @@
 """What a module's hooks use of the engine, which a mod must spell out for people to read."""
 
-from __future__ import annotations
-
-import inspect
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from hooktypes.analysis.atom_uses import AtomUse
 from hooktypes.analysis.call_sites import call_sites
-from hooktypes.analysis.usage import api_calls, entry_points, mentions, reachable
-from hooktypes.chain.registration import TIERS
-from hooktypes.events.classes import envelope_keys
+from hooktypes.analysis.scan import Call, scan
+from hooktypes.chain.hook import TIERS, Hook
+from hooktypes.events.classes import envelope_keys, info_of
 from hooktypes.hosts.classic.wire import PRE_TOOL_USE
 from hooktypes.loading import LoadError
-from hooktypes.matching.pattern import Pattern
+from hooktypes.catalog.pattern import Pattern
 from hooktypes.matching.suggest import hint
 
-if TYPE_CHECKING:
-    from hooktypes.chain.registration import Registration
-
-_NO_DRAWING = "a Python mod cannot draw; write this part in TypeScript"
 UNSERVED = {
-    "ui.render": _NO_DRAWING,
-    "ui.resolve": _NO_DRAWING,
+    "ui.resolve": "it hands out JavaScript functions; the constructors are in hooktypes.ui",
     "engine.create": "`$` is not made yet when it runs, so Python cannot be started",
+}
+# The engine wants these keys of a call's first argument as literals. With none, it is a string.
+_LITERAL_KEYS = {
+    "env.get": (),
+    "env.set": (),
+    "state.get": ("plugin", "key"),
+    "state.set": ("plugin", "key"),
+    "ui.render": ("plugin", "component"),
 }
 # The engine hands a mod no envelope, but these two can be asked of the session.
 _ENVELOPE = {"cwd", "session_id"}
@@ -42,82 +42,102 @@ class Calls:
             self.literals.setdefault(call, set()).add(literal)
 
 
-def refuse_unserved_events(hook: Registration) -> None:
-    for clause in hook._clauses:
+def refuse_unserved(hook: Hook) -> None:
+    """Raises LoadError if the hook needs an event or a variable that a mod is not given."""
+    for clause in hook.clauses:
         name = clause.pattern.text
         if type(clause.pattern) is Pattern and name in UNSERVED:
-            raise LoadError(f"{hook._place}: a mod cannot serve {name!r}: {UNSERVED[name]}")
+            raise LoadError(f"{hook.place}: a mod cannot serve {name!r}: {UNSERVED[name]}")
+    if place := scan(hook).texts.get("CLAUDE_ENV_FILE"):
+        raise LoadError(
+            f"{place}: the engine gives a mod no CLAUDE_ENV_FILE; "
+            "use api.env.set, or run this hook with `hooktypes install`"
+        )
 
 
-def calls_of(hooks: list[Registration], atoms: list[AtomUse]) -> Calls:
-    calls, spelt = Calls(), api_calls(hooks)
-    known = hooks[0]._catalog.entry("api")
-    for call, place in spelt.items():
-        if call in UNSERVED:
-            raise LoadError(f"{place}: a mod cannot serve api.{call}: {UNSERVED[call]}")
-        if "." not in call and any(name.startswith(f"{call}.") for name in known):
+def calls_of(hooks: list[Hook], atoms: list[AtomUse]) -> Calls:
+    """Raises LoadError for a call that a mod cannot make, or that cannot be listed."""
+    calls = Calls()
+    for hook in hooks:
+        found = scan(hook)
+        for place in found.api_lost_at:
             raise LoadError(
-                f"{place}: a mod must list its calls; write api.{call}.<method>(...) out"
+                f"{place}: a mod must list its calls, and `api` goes into code that cannot be "
+                "read here; write each api.<noun>.<method>(...) out"
             )
-        if call not in known:
-            raise LoadError(f"{place}: api has no {call!r}.{hint(call, known)}")
-        if not call.startswith(("env.", "state.")):
-            calls.add(call)
-    for site in call_sites(entry_points(hooks)):
-        if site.ending in spelt and site.ending.startswith(("env.", "state.")):
-            first = site.arguments[0] if site.arguments else None
-            literal = (
-                [first.get(k) for k in ("plugin", "key")] if isinstance(first, dict) else [first]
-            )
-            if not all(isinstance(part, str) for part in literal):
-                raise LoadError(
-                    f"{site.place}: a mod must list what api.{site.ending} names; "
-                    "write that as a constant, as its first argument"
-                )
-            calls.add(site.ending, *map(str, literal))
+        for call in found.api_calls:
+            _refuse_unknown(call, hook.catalog.entry("api"))
+            calls.add(call.name, *_literals(call))
+        for guess in found.api_guesses:
+            if guess.name not in UNSERVED and guess.name not in _LITERAL_KEYS:
+                calls.add(guess.name)
     for use in atoms:
-        for call, is_used in (("state.get", use.is_read), ("state.set", use.is_written)):
+        for name, is_used in (("state.get", use.is_read), ("state.set", use.is_written)):
             if is_used:
-                calls.add(call, use.owner, use.atom.key)
+                calls.add(name, use.owner, use.atom.key)
     return calls
 
 
-def tiers_of(function: object) -> list[str]:
-    found = set()
-    for site in call_sites([function]):
-        if site.on_next == "to":
-            if site.arguments[1:] not in [(tier,) for tier in TIERS[1:]]:
-                tiers = ", ".join(TIERS[1:])
+def _refuse_unknown(call: Call, known: Collection[str]) -> None:
+    name, place = call.name, call.place
+    if name in UNSERVED:
+        raise LoadError(f"{place}: a mod cannot serve api.{name}: {UNSERVED[name]}")
+    if any(each.startswith(f"{name}.") for each in known):
+        raise LoadError(f"{place}: a mod must list its calls; write api.{name}.<method>(...) out")
+    if name not in known:
+        raise LoadError(f"{place}: api has no {name!r}.{hint(name, known)}")
+
+
+def _literals(call: Call) -> list[str]:
+    if call.name not in _LITERAL_KEYS:
+        return []
+    first, keys = call.arguments[0] if call.arguments else None, _LITERAL_KEYS[call.name]
+    parts = [first.get(key) for key in keys] if keys and isinstance(first, dict) else [first]
+    if len(parts) < len(keys) or not all(isinstance(part, str) for part in parts):
+        raise LoadError(
+            f"{call.place}: a mod must list what api.{call.name} names; "
+            "write that as a constant, as its first argument"
+        )
+    return list(map(str, parts))
+
+
+def tiers_named(hook: Hook) -> list[str]:
+    """The tiers that the hook, or its catch handler, gives to `next.to`."""
+    calls = [call for call in scan(hook).next_calls if call.name == "to"]
+    for call in calls:
+        if call.arguments[1:] not in [(tier,) for tier in TIERS[1:]]:
+            raise LoadError(
+                f"{call.place}: a mod must list its next.to tiers; "
+                f"write one of {', '.join(TIERS[1:])} as a constant"
+            )
+    return sorted({str(call.arguments[1]) for call in calls})
+
+
+def wants_envelope(hook: Hook) -> bool:
+    """Raises LoadError if the hook reads a part of the envelope that a mod cannot have."""
+    if PRE_TOOL_USE not in hook.event_names:
+        return False
+    if hook.event_names == [PRE_TOOL_USE]:
+        owners = [info_of(clause.owner) for clause in hook.clauses if clause.owner]
+        lacking = set(envelope_keys(hook.catalog, PRE_TOOL_USE)) - _ENVELOPE
+        lacking -= {key for owner in owners for key in owner.fields}
+        for read in scan(hook).event_reads:
+            for name in lacking.intersection([n for n in read.names if n != "envelope"][:1]):
                 raise LoadError(
-                    f"{site.place}: a mod must list its next.to tiers; "
-                    f"write one of {tiers} as a constant"
-                )
-            found.add(site.arguments[1])
-    return sorted(found)
-
-
-def attributes_read(hook: Registration) -> set[str]:
-    functions = reachable(entry_points([hook]))
-    return {name for each in functions for mention in mentions(each) for name in mention.names[1:]}
-
-
-def wants_envelope(hook: Registration) -> bool:
-    """Raises LoadError if it reads a part of the envelope that a mod cannot have."""
-    if not any(clause.pattern.text == PRE_TOOL_USE for clause in hook._clauses):
-        return any(c.pattern.selects(PRE_TOOL_USE) for c in hook._clauses) and _reads_envelope(hook)
-    lacking = set(envelope_keys(hook._catalog, PRE_TOOL_USE)) - _ENVELOPE
-    lacking -= {key for clause in hook._clauses if clause.owner for key in clause.owner._fields}
-    if inspect.isfunction(hook.hook) and {c.pattern.text for c in hook._clauses} == {PRE_TOOL_USE}:
-        e = hook.hook.__code__.co_varnames[1]
-        for mention in mentions(hook.hook):
-            names = [name for name in mention.names if name != "envelope"]
-            if names[:1] == [e] and lacking.intersection(names[1:2]):
-                raise LoadError(
-                    f"{mention.place}: the engine gives a mod no {names[1]} on PreToolUse; "
+                    f"{read.place}: the engine gives a mod no {name} on PreToolUse; "
                     "run this hook with `hooktypes install`"
                 )
-    return _reads_envelope(hook)
+    # `Touches` and `Writes` read the event's `cwd`.
+    if any(clause.node.conditions for clause in hook.clauses):
+        return True
+    return not scan(hook).attributes.isdisjoint({*_ENVELOPE, "envelope"})
 
 
-def _reads_envelope(hook: Registration) -> bool:
-    return not attributes_read(hook).isdisjoint({*_ENVELOPE, "envelope"})
+def tiers_of(function: object) -> list[str]:
+    sites = [site for site in call_sites([function]) if site.on_next == "to"]
+    return sorted({str(site.arguments[1]) for site in sites})
+
+
+def attributes_read(hook: Hook) -> frozenset[str]:
+    tiers_named(hook)
+    return scan(hook).attributes

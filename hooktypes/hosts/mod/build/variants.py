@@ -12,7 +12,7 @@ from hooktypes.hosts.mod.record import by_id
 from hooktypes.loading import LoadError, load
 
 if TYPE_CHECKING:
-    from hooktypes.chain.registration import Registration
+    from hooktypes.chain.hook import Hook
     from hooktypes.chain.selection import Clause
     from hooktypes.loading import Loaded
 
@@ -22,12 +22,12 @@ class BuiltHook:
     """One place that registers. `varying` are the matcher's keys that options decide."""
 
     id: str
-    forms: list[Registration] = field(default_factory=list)
+    forms: list[Hook] = field(default_factory=list)
     varying: set[str] = field(default_factory=set)
 
     @property
     def clauses(self) -> list[Clause]:
-        return [clause for form in self.forms for clause in form._clauses]
+        return [clause for form in self.forms for clause in form.clauses]
 
 
 def _other_values(declared: Mapping[str, Any]) -> list[object]:
@@ -61,7 +61,7 @@ def built_hooks(loaded: Loaded, user_config: Mapping[str, Any]) -> list[BuiltHoo
             # The odd value got as far as a matcher, and was refused there.
             if isinstance(refusal := error.__cause__, RegistrationError):
                 for hook in hooks:
-                    if refusal.place.startswith(f"{hook.forms[0]._place}:"):
+                    if refusal.place.startswith(f"{hook.forms[0].place}:"):
                         hook.varying.update(map(str, refusal.path[:1]))
             continue
         at = 0
@@ -77,8 +77,8 @@ def built_hooks(loaded: Loaded, user_config: Mapping[str, Any]) -> list[BuiltHoo
     return hooks
 
 
-def _differing_keys(first: Registration, second: Registration) -> set[str]:
+def _differing_keys(first: Hook, second: Hook) -> set[str]:
     pairs = [
-        {pair for clause in form._clauses for pair in clause.written[1]} for form in (first, second)
+        {pair for clause in form.clauses for pair in clause.written[1]} for form in (first, second)
     ]
     return {key for key, _ in pairs[0] ^ pairs[1]}
