@@ -72,7 +72,9 @@ def test_only_what_the_plugin_uses_is_spelt_out(work):
 @pytest.mark.parametrize(
     ("line", "named"),
     [
-        (f'on("ui.render", {PASS})', "'ui.render'"),
+        (f'on("ui.resolve", {PASS})', "'ui.resolve'"),
+        ("on(Bash, lambda api, e, next: os.environ['CLAUDE_ENV_FILE'])", "api.env.set"),
+        ("on(Bash, lambda api, e, next: getattr(api, e.command))", "cannot be read"),
         ("on(Bash, lambda api, e, next: api.ui.render({}))", "api.ui.render"),
         ("on(Bash, lambda api, e, next: api.ui.tost(1))", "'ui.toast'"),
         ("on(Bash, lambda api, e, next: print(api.ui))", "api.ui.<method>"),

@@ -1,21 +1,32 @@
 """What a module's hooks use of the engine, which a mod must spell out for people to read."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from hooktypes.analysis.atom_uses import AtomUse
 from hooktypes.analysis.call_sites import call_sites
 from hooktypes.analysis.scan import Call, scan
+from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.hook import TIERS, Hook
 from hooktypes.events.classes import envelope_keys, info_of
 from hooktypes.hosts.classic.wire import PRE_TOOL_USE
 from hooktypes.loading import LoadError
-from hooktypes.catalog.pattern import Pattern
 from hooktypes.matching.suggest import hint
 
 UNSERVED = {
     "ui.resolve": "it hands out JavaScript functions; the constructors are in hooktypes.ui",
     "engine.create": "`$` is not made yet when it runs, so Python cannot be started",
+}
+_AT_EXIT = (1_500, "the engine gives the hooks of its exit 1.5 s in all; lower the budget")
+_LONGEST_BUDGETS = {
+    "ui.render": (
+        10_000,
+        "the engine ends a drawing after 10 s; "
+        "do slow work in a task, and keep its result in an atom",
+    ),
+    "session.end": _AT_EXIT,
+    "classic.SessionEnd": _AT_EXIT,
 }
 # The engine wants these keys of a call's first argument as literals. With none, it is a string.
 _LITERAL_KEYS = {
@@ -43,11 +54,14 @@ class Calls:
 
 
 def refuse_unserved(hook: Hook) -> None:
-    """Raises LoadError if the hook needs an event or a variable that a mod is not given."""
+    """Raises LoadError if the hook needs an event, a time or a variable that a mod is not given."""
     for clause in hook.clauses:
         name = clause.pattern.text
         if type(clause.pattern) is Pattern and name in UNSERVED:
             raise LoadError(f"{hook.place}: a mod cannot serve {name!r}: {UNSERVED[name]}")
+        longest_ms, why = _LONGEST_BUDGETS.get(name, (math.inf, ""))
+        if (hook.budget_ms or 0) > longest_ms:
+            raise LoadError(f"{hook.place}: a mod cannot have this budget on {name!r}: {why}")
     if place := scan(hook).texts.get("CLAUDE_ENV_FILE"):
         raise LoadError(
             f"{place}: the engine gives a mod no CLAUDE_ENV_FILE; "

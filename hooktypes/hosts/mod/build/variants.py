@@ -12,8 +12,8 @@ from hooktypes.hosts.mod.record import by_id
 from hooktypes.loading import LoadError, load
 
 if TYPE_CHECKING:
+    from hooktypes.chain.clauses import Clause
     from hooktypes.chain.hook import Hook
-    from hooktypes.chain.selection import Clause
     from hooktypes.loading import Loaded
 
 
@@ -78,7 +78,8 @@ def built_hooks(loaded: Loaded, user_config: Mapping[str, Any]) -> list[BuiltHoo
 
 
 def _differing_keys(first: Hook, second: Hook) -> set[str]:
-    pairs = [
-        {pair for clause in form.clauses for pair in clause.written[1]} for form in (first, second)
-    ]
-    return {key for key, _ in pairs[0] ^ pairs[1]}
+    first_pairs, second_pairs = (
+        {pair for clause in form.clauses for pair in clause.written.fields.items()}
+        for form in (first, second)
+    )
+    return {key for key, _ in first_pairs ^ second_pairs}
