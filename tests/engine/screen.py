@@ -1,0 +1,88 @@
+"""The interactive engine on a terminal that tests can read, type on and click."""
+
+import json
+import time
+from contextlib import contextmanager
+
+import pexpect
+import pyte
+
+from tests.engine.harness import ENGINE
+from tests.engine.model import ScriptedModel
+
+PATIENCE_SECONDS = 90
+
+
+class Screen:
+    def __init__(self, child, columns, rows):
+        self.child = child
+        self.cells = pyte.Screen(columns, rows)
+        self._stream = pyte.ByteStream(self.cells)
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.cells.display)
+
+    def read(self, seconds=0.05):
+        """Takes in what the engine has written, and waits up to `seconds` for the first of it."""
+        try:
+            while True:
+                self._stream.feed(self.child.read_nonblocking(1 << 16, seconds))
+                seconds = 0
+        except pexpect.TIMEOUT:
+            pass
+
+    def wait_until(self, condition, what="the condition"):
+        give_up = time.monotonic() + PATIENCE_SECONDS
+        while not (found := condition()):
+            assert time.monotonic() < give_up, f"waited in vain for {what}:\n{self.text}"
+            self.read()
+        return found
+
+    def wait_for(self, text):
+        self.wait_until(lambda: text in self.text, repr(text))
+
+    def wait_for_no(self, text):
+        self.wait_until(lambda: text not in self.text, f"{text!r} to go")
+
+    def type(self, keys):
+        self.child.send(keys)
+
+    def submit(self, prompt):
+        self.type(prompt)
+        self.wait_for(prompt)
+        self.type("\r")
+
+    def click(self, text):
+        """Clicks the lowest place that shows `text`."""
+        self.wait_for(text)
+        row, line = [each for each in enumerate(self.cells.display) if text in each[1]][-1]
+        place = f"\x1b[<0;{line.index(text) + 1};{row + 1}"
+        self.type(f"{place}M{place}m")
+
+
+@contextmanager
+def on_screen(engine, *flags, steps=(), columns=120, rows=36, env=None):
+    """Starts the engine in `engine`'s scratch project, past its first-run questions."""
+    answered = {
+        "hasCompletedOnboarding": True,
+        "theme": "dark",
+        "customApiKeyResponses": {"approved": ["placeholder"], "rejected": []},
+        "projects": {str(engine.project): {"hasTrustDialogAccepted": True}},
+    }
+    (engine.home / ".claude.json").write_text(json.dumps(answered))
+    with ScriptedModel(steps) as model:
+        child = pexpect.spawn(
+            str(ENGINE),
+            [*map(str, flags), "--permission-mode", "default", "--allowedTools", "Bash"],
+            cwd=engine.project,
+            env=engine.environment(model.url) | {"TERM": "xterm-256color"} | (env or {}),
+            dimensions=(rows, columns),
+        )
+        try:
+            screen = Screen(child, columns, rows)
+            screen.model = model
+            screen.wait_for("\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}")
+            yield screen
+        finally:
+            child.close(force=True)
