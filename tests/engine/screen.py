@@ -1,6 +1,7 @@
 """The interactive engine on a terminal that tests can read, type on and click."""
 
 import json
+import re
 import time
 from contextlib import contextmanager
 
@@ -41,6 +42,9 @@ class Screen:
 
     def wait_for(self, text):
         self.wait_until(lambda: text in self.text, repr(text))
+
+    def wait_for_match(self, regex):
+        return self.wait_until(lambda: re.search(regex, self.text), regex).groups()
 
     def wait_for_no(self, text):
         self.wait_until(lambda: text not in self.text, f"{text!r} to go")
