@@ -10,9 +10,11 @@ from hooktypes.narrowing.schema import DEFS, branches
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator, Mapping
-    from typing import Any
+    from typing import Any, TypeVar
 
     from hooktypes.narrowing.schema import Schema
+
+    T = TypeVar("T")
 
 FORMAT = 1
 # A file that opens so has one entry on each line, and only the lines in use are parsed.
@@ -35,7 +37,7 @@ class Catalog:
     def __init__(self, read: Callable[[str], Any]) -> None:
         self._read = read
         self._entries: dict[str, Any] = {}
-        self._classes: dict[object, Any] = {}
+        self._made: dict[object, Any] = {}
         self.event_names: tuple[str, ...] = tuple(self.entry("events") or ())
         self.tool_names: tuple[str, ...] = tuple(self.entry("tools") or ())
 
@@ -52,6 +54,14 @@ class Catalog:
         if key not in self._entries:
             self._entries[key] = self._read(key)
         return self._entries[key]
+
+    def cached(self, key: object, make: Callable[[], T]) -> T:
+        """What `make` gave the first time for this key. Each class is made once for a catalogue."""
+        if key not in self._made:
+            # Two threads may both make it, and must end up with the same one.
+            self._made.setdefault(key, make())
+        made: T = self._made[key]
+        return made
 
     def event(self, name: str) -> dict[str, Any]:
         """An event's entry. One that is newer than the catalogue may hold anything."""

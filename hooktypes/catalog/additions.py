@@ -5,19 +5,27 @@ Every import ends here, so these facts are in the shipped catalogue and in a pro
 
 from __future__ import annotations
 
+from hooktypes.catalog.added_answers import ALLOW, DEFER, ON_EVERY_EVENT, ON_ONE_EVENT
 from hooktypes.catalog.added_tools import ADDED_TOOLS
+from hooktypes.catalog.names import pascal
 from hooktypes.narrowing.schema import DEFS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hooktypes.narrowing.schema import Schema
+
     Entries = dict[str, Any]
+
+_PRE_TOOL_USE = "classic.PreToolUse"
 
 
 def add_undeclared(entries: Entries) -> None:
     """Completes the entries of an imported engine. What the engine declares itself is kept."""
     _add_tools(entries)
+    _add_answers(entries)
+    _add_pre_tool_use_answers(entries)
 
 
 def _add_tools(entries: Entries) -> None:
@@ -29,3 +37,48 @@ def _add_tools(entries: Entries) -> None:
                 "input": {"$ref": f"{DEFS}{tool}Input"},
                 "output": {"$ref": f"{DEFS}{tool}Output"},
             }
+
+
+def _definition(entries: Entries, schema: Schema) -> Schema:
+    found: Schema = entries["def/" + schema["$ref"].removeprefix(DEFS)]
+    return found
+
+
+def _add_answers(entries: Entries) -> None:
+    """Gives each classic event a result of its own. "classicOnly" lists what a mod cannot send."""
+    events = [e for e in entries["events"] if e.startswith("classic.") and e != _PRE_TOOL_USE]
+    # Events share their declared results, so all are read before any is replaced.
+    declared = {
+        event: _definition(entries, entries[f"event/{event}"]["result"]) for event in events
+    }
+    for event, result in declared.items():
+        wanted = ON_EVERY_EVENT | ON_ONE_EVENT.get(event, {})
+        added = {key: schema for key, schema in wanted.items() if key not in result["properties"]}
+        name = f"{pascal(event)}Result"
+        entries[f"def/{name}"] = {**result, "properties": result["properties"] | added}
+        entries[f"event/{event}"] |= {"result": {"$ref": DEFS + name}, "classicOnly": list(added)}
+
+
+def _add_pre_tool_use_answers(entries: Entries) -> None:
+    """Its result has one member for each verdict, and one for none."""
+    event = entries[f"event/{_PRE_TOOL_USE}"]
+    options = event["result"]["anyOf"]
+    members = [_definition(entries, option) for option in options]
+    undecided = next(member for member in members if not member.get("required"))
+    added = {
+        k: v
+        for k, v in {"defer": False, **ON_EVERY_EVENT}.items()
+        if k not in undecided["properties"]
+    }
+    for member in members:
+        member["properties"] |= added
+        if member["properties"].get("allow"):
+            member["properties"]["allow"] = ALLOW
+    if "defer" in added:
+        fields = undecided["properties"] | {"defer": DEFER}
+        entries["def/PreToolUseResultDefer"] = undecided | {
+            "properties": fields,
+            "required": ["defer"],
+        }
+        options.insert(-1, {"$ref": f"{DEFS}PreToolUseResultDefer"})
+    event["classicOnly"] = list(added)

@@ -3,203 +3,179 @@
 from __future__ import annotations
 
 from hooktypes.catalog import MCP_NAME, names
-from hooktypes.events.frozen import thaw
+from hooktypes.events.frozen import changed_keys as changed_keys
+from hooktypes.events.frozen import data_of, view_of
+from hooktypes.events.layout import Layout
 from hooktypes.events.records import NO_FIELDS, Record, record_class, shape_class, shape_names, wrap
 from hooktypes.events.results import Result, result_class
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.matcher import Matcher, joined
-from hooktypes.matching.values import Unchecked
+from hooktypes.matching.values import put
 from hooktypes.narrowing.schema import branches, field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Mapping
     from typing import Any, ClassVar, Self
 
     from hooktypes.catalog import Catalog
+    from hooktypes.events import results
+    from hooktypes.events.frozen import JsonObject
     from hooktypes.narrowing.schema import Schema
 
 # Where a tool argument goes when its name is one of the event's own.
 SHADOWED = "$shadowed"
-# A rewrite that changed these would show later guards another call than the one that runs.
-_PINNED = {"tool": ("tool", "tool_use_id", "agentId", SHADOWED), "tool_name": ("tool_name",)}
+# The keys of a flat tool call that are not the tool's arguments.
+RESERVED = ("tool", "tool_use_id", SHADOWED)
 
 
-class EventInfo:
+class EventInfo(Layout):
     """What the catalogue says about one event class. `info_of` gives it."""
 
-    def __init__(self, cls: type[Event]) -> None:
-        self.catalog = cls._catalog
-        self.pattern = cls._pattern
-        self.members = cls._members
-        self.fields = cls._fields
-        self.tag_key = cls._tag_key
-        self.tag = cls._tag
-        self.is_mcp = cls._is_mcp
+    def __init__(
+        self,
+        name: str,
+        catalog: Catalog,
+        members: list[Schema],
+        pattern: str,
+        tag_key: str | None = None,
+        tag: str | None = None,
+        is_mcp: bool = False,
+    ) -> None:
+        super().__init__(name, catalog, members)
+        # The event's name, or the glob.
+        self.pattern = pattern
+        # The key that tells the event's variants apart, and this variant's value for it.
+        self.tag_key, self.tag = tag_key, tag
+        # True for the variant that stands for any MCP tool.
+        self.is_mcp = is_mcp
 
 
 class Event(Record):
     """The argument of a hook."""
 
-    _info: ClassVar[EventInfo]
-    _pattern: ClassVar[str]
-    # The key that tells the event's variants apart, and this variant's value for it.
-    _tag_key: ClassVar[str | None] = None
-    _tag: ClassVar[str | None] = None
-    _is_mcp: ClassVar[bool] = False
-    # What the classic wire carried beside a tool call, for the event that is handed flat.
-    _envelope: dict[str, Any] | None = None
-    Result: ClassVar[Any] = Result
+    _layout: ClassVar[EventInfo]
+    _pattern: ClassVar[str]  # SHIM
+    _tag_key: ClassVar[str | None] = None  # SHIM
+    _tag: ClassVar[str | None] = None  # SHIM
+    _is_mcp: ClassVar[bool] = False  # SHIM
+    # The rest of a PreToolUse payload (`cwd` and so on), which the flat tool call leaves out.
+    _envelope: JsonObject | None = None
+    Result: ClassVar[type[results.Result]] = Result
 
     @classmethod
     def where(cls, mapping: Mapping[str, object] = NO_FIELDS, /, **fields: object) -> Matcher:
         """A matcher for the events of this class whose fields match."""
-        wanted = {**mapping, **{cls._wire_key(k): v for k, v in fields.items()}}
-        if cls._tag_key and cls._tag:
-            own = cls._members[0]["properties"][cls._tag_key].get("enum", cls._tag)
-            if wanted.setdefault(cls._tag_key, own) not in (own, cls._tag):
-                message = f"{cls.__name__} already has {cls._tag_key}={cls._tag!r}; leave it out"
-                raise MatcherError("impossible-value", message, [cls._tag_key])
-        elif cls._tag_key and cls._is_mcp and cls._tag_key not in wanted:
+        info = cls._layout
+        wanted = {**mapping, **{info.json_key(k): v for k, v in fields.items()}}
+        if info.tag_key and info.tag:
+            own = info.members[0]["properties"][info.tag_key].get("enum", info.tag)
+            if wanted.setdefault(info.tag_key, own) not in (own, info.tag):
+                message = f"{cls.__name__} already has {info.tag_key}={info.tag!r}; leave it out"
+                raise MatcherError("impossible-value", message, [info.tag_key])
+        elif info.tag_key and info.is_mcp and info.tag_key not in wanted:
             import re
 
-            wanted[cls._tag_key] = re.compile(MCP_NAME, re.DOTALL)
+            wanted[info.tag_key] = re.compile(MCP_NAME, re.DOTALL)
         return joined(((cls, nodes.parse(wanted)),))
 
     def with_(self, changes: Mapping[str, object] = NO_FIELDS, /, **fields: object) -> Self:
-        copy: Self = self._like(self._changed(self._data, {**changes, **fields}))
-        return copy
+        """A copy with changes. None takes an optional field out."""
+        copy: Any = with_data(self, self._layout.changed(self._data, {**changes, **fields}))
+        same_kind: Self = copy
+        return same_kind
 
-    def _like(self, data: dict[str, Any]) -> Any:
-        key = self._tag_key
-        cls = type(self)
-        if key and data.get(key) != self._data.get(key):
-            cls = class_for(event_class(self._catalog, self._pattern), data)
-        copy = cls._view(data)
-        if self._envelope is not None:
-            copy.__dict__["_envelope"] = self._envelope
-        return copy
+    def _rewritten(self, value: object) -> Event:  # SHIM
+        from hooktypes.events.rewrites import rewritten
 
-    def _rewritten(self, value: object) -> Event:
-        """What a hook gave to `next` in place of this event, held to the schema."""
-        old = self._data
-        if isinstance(value, Event) and value._pattern == self._pattern:
-            data, fresh = value._data, []
-        elif not isinstance(value, Event | Result) and isinstance(data := thaw(value), dict):
-            fresh = [k for k in data if k not in old and not isinstance(value[k], Unchecked)]  # type: ignore[index]
-        else:
-            raise TypeError(f"next takes a {self._pattern} event, not a {type(value).__name__}")
-        for key in _PINNED.get(self._catalog.tool_tag(self._pattern) or "", ()):
-            if key in old and key not in data:
-                data = {**data, key: old[key]}
-            if data.get(key) != old.get(key):
-                raise TypeError(f"a rewrite cannot change {key!r}")
-        event: Event = self._like(data)
-        for key in fresh:
-            event._check_key(key)
-        # What the hook left alone is the engine's business, even where it fits no schema.
-        event._check(data, changed_keys(old, data) if type(event) is type(self) else data)
-        return event
+        return rewritten(self, value)
 
     def _attribute(self, name: str) -> Any:
-        envelope = None if name in self._fields else self._envelope_schema()
-        if envelope is None or name not in (
-            "envelope",
-            *envelope_keys(self._catalog, self._pattern),
-        ):
+        info = self._layout
+        schema = None if name in info.fields else info.catalog.event(info.pattern).get("envelope")
+        if schema is None or name not in ("envelope", *envelope_keys(info.catalog, info.pattern)):
             return super()._attribute(name)
         if self._envelope is None:
             raise AttributeError(f"{name!r} is part of the classic envelope, which this host lacks")
-        view = wrap(self._envelope, envelope, self._catalog)
+        view = wrap(self._envelope, schema, info.catalog)
         return view if name == "envelope" else getattr(view, name)
 
-    def _envelope_schema(self) -> Schema | None:
-        return self._catalog.event(self._pattern).get("envelope")
-
     def _known_names(self) -> list[str]:
-        return super()._known_names() + envelope_keys(self._catalog, self._pattern)
+        return super()._known_names() + envelope_keys(self._layout.catalog, self._layout.pattern)
 
 
 def info_of(event: Event | type[Event]) -> EventInfo:
     """The catalogue, name, schemas and tag of an event or of its class."""
-    return event._info
+    return event._layout
 
 
 def name_of(event: Event | type[Event]) -> str:
     """The event's name, such as "classic.Stop". For a glob class it is the glob."""
-    return event._pattern
+    return event._layout.pattern
 
 
-def envelope_of(event: Event) -> dict[str, Any] | None:
+def envelope_of(event: Event) -> JsonObject | None:
     """What the payload held beside a PreToolUse call (`cwd` and so on), if the host has it."""
     return event._envelope
 
 
 def envelope_keys(catalog: Catalog, event: str) -> list[str]:
+    """The fields of an event's envelope. Only PreToolUse has one."""
     found = branches(catalog.event(event).get("envelope", False), catalog.lookup)
     return [key for member in found for key in member["properties"]]
 
 
-def changed_keys(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
-    keys = {**old, **new}
-    return [key for key in keys if key not in old or key not in new or _differ(old[key], new[key])]
-
-
-def _differ(was: Any, now: Any) -> bool:
-    """As JSON, in which 1 is not True."""
-    if was is now:
-        return False
-    if type(was) is dict and type(now) is dict:
-        return bool(changed_keys(was, now))
-    if type(was) is list and type(now) is list:
-        return len(was) != len(now) or any(map(_differ, was, now))
-    return bool(was != now) or (type(was) is bool) != (type(now) is bool)
-
-
 class _LazyResult:
-    def __get__(self, instance: object, owner: Any) -> type[Result]:
-        made = owner.Result = result_class(owner._catalog, owner._pattern, owner, owner._tag)
+    """`Result` on an event class. Most events match no hook, so it is made on first use."""
+
+    def __get__(self, instance: object, owner: type[Event]) -> type[Result]:
+        info = info_of(owner)
+        made = info.catalog.cached(
+            (owner, Result), lambda: result_class(info.catalog, info.pattern, owner, info.tag)
+        )
+        owner.Result = made
         return made
 
 
 class _StreamType:
     """`Chunk` and `Stream` on a streaming event, which annotations name."""
 
-    def __init__(self, whole: bool) -> None:
-        self._whole = whole
+    def __init__(self, is_stream: bool) -> None:
+        self._is_stream = is_stream
 
-    def __get__(self, instance: object, owner: Any) -> Any:
+    def __get__(self, instance: object, owner: type[Event]) -> object:
         from collections.abc import AsyncGenerator
 
-        shapes = shape_names(owner._catalog.event(owner._pattern)["chunk"], owner._catalog)
-        chunk: Any = shape_class(owner._catalog, shapes[0]) if shapes else object
+        catalog = info_of(owner).catalog
+        shapes = shape_names(catalog.event(name_of(owner))["chunk"], catalog)
+        chunk: Any = shape_class(catalog, shapes[0]) if shapes else object
         for name in shapes[1:]:
-            chunk |= shape_class(owner._catalog, name)
-        return AsyncGenerator[object, None] if self._whole else chunk
+            chunk |= shape_class(catalog, name)
+        return AsyncGenerator[object, None] if self._is_stream else chunk
 
 
-def _once(catalog: Catalog, key: object, make: Callable[[], Any]) -> type[Event]:
-    if key not in catalog._classes:
-        cls = catalog._classes[key] = make()
-        cls._info = EventInfo(cls)
-    made: type[Event] = catalog._classes[key]
-    return made
+def _class(base: type[Event], info: EventInfo, module: str, **attributes: object) -> type[Event]:
+    attributes |= {"_pattern": info.pattern, "_tag_key": info.tag_key}  # SHIM
+    attributes |= {"_tag": info.tag, "_is_mcp": info.is_mcp}  # SHIM
+    return record_class(base, info, __module__=module, **attributes)
 
 
 def glob_class(catalog: Catalog, namespace: str) -> type[Event]:
     """The class of every event under a namespace; "" for all of them."""
 
-    def make() -> Any:
+    def make() -> type[Event]:
         base = glob_class(catalog, namespace.rpartition(".")[0]) if namespace else Event
-        facts = {"_pattern": f"{namespace}.*".lstrip("."), "__module__": "hooktypes.events"}
-        return record_class(names.glob_name(namespace), base, catalog, [], **facts)
+        info = EventInfo(names.glob_name(namespace), catalog, [], f"{namespace}.*".lstrip("."))
+        return _class(base, info, "hooktypes.events")
 
-    return _once(catalog, ("glob", namespace), make)
+    return catalog.cached(("glob", namespace), make)
 
 
 def event_class(catalog: Catalog, event: str) -> type[Event]:
-    def make() -> Any:
+    """The class of one event, which its variants inherit from."""
+
+    def make() -> type[Event]:
         tag_key = catalog.tool_tag(event)
         if tag_key:
             # A tool that the catalogue does not know has this class, and any arguments.
@@ -207,18 +183,15 @@ def event_class(catalog: Catalog, event: str) -> type[Event]:
         else:
             members = list(catalog.members(event))
             tag_key = _tag_key(catalog, members) if len(members) > 1 else None
-        base = glob_class(catalog, event.rpartition(".")[0])
-        facts: dict[str, object] = {
-            "_pattern": event,
-            "_tag_key": tag_key,
-            "__module__": names.home_module(event),
-        }
+        attributes: dict[str, object] = {"Result": _LazyResult()}
         if "chunk" in catalog.event(event):
-            facts |= {"Chunk": _StreamType(whole=False), "Stream": _StreamType(whole=True)}
-        name = names.class_name(event)
-        return record_class(name, base, catalog, members, Result=_LazyResult(), **facts)
+            attributes["Chunk"] = _StreamType(is_stream=False)
+            attributes["Stream"] = _StreamType(is_stream=True)
+        base = glob_class(catalog, event.rpartition(".")[0])
+        info = EventInfo(names.class_name(event), catalog, members, event, tag_key)
+        return _class(base, info, names.home_module(event), **attributes)
 
-    return _once(catalog, ("event", event), make)
+    return catalog.cached(("event", event), make)
 
 
 def _tags(catalog: Catalog, members: list[Schema], key: str) -> list[str]:
@@ -238,17 +211,22 @@ def _tag_key(catalog: Catalog, members: list[Schema]) -> str | None:
 
 
 def variant_tags(parent: type[Event]) -> tuple[str, ...]:
-    catalog = parent._catalog
-    if catalog.tool_tag(parent._pattern):
-        return catalog.tool_names
-    return tuple(_tags(catalog, parent._members, parent._tag_key)) if parent._tag_key else ()
+    """The value that each variant of an event has for its tag key."""
+    info = info_of(parent)
+    if info.catalog.tool_tag(info.pattern):
+        return info.catalog.tool_names
+    return info.catalog.cached(
+        (parent, variant_tags),
+        lambda: tuple(_tags(info.catalog, info.members, info.tag_key)) if info.tag_key else (),
+    )
 
 
 def variant_class(parent: type[Event], tag: str | None) -> type[Event]:
     """One variant of an event. On a tool event, None is the open MCP variant."""
-    catalog, event, key = parent._catalog, parent._pattern, parent._tag_key or ""
+    whole = info_of(parent)
+    catalog, event, key = whole.catalog, whole.pattern, whole.tag_key or ""
 
-    def make() -> Any:
+    def make() -> type[Event]:
         base = parent
         if catalog.tool_tag(event):
             members = [catalog.tool_member(event, tag)]
@@ -256,14 +234,14 @@ def variant_class(parent: type[Event], tag: str | None) -> type[Event]:
         else:
             members = [
                 {**member, "properties": {**member["properties"], key: {"const": tag}}}
-                for member in parent._members
+                for member in whole.members
                 if tag in _tags(catalog, [member], key)
             ]
-        facts = {"_tag": tag, "_is_mcp": tag is None, "__module__": names.variants_module(event)}
         name = "Mcp" if tag is None else names.pascal(tag)
-        return record_class(name, base, catalog, members, Result=_LazyResult(), **facts)
+        info = EventInfo(name, catalog, members, event, whole.tag_key, tag, is_mcp=tag is None)
+        return _class(base, info, names.variants_module(event), Result=_LazyResult())
 
-    return _once(catalog, (parent, tag), make)
+    return catalog.cached((parent, tag), make)
 
 
 def _is_mcp(tool: str) -> bool:
@@ -272,19 +250,33 @@ def _is_mcp(tool: str) -> bool:
 
 def class_for(parent: type[Event], data: Mapping[str, object]) -> type[Event]:
     """The variant that some data belongs to, or the event's own class if there is none."""
-    tag = data.get(parent._tag_key or "")
+    info = info_of(parent)
+    tag = data.get(info.tag_key or "")
     if not isinstance(tag, str):
         return parent
     if tag in variant_tags(parent):
         return variant_class(parent, tag)
-    is_mcp = _is_mcp(tag) and parent._catalog.tool_tag(parent._pattern)
-    return variant_class(parent, parent._catalog.tool_named(tag)) if is_mcp else parent
+    is_mcp = _is_mcp(tag) and info.catalog.tool_tag(info.pattern)
+    return variant_class(parent, info.catalog.tool_named(tag)) if is_mcp else parent
 
 
 def make_event(
-    catalog: Catalog, name: str, data: dict[str, Any], envelope: dict[str, Any] | None = None
+    catalog: Catalog, name: str, data: JsonObject, envelope: JsonObject | None = None
 ) -> Event:
-    event = class_for(event_class(catalog, name), data)._view(data)
+    """The event that stands for `data`, which is neither checked nor copied."""
+    return _event(class_for(event_class(catalog, name), data), data, envelope)
+
+
+def with_data(old: Event, data: JsonObject) -> Event:
+    """An event like `old` that stands for `data`. It keeps the envelope."""
+    info = info_of(old)
+    if info.tag_key and data.get(info.tag_key) != data_of(old).get(info.tag_key):
+        return make_event(info.catalog, info.pattern, data, envelope_of(old))
+    return _event(type(old), data, envelope_of(old))
+
+
+def _event(cls: type[Event], data: JsonObject, envelope: JsonObject | None) -> Event:
+    event = view_of(cls, data)
     if envelope is not None:
-        event.__dict__["_envelope"] = envelope
+        put(event, "_envelope", envelope)
     return event

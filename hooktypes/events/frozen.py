@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _collections_abc import Mapping
+from collections.abc import Mapping
 
 from hooktypes.matching.values import JsonView, Unchecked, put
 
@@ -11,17 +11,19 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any, NoReturn, Self, TypeVar
 
+    JsonObject = dict[str, Any]
     View = TypeVar("View", bound="Frozen")
 
 
 class Frozen(JsonView):
     """A JSON object that is read by attribute or by key, and frozen to every depth."""
 
+    # True for a result that is no object in JSON, and is held under the key "value".
+    _boxed = False
+
     @classmethod
-    def _view(cls, data: dict[str, Any]) -> Self:
-        view = object.__new__(cls)
-        put(view, "_data", data)
-        return view
+    def _view(cls, data: JsonObject) -> Self:  # SHIM
+        return view_of(cls, data)
 
     def __getitem__(self, key: str) -> Any:
         return freeze(self._data[key])
@@ -84,19 +86,21 @@ class Frozen(JsonView):
 Mapping.register(Frozen)
 
 
-def data_of(view: Frozen) -> dict[str, Any]:
+def data_of(view: Frozen) -> JsonObject:
     """The JSON object behind an event, a result or a part of one. It must not be changed."""
     return view._data
 
 
-def view_of(cls: type[View], data: dict[str, Any]) -> View:
+def view_of(cls: type[View], data: JsonObject) -> View:
     """An instance of `cls` that stands for `data`, which is neither checked nor copied."""
-    return cls._view(data)
+    view = object.__new__(cls)
+    put(view, "_data", data)
+    return view
 
 
 def freeze(value: Any) -> Any:
     if isinstance(value, dict):
-        return Frozen._view(value)
+        return view_of(Frozen, value)
     return tuple(map(freeze, value)) if isinstance(value, list) else value
 
 
@@ -126,3 +130,20 @@ def to_wire(value: object, /) -> Any:
     """A plain JSON copy of an event, a result or any part of one."""
     plain = thaw(value, copy=True)
     return plain["value"] if getattr(type(value), "_boxed", False) else plain
+
+
+def changed_keys(old: JsonObject, new: JsonObject) -> list[str]:
+    """The keys that were added, removed or given another value."""
+    keys = {**old, **new}
+    return [key for key in keys if key not in old or key not in new or differ(old[key], new[key])]
+
+
+def differ(was: Any, now: Any) -> bool:
+    """Whether two values differ as JSON, in which 1 is not True."""
+    if was is now:
+        return False
+    if type(was) is dict and type(now) is dict:
+        return bool(changed_keys(was, now))
+    if type(was) is list and type(now) is list:
+        return len(was) != len(now) or any(map(differ, was, now))
+    return bool(was != now) or (type(was) is bool) != (type(now) is bool)

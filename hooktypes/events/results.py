@@ -2,84 +2,118 @@
 
 from __future__ import annotations
 
-from _collections_abc import Mapping
+from collections.abc import Mapping
 
-from hooktypes.events.frozen import thaw
+from hooktypes.events.frozen import data_of, freeze, thaw, view_of
+from hooktypes.events.layout import Layout
 from hooktypes.events.records import NO_FIELDS, Record, record_class
+from hooktypes.events.refusals import VERDICT_DETAILS, VERDICT_KEYS, in_own_form
 from hooktypes.matching.values import put
+from hooktypes.narrowing.schema import field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, ClassVar, Self
 
     from hooktypes.catalog import Catalog
+    from hooktypes.events.frozen import JsonObject
+    from hooktypes.narrowing.schema import Schema
+
+
+class ResultLayout(Layout):
+    """The layout of one event's results. A result that is no object is boxed under "value"."""
+
+    def __init__(self, name: str, catalog: Catalog, event: str) -> None:
+        members, self.is_boxed = catalog.result_members(event)
+        super().__init__(name, catalog, members)
+        self.event = event
+
+    def changed(self, data: JsonObject, changes: Mapping[str, object]) -> JsonObject:
+        """As for any record, except that a new verdict takes the place of the old one."""
+        changes = in_own_form(self.event, changes)
+        if self.event.startswith("classic."):
+            return super().changed(_without_old_verdict(data, changes), changes)
+        whole = super().changed(data, changes)
+        if len(self.members) == 1 or not data:
+            return whole
+        return self._as_one_member(whole, [key for key in changes if key in whole])
+
+    def _as_one_member(self, data: JsonObject, new_keys: list[str]) -> JsonObject:
+        """Drops the older fields that cannot stand beside the new, as `result` beside `deny`."""
+
+        def kept_by(member: Schema) -> JsonObject:
+            return {
+                key: value
+                for key, value in data.items()
+                if field(member, key) is not False or key not in self.fields
+            }
+
+        candidates = [
+            kept
+            for member in self.members
+            if (kept := kept_by(member)).keys() >= {*new_keys, *member.get("required", ())}
+        ]
+        return max(candidates, key=len, default=data)
+
+
+def _without_old_verdict(data: JsonObject, changes: Mapping[str, object]) -> JsonObject:
+    if all(changes.get(key) is None for key in VERDICT_KEYS):
+        return data
+    if all(data.get(key) == changes[key] for key in VERDICT_KEYS if key in changes):
+        return data
+    return {k: v for k, v in data.items() if k not in VERDICT_KEYS and k not in VERDICT_DETAILS}
 
 
 class _ByShape(type):
     """A result is an instance of each class whose shape it has, whichever class built it."""
 
     def __instancecheck__(cls: Any, value: Any) -> bool:
-        return type.__instancecheck__(Result, value) and (cls is Result or cls._is(value._data))
+        if not type.__instancecheck__(Result, value):
+            return False
+        return cls is Result or cls._has_shape(data_of(value))
 
 
 class Result(Record, metaclass=_ByShape):
     """The result of any event."""
 
-    _boxed: ClassVar[bool] = False
-    _fields = {}  # noqa: RUF012
+    _layout: ClassVar[ResultLayout]
 
     @classmethod
-    def _is(cls, data: dict[str, Any]) -> bool:
+    def _has_shape(cls, data: JsonObject) -> bool:
         try:
-            cls._check(data, data)
+            cls._layout.check(data, data)
         except TypeError:
             return False
         # Keys that are newer than the catalogue may ride along, but cannot be all there is.
-        return not data or not cls._fields or not cls._fields.keys().isdisjoint(data)
+        fields = cls._layout.fields
+        return not data or not fields or not fields.keys().isdisjoint(data)
 
     @classmethod
-    def _trusted(cls, value: Any) -> Self:
-        """What the core gave, as it is."""
-        if isinstance(value, Result):
-            return cls._view(value._data)
-        if cls._boxed:
-            return cls._view({"value": thaw(value)})
-        return cls._view(value) if type(value) is dict else cls._accepted(value, value)
+    def _trusted(cls, value: Any) -> Any:  # SHIM
+        return core_result(cls, value)
 
     @classmethod
-    def _accepted(cls, value: Any, beneath: Any = None) -> Self:
-        """What a hook gave, held to the schema. It may repeat any key of the result beneath."""
-        if cls._boxed and value is not None and not isinstance(value, Result):
-            value = {"value": value}
-        if not isinstance(value, Mapping):
-            from hooktypes.matching.errors import brief
-
-            gave = "nothing" if value is None else brief(value)
-            raise TypeError(f"returned {gave}; return a {cls.__name__}, or what next(e) gives")
-        fields = value._data if isinstance(value, Record) else value
-        kept = dict.fromkeys(key for key in fields if beneath and key in beneath)
-        data = cls._changed(kept, fields)
-        cls._check(data, data)
-        return cls._view(data)
+    def _accepted(cls, value: Any, beneath: Any = None) -> Any:  # SHIM
+        return checked_result(cls, value, beneath)
 
 
 class _Common(Result):
-    """A result that several events share, told by one key."""
+    """A result that several events share. One key, its marker, tells which it is."""
 
     _marker: ClassVar[str]
 
-    def __init__(self, reason: str, **fields: object) -> None:
-        given = {self._marker: reason, **{k: v for k, v in fields.items() if v is not None}}
+    def __init__(self, reason: str | bool, **fields: object) -> None:
         if reason is None:
             raise TypeError(f"{type(self).__name__} needs a reason, as a string")
+        given = {self._marker: reason, **{k: v for k, v in fields.items() if v is not None}}
         put(self, "_data", thaw(given))
 
     @classmethod
-    def _is(cls, data: dict[str, Any]) -> bool:
+    def _has_shape(cls, data: JsonObject) -> bool:
         return cls._marker in data
 
     def __getitem__(self, key: str) -> Any:
-        return super(Record, self).__getitem__(key)
+        return freeze(self._data[key])
 
     def _attribute(self, name: str) -> Any:
         # It stands for the result of many events, whose other fields are all unset.
@@ -87,9 +121,17 @@ class _Common(Result):
             raise AttributeError(name)
         return self[name] if name in self._data else None
 
+    def _known_names(self) -> list[str]:
+        return list(self._data)
+
     def with_(self, changes: Mapping[str, object] = NO_FIELDS, /, **fields: object) -> Self:
-        merged = {**self._data, **changes, **fields}
-        return self._view({key: thaw(value) for key, value in merged.items() if value is not None})
+        """A copy with changes. A new verdict takes the place of the old one."""
+        changes = {**changes, **fields}
+        whole = {**_without_old_verdict(self._data, changes), **changes}
+        data = {key: thaw(value) for key, value in whole.items() if value is not None}
+        cls: Any = next((c for c in (Deny, Block, Ask, Allow) if c._has_shape(data)), type(self))
+        copy: Self = view_of(cls, data)
+        return copy
 
 
 class Deny(_Common):
@@ -105,12 +147,12 @@ class Ask(_Common):
 
 
 class Allow(_Common):
-    """Lets a tool call run without a permission prompt."""
+    """Lets a tool call run without a permission prompt. On PreToolUse it may give a reason."""
 
     _marker = "allow"
 
-    def __init__(self, **fields: object) -> None:
-        super().__init__(True, **fields)  # type: ignore[arg-type]
+    def __init__(self, reason: str | None = None, **fields: object) -> None:
+        super().__init__(reason or True, **fields)
 
 
 class Block(_Common):
@@ -119,22 +161,40 @@ class Block(_Common):
     _marker = "block"
 
 
-def result_class(catalog: Catalog, event: str, owner: Any, tool: str | None) -> type[Result]:
-    members, boxed = catalog.result_members(event)
-    name = f"{owner.__name__}.Result"
-    made: type[Result] = record_class(
-        name, Result, catalog, members, _boxed=boxed, __module__=owner.__module__
-    )
-    if tool and "result" in made._fields and catalog.tool_tag(event) == "tool":
-        made._fields["result"] = catalog.entry(f"tool/{tool}")["output"]
-    return made
+def result_class(
+    catalog: Catalog, event: str, owner: type, tool: str | None = None
+) -> type[Result]:
+    """The `Result` of the event class `owner`. For one tool's call it holds that tool's output."""
+    layout = ResultLayout(f"{owner.__name__}.Result", catalog, event)
+    if tool and "result" in layout.fields and catalog.tool_tag(event) == "tool":
+        layout.fields["result"] = catalog.entry(f"tool/{tool}")["output"]
+    return record_class(Result, layout, __module__=owner.__module__, _boxed=layout.is_boxed)
 
 
 def core_result(cls: type[Result], value: object) -> Result:
     """What the core or the engine answered, as a `cls`, unchecked. None is the empty result."""
-    return cls._trusted({} if value is None and not cls._boxed else value)
+    if isinstance(value, Result):
+        return view_of(cls, data_of(value))
+    if cls._layout.is_boxed:
+        return view_of(cls, {"value": thaw(value)})
+    if value is None:
+        return view_of(cls, {})
+    return view_of(cls, value) if type(value) is dict else checked_result(cls, value, value)
 
 
-def hook_result(cls: type[Result], value: object, beneath: Result | None = None) -> Result:
-    """What a hook returned, as a `cls`. Raises TypeError if the event does not take it."""
-    return cls._accepted(value, beneath)
+def checked_result(cls: type[Result], value: Any, beneath: Any = None) -> Result:
+    """`value` as a `cls`, or TypeError. It may repeat any key of the result `beneath`."""
+    layout = cls._layout
+    if layout.is_boxed and value is not None and not isinstance(value, Result):
+        value = {"value": value}
+    if not isinstance(value, Mapping):
+        from hooktypes.matching.errors import brief
+
+        gave = "nothing" if value is None else brief(value)
+        raise TypeError(f"returned {gave}; return a {cls.__name__}, or what next(e) gives")
+    fields = in_own_form(layout.event, data_of(value) if isinstance(value, Record) else value)
+    # Keys that came from beneath count as known, though they may be newer than the catalogue.
+    known = dict.fromkeys(key for key in fields if beneath and key in beneath)
+    data = Layout.changed(layout, known, fields)
+    layout.check(data, data)
+    return view_of(cls, data)

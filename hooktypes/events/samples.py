@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from hooktypes.events.classes import Event, class_for, envelope_keys, event_class
+from hooktypes.events.classes import (
+    Event,
+    class_for,
+    envelope_keys,
+    event_class,
+    info_of,
+    make_event,
+)
 from hooktypes.events.frozen import thaw
 from hooktypes.narrowing.schema import branches, field, items
 from hooktypes.narrowing.validate import likeness
@@ -55,19 +62,19 @@ def _filled(schema: Schema | bool, given: Any, lookup: Lookup) -> Any:
 
 def sample_event(cls: type[Event], fields: Mapping[str, object]) -> Event:
     """An event of this class with these fields, and a default for each other required one."""
-    lookup, key = cls._catalog.lookup, cls._tag_key
-    if not cls._members:
+    info = info_of(cls)
+    catalog, key = info.catalog, info.tag_key
+    if not info.members:
         raise TypeError(f"{cls.__name__} is a glob; name one event")
-    if key and cls._tag is None:
-        tag = thaw(fields.get(key, sample(field(cls._members[0], key), lookup, key)))
-        cls = class_for(event_class(cls._catalog, cls._pattern), {key: tag})
-    envelope_schema = cls._catalog.event(cls._pattern).get("envelope", False)
-    around = set(envelope_keys(cls._catalog, cls._pattern)) - cls._fields.keys()
-    given = cls._changed({}, {name: value for name, value in fields.items() if name not in around})
-    data = _filled({"anyOf": cls._members}, given, lookup)
-    cls._check(data, data)
-    event = cls._view(data)
-    if envelope_schema:
+    if key and info.tag is None:
+        tag = thaw(fields.get(key, sample(field(info.members[0], key), catalog.lookup, key)))
+        info = info_of(class_for(event_class(catalog, info.pattern), {key: tag}))
+    around = set(envelope_keys(catalog, info.pattern)) - info.fields.keys()
+    given = info.changed({}, {name: value for name, value in fields.items() if name not in around})
+    data = _filled({"anyOf": info.members}, given, catalog.lookup)
+    info.check(data, data)
+    envelope = None
+    if schema := catalog.event(info.pattern).get("envelope"):
         stated = {name: thaw(fields[name]) for name in around & fields.keys()}
-        event.__dict__["_envelope"] = _filled(envelope_schema, stated, lookup)
-    return event
+        envelope = _filled(schema, stated, catalog.lookup)
+    return make_event(catalog, info.pattern, data, envelope)

@@ -1,10 +1,11 @@
-"""The classic wire protocol: a payload in, an answer out."""
+"""The classic wire protocol, inwards: from the bytes of a payload to an event."""
 
 from __future__ import annotations
 
 import json
 
-from hooktypes.events.classes import SHADOWED, changed_keys, make_event
+from hooktypes.events.classes import RESERVED, SHADOWED, make_event
+from hooktypes.events.refusals import PRE_TOOL_USE as PRE_TOOL_USE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,12 +13,10 @@ if TYPE_CHECKING:
 
     from hooktypes.catalog import Catalog
     from hooktypes.events.classes import Event
+    from hooktypes.events.frozen import JsonObject
 
 MAX_BYTES = 128 * 1024 * 1024
 MAX_NESTING = 200
-PRE_TOOL_USE = "classic.PreToolUse"
-# The keys of a flat tool call that are not the tool's arguments.
-_RESERVED = ("tool", "tool_use_id", SHADOWED)
 _TOO_DEEP = f"the input nests deeper than the limit of {MAX_NESTING} levels"
 
 
@@ -25,7 +24,8 @@ class PayloadError(ValueError):
     """The input is not a hook event. The text is one line."""
 
 
-def parse_payload(raw: bytes) -> dict[str, Any]:
+def parse_payload(raw: bytes) -> JsonObject:
+    """The payload that the bytes hold. Raises PayloadError if they hold none."""
     if len(raw) > MAX_BYTES:
         raise PayloadError(f"the input is larger than the limit of {MAX_BYTES >> 20} MiB")
     try:
@@ -47,7 +47,8 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is no JSON value")
 
 
-def checked_payload(payload: Any) -> dict[str, Any]:
+def checked_payload(payload: Any) -> JsonObject:
+    """`payload`, if it has what every hook event has. Raises PayloadError otherwise."""
     if not isinstance(payload, dict) or not isinstance(payload.get("hook_event_name"), str):
         raise PayloadError("the input is not a hook event: it needs a string hook_event_name")
     is_call = isinstance(payload.get("tool_name"), str) and isinstance(
@@ -58,7 +59,7 @@ def checked_payload(payload: Any) -> dict[str, Any]:
     return payload
 
 
-def event_of(catalog: Catalog, payload: dict[str, Any]) -> Event:
+def event_of(catalog: Catalog, payload: JsonObject) -> Event:
     """The payload in the shape that a mod sees, which differs only for PreToolUse."""
     name = "classic." + payload["hook_event_name"]
     if name != PRE_TOOL_USE:
@@ -67,41 +68,14 @@ def event_of(catalog: Catalog, payload: dict[str, Any]) -> Event:
     flat = {"tool": payload["tool_name"]}
     if "tool_use_id" in payload:
         flat["tool_use_id"] = payload["tool_use_id"]
-    flat.update((key, value) for key, value in arguments.items() if key not in _RESERVED)
-    if shadowed := {key: arguments[key] for key in _RESERVED if key in arguments}:
+    flat.update((key, value) for key, value in arguments.items() if key not in RESERVED)
+    if shadowed := {key: arguments[key] for key in RESERVED if key in arguments}:
         flat[SHADOWED] = shadowed
     moved = ("tool_name", "tool_input", "tool_use_id")
     return make_event(catalog, name, flat, {k: v for k, v in payload.items() if k not in moved})
 
 
-def tool_arguments(e: Event) -> dict[str, Any]:
-    own = {key: value for key, value in e._data.items() if key not in _RESERVED}
-    return {**own, **e._data.get(SHADOWED, {})}
+def answer_of(e: Event, result: JsonObject, reached: Event | None) -> JsonObject:  # SHIM
+    from hooktypes.hosts.classic import answers
 
-
-def answer_of(e: Event, result: dict[str, Any], reached: Event | None) -> dict[str, Any]:
-    """The wire's spelling of a result. `reached` is the event as the core saw it, if it did."""
-    answer: dict[str, Any] = {}
-    own = dict(result)
-    if context := own.pop("additionalContext", None):
-        own["additionalContext"] = context if isinstance(context, str) else "\n".join(context)
-    if e._pattern == PRE_TOOL_USE:
-        for verdict in ("allow", "ask", "deny"):
-            if verdict in own:
-                own["permissionDecision"] = verdict
-                if (reason := own.pop(verdict)) is not True:
-                    own["permissionDecisionReason"] = reason
-        if reached is not None and "deny" not in result and changed_keys(e._data, reached._data):
-            own.setdefault("updatedInput", tool_arguments(reached))
-    if "block" in own and e._pattern == "classic.PermissionRequest":
-        # The engine reads no block here, and a guard's refusal must not be lost.
-        own["decision"] = {"behavior": "deny", "message": own.pop("block")}
-    if "block" in own:
-        answer |= {"decision": "block", "reason": own.pop("block")}
-    if own.pop("preventContinuation", None):
-        answer["continue"] = False
-    if "stopReason" in own:
-        answer["stopReason"] = own.pop("stopReason")
-    if own:
-        answer["hookSpecificOutput"] = {"hookEventName": e._pattern.removeprefix("classic."), **own}
-    return answer
+    return answers.answer_of(e, result, reached)
