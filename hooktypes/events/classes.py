@@ -8,9 +8,9 @@ from hooktypes.events.frozen import data_of, view_of
 from hooktypes.events.layout import Layout
 from hooktypes.events.records import NO_FIELDS, Record, record_class, shape_class, shape_names, wrap
 from hooktypes.events.results import Result, result_class
-from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
-from hooktypes.matching.matcher import Matcher, joined
+from hooktypes.matching.matcher import Matcher, class_matcher
+from hooktypes.matching.values import envelope_of as envelope_of
 from hooktypes.matching.values import put
 from hooktypes.narrowing.schema import branches, field
 
@@ -56,7 +56,8 @@ class Event(Record):
     """The argument of a hook."""
 
     _layout: ClassVar[EventInfo]
-    _pattern: ClassVar[str]  # SHIM
+    # Matchers know an event class by this name, and read the envelope by the next.
+    _pattern: ClassVar[str]
     _tag_key: ClassVar[str | None] = None  # SHIM
     _tag: ClassVar[str | None] = None  # SHIM
     _is_mcp: ClassVar[bool] = False  # SHIM
@@ -78,7 +79,7 @@ class Event(Record):
             import re
 
             wanted[info.tag_key] = re.compile(MCP_NAME, re.DOTALL)
-        return joined(((cls, nodes.parse(wanted)),))
+        return class_matcher(cls, wanted)
 
     def with_(self, changes: Mapping[str, object] = NO_FIELDS, /, **fields: object) -> Self:
         """A copy with changes. None takes an optional field out."""
@@ -113,11 +114,6 @@ def info_of(event: Event | type[Event]) -> EventInfo:
 def name_of(event: Event | type[Event]) -> str:
     """The event's name, such as "classic.Stop". For a glob class it is the glob."""
     return event._layout.pattern
-
-
-def envelope_of(event: Event) -> JsonObject | None:
-    """What the payload held beside a PreToolUse call (`cwd` and so on), if the host has it."""
-    return event._envelope
 
 
 def envelope_keys(catalog: Catalog, event: str) -> list[str]:
@@ -156,9 +152,9 @@ class _StreamType:
 
 
 def _class(base: type[Event], info: EventInfo, module: str, **attributes: object) -> type[Event]:
-    attributes |= {"_pattern": info.pattern, "_tag_key": info.tag_key}  # SHIM
+    attributes |= {"_tag_key": info.tag_key}  # SHIM
     attributes |= {"_tag": info.tag, "_is_mcp": info.is_mcp}  # SHIM
-    return record_class(base, info, __module__=module, **attributes)
+    return record_class(base, info, __module__=module, _pattern=info.pattern, **attributes)
 
 
 def glob_class(catalog: Catalog, namespace: str) -> type[Event]:

@@ -88,7 +88,7 @@ def _without(e: Event, result: Result, keys: list[str]) -> Result | None:
     """What still stands of a result whose `keys` cannot be sent."""
     data = data_of(result)
     rest = {key: value for key, value in data.items() if key not in keys}
-    if verdict_of(data) == "deny" and verdict_of(rest) is None:
+    if verdict_of(data) != verdict_of(rest):
         return refusal_in(e, result)
     if isinstance(rest.get("allow"), str) and "terminalSequence" not in keys:
         rest["allow"] = True
@@ -113,7 +113,8 @@ def delivered(e: Event, result: JsonObject, reached: Event | None) -> JsonObject
     carried = {} if reached is None or reached is e else _carried(e, reached)
     if event == PERMISSION_REQUEST:
         return _permission_answer(result, carried)
-    if event == PRE_TOOL_USE and verdict_of(result) in ("deny", "defer"):
+    is_refused = verdict_of(result) in ("deny", "defer")
+    if is_refused and event in (PRE_TOOL_USE, "classic.ElicitationResult"):
         return result
     return carried | result
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from hooktypes.matching.values import JsonView, Unchecked, put
+from hooktypes.matching.values import data_of as data_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ class Frozen(JsonView):
         return len(self._data)
 
     def __eq__(self, other: object) -> bool:
-        return self._data == (other._data if isinstance(other, JsonView) else other)
+        return self._data == (data_of(other) if isinstance(other, JsonView) else other)
 
     def __hash__(self) -> int:
         return hash(frozenset(self._data))
@@ -86,11 +87,6 @@ class Frozen(JsonView):
 Mapping.register(Frozen)
 
 
-def data_of(view: Frozen) -> JsonObject:
-    """The JSON object behind an event, a result or a part of one. It must not be changed."""
-    return view._data
-
-
 def view_of(cls: type[View], data: JsonObject) -> View:
     """An instance of `cls` that stands for `data`, which is neither checked nor copied."""
     view = object.__new__(cls)
@@ -109,7 +105,7 @@ def thaw(value: Any, copy: bool = False) -> Any:
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, JsonView):
-        return thaw(value._data, copy) if copy else value._data
+        return thaw(data_of(value), copy) if copy else data_of(value)
     if isinstance(value, list | tuple):
         return [thaw(item, copy) for item in value]
     if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):

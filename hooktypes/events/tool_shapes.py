@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 def tool_arguments(e: Event) -> JsonObject:
     """The tool's own arguments in a flat PreToolUse event."""
     data = data_of(e)
-    return {k: v for k, v in data.items() if k not in RESERVED} | data.get(SHADOWED, {})
+    return {**{k: v for k, v in data.items() if k not in RESERVED}, **data.get(SHADOWED, {})}
 
 
 def tool_value(e: Event, part: Part) -> object:

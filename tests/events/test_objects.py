@@ -2,6 +2,7 @@ import pytest
 
 from hooktypes import Deny, to_wire
 from hooktypes.events import ToolCall, tool_call
+from hooktypes.events.frozen import data_of
 from hooktypes.events.pre_tool_use import AskUserQuestion, Bash, Edit
 from hooktypes.testing import event
 
@@ -28,7 +29,7 @@ def test_with_makes_a_changed_copy_that_shares_the_rest():
     e = event(AskUserQuestion, questions=[QUESTION], tool_use_id="a")
     changed = e.with_(tool_use_id="b")
     assert (e.tool_use_id, changed.tool_use_id) == ("a", "b")
-    assert changed._data["questions"] is e._data["questions"]
+    assert data_of(changed)["questions"] is data_of(e)["questions"]
 
 
 def test_an_optional_field_reads_as_none_and_none_takes_it_out():

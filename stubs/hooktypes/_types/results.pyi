@@ -14,13 +14,41 @@ import hooktypes._types.chunks as _sc
 
 _T_co = TypeVar("_T_co", covariant=True)
 
-class StopReasonAnswer(_b.Result):
-    _answers: Final[_b.Takes[_b.Named[Literal["classic.ConfigChange", "classic.CwdChanged", "classic.DirectoryAdded", "classic.Elicitation", "classic.ElicitationResult", "classic.FileChanged", "classic.InstructionsLoaded", "classic.Interrupt", "classic.Notification", "classic.PostCompact", "classic.PreCompact", "classic.PreSkillShellCommand", "classic.SessionEnd", "classic.StopFailure", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.WorktreeRemove", "*"]]]]
+class TerminalSequenceAnswer(_b.Result):
+    _answers: Final[_b.Takes[_b.Named[Literal["classic.ConfigChange", "classic.DirectoryAdded", "classic.InstructionsLoaded", "classic.Interrupt", "classic.PostCompact", "classic.PreCompact", "classic.PreSkillShellCommand", "classic.SessionEnd", "classic.StopFailure", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.WorktreeRemove", "*"]]]]
     block: Final[str | None]
     preventContinuation: Final[Literal[True] | None]
     stopReason: Final[str | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+
+class ClassicCwdChangedAnswer(_b.Result):
+    _answers: Final[_b.Takes[_b.Named[Literal["classic.CwdChanged", "classic.FileChanged", "*"]]]]
+    block: Final[str | None]
+    preventContinuation: Final[Literal[True] | None]
+    stopReason: Final[str | None]
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    watchPaths: Final[tuple[str, ...] | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., watchPaths: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., watchPaths: _b.Texts | None = ...) -> Self: ...
+
+class ClassicElicitationAnswer(_b.Result):
+    _answers: Final[_b.Takes[_b.Named[Literal["classic.Elicitation", "classic.ElicitationResult", "*"]]]]
+    block: Final[str | None]
+    preventContinuation: Final[Literal[True] | None]
+    stopReason: Final[str | None]
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    action: Final[Literal["accept", "decline", "cancel"] | None]
+    content: Final[Mapping[str, object] | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., action: Literal["accept", "decline", "cancel"] | None = ..., content: Mapping[str, object] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., action: Literal["accept", "decline", "cancel"] | None = ..., content: Mapping[str, object] | None = ...) -> Self: ...
 
 class ClassicMessageDisplayAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.MessageDisplay", "*"]]]]
@@ -28,8 +56,23 @@ class ClassicMessageDisplayAnswer(_b.Result):
     preventContinuation: Final[Literal[True] | None]
     stopReason: Final[str | None]
     displayContent: Final[str | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
+
+class ClassicNotificationAnswer(_b.Result):
+    _answers: Final[_b.Takes[_b.Named[Literal["classic.Notification", "*"]]]]
+    block: Final[str | None]
+    preventContinuation: Final[Literal[True] | None]
+    stopReason: Final[str | None]
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    additionalContext: Final[tuple[str, ...] | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., additionalContext: _b.Texts | None = ...) -> Self: ...
 
 class ClassicPermissionDeniedAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PermissionDenied", "*"]]]]
@@ -37,8 +80,11 @@ class ClassicPermissionDeniedAnswer(_b.Result):
     preventContinuation: Final[Literal[True] | None]
     stopReason: Final[str | None]
     retry: Final[Literal[True] | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., retry: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., retry: Literal[True] | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., retry: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., retry: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
 
 class ClassicPermissionRequestAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PermissionRequest", "*"]]]]
@@ -46,17 +92,23 @@ class ClassicPermissionRequestAnswer(_b.Result):
     preventContinuation: Final[Literal[True] | None]
     stopReason: Final[str | None]
     decision: Final[_sh.PermissionRequestDecisionAllow | _sh.PermissionRequestDecisionDeny | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., decision: _sh.PermissionRequestDecisionAllow | _sh.PermissionRequestDecisionDeny | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., decision: _sh.PermissionRequestDecisionAllow | _sh.PermissionRequestDecisionDeny | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., decision: _sh.PermissionRequestDecisionAllow | _sh.PermissionRequestDecisionDeny | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., decision: _sh.PermissionRequestDecisionAllow | _sh.PermissionRequestDecisionDeny | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
 
-class AdditionalContextAnswer(_b.Result):
+class TerminalSequenceAnswer2(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PostModelSwitch", "classic.PostToolBatch", "classic.PostToolUseFailure", "classic.Setup", "classic.Stop", "classic.SubagentStart", "classic.SubagentStop", "*"]]]]
     block: Final[str | None]
     preventContinuation: Final[Literal[True] | None]
     stopReason: Final[str | None]
     additionalContext: Final[tuple[str, ...] | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
 
 class ClassicPostToolUseAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PostToolUse", "*"]]]]
@@ -66,8 +118,12 @@ class ClassicPostToolUseAnswer(_b.Result):
     additionalContext: Final[tuple[str, ...] | None]
     updatedToolOutput: Final[object]
     updatedMCPToolOutput: Final[object]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., updatedToolOutput: object = ..., updatedMCPToolOutput: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., updatedToolOutput: object = ..., updatedMCPToolOutput: object = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    classifierContext: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., updatedToolOutput: object = ..., updatedMCPToolOutput: object = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., classifierContext: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., updatedToolOutput: object = ..., updatedMCPToolOutput: object = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., classifierContext: str | None = ...) -> Self: ...
 
 class ClassicPreModelSwitchAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PreModelSwitch", "*"]]]]
@@ -76,25 +132,36 @@ class ClassicPreModelSwitchAnswer(_b.Result):
     stopReason: Final[str | None]
     permissionDecision: Final[Literal["ask", "allow", "deny"] | None]
     permissionDecisionReason: Final[str | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., permissionDecision: Literal["ask", "allow", "deny"] | None = ..., permissionDecisionReason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., permissionDecision: Literal["ask", "allow", "deny"] | None = ..., permissionDecisionReason: str | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., permissionDecision: Literal["ask", "allow", "deny"] | None = ..., permissionDecisionReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., permissionDecision: Literal["ask", "allow", "deny"] | None = ..., permissionDecisionReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
 
 class ClassicPreToolUseAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PreToolUse", "*"]]]]
-    allow: Final[Literal[True] | None]
+    allow: Final[Literal[True] | str | None]
     ask: Final[str | None]
     deny: Final[str | None]
     updatedInput: Final[Mapping[str, object] | None]
     additionalContext: Final[tuple[str, ...] | None]
+    defer: Final[Literal[True] | None]
+    preventContinuation: Final[Literal[True] | None]
+    stopReason: Final[str | None]
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
     @overload
-    def __init__(self, *, allow: Literal[True], updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
+    def __init__(self, *, allow: Literal[True] | str, updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
     @overload
-    def __init__(self, *, ask: str, updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
+    def __init__(self, *, ask: str, updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
     @overload
-    def __init__(self, *, deny: str, updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
+    def __init__(self, *, deny: str, updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
     @overload
-    def __init__(self, *, updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, allow: Literal[True] | None = ..., ask: str | None = ..., deny: str | None = ..., updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ...) -> Self: ...
+    def __init__(self, *, updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., defer: Literal[True], preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    @overload
+    def __init__(self, *, updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, allow: Literal[True] | str | None = ..., ask: str | None = ..., deny: str | None = ..., updatedInput: Mapping[str, object] | None = ..., additionalContext: _b.Texts | None = ..., defer: Literal[True] | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
 
 class ClassicSessionStartAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.SessionStart", "*"]]]]
@@ -106,8 +173,11 @@ class ClassicSessionStartAnswer(_b.Result):
     initialUserMessage: Final[str | None]
     watchPaths: Final[tuple[str, ...] | None]
     reloadSkills: Final[Literal[True] | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., initialUserMessage: str | None = ..., watchPaths: _b.Texts | None = ..., reloadSkills: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., initialUserMessage: str | None = ..., watchPaths: _b.Texts | None = ..., reloadSkills: Literal[True] | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., initialUserMessage: str | None = ..., watchPaths: _b.Texts | None = ..., reloadSkills: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., initialUserMessage: str | None = ..., watchPaths: _b.Texts | None = ..., reloadSkills: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
 
 class ClassicUserPromptExpansionAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.UserPromptExpansion", "*"]]]]
@@ -116,8 +186,11 @@ class ClassicUserPromptExpansionAnswer(_b.Result):
     stopReason: Final[str | None]
     additionalContext: Final[tuple[str, ...] | None]
     suppressOriginalPrompt: Final[Literal[True] | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., suppressOriginalPrompt: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., suppressOriginalPrompt: Literal[True] | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
 
 class ClassicUserPromptSubmitAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.UserPromptSubmit", "*"]]]]
@@ -127,8 +200,11 @@ class ClassicUserPromptSubmitAnswer(_b.Result):
     additionalContext: Final[tuple[str, ...] | None]
     sessionTitle: Final[str | None]
     suppressOriginalPrompt: Final[Literal[True] | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., suppressOriginalPrompt: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., suppressOriginalPrompt: Literal[True] | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., additionalContext: _b.Texts | None = ..., sessionTitle: str | None = ..., suppressOriginalPrompt: Literal[True] | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
 
 class ClassicWorktreeCreateAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.WorktreeCreate", "*"]]]]
@@ -136,8 +212,11 @@ class ClassicWorktreeCreateAnswer(_b.Result):
     preventContinuation: Final[Literal[True] | None]
     stopReason: Final[str | None]
     worktreePath: Final[str | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., worktreePath: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., worktreePath: str | None = ...) -> Self: ...
+    systemMessage: Final[str | None]
+    suppressOutput: Final[bool | None]
+    terminalSequence: Final[str | None]
+    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., worktreePath: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., worktreePath: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
 
 class ToolCallAnswer(_b.Result, Generic[_T_co]):
     _answers: Final[_b.Takes[_b.Named[Literal["tool.call", "tool.run", "*"]]]]
@@ -1269,6 +1348,12 @@ class Deny(ClassicPreToolUseAnswer, ToolCallAnswer[Never], AgentCallAnswer, Agen
     ask: Final[None]
     deny: Final[str]
     updatedInput: Final[None]
+    defer: Final[None]
+    preventContinuation: Final[None]
+    stopReason: Final[None]
+    systemMessage: Final[None]
+    suppressOutput: Final[None]
+    terminalSequence: Final[None]
     result: Final[None]
     context: Final[None]
     ref: Final[None]
@@ -1296,6 +1381,12 @@ class Ask(ClassicPreToolUseAnswer):
     allow: Final[None]
     ask: Final[str]
     deny: Final[None]
+    defer: Final[None]
+    preventContinuation: Final[None]
+    stopReason: Final[None]
+    systemMessage: Final[None]
+    suppressOutput: Final[None]
+    terminalSequence: Final[None]
     def __init__(self, reason: str, *, updatedInput: _b.Fields | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
 
 class Allow(ClassicPreToolUseAnswer, PluginRegisterAnswer):
@@ -1304,26 +1395,38 @@ class Allow(ClassicPreToolUseAnswer, PluginRegisterAnswer):
     allow: Final[Literal[True]]
     ask: Final[None]
     deny: Final[None]
+    defer: Final[None]
+    preventContinuation: Final[None]
+    stopReason: Final[None]
+    systemMessage: Final[None]
+    suppressOutput: Final[None]
+    terminalSequence: Final[None]
     refuse: Final[None]
     def __init__(self, *, updatedInput: _b.Fields | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
 
-class Block(StopReasonAnswer, ClassicMessageDisplayAnswer, ClassicPermissionDeniedAnswer, ClassicPermissionRequestAnswer, AdditionalContextAnswer, ClassicPostToolUseAnswer, ClassicPreModelSwitchAnswer, ClassicSessionStartAnswer, ClassicUserPromptExpansionAnswer, ClassicUserPromptSubmitAnswer, ClassicWorktreeCreateAnswer):
+class Block(TerminalSequenceAnswer, ClassicCwdChangedAnswer, ClassicElicitationAnswer, ClassicMessageDisplayAnswer, ClassicNotificationAnswer, ClassicPermissionDeniedAnswer, ClassicPermissionRequestAnswer, TerminalSequenceAnswer2, ClassicPostToolUseAnswer, ClassicPreModelSwitchAnswer, ClassicSessionStartAnswer, ClassicUserPromptExpansionAnswer, ClassicUserPromptSubmitAnswer, ClassicWorktreeCreateAnswer):
     """Blocks a classic event other than PreToolUse."""
-    _answers: Final[_b.Takes[_b.Named[Literal["classic.ConfigChange", "classic.CwdChanged", "classic.DirectoryAdded", "classic.Elicitation", "classic.ElicitationResult", "classic.FileChanged", "classic.InstructionsLoaded", "classic.Interrupt", "classic.Notification", "classic.PostCompact", "classic.PreCompact", "classic.PreSkillShellCommand", "classic.SessionEnd", "classic.StopFailure", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.WorktreeRemove", "classic.MessageDisplay", "classic.PermissionDenied", "classic.PermissionRequest", "classic.PostModelSwitch", "classic.PostToolBatch", "classic.PostToolUseFailure", "classic.Setup", "classic.Stop", "classic.SubagentStart", "classic.SubagentStop", "classic.PostToolUse", "classic.PreModelSwitch", "classic.SessionStart", "classic.UserPromptExpansion", "classic.UserPromptSubmit", "classic.WorktreeCreate", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["classic.ConfigChange", "classic.DirectoryAdded", "classic.InstructionsLoaded", "classic.Interrupt", "classic.PostCompact", "classic.PreCompact", "classic.PreSkillShellCommand", "classic.SessionEnd", "classic.StopFailure", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.WorktreeRemove", "classic.CwdChanged", "classic.FileChanged", "classic.Elicitation", "classic.ElicitationResult", "classic.MessageDisplay", "classic.Notification", "classic.PermissionDenied", "classic.PermissionRequest", "classic.PostModelSwitch", "classic.PostToolBatch", "classic.PostToolUseFailure", "classic.Setup", "classic.Stop", "classic.SubagentStart", "classic.SubagentStop", "classic.PostToolUse", "classic.PreModelSwitch", "classic.SessionStart", "classic.UserPromptExpansion", "classic.UserPromptSubmit", "classic.WorktreeCreate", "*"]]]]
     block: Final[str]
     preventContinuation: Final[None]
     stopReason: Final[None]
+    systemMessage: Final[None]
+    suppressOutput: Final[None]
+    terminalSequence: Final[None]
+    watchPaths: Final[None]
+    action: Final[None]
+    content: Final[None]
     displayContent: Final[None]
+    additionalContext: Final[None]
     retry: Final[None]
     decision: Final[None]
-    additionalContext: Final[None]
     updatedToolOutput: Final[None]
     updatedMCPToolOutput: Final[None]
+    classifierContext: Final[None]
     permissionDecision: Final[None]
     permissionDecisionReason: Final[None]
     sessionTitle: Final[None]
     initialUserMessage: Final[None]
-    watchPaths: Final[None]
     reloadSkills: Final[None]
     suppressOriginalPrompt: Final[None]
     worktreePath: Final[None]

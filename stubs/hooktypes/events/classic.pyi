@@ -19,8 +19,8 @@ __all__ = ["ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation", "Elici
 
 class ConfigChange(_events.AnyClassic):
     _name: Final[Literal["classic.ConfigChange"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -40,8 +40,8 @@ class ConfigChange(_events.AnyClassic):
 
 class CwdChanged(_events.AnyClassic):
     _name: Final[Literal["classic.CwdChanged"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.ClassicCwdChangedAnswer]
+    Result: TypeAlias = _r.ClassicCwdChangedAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -61,8 +61,8 @@ class CwdChanged(_events.AnyClassic):
 
 class DirectoryAdded(_events.AnyClassic):
     _name: Final[Literal["classic.DirectoryAdded"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -82,8 +82,8 @@ class DirectoryAdded(_events.AnyClassic):
 
 class Elicitation(_events.AnyClassic):
     _name: Final[Literal["classic.Elicitation"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.ClassicElicitationAnswer]
+    Result: TypeAlias = _r.ClassicElicitationAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -107,8 +107,8 @@ class Elicitation(_events.AnyClassic):
 
 class ElicitationResult(_events.AnyClassic):
     _name: Final[Literal["classic.ElicitationResult"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.ClassicElicitationAnswer]
+    Result: TypeAlias = _r.ClassicElicitationAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -131,8 +131,8 @@ class ElicitationResult(_events.AnyClassic):
 
 class FileChanged(_events.AnyClassic):
     _name: Final[Literal["classic.FileChanged"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.ClassicCwdChangedAnswer]
+    Result: TypeAlias = _r.ClassicCwdChangedAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -152,8 +152,8 @@ class FileChanged(_events.AnyClassic):
 
 class InstructionsLoaded(_events.AnyClassic):
     _name: Final[Literal["classic.InstructionsLoaded"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -177,8 +177,8 @@ class InstructionsLoaded(_events.AnyClassic):
 
 class Interrupt(_events.AnyClassic):
     _name: Final[Literal["classic.Interrupt"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -223,8 +223,8 @@ class MessageDisplay(_events.AnyClassic):
 
 class Notification(_events.AnyClassic):
     _name: Final[Literal["classic.Notification"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.ClassicNotificationAnswer]
+    Result: TypeAlias = _r.ClassicNotificationAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -292,8 +292,8 @@ class PermissionRequest(_events.AnyClassic):
 
 class PostCompact(_events.AnyClassic):
     _name: Final[Literal["classic.PostCompact"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -313,8 +313,8 @@ class PostCompact(_events.AnyClassic):
 
 class PostModelSwitch(_events.AnyClassic):
     _name: Final[Literal["classic.PostModelSwitch"]]
-    _gives: Final[_r.AdditionalContextAnswer]
-    Result: TypeAlias = _r.AdditionalContextAnswer
+    _gives: Final[_r.TerminalSequenceAnswer2]
+    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -341,8 +341,8 @@ class PostModelSwitch(_events.AnyClassic):
 
 class PostToolBatch(_events.AnyClassic):
     _name: Final[Literal["classic.PostToolBatch"]]
-    _gives: Final[_r.AdditionalContextAnswer]
-    Result: TypeAlias = _r.AdditionalContextAnswer
+    _gives: Final[_r.TerminalSequenceAnswer2]
+    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -386,8 +386,8 @@ class PostToolUse(_events.AnyClassic):
 
 class PostToolUseFailure(_events.AnyClassic):
     _name: Final[Literal["classic.PostToolUseFailure"]]
-    _gives: Final[_r.AdditionalContextAnswer]
-    Result: TypeAlias = _r.AdditionalContextAnswer
+    _gives: Final[_r.TerminalSequenceAnswer2]
+    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -412,8 +412,8 @@ class PostToolUseFailure(_events.AnyClassic):
 
 class PreCompact(_events.AnyClassic):
     _name: Final[Literal["classic.PreCompact"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -461,8 +461,8 @@ class PreModelSwitch(_events.AnyClassic):
 
 class PreSkillShellCommand(_events.AnyClassic):
     _name: Final[Literal["classic.PreSkillShellCommand"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -509,8 +509,8 @@ class PreToolUse(_events.AnyClassic):
 
 class SessionEnd(_events.AnyClassic):
     _name: Final[Literal["classic.SessionEnd"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -554,8 +554,8 @@ class SessionStart(_events.AnyClassic):
 
 class Setup(_events.AnyClassic):
     _name: Final[Literal["classic.Setup"]]
-    _gives: Final[_r.AdditionalContextAnswer]
-    Result: TypeAlias = _r.AdditionalContextAnswer
+    _gives: Final[_r.TerminalSequenceAnswer2]
+    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -574,8 +574,8 @@ class Setup(_events.AnyClassic):
 
 class Stop(_events.AnyClassic):
     _name: Final[Literal["classic.Stop"]]
-    _gives: Final[_r.AdditionalContextAnswer]
-    Result: TypeAlias = _r.AdditionalContextAnswer
+    _gives: Final[_r.TerminalSequenceAnswer2]
+    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -597,8 +597,8 @@ class Stop(_events.AnyClassic):
 
 class StopFailure(_events.AnyClassic):
     _name: Final[Literal["classic.StopFailure"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -619,8 +619,8 @@ class StopFailure(_events.AnyClassic):
 
 class SubagentStart(_events.AnyClassic):
     _name: Final[Literal["classic.SubagentStart"]]
-    _gives: Final[_r.AdditionalContextAnswer]
-    Result: TypeAlias = _r.AdditionalContextAnswer
+    _gives: Final[_r.TerminalSequenceAnswer2]
+    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -638,8 +638,8 @@ class SubagentStart(_events.AnyClassic):
 
 class SubagentStop(_events.AnyClassic):
     _name: Final[Literal["classic.SubagentStop"]]
-    _gives: Final[_r.AdditionalContextAnswer]
-    Result: TypeAlias = _r.AdditionalContextAnswer
+    _gives: Final[_r.TerminalSequenceAnswer2]
+    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -662,8 +662,8 @@ class SubagentStop(_events.AnyClassic):
 
 class TaskCompleted(_events.AnyClassic):
     _name: Final[Literal["classic.TaskCompleted"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -686,8 +686,8 @@ class TaskCompleted(_events.AnyClassic):
 
 class TaskCreated(_events.AnyClassic):
     _name: Final[Literal["classic.TaskCreated"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -710,8 +710,8 @@ class TaskCreated(_events.AnyClassic):
 
 class TeammateIdle(_events.AnyClassic):
     _name: Final[Literal["classic.TeammateIdle"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
@@ -798,8 +798,8 @@ class WorktreeCreate(_events.AnyClassic):
 
 class WorktreeRemove(_events.AnyClassic):
     _name: Final[Literal["classic.WorktreeRemove"]]
-    _gives: Final[_r.StopReasonAnswer]
-    Result: TypeAlias = _r.StopReasonAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]
