@@ -13,9 +13,8 @@ def test_generated_files_are_fresh():
 
 def test_the_wheel_holds_the_package_its_data_and_the_stubs(tmp_path):
     wanted = {
-        path.relative_to(root).as_posix()
-        for root in (ROOT, ROOT / "stubs")
-        for path in (root / "hooktypes").rglob("*")
+        path.relative_to(ROOT).as_posix()
+        for path in (ROOT / "hooktypes").rglob("*")
         if path.is_file() and "__pycache__" not in path.parts
     }
     with zipfile.ZipFile(build_wheel(tmp_path)) as wheel:

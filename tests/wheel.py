@@ -1,7 +1,4 @@
-"""Builds the wheel and installs it alone, as a user would have it.
-
-An editable install leaves out the stubs, so nothing about types can be learnt from one.
-"""
+"""Builds the wheel and installs it alone, as a user would have it."""
 
 import subprocess
 import sys

@@ -6,7 +6,6 @@ import sys
 
 from tests.wheel import ROOT
 
-STUBS = ROOT / "stubs"
 # stubtest's command line would also demand a stub for each private module.
 SCRIPT = """
 import sys
@@ -18,12 +17,12 @@ print(*(error.get_description(concise=True) for error in found), sep="\\n", end=
 
 
 def test_stubs_agree_with_the_runtime(tmp_path):
-    paths = (path.relative_to(STUBS).with_suffix("") for path in STUBS.rglob("*.pyi"))
+    paths = (path.relative_to(ROOT).with_suffix("") for path in ROOT.glob("hooktypes/**/*.pyi"))
     modules = [
         ".".join(p.parts).removesuffix(".__init__") for p in paths if "_types" not in p.parts
     ]
     assert "hooktypes.events.pre_tool_use" in modules
-    environment = {**os.environ, "MYPYPATH": str(STUBS)}
+    environment = {**os.environ, "MYPYPATH": str(ROOT)}
     argv = [sys.executable, "-c", SCRIPT, *modules]
     done = subprocess.run(argv, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (done.stdout, done.stderr, done.returncode) == ("", "", 0)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from hooktypes.events.classes import Event, event_class, variant_class, variant_tags
 from hooktypes.events.records import merged_fields
+from hooktypes.events.refusals import refusal
 from hooktypes.narrowing.schema import branches, is_open
 from hooktypes.stubgen.dicts import Dicts
 from hooktypes.stubgen.results import tagged_results
@@ -30,6 +31,18 @@ def events_under(glob: type[Event]) -> list[type[Event]]:
     return [event_class(glob._catalog, name) for name in names]
 
 
+def _rules(*events: type[Event]) -> list[str]:
+    """Marks which of `.deny`, `.ask` and `.allow` some of these events can answer."""
+    asking = {"classic.PreToolUse", "tool.check"}
+    names = {each._pattern for each in events}
+    marks = {
+        "_can_be_refused": any(refusal(each._catalog, each._pattern, "") for each in events),
+        "_can_ask": bool(names & asking),
+        "_can_be_allowed": bool(names & {*asking, "classic.PermissionRequest"}),
+    }
+    return [f"{mark}: Final[Literal[{holds}]]" for mark, holds in marks.items()]
+
+
 class EventClasses:
     """`result_type` gives the type of an event class's result."""
 
@@ -51,6 +64,7 @@ class EventClasses:
             f'"""Any event that `{cls._pattern}` selects."""',
             '_name: Final[Literal["*"]]',
             "_gives: Final[_b.Result]",
+            *_rules(*events),
             "Result: TypeAlias = _b.Result",
             *(line for line in self._shapes.fields(members, True) if "__getattr__" not in line),
             self._where(name, self._dicts.match_fields(wanted) if wanted else {}, not wanted),
@@ -82,6 +96,8 @@ class EventClasses:
         if cls is parent or tagged_results(parent):
             tag = f":{cls._tag}" if cls._tag in tagged_results(parent) else ""
             lines.append(f"_name: Final[Literal[{quoted(event + tag)}]]")
+        if cls is parent:
+            lines += _rules(cls)
         result = self._result_type(cls)
         if cls is parent or result != self._result_type(parent):
             lines += [f"_gives: Final[{result}]", f"Result: TypeAlias = {result}"]

@@ -46,9 +46,9 @@ def on_source(by_name: list[str], base: str = "", unknown: str = "UnknownEventNa
     """The class `On`, with the class form's overloads around those for strings."""
     # Most calls end at these, so they go first and spare a checker the long list.
     signatures = [
-        "def __call__(self, pattern: type[_S] | _x.Matcher[_S], /) -> _h.StreamHooking[_S]: ...",
         *plain_forms("_E").signatures("pattern: _x.Matcher[_E]"),
         *plain_forms("_E").signatures("pattern: type[_E]"),
+        "def __call__(self, pattern: type[_S] | _x.Matcher[_S], /) -> _h.StreamHooking[_S]: ...",
         *plain_forms("_E").signatures("pattern: type[_E]", "matcher: _b.AnyMatcher"),
         *by_name,
         *(each.replace("UnknownEventName", unknown) for each in _UNKNOWN_NAME),

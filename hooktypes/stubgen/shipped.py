@@ -82,7 +82,7 @@ def shipped_files(catalog: Catalog) -> dict[str, str]:
         own = next((alias for alias in known if known[alias] == name), "_")
         local = body.replace(f" {own}.", " ").replace(f"[{own}.", "[").replace(f"({own}.", "(")
         local = local.replace(f'"{own}.', '"')
-        files["stubs/" + _path(name, "pyi")] = module(COMMAND, local, known, public.get(name, ()))
+        files[_path(name, "pyi")] = module(COMMAND, local, known, public.get(name, ()))
     return files
 
 

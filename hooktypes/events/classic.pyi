@@ -19,6 +19,9 @@ __all__ = ["ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation", "Elici
 
 class ConfigChange(_events.AnyClassic):
     _name: Final[Literal["classic.ConfigChange"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -40,6 +43,9 @@ class ConfigChange(_events.AnyClassic):
 
 class CwdChanged(_events.AnyClassic):
     _name: Final[Literal["classic.CwdChanged"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicCwdChangedAnswer]
     Result: TypeAlias = _r.ClassicCwdChangedAnswer
     session_id: Final[str]
@@ -61,6 +67,9 @@ class CwdChanged(_events.AnyClassic):
 
 class DirectoryAdded(_events.AnyClassic):
     _name: Final[Literal["classic.DirectoryAdded"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -82,6 +91,9 @@ class DirectoryAdded(_events.AnyClassic):
 
 class Elicitation(_events.AnyClassic):
     _name: Final[Literal["classic.Elicitation"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicElicitationAnswer]
     Result: TypeAlias = _r.ClassicElicitationAnswer
     session_id: Final[str]
@@ -107,6 +119,9 @@ class Elicitation(_events.AnyClassic):
 
 class ElicitationResult(_events.AnyClassic):
     _name: Final[Literal["classic.ElicitationResult"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicElicitationAnswer]
     Result: TypeAlias = _r.ClassicElicitationAnswer
     session_id: Final[str]
@@ -131,6 +146,9 @@ class ElicitationResult(_events.AnyClassic):
 
 class FileChanged(_events.AnyClassic):
     _name: Final[Literal["classic.FileChanged"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicCwdChangedAnswer]
     Result: TypeAlias = _r.ClassicCwdChangedAnswer
     session_id: Final[str]
@@ -152,6 +170,9 @@ class FileChanged(_events.AnyClassic):
 
 class InstructionsLoaded(_events.AnyClassic):
     _name: Final[Literal["classic.InstructionsLoaded"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -177,6 +198,9 @@ class InstructionsLoaded(_events.AnyClassic):
 
 class Interrupt(_events.AnyClassic):
     _name: Final[Literal["classic.Interrupt"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -199,6 +223,9 @@ class Interrupt(_events.AnyClassic):
 
 class MessageDisplay(_events.AnyClassic):
     _name: Final[Literal["classic.MessageDisplay"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicMessageDisplayAnswer]
     Result: TypeAlias = _r.ClassicMessageDisplayAnswer
     session_id: Final[str]
@@ -223,6 +250,9 @@ class MessageDisplay(_events.AnyClassic):
 
 class Notification(_events.AnyClassic):
     _name: Final[Literal["classic.Notification"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicNotificationAnswer]
     Result: TypeAlias = _r.ClassicNotificationAnswer
     session_id: Final[str]
@@ -245,6 +275,9 @@ class Notification(_events.AnyClassic):
 
 class PermissionDenied(_events.AnyClassic):
     _name: Final[Literal["classic.PermissionDenied"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicPermissionDeniedAnswer]
     Result: TypeAlias = _r.ClassicPermissionDeniedAnswer
     session_id: Final[str]
@@ -269,6 +302,9 @@ class PermissionDenied(_events.AnyClassic):
 
 class PermissionRequest(_events.AnyClassic):
     _name: Final[Literal["classic.PermissionRequest"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[True]]
     _gives: Final[_r.ClassicPermissionRequestAnswer]
     Result: TypeAlias = _r.ClassicPermissionRequestAnswer
     session_id: Final[str]
@@ -292,6 +328,9 @@ class PermissionRequest(_events.AnyClassic):
 
 class PostCompact(_events.AnyClassic):
     _name: Final[Literal["classic.PostCompact"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -313,6 +352,9 @@ class PostCompact(_events.AnyClassic):
 
 class PostModelSwitch(_events.AnyClassic):
     _name: Final[Literal["classic.PostModelSwitch"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer2]
     Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
@@ -341,6 +383,9 @@ class PostModelSwitch(_events.AnyClassic):
 
 class PostToolBatch(_events.AnyClassic):
     _name: Final[Literal["classic.PostToolBatch"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer2]
     Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
@@ -361,6 +406,9 @@ class PostToolBatch(_events.AnyClassic):
 
 class PostToolUse(_events.AnyClassic):
     _name: Final[Literal["classic.PostToolUse"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicPostToolUseAnswer]
     Result: TypeAlias = _r.ClassicPostToolUseAnswer
     session_id: Final[str]
@@ -386,6 +434,9 @@ class PostToolUse(_events.AnyClassic):
 
 class PostToolUseFailure(_events.AnyClassic):
     _name: Final[Literal["classic.PostToolUseFailure"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer2]
     Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
@@ -412,6 +463,9 @@ class PostToolUseFailure(_events.AnyClassic):
 
 class PreCompact(_events.AnyClassic):
     _name: Final[Literal["classic.PreCompact"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -433,6 +487,9 @@ class PreCompact(_events.AnyClassic):
 
 class PreModelSwitch(_events.AnyClassic):
     _name: Final[Literal["classic.PreModelSwitch"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicPreModelSwitchAnswer]
     Result: TypeAlias = _r.ClassicPreModelSwitchAnswer
     session_id: Final[str]
@@ -461,6 +518,9 @@ class PreModelSwitch(_events.AnyClassic):
 
 class PreSkillShellCommand(_events.AnyClassic):
     _name: Final[Literal["classic.PreSkillShellCommand"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -486,6 +546,9 @@ class PreSkillShellCommand(_events.AnyClassic):
 
 class PreToolUse(_events.AnyClassic):
     _name: Final[Literal["classic.PreToolUse"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[True]]
+    _can_be_allowed: Final[Literal[True]]
     _gives: Final[_r.ClassicPreToolUseAnswer]
     Result: TypeAlias = _r.ClassicPreToolUseAnswer
     session_id: Final[str]
@@ -509,6 +572,9 @@ class PreToolUse(_events.AnyClassic):
 
 class SessionEnd(_events.AnyClassic):
     _name: Final[Literal["classic.SessionEnd"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -529,6 +595,9 @@ class SessionEnd(_events.AnyClassic):
 
 class SessionStart(_events.AnyClassic):
     _name: Final[Literal["classic.SessionStart"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicSessionStartAnswer]
     Result: TypeAlias = _r.ClassicSessionStartAnswer
     session_id: Final[str]
@@ -554,6 +623,9 @@ class SessionStart(_events.AnyClassic):
 
 class Setup(_events.AnyClassic):
     _name: Final[Literal["classic.Setup"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer2]
     Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
@@ -574,6 +646,9 @@ class Setup(_events.AnyClassic):
 
 class Stop(_events.AnyClassic):
     _name: Final[Literal["classic.Stop"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer2]
     Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
@@ -597,6 +672,9 @@ class Stop(_events.AnyClassic):
 
 class StopFailure(_events.AnyClassic):
     _name: Final[Literal["classic.StopFailure"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -619,6 +697,9 @@ class StopFailure(_events.AnyClassic):
 
 class SubagentStart(_events.AnyClassic):
     _name: Final[Literal["classic.SubagentStart"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer2]
     Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
@@ -638,6 +719,9 @@ class SubagentStart(_events.AnyClassic):
 
 class SubagentStop(_events.AnyClassic):
     _name: Final[Literal["classic.SubagentStop"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer2]
     Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
@@ -662,6 +746,9 @@ class SubagentStop(_events.AnyClassic):
 
 class TaskCompleted(_events.AnyClassic):
     _name: Final[Literal["classic.TaskCompleted"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -686,6 +773,9 @@ class TaskCompleted(_events.AnyClassic):
 
 class TaskCreated(_events.AnyClassic):
     _name: Final[Literal["classic.TaskCreated"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -710,6 +800,9 @@ class TaskCreated(_events.AnyClassic):
 
 class TeammateIdle(_events.AnyClassic):
     _name: Final[Literal["classic.TeammateIdle"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
@@ -731,6 +824,9 @@ class TeammateIdle(_events.AnyClassic):
 
 class UserPromptExpansion(_events.AnyClassic):
     _name: Final[Literal["classic.UserPromptExpansion"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicUserPromptExpansionAnswer]
     Result: TypeAlias = _r.ClassicUserPromptExpansionAnswer
     session_id: Final[str]
@@ -755,6 +851,9 @@ class UserPromptExpansion(_events.AnyClassic):
 
 class UserPromptSubmit(_events.AnyClassic):
     _name: Final[Literal["classic.UserPromptSubmit"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicUserPromptSubmitAnswer]
     Result: TypeAlias = _r.ClassicUserPromptSubmitAnswer
     session_id: Final[str]
@@ -778,6 +877,9 @@ class UserPromptSubmit(_events.AnyClassic):
 
 class WorktreeCreate(_events.AnyClassic):
     _name: Final[Literal["classic.WorktreeCreate"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClassicWorktreeCreateAnswer]
     Result: TypeAlias = _r.ClassicWorktreeCreateAnswer
     session_id: Final[str]
@@ -798,6 +900,9 @@ class WorktreeCreate(_events.AnyClassic):
 
 class WorktreeRemove(_events.AnyClassic):
     _name: Final[Literal["classic.WorktreeRemove"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TerminalSequenceAnswer]
     Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]

@@ -1,6 +1,7 @@
 from hooktypes._types.api import Api
 from hooktypes._types.base import Result
 from hooktypes._types.chain import Budgets, Chain, PluginOptions, RegistrationError, to_wire
+from hooktypes._types.guards import Runs, RunsOnly, Touches, Writes
 from hooktypes._types.hooks import (
     Caught,
     Done,
@@ -62,10 +63,14 @@ __all__ = [
     "Registration",
     "RegistrationError",
     "Result",
+    "Runs",
+    "RunsOnly",
     "StreamCaught",
     "StreamNext",
+    "Touches",
     "TraceEntry",
     "Unchecked",
+    "Writes",
     "derive",
     "mcp_tool",
     "read",

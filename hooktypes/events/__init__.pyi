@@ -22,6 +22,9 @@ class AnyEvent(_b.Event):
     """Any event that `*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[True]]
+    _can_be_allowed: Final[Literal[True]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyEvent]: ...
@@ -30,6 +33,9 @@ class AnyClassic(AnyEvent):
     """Any event that `classic.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[True]]
+    _can_be_allowed: Final[Literal[True]]
     Result: TypeAlias = _b.Result
     session_id: Final[str]
     transcript_path: Final[str]
@@ -49,6 +55,9 @@ class AnyTool(AnyEvent):
     """Any event that `tool.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[True]]
+    _can_be_allowed: Final[Literal[True]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., input: _b.MatchAnything = ..., ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., description: _b.MatchText = ..., isDeferred: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., subagentType: _b.MatchText = ..., name: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[AnyTool]: ...
@@ -57,6 +66,9 @@ class AnyAgent(AnyEvent):
     """Any event that `agent.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]: ...
@@ -65,6 +77,9 @@ class AnyAttribution(AnyEvent):
     """Any event that `attribution.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
     text: Final[str]
@@ -75,6 +90,9 @@ class AnyAudio(AnyEvent):
     """Any event that `audio.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ..., text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AnyAudio]: ...
@@ -83,6 +101,9 @@ class AnyClock(AnyEvent):
     """Any event that `clock.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[AnyClock]: ...
@@ -91,6 +112,9 @@ class AnyCommand(AnyEvent):
     """Any event that `command.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.Match[Literal[True] | bool] = ..., immediate: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., aliases: _b.MatchText = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., args: _b.MatchText = ..., origin: _b.Match[_m.PromptOriginComposerMatcher] = ..., presentation: _b.Match[_m.CommandPresentationMatcher] = ...) -> _x.Matcher[AnyCommand]: ...
@@ -99,6 +123,9 @@ class AnyConfig(AnyEvent):
     """Any event that `config.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ..., value: _b.Match[str | float | bool] = ..., previous: _b.Match[str | float | bool] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher2] = ...) -> _x.Matcher[AnyConfig]: ...
@@ -107,6 +134,9 @@ class AnyEngine(AnyEvent):
     """Any event that `engine.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     plugins: Final[tuple[str, ...]]
     @classmethod
@@ -116,6 +146,9 @@ class AnyEnv(AnyEvent):
     """Any event that `env.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     name: Final[str]
     @classmethod
@@ -125,6 +158,9 @@ class AnyFs(AnyEvent):
     """Any event that `fs.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ..., ifVersion: _b.MatchNumber = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]: ...
@@ -133,6 +169,9 @@ class AnyHttp(AnyEvent):
     """Any event that `http.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     url: Final[str]
     init: Final[_sh.HttpInit | None]
@@ -143,6 +182,9 @@ class AnyMcp(AnyEvent):
     """Any event that `mcp.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     server: Final[str]
     @classmethod
@@ -152,6 +194,9 @@ class AnyModel(AnyEvent):
     """Any event that `model.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]: ...
@@ -160,6 +205,9 @@ class AnyPlugin(AnyEvent):
     """Any event that `plugin.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     name: Final[str]
     tier: Final[Literal["append", "user", "prepend", "builtin"]]
@@ -178,6 +226,9 @@ class AnyProcess(AnyEvent):
     """Any event that `process.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ..., sandbox: _b.Match[Literal[True]] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., init: _b.Match[_m.ProcessRunInitMatcher] = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., input: _b.MatchText = ..., child: _b.MatchText = ...) -> _x.Matcher[AnyProcess]: ...
@@ -186,6 +237,9 @@ class AnyPrompt(AnyEvent):
     """Any event that `prompt.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.PromptAttachmentOriginEngineMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]: ...
@@ -194,6 +248,9 @@ class AnySession(AnyEvent):
     """Any event that `session.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]: ...
@@ -202,6 +259,9 @@ class AnySettings(AnyEvent):
     """Any event that `settings.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
     layers: Final[tuple[_sh.SettingsLayer, ...]]
@@ -212,6 +272,9 @@ class AnySkill(AnyEvent):
     """Any event that `skill.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     skill: Final[str]
     text: Final[str]
@@ -227,6 +290,9 @@ class AnyState(AnyEvent):
     """Any event that `state.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     plugin: Final[str]
     key: Final[str]
@@ -238,6 +304,9 @@ class AnyStore(AnyEvent):
     """Any event that `store.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]: ...
@@ -246,6 +315,9 @@ class AnyTelemetry(AnyEvent):
     """Any event that `telemetry.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["anthropic", "collector"]] = ..., event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ..., span: _b.Match[_m.TelemetrySpanMatcher] = ..., feature: _b.MatchText = ..., kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., reason: _b.MatchText = ...) -> _x.Matcher[AnyTelemetry]: ...
@@ -254,6 +326,9 @@ class AnyTheme(AnyEvent):
     """Any event that `theme.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ...) -> _x.Matcher[AnyTheme]: ...
@@ -262,6 +337,9 @@ class AnyTurn(AnyEvent):
     """Any event that `turn.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     turnId: Final[str]
     @classmethod
@@ -271,6 +349,9 @@ class AnyUi(AnyEvent):
     """Any event that `ui.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]: ...
@@ -279,6 +360,9 @@ class AnyVcs(AnyEvent):
     """Any event that `vcs.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., vcs: _b.MatchText = ..., base: _b.Match[Literal["default", "head", "fresh"]] = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., for_: _b.Match[Literal["session", "agent"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ..., since: _b.MatchText = ...) -> _x.Matcher[AnyVcs]: ...
@@ -287,6 +371,9 @@ class AnyWasm(AnyEvent):
     """Any event that `wasm.*` selects."""
     _name: Final[Literal["*"]]
     _gives: Final[_b.Result]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     path: Final[str | None]
     base64: Final[str]
@@ -295,6 +382,9 @@ class AnyWasm(AnyEvent):
 
 class ToolCall(AnyTool):
     _name: Final[Literal["tool.call"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ToolCallAnswer[object]]
     Result: TypeAlias = _r.ToolCallAnswer[object]
     tool: Final[str]
@@ -307,6 +397,9 @@ class ToolCall(AnyTool):
 
 class AgentCall(AnyAgent):
     _name: Final[Literal["agent.call"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.AgentCallAnswer]
     Result: TypeAlias = _r.AgentCallAnswer
     tool: Final[str]
@@ -318,6 +411,9 @@ class AgentCall(AnyAgent):
 
 class AgentLimits(AnyAgent):
     _name: Final[Literal["agent.limits"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.AgentLimitsAnswer]
     Result: TypeAlias = _r.AgentLimitsAnswer
     @classmethod
@@ -326,6 +422,9 @@ class AgentLimits(AnyAgent):
 
 class AgentList(AnyAgent):
     _name: Final[Literal["agent.list"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.AgentListAnswer]
     Result: TypeAlias = _r.AgentListAnswer
     @classmethod
@@ -334,6 +433,9 @@ class AgentList(AnyAgent):
 
 class AgentOffer(AnyAgent):
     _name: Final[Literal["agent.offer"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.AgentOfferAnswer]
     Result: TypeAlias = _r.AgentOfferAnswer
     agent: Final[str]
@@ -347,6 +449,9 @@ class AgentOffer(AnyAgent):
 
 class AgentRegister(AnyAgent):
     _name: Final[Literal["agent.register"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.AgentRegisterAnswer]
     Result: TypeAlias = _r.AgentRegisterAnswer
     name: Final[str]
@@ -373,6 +478,9 @@ class AgentRegister(AnyAgent):
 
 class AgentReport(AnyAgent):
     _name: Final[Literal["agent.report"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.AgentReportAnswer]
     Result: TypeAlias = _r.AgentReportAnswer
     agentId: Final[str]
@@ -388,6 +496,9 @@ class AgentReport(AnyAgent):
 
 class AgentSpawn(AnyAgent):
     _name: Final[Literal["agent.spawn"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.AgentSpawnAnswer]
     Result: TypeAlias = _r.AgentSpawnAnswer
     tool_use_id: Final[str]
@@ -412,6 +523,9 @@ class AgentSpawn(AnyAgent):
 
 class AttributionText(AnyAttribution):
     _name: Final[Literal["attribution.text"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TextAnswer]
     Result: TypeAlias = _r.TextAnswer
     kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
@@ -422,6 +536,9 @@ class AttributionText(AnyAttribution):
 
 class AudioPlay(AnyAudio):
     _name: Final[Literal["audio.play"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     clip: Final[_sh.AudioClipAsset | _sh.AudioClipUrl | _sh.AudioClipBase64]
@@ -433,6 +550,9 @@ class AudioPlay(AnyAudio):
 
 class AudioSpeak(AnyAudio):
     _name: Final[Literal["audio.speak"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.AudioSpeakAnswer]
     Result: TypeAlias = _r.AudioSpeakAnswer
     text: Final[str]
@@ -443,6 +563,9 @@ class AudioSpeak(AnyAudio):
 
 class ClockAfter(AnyClock):
     _name: Final[Literal["clock.after"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     ms: Final[float]
@@ -452,6 +575,9 @@ class ClockAfter(AnyClock):
 
 class ClockEvery(AnyClock):
     _name: Final[Literal["clock.every"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     ms: Final[float]
@@ -461,6 +587,9 @@ class ClockEvery(AnyClock):
 
 class ClockNow(AnyClock):
     _name: Final[Literal["clock.now"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClockNowAnswer]
     Result: TypeAlias = _r.ClockNowAnswer
     @classmethod
@@ -469,6 +598,9 @@ class ClockNow(AnyClock):
 
 class ClockSleep(AnyClock):
     _name: Final[Literal["clock.sleep"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     ms: Final[float]
@@ -478,6 +610,9 @@ class ClockSleep(AnyClock):
 
 class CommandDescribe(AnyCommand):
     _name: Final[Literal["command.describe"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.CommandDescribeAnswer]
     Result: TypeAlias = _r.CommandDescribeAnswer
     command: Final[str]
@@ -492,6 +627,9 @@ class CommandDescribe(AnyCommand):
 
 class CommandList(AnyCommand):
     _name: Final[Literal["command.list"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.CommandListAnswer]
     Result: TypeAlias = _r.CommandListAnswer
     @classmethod
@@ -500,6 +638,9 @@ class CommandList(AnyCommand):
 
 class CommandRegister(AnyCommand):
     _name: Final[Literal["command.register"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.CommandRegisterAnswer]
     Result: TypeAlias = _r.CommandRegisterAnswer
     name: Final[str]
@@ -516,6 +657,9 @@ class CommandRegister(AnyCommand):
 
 class CommandRun(AnyCommand):
     _name: Final[Literal["command.run"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.CommandRunAnswer]
     Result: TypeAlias = _r.CommandRunAnswer
     command: Final[str]
@@ -528,6 +672,9 @@ class CommandRun(AnyCommand):
 
 class ConfigDescribe(AnyConfig):
     _name: Final[Literal["config.describe"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ConfigDescribeAnswer]
     Result: TypeAlias = _r.ConfigDescribeAnswer
     key: Final[str]
@@ -541,6 +688,9 @@ class ConfigDescribe(AnyConfig):
 
 class ConfigList(AnyConfig):
     _name: Final[Literal["config.list"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ConfigListAnswer]
     Result: TypeAlias = _r.ConfigListAnswer
     @classmethod
@@ -549,6 +699,9 @@ class ConfigList(AnyConfig):
 
 class ConfigSet(AnyConfig):
     _name: Final[Literal["config.set"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ConfigSetAnswer]
     Result: TypeAlias = _r.ConfigSetAnswer
     key: Final[str]
@@ -562,6 +715,9 @@ class ConfigSet(AnyConfig):
 
 class EngineCreate(AnyEngine):
     _name: Final[Literal["engine.create"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.EngineCreateAnswer]
     Result: TypeAlias = _r.EngineCreateAnswer
     plugins: Final[tuple[str, ...]]
@@ -571,6 +727,9 @@ class EngineCreate(AnyEngine):
 
 class EnvGet(AnyEnv):
     _name: Final[Literal["env.get"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.EnvGetAnswer]
     Result: TypeAlias = _r.EnvGetAnswer
     name: Final[str]
@@ -580,6 +739,9 @@ class EnvGet(AnyEnv):
 
 class EnvSet(AnyEnv):
     _name: Final[Literal["env.set"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.EnvSetAnswer]
     Result: TypeAlias = _r.EnvSetAnswer
     name: Final[str]
@@ -590,6 +752,9 @@ class EnvSet(AnyEnv):
 
 class FsAncestors(AnyFs):
     _name: Final[Literal["fs.ancestors"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.FsAncestorsAnswer]
     Result: TypeAlias = _r.FsAncestorsAnswer
     names: Final[tuple[str, ...]]
@@ -601,6 +766,9 @@ class FsAncestors(AnyFs):
 
 class FsCopy(AnyFs):
     _name: Final[Literal["fs.copy"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     from_: Final[str]
@@ -615,6 +783,9 @@ class FsCopy(AnyFs):
 
 class FsExists(AnyFs):
     _name: Final[Literal["fs.exists"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.FsExistsAnswer]
     Result: TypeAlias = _r.FsExistsAnswer
     path: Final[str]
@@ -624,6 +795,9 @@ class FsExists(AnyFs):
 
 class FsList(AnyFs):
     _name: Final[Literal["fs.list"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.FsListAnswer]
     Result: TypeAlias = _r.FsListAnswer
     path: Final[str]
@@ -633,6 +807,9 @@ class FsList(AnyFs):
 
 class FsRead(AnyFs):
     _name: Final[Literal["fs.read"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.FsReadAnswer]
     Result: TypeAlias = _r.FsReadAnswer
     path: Final[str]
@@ -649,6 +826,9 @@ class FsRead(AnyFs):
 
 class FsRemove(AnyFs):
     _name: Final[Literal["fs.remove"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.FsRemoveAnswer]
     Result: TypeAlias = _r.FsRemoveAnswer
     path: Final[str]
@@ -659,6 +839,9 @@ class FsRemove(AnyFs):
 
 class FsRename(AnyFs):
     _name: Final[Literal["fs.rename"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     from_: Final[str]
@@ -673,6 +856,9 @@ class FsRename(AnyFs):
 
 class FsStat(AnyFs):
     _name: Final[Literal["fs.stat"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.FsStatAnswer]
     Result: TypeAlias = _r.FsStatAnswer
     path: Final[str]
@@ -683,6 +869,9 @@ class FsStat(AnyFs):
 
 class FsWrite(AnyFs):
     _name: Final[Literal["fs.write"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.FsWriteAnswer]
     Result: TypeAlias = _r.FsWriteAnswer
     path: Final[str]
@@ -695,6 +884,9 @@ class FsWrite(AnyFs):
 
 class HttpFetch(AnyHttp):
     _name: Final[Literal["http.fetch"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.HttpFetchAnswer]
     Result: TypeAlias = _r.HttpFetchAnswer
     url: Final[str]
@@ -705,6 +897,9 @@ class HttpFetch(AnyHttp):
 
 class McpCall(AnyMcp):
     _name: Final[Literal["mcp.call"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.McpCallAnswer]
     Result: TypeAlias = _r.McpCallAnswer
     server: Final[str]
@@ -717,6 +912,9 @@ class McpCall(AnyMcp):
 
 class McpConnect(AnyMcp):
     _name: Final[Literal["mcp.connect"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.McpConnectAnswer]
     Result: TypeAlias = _r.McpConnectAnswer
     server: Final[str]
@@ -727,6 +925,9 @@ class McpConnect(AnyMcp):
 
 class ModelClassify(AnyModel):
     _name: Final[Literal["model.classify"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.EnvGetAnswer]
     Result: TypeAlias = _r.EnvGetAnswer
     text: Final[str]
@@ -738,6 +939,9 @@ class ModelClassify(AnyModel):
 
 class ModelComplete(AnyModel):
     _name: Final[Literal["model.complete"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ModelCompleteAnswer]
     Result: TypeAlias = _r.ModelCompleteAnswer
     model: Final[str]
@@ -763,6 +967,9 @@ class ModelComplete(AnyModel):
 
 class ModelFork(AnyModel):
     _name: Final[Literal["model.fork"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ModelForkAnswer]
     Result: TypeAlias = _r.ModelForkAnswer
     prompt: Final[str]
@@ -773,6 +980,9 @@ class ModelFork(AnyModel):
 
 class PluginRegister(AnyPlugin):
     _name: Final[Literal["plugin.register"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PluginRegisterAnswer]
     Result: TypeAlias = _r.PluginRegisterAnswer
     name: Final[str]
@@ -791,6 +1001,9 @@ class PluginRegister(AnyPlugin):
 
 class ProcessClose(AnyProcess):
     _name: Final[Literal["process.close"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     token: Final[str]
@@ -801,6 +1014,9 @@ class ProcessClose(AnyProcess):
 
 class ProcessEnd(AnyProcess):
     _name: Final[Literal["process.end"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     token: Final[str]
@@ -811,6 +1027,9 @@ class ProcessEnd(AnyProcess):
 
 class ProcessHookEnv(AnyProcess):
     _name: Final[Literal["process.hookEnv"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ProcessHookEnvAnswer]
     Result: TypeAlias = _r.ProcessHookEnvAnswer
     @classmethod
@@ -819,6 +1038,9 @@ class ProcessHookEnv(AnyProcess):
 
 class ProcessOpen(AnyProcess):
     _name: Final[Literal["process.open"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ProcessOpenAnswer]
     Result: TypeAlias = _r.ProcessOpenAnswer
     env: Final[Mapping[str, str] | None]
@@ -831,6 +1053,9 @@ class ProcessOpen(AnyProcess):
 
 class ProcessRead(AnyProcess):
     _name: Final[Literal["process.read"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ProcessReadAnswer]
     Result: TypeAlias = _r.ProcessReadAnswer
     token: Final[str]
@@ -846,6 +1071,9 @@ class ProcessRead(AnyProcess):
 
 class ProcessRun(AnyProcess):
     _name: Final[Literal["process.run"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ProcessRunAnswer]
     Result: TypeAlias = _r.ProcessRunAnswer
     argv: Final[tuple[str, ...]]
@@ -856,6 +1084,9 @@ class ProcessRun(AnyProcess):
 
 class ProcessSend(AnyProcess):
     _name: Final[Literal["process.send"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     token: Final[str]
@@ -868,6 +1099,9 @@ class ProcessSend(AnyProcess):
 
 class ProcessSignal(AnyProcess):
     _name: Final[Literal["process.signal"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     token: Final[str]
@@ -880,6 +1114,9 @@ class ProcessSignal(AnyProcess):
 
 class ProcessSpawn(AnyProcess):
     _name: Final[Literal["process.spawn"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ProcessSpawnAnswer]
     Result: TypeAlias = _r.ProcessSpawnAnswer
     _streams: Final[Literal[True]]
@@ -899,6 +1136,9 @@ class ProcessSpawn(AnyProcess):
 
 class PromptAttachment(AnyPrompt):
     _name: Final[Literal["prompt.attachment"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptAttachmentAnswer]
     Result: TypeAlias = _r.PromptAttachmentAnswer
     type: Final[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str]
@@ -912,6 +1152,9 @@ class PromptAttachment(AnyPrompt):
 
 class PromptAutocomplete(AnyPrompt):
     _name: Final[Literal["prompt.autocomplete"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptAutocompleteAnswer]
     Result: TypeAlias = _r.PromptAutocompleteAnswer
     text: Final[str]
@@ -924,6 +1167,9 @@ class PromptAutocomplete(AnyPrompt):
 
 class PromptChange(AnyPrompt):
     _name: Final[Literal["prompt.change"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TextAnswer]
     Result: TypeAlias = _r.TextAnswer
     text: Final[str]
@@ -935,6 +1181,9 @@ class PromptChange(AnyPrompt):
 
 class PromptCompose(AnyPrompt):
     _name: Final[Literal["prompt.compose"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptComposeAnswer]
     Result: TypeAlias = _r.PromptComposeAnswer
     model: Final[str]
@@ -949,6 +1198,9 @@ class PromptCompose(AnyPrompt):
 
 class PromptContext(AnyPrompt):
     _name: Final[Literal["prompt.context"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptContextAnswer]
     Result: TypeAlias = _r.PromptContextAnswer
     blocks: Final[tuple[_sh.PromptContextBlock, ...]]
@@ -959,6 +1211,9 @@ class PromptContext(AnyPrompt):
 
 class PromptEdit(AnyPrompt):
     _name: Final[Literal["prompt.edit"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptEditAnswer]
     Result: TypeAlias = _r.PromptEditAnswer
     origin: Final[_sh.PromptEditOrigin]
@@ -974,6 +1229,9 @@ class PromptEdit(AnyPrompt):
 
 class PromptFill(AnyPrompt):
     _name: Final[Literal["prompt.fill"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptFillAnswer]
     Result: TypeAlias = _r.PromptFillAnswer
     text: Final[str]
@@ -987,6 +1245,9 @@ class PromptFill(AnyPrompt):
 
 class PromptMention(AnyPrompt):
     _name: Final[Literal["prompt.mention"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptMentionAnswer]
     Result: TypeAlias = _r.PromptMentionAnswer
     mention: Final[str]
@@ -1000,6 +1261,9 @@ class PromptMention(AnyPrompt):
 
 class PromptPaint(AnyPrompt):
     _name: Final[Literal["prompt.paint"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptPaintAnswer]
     Result: TypeAlias = _r.PromptPaintAnswer
     text: Final[str | None]
@@ -1010,6 +1274,9 @@ class PromptPaint(AnyPrompt):
 
 class PromptRead(AnyPrompt):
     _name: Final[Literal["prompt.read"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptReadAnswer]
     Result: TypeAlias = _r.PromptReadAnswer
     @classmethod
@@ -1018,6 +1285,9 @@ class PromptRead(AnyPrompt):
 
 class PromptSection(AnyPrompt):
     _name: Final[Literal["prompt.section"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptSectionAnswer]
     Result: TypeAlias = _r.PromptSectionAnswer
     name: Final[str]
@@ -1028,6 +1298,9 @@ class PromptSection(AnyPrompt):
 
 class PromptSubmit(AnyPrompt):
     _name: Final[Literal["prompt.submit"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptSubmitAnswer]
     Result: TypeAlias = _r.PromptSubmitAnswer
     text: Final[str]
@@ -1044,6 +1317,9 @@ class PromptSubmit(AnyPrompt):
 
 class PromptSuggest(AnyPrompt):
     _name: Final[Literal["prompt.suggest"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptSuggestAnswer]
     Result: TypeAlias = _r.PromptSuggestAnswer
     text: Final[str]
@@ -1054,6 +1330,9 @@ class PromptSuggest(AnyPrompt):
 
 class SessionAppend(AnySession):
     _name: Final[Literal["session.append"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionAppendAnswer]
     Result: TypeAlias = _r.SessionAppendAnswer
     message: Final[_sh.SessionAppendMessage]
@@ -1067,6 +1346,9 @@ class SessionAppend(AnySession):
 
 class SessionAttach(AnySession):
     _name: Final[Literal["session.attach"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionAttachAnswer]
     Result: TypeAlias = _r.SessionAttachAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
@@ -1078,6 +1360,9 @@ class SessionAttach(AnySession):
 
 class SessionAuthorize(AnySession):
     _name: Final[Literal["session.authorize"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionAuthorizeAnswer]
     Result: TypeAlias = _r.SessionAuthorizeAnswer
     @classmethod
@@ -1086,6 +1371,9 @@ class SessionAuthorize(AnySession):
 
 class SessionCompact(AnySession):
     _name: Final[Literal["session.compact"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionCompactAnswer]
     Result: TypeAlias = _r.SessionCompactAnswer
     trigger: Final[Literal["plugin", "auto", "manual", "precompute"]]
@@ -1098,6 +1386,9 @@ class SessionCompact(AnySession):
 
 class SessionCwd(AnySession):
     _name: Final[Literal["session.cwd"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer2]
     Result: TypeAlias = _r.ValueAnswer2
     @classmethod
@@ -1106,6 +1397,9 @@ class SessionCwd(AnySession):
 
 class SessionDetach(AnySession):
     _name: Final[Literal["session.detach"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionAttachAnswer]
     Result: TypeAlias = _r.SessionAttachAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
@@ -1117,6 +1411,9 @@ class SessionDetach(AnySession):
 
 class SessionEnd(AnySession):
     _name: Final[Literal["session.end"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionEndAnswer]
     Result: TypeAlias = _r.SessionEndAnswer
     reason: Final[Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"]]
@@ -1128,6 +1425,9 @@ class SessionEnd(AnySession):
 
 class SessionId(AnySession):
     _name: Final[Literal["session.id"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer2]
     Result: TypeAlias = _r.ValueAnswer2
     @classmethod
@@ -1136,6 +1436,9 @@ class SessionId(AnySession):
 
 class SessionIdentity(AnySession):
     _name: Final[Literal["session.identity"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionIdentityAnswer]
     Result: TypeAlias = _r.SessionIdentityAnswer
     @classmethod
@@ -1144,6 +1447,9 @@ class SessionIdentity(AnySession):
 
 class SessionInfo(AnySession):
     _name: Final[Literal["session.info"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionInfoAnswer]
     Result: TypeAlias = _r.SessionInfoAnswer
     @classmethod
@@ -1152,6 +1458,9 @@ class SessionInfo(AnySession):
 
 class SessionLoad(AnySession):
     _name: Final[Literal["session.load"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionLoadAnswer]
     Result: TypeAlias = _r.SessionLoadAnswer
     id: Final[str | None]
@@ -1162,6 +1471,9 @@ class SessionLoad(AnySession):
 
 class SessionMachine(AnySession):
     _name: Final[Literal["session.machine"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionMachineAnswer]
     Result: TypeAlias = _r.SessionMachineAnswer
     @classmethod
@@ -1170,6 +1482,9 @@ class SessionMachine(AnySession):
 
 class SessionMeasure(AnySession):
     _name: Final[Literal["session.measure"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionMeasureAnswer]
     Result: TypeAlias = _r.SessionMeasureAnswer
     context: Final[_sh.SessionContextUsage]
@@ -1183,6 +1498,9 @@ class SessionMeasure(AnySession):
 
 class SessionMessages(AnySession):
     _name: Final[Literal["session.messages"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionMessagesAnswer]
     Result: TypeAlias = _r.SessionMessagesAnswer
     id: Final[str | None]
@@ -1201,6 +1519,9 @@ class SessionMessages(AnySession):
 
 class SessionModel(AnySession):
     _name: Final[Literal["session.model"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer2]
     Result: TypeAlias = _r.ValueAnswer2
     @classmethod
@@ -1209,6 +1530,9 @@ class SessionModel(AnySession):
 
 class SessionReceive(AnySession):
     _name: Final[Literal["session.receive"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionReceiveAnswer]
     Result: TypeAlias = _r.SessionReceiveAnswer
     origin: Final[_sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginKind2 | _sh.SessionReceiveOriginTeammate]
@@ -1221,6 +1545,9 @@ class SessionReceive(AnySession):
 
 class SessionRedact(AnySession):
     _name: Final[Literal["session.redact"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer2]
     Result: TypeAlias = _r.ValueAnswer2
     text: Final[str]
@@ -1230,6 +1557,9 @@ class SessionRedact(AnySession):
 
 class SessionRepo(AnySession):
     _name: Final[Literal["session.repo"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionRepoAnswer]
     Result: TypeAlias = _r.SessionRepoAnswer
     @classmethod
@@ -1238,6 +1568,9 @@ class SessionRepo(AnySession):
 
 class SessionRoot(AnySession):
     _name: Final[Literal["session.root"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer2]
     Result: TypeAlias = _r.ValueAnswer2
     @classmethod
@@ -1246,6 +1579,9 @@ class SessionRoot(AnySession):
 
 class SessionSend(AnySession):
     _name: Final[Literal["session.send"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionSendAnswer]
     Result: TypeAlias = _r.SessionSendAnswer
     to: Final[str]
@@ -1258,6 +1594,9 @@ class SessionSend(AnySession):
 
 class SessionStart(AnySession):
     _name: Final[Literal["session.start"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionStartAnswer]
     Result: TypeAlias = _r.SessionStartAnswer
     cwd: Final[str]
@@ -1269,6 +1608,9 @@ class SessionStart(AnySession):
 
 class SessionState(AnySession):
     _name: Final[Literal["session.state"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionStateAnswer]
     Result: TypeAlias = _r.SessionStateAnswer
     status: Final[Literal["waiting", "idle", "busy"]]
@@ -1279,6 +1621,9 @@ class SessionState(AnySession):
 
 class SessionStop(AnySession):
     _name: Final[Literal["session.stop"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionStopAnswer]
     Result: TypeAlias = _r.SessionStopAnswer
     isTurnRunning: Final[bool]
@@ -1290,6 +1635,9 @@ class SessionStop(AnySession):
 
 class SessionSurface(AnySession):
     _name: Final[Literal["session.surface"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionSurfaceAnswer]
     Result: TypeAlias = _r.SessionSurfaceAnswer
     @classmethod
@@ -1298,6 +1646,9 @@ class SessionSurface(AnySession):
 
 class SessionSurfaces(AnySession):
     _name: Final[Literal["session.surfaces"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionSurfacesAnswer]
     Result: TypeAlias = _r.SessionSurfacesAnswer
     @classmethod
@@ -1306,6 +1657,9 @@ class SessionSurfaces(AnySession):
 
 class SessionTurns(AnySession):
     _name: Final[Literal["session.turns"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ClockNowAnswer]
     Result: TypeAlias = _r.ClockNowAnswer
     @classmethod
@@ -1314,6 +1668,9 @@ class SessionTurns(AnySession):
 
 class SessionUsage(AnySession):
     _name: Final[Literal["session.usage"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionUsageAnswer]
     Result: TypeAlias = _r.SessionUsageAnswer
     breakdown: Final[Literal["summary", "full"] | None]
@@ -1324,6 +1681,9 @@ class SessionUsage(AnySession):
 
 class SessionVersion(AnySession):
     _name: Final[Literal["session.version"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionVersionAnswer]
     Result: TypeAlias = _r.SessionVersionAnswer
     @classmethod
@@ -1332,6 +1692,9 @@ class SessionVersion(AnySession):
 
 class SessionWaitUntil(AnySession):
     _name: Final[Literal["session.waitUntil"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     label: Final[str | None]
@@ -1341,6 +1704,9 @@ class SessionWaitUntil(AnySession):
 
 class SettingsRead(AnySettings):
     _name: Final[Literal["settings.read"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SettingsReadAnswer]
     Result: TypeAlias = _r.SettingsReadAnswer
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
@@ -1351,6 +1717,9 @@ class SettingsRead(AnySettings):
 
 class SkillPrompt(AnySkill):
     _name: Final[Literal["skill.prompt"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TextAnswer]
     Result: TypeAlias = _r.TextAnswer
     skill: Final[str]
@@ -1366,6 +1735,9 @@ class SkillPrompt(AnySkill):
 
 class StateGet(AnyState):
     _name: Final[Literal["state.get"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.StateGetAnswer]
     Result: TypeAlias = _r.StateGetAnswer
     plugin: Final[str]
@@ -1377,6 +1749,9 @@ class StateGet(AnyState):
 
 class StateSet(AnyState):
     _name: Final[Literal["state.set"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.StateSetAnswer]
     Result: TypeAlias = _r.StateSetAnswer
     plugin: Final[str]
@@ -1392,6 +1767,9 @@ class StateSet(AnyState):
 
 class StoreDelete(AnyStore):
     _name: Final[Literal["store.delete"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.FsRemoveAnswer]
     Result: TypeAlias = _r.FsRemoveAnswer
     key: Final[str]
@@ -1402,6 +1780,9 @@ class StoreDelete(AnyStore):
 
 class StoreGet(AnyStore):
     _name: Final[Literal["store.get"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.StoreGetAnswer]
     Result: TypeAlias = _r.StoreGetAnswer
     key: Final[str]
@@ -1412,6 +1793,9 @@ class StoreGet(AnyStore):
 
 class StoreKeys(AnyStore):
     _name: Final[Literal["store.keys"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.StoreKeysAnswer]
     Result: TypeAlias = _r.StoreKeysAnswer
     @classmethod
@@ -1420,6 +1804,9 @@ class StoreKeys(AnyStore):
 
 class StoreSet(AnyStore):
     _name: Final[Literal["store.set"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.FsWriteAnswer]
     Result: TypeAlias = _r.FsWriteAnswer
     key: Final[str]
@@ -1431,6 +1818,9 @@ class StoreSet(AnyStore):
 
 class TelemetryLog(AnyTelemetry):
     _name: Final[Literal["telemetry.log"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     to: Final[Literal["anthropic", "collector"]]
@@ -1441,6 +1831,9 @@ class TelemetryLog(AnyTelemetry):
 
 class TelemetryMark(AnyTelemetry):
     _name: Final[Literal["telemetry.mark"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     feature: Final[str]
@@ -1453,6 +1846,9 @@ class TelemetryMark(AnyTelemetry):
 
 class ThemeClear(AnyTheme):
     _name: Final[Literal["theme.clear"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ThemeClearAnswer]
     Result: TypeAlias = _r.ThemeClearAnswer
     @classmethod
@@ -1461,6 +1857,9 @@ class ThemeClear(AnyTheme):
 
 class ThemeSet(AnyTheme):
     _name: Final[Literal["theme.set"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ThemeClearAnswer]
     Result: TypeAlias = _r.ThemeClearAnswer
     backdrop: Final[_sh.ThemeScene | _sh.ThemeColorGround | _sh.ThemeGradientGround | _sh.ThemeVectorGround | None]
@@ -1474,6 +1873,9 @@ class ThemeSet(AnyTheme):
 
 class ToolCheck(AnyTool):
     _name: Final[Literal["tool.check"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[True]]
+    _can_be_allowed: Final[Literal[True]]
     _gives: Final[_r.ToolCheckAnswer]
     Result: TypeAlias = _r.ToolCheckAnswer
     tool: Final[str]
@@ -1491,6 +1893,9 @@ class ToolCheck(AnyTool):
 
 class ToolDescribe(AnyTool):
     _name: Final[Literal["tool.describe"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ToolDescribeAnswer]
     Result: TypeAlias = _r.ToolDescribeAnswer
     tool: Final[str]
@@ -1504,6 +1909,9 @@ class ToolDescribe(AnyTool):
 
 class ToolJudge(AnyTool):
     _name: Final[Literal["tool.judge"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ToolJudgeAnswer]
     Result: TypeAlias = _r.ToolJudgeAnswer
     tool: Final[str]
@@ -1521,6 +1929,9 @@ class ToolJudge(AnyTool):
 
 class ToolList(AnyTool):
     _name: Final[Literal["tool.list"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ToolListAnswer]
     Result: TypeAlias = _r.ToolListAnswer
     @classmethod
@@ -1529,6 +1940,9 @@ class ToolList(AnyTool):
 
 class ToolOffer(AnyTool):
     _name: Final[Literal["tool.offer"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ToolOfferAnswer]
     Result: TypeAlias = _r.ToolOfferAnswer
     tool: Final[str]
@@ -1546,6 +1960,9 @@ class ToolOffer(AnyTool):
 
 class ToolRegister(AnyTool):
     _name: Final[Literal["tool.register"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ToolRegisterAnswer]
     Result: TypeAlias = _r.ToolRegisterAnswer
     name: Final[str]
@@ -1565,6 +1982,9 @@ class ToolRegister(AnyTool):
 
 class ToolRun(AnyTool):
     _name: Final[Literal["tool.run"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ToolCallAnswer[object]]
     Result: TypeAlias = _r.ToolCallAnswer[object]
     tool: Final[str]
@@ -1577,6 +1997,9 @@ class ToolRun(AnyTool):
 
 class TurnAbort(AnyTurn):
     _name: Final[Literal["turn.abort"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     turnId: Final[str]
@@ -1586,6 +2009,9 @@ class TurnAbort(AnyTurn):
 
 class TurnComplete(AnyTurn):
     _name: Final[Literal["turn.complete"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TurnCompleteAnswer]
     Result: TypeAlias = _r.TurnCompleteAnswer
     answer: Final[str]
@@ -1601,6 +2027,9 @@ class TurnComplete(AnyTurn):
 
 class TurnStart(AnyTurn):
     _name: Final[Literal["turn.start"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TurnStartAnswer]
     Result: TypeAlias = _r.TurnStartAnswer
     text: Final[str]
@@ -1612,6 +2041,9 @@ class TurnStart(AnyTurn):
 
 class TurnStep(AnyTurn):
     _name: Final[Literal["turn.step"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.TurnStepAnswer]
     Result: TypeAlias = _r.TurnStepAnswer
     _streams: Final[Literal[True]]
@@ -1630,6 +2062,9 @@ class TurnStep(AnyTurn):
 
 class UiBlit(AnyUi):
     _name: Final[Literal["ui.blit"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiBlitAnswer]
     Result: TypeAlias = _r.UiBlitAnswer
     requestId: Final[str]
@@ -1642,6 +2077,9 @@ class UiBlit(AnyUi):
 
 class UiCancelNotify(AnyUi):
     _name: Final[Literal["ui.cancelNotify"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiCancelNotifyAnswer]
     Result: TypeAlias = _r.UiCancelNotifyAnswer
     key: Final[str]
@@ -1651,6 +2089,9 @@ class UiCancelNotify(AnyUi):
 
 class UiClose(AnyUi):
     _name: Final[Literal["ui.close"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     id: Final[str]
@@ -1662,6 +2103,9 @@ class UiClose(AnyUi):
 
 class UiCopy(AnyUi):
     _name: Final[Literal["ui.copy"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiCopyAnswer]
     Result: TypeAlias = _r.UiCopyAnswer
     text: Final[str]
@@ -1672,6 +2116,9 @@ class UiCopy(AnyUi):
 
 class UiFault(AnyUi):
     _name: Final[Literal["ui.fault"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.EmptyAnswer]
     Result: TypeAlias = _r.EmptyAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
@@ -1687,6 +2134,9 @@ class UiFault(AnyUi):
 
 class UiFocus(AnyUi):
     _name: Final[Literal["ui.focus"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiFocusAnswer]
     Result: TypeAlias = _r.UiFocusAnswer
     component: Final[Literal["AbovePrompt", "Pane"]]
@@ -1700,6 +2150,9 @@ class UiFocus(AnyUi):
 
 class UiInput(AnyUi):
     _name: Final[Literal["ui.input"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiInputAnswer]
     Result: TypeAlias = _r.UiInputAnswer
     plugin: Final[str]
@@ -1715,6 +2168,9 @@ class UiInput(AnyUi):
 
 class UiInvalidate(AnyUi):
     _name: Final[Literal["ui.invalidate"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     event: Final[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]]
@@ -1725,6 +2181,9 @@ class UiInvalidate(AnyUi):
 
 class UiKey(AnyUi):
     _name: Final[Literal["ui.key"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.EmptyAnswer]
     Result: TypeAlias = _r.EmptyAnswer
     key: Final[str]
@@ -1741,6 +2200,9 @@ class UiKey(AnyUi):
 
 class UiLog(AnyUi):
     _name: Final[Literal["ui.log"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     text: Final[str]
@@ -1751,6 +2213,9 @@ class UiLog(AnyUi):
 
 class UiMessage(AnyUi):
     _name: Final[Literal["ui.message"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiMessageAnswer]
     Result: TypeAlias = _r.UiMessageAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
@@ -1765,6 +2230,9 @@ class UiMessage(AnyUi):
 
 class UiNotice(AnyUi):
     _name: Final[Literal["ui.notice"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     tool_use_id: Final[str]
@@ -1775,6 +2243,9 @@ class UiNotice(AnyUi):
 
 class UiNotify(AnyUi):
     _name: Final[Literal["ui.notify"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiNotifyAnswer]
     Result: TypeAlias = _r.UiNotifyAnswer
     text: Final[str]
@@ -1789,6 +2260,9 @@ class UiNotify(AnyUi):
 
 class UiOffer(AnyUi):
     _name: Final[Literal["ui.offer"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.PromptSuggestAnswer]
     Result: TypeAlias = _r.PromptSuggestAnswer
     kind: Final[Literal["suggestion", "upsell", "hint"]]
@@ -1800,6 +2274,9 @@ class UiOffer(AnyUi):
 
 class UiOpen(AnyUi):
     _name: Final[Literal["ui.open"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiOpenAnswer]
     Result: TypeAlias = _r.UiOpenAnswer
     id: Final[str]
@@ -1818,6 +2295,9 @@ class UiOpen(AnyUi):
 
 class UiPanes(AnyUi):
     _name: Final[Literal["ui.panes"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiPanesAnswer]
     Result: TypeAlias = _r.UiPanesAnswer
     @classmethod
@@ -1826,6 +2306,9 @@ class UiPanes(AnyUi):
 
 class UiPlace(AnyUi):
     _name: Final[Literal["ui.place"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiPlaceAnswer]
     Result: TypeAlias = _r.UiPlaceAnswer
     id: Final[str]
@@ -1835,6 +2318,9 @@ class UiPlace(AnyUi):
 
 class UiPointer(AnyUi):
     _name: Final[Literal["ui.pointer"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.EmptyAnswer]
     Result: TypeAlias = _r.EmptyAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
@@ -1850,6 +2336,9 @@ class UiPointer(AnyUi):
 
 class UiPress(AnyUi):
     _name: Final[Literal["ui.press"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiPressAnswer]
     Result: TypeAlias = _r.UiPressAnswer
     plugin: Final[str]
@@ -1864,6 +2353,9 @@ class UiPress(AnyUi):
 
 class UiRender(AnyUi):
     _name: Final[Literal["ui.render"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiRenderAnswer]
     Result: TypeAlias = _r.UiRenderAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
@@ -1878,6 +2370,9 @@ class UiRender(AnyUi):
 
 class UiResolve(AnyUi):
     _name: Final[Literal["ui.resolve"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiResolveAnswer]
     Result: TypeAlias = _r.UiResolveAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
@@ -1888,6 +2383,9 @@ class UiResolve(AnyUi):
 
 class UiScroll(AnyUi):
     _name: Final[Literal["ui.scroll"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiFocusAnswer]
     Result: TypeAlias = _r.UiFocusAnswer
     component: Final[Literal["AbovePrompt", "Pane"]]
@@ -1904,6 +2402,9 @@ class UiScroll(AnyUi):
 
 class UiSelect(AnyUi):
     _name: Final[Literal["ui.select"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiInputAnswer]
     Result: TypeAlias = _r.UiInputAnswer
     plugin: Final[str]
@@ -1918,6 +2419,9 @@ class UiSelect(AnyUi):
 
 class UiSelection(AnyUi):
     _name: Final[Literal["ui.selection"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiSelectionAnswer]
     Result: TypeAlias = _r.UiSelectionAnswer
     @classmethod
@@ -1926,6 +2430,9 @@ class UiSelection(AnyUi):
 
 class UiStatus(AnyUi):
     _name: Final[Literal["ui.status"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     text: Final[str | None]
@@ -1935,6 +2442,9 @@ class UiStatus(AnyUi):
 
 class UiTip(AnyUi):
     _name: Final[Literal["ui.tip"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.UiTipAnswer]
     Result: TypeAlias = _r.UiTipAnswer
     candidates: Final[tuple[_sh.UiTipCandidate, ...]]
@@ -1944,6 +2454,9 @@ class UiTip(AnyUi):
 
 class UiToast(AnyUi):
     _name: Final[Literal["ui.toast"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.ValueAnswer]
     Result: TypeAlias = _r.ValueAnswer
     text: Final[str]
@@ -1959,6 +2472,9 @@ class UiToast(AnyUi):
 
 class UiView(AnyUi):
     _name: Final[Literal["ui.view"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.EnvSetAnswer]
     Result: TypeAlias = _r.EnvSetAnswer
     agentId: Final[str | None]
@@ -1968,6 +2484,9 @@ class UiView(AnyUi):
 
 class VcsDetect(AnyVcs):
     _name: Final[Literal["vcs.detect"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.VcsDetectAnswer]
     Result: TypeAlias = _r.VcsDetectAnswer
     path: Final[str]
@@ -1977,6 +2496,9 @@ class VcsDetect(AnyVcs):
 
 class VcsDiff(AnyVcs):
     _name: Final[Literal["vcs.diff"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.VcsDiffAnswer]
     Result: TypeAlias = _r.VcsDiffAnswer
     path: Final[str]
@@ -1990,6 +2512,9 @@ class VcsDiff(AnyVcs):
 
 class VcsIsolate(AnyVcs):
     _name: Final[Literal["vcs.isolate"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.VcsIsolateAnswer]
     Result: TypeAlias = _r.VcsIsolateAnswer
     name: Final[str]
@@ -2010,6 +2535,9 @@ class VcsIsolate(AnyVcs):
 
 class VcsList(AnyVcs):
     _name: Final[Literal["vcs.list"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.VcsListAnswer]
     Result: TypeAlias = _r.VcsListAnswer
     path: Final[str]
@@ -2019,6 +2547,9 @@ class VcsList(AnyVcs):
 
 class VcsRelease(AnyVcs):
     _name: Final[Literal["vcs.release"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.VcsReleaseAnswer]
     Result: TypeAlias = _r.VcsReleaseAnswer
     path: Final[str]
@@ -2033,6 +2564,9 @@ class VcsRelease(AnyVcs):
 
 class VcsStatus(AnyVcs):
     _name: Final[Literal["vcs.status"]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.VcsStatusAnswer]
     Result: TypeAlias = _r.VcsStatusAnswer
     path: Final[str]
@@ -2046,6 +2580,9 @@ class VcsStatus(AnyVcs):
 
 class WasmCompile(AnyWasm):
     _name: Final[Literal["wasm.compile"]]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.WasmCompileAnswer]
     Result: TypeAlias = _r.WasmCompileAnswer
     path: Final[str | None]

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from re import Pattern as _Regex
 from typing import Final, Generic, Literal, Protocol, Self, TypeAlias, TypeVar
 
-from hooktypes._types.matching import Matcher, RegExp, Unchecked
+from hooktypes._types.matching import Leaf, Matcher, RegExp
 
 _T = TypeVar("_T")
 _T_co = TypeVar("_T_co", covariant=True)
@@ -11,17 +11,17 @@ _T_contra = TypeVar("_T_contra", contravariant=True)
 _C = TypeVar("_C")
 
 Fields: TypeAlias = Mapping[str, object]
-AnyMatcher: TypeAlias = Fields | Matcher[Fields]
+AnyMatcher: TypeAlias = Fields | Matcher[object]
 # Not Sequence[str], which a lone string would pass for.
 Texts: TypeAlias = list[str] | tuple[str, ...]
 Regex: TypeAlias = _Regex[str] | RegExp
 # What a matcher may give a field of type T.
-Match: TypeAlias = _T | Regex | Unchecked | Sequence[_T | Regex | Unchecked]
+Match: TypeAlias = _T | _Regex[str] | Leaf | Sequence[_T | _Regex[str] | Leaf]
 MatchText: TypeAlias = Match[str]
 MatchNumber: TypeAlias = Match[float]
 MatchFlag: TypeAlias = Match[bool]
 MatchAnything: TypeAlias = (
-    str | float | Regex | Unchecked | Mapping[str, object] | Sequence[object] | None
+    str | float | _Regex[str] | Leaf | Mapping[str, object] | Sequence[object] | None
 )
 
 class Record:
@@ -68,6 +68,19 @@ class NotStreaming(Protocol):
     @property
     def _streams(self) -> Literal[False]: ...
 
+# A rule is offered only on an event that has its answer. These names appear in the error.
+class EventThatCanBeRefused(Protocol):
+    @property
+    def _can_be_refused(self) -> Literal[True]: ...
+
+class EventThatCanAsk(Protocol):
+    @property
+    def _can_ask(self) -> Literal[True]: ...
+
+class EventThatCanBeAllowed(Protocol):
+    @property
+    def _can_be_allowed(self) -> Literal[True]: ...
+
 # At run time a result is an instance of each class whose shape it has.
 class _ByShape(type): ...
 
@@ -80,3 +93,6 @@ class Result(Record, metaclass=_ByShape):
 class Event(Record):
     _name: Final[str]
     _streams: Final[Literal[False]]
+    _can_be_refused: Final[Literal[False]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]

@@ -2,6 +2,7 @@
 # `next`, and the decorators that `on` gives.
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from typing import (
+    Any,
     Final,
     Generic,
     Literal,
@@ -10,20 +11,34 @@ from typing import (
     TypeAlias,
     TypeGuard,
     TypeVar,
+    TypeVarTuple,
     final,
     overload,
 )
 
-from hooktypes._types.api import Api
-from hooktypes._types.base import Answer, AnyMatcher, Gives, Record, Result, Streams, Takes
-from hooktypes._types.matching import Matcher, Pattern
 from typing_extensions import TypeForm
+
+from hooktypes._types.api import Api
+from hooktypes._types.base import (
+    Answer,
+    AnyMatcher,
+    EventThatCanAsk,
+    EventThatCanBeAllowed,
+    EventThatCanBeRefused,
+    Gives,
+    Record,
+    Result,
+    Streams,
+    Takes,
+)
+from hooktypes._types.matching import Matcher, Pattern
 
 _E = TypeVar("_E")
 _N = TypeVar("_N")
 _F = TypeVar("_F")
 _C = TypeVar("_C")
 _R = TypeVar("_R")
+_Before = TypeVarTuple("_Before")
 _E_co = TypeVar("_E_co", covariant=True)
 _C_co = TypeVar("_C_co", covariant=True)
 _R_co = TypeVar("_R_co", covariant=True)
@@ -151,46 +166,124 @@ class StreamCaught(Failed, StreamNext[_E_co]):
     """The `next` of a streaming catch handler, which goes on where the hook stopped."""
 
 class Registration(Generic[_E, _F, _R]):
-    """A registered hook: of its `e`, its catch handler's `next`, and what it may return."""
+    """A registered hook. It takes one handler for its failures."""
 
     hook: Final[Callable[..., object]]
-    def catch(
-        self, handler: Callable[[Api, _E, _F], _R | Awaitable[_R | None] | None], /
-    ) -> Self: ...
-    def refuse_on_failure(self, reason: str | None = None) -> Self: ...
+    """The function that was registered. A rule such as `.deny` has None."""
+    # This also lets one decorator stand on another, though the annotations are lost by then.
+    def __call__(self, first: Any, second: Any = ..., third: Any = ..., /) -> Any:
+        """Calls the function that was registered."""
+
+    def catch(self, handler: Callable[[Api, _E, _F], _R | Awaitable[_R | None] | None], /) -> Self:
+        """Sets what answers when the hook raises, misreturns or overruns its budget.
+
+        `next.error` says what went wrong. If the handler returns None, the hook is skipped.
+        """
+
+    def refuse_on_failure(self, reason: str | None = None) -> Self:
+        """Refuses the event when the hook fails, in place of skipping the hook."""
 
 class StreamRegistration(Generic[_E, _F, _C]):
+    """A registered streaming hook. It takes one handler for its failures."""
+
     hook: Final[Callable[..., object]]
-    def catch(self, handler: Callable[[Api, _E, _F], AsyncIterator[_C]], /) -> Self: ...
+    def catch(self, handler: Callable[[Api, _E, _F], AsyncIterator[_C]], /) -> Self:
+        """Sets the generator that goes on with the stream when the hook fails."""
 
 Hook: TypeAlias = Callable[[Api, _E, Next[_E]], Answer[_E] | Awaitable[Answer[_E]]]
 Hooked: TypeAlias = Registration[_E, Caught[_E], Answer[_E]]
 StreamHook: TypeAlias = Callable[[Api, _E, StreamNext[_E]], AsyncIterator[_C | Done[_R]]]
 StreamHooked: TypeAlias = StreamRegistration[_E, StreamCaught[_E], _C | Done[_R]]
 
-class Hooking(Generic[_E]):
-    def __call__(self, hook: Hook[_E], /) -> Hooked[_E]: ...
+class _Of(Protocol[_E_co]):
+    @property
+    def _event(self) -> _E_co: ...
+
+# `*_Before` is nothing or `api`. With one overload for each, mypy could not infer a lambda's `e`,
+# and every checker would report a mistake only as "no overload fits".
+class _ShortForms(Generic[_E, _F, _R]):
+    _event: Final[_E]
+    def with_budget(self, ms: float) -> Self:
+        """Gives the hook `ms` milliseconds of its own time. `install` sets `timeout` to fit."""
+
+    def deny(self: _Of[EventThatCanBeRefused], reason: str) -> Registration[_E, _F, _R]:
+        """Refuses every matching event, in that event's own way, and tells the model why."""
+
+    def ask(self: _Of[EventThatCanAsk], reason: str) -> Registration[_E, _F, _R]:
+        """Has the user confirm every matching call. A refusal by another hook still wins."""
+
+    def allow(self: _Of[EventThatCanBeAllowed]) -> Registration[_E, _F, _R]:
+        """Lets every matching call run without a prompt, unless another hook refuses or asks."""
+
+    def guard(
+        self: _Of[EventThatCanBeRefused],
+        function: Callable[[*_Before, _E], _R | Awaitable[_R | None] | None],
+        /,
+    ) -> Registration[_E, _F, _R]:
+        """Registers a function of `(e)` or `(api, e)` that returns a result or None.
+
+        It may be async. If it raises or overruns its budget, the event is refused.
+        """
+
+    def observe(
+        self, function: Callable[[*_Before, _E], _R | Awaitable[_R | None] | None], /
+    ) -> Registration[_E, _F, _R]:
+        """Registers a function of `(e)` or `(api, e)` for work that decides nothing.
+
+        It may be async, and may return a result, such as added context. If it fails, the user is
+        told and the event goes on.
+        """
+
+    def background(
+        self, function: Callable[[*_Before, _E], _R | Awaitable[_R | None] | None], /
+    ) -> Registration[_E, _F, _R]:
+        """Registers a function of `(e)` or `(api, e)` that the engine does not wait for.
+
+        It may be async. It installs as an `async` entry, so it cannot refuse the event.
+        """
+
+class Hooking(_ShortForms[_E, Caught[_E], Answer[_E]]):
+    """What `on(...)` gives: a decorator for a hook of `(api, e, next)`, with the short forms."""
+
+    def __call__(self, hook: Hook[_E], /) -> Hooked[_E]:
+        """Registers a function of `(api, e, next)`. If it fails, it is skipped."""
 
 # What `on("name", …)` takes second, and gives: a decorator, or with a hook a registration.
 Second: TypeAlias = Hook[_E] | AnyMatcher
 
-class EitherForm(Hooking[_E], Registration[_E, Caught[_E], Answer[_E]]): ...
+class EitherForm(Hooking[_E], Registration[_E, Caught[_E], Answer[_E]]):
+    """What `on("name", ...)` gives: a decorator, or a registration if it was given the hook."""
 
 class StreamHooking(Generic[_E]):
+    """What `on(...)` gives for a streaming event. Put the hook under its `.stream`."""
+
     _event: Final[_E]
+    def with_budget(self, ms: float) -> Self:
+        """Gives the hook `ms` milliseconds of its own time."""
+
     def stream(
         self: _Streaming[_C, _R], hook: StreamHook[_E, _C, _R], /
-    ) -> StreamHooked[_E, _C, _R]: ...
+    ) -> StreamHooked[_E, _C, _R]:
+        """Registers an async generator of `(api, e, next)`, which yields the event's chunks."""
 
-# For `hooktypes stubs`, where `e` is narrower than what `next` takes.
+# These are for a matcher that makes `e` narrower than what `next` takes.
 ExactHook: TypeAlias = Callable[[Api, _E, _N], _R | Awaitable[_R]]
 ExactStreamHook: TypeAlias = Callable[[Api, _E, _N], AsyncIterator[_C]]
 
-class ExactHooking(Generic[_E, _N, _F, _R]):
-    def __call__(self, hook: ExactHook[_E, _N, _R], /) -> Registration[_E, _F, _R]: ...
+class ExactHooking(_ShortForms[_E, _F, _R], Generic[_E, _N, _F, _R]):
+    """What `on(...)` gives: a decorator for a hook of `(api, e, next)`, with the short forms."""
+
+    def __call__(self, hook: ExactHook[_E, _N, _R], /) -> Registration[_E, _F, _R]:
+        """Registers a function of `(api, e, next)`. If it fails, it is skipped."""
 
 class ExactStreamHooking(Generic[_E, _N, _F, _C]):
-    def stream(self, hook: ExactStreamHook[_E, _N, _C], /) -> StreamRegistration[_E, _F, _C]: ...
+    """What `on(...)` gives for a streaming event. Put the hook under its `.stream`."""
+
+    def with_budget(self, ms: float) -> Self:
+        """Gives the hook `ms` milliseconds of its own time."""
+
+    def stream(self, hook: ExactStreamHook[_E, _N, _C], /) -> StreamRegistration[_E, _F, _C]:
+        """Registers an async generator of `(api, e, next)`, which yields the event's chunks."""
 
 @final
 class UnknownEventName:

@@ -4,6 +4,7 @@ from types import ModuleType
 from typing import Any, TypeAlias
 
 from claude_agent_sdk.types import HookEvent, HookMatcher
+
 from hooktypes._types.chain import Budgets, Register
 
 __all__ = ["CallbackError", "LoadError", "SdkRegistry", "asgi_app", "sdk_hooks"]

@@ -1,0 +1,50 @@
+# mypy: disable-error-code="override"
+# The matchers that read commands and paths. They take plain mappings and `tool.call` events too,
+# so their `matches` does not narrow.
+from hooktypes._types.matching import Leaf, Matcher
+from hooktypes.events.classic import PreToolUse
+from hooktypes.events.pre_tool_use import Bash, Monitor, PowerShell
+
+class Runs(Matcher[Bash | Monitor | PowerShell], Leaf):
+    """Matches shell text that runs a command on any branch, however it is quoted or wrapped.
+
+    `Runs("git push -f|--force")` names the program, its operands in order, and options that may
+    stand anywhere. Give it to `on` for every tool that runs shell text, or use it as a field's
+    value: `Bash.where(command=Runs(...))`. With `computed=True`, words that are known only at run
+    time match too. Raises MatcherError for a malformed spec.
+    """
+
+    def __init__(self, spec: str, *, computed: bool = False) -> None: ...
+    def matches(self, value: object, /) -> bool:
+        """Whether a tool call, or a command's text, runs such a command."""
+
+class RunsOnly(Matcher[Bash | Monitor | PowerShell], Leaf):
+    """Matches shell text in which every command fits one of the specs, for allow-lists.
+
+    Text that cannot be read for certain, or that writes a file by redirection, does not match.
+    Raises MatcherError for a malformed spec.
+    """
+
+    def __init__(self, spec: str, /, *specs: str) -> None: ...
+    def matches(self, value: object, /) -> bool:
+        """Whether a tool call, or a command's text, runs nothing else."""
+
+class Touches(Matcher[PreToolUse]):
+    """Matches a tool call that reads or changes a file, by a file tool or in shell text.
+
+    The patterns are gitignore's, from the project's root: `Touches(".env*", "!.env.example")`.
+    """
+
+    def __init__(self, pattern: str, /, *patterns: str) -> None: ...
+    def matches(self, value: object, /) -> bool:
+        """Whether a tool call, as an event or a plain mapping, touches such a file."""
+
+class Writes(Matcher[PreToolUse]):
+    """Matches a tool call that creates, changes, moves or removes a file.
+
+    The patterns are gitignore's, from the project's root: `Writes("*.lock", "/migrations/")`.
+    """
+
+    def __init__(self, pattern: str, /, *patterns: str) -> None: ...
+    def matches(self, value: object, /) -> bool:
+        """Whether a tool call, as an event or a plain mapping, writes such a file."""
