@@ -8,8 +8,8 @@ from hooktypes.matching import nodes
 from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.matcher import alternatives_of, joined, trees_of
+from hooktypes.matching.narrow import is_every_plugin
 from hooktypes.matching.values import pattern_of
-from hooktypes.narrowing.narrow import is_every_plugin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

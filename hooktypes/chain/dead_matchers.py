@@ -6,15 +6,15 @@ from hooktypes.chain.clauses import Clause
 from hooktypes.events.classes import info_of
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
-from hooktypes.narrowing.narrow import lone_alternatives, narrow_member
-from hooktypes.narrowing.schema import is_open
+from hooktypes.matching.narrow import lone_alternatives, narrow_member
+from hooktypes.schemas.schema import is_open
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from hooktypes.catalog import Catalog
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
 
 def members(catalog: Catalog, clause: Clause, pinned: bool = True) -> Iterator[Schema]:
@@ -39,7 +39,7 @@ def refuse_if_dead(catalog: Catalog, clause: Clause) -> None:
         candidates = members(catalog, Clause(clause.pattern, tree, clause.owner))
         kept = next((m for m in candidates if narrow_member(m, tree, catalog.lookup)), None)
         if kept is None:
-            from hooktypes.narrowing.diagnose import never_matches
+            from hooktypes.matching.diagnose import never_matches
 
             raise never_matches(list(members(catalog, clause, False)), tree, catalog.lookup)
         if tree is clause.node and is_open(kept) and "tool" in kept.get("properties", ()):
@@ -50,8 +50,8 @@ def _refuse_near_miss(catalog: Catalog, clause: Clause) -> None:
     """Only an MCP tool is left, though none was named: a key close to a real one is a typo."""
     if "tool" in clause.node.fields:
         return
+    from hooktypes.matching.diagnose import declared_keys
     from hooktypes.matching.suggest import nearest
-    from hooktypes.narrowing.diagnose import declared_keys
 
     known = declared_keys(list(members(catalog, clause)))
     for key, wanted in clause.node.fields.items():

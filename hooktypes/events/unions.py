@@ -1,4 +1,4 @@
-"""`Narrowed`, `KeptMembers`, `MatchedNames` and `MatchedResult`, over events or JSON Schema."""
+"""`Narrowed`, `KeptMembers`, `MatchedNames` and `MatchedResult`, over events, types and schemas."""
 
 from __future__ import annotations
 
@@ -8,14 +8,23 @@ from typing import TYPE_CHECKING, Any, Self
 from hooktypes.catalog import Catalog, current
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.catalog.reach import local_lookup, standalone
-from hooktypes.events.classes import Event, event_class, variant_class, variant_tags
+from hooktypes.events.classes import (
+    Event,
+    event_class,
+    info_of,
+    name_of,
+    variant_class,
+    variant_tags,
+)
 from hooktypes.matching import nodes
-from hooktypes.matching.matcher import Matcher, trees_of
-from hooktypes.narrowing.narrow import narrow_member
-from hooktypes.narrowing.schema import admits, branches, field, union
+from hooktypes.matching.matcher import Matcher, event_classes, trees_of
+from hooktypes.matching.narrow import narrow_branch
+from hooktypes.matching.own_types import OwnUnion
+from hooktypes.matching.values import Unchecked
+from hooktypes.schemas.schema import admits, branches, field, union
 
 if TYPE_CHECKING:
-    from hooktypes.narrowing.schema import Lookup, Schema
+    from hooktypes.schemas.schema import Lookup, Schema
 
 _Matcher = Matcher | Mapping[str, object]
 
@@ -23,31 +32,31 @@ _Matcher = Matcher | Mapping[str, object]
 def _classes(source: Any, given: Catalog | None) -> list[type[Event]]:
     """The events or variants that a name, a pattern, a class or a union of classes covers."""
     found: list[type[Event]] = []
-    for one in getattr(source, "__args__", (source,)):
-        if isinstance(one, type) and issubclass(one, Event):
-            catalog, one = one._catalog, (one._pattern if "*" in one._pattern else one)
-        else:
-            catalog = given or current()
-        if isinstance(one, type):
+    for one in event_classes(source) or [source]:
+        is_class = isinstance(one, type) and issubclass(one, Event)
+        if is_class and "*" not in name_of(one):
             found.append(one)
-        else:
-            pattern = one if isinstance(one, Pattern) else Pattern(one, catalog.event_names)
-            found += [event_class(catalog, n) for n in catalog.event_names if pattern.selects(n)]
+            continue
+        catalog = info_of(one).catalog if is_class else given or current()
+        text = name_of(one) if is_class else one
+        pattern = text if isinstance(text, Pattern) else Pattern(text, catalog.event_names)
+        found += [event_class(catalog, n) for n in catalog.event_names if pattern.selects(n)]
     return found
 
 
 def class_members(cls: type[Event]) -> Iterator[tuple[type[Event], Schema]]:
     """Each declared member under a class, with the narrowest class that it has."""
-    if cls._tag or cls._is_mcp or not cls._tag_key:
-        yield from ((cls, member) for member in cls._members)
+    info = info_of(cls)
+    if info.tag or info.is_mcp or not info.tag_key:
+        yield from ((cls, member) for member in info.members)
         return
     for tag in variant_tags(cls):
         yield from class_members(variant_class(cls, tag))
-    if cls._catalog.tool_tag(cls._pattern):
+    if info.catalog.tool_tag(info.pattern):
         yield from class_members(variant_class(cls, None))
         return
-    for member in cls._members:
-        options = branches(field(member, cls._tag_key), cls._catalog.lookup)
+    for member in info.members:
+        options = branches(field(member, info.tag_key), info.catalog.lookup)
         if not all("const" in option for option in options):
             yield cls, member
 
@@ -59,14 +68,26 @@ def _members(
     if isinstance(source, Mapping):
         lookup = local_lookup(source)
         return [(member, member) for member in branches(dict(source), lookup)], lookup
+    if not isinstance(source, str | Pattern | Unchecked) and not event_classes(source):
+        own = OwnUnion(source)
+        return own.members, own.lookup
     classes = _classes(source, given)
-    catalog = classes[0]._catalog if classes else current()
-    if len({cls._pattern for cls in classes}) > 1:
-        classes = [c for c in classes if any(has_keys(catalog, c._pattern, t) for t in trees)]
+    catalog = info_of(classes[0]).catalog if classes else current()
+    if len(set(map(name_of, classes))) > 1:
+        classes = _having_keys(classes, trees)
     return [each for cls in classes for each in class_members(cls)], catalog.lookup
 
 
+def _having_keys(classes: list[type[Event]], trees: list[nodes.Object]) -> list[type[Event]]:
+    return [
+        cls
+        for cls in classes
+        if any(has_keys(info_of(cls).catalog, name_of(cls), tree) for tree in trees)
+    ]
+
+
 def has_keys(catalog: Catalog, event: str, node: nodes.Object) -> bool:
+    """Whether each key that the matcher names is in some variant of the event."""
     members = list(catalog.members(event))
     keys = [key for key, wanted in node.fields.items() if not isinstance(wanted, nodes.Exempt)]
     return all(any(field(member, key) is not False for member in members) for key in keys)
@@ -78,7 +99,7 @@ def _schema(members: Iterable[Schema | None], lookup: Lookup) -> Schema | None:
 
 
 class KeptMembers(tuple[Any, ...]):
-    """The members that can match, as declared: classes of an event, or schemas of a schema."""
+    """The members that can match, as declared: event classes, your own classes, or schemas."""
 
     schema: Schema | None
 
@@ -88,7 +109,7 @@ class KeptMembers(tuple[Any, ...]):
         kept = [
             (shown, member)
             for shown, member in members
-            if any(narrow_member(member, tree, lookup) is not None for tree in trees)
+            if any(narrow_branch(member, tree, lookup) is not None for tree in trees)
         ]
         self = super().__new__(cls, {id(shown): shown for shown, _ in kept}.values())
         self.schema = _schema((member for _, member in kept), lookup)
@@ -101,7 +122,7 @@ class Narrowed:
     def __init__(self, union: object, matcher: _Matcher, catalog: Catalog | None = None) -> None:
         trees = trees_of(matcher)
         members, lookup = _members(union, trees, catalog)
-        narrowed = (narrow_member(each, tree, lookup) for _, each in members for tree in trees)
+        narrowed = (narrow_branch(each, tree, lookup) for _, each in members for tree in trees)
         self.schema = _schema(narrowed, lookup)
 
     def __repr__(self) -> str:
@@ -116,11 +137,8 @@ class MatchedNames(frozenset[str]):
     ) -> Self:
         classes = _classes(pattern, catalog)
         if matcher is not None and len(classes) > 1:
-            trees = trees_of(matcher)
-            classes = [
-                c for c in classes if any(has_keys(c._catalog, c._pattern, t) for t in trees)
-            ]
-        return super().__new__(cls, (each._pattern for each in classes))
+            classes = _having_keys(classes, trees_of(matcher))
+        return super().__new__(cls, map(name_of, classes))
 
 
 class MatchedResult:
@@ -128,7 +146,7 @@ class MatchedResult:
 
     def __init__(self, event: object, matcher: _Matcher, catalog: Catalog | None = None) -> None:
         classes, covered = _classes(event, catalog), MatchedNames(event, matcher, catalog)
-        catalog = classes[0]._catalog if classes else current()
+        catalog = info_of(classes[0]).catalog if classes else current()
         members = [
             member
             for name in sorted(covered)
@@ -142,6 +160,7 @@ class MatchedResult:
 
 
 def matched_results(catalog: Catalog, event: str, node: nodes.Object) -> list[Schema]:
+    """The results of an event that carry the same tags as the matcher; all if none does."""
     members = list(catalog.members(event))
 
     def literal(member: Schema, key: str) -> Schema | None:

@@ -3,33 +3,58 @@
 from __future__ import annotations
 
 from hooktypes.matching.values import Immutable, pattern_of, put
+from hooktypes.schemas.instances import instance_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hooktypes.matching.nodes import Object
+    from hooktypes.matching.nodes import Object, Path
+
+    # Where a value is not of a type, what was wanted there, and what was found.
+    Mismatch = tuple[Path, str, str]
+
+
+class Binding(Immutable):
+    """Ties a tree to a user's type. The work is in `own_types`, which is slow to import."""
+
+    __slots__ = ("declared", "name")
+    declared: object
+    name: str
+
+    def mismatch(self, value: object) -> Mismatch | None:
+        """Why a value is not of the type; None if it is."""
+        raise NotImplementedError
 
 
 class Alternative(Immutable):
-    """A tree, and the event class that it was written for (as in `Bash.where`), if any."""
+    """A tree, with the event class (as in `Bash.where`) or the type that it was written for."""
 
-    __slots__ = ("node", "owner")
+    __slots__ = ("binding", "node", "owner")
     owner: type | None
     node: Object
+    binding: Binding | None
 
-    def __init__(self, owner: type | None, node: Object) -> None:
+    def __init__(self, owner: type | None, node: Object, binding: Binding | None = None) -> None:
         put(self, "owner", owner)
         put(self, "node", node)
+        put(self, "binding", binding)
 
     def _key(self) -> tuple[object, ...]:
-        return self.owner, self.node
+        return self.owner, self.node, self.binding
 
-    def takes(self, value: object) -> bool:
-        """False for an event of another class. Plain JSON does not say which event it is."""
-        return self.owner is None or isinstance(value, self.owner) or not pattern_of(type(value))
+    def mismatch(self, value: object) -> Mismatch | None:
+        """Why a value is of the wrong class or type; None if it is not."""
+        if self.binding is not None:
+            return self.binding.mismatch(value)
+        # Plain JSON does not say which event it is, so a class can rule out only objects.
+        if self.owner is None or type(value) is dict or isinstance(value, self.owner):
+            return None
+        is_object = pattern_of(type(value)) or instance_fields(value) is not None
+        return ((), self.owner.__name__, type(value).__name__) if is_object else None
 
     def __repr__(self) -> str:
         parts = list(map(repr, self.node.conditions))
         if self.owner or self.node.fields or not parts:
             maker = f"{self.owner.__name__}.where" if self.owner else "Matcher"
-            parts.insert(0, f"{maker}({self.node.written()!r})")
+            bound = f", of={self.binding.name}" if self.binding else ""
+            parts.insert(0, f"{maker}({self.node.written()!r}{bound})")
         return " and ".join(parts)

@@ -27,9 +27,9 @@ def compile_alternatives(alternatives: tuple[Alternative, ...]) -> Test:
 
 def _compiled(alternative: Alternative) -> Test:
     test = _Writer().function(alternative.node)
-    if alternative.owner is None:
+    if alternative.owner is None and alternative.binding is None:
         return test
-    return lambda value: alternative.takes(value) and test(value)
+    return lambda value: test(value) and alternative.mismatch(value) is None
 
 
 class _Writer:

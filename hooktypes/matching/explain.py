@@ -38,10 +38,10 @@ def explain(alternatives: Iterable[Alternative], value: object) -> Explanation:
     for each in alternatives:
         if not each.node.test(value, value):
             misses.append(_miss(each.node, value, value, ()))
-        elif each.owner is None or each.takes(value):
-            return Explanation(True, found=" and ".join(_findings(each.node, value, value)))
+        elif mismatch := each.mismatch(value):
+            misses.append(Explanation(False, *mismatch))
         else:
-            misses.append(Explanation(False, (), each.owner.__name__, type(value).__name__))
+            return Explanation(True, found=" and ".join(_findings(each.node, value, value)))
     deepest = max(misses, key=lambda miss: len(miss.path))
     level = [miss for miss in misses if miss.path == deepest.path]
     wanted = " or ".join(dict.fromkeys(miss.wanted for miss in level))
@@ -69,8 +69,7 @@ def _miss(node: nodes.Node, value: object, root: object, path: nodes.Path) -> Ex
 
 def _findings(node: nodes.Node, value: object, root: object) -> Iterator[str]:
     """What the leaves have to say about a value that matched."""
-    values = nodes.elements(value) if isinstance(value, list | tuple) else [value]
-    pairs = ((option, one) for one in values for option in node.options())
+    pairs = ((option, one) for one in nodes.elements([value]) for option in node.options())
     option, one = next((pair for pair in pairs if pair[0].test(pair[1], root)), (None, None))
     if isinstance(option, nodes.Leaf) and (found := option.found(one, root)):
         yield found

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from types import GenericAlias
+
 from hooktypes.matching import nodes
 from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.parsing import parse
@@ -28,20 +30,38 @@ class _CompiledOnFirstUse:
         return function
 
 
+class _Subscripted(GenericAlias):
+    """`Matcher[T]`: an annotation, and when it is called, a matcher that is bound to `T`."""
+
+    def __call__(self, mapping: Mapping[str, object]) -> Matcher:
+        maker: Any = self.__origin__
+        matcher: Matcher = maker(mapping, of=self.__args__[0])
+        return matcher
+
+
 class Matcher(Immutable):
-    """Tests JSON values as the engine tests `e`, and refuses what the engine refuses."""
+    """Tests values as the engine tests `e`, and refuses what the engine refuses.
+
+    With `of`, or written as `Matcher[T](...)`, it is bound to a type: it is refused if no value
+    of that type can match it, and it matches no value of another type.
+    """
 
     matches = _CompiledOnFirstUse()
-    __class_getitem__: Any = classmethod(type(list[int]))
-
-    def __init__(self, mapping: Mapping[str, object]) -> None:
-        put(self, "_alternatives", (Alternative(None, parse(mapping)),))
-
+    __class_getitem__: Any = classmethod(_Subscripted)
     _alternatives: tuple[Alternative, ...]
+
+    def __init__(self, mapping: Mapping[str, object], *, of: object = None) -> None:
+        put(self, "_alternatives", _bound_alternatives(mapping, of))
 
     @property
     def alternatives(self) -> tuple[Alternative, ...]:
         return self._alternatives
+
+    @property
+    def bound(self) -> object:
+        """The type that it was given; None if it has none, or is several matchers joined."""
+        binding = self.alternatives[0].binding if len(self.alternatives) == 1 else None
+        return binding.declared if binding else None
 
     def explain(self, value: object, /) -> Explanation:
         """Why `value` does or does not match."""
@@ -65,6 +85,24 @@ class Matcher(Immutable):
 
     def __repr__(self) -> str:
         return " | ".join(map(repr, self.alternatives))
+
+
+def _bound_alternatives(mapping: Mapping[str, object], of: object) -> tuple[Alternative, ...]:
+    node = parse(mapping)
+    if of is None:
+        return (Alternative(None, node),)
+    if classes := event_classes(of):
+        return tuple(each for cls in classes for each in cls.where(mapping).alternatives)
+    from hooktypes.matching.own_types import TypeBinding
+
+    return (Alternative(None, node, TypeBinding(of, node)),)
+
+
+def event_classes(operand: object) -> tuple[Any, ...]:
+    """An event class, or the members of a union of them; nothing for anything else."""
+    is_union = not isinstance(operand, GenericAlias) and hasattr(operand, "__args__")
+    members: tuple[object, ...] = getattr(operand, "__args__", ()) if is_union else (operand,)
+    return members if all(map(pattern_of, members)) else ()
 
 
 def joined(alternatives: Iterable[Any]) -> Matcher:
@@ -91,7 +129,4 @@ def alternatives_of(operand: object) -> tuple[Alternative, ...] | None:
     """Reads a matcher, an event class or a union of event classes; None for anything else."""
     if isinstance(operand, Matcher):
         return operand.alternatives
-    owners: tuple[Any, ...] = getattr(operand, "__args__", (operand,))
-    if all(map(pattern_of, owners)):
-        return tuple(each for owner in owners for each in owner.where().alternatives)
-    return None
+    return tuple(one for cls in event_classes(operand) for one in cls.where().alternatives) or None

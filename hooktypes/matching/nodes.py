@@ -10,6 +10,7 @@ from collections.abc import Mapping
 
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.values import Immutable, JsonView, Unchecked, data_of, put
+from hooktypes.schemas.instances import JSON_TYPES, instance_fields, plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Node(Immutable):
 
         As in the engine, a list matches if one of its elements does.
         """
+        if type(value) not in JSON_TYPES:
+            value = plain(value)
         if isinstance(value, (list, tuple)):
             return any(self.test_one(element, root) for element in elements(value))
         return self.test_one(value, root)
@@ -321,14 +324,15 @@ def fields_of(value: object) -> Mapping[str, object] | None:
     """The keys and values of whatever a matcher reads as an object."""
     if isinstance(value, JsonView):
         return data_of(value)
-    return value if isinstance(value, Mapping) else None
+    return value if isinstance(value, Mapping) else instance_fields(value)
 
 
 def elements(nested: list[object] | tuple[object, ...]) -> list[object]:
     """What nested lists hold, found without recursion, so any depth or cycle is safe."""
     found, lists, seen = [], [nested], {id(nested)}
     for items in lists:
-        for item in items:
+        for held in items:
+            item = held if type(held) in JSON_TYPES else plain(held)
             if not isinstance(item, (list, tuple)):
                 found.append(item)
             elif id(item) not in seen:

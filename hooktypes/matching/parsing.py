@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Mapping
+from enum import Enum
 
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.values import Unchecked, put
+from hooktypes.schemas.instances import plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,6 +72,8 @@ class _Parser:
         if self.count > MAX_VALUES:
             cause = f"a matcher holds {MAX_VALUES} values at most"
             raise MatcherError("too-many-values", cause, path, fix="split it, or use a regex")
+        if isinstance(value, Enum | os.PathLike) and isinstance(plain(value), str | int | float):
+            value = plain(value)
         if isinstance(value, str):
             return nodes.Text(str.__str__(value))
         if value is None or isinstance(value, bool):

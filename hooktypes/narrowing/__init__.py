@@ -1,1 +1,1 @@
-"""Narrowing and validation over JSON Schema. Private: import from `hooktypes`."""
+"""TEMPORARY: import from `hooktypes.schemas` and `hooktypes.matching`."""

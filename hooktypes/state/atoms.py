@@ -4,56 +4,105 @@ from __future__ import annotations
 
 import sys
 from types import GenericAlias
+from weakref import WeakSet
 
 from hooktypes.events.frozen import thaw
+from hooktypes.schemas.from_python import lookup_in, schema_for
+from hooktypes.schemas.validate import misfit
+from hooktypes.state.declared_type import declared_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
+
+_alive: WeakSet[Atom] = WeakSet()
+
+
+def atoms_alive() -> list[Atom]:
+    """Every atom in the process, wherever it is kept, in order of name."""
+    return sorted(_alive, key=lambda atom: (atom.name, atom.place))
+
+
+class AtomTypeError(TypeError):
+    """An atom's type is not JSON, or a value does not fit it. `place` declares the atom."""
+
+    def __init__(self, place: str, cause: str) -> None:
+        super().__init__(place, cause)
+        self.place, self.cause = place, cause
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}"
 
 
 class Atom:
-    """`Atom[int]("count", 0)` is the plugin's own; `"plugin.key"` names its owner."""
+    """`Atom[int]("count", 0)` is the plugin's own; `"plugin.key"` names its owner.
+
+    With `keyed=True` it holds one value for each id, which `member` selects.
+    """
 
     __class_getitem__: Any = classmethod(GenericAlias)
 
-    def __init__(self, name: str, initial: object, *, shape: str | None = None) -> None:
+    def __init__(
+        self, name: str, initial: object, *, shape: str | None = None, keyed: bool = False
+    ) -> None:
         owner, _, self.key = name.rpartition(".")
         if not self.key or not all(c.isascii() and (c.isalnum() or c in "_-") for c in self.key):
             raise ValueError(f"{name!r} is no atom name; write 'key' or 'plugin.key'")
-        self.name, self.plugin, self.shape = name, owner or None, shape
+        self.name, self.plugin, self.shape, self.keyed = name, owner or None, shape, keyed
         self.initial = thaw(initial, copy=True)
         frame = sys._getframe(1)
-        self._scope, self._place = frame.f_globals, f"{frame.f_code.co_filename}:{frame.f_lineno}"
+        self.place = f"{frame.f_code.co_filename}:{frame.f_lineno}"
+        self._module = frame.f_globals
         self._known_schema: Schema | None = None
+        _alive.add(self)
+
+    def member(self, id: str, /) -> AtomMember:
+        """The value of a keyed atom under one id, to give to `read`, `update` or `derive`."""
+        if not self.keyed:
+            raise TypeError(f"atom {self.name!r} has no members; declare it with keyed=True")
+        if not isinstance(id, str):
+            raise TypeError(f"atom {self.name!r}: an id is a string, not {id!r}")
+        return AtomMember(self, id)
 
     @property
-    def _schema(self) -> Schema:
-        """The JSON Schema of `T`, worked out on first use because that imports `typing`."""
+    def schema(self) -> Schema:
+        """The JSON Schema of `T`. An annotation may name a later class, so it is read late."""
         if self._known_schema is None:
-            from hooktypes.state.declared_type import schema_of
-
-            self._known_schema = schema_of(self)
+            try:
+                written = declared_type(self, self._module, self.initial)
+                self._known_schema = schema_for(written, self._module)
+            except (TypeError, NameError) as error:
+                raise AtomTypeError(self.place, f"atom {self.name!r}: {error}") from None
         return self._known_schema
 
-    def _ref(self, api: Any) -> dict[str, str]:
-        return {"plugin": self.plugin or api.plugin.name, "key": self.key}
+    def check(self, value: object) -> None:
+        """Raises AtomTypeError unless a JSON value fits `T`."""
+        if wrong := misfit(self.schema, value, lookup_in(self.schema.get("$defs", {}))):
+            from hooktypes.matching.diagnose import misfit_text
 
-    async def _load(self, api: Any) -> tuple[Any, int]:
-        stored = thaw(await api.state.get(self._ref(api)), copy=True)
-        found = stored
-        if self.shape is not None:
-            tagged = stored.get("value")
-            is_ours = isinstance(tagged, dict) and tagged.get("shape") == self.shape
-            found = tagged if is_ours else {}
-        value = found["value"] if "value" in found else thaw(self.initial, copy=True)
-        return value, stored["version"]
+            raise AtomTypeError(self.place, f"atom {self.name!r}: {misfit_text(wrong)}")
+
+    # TEMPORARY
+    _schema = schema
+    _place = property(lambda self: self.place)
 
     def __repr__(self) -> str:
         return f"Atom({self.name!r}, {self.initial!r})"
+
+
+class AtomMember:
+    """One value of a keyed atom."""
+
+    __class_getitem__: Any = classmethod(GenericAlias)
+
+    def __init__(self, atom: Atom, id: str) -> None:
+        self.atom, self.id = atom, id
+
+    def __repr__(self) -> str:
+        return f"{self.atom!r}.member({self.id!r})"
 
 
 class Derived:
@@ -61,30 +110,56 @@ class Derived:
 
     __class_getitem__: Any = classmethod(GenericAlias)
 
-    def __init__(self, sources: tuple[Atom | Derived, ...], compute: Callable[..., Any]) -> None:
-        self._sources, self._compute = sources, compute
+    def __init__(self, sources: tuple[Source, ...], compute: Callable[..., Any]) -> None:
+        self.sources, self.compute = sources, compute
+        self._sources = sources  # TEMPORARY
 
 
-def derive(sources: tuple[Atom | Derived, ...], compute: Callable[..., Any], /) -> Derived:
+Source = Atom | AtomMember | Derived
+
+
+def derive(sources: tuple[Source, ...], compute: Callable[..., Any], /) -> Derived:
     """`derive((a, b), lambda a, b: a + b)`."""
     return Derived(tuple(sources), compute)
 
 
-async def read(api: Any, source: Atom | Derived, /) -> Any:
+async def read(api: Any, source: Source, /) -> Any:
     """A copy of the value: the initial one while nothing is stored."""
     if isinstance(source, Derived):
-        return source._compute(*[await read(api, each) for each in source._sources])
-    return (await source._load(api))[0]
+        return source.compute(*[await read(api, each) for each in source.sources])
+    return (await _load(api, *_locate(api, source)))[0]
 
 
-async def update(api: Any, atom: Atom, change: Callable[[Any], Any], /) -> Any:
+async def update(api: Any, atom: Atom | AtomMember, change: Callable[[Any], Any], /) -> Any:
     """Stores `change(value)`, and runs `change` again if another update came between."""
-    from hooktypes.state.declared_type import check_value
-
+    atom, ref = _locate(api, atom)
     while True:
-        value, version = await atom._load(api)
+        value, version = await _load(api, atom, ref)
         changed = thaw(change(value), copy=True)
-        check_value(atom, changed)
+        atom.check(changed)
         stored = changed if atom.shape is None else {"shape": atom.shape, "value": changed}
-        if (await api.state.set(atom._ref(api), stored, {"ifVersion": version}))["isSet"]:
+        if (await api.state.set(ref, stored, {"ifVersion": version}))["isSet"]:
             return changed
+
+
+def _locate(api: Any, target: Atom | AtomMember) -> tuple[Atom, dict[str, str]]:
+    """The atom, and the reference to its value that `api.state` takes."""
+    atom = target.atom if isinstance(target, AtomMember) else target
+    if not isinstance(atom, Atom):
+        raise TypeError(f"wanted an atom or one of its members, not a {type(atom).__name__}")
+    ref = {"plugin": atom.plugin or api.plugin.name, "key": atom.key}
+    if isinstance(target, AtomMember):
+        ref["id"] = target.id
+    elif atom.keyed:
+        raise TypeError(f"atom {atom.name!r} holds a value for each id; pick one with .member(id)")
+    return atom, ref
+
+
+async def _load(api: Any, atom: Atom, ref: dict[str, str]) -> tuple[Any, int]:
+    """The value and its version. A value of another shape reads as the initial one."""
+    stored = found = thaw(await api.state.get(ref), copy=True)
+    if atom.shape is not None:
+        tagged = stored.get("value")
+        found = tagged if isinstance(tagged, dict) and tagged.get("shape") == atom.shape else {}
+    value = found["value"] if "value" in found else thaw(atom.initial, copy=True)
+    return value, stored["version"]

@@ -1,45 +1,37 @@
-"""Finds an atom's `T` at run time, and holds written values to it."""
+"""Finds an atom's `T` at run time."""
 
 from __future__ import annotations
 
-import types
-import typing
-from typing import TYPE_CHECKING, Any
+import sys
 
-from hooktypes.catalog.from_python import schema_for
-from hooktypes.catalog.reach import local_lookup
-from hooktypes.narrowing.validate import misfit
+from hooktypes.schemas import hints
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hooktypes.narrowing.schema import Schema
-    from hooktypes.state.atoms import Atom
+    from typing import Any
+
+    from hooktypes.schemas.hints import Hint
 
 
-def schema_of(atom: Atom) -> Schema:
-    try:
-        return schema_for(_declared(atom), atom._scope)
-    except (TypeError, NameError) as error:
-        raise TypeError(f"{atom._place}: atom {atom.name!r}: {error}") from None
-
-
-def _declared(atom: Atom) -> Any:
-    """`Atom[T](…)`, else `name: Atom[T] = …`, else what the initial value's type suggests."""
+def declared_type(atom: object, module: dict[str, Any], initial: object) -> Hint:
+    """From `Atom[T](…)`, else from `name: Atom[T] = …`, else the type of the initial value."""
     written = getattr(atom, "__orig_class__", None)
-    module = atom._scope
-    annotate = module.get("__annotate__")
-    for name, annotation in (
-        annotate(1) if annotate else module.get("__annotations__", {})
-    ).items():
-        if written is None and module.get(name) is atom:
-            holder = types.SimpleNamespace(__annotations__={name: annotation})
-            written = typing.get_type_hints(holder, module)[name]
-    if arguments := typing.get_args(written):
+    if written is None:
+        named = (hint for name, hint in _annotations(module).items() if module.get(name) is atom)
+        written = hints.unwrapped(next(named, None), hints.Scope(module))[0]
+    if arguments := hints.parts(written)[1]:
         return arguments[0]
-    return object if atom.initial is None else type(atom.initial)
+    return object if initial is None else type(initial)
 
 
-def check_value(atom: Atom, value: object) -> None:
-    if wrong := misfit(atom._schema, value, local_lookup(atom._schema)):
-        from hooktypes.narrowing.diagnose import misfit_text
+def _annotations(module: dict[str, Any]) -> dict[str, Hint]:
+    if sys.version_info >= (3, 14) and (annotate := module.get("__annotate__")):
+        import annotationlib
 
-        raise TypeError(f"atom {atom.name!r}: {misfit_text(wrong)}")
+        # Another variable's annotation may name what is imported only for type checking.
+        return annotationlib.call_annotate_function(annotate, annotationlib.Format.FORWARDREF)
+    return dict(module.get("__annotations__", {}))
+
+
+def check_value(atom: Any, value: object) -> None:  # TEMPORARY
+    atom.check(value)

@@ -1,4 +1,4 @@
-"""The state of hooks that run as many short processes: one SQLite file, keyed by session."""
+"""The state of hooks that run in many processes or threads: one SQLite file, keyed by session."""
 
 from __future__ import annotations
 
@@ -6,12 +6,15 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import Any
 
-from hooktypes.state.memory import address
+from hooktypes.state.refs import address
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+    from hooktypes.matching.values import Json
 
 FORMAT = 1
 KEPT_SECONDS = 30 * 24 * 3600
@@ -27,51 +30,57 @@ _SCHEMA = (
 _ONE = "SELECT value, version FROM atoms WHERE session = ? AND plugin = ? AND key = ?"
 
 
-def state_file() -> Path:
+def state_file() -> str:
+    """Where the values are kept, unless a host is given another file."""
     if data := os.environ.get("CLAUDE_PLUGIN_DATA"):
-        return Path(data, "hooktypes-state.sqlite3")
-    folder = os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state"
-    return Path(folder, "hooktypes", "state.sqlite3")
+        return os.path.join(data, "hooktypes-state.sqlite3")
+    folder = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return os.path.join(folder, "hooktypes", "state.sqlite3")
 
 
 class SqliteState:
-    """Serves `state.get` and `state.set` for one session. Each call is one transaction."""
+    """Serves `state.get` and `state.set` for one session.
 
-    def __init__(self, path: Path, session: str) -> None:
-        self._path, self._session = path, session
+    Each call is one transaction on a connection of its own, so threads and processes may share
+    the file, and an instance too.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], session: str) -> None:
+        self._path, self._session = os.path.abspath(path), session
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, writes: bool = True) -> Iterator[sqlite3.Connection]:
         try:
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with closing(
-                sqlite3.connect(self._path, _LOCK_WAIT_SECONDS, isolation_level=None)
-            ) as db:
-                db.execute("BEGIN IMMEDIATE")
-                self._prepare(db)
+            os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
+            db = sqlite3.connect(self._path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
+            with closing(db):
+                # A writer takes the lock before it reads, so that no write can come between.
+                db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
                 yield db
                 db.execute("COMMIT")
         except (sqlite3.Error, OSError) as error:
             fix = "make it writable, or move it aside if it is damaged"
             raise RuntimeError(f"{self._path}: cannot use the state file: {error}; {fix}") from None
 
-    def _prepare(self, db: sqlite3.Connection) -> None:
+    def _has_tables(self, db: sqlite3.Connection) -> bool:
         found = db.execute("PRAGMA user_version").fetchone()[0]
         if found > FORMAT:
             raise RuntimeError(f"{self._path}: written in format {found}; upgrade hooktypes")
-        for statement in () if found else _SCHEMA:
-            db.execute(statement)
+        return bool(found)
 
-    def get(self, ref: Mapping[str, str]) -> dict[str, Any]:
-        with self._transaction() as db:
-            row = db.execute(_ONE, (self._session, *address(ref))).fetchone()
+    def get(self, ref: Mapping[str, str]) -> dict[str, Json]:
+        key = self._session, *address(ref)
+        with self._transaction(writes=False) as db:
+            row = db.execute(_ONE, key).fetchone() if self._has_tables(db) else None
         return {"value": json.loads(row[0]), "version": row[1]} if row else {"version": 0}
 
     def set(
         self, ref: Mapping[str, str], value: object, options: Mapping[str, int] | None = None
-    ) -> dict[str, Any]:
+    ) -> dict[str, Json]:
         key, now = (self._session, *address(ref)), time.time()
         with self._transaction() as db:
+            for statement in () if self._has_tables(db) else _SCHEMA:
+                db.execute(statement)
             version = (db.execute(_ONE, key).fetchone() or ("", 0))[1]
             if (options or {}).get("ifVersion", version) != version:
                 return {"isSet": False, "version": version}

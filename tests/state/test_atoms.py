@@ -1,10 +1,14 @@
 import asyncio
+import subprocess
+import sys
+from pathlib import Path
 from typing import Literal, TypedDict
 
 import pytest
 
 from hooktypes import Atom, Deny, derive, read, update
 from hooktypes.events.pre_tool_use import Bash
+from hooktypes.state.atoms import atoms_alive
 from hooktypes.testing import event
 
 
@@ -109,3 +113,48 @@ def test_only_the_owner_writes(hooks):
 def test_a_bad_name_is_refused(name):
     with pytest.raises(ValueError, match="no atom name"):
         Atom(name, 0)
+
+
+rows = Atom[int]("rows", 0, keyed=True)
+
+
+def test_each_member_of_a_keyed_atom_has_its_own_value(hooks):
+    async def work(api):
+        for id in ("a", "b#", "a", ""):
+            await update(api, rows.member(id), lambda n: n + 1)
+
+    calls = hooks.load(doing(work), plugin="list").dispatch(event(Bash)).calls
+    assert calls[0] == ("state.get", ({"plugin": "list", "key": "rows", "id": "a"},))
+    assert [hooks.read(rows.member(id)) for id in ("a", "b#", "b", "")] == [2, 1, 0, 1]
+    assert hooks.read(derive((rows.member("a"), count), max)) == 2
+
+
+@pytest.mark.parametrize(
+    ("work", "words"),
+    [
+        (lambda api: read(api, rows), ".member(id)"),
+        (lambda api: read(api, count.member("a")), "keyed=True"),
+        (lambda api: read(api, rows.member(1)), "an id is a string"),
+        (lambda api: update(api, rows.member("a"), str), "atom 'rows'"),
+        (lambda api: update(api, derive((count,), str), str), "not a Derived"),
+    ],
+)
+def test_a_keyed_atom_that_is_misused_names_the_fix(hooks, work, words):
+    assert words in failure_of(hooks.load(doing(work)))
+
+
+def test_atoms_are_listed_while_they_live():
+    held = [Atom("in-a-list", 0)]
+    assert held[0] in atoms_alive()
+    held.clear()
+    assert "in-a-list" not in [atom.name for atom in atoms_alive()]
+
+
+def test_an_atom_of_plain_types_imports_no_heavy_module():
+    code = (
+        "import sys; before = set(sys.modules); from hooktypes import Atom;"
+        "import hooktypes.state.sqlite;"
+        "Atom[dict[str, list[int | None]]]('a', {}).check({'b': [1, None]});"
+        "assert not {'typing', 'pathlib', 'inspect'} & (set(sys.modules) - before)"
+    )
+    subprocess.run([sys.executable, "-S", "-c", code], check=True, cwd=Path(__file__).parents[2])

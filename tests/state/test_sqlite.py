@@ -4,10 +4,12 @@ import sqlite3
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
+from hooktypes.state.memory import MemoryState
 from hooktypes.state.sqlite import KEPT_SECONDS, SqliteState
 from tests.workspace import GUARD, call, denial, module
 
@@ -111,3 +113,27 @@ def test_a_file_that_cannot_be_read_is_named_and_kept(work, store, env, damaged,
     assert denial(json.loads(done.stdout))
     assert str(store) in done.stderr and fix in done.stderr
     assert store.read_bytes() == before
+
+
+@pytest.mark.parametrize("kind", ["memory", "sqlite"])
+def test_threads_that_share_a_store_lose_no_update(store, kind):
+    state = MemoryState() if kind == "memory" else SqliteState(store, "s1")
+
+    class Slow(dict):
+        """Gives other threads their turn between the comparison and the write."""
+
+        def items(self):
+            time.sleep(0.001)
+            return super().items()
+
+    def add_one(id):
+        while True:
+            found = state.get({**REF, "id": id})
+            value = Slow(n=found.get("value", {"n": 0})["n"] + 1)
+            if state.set({**REF, "id": id}, value, {"ifVersion": found["version"]})["isSet"]:
+                return
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(add_one, "aab" * 20))
+    assert [state.get({**REF, "id": id})["value"]["n"] for id in "ab"] == [40, 20]
+    assert state.get(REF) == {"version": 0}

@@ -1,0 +1,102 @@
+"""What a schema becomes once a matcher is known to have matched."""
+
+from __future__ import annotations
+
+from hooktypes.matching import nodes
+from hooktypes.matching.errors import MatcherError
+from hooktypes.schemas.schema import admits, branches, field, is_unknown, items, union
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hooktypes.matching.nodes import Node, Path
+    from hooktypes.schemas.schema import Lookup, Schema
+
+
+def is_every_plugin(key: str, wanted: Node | None) -> bool:
+    """`{"plugin": "*"}` asks for the events of every plugin, and says nothing about the value."""
+    return key == "plugin" and wanted == nodes.Text("*")
+
+
+def narrow_member(
+    member: Schema, node: nodes.Object, lookup: Lookup, depth: int = 0
+) -> Schema | None:
+    """One branch under an object node; None when it cannot match."""
+    if is_unknown(member):
+        return member
+    if member.get("type") != "object":
+        return None
+    declared = member.get("properties", {})
+    changed = {}
+    for key, wanted in nodes.from_tuple(node).fields.items():
+        if isinstance(wanted, nodes.Exempt):
+            continue
+        narrowed = narrow_value(field(member, key), wanted, lookup, depth)
+        if narrowed is None:
+            return None
+        if key in declared and not is_every_plugin(key, wanted):
+            changed[key] = narrowed
+    return {**member, "properties": {**declared, **changed}} if changed else member
+
+
+def narrow_value(schema: Schema | bool, node: Node, lookup: Lookup, depth: int) -> Schema | None:
+    options = branches(schema, lookup)
+    if not options:
+        return None
+    as_declared = {} if isinstance(schema, bool) else schema
+    if depth >= nodes.MAX_DEPTH or any(map(is_unknown, options)) or _is_unchecked(node):
+        return as_declared
+    found = [
+        narrowed
+        for leaf in node.options()
+        for option in options
+        if (narrowed := narrow_branch(option, leaf, lookup, depth)) is not None
+    ]
+    return as_declared if found == options else union(found)
+
+
+def _is_unchecked(node: Node) -> bool:
+    if isinstance(node, nodes.AnyOf):
+        return any(map(_is_unchecked, node.items))
+    return isinstance(node, nodes.Exempt)
+
+
+def narrow_branch(branch: Schema, leaf: Node, lookup: Lookup, depth: int = -1) -> Schema | None:
+    """One branch of any kind under one option of a node. The whole value lies at depth -1."""
+    if isinstance(branch.get("const"), list | dict):
+        return branch if leaf.test(branch["const"], None) else None
+    if branch.get("type") == "array":
+        if narrow_value(items(branch), leaf, lookup, depth + 1) is None:
+            return None
+        return {**branch, "minItems": max(1, branch.get("minItems", 0))}
+    if isinstance(leaf, nodes.Leaf):
+        return branch if leaf.can_match(branch) else None
+    if isinstance(leaf, nodes.Object):
+        return narrow_member(branch, leaf, lookup, depth + 1)
+    wanted = leaf.written()
+    if not admits(branch, wanted):
+        return None
+    return branch if "const" in branch or wanted is None else {"const": wanted}
+
+
+def lone_alternatives(node: nodes.Object, path: Path = ()) -> Iterator[nodes.Object]:
+    """For each alternative of each any-of, a matcher that holds only the way down to it.
+
+    Raises MatcherError for an any-of that has no alternative.
+    """
+    for key, inner in node.fields.items():
+        for lone in _lone_values(inner, (*path, key)):
+            yield nodes.Object({key: lone})
+
+
+def _lone_values(node: Node, path: Path) -> Iterator[Node]:
+    if isinstance(node, nodes.Object):
+        yield from lone_alternatives(node, path)
+    elif isinstance(node, nodes.AnyOf):
+        if not node.items:
+            cause = "an empty list matches nothing"
+            raise MatcherError("empty-any-of", cause, path, fix="name a value")
+        for at, item in enumerate(node.items):
+            yield item
+            yield from _lone_values(item, (*path, at))
