@@ -11,7 +11,12 @@ import pyte
 from tests.engine.harness import ENGINE
 from tests.engine.model import ScriptedModel
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 60
+# Without the second, an interactive engine tries to clone a marketplace from the internet.
+INTERACTIVE = {
+    "TERM": "xterm-256color",
+    "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL": "1",
+}
 
 
 class Screen:
@@ -80,7 +85,7 @@ def on_screen(engine, *flags, steps=(), columns=120, rows=36, env=None):
             str(ENGINE),
             [*map(str, flags), "--permission-mode", "default", "--allowedTools", "Bash"],
             cwd=engine.project,
-            env=engine.environment(model.url) | {"TERM": "xterm-256color"} | (env or {}),
+            env=engine.environment(model.url) | INTERACTIVE | (env or {}),
             dimensions=(rows, columns),
         )
         try:

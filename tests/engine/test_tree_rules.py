@@ -5,35 +5,29 @@ import json
 from tests.engine.screen import on_screen
 from tests.ui.trees import CALLBACK, INVALID, VALID
 
-# The first hook has the second draw each row in turn, and the engine judges each answer.
+# Draws each row in turn. The engine calls the catch handler for those that it refuses.
 JUDGE = """
 const rows = ROWS
-const site = { component: "AbovePrompt" }
-let row, isRefused, turn = Promise.resolve()
+const verdicts = []
+let at = 0, timer
 
 export function register(on) {
-  on("ui.render", site, ($, e, next) => {
-    const judge = async () => {
-      let verdicts = ""
-      for (row of rows) {
-        isRefused = false
-        await next(e)
-        verdicts += isRefused ? 0 : 1
-      }
-      return { type: "Text", children: [`<${verdicts}>`] }
-    }
-    return (turn = turn.then(judge, judge))
-  })
-
-  on("ui.render", site, ($, e, next) => {
+  on("ui.render", { component: "AbovePrompt" }, ($, e, next) => {
     const table = $.ui.resolve(e)
     const element = (row) => {
       if (!Array.isArray(row)) return row
       const given = Object.entries(row[1]).map(([k, v]) => [k, v === CALLBACK ? () => {} : v])
       return h(table[row[0]], Object.fromEntries(given), ...row.slice(2).map(element))
     }
-    return element(row)
-  }).catch(() => void (isRefused = true))
+    if (at === rows.length) return h(table.Text, {}, `<${verdicts.join("")}>`)
+    clearTimeout(timer)
+    timer = setTimeout(() => {
+      at += !next.signal.aborted
+      $.ui.invalidate("ui.render")
+    }, 20)
+    verdicts[at] = 1
+    return element(rows[at])
+  }).catch(() => void (verdicts[at] = 0))
 }
 """
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from hooktypes.chain.clauses import Clause
     from hooktypes.chain.registration import Plugin, Registration
 
-FORMAT = 1
+FORMAT = 2
 RECORD = "hooks/hooktypes.json"
 
 

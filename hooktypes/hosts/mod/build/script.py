@@ -1,27 +1,19 @@
 """`hooks/register.js`: every `on`, `$` call and tier that the plugin uses, spelt out."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
 
-from hooktypes.analysis.call_sites import refuses_on_failure
+from hooktypes.analysis.scan import scan
 from hooktypes.events.refusals import only_decides, refusal
 from hooktypes.hosts.mod.build.sites import sites_of
-from hooktypes.hosts.mod.build.survey import attributes_read, tiers_of, wants_envelope
+from hooktypes.hosts.mod.build.survey import Calls, tiers_named, wants_envelope
+from hooktypes.hosts.mod.build.variants import BuiltHook
 from hooktypes.loading import LoadError
 from hooktypes.matching import nodes
 
-if TYPE_CHECKING:
-    from hooktypes.chain.registration import Registration
-    from hooktypes.hosts.mod.build.survey import Calls
-    from hooktypes.hosts.mod.build.variants import BuiltHook
-    from hooktypes.matching.nodes import Node
-
 _TEMPLATE = """\
-// Written by `hooktypes build`; do not edit. The hooks themselves are in ../python.
+// Written by `hooktypes build`; do not edit. The hooks themselves are Python functions.
 
 import {{ Bridge }} from "./bridge.js"
 
@@ -35,12 +27,14 @@ function host($) {{
   return {{
     root: () => $.plugin.root,
     chosenPython: () => $.env.get("HOOKTYPES_PYTHON"),
+    hookEnv: () => $.process.hookEnv(),
+    projectRoot: () => $.session.root(),
     open: (request) => $.process.open(request),
     send: (request) => $.process.send(request),
     read: (request) => $.process.read(request),
     close: (request) => $.process.close(request),
     log: (text, options) => $.ui.log(text.slice(0, 2000) || " ", options),
-{envelope}{at_exit}\
+{envelope}{drawing}{at_exit}\
     api: {{
 {calls}\
     }},
@@ -55,11 +49,29 @@ export function register(on, options) {{
 _ENVELOPE = """\
     envelope: async () => ({ cwd: await $.session.cwd(), session_id: await $.session.id() }),
 """
+_DRAWING = """\
+    elements: (e) => $.ui.resolve(e),
+    redraw: () => $.ui.invalidate("ui.render"),
+"""
 _AT_EXIT = """\
     spawn: (request) => $.process.spawn(request),
     write: (path, text) => $.fs.write(path, text),
 """
 _EXIT_EVENTS = ("session.end", "classic.SessionEnd", "session.state")
+_SERVED_IN_PYTHON = {"clock.after", "clock.every"}
+_IS_ATOM = "first.plugin === {0} && first.key === {1}"
+_ATOM = "{{ plugin: {0}, key: {1}, id: first.id }}"
+# The calls that must name something by a literal: how to test for one, and the call's arguments.
+_LITERAL_CALLS = {
+    "env.get": ("first === {0}", "{0}"),
+    "env.set": ("first === {0}", "{0}, rest[0] ?? undefined"),
+    "state.get": (_IS_ATOM, _ATOM),
+    "state.set": (_IS_ATOM, _ATOM + ", rest[0], rest[1]"),
+    "ui.render": (
+        "first.plugin === {0} && first.component === {1}",
+        "{{ plugin: {0}, component: {1}, props: first.props, requestId: first.requestId }}",
+    ),
+}
 
 
 def register_js(settings: Mapping[str, object], hooks: list[BuiltHook], calls: Calls) -> str:
@@ -70,9 +82,12 @@ def register_js(settings: Mapping[str, object], hooks: list[BuiltHook], calls: C
         settings=json.dumps(settings),
         hooks="\n".join(f"  {json.dumps(each)}," for each in described),
         envelope=_ENVELOPE * any("envelope" in each for each in described),
+        drawing=_DRAWING * any("draws" in each for each in described),
         at_exit=_AT_EXIT * any(one.selects(name) for one in patterns for name in _EXIT_EVENTS),
         calls="".join(
-            f"      {line}\n" for name in sorted(calls.names) for line in _call(name, calls)
+            f"      {line}\n"
+            for name in sorted(calls.names - _SERVED_IN_PYTHON)
+            for line in _call(name, calls)
         ),
         registrations="\n".join(
             line for number, hook in enumerate(hooks) for line in _registrations(number, hook, bare)
@@ -81,25 +96,37 @@ def register_js(settings: Mapping[str, object], hooks: list[BuiltHook], calls: C
 
 
 def _described(hook: BuiltHook) -> dict[str, object]:
-    first = hook.forms[0]
-    is_plain_refusal = all(form._refuses_on_failure for form in hook.forms)
+    """What the bridge must know of a hook, under any of the options."""
+    first, scans = hook.forms[0], [scan(form) for form in hook.forms]
+    calls = {call.name for found in scans for call in (*found.api_calls, *found.api_guesses)}
     facts = {
         "id": hook.id,
-        "name": first._name,
-        "trace": any("trace" in attributes_read(form) for form in hook.forms),
-        "envelope": any([wants_envelope(form) for form in hook.forms]),
-        "catch": is_plain_refusal and "refuse",
-        "reason": first._refusal_reason,
-        "refusals": any(map(refuses_on_failure, hook.forms)) and _refusals(hook),
+        "name": first.name,
+        "budgetMs": max(form.budget_ms or 0 for form in hook.forms),
+        "draws": _draws(hook),
+        "setsTimers": not calls.isdisjoint(_SERVED_IN_PYTHON),
+        "trace": any("trace" in found.attributes for found in scans),
+        # `Touches` and `Writes` read the working folder.
+        "envelope": any([wants_envelope(form) for form in hook.forms])
+        or any(clause.node.conditions for clause in hook.clauses),
+        "hasHandler": any(form.catch_handler for form in hook.forms),
+        "alwaysRefuses": all(form.refuses_on_failure for form in hook.forms),
+        "reason": first.refusal_reason,
+        "refusals": any(found.fails_closed for found in scans) and _refusals(hook),
     }
     return {key: value for key, value in facts.items() if value}
 
 
-def _refusals(hook: BuiltHook) -> list[dict[str, Any]]:
+def _draws(hook: BuiltHook) -> bool:
+    """A glob does not hear `ui.render`, or Python would be asked about all that is drawn."""
+    return any(clause.pattern.text == "ui.render" for clause in hook.clauses)
+
+
+def _refusals(hook: BuiltHook) -> list[dict[str, object]]:
     """Each way that its events are refused, with null where the reason goes."""
     events: dict[tuple[str, bool], list[str]] = {}
-    for name in dict.fromkeys(name for clause in hook.clauses for name in clause.names()):
-        if result := refusal(hook.forms[0]._catalog, name, None):
+    for name in dict.fromkeys(name for form in hook.forms for name in form.event_names):
+        if result := refusal(hook.forms[0].catalog, name, None):
             events.setdefault((json.dumps(result), only_decides(name)), []).append(name)
     return [
         {"events": names, "result": json.loads(result), "evenAfterNext": is_never_late}
@@ -112,55 +139,47 @@ def _call(name: str, calls: Calls) -> Iterator[str]:
         raise LoadError(f"the catalogue's api call {name!r} is no JavaScript name")
     key = json.dumps(name)
     if name not in calls.literals:
-        # Python has one None, and the engine wants undefined for "no status".
-        arguments = "text ?? undefined, ...rest" if name == "ui.status" else "...rest"
-        yield f"{key}: ({arguments.replace(' ?? undefined', '')}) => $.{name}({arguments}),"
+        # Python has only None, where the engine wants undefined, as in `ui.status(undefined)`.
+        arguments = "rest.map((one) => one ?? undefined)" if name.startswith("ui.") else "rest"
+        yield f"{key}: (...rest) => $.{name}(...{arguments}),"
         return
     yield f"{key}: (first, ...rest) => {{"
     for literal in sorted(calls.literals[name]):
+        test, arguments = _LITERAL_CALLS[name]
         texts = [json.dumps(part) for part in literal]
-        test, spelt = f"first === {texts[0]}", texts[0]
-        if name.startswith("state."):
-            test = f"first.plugin === {texts[0]} && first.key === {texts[1]}"
-            spelt = f"{{ plugin: {texts[0]}, key: {texts[1]} }}"
-        rest = {"state.set": ", rest[0], rest[1]", "env.set": ", rest[0] ?? undefined"}.get(
-            name, ""
-        )
-        yield f"  if ({test}) return $.{name}({spelt}{rest})"
+        yield f"  if ({test.format(*texts)}) return $.{name}({arguments.format(*texts)})"
     yield "  throw new Error(`${JSON.stringify(first)} was not seen when the plugin was built`)"
     yield "},"
 
 
 def _registrations(number: int, hook: BuiltHook, bare: set[str]) -> Iterator[str]:
-    first = hook.forms[0]
-    handlers = [form._handler for form in hook.forms if form._handler]
-    for pattern, matcher in sites_of(first._catalog, hook.clauses, hook.varying):
+    first, function = hook.forms[0], _function(number, hook)
+    catches = _draws(hook) or any(f.catch_handler or f.refuses_on_failure for f in hook.forms)
+    for pattern, matcher in sites_of(first.catalog, hook.clauses, hook.varying):
         arguments = [json.dumps(pattern)]
         # The engine refuses a pattern that is hooked twice with no matcher.
-        if matcher[1] or pattern in bare:
+        if matcher.fields or pattern in bare:
             arguments.append(_literal(matcher))
         else:
             bare.add(pattern)
-        arguments.append(_function(number, first, [form.hook for form in hook.forms]))
-        caught = f"\n    .catch({_function(number, first, handlers)})" if handlers else ""
-        yield f"  on({', '.join(arguments)}){caught}"
+        yield f"  on({', '.join(arguments)}, {function})" + f"\n    .catch({function})" * catches
 
 
-def _function(number: int, hook: Registration, functions: list[Any]) -> str:
-    tiers = sorted({tier for function in functions for tier in tiers_of(function)})
+def _function(number: int, hook: BuiltHook) -> str:
+    tiers = sorted({tier for form in hook.forms for tier in tiers_named(form)})
     ways = ", ".join(f"{tier}: (e) => next.to(e, {json.dumps(tier)})" for tier in tiers)
     arguments = f"host($), hooks[{number}], e, next" + f", {{ {ways} }}" * bool(tiers)
-    if hook._streams:
+    if hook.forms[0].streams:
         return f"async function* ($, e, next) {{ return yield* python.stream({arguments}) }}"
     return f"($, e, next) => python.hook({arguments})"
 
 
-def _literal(node: Node) -> str:
-    kind, value = node
-    if kind == nodes.OBJECT:
-        return f"{{{', '.join(f'{json.dumps(key)}: {_literal(inner)}' for key, inner in value)}}}"
-    if kind == nodes.ANY_OF:
-        return f"[{', '.join(map(_literal, value))}]"
-    if kind == nodes.REGEX:
-        return f"new RegExp({json.dumps(value.source)}, {json.dumps(value.flags)})"
-    return json.dumps(value)
+def _literal(node: nodes.Node) -> str:
+    if isinstance(node, nodes.Object):
+        fields = (f"{json.dumps(key)}: {_literal(inner)}" for key, inner in node.fields.items())
+        return f"{{{', '.join(fields)}}}"
+    if isinstance(node, nodes.AnyOf):
+        return f"[{', '.join(map(_literal, node.items))}]"
+    if isinstance(node, nodes.Regex):
+        return f"new RegExp({json.dumps(node.source)}, {json.dumps(node.flags)})"
+    return json.dumps(node.written())

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from hooktypes.analysis.atom_uses import AtomUse
-from hooktypes.analysis.call_sites import call_sites
 from hooktypes.analysis.scan import Call, scan
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.hook import TIERS, Hook
@@ -145,13 +144,3 @@ def wants_envelope(hook: Hook) -> bool:
     if any(clause.node.conditions for clause in hook.clauses):
         return True
     return not scan(hook).attributes.isdisjoint({*_ENVELOPE, "envelope"})
-
-
-def tiers_of(function: object) -> list[str]:
-    sites = [site for site in call_sites([function]) if site.on_next == "to"]
-    return sorted({str(site.arguments[1]) for site in sites})
-
-
-def attributes_read(hook: Hook) -> frozenset[str]:
-    tiers_named(hook)
-    return scan(hook).attributes

@@ -5,6 +5,9 @@ export class Beneath {
   #results = new Map()
   #rejections = new Map()
   #streams = new Map()
+  #replays = false
+  // What the latest call gave: a promise, or a stream.
+  latest = undefined
 
   constructor(e, next, to, wantsTrace) {
     Object.assign(this, { e, next, to, wantsTrace })
@@ -12,6 +15,18 @@ export class Beneath {
 
   result(op) {
     return this.#results.get(op)
+  }
+
+  // After the hook has failed, `next` gives what it last gave, so that nothing runs twice.
+  replay() {
+    this.#replays = true
+    this.#streams.clear()
+  }
+
+  // Goes on as if the hook were absent.
+  async *skip(streams) {
+    const rest = this.#down({})
+    return streams ? ((yield* rest) ?? rest.result) : rest
   }
 
   rejection(op) {
@@ -33,17 +48,18 @@ export class Beneath {
     }
     if (ask === "next") return this.#settled(op, await this.#down(rewrite))
     if (!this.#streams.has(stream)) this.#streams.set(stream, this.#down(rewrite))
-    const { done, value } = await this.#streams.get(stream).next()
-    return done ? this.#settled(op, value) : { chunk: value }
+    const chunks = this.#streams.get(stream)
+    const { done, value } = await chunks.next()
+    return done ? this.#settled(op, value ?? (await chunks.result)) : { chunk: value }
   }
 
-  // Only the changes travel, so whatever JSON cannot hold stays as it was.
+  // Python sends only its changes, so values that JSON cannot hold stay as they were.
   #down({ changed, removed, tier }) {
+    if (this.#replays && this.latest) return this.latest
     const e = changed ? { ...this.e, ...changed } : this.e
     for (const key of removed ?? []) delete e[key]
-    if (!tier) return this.next(e)
-    if (!this.to?.[tier]) throw new Error(`write the tier as a literal: next.to(e, "${tier}")`)
-    return this.to[tier](e)
+    if (tier && !this.to?.[tier]) throw new Error(`write the tier as a literal: next.to(e, "${tier}")`)
+    return (this.latest = tier ? this.to[tier](e) : this.next(e))
   }
 
   #settled(op, value) {

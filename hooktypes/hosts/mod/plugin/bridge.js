@@ -1,159 +1,226 @@
-// Runs each hook of register.js in the plugin's Python process.
+// Runs each hook of register.js, and each callback that it draws, in the plugin's Python process.
 // Written by `hooktypes build`; do not edit.
 
 import { Beneath } from "./beneath.js"
-import { Exchange, OVERRAN, answer } from "./exchange.js"
-import { isPlumbing, openPipes } from "./pipes.js"
-import { Lost, Process } from "./process.js"
+import { Exchange, OVERRAN, answer, callApi } from "./exchange.js"
+import { isPlumbing } from "./pipes.js"
+import { Resident, hookEnvironment } from "./resident.js"
+import { counterpart, elementsOf } from "./trees.js"
 
-const START_MS = 30_000
 // Python ends an overdue hook by itself, unless the hook blocks it.
 const GRACE_MS = 1_000
-const UNSERVED = ["engine.create", "ui.render", "ui.resolve"]
+const UNSERVED = ["engine.create", "ui.resolve"]
+const TOOL_EVENTS = ["tool.call", "classic.PreToolUse"]
+// A `session.start` hook that runs again gets its first answers to these, as in the engine.
+const MADE_ONCE = ["prompt.submit", "command.run", "agent.spawn"]
 
 export class Bridge {
   #settings
-  #options
-  #latestHost
-  #starting
-  #exchanges = new Map()
-  #count = 0
+  #resident
+  #hasStarted = false
+  // The runs of `session.start` hooks that set timers, to be repeated in a new process.
+  #timerRuns = new Map()
   #said = new Set()
 
   constructor(settings, options) {
     this.#settings = settings
-    this.#options = options
+    const hearOther = (python, host, message) => {
+      if (message.ask) answer(python, host, message, (asked) => callApi(host, asked))
+      else this.#sayAll(host, message)
+    }
+    this.#resident = new Resident(settings, options, hearOther, this.#started.bind(this))
   }
 
   async hook(host, hook, e, next, to) {
-    const steps = this.stream(host, hook, e, next, to, false)
-    return (await steps.next()).value
+    return (await this.stream(host, hook, e, next, to, false).next()).value
   }
 
-  // Runs the hook, or its catch handler if `next` is a handler's.
+  // To the engine, all of a plugin's hooks are one link, and an error in one would skip the others,
+  // guards included. So a failure is handled here. The engine calls this as a catch handler, with
+  // `next.error`, only for what it finds itself, such as a tree that it refuses.
   async *stream(host, hook, e, next, to, streams = true) {
-    const isOurs = !UNSERVED.includes(next.event) && !isPlumbing(next.event, e)
+    const draws = next.event === "ui.render"
+    const isOurs = draws ? hook.draws : !UNSERVED.includes(next.event) && !isPlumbing(next.event, e)
     if (!isOurs && next.error) return undefined
     if (!isOurs) return streams ? yield* next(e) : next(e)
-    if (next.error && hook.catch === "refuse") return this.#refusal(hook, e, next)
     const beneath = new Beneath(e, next, to, hook.trace)
-    let exchange
-    const abort = () => exchange?.send({ abort: true })
+    const run = { host, hook, e, next, beneath, streams, madeOnce: new Map() }
+    if (next.error) {
+      const { kind, message } = next.error
+      if (!next.signal.aborted) this.#failed(run, message ?? "the engine timed it out")
+      return yield* this.#recover({ ...run, error: { kind, message }, called: next.called })
+    }
+    if (hook.setsTimers && next.event === "session.start") this.#timerRuns.set(hook, run)
+    const outcome = yield* this.#attempt(run)
+    if (!outcome.error) return outcome.absent ? yield* beneath.skip(streams) : outcome.result
+    beneath.replay()
+    return yield* this.#recover({ ...run, error: outcome.error, called: Boolean(beneath.latest) })
+  }
+
+  // Runs the hook or its catch handler. Returns {result}, {absent} or {error}.
+  async *#attempt(run) {
+    const { host, e, next, beneath } = run
+    let said
     try {
-      exchange = await this.#begin(host, hook, e, next)
-      if (next.signal.aborted) abort()
-      next.signal.addEventListener("abort", abort)
-      for (;;) {
-        const said = await exchange.receive((asked) => beneath.serve(asked) ?? call(host, asked))
-        if ("chunk" in said) {
-          yield said.chunk
-          exchange.send({ more: true })
-          continue
-        }
-        this.#exchanges.delete(exchange.id)
-        if (said.failure) this.#say(host, said.failure)
-        if (said.error) throw beneath.rejection(said.from) ?? new Error(said.error)
-        if (said.absent) return next.error ? undefined : streams ? yield* next(e) : next(e)
-        return "from" in said ? beneath.result(said.from) : said.result
+      said = yield* this.#converse(run)
+      if (said.absent) return said
+      if (said.result && next.event === "ui.render") {
+        const press = (...pressed) => this.#press(run, said, ...pressed)
+        return { result: elementsOf(said.result, host.elements(e), press) }
       }
     } catch (error) {
-      if (!(error instanceof Lost)) throw error
-      this.#say(host, `${hook.name} failed on ${next.event}: ${error.message}`)
-      if (next.error) return this.#refusal(hook, e, next)
-      throw error
+      this.#failed(run, error.message)
+      return { error: failureOf(error.message), isLost: true }
+    }
+    if (!said.error) return { result: "from" in said ? beneath.result(said.from) : said.result }
+    // An error from beneath that the hook only let through goes on up.
+    if ("from" in said) throw beneath.rejection(said.from)
+    return { error: failureOf(said.error) }
+  }
+
+  // Asks the catch handler. Without its answer, a guard refuses and any other hook is skipped.
+  async *#recover(run) {
+    const outcome = run.hook.hasHandler ? yield* this.#attempt(run) : { isLost: true }
+    if ("result" in outcome) return outcome.result
+    const refusal = (outcome.isLost || run.hook.alwaysRefuses) && this.#refusal(run)
+    return refusal || (yield* run.beneath.skip(run.streams))
+  }
+
+  // Yields the hook's chunks, and returns Python's last message, with the process that sent it.
+  async *#converse({ host, hook, e, next, beneath, error, called, madeOnce, isRepeat }) {
+    const { event, origin, signal } = next
+    const order = { run: hook.id, event, e, origin, error, called }
+    if (hook.envelope && TOOL_EVENTS.includes(event)) order.envelope = await host.envelope()
+    if (order.envelope || event.startsWith("classic.")) order.env = await hookEnvironment(host)
+    if (event === "session.end") order.leftMs = next.budget.remainingMs
+    const budgetMs = error ? this.#settings.catchMs : this.#budgetOf(hook)
+    // A drawing is often superseded, and a read that is aborted with it could lose its piece.
+    const exchange = await this.#begin(host, order, budgetMs, event !== "ui.render")
+    const call = (asked) => {
+      if (!MADE_ONCE.includes(asked.name)) return callApi(host, asked)
+      const key = JSON.stringify([asked.name, asked.args])
+      if (!(isRepeat && madeOnce.has(key))) madeOnce.set(key, callApi(host, asked))
+      return madeOnce.get(key)
+    }
+    const abort = () => exchange.send({ abort: true })
+    let said
+    try {
+      if (signal.aborted) abort()
+      signal.addEventListener("abort", abort)
+      for (;;) {
+        said = await exchange.receive((asked) => beneath.serve(asked) ?? call(asked))
+        if (!("chunk" in said)) break
+        yield said.chunk
+        exchange.send({ more: true })
+      }
+      // The calls of a superseded drawing are aborted, which is no fault of its hook.
+      if (!(event === "ui.render" && signal.aborted)) this.#sayAll(host, said)
+      return { ...said, python: exchange.python }
     } finally {
-      next.signal.removeEventListener("abort", abort)
-      if (exchange && this.#exchanges.delete(exchange.id)) exchange.send({ close: true })
+      signal.removeEventListener("abort", abort)
+      exchange.close()
+      if (!said || "chunk" in said) exchange.send({ close: true })
     }
   }
 
-  async #begin(host, hook, e, next, mayRetry = true) {
-    const { hookMs, catchMs } = this.#settings
-    const python = await this.#python(host, next.signal)
-    const { event, origin, called, signal } = next
-    const wantsEnvelope = hook.envelope && event === "classic.PreToolUse"
-    const envelope = wantsEnvelope ? await host.envelope() : undefined
-    const exchange = this.#open(python, host, signal, (next.error ? catchMs : hookMs) + GRACE_MS)
-    const error = next.error && failureOf(next)
-    const leftMs = event === "session.end" ? next.budget.remainingMs : undefined
-    const sent = exchange.send({ run: hook.id, event, e, origin, envelope, error, called, leftMs })
+  async #begin(host, order, budgetMs, stopsClock, mayRetry = true) {
+    const python = await this.#resident.ready(host, stopsClock)
+    const exchange = new Exchange(python, host, budgetMs + GRACE_MS, stopsClock)
+    const sent = exchange.send(order)
     // A process that was gone before the event came has not run the hook, so a new one may.
     if (!mayRetry || (await exchange.arrives(sent).catch(() => true))) return exchange
-    this.#exchanges.delete(exchange.id)
-    return this.#begin(host, hook, e, next, false)
+    exchange.close()
+    return this.#begin(host, order, budgetMs, stopsClock, false)
   }
 
-  #open(python, host, signal, patienceMs) {
-    const exchange = new Exchange(python, ++this.#count, host, signal, patienceMs)
-    this.#exchanges.set(exchange.id, exchange)
-    this.#latestHost = host
-    return exchange
+  #budgetOf(hook) {
+    return hook.budgetMs ?? this.#settings.hookMs
   }
 
-  async #python(host, signal) {
-    const starting = (this.#starting ??= this.#start(host, signal))
-    const python = await starting.catch((error) => {
-      if (this.#starting === starting) this.#starting = undefined
-      throw error
-    })
-    if (!python.lost) return python
-    if (this.#starting === starting) this.#starting = undefined
-    return this.#python(host, signal)
+  // Runs a finished hook again. Its `next` gives what it gave the first time, and runs nothing.
+  async #repeat(run) {
+    const { event, origin } = run.next
+    const signal = new AbortController().signal
+    const next = Object.assign(async () => run.beneath.latest, { event, origin, signal })
+    const beneath = new Beneath(run.e, next)
+    return (await this.#converse({ ...run, next, beneath, isRepeat: true }).next()).value
   }
 
-  async #start(host, signal) {
-    const chosen = await host.chosenPython().catch(() => undefined)
-    const reasons = []
-    for (const program of chosen ? [chosen] : this.#settings.pythons) {
-      const pipes = await openPipes(host, program).catch((error) => {
-        reasons.push(`Python cannot be started as ${program} (${error.message})`)
-      })
-      if (!pipes) continue
-      const python = new Process(pipes, (message) => this.#hear(python, message))
-      const exchange = this.#open(python, host, signal, START_MS)
-      exchange.send({ load: this.#options })
-      const said = await exchange.receive().catch((error) => void reasons.push(error.message))
-      this.#exchanges.delete(exchange.id)
-      if (said && !said.error && !python.lost) return python
-      python.end(host, "Python did not start")
-      if (said) throw new Lost(said.error ?? python.lost)
+  // Runs a callback of the tree in `drawn`. If Python no longer has that tree, as after a
+  // restart, the hook draws it again and the element with the same key is pressed.
+  async #press(run, drawn, node, prop, args) {
+    const { host, hook } = run
+    const isPressed = async ({ python }, { press }) => {
+      if (python.lost) return false
+      const exchange = new Exchange(python, host, this.#budgetOf(hook) + GRACE_MS, true)
+      try {
+        const sent = exchange.send({ press: press.handle, prop, args })
+        if (!(await exchange.arrives(sent))) return false
+        const said = await exchange.receive((asked) => callApi(host, asked))
+        this.#sayAll(host, said)
+        return !said.absent
+      } finally {
+        exchange.close()
+      }
     }
-    const fix = "install Python 3.11 or later with hooktypes, and name it in HOOKTYPES_PYTHON"
-    throw new Lost(`${reasons.join("; ")}; ${fix}`)
+    try {
+      if (await isPressed(drawn, node)) return
+      const fresh = await this.#repeat(run)
+      const same = fresh.result && counterpart(node, drawn.result, fresh.result)
+      if (!same || !(await isPressed(fresh, same))) {
+        this.#say(host, `${title(hook)} no longer draws "${node.props.key}", so nothing was done`)
+      }
+      host.redraw()
+    } catch (error) {
+      this.#say(host, `${title(hook)} failed in ${prop}: ${error.message}`)
+    }
   }
 
-  #hear(python, message) {
-    const exchange = this.#exchanges.get(message?.id)
-    const host = this.#latestHost
-    if (exchange) exchange.deliver(message)
-    else if (!message) for (const each of this.#exchanges.values()) each.deliver()
-    // Work that a hook left running may still call `api`.
-    else if (message.ask) answer(python, host, message, (asked) => call(host, asked))
+  #started(python, host) {
+    // The first start may have taken longer than the engine waits for a drawing.
+    if (!this.#hasStarted) host.redraw?.()
+    this.#hasStarted = true
+    for (const run of python.pipes.isForExit ? [] : this.#timerRuns.values()) {
+      // A hook whose repeat ends Python is not repeated again.
+      this.#timerRuns.delete(run.hook)
+      this.#repeat(run).then(
+        () => this.#timerRuns.set(run.hook, run),
+        (error) => this.#say(host, `${title(run.hook)} failed on a restart: ${error.message}`),
+      )
+    }
   }
 
-  // What a guard answers when it fails and Python cannot be asked, or need not be.
-  #refusal(hook, e, next) {
+  // What a guard answers when it has failed and has no handler, or Python cannot run its handler.
+  #refusal({ hook, e, next, error, called }) {
     const refusal = hook.refusals?.find(({ events }) => events.includes(next.event))
-    if (!refusal || (next.called && !refusal.evenAfterNext)) return undefined
-    const cause = failureOf(next).message ?? "timed out"
+    if (!refusal || (called && !refusal.evenAfterNext)) return undefined
+    // To block a stop that was already blocked once would keep the turn going for ever.
+    if (e.stop_hook_active || next.event === "classic.TeammateIdle") return undefined
+    const cause = error.message ?? "timed out"
     const why = hook.reason ?? `${this.#settings.name}: ${hook.name} failed: ${cause}`
     return JSON.parse(JSON.stringify(refusal.result), (_, value) => value ?? why)
   }
 
-  // The person sees each failure once, and the debug log every time.
+  #failed({ host, hook, next }, cause) {
+    this.#say(host, `${title(hook)} failed on ${next.event}: ${cause}`)
+  }
+
+  #sayAll(host, { failure }) {
+    for (const text of failure?.split("\n\n") ?? []) this.#say(host, text)
+  }
+
+  // The user sees each failure once, and the debug log has it every time.
   #say(host, text) {
     host.log(text, this.#said.has(text) ? { to: "debug" } : undefined)
-    if (this.#said.size < 100) this.#said.add(text)
+    if (this.#said.size >= 100) this.#said.delete(this.#said.values().next().value)
+    this.#said.add(text)
   }
 }
 
-function failureOf({ error }) {
-  const message = error.message?.replace(/^Error: /, "")
-  const isLate = error.kind === "timeout" || message?.startsWith(OVERRAN)
-  return isLate ? { kind: "timeout" } : { kind: "throw", message }
+function title(hook) {
+  return `${hook.id.split("#")[0]}: ${hook.name}`
 }
 
-async function call(host, { ask, name, args }) {
-  if (ask !== "call") throw new Error("next was called after its hook had ended")
-  return { value: await host.api[name](...args) }
+function failureOf(message) {
+  return message.startsWith(OVERRAN) ? { kind: "timeout" } : { kind: "throw", message }
 }

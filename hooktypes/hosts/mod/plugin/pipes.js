@@ -3,34 +3,36 @@
 
 const LAUNCHER = "/hooks/hooktypes_launch.py"
 const PIPE_EVENTS = /^process\.(open|spawn|send|read|end|signal|close)$/
+// What Python prints goes to the debug log after this.
+export const PRINTED = "python: "
 
-// The start and the pipes of a mod's Python. To hear of these, Python would need them first.
+// Whether an event is part of running a Python mod. A hook that heard it would wait for itself.
 export function isPlumbing(event, e) {
+  if (event === "process.hookEnv") return true
   if (event === "env.get") return e.name === "HOOKTYPES_PYTHON"
+  if (event === "ui.log") return e.to === "debug" && e.text.startsWith(PRINTED)
   if (event === "fs.write") return /[\\/]hooktypes-mailbox-\w+\/\d+$/.test(e.path)
-  const { argv } = PIPE_EVENTS.test(event) ? (e.subject ?? e) : {}
-  return argv?.length === 2 && argv[1].endsWith(LAUNCHER)
+  return PIPE_EVENTS.test(event) && Boolean((e.subject ?? e).argv?.at(-1)?.endsWith(LAUNCHER))
 }
 
-export async function openPipes(host, program) {
-  const argv = [program, host.root() + LAUNCHER]
+export async function openPipes(host, command) {
   try {
-    const { token } = await host.open({ argv })
+    const { token } = await host.open(command)
     return {
-      send: (host, text) => host.send({ token, text }),
-      read: (host) => host.read({ token }),
-      close: (host) => host.close({ token }),
+      send: (text) => host.send({ token, text }),
+      read: () => host.read({ token }),
+      close: () => host.close({ token }),
     }
   } catch (error) {
     if (!host.spawn || !/no longer running/.test(error.message)) throw error
-    return openMailbox(host, argv)
+    return openMailbox(host, command)
   }
 }
 
-// Before the events of its exit the engine ends every held child, and opens no other. A spawned
-// one has no input, so Python names a folder, and takes numbered files from it.
-async function openMailbox(host, argv) {
-  const output = host.spawn({ argv, env: { HOOKTYPES_MAILBOX: "1" } })
+// Before the events of its exit, the engine ends every child with open pipes and opens no other.
+// A spawned child has no input, so Python names a folder and reads numbered files from it.
+async function openMailbox(host, { argv, env }) {
+  const output = host.spawn({ argv, env: { ...env, HOOKTYPES_MAILBOX: "1" } })
   let folder
   let count = 0
   while (!folder) {
@@ -39,7 +41,8 @@ async function openMailbox(host, argv) {
     folder = /^mailbox (.+)$/m.exec(value.text)?.[1]
   }
   return {
-    send: (host, text) => host.write(`${folder}/${count++}`, `${text}\0`),
+    isForExit: true,
+    send: (text) => host.write(`${folder}/${count++}`, `${text}\0`),
     read: () => output.next().then(({ done, value }) => (done ? { exit: value } : value)),
     close: () => output.return(),
   }
