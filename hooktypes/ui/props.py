@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from hooktypes.events.frozen import thaw
+from hooktypes.matching.diagnose import declared_keys, misfit_text
 from hooktypes.matching.errors import brief
 from hooktypes.matching.suggest import hint
-from hooktypes.narrowing.diagnose import declared_keys, misfit_text
-from hooktypes.narrowing.schema import branches, items
-from hooktypes.narrowing.validate import misfit
+from hooktypes.schemas.schema import branches, items
+from hooktypes.schemas.validate import misfit
 from hooktypes.ui.rules import Node, TreeError, check_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hooktypes.narrowing.schema import Lookup, Schema
+    from hooktypes.schemas.schema import Lookup, Schema
 
 _PLAIN_TYPES = {"string": str, "boolean": bool, "number": int, "integer": int}
 

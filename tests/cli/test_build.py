@@ -56,6 +56,8 @@ def test_only_what_the_plugin_uses_is_spelt_out(work):
     """
     script = built(work, module(body, top))
     plumbing = {
+        "process.hookEnv",
+        "session.root",
         "plugin.root",
         "ui.log",
         *(f"process.{m}" for m in ("open", "send", "read", "close")),
