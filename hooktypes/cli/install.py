@@ -1,39 +1,34 @@
 """Writes the settings entries that run a hooks module, or takes them out again.
 
-The module is imported, so its top-level code runs. Everything else in the file is kept.
+The module is imported, so its top-level code runs. Everything else in the file is kept, and so
+are the flags of the last `install` and the keys that you added to its entries.
 """
 
 import argparse
-import os
-import shlex
+import json
 import shutil
 import sys
-import sysconfig
-from collections.abc import Mapping
-from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
-from hooktypes.cli.host_flags import add_host_flags, host_words
+from hooktypes.cli.host_flags import add_host_flags
 from hooktypes.hosts import http
-from hooktypes.hosts.classic.entries import FORMAT, MARK, groups_for, mark_of
-from hooktypes.hosts.classic.host import unservable
-from hooktypes.hosts.classic.needs import needs_of
-from hooktypes.hosts.command import main as command
-from hooktypes.loading import LoadError, load_for_reading
-from hooktypes.settings.editing import plan_edit
+from hooktypes.installing.choices import Choices, start_of
+from hooktypes.installing.launcher import requirement_for
+from hooktypes.installing.main import Outcome, install, remove
+from hooktypes.installing.shell_words import PROJECT, typed_words
+from hooktypes.installing.target import Target
+from hooktypes.loading import LoadError
+from hooktypes.requirements.origins import without_credentials
 from hooktypes.settings.findings import SettingsError
-from hooktypes.settings.loading import load_file, settings_path
-
-_PROJECT = "${CLAUDE_PROJECT_DIR}"
-# What `install` decides. Any other key on an entry is the user's, and stays.
-_OWN_KEYS = ("type", "command", "args", "url", "headers", "allowedEnvVars", "onFailure", MARK)
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add_host_flags(parser)
+    # A flag that is not given keeps the value that the entries have.
+    parser.set_defaults(budget_ms=None, catch_ms=None)
     add = parser.add_argument
+    add("--log", metavar="FILE", help="append a line for each event, with its whole payload")
     add("--scope", choices=("project", "local", "user"), default="project", help="default: project")
     add("--project", type=Path, default=Path(), metavar="DIR", help="default: the working folder")
     how = parser.add_mutually_exclusive_group()
@@ -41,110 +36,108 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         "--command",
         dest="launcher",
         metavar="WORDS",
-        help="what starts hooktypes, such as 'uv run hooktypes'",
+        help="what starts hooktypes in place of the launcher, such as 'uv run hooktypes'",
     )
     how.add_argument(
         "--http", nargs="?", const=f"http://127.0.0.1:{http.DEFAULT_PORT}/", metavar="URL",
         help="write http entries for `hooktypes serve` (default: %(const)s)",
     )  # fmt: skip
+    add(
+        "--source",
+        metavar="URL",
+        help="the URL or path that teammates install hooktypes from (default: this copy's)",
+    )
+    add("--reset", action="store_true", help="forget the flags of earlier installs")
     add("--dry-run", action="store_true", help="show the diff, and write nothing")
     add("--remove", action="store_true", help="take the module's entries out")
 
 
 def main(args: argparse.Namespace) -> int:
+    target = _target(args)
+    try:
+        if args.remove:
+            outcome = remove(target, dry_run=args.dry_run)
+        else:
+            outcome = install(target, _choices(args, target), args.reset, args.dry_run)
+    except SettingsError as error:
+        print(error.finding, file=sys.stderr)
+        return 1
+    except OSError as error:
+        raise LoadError(f"{error.filename}: {error.strerror}; check the path") from None
+    for warning in outcome.warnings:
+        _warn(warning)
+    if outcome.obstacle:
+        print(
+            f"hooktypes: {target.settings} has the entries, but {args.file} will not run: "
+            f"{outcome.obstacle}",
+            file=sys.stderr,
+        )
+        return 1
+    _report(args, target, outcome)
+    return 0
+
+
+def _target(args: argparse.Namespace) -> Target:
     if not args.project.is_dir():
         args.parser.error(f"{args.project} is not a folder")
-    module = _spelt(args.file, args)
-    if args.scope == "project" and not module.startswith(_PROJECT):
+    target = Target(args.file, args.scope, args.project)
+    if args.scope == "project" and not target.module.startswith(PROJECT):
         args.parser.error(
             f"{args.file} is outside the project, where others would not find it; "
             "move it in, or use --scope local or --scope user"
         )
-    if "${" in module.removeprefix(_PROJECT):
+    if "${" in target.name:
         args.parser.error(f"the engine would read a variable in the path {args.file}; rename it")
-    path = settings_path(args.scope, args.project)
-
-    def is_ours(raw: Mapping[str, Any]) -> bool:
-        return bool(mark_of(raw).get("module") == module)
-
-    old = [handler for handler in load_file(path).handlers if is_ours(handler.raw)]
-    for handler in old:
-        if mark_of(handler.raw).get("format") != FORMAT:
-            raise LoadError(f"{handler.place}: written by a newer hooktypes; upgrade")
-    wanted = {} if args.remove else _wanted(args, module)
-    for handler in old:
-        kept = {key: value for key, value in handler.raw.items() if key not in _OWN_KEYS}
-        for group in wanted.get(handler.event, ()):
-            group["hooks"][0] |= kept
-    try:
-        edit = plan_edit(path, is_ours, wanted)
-        if not args.dry_run:
-            edit.write()
-    except SettingsError as error:
-        print(error.finding, file=sys.stderr)
-        return 1
-    if not edit.changed:
-        print(f"{path}: {'no entries for ' + args.file if args.remove else 'up to date'}")
-    elif args.dry_run:
-        print(edit.diff, end="")
-    else:
-        print(f"{path}: {'removed' if args.remove else 'installed'} {args.file}")
-        for event, groups in wanted.items():
-            for group in groups:
-                closed = ", blocks on failure" * ("onFailure" in group["hooks"][0])
-                print(f"  {event} {group.get('matcher', '*')}{closed}")
-    return 0
+    return target
 
 
-def _spelt(file: str, args: argparse.Namespace) -> str:
-    """A path as an entry holds it: from the project's root where the scope allows."""
-    for resolve in (os.path.abspath, os.path.realpath) if args.scope != "user" else ():
-        path, project = Path(resolve(file)), resolve(args.project)
-        if path.is_relative_to(project):
-            return f"{_PROJECT}/{path.relative_to(project).as_posix()}"
-    return os.path.abspath(file)
-
-
-def _wanted(args: argparse.Namespace, module: str) -> dict[str, list[dict[str, Any]]]:
-    with redirect_stdout(sys.stderr):
-        loaded = load_for_reading(args.file, options=args.options)
-    name, unserved = (http.NAME, http.UNSERVED) if args.http else (command.NAME, ())
-    for problem in unservable(loaded, name, unserved):
-        raise LoadError(problem)
-    needs = list(needs_of(loaded.plugin.hooks, unserved))
-    if not needs:
-        raise LoadError(f"{args.file}: it hooks no classic event, so there is nothing to install")
-    return groups_for(needs, module, _http_handler(args) if args.http else _command(args, module))
-
-
-def _http_handler(args: argparse.Namespace) -> dict[str, object]:
-    if urlsplit(args.http).scheme not in ("http", "https"):
-        args.parser.error(f"{args.http!r} is not an http URL")
-    if host_words(args):
-        args.parser.error(f"with --http, give {host_words(args)[0]} to `hooktypes serve`")
-    token = http.TOKEN_VARIABLE
-    headers = {"Authorization": f"Bearer ${token}"}
-    return {"type": "http", "url": args.http, "headers": headers, "allowedEnvVars": [token]}
-
-
-def _command(args: argparse.Namespace, module: str) -> dict[str, object]:
-    program, *words = shlex.split(args.launcher or "") or _launcher(args)
-    if "/" not in program and not shutil.which(program):
-        print(
-            f"hooktypes: warning: {program} is not on PATH, where Claude Code will look for it; "
-            "add it there, or use --command or --scope local",
-            file=sys.stderr,
-        )
-    return {
-        "type": "command",
-        "command": program,
-        "args": [*words, "run", module, *host_words(args)],
+def _choices(args: argparse.Namespace, target: Target) -> Choices:
+    given = {
+        "--plugin": args.plugin,
+        "--options": None if args.options is None else json.dumps(args.options),
+        "--budget-ms": args.budget_ms and f"{args.budget_ms:.15g}",
+        "--catch-ms": args.catch_ms and f"{args.catch_ms:.15g}",
+        "--log": args.log and target.spelt(args.log),
     }
+    flags = {flag: value for flag, value in given.items() if value}
+    if args.http is not None and urlsplit(args.http).scheme not in ("http", "https"):
+        args.parser.error(f"{args.http!r} is not an http URL")
+    if args.http and urlsplit(args.http).password and target.scope == "project":
+        args.parser.error(f"the URL holds a password; set {http.TOKEN_VARIABLE} in its place")
+    if args.http and flags:
+        args.parser.error(f"with --http, give {next(iter(flags))} to `hooktypes serve`")
+    if args.source and without_credentials(args.source) != args.source:
+        _warn("the credentials and the query of --source are left out, since others will read it")
+    source = requirement_for(args.source, target) if args.source else None
+    return Choices(_start(args), args.http, flags, source)
 
 
-def _launcher(args: argparse.Namespace) -> list[str]:
-    script = shutil.which("hooktypes", path=sysconfig.get_path("scripts"))
-    program = _spelt(script or sys.executable, args)
-    if args.scope == "project" and not program.startswith(_PROJECT):
-        return ["hooktypes"]
-    return [program] if script else [program, "-m", "hooktypes"]
+def _start(args: argparse.Namespace) -> str | None:
+    try:
+        words = typed_words(args.launcher or "")
+    except ValueError:
+        args.parser.error("a quote in --command is not closed")
+    if words and not {"/", "\\", "="} & {*words[0]} and not shutil.which(words[0]):
+        _warn(f"{words[0]} is not on PATH, where Claude Code will look for it")
+    return start_of(words) if words else None
+
+
+def _warn(text: str) -> None:
+    print(f"hooktypes: warning: {text}", file=sys.stderr)
+
+
+def _report(args: argparse.Namespace, target: Target, outcome: Outcome) -> None:
+    if not outcome.diff and not outcome.launcher_files:
+        print(
+            f"{target.settings}: {'no entries for ' + args.file if args.remove else 'up to date'}"
+        )
+    elif args.dry_run:
+        print(outcome.diff, end="")
+        for path in outcome.launcher_files:
+            print(f"would write {path}")
+    else:
+        print(f"{target.settings}: {'removed' if args.remove else 'installed'} {args.file}")
+        for entry in outcome.entries:
+            print(f"  {entry.summary}")
+        if outcome.launcher_files and args.scope == "project":
+            print(f"commit it together with {target.launcher.parent}/")

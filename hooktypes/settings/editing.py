@@ -6,15 +6,20 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
+
+from filelock import SoftFileLock, Timeout
 
 from hooktypes.settings import codes
 from hooktypes.settings.json_edits import JsonText
 from hooktypes.settings.reading.document import Document, decode, describe, read_bytes, refuse
 from hooktypes.settings.reading.json_text import parse_json
+
+_LOCK_WAIT_SECONDS = 60
 
 IsOurs = Callable[[Mapping[str, Any]], bool]
 Entries = Mapping[str, Sequence[Mapping[str, Any]]]
@@ -41,7 +46,10 @@ class Edit:
         return "".join(line if line.endswith("\n") else line + unended for line in lines)
 
     def write(self) -> None:
-        """Replaces the file in one step, or raises SettingsError and leaves it as it was."""
+        """Replaces the file in one step, or raises SettingsError and leaves it as it was.
+
+        A file of another user's, which a new one could not be given to, is written in place.
+        """
         if self.new is None or not self.changed:
             return
         target = Path(os.path.realpath(self.path))
@@ -59,12 +67,42 @@ class Edit:
                     os.fsync(stream.fileno())
                 if _current_text(self.path) != self.old:
                     _decline(self.path, 1, "the file changed after it was read", "try again")
-                os.replace(draft, target)
+                if _gets_owner(draft, target):
+                    os.replace(draft, target)
+                else:
+                    target.write_bytes(self.new.encode())
             finally:
                 draft.unlink(missing_ok=True)
         except OSError as error:
             message = f"the file cannot be written: {error.strerror}"
             _decline(self.path, 1, message, "check its folder and permissions")
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Makes others who lock the file wait. Hold it from `plan_edit` to `write`."""
+    target = Path(os.path.realpath(path))
+    # This kind of lock leaves no file behind in the user's repository.
+    lock = SoftFileLock(target.with_name(f".{target.name}.hooktypes-lock"))
+    try:
+        lock.acquire(_LOCK_WAIT_SECONDS)
+    except Timeout:
+        fix = f"try again, or delete {lock.lock_file} if no install is running"
+        _decline(path, 1, "another install holds the file", fix)
+    except OSError as error:
+        message = f"the file cannot be written: {error.strerror}"
+        _decline(path, 1, message, "check its folder and permissions")
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def our_groups(path: Path, is_ours: IsOurs) -> dict[str, list[dict[str, Any]]]:
+    """For each event, the file's groups with only the handlers that `is_ours` accepts."""
+    text = (_current_text(path) or "").removeprefix("\ufeff")
+    events = _editable_events(parse_json(path, text), {})
+    return {event: own for event, groups in events.items() if (own := _our_groups(groups, is_ours))}
 
 
 def plan_edit(path: Path, is_ours: IsOurs, wanted: Entries) -> Edit:
@@ -98,6 +136,19 @@ def plan_edit(path: Path, is_ours: IsOurs, wanted: Entries) -> Edit:
         for event in stale:
             _rewrite_event(editor, event, events.get(event), wanted.get(event, []), is_ours)
     return Edit(path, old, bom + editor.text)
+
+
+def _gets_owner(draft: Path, target: Path) -> bool:
+    """Gives the draft the owner and the group of the file that it replaces, if that is allowed."""
+    if not target.exists():
+        return True
+    old, new = target.stat(), draft.stat()
+    try:
+        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+            shutil.chown(draft, old.st_uid, old.st_gid)
+    except PermissionError:
+        return False
+    return True
 
 
 def _current_text(path: Path) -> str | None:

@@ -148,7 +148,7 @@ def test_a_published_plugin_holds_no_path_and_has_a_version(work):
     out = work.project / "out"
     texts = "".join((out / name).read_text() for name in files_in(out))
     assert str(work.project) not in texts
-    assert '"pythons": ["python3"]' in texts
+    assert '"python": "python3"' in texts
     record = json.loads((out / "hooks/hooktypes.json").read_text())
     work.write("out/hooks/hooktypes.json", record | {"format": record["format"] + 1})
     assert "upgrade hooktypes" in built(work, GUARD, status=1)

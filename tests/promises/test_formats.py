@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from hooktypes.hosts.classic.entries import FORMAT
 from tests.engine.model import bash
 from tests.promises.test_surface import RELEASES
 from tests.workspace import call, denial
@@ -77,10 +78,11 @@ def test_a_settings_entry_runs_and_is_migrated(work, released):
 
     path = work.write(".claude/settings.json", (released / "settings.json").read_bytes())
     assert_guarded()
-    work.hooktypes("install", "guard.py", "--options", '{"reason": "not that"}')
+    work.hooktypes("install", "guard.py")
     [[group]] = json.loads(path.read_text())["hooks"].values()
     [entry] = group["hooks"]
-    assert entry["onFailure"] == "block"
+    assert (entry["hooktypes"]["format"], entry["onFailure"]) == (FORMAT, "block")
+    assert "--budget-ms 9000" in entry["command"]
     assert_guarded()
 
 

@@ -3,7 +3,6 @@
 import json
 import math
 import re
-import sys
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -57,7 +56,7 @@ def build(
     calls = calls_of(plugin.hooks, atoms)
     settings = {
         "name": plugin.name,
-        "pythons": [python] if python else [sys.executable, "python3"],
+        "python": python,
         "hookMs": budgets.hook_ms,
         "catchMs": budgets.catch_ms,
     }

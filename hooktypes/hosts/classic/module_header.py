@@ -1,0 +1,61 @@
+"""The header by which an HTTP entry names its module, so that another's server refuses it.
+
+Two projects may each have a `guard.py`, so the header holds a digest of the module's source as
+well as its path. A server accepts the digest of its own source, which a worktree or a deployed
+copy shares. After an edit it accepts what an entry in its own project's settings sends.
+"""
+
+import hashlib
+import os
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from hooktypes.hosts.classic.entries import module_of
+from hooktypes.requirements.imports import with_neighbours
+from hooktypes.settings.loading import load_file, settings_path
+from hooktypes.settings.model import HttpHandler
+
+HEADER = "X-Hooktypes-Module"
+
+
+def header_value(module: Path, name: str) -> str:
+    """`name` is the module's path from the project's root."""
+    return f"{quote(os.fsencode(name))}?{_digest(module)}"
+
+
+class ServedModule:
+    """The module that a server has loaded."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = Path(os.path.abspath(path))
+        self._digests = {_digest(self._path)}
+
+    def mismatch(self, value: str) -> str | None:
+        """Why a request with this header is for another module, or None if it is for this one."""
+        name, _, digest = value.rpartition("?")
+        if digest not in self._digests:
+            self._digests |= self._installed_digests()
+        if digest in self._digests:
+            return None
+        return (
+            f"this server runs {self._path}, which is not the {unquote(name or value)} that the "
+            "entry names; give each module a port of its own, or run `hooktypes install` again"
+        )
+
+    def _installed_digests(self) -> set[str]:
+        files = [settings_path("user", self._path.parent)]
+        for folder in self._path.parents:
+            files += [settings_path(scope, folder) for scope in ("project", "local")]
+        return {
+            handler.headers.get(HEADER, "").rpartition("?")[2]
+            for settings in map(load_file, filter(os.path.isfile, files))
+            for handler in settings.handlers
+            if isinstance(handler, HttpHandler) and module_of(handler, settings) == self._path
+        } - {""}
+
+
+def _digest(module: Path) -> str:
+    sources = [file.read_bytes() for file in with_neighbours(module) if file.suffix == ".py"]
+    # Git may have changed the line endings.
+    whole = b"\0".join([os.fsencode(module.name), *sources]).replace(b"\r\n", b"\n")
+    return hashlib.sha256(whole).hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""What `hooktypes install` writes: a module's settings entries, and their launcher."""

@@ -1,0 +1,224 @@
+"""The shell script that an entry starts. It finds the environment, or sets one up.
+
+It is a shell script because a second start of Python would double a hook's time.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import sys
+import sysconfig
+import tomllib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hooktypes.installing.target import Target
+from hooktypes.loading import LoadError
+from hooktypes.requirements.imports import pinned_requirements
+from hooktypes.requirements.origins import origin_of, without_credentials
+from hooktypes.requirements.script_block import (
+    ScriptBlock,
+    normal_name,
+    python_range,
+    script_block,
+)
+
+_TEMPLATE = Path(__file__).with_name("launcher.sh")
+
+
+@dataclass
+class Launcher:
+    """The launcher's files by their paths, with None for one that must not exist."""
+
+    files: dict[Path, str | None]
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def changed(self) -> list[Path]:
+        return [path for path, text in self.files.items() if _text_of(path) != text]
+
+    def write(self) -> None:
+        for path in self.changed:
+            text = self.files[path]
+            if text is None:
+                path.unlink()
+                continue
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # A shell reads a script as it runs it, so the old one must stay whole.
+            draft = path.with_name(f".{path.name}.tmp")
+            draft.write_bytes(os.fsencode(text))
+            draft.replace(path)
+
+
+def launcher_for(target: Target, source: str | None) -> Launcher:
+    """`source` is the requirement that installs hooktypes, if the user named one."""
+    block, earlier = script_block(target.path), _settings_in(target.launcher)
+    project = None if block else _uv_project(target)
+    hooktypes = source or _own_requirement(target, earlier.get("hooktypes"))
+    packages, local = _packages(target, block)
+    venv = _venv(target, project, earlier.get("venv"))
+    settings = {
+        "name": target.launcher.stem,
+        "kind": "script" if block else "uv-project" if project else "plain",
+        "venv": venv,
+        "pythons": python_range(block),
+        "hooktypes": hooktypes,
+        "packages": "".join(f" {shlex.quote(each)}" for each in packages),
+    }
+    # The launcher is in .claude/hooktypes/. One of the user's scope has no project to look in.
+    lines = ["root=${0%/*}" if target.scope == "user" else "root=${0%/*/*/*}"]
+    lines += [f"{name}={shlex.quote(value)}" for name, value in settings.items()]
+    folder = target.launcher.parent
+    launcher = Launcher(
+        {
+            folder / ".gitignore": "*\n" if target.scope == "local" else "local/\n",
+            folder / ".gitattributes": "*.sh text eol=lf\n",
+            _note(target): _note_text(target, project is not None),
+            target.launcher: _TEMPLATE.read_text("utf-8").replace("@SETTINGS@", "\n".join(lines)),
+        }
+    )
+    if target.scope == "project":
+        launcher.warnings += _sharing_warnings(hooktypes, [] if project else local)
+    return launcher
+
+
+def remove_launcher(target: Target) -> None:
+    """Takes away the launcher and its environment, and the folder with the last launcher."""
+    folder, name = target.launcher.parent, target.launcher.stem
+    if not target.launcher.exists():
+        return
+    target.launcher.unlink()
+    for path in (folder / "local").glob(f"{name}.*"):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    if not any(folder.glob("*.sh")):
+        for file in (".gitignore", ".gitattributes"):
+            (folder / file).unlink(missing_ok=True)
+        for empty in (folder / "local", folder):
+            with suppress(OSError):
+                empty.rmdir()
+
+
+def requirement_for(text: str, target: Target) -> str:
+    """What `--source` means: a URL, a path, or a whole requirement. Credentials are left out."""
+    text = without_credentials(re.sub(r"^hooktypes\s*@\s*", "", text.strip()))
+    if re.match(r"[\w+]+://", text):
+        return f"hooktypes @ {text}"
+    if not os.path.exists(text):
+        raise LoadError(
+            f"--source {text}: this is neither a URL nor a path, and hooktypes is on no package "
+            "index; name its repository (git+https://…), its wheel or its folder"
+        )
+    return _path_requirement(Path(text), target)
+
+
+def installed_program() -> Path | None:
+    """The `hooktypes` program of this environment."""
+    for folder in (sysconfig.get_path("scripts"), os.path.dirname(sys.argv[0])):
+        if folder and (found := shutil.which("hooktypes", path=folder)):
+            return Path(found).absolute()
+    return None
+
+
+def _path_requirement(path: Path, target: Target) -> str:
+    inside = target.inside_project(path)
+    return f"hooktypes @ {path.resolve().as_uri()}" if inside is None else f"./{inside}"
+
+
+def _own_requirement(target: Target, earlier: str | None) -> str:
+    """Empty if the origin is unknown. A teammate's local copy never replaces an earlier origin."""
+    origin = origin_of("hooktypes")
+    if origin is None:
+        return earlier or ""
+    if origin.path is None:
+        return f"hooktypes @ {origin.url}"
+    if origin.url.startswith("file:") and target.inside_project(origin.path) is not None:
+        return _path_requirement(origin.path, target)
+    return earlier if earlier and "file:" not in earlier else f"hooktypes @ {origin.url}"
+
+
+def _packages(target: Target, block: ScriptBlock | None) -> tuple[list[str], list[str]]:
+    """What pip can install for the module, and the names that it cannot."""
+    if block is None:
+        return pinned_requirements(target.path)
+    is_bare = any(
+        normal_name(each) == "hooktypes" and "@" not in each for each in block.dependencies
+    )
+    if is_bare and block.uv and "hooktypes" not in block.sources:
+        raise LoadError(
+            f"{block.place}: uv would look for hooktypes on a package index, where it is not; "
+            "take it out of dependencies, or name its source under [tool.uv.sources]"
+        )
+    others = [each for each in block.others if normal_name(each) not in block.sources]
+    return list(map(without_credentials, others)), []
+
+
+def _sharing_warnings(hooktypes: str, local: list[str]) -> list[str]:
+    fix = "name a URL, or a wheel inside the project, with --source"
+    warnings = [
+        f"{name} was installed from a local path, so teammates are not told how to install it; "
+        "list it in a script block or a uv project"
+        for name in local
+    ]
+    if not hooktypes:
+        warnings.append(f"teammates cannot be told where hooktypes comes from; {fix}")
+    elif "file:" in hooktypes:
+        where = hooktypes.removeprefix("hooktypes @ ")
+        warnings.append(f"teammates will be sent to {where}, which is on this machine; {fix}")
+    return warnings
+
+
+def _uv_project(target: Target) -> str | None:
+    """The path from the root to the nearest project around the module, if uv manages that."""
+    for folder in target.path.parents:
+        inside = target.inside_project(folder)
+        if inside is None:
+            break
+        if (folder / "pyproject.toml").is_file():
+            is_made_by_uv = "\nuv = " in (_text_of(folder / ".venv" / "pyvenv.cfg") or "")
+            table = _toml_in(folder / "pyproject.toml")
+            has_signs = "uv" in table.get("tool", ()) or (is_made_by_uv and "project" in table)
+            return inside if has_signs or (folder / "uv.lock").is_file() else None
+    return None
+
+
+def _venv(target: Target, uv_project: str | None, earlier: str | None) -> str:
+    """The path from the launcher's `root` to the environment that is made if there is none."""
+    if target.scope == "user":
+        return f"local/{target.launcher.stem}.venv"
+    if uv_project:
+        return Path(uv_project, ".venv").as_posix()
+    own = target.inside_project(sys.prefix) if sys.prefix != sys.base_prefix else None
+    return own or earlier or ".venv"
+
+
+def _note(target: Target) -> Path:
+    return target.launcher.parent / "local" / f"{target.launcher.stem}.path"
+
+
+def _note_text(target: Target, is_uv_project: bool) -> str | None:
+    """Names this environment for this machine, unless the launcher would find it anyway."""
+    program = installed_program()
+    if program is None:
+        return None
+    is_found = is_uv_project or target.inside_project(program) is not None
+    is_found = is_found or (target.scope == "project" and shutil.which("hooktypes") == str(program))
+    return None if is_found else f"{program.parent.parent}\n"
+
+
+def _settings_in(launcher: Path) -> dict[str, str]:
+    pairs = re.findall(r"(?m)^(hooktypes|venv)=('[^'\n]*'|[^'\s]*)$", _text_of(launcher) or "")
+    return {name: value.strip("'") for name, value in pairs}
+
+
+def _toml_in(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise LoadError(f"{path}: not TOML: {error}; correct it") from None
+
+
+def _text_of(path: Path) -> str | None:
+    return os.fsdecode(path.read_bytes()) if path.is_file() else None

@@ -1,0 +1,100 @@
+"""Has uv provide the dependencies that a module lists in its script block."""
+
+import atexit
+import json
+import os
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from hooktypes.chain.chain import Chain
+from hooktypes.loading import Loaded, LoadError, load_for_reading
+from hooktypes.requirements.script_block import ScriptBlock, python_range, script_block
+
+_NO_HOOKTYPES = "hooktypes; sys_platform == 'never'"
+
+
+def load_with_requirements(
+    path: str, chain: Callable[[], Chain] = Chain, options: Mapping[str, object] | None = None
+) -> Loaded:
+    """As `load_for_reading`. If an import is missing, uv provides the script block's packages."""
+    try:
+        return load_for_reading(path, chain, options)
+    except LoadError as error:
+        block = script_block(Path(path)) if isinstance(error.__cause__, ImportError) else None
+        if block is None or not block.others:
+            raise
+        uv = shutil.which("uv") or shutil.which("uv", path=sysconfig.get_path("scripts"))
+        if uv is None:
+            listed = ", ".join(block.others)
+            raise LoadError(f"{error}; install uv, or install {listed} yourself") from error
+    site.addsitedir(_temporary_environment(uv, block, Path(path).absolute().parent))
+    return load_for_reading(path, chain, options)
+
+
+def requirements_script(
+    dependencies: Iterable[str], block: ScriptBlock | None, folder: str, code: str
+) -> str:
+    """A script for uv, with `dependencies` and with the block's Python versions and sources.
+
+    `folder` leads from the script to the module, where the block's relative paths start.
+    """
+    uv = dict(block.uv) if block else {}
+    if block and block.sources:
+        sources = {name: each for name, each in block.sources.items() if name != "hooktypes"}
+        uv["sources"] = _moved(sources, folder)
+    # A dependency may itself ask for hooktypes, which must never be taken from an index.
+    uv["override-dependencies"] = [*uv.get("override-dependencies", ()), _NO_HOOKTYPES]
+    table = {
+        "requires-python": python_range(block),
+        "dependencies": list(dependencies),
+        "tool": {"uv": uv},
+    }
+    lines = [f"{key} = {_toml(value)}" for key, value in table.items()]
+    return "".join(f"# {line}\n" for line in ["/// script", *lines, "///"]) + code
+
+
+def _temporary_environment(uv: str, block: ScriptBlock, folder: Path) -> str:
+    """Gives the folder of its packages."""
+    scratch = tempfile.mkdtemp(prefix="hooktypes-")
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    script = Path(scratch, "requirements.py")
+    code = "import sysconfig; print(sysconfig.get_path('purelib'))"
+    script.write_text(requirements_script(block.others, block, str(folder), code), "utf-8")
+    done = subprocess.run(
+        [uv, "run", "--quiet", "--active", "--python", sys.executable, "--script", script],
+        cwd=folder,
+        env=os.environ | {"VIRTUAL_ENV": os.path.join(scratch, "environment"), "PYTHONUTF8": "1"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if done.returncode:
+        said = " ".join(done.stderr.split())
+        raise LoadError(f"{block.place}: uv cannot provide these dependencies: {said}")
+    return done.stdout.strip()
+
+
+def _moved(value: object, folder: str) -> object:
+    if isinstance(value, list):
+        return [_moved(each, folder) for each in value]
+    if not isinstance(value, dict):
+        return value
+    moved = {key: _moved(each, folder) for key, each in value.items()}
+    if isinstance(path := value.get("path"), str):
+        moved["path"] = Path(folder, path).as_posix()
+    return moved
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{_toml(key)} = {_toml(each)}" for key, each in value.items())
+        return f"{{ {', '.join(pairs)} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
+    return json.dumps(value, ensure_ascii=False, default=str)
