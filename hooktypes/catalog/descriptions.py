@@ -1,0 +1,131 @@
+"""The words that editors and the event reference show. Nothing that runs a hook imports this.
+
+Ours are in `words/`. A project's catalogue adds those of its own engine and MCP servers, under
+"about/KIND/NAME", and they show wherever we have none.
+"""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from hooktypes.catalog import Catalog
+from hooktypes.catalog.names import short
+from hooktypes.narrowing.schema import branches
+
+Kind = Literal["event", "result", "variant", "tool", "output", "api", "element", "def"]
+
+_ALL_HOSTS = "Every host serves it."
+_MODS_ONLY = "Only a mod, made by `hooktypes build`, serves it."
+_ONLY_INFORMS = "It only informs: no answer can refuse or change it."
+_ANSWERS_A_CALL = "`Deny` fails the call, and any other result answers it in the engine's place."
+
+
+class Description(NamedTuple):
+    """Some paragraphs about one thing, and a sentence or two for each field that has any."""
+
+    text: str = ""
+    fields: Mapping[str, str] = {}
+
+
+def describe(catalog: Catalog, kind: Kind, name: str) -> Description:
+    """The words for one thing in a catalogue. They are empty where nobody wrote any.
+
+    A "result" goes by its event's name, an "output" by its tool's, and a "variant" by `EVENT:TAG`.
+    """
+    theirs = _read(catalog.entry(f"about/{kind}/{name}"))
+    if not catalog.entry("api"):
+        # A library's own events are not the engine's, even where their names agree.
+        return theirs
+    ours = _read(_words().get(kind, {}).get(name))
+    text = ours.text or theirs.text
+    fields = {**theirs.fields, **_shared_fields(catalog, kind, name), **ours.fields}
+    if kind == "event":
+        parts = [text or _from_call(catalog, name), _answer(catalog, name), _hosts(name)]
+        text = "\n\n".join(filter(None, parts))
+    elif kind == "result":
+        text = f"The result of {short(name)}. {_answer(catalog, name)}".strip()
+        fields |= _classic_only(catalog, name, fields)
+    elif kind == "api":
+        is_everywhere = name in _words()["hosts"]["calls_on_every_host"]
+        text = f"{text}\n\n{_ALL_HOSTS if is_everywhere else _MODS_ONLY}".strip()
+    elif kind == "output":
+        text = text or f"The output of {name}."
+    elif kind == "def" and (part := _tool_parts(catalog).get(name)):
+        return describe(catalog, *part)
+    return Description(text, fields)
+
+
+@cache
+def _words() -> dict[str, dict[str, Any]]:
+    """The tables of all the files, by kind."""
+    tables: dict[str, dict[str, Any]] = {}
+    for path in sorted(Path(__file__).with_name("words").glob("*.toml")):
+        for kind, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            tables.setdefault(kind, {}).update(table)
+    return tables
+
+
+def _read(entry: Any) -> Description:
+    if isinstance(entry, dict):
+        return Description(entry.get("text", ""), entry.get("fields", {}))
+    return Description(entry or "")
+
+
+def _shared_fields(catalog: Catalog, kind: Kind, name: str) -> dict[str, str]:
+    """The words that many things of one kind have for the same field."""
+    if kind in ("event", "result") and not name.startswith("classic."):
+        return {}
+    if kind == "output" and name not in _words()["tool"]:
+        return {}
+    shared: dict[str, str] = _words()["shared"].get(kind, {})
+    return shared
+
+
+def _from_call(catalog: Catalog, event: str) -> str:
+    if event not in catalog.entry("api"):
+        return ""
+    call = _read(_words()["api"].get(event)).text.partition(". ")[0].rstrip(".")
+    which = f", which {call[0].lower()}{call[1:]}" if call else ""
+    return f"Fires when a mod calls `api.{event}`{which}."
+
+
+def _answer(catalog: Catalog, event: str) -> str:
+    """What a hook's answer can do."""
+    if own := _read(_words()["result"].get(event)).text:
+        return own
+    first = catalog.result_members(event)[0]
+    if not event.startswith("classic.") and any(m.get("required") == ["deny"] for m in first):
+        return _ANSWERS_A_CALL
+    return _ONLY_INFORMS if event in _words()["event"] else ""
+
+
+def _hosts(event: str) -> str:
+    if not event.startswith("classic."):
+        return _MODS_ONLY
+    lists = _words()["hosts"]
+    if short(event) in lists["in_the_sdk"]:
+        return _ALL_HOSTS
+    if short(event) in lists["not_over_http"]:
+        return "The command host and mods serve it. HTTP and the Agent SDK do not."
+    return "The command host, HTTP and mods serve it. The Agent SDK does not."
+
+
+def _classic_only(catalog: Catalog, event: str, fields: Mapping[str, str]) -> dict[str, str]:
+    keys = catalog.event(event).get("classicOnly", ())
+    return {key: f"{fields.get(key, '')} A mod cannot send it.".strip() for key in keys}
+
+
+def _tool_parts(catalog: Catalog) -> dict[str, tuple[Kind, str]]:
+    """For each named shape that is a tool's input or output, the kind and name of its words."""
+
+    def make() -> dict[str, tuple[Kind, str]]:
+        parts: dict[str, tuple[Kind, str]] = {"Envelope": ("event", "classic.PreToolUse")}
+        for tool in reversed(catalog.tool_names):
+            entry = catalog.entry(f"tool/{tool}")
+            parts |= dict.fromkeys(shape_names(entry["input"], catalog.lookup), ("tool", tool))
+            parts |= dict.fromkeys(shape_names(entry["output"], catalog.lookup), ("output", tool))
+        return parts
+
+    return catalog.cached(_tool_parts, make)
