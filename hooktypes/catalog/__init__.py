@@ -5,14 +5,14 @@ from __future__ import annotations
 import json
 import os
 
-from hooktypes.narrowing.schema import DEFS, branches
+from hooktypes.schemas.schema import DEFS, branches, is_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator, Mapping
     from typing import Any, TypeVar
 
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
     T = TypeVar("T")
 
@@ -73,6 +73,17 @@ class Catalog:
     def lookup(self, ref: str) -> Schema | bool:
         schema: Schema | bool = self.entry("def/" + ref.removeprefix(DEFS))
         return schema
+
+    def shape_names(self, schema: Schema | bool, seen: tuple[str, ...] = ()) -> list[str]:
+        """The named objects that a value of this schema may be."""
+        if isinstance(schema, bool):
+            return []
+        if "$ref" not in schema:
+            return [name for one in schema.get("anyOf", ()) for name in self.shape_names(one, seen)]
+        name, target = schema["$ref"].removeprefix(DEFS), self.lookup(schema["$ref"])
+        if is_shape(target):
+            return [name]
+        return [] if name in seen else self.shape_names(target, (*seen, name))
 
     def tool_tag(self, name: str) -> str | None:
         """The key that names the tool, if the event has one variant for each tool."""

@@ -8,13 +8,13 @@ from __future__ import annotations
 from hooktypes.catalog.added_answers import ALLOW, DEFER, ON_EVERY_EVENT, ON_ONE_EVENT
 from hooktypes.catalog.added_tools import ADDED_TOOLS
 from hooktypes.catalog.names import pascal
-from hooktypes.narrowing.schema import DEFS
+from hooktypes.schemas.schema import DEFS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
     Entries = dict[str, Any]
 

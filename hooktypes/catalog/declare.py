@@ -12,13 +12,13 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from hooktypes.catalog import CatalogError
-from hooktypes.catalog.from_python import schema_for
 from hooktypes.catalog.names import pascal
 from hooktypes.catalog.reach import local_lookup
-from hooktypes.narrowing.schema import DEFS, branches, is_open, items
+from hooktypes.schemas.from_python import schema_for
+from hooktypes.schemas.schema import DEFS, branches, is_open, items
 
 if TYPE_CHECKING:
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
 MAX_NESTING = 32
 _KINDS = ("string", "number", "integer", "boolean", "null", "array", "object")

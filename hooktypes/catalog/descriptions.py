@@ -12,7 +12,6 @@ from typing import Any, Literal, NamedTuple
 
 from hooktypes.catalog import Catalog
 from hooktypes.catalog.names import short
-from hooktypes.narrowing.schema import branches
 
 Kind = Literal["event", "result", "variant", "tool", "output", "api", "element", "def"]
 
@@ -95,8 +94,8 @@ def _answer(catalog: Catalog, event: str) -> str:
     """What a hook's answer can do."""
     if own := _read(_words()["result"].get(event)).text:
         return own
-    first = catalog.result_members(event)[0]
-    if not event.startswith("classic.") and any(m.get("required") == ["deny"] for m in first):
+    members = catalog.result_members(event)[0]
+    if not event.startswith("classic.") and any(m.get("required") == ["deny"] for m in members):
         return _ANSWERS_A_CALL
     return _ONLY_INFORMS if event in _words()["event"] else ""
 
@@ -124,8 +123,8 @@ def _tool_parts(catalog: Catalog) -> dict[str, tuple[Kind, str]]:
         parts: dict[str, tuple[Kind, str]] = {"Envelope": ("event", "classic.PreToolUse")}
         for tool in reversed(catalog.tool_names):
             entry = catalog.entry(f"tool/{tool}")
-            parts |= dict.fromkeys(shape_names(entry["input"], catalog.lookup), ("tool", tool))
-            parts |= dict.fromkeys(shape_names(entry["output"], catalog.lookup), ("output", tool))
+            parts |= dict.fromkeys(catalog.shape_names(entry["input"]), ("tool", tool))
+            parts |= dict.fromkeys(catalog.shape_names(entry["output"]), ("output", tool))
         return parts
 
     return catalog.cached(_tool_parts, make)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hooktypes.catalog import Catalog
-from hooktypes.narrowing.schema import branches, items
+from hooktypes.schemas.schema import branches, items
 
 # Drawing trees hold themselves, and would multiply out without end.
 _DEEPEST = 8

@@ -7,7 +7,7 @@ from hooktypes.catalog import Catalog, CatalogError
 from hooktypes.catalog.declare import Importing
 from hooktypes.catalog.names import pascal
 from hooktypes.matching.mcp import spelt
-from hooktypes.narrowing.schema import DEFS
+from hooktypes.schemas.schema import DEFS
 
 
 def listed_tools(reply: Any) -> list[dict[str, Any]]:

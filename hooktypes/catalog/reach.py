@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from hooktypes.catalog import Catalog, CatalogError
-from hooktypes.narrowing.schema import DEFS, branches, is_shape
+from hooktypes.schemas.schema import DEFS, branches, is_shape
 
 if TYPE_CHECKING:
-    from hooktypes.narrowing.schema import Lookup, Schema
+    from hooktypes.schemas.schema import Lookup, Schema
 
 
 def refs(schema: object) -> Iterator[str]:

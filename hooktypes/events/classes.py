@@ -6,13 +6,13 @@ from hooktypes.catalog import MCP_NAME, names
 from hooktypes.events.frozen import changed_keys as changed_keys
 from hooktypes.events.frozen import data_of, view_of
 from hooktypes.events.layout import Layout
-from hooktypes.events.records import NO_FIELDS, Record, record_class, shape_class, shape_names, wrap
+from hooktypes.events.records import NO_FIELDS, Record, record_class, shape_class, wrap
 from hooktypes.events.results import Result, result_class
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.matcher import Matcher, class_matcher
 from hooktypes.matching.values import envelope_of as envelope_of
 from hooktypes.matching.values import put
-from hooktypes.narrowing.schema import branches, field
+from hooktypes.schemas.schema import branches, field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from hooktypes.catalog import Catalog
     from hooktypes.events import results
     from hooktypes.events.frozen import JsonObject
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
 # Where a tool argument goes when its name is one of the event's own.
 SHADOWED = "$shadowed"
@@ -144,7 +144,7 @@ class _StreamType:
         from collections.abc import AsyncGenerator
 
         catalog = info_of(owner).catalog
-        shapes = shape_names(catalog.event(name_of(owner))["chunk"], catalog)
+        shapes = catalog.shape_names(catalog.event(name_of(owner))["chunk"])
         chunk: Any = shape_class(catalog, shapes[0]) if shapes else object
         for name in shapes[1:]:
             chunk |= shape_class(catalog, name)

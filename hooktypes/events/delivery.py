@@ -38,6 +38,8 @@ _TERMINAL_SEQUENCE = r"(\x07|\x1b\](0;|1;|2;|99;|777;|9;(4;|(?!\d)))[^\x07\x1b]*
 def check_rewrite(e: Event, passed: Event) -> None:
     """Raises ResultError if the engine cannot be told that `e` has become `passed`."""
     event = name_of(e)
+    if event == "tool.run" and changed_keys(data_of(e), data_of(passed)):
+        raise ResultError("the engine takes no rewrite on tool.run", "rewrite it on tool.call")
     if not event.startswith("classic.") or event == PRE_TOOL_USE:
         return
     carriers, new = _CARRIERS.get(event, {}), data_of(passed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hooktypes.catalog import current, names
 from hooktypes.events.classes import event_class, glob_class, variant_class, variant_tags
 from hooktypes.events.records import shape_class
-from hooktypes.narrowing.schema import is_shape
+from hooktypes.schemas.schema import is_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def events_in(catalog: Catalog, module: str | None) -> Listing:
-    from hooktypes.matching.pattern import namespaces
+    from hooktypes.catalog.pattern import namespaces
 
     for event in catalog.event_names:
         if module in (None, names.home_module(event)):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hooktypes.events.frozen import thaw
 from hooktypes.matching.values import Unchecked
-from hooktypes.narrowing.schema import admits, branches, is_open
-from hooktypes.narrowing.validate import likeness, member_misfit
+from hooktypes.schemas.schema import admits, branches, is_open
+from hooktypes.schemas.validate import likeness, member_misfit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from hooktypes.catalog import Catalog
     from hooktypes.events.frozen import JsonObject
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
 
 class Layout:
@@ -67,7 +67,7 @@ class Layout:
             if misfit is None:
                 return
             first = first or misfit
-        from hooktypes.narrowing.diagnose import misfit_text
+        from hooktypes.matching.diagnose import misfit_text
 
         raise TypeError(f"{self.name}: {misfit_text(first or ((), [], data))}")
 

@@ -6,8 +6,8 @@ from hooktypes.events.frozen import Frozen, freeze, view_of
 from hooktypes.events.layout import Layout
 from hooktypes.events.layout import merged_fields as merged_fields  # SHIM
 from hooktypes.matching.values import put
-from hooktypes.narrowing.schema import DEFS, branches, field, is_shape, items
-from hooktypes.narrowing.validate import likeness, member_misfit
+from hooktypes.schemas.schema import branches, field, items
+from hooktypes.schemas.validate import likeness, member_misfit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from hooktypes.catalog import Catalog
     from hooktypes.events.frozen import JsonObject
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
     R = TypeVar("R", bound="Record")
 
@@ -97,7 +97,7 @@ def wrap(value: Any, schema: Schema | bool, catalog: Catalog) -> Any:
     """`freeze`, with each object given the class that its schema names."""
     if not isinstance(value, dict | list) or isinstance(schema, bool):
         return freeze(value)
-    if isinstance(value, dict) and (names := shape_names(schema, catalog)):
+    if isinstance(value, dict) and (names := catalog.shape_names(schema)):
         name = names[0] if len(names) == 1 else _best_shape(names, value, catalog)
         return view_of(shape_class(catalog, name), value)
     options = branches(schema, catalog.lookup)
@@ -118,16 +118,8 @@ def _best_shape(names: list[str], value: JsonObject, catalog: Catalog) -> str:
     return next(fitting, ranked[0])
 
 
-def shape_names(schema: Schema | bool, catalog: Catalog, seen: tuple[str, ...] = ()) -> list[str]:
-    """The named objects that a value of this schema may be."""
-    if isinstance(schema, bool):
-        return []
-    if "$ref" not in schema:
-        return [name for one in schema.get("anyOf", ()) for name in shape_names(one, catalog, seen)]
-    name, target = schema["$ref"].removeprefix(DEFS), catalog.lookup(schema["$ref"])
-    if is_shape(target):
-        return [name]
-    return [] if name in seen else shape_names(target, catalog, (*seen, name))
+def shape_names(schema: Schema | bool, catalog: Catalog) -> list[str]:  # SHIM
+    return catalog.shape_names(schema)
 
 
 class _Table(Frozen):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hooktypes.narrowing.schema import field
+from hooktypes.schemas.schema import field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from hooktypes.events.layout import Layout
 from hooktypes.events.records import NO_FIELDS, Record, record_class
 from hooktypes.events.refusals import VERDICT_DETAILS, VERDICT_KEYS, in_own_form
 from hooktypes.matching.values import put
-from hooktypes.narrowing.schema import field
+from hooktypes.schemas.schema import field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from hooktypes.catalog import Catalog
     from hooktypes.events.frozen import JsonObject
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
 
 class ResultLayout(Layout):

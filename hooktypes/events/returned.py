@@ -18,7 +18,7 @@ from hooktypes.events.refusals import (
 )
 from hooktypes.events.results import Result, checked_result
 from hooktypes.events.tool_shapes import shape_fault
-from hooktypes.narrowing.schema import field
+from hooktypes.schemas.schema import field
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -13,13 +13,13 @@ from hooktypes.events.classes import (
     make_event,
 )
 from hooktypes.events.frozen import thaw
-from hooktypes.narrowing.schema import branches, field, items
-from hooktypes.narrowing.validate import likeness
+from hooktypes.schemas.schema import branches, field, items
+from hooktypes.schemas.validate import likeness
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from hooktypes.narrowing.schema import Lookup, Schema
+    from hooktypes.schemas.schema import Lookup, Schema
 
 _TEXTS = {
     "session_id": "test-session",

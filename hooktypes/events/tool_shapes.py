@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from hooktypes.events.classes import RESERVED, SHADOWED, info_of
 from hooktypes.events.frozen import changed_keys, data_of
-from hooktypes.narrowing.schema import branches, field
-from hooktypes.narrowing.validate import likeness, member_misfit, misfit
+from hooktypes.schemas.schema import branches, field
+from hooktypes.schemas.validate import likeness, member_misfit, misfit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
     from hooktypes.events.classes import Event
     from hooktypes.events.frozen import JsonObject
-    from hooktypes.narrowing.schema import Lookup, Schema
-    from hooktypes.narrowing.validate import Misfit
+    from hooktypes.schemas.schema import Lookup, Schema
+    from hooktypes.schemas.validate import Misfit
 
     Part = Literal["input", "output"]
 
@@ -82,6 +82,6 @@ def _member_fault(
 def _in_words(found: Misfit | None) -> str | None:
     if found is None:
         return None
-    from hooktypes.narrowing.diagnose import misfit_text
+    from hooktypes.matching.diagnose import misfit_text
 
     return misfit_text(found)
