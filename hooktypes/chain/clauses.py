@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.events.classes import info_of, name_of
 from hooktypes.matching import nodes
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 # The event that `on(Runs(...))` and its like select.
 _GUARDED_EVENT = "classic.PreToolUse"
+_NO_LIMIT = float("inf")
 
 
 class Clause:
@@ -40,14 +43,26 @@ class Clause:
         self.owner = owner
         # The class of the open MCP variant leaves out tools that a regex alone would let in.
         self._required_class = owner if owner is not None and info_of(owner).is_mcp else object
-        if pattern.text.startswith("ui.") and is_every_plugin(
-            "plugin", written.fields.get("plugin")
-        ):
+        self._has_regex = any(isinstance(each, nodes.Regex) for each in nodes.walk(written))
+        plugin = written.fields.get("plugin")
+        if pattern.text.startswith("ui.") and is_every_plugin("plugin", plugin):
             self.node = written.without("plugin")
 
-    def holds(self, e: Event) -> bool:
-        """Whether the matcher matches an event that the pattern selects."""
-        return isinstance(e, self._required_class) and self.node.test_one(e, e)
+    def holds(self, e: Event, seconds: float = _NO_LIMIT) -> bool:
+        """Whether the matcher matches an event that the pattern selects.
+
+        Raises TimeoutError if a regex needs more than `seconds`. A search that may be slow runs
+        in a child process; with no time left it is not started, and only quick ones answer.
+        """
+        if not isinstance(e, self._required_class):
+            return False
+        if seconds == _NO_LIMIT or not self._has_regex:
+            return self.node.test_one(e, e)
+        token = nodes.regex_deadline.set(time.monotonic() + seconds)
+        try:
+            return self.node.test_one(e, e)
+        finally:
+            nodes.regex_deadline.reset(token)
 
     def names(self) -> list[str]:
         """The events that it selects."""

@@ -7,6 +7,7 @@ the engine can test. A new kind of test is a subclass of `Leaf` in a file of its
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextvars import ContextVar
 
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.values import Immutable, JsonView, Unchecked, data_of, put
@@ -23,6 +24,9 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 8
 EXACT_INTEGERS = 2**53
+
+# While it is set, a regex search that may be slow must end by this time of `time.monotonic`.
+regex_deadline: ContextVar[float | None] = ContextVar("regex_deadline", default=None)
 
 
 class Node(Immutable):
@@ -276,9 +280,15 @@ class Condition(Leaf):
 class Regex(Leaf):
     """Searches text, and any other value as JavaScript's `String()` spells it."""
 
-    __slots__ = ("flags", "source")
+    __slots__ = ("flags", "quick_length", "source")
     source: str
     flags: str | int
+    quick_length: float
+
+    def __init__(self, source: str, flags: str | int) -> None:
+        put(self, "source", source)
+        put(self, "flags", flags)
+        put(self, "quick_length", _quick_length(source))
 
     def search(self, text: str, /) -> object:
         raise NotImplementedError
@@ -288,6 +298,10 @@ class Regex(Leaf):
             from hooktypes.matching.jstext import js_text
 
             value = js_text(value)
+        if len(value) > self.quick_length and (deadline := regex_deadline.get()) is not None:
+            from hooktypes.matching.timed_search import search_by
+
+            return search_by(deadline, self, value)
         return bool(self.search(value))
 
     def wanted(self) -> str:
@@ -298,6 +312,20 @@ class Regex(Leaf):
         if any(f"{inner}){outer}" in self.source for inner in "+*?}" for outer in "+*{"):
             cause = f"/{self.source}/ repeats a group that ends in a repeat"
             raise MatcherError("nested-quantifier", cause, path, fix="drop one of the quantifiers")
+
+
+def _quick_length(source: str) -> float:
+    """The length of text that a regex surely searches within about a million steps."""
+    # A backreference compares a stretch of the text, so it costs as much as a repeat.
+    repeats = sum(map(source.count, ("*", "+", "{", "\\1", "\\2", "\\3", "\\k", "(?P=")))
+    if not repeats:
+        return float("inf")
+    # A repeated group may take exponential time. In verbose mode it is hard to spot.
+    if "#" in source or any(")" + mark in "".join(source.split()) for mark in "*+{"):
+        return 0
+    # The start and each repeat can end anywhere in the text, and each other choice has two ways.
+    choices = min(sum(map(source.count, "?|")), 64)
+    return float((1e6 / 2**choices) ** (1 / (repeats + 1)))
 
 
 def any_of(nodes: Iterable[Node]) -> Node:

@@ -28,8 +28,7 @@ class PythonRegex(nodes.Regex):
     def __init__(self, pattern: re.Pattern[str]) -> None:
         put(self, "pattern", pattern)
         put(self, "search", pattern.search)
-        put(self, "source", pattern.pattern)
-        put(self, "flags", pattern.flags)
+        super().__init__(pattern.pattern, pattern.flags)
 
     def _key(self) -> tuple[object, ...]:
         return (self.pattern,)

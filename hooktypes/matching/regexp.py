@@ -63,8 +63,7 @@ class RegExp(Regex):
         except regress.RegressError as error:
             message = f"/{source}/ is not a JavaScript regex: {error}"
             raise MatcherError("bad-regex", message) from None
-        put(self, "source", source)
-        put(self, "flags", "".join(sorted(flags)))
+        super().__init__(source, "".join(sorted(flags)))
         put(self, "_unicode", unicode)
 
     def _key(self) -> tuple[object, ...]:

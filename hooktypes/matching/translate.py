@@ -2,17 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Any
 
+from hooktypes.matching import regex_syntax as syntax
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.regexp import RegExp
 
-# Python has no public parser for its regexes. Whatever this one gives that is unknown is refused.
-_parse = import_module("re._parser").parse
 _SPACES = r"\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _ASCII_SPACES = r"\t-\r\x20"
-_CATEGORIES = {"DIGIT": r"\d", "NOT_DIGIT": r"\D", "WORD": r"\w", "NOT_WORD": r"\W"}
 
 
 @dataclass(frozen=True)
@@ -23,15 +19,12 @@ class Translation:
     is_exact: bool
 
 
-class _Untranslatable(Exception):
-    pass
-
-
 def translated(pattern: re.Pattern[str]) -> Translation | None:
+    """None for a regex that uses a form which JavaScript lacks, or which is not read here."""
     writer = _Writer()
     try:
-        source = writer.sequence(_parse(pattern.pattern, pattern.flags), pattern.flags)
-    except (_Untranslatable, RecursionError):
+        source = writer.item(syntax.parse_regex(pattern.pattern, pattern.flags))
+    except (syntax.Unsupported, RecursionError):
         return None
     return Translation(source or "(?:)", writer.is_exact)
 
@@ -60,94 +53,80 @@ def _unit(code: int) -> str:
     letter = chr(code)
     if letter in "^$\\.*+?()[]{}|/":
         return "\\" + letter
+    if letter == "\n":
+        return r"\n"
     return letter if " " <= letter <= "~" else f"\\u{code:04x}"
 
 
 class _Writer:
+    """Writes JavaScript that needs no flags. It clears `is_exact` where Unicode rules differ."""
+
     is_exact = True
 
-    def sequence(self, items: Any, flags: int) -> str:
-        return "".join(self.item(str(kind), value, flags) for kind, value in items)
+    def item(self, item: syntax.Item) -> str:
+        if isinstance(item, syntax.Characters):
+            return self.characters(item)
+        if isinstance(item, syntax.Anchor):
+            return self.anchor(item)
+        if isinstance(item, syntax.Repeat):
+            return self.repeat(item)
+        inner = "|".join("".join(map(self.item, branch)) for branch in item.branches)
+        needs_brackets = item.lookaround or len(item.branches) > 1
+        return f"({item.lookaround or '?:'}{inner})" if needs_brackets else inner
 
-    def item(self, kind: str, value: Any, flags: int) -> str:
-        match kind:
-            case "LITERAL" if not (flags & re.I and chr(value).lower() != chr(value).upper()):
-                return self.letter(value)
-            case "LITERAL":
-                return self.members([("LITERAL", value)], flags)
-            case "NOT_LITERAL":
-                return self.members([("NEGATE", None), ("LITERAL", value)], flags)
-            case "IN":
-                return self.members(value, flags)
-            case "ANY":
-                return r"[\s\S]" if flags & re.S else r"[^\n]"
-            case "AT":
-                return self.anchor(str(value), flags)
-            case "BRANCH":
-                return f"(?:{'|'.join(self.sequence(one, flags) for one in value[1])})"
-            case "SUBPATTERN":
-                return self.sequence(value[3], (flags | value[1]) & ~value[2])
-            case "MAX_REPEAT" | "MIN_REPEAT":
-                return self.repeat(value[0], value[1], value[2], flags)
-            case "ASSERT" | "ASSERT_NOT":
-                opening = ("<" if value[0] < 0 else "") + ("=" if kind == "ASSERT" else "!")
-                return f"(?{opening}{self.sequence(value[1], flags)})"
-        raise _Untranslatable
-
-    def repeat(self, least: int, most: Any, items: Any, flags: int) -> str:
-        inner = self.sequence(items, flags)
-        is_one = len(items) == 1 and str(items[0][0]) in ("LITERAL", "NOT_LITERAL", "IN", "ANY")
-        bounds = f"{{{least},{'' if str(most) == 'MAXREPEAT' else most}}}"
+    def repeat(self, repeat: syntax.Repeat) -> str:
+        inner = self.item(repeat.item)
+        bounds = f"{{{repeat.least},{'' if repeat.most is None else repeat.most}}}"
         short = {"{0,}": "*", "{1,}": "+", "{0,1}": "?"}.get(bounds, bounds)
-        return (inner if is_one else f"(?:{inner})") + short
+        return (inner if isinstance(repeat.item, syntax.Characters) else f"(?:{inner})") + short
 
-    def letter(self, code: int) -> str:
-        if code > 0xFFFF or 0xD800 <= code <= 0xDFFF:
-            raise _Untranslatable
-        return _unit(code)
-
-    def anchor(self, name: str, flags: int) -> str:
-        lines = flags & re.M
+    def anchor(self, anchor: syntax.Anchor) -> str:
+        lines = anchor.flags & re.M
         anchors = {
-            "AT_BEGINNING": r"(?<![^\n])" if lines else "^",
-            "AT_END": r"(?![^\n])" if lines else r"(?=\n?$)",
-            "AT_BEGINNING_STRING": "^",
-            "AT_END_STRING": "$",
-            "AT_BOUNDARY": r"\b",
+            "^": r"(?<![^\n])" if lines else "^",
+            "$": r"(?![^\n])" if lines else r"(?=\n?$)",
+            "A": "^",
+            "Z": "$",
+            "b": r"\b",
         }
-        if name not in anchors:
-            raise _Untranslatable
-        if name == "AT_BOUNDARY" and not flags & re.A:
+        if anchor.kind not in anchors:
+            raise syntax.Unsupported
+        if anchor.kind == "b" and not anchor.flags & re.A:
             self.is_exact = False
-        return anchors[name]
+        return anchors[anchor.kind]
 
-    def members(self, items: Any, flags: int) -> str:
+    def characters(self, item: syntax.Characters) -> str:
+        flags, literal = item.flags, item.literal
+        if literal is not None and not (flags & re.I and literal.lower() != literal.upper()):
+            return _letter(literal)
+        if not item.members:
+            return r"[\s\S]"
         spaces = _ASCII_SPACES if flags & re.A else _SPACES
-        if [str(value) for _, value in items] == ["CATEGORY_NOT_SPACE"]:
-            return f"[^{spaces}]"
-        parts = []
-        for kind, value in items:
-            category = str(value).removeprefix("CATEGORY_")
-            if str(kind) == "NEGATE":
-                parts.append("^")
-            elif str(kind) in ("LITERAL", "RANGE"):
-                low, high = (value, value) if str(kind) == "LITERAL" else value
-                parts.append(self.span(low, high, flags))
-            elif category == "SPACE":
-                parts.append(spaces)
-            elif category in _CATEGORIES:
-                self.is_exact &= bool(flags & re.A)
-                parts.append(_CATEGORIES[category])
+        if item.members == ["S"]:
+            return f"[{'' if item.negated else '^'}{spaces}]"
+        parts = ["^"] if item.negated else []
+        for member in item.members:
+            if not isinstance(member, str):
+                parts.append(self.span(*member, flags))
+            elif member == "S":
+                raise syntax.Unsupported
             else:
-                raise _Untranslatable
+                self.is_exact &= member == "s" or bool(flags & re.A)
+                parts.append(spaces if member == "s" else "\\" + member)
         return f"[{''.join(parts)}]"
 
-    def span(self, low: int, high: int, flags: int) -> str:
-        ends = [self.letter(end).replace("-", r"\-") for end in dict.fromkeys((low, high))]
+    def span(self, low: str, high: str, flags: int) -> str:
+        ends = "-".join(_letter(end).replace("-", r"\-") for end in dict.fromkeys((low, high)))
         if not flags & re.I:
-            return "-".join(ends)
-        if high > 0x7F:
-            raise _Untranslatable
-        self.is_exact &= bool(flags & re.A)
-        others = (chr(code).swapcase() for code in range(low, high + 1) if chr(code).isalpha())
-        return "-".join(ends) + "".join(others)
+            return ends
+        if not high.isascii():
+            raise syntax.Unsupported
+        letters = [chr(code) for code in range(ord(low), ord(high) + 1) if chr(code).isalpha()]
+        self.is_exact &= not letters or bool(flags & re.A)
+        return ends + "".join(letters).swapcase()
+
+
+def _letter(letter: str) -> str:
+    if ord(letter) > 0xFFFF or 0xD800 <= ord(letter) <= 0xDFFF:
+        raise syntax.Unsupported
+    return _unit(ord(letter))

@@ -10,7 +10,8 @@ from hooktypes.matching.translate import escaped, translated
 PIECES = [
     *("a", "B", "k", "é", "-", ".", "/", "]", "{", r"\.", r"\n"),
     *("^", "$", r"\A", r"\Z", r"\b", r"\d", r"\D", r"\w", r"\W", r"\s", r"\S"),
-    *("[a-c]", r"[^a\s]", r"[\w-]", r"[+-\-]"),
+    *("[a-c]", r"[^a\s]", r"[\w-]", r"[+-\-]", "[]a]", r"[^\S]", r"[^\W_]"),
+    *(r"\x41", r"\u00e9", r"[\t-\r]", "a{,2}", "a{}", "a{2}", "a{1", r"\ ", " ", "(?#a)", r"\0"),
 ]
 SHAPES = [
     "{}{}",
@@ -22,13 +23,15 @@ SHAPES = [
     "(?!{}){}",
     "(?i:{}){}",
     "{}(?<!a){}",
+    "(?-i:{})(?a:{})",
+    "(?x: {} # ) a\n){}",
 ]
 sources = st.recursive(
     st.sampled_from(PIECES),
     lambda inner: st.builds(str.format, st.sampled_from(SHAPES), inner, inner),
     max_leaves=5,
 )
-flags = st.sampled_from([0, re.I, re.M, re.S, re.A, re.A | re.I])
+flags = st.sampled_from([0, re.I, re.M, re.S, re.A, re.A | re.I, re.X])
 texts = st.lists(st.text("aAbBkK\u212aé٣1_-,. \n\r\x1c\xa0\u2028😀/]{", max_size=4), min_size=8)
 
 
