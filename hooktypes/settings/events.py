@@ -57,10 +57,17 @@ BLOCK_EFFECTS = {
 # A block here means "keep going", so a failing handler would never let the turn end.
 EVENTS_IGNORING_ON_FAILURE = ("Stop", "SubagentStop", "TaskCompleted", "TeammateIdle")
 
+# What these report has already happened, so a block prevents nothing.
+EVENTS_AFTER_THE_FACT = ("PostToolUse", "PostToolUseFailure", "PostToolBatch")
+
 EVENTS_READING_PLAIN_TEXT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
 
 _DEFAULT_SECONDS = 600.0
-_SHORT_DEFAULT_SECONDS = {"UserPromptSubmit": 30.0, "MessageDisplay": 10.0, "SessionEnd": 1.5}
+_SHORT_DEFAULT_SECONDS = {
+    **dict.fromkeys(("UserPromptSubmit", "PreModelSwitch", "PostModelSwitch"), 30.0),
+    "MessageDisplay": 10.0,
+    "SessionEnd": 1.5,
+}
 
 
 def classic_events() -> list[str]:

@@ -16,9 +16,12 @@ class Finding:
     message: str
     fix: str
 
+    @property
+    def text(self) -> str:
+        return f"{self.message}. Fix: {self.fix}."
+
     def __str__(self) -> str:
-        place = f"{self.file}:{self.line}"
-        return f"{place}: {self.severity} {self.code}: {self.message}. Fix: {self.fix}."
+        return f"{self.file}:{self.line}: {self.severity} {self.code}: {self.text}"
 
 
 class SettingsError(ValueError):

@@ -7,6 +7,13 @@ from pathlib import Path
 
 from hooktypes.settings.model import Configuration, Kind, Origin, Source
 from hooktypes.settings.reading.files import read_markdown, read_settings
+from hooktypes.settings.reading.installed import InstalledPlugins
+from hooktypes.settings.reading.marketplaces import (
+    MARKETPLACE,
+    Listing,
+    read_listed_plugin,
+    read_marketplace,
+)
 from hooktypes.settings.reading.plugins import (
     MANIFEST,
     STANDARD_HOOKS,
@@ -40,6 +47,10 @@ def is_plugin(folder: Path) -> bool:
     return os.path.lexists(folder / MANIFEST) or os.path.lexists(folder / STANDARD_HOOKS)
 
 
+def is_marketplace(folder: Path) -> bool:
+    return os.path.lexists(folder / MARKETPLACE)
+
+
 def load_project(
     project: Path,
     *,
@@ -48,20 +59,54 @@ def load_project(
     settings: Iterable[Path] = (),
     plugins: Iterable[Path] = (),
     project_only: bool = False,
+    installed: bool = False,
 ) -> Configuration:
-    """What a session in `project` would read; `project_only` omits user and managed files."""
+    """What a session in `project` would read.
+
+    `project_only` omits the user's and the managed files. `installed` adds the plugins that the
+    engine has installed and that the settings enable.
+    """
     scopes: list[Kind] = ["project", "local"] if project_only else ["user", "project", "local"]
     found = [Origin(settings_path(scope, project, home), scope) for scope in scopes]
     origins = [origin for origin in found if os.path.lexists(origin.file)]
     origins += [Origin(file, "flag") for file in settings]
-    if managed and not project_only and os.path.lexists(managed):
-        origins.append(Origin(managed, "managed"))
+    if managed and not project_only:
+        files = [managed, *sorted(managed.with_suffix(".d").glob("[!.]*.json"))]
+        origins += [Origin(file, "managed") for file in files if os.path.lexists(file)]
     sources = [read_settings(origin) for origin in _once_each(origins)]
-    for plugin in plugins:
+    named = list(plugins)
+    if installed:
+        sources += _installed_sources(sources, project, home, named)
+    for plugin in named:
         sources += _plugin_sources(plugin)
     folders = [project / ".claude"] if project_only else [_user_folder(home), project / ".claude"]
     markdown = _once_each(origin for folder in folders for origin in _markdown_in(folder))
     return Configuration((*sources, *map(read_markdown, markdown)), project, home or Path.home())
+
+
+def _installed_sources(
+    settings: list[Source], project: Path, home: Path | None, named: list[Path]
+) -> list[Source]:
+    live = (source for source in settings if not source.voided_by)
+    switches = {key: on for source in live for key, on in source.enabled_plugins.items()}
+    records, known = InstalledPlugins(_user_folder(home)), {*map(os.path.realpath, named)}
+    return records.problems + [
+        source
+        for plugin in records.enabled(switches, project)
+        if os.path.realpath(plugin.folder) not in known
+        for source in _plugin_sources(plugin.folder, plugin.listing, plugin.marketplace)
+    ]
+
+
+def load_marketplace(folder: Path) -> tuple[Configuration, list[tuple[Path, Configuration]]]:
+    """The list of plugins itself, and each plugin on it that lies in the same repository."""
+    own, listings = read_marketplace(folder)
+    plugins = [
+        (each.folder, Configuration(tuple(_plugin_sources(each.folder, each)), None, Path.home()))
+        for each in listings
+        if each.folder
+    ]
+    return Configuration((own,), None, Path.home()), plugins
 
 
 def load_plugin(
@@ -130,8 +175,15 @@ def _plugin_around(path: Path) -> Path | None:
     return None
 
 
-def _plugin_sources(folder: Path) -> list[Source]:
-    return read_plugin(folder) + [read_markdown(each) for each in _markdown_in(folder, folder)]
+def _plugin_sources(
+    folder: Path, listing: Listing | None = None, marketplace: str | None = None
+) -> list[Source]:
+    own = (
+        read_listed_plugin(listing, folder, marketplace)
+        if listing
+        else read_plugin(folder, marketplace)
+    )
+    return own + [read_markdown(each) for each in _markdown_in(folder, folder)]
 
 
 def _markdown_in(folder: Path, plugin: Path | None = None) -> Iterator[Origin]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Literal
 
@@ -19,6 +20,7 @@ class Origin:
     kind: Kind
     name: str | None = None  # of the plugin, skill or agent
     plugin: Path | None = None  # the folder of the plugin that ships the file
+    marketplace: str | None = None  # of a plugin that is installed
 
     @property
     def root(self) -> Path | None:
@@ -149,6 +151,7 @@ class Source:
     disable_all_hooks: Switch | None = None
     allow_managed_hooks_only: Switch | None = None
     env: Mapping[str, str] = field(default_factory=dict)
+    enabled_plugins: Mapping[str, bool] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -159,12 +162,17 @@ class Configuration:
     project: Path | None
     home: Path
 
-    @property
+    @cached_property
     def handlers(self) -> tuple[Handler, ...]:
         return tuple(handler for source in self.sources for handler in source.handlers)
 
-    @property
+    @cached_property
+    def settings(self) -> tuple[Source, ...]:
+        """The settings files that the engine accepts, lowest precedence first."""
+        live = (source for source in self.sources if not source.voided_by)
+        return tuple(source for source in live if source.origin.kind in SETTINGS_KINDS)
+
+    @cached_property
     def env(self) -> dict[str, str]:
         """The variables that the settings give to every handler."""
-        live = (source.env for source in self.sources if not source.voided_by)
-        return {name: value for env in live for name, value in env.items()}
+        return {name: value for source in self.settings for name, value in source.env.items()}

@@ -17,9 +17,7 @@ def disabler_of(source: Source, configuration: Configuration) -> Disabler | None
     managed = source.origin.kind == "managed"
     found = None
     by_user = False
-    for other in configuration.sources:
-        if other.voided_by:
-            continue
+    for other in configuration.settings:
         file, kind, switch = other.origin.file, other.origin.kind, other.disable_all_hooks
         if kind == "managed":
             if switch and switch.on:

@@ -23,12 +23,15 @@ def read_settings(origin: Origin) -> Source:
     reader.read_file()
     disable = _switch(document, reader, "disableAllHooks")
     managed_only = _switch(document, reader, "allowManagedHooksOnly")
-    env = document.value.get("env")
+    env, plugins = document.value.get("env"), document.value.get("enabledPlugins")
     return replace(
         reader.source(),
         disable_all_hooks=disable,
         allow_managed_hooks_only=managed_only,
         env={name: _as_text(value) for name, value in env.items()} if isinstance(env, dict) else {},
+        enabled_plugins={k: bool(on) for k, on in plugins.items()}
+        if isinstance(plugins, dict)
+        else {},
     )
 
 

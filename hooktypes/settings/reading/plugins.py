@@ -16,8 +16,8 @@ MANIFEST = Path(".claude-plugin", "plugin.json")
 STANDARD_HOOKS = Path("hooks", "hooks.json")
 
 
-def read_plugin(root: Path) -> list[Source]:
-    origin = Origin(root / MANIFEST, "plugin", root.resolve().name, root)
+def read_plugin(root: Path, marketplace: str | None = None) -> list[Source]:
+    origin = Origin(root / MANIFEST, "plugin", root.resolve().name, root, marketplace)
     files = [root / STANDARD_HOOKS] if os.path.lexists(root / STANDARD_HOOKS) else []
     sources = []
     if os.path.lexists(origin.file):
