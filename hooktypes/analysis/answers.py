@@ -8,12 +8,14 @@ from itertools import islice, product
 from typing import Literal
 
 from hooktypes.analysis.heap import Heap
-from hooktypes.analysis.values import UNKNOWN, Given, Known, Made, Member, Value, Values
-from hooktypes.events.refusals import REFUSING_KEYS
+from hooktypes.analysis.values import UNKNOWN, Known, Made, Member, Value, Values, is_from_next
+from hooktypes.events.refusals import REFUSING_KEYS, verdict_of
 from hooktypes.events.results import Result
 
 Verdict = Literal["yes", "no", "unknown"]
 
+# Fields whose value names the verdict. In the others, any value gives it.
+_NAMING_KEYS = ("decision", "permissionDecision", "action")
 _MOST_COMBINATIONS = 64
 _DEEPEST_LITERAL = 3
 
@@ -25,25 +27,21 @@ class Answer:
     fields: Mapping[object, object]
     place: str
 
-    def decides(self, keys: Iterable[str], decision: str) -> Verdict:
-        """Whether it sets one of these keys, or spells the decision out."""
-        spelt = self.fields.get("decision")
-        spelt = spelt.get("behavior") if isinstance(spelt, Mapping) else spelt
-        if spelt == decision or any(self.fields.get(key) is not None for key in keys):
+    def decides(self, *verdicts: str) -> Verdict:
+        """Whether it gives one of these verdicts. Any kind of refusal is "deny"."""
+        for key, value in self.fields.items():
+            is_reason = value is UNKNOWN and key in REFUSING_KEYS
+            if verdict_of({str(key): "a reason" if is_reason else value}) in verdicts:
+                return "yes"
+        named = [self.fields.get(key) for key in _NAMING_KEYS]
+        named += [each.get("behavior") for each in named if isinstance(each, Mapping)]
+        return "unknown" if UNKNOWN in self.fields or any(x is UNKNOWN for x in named) else "no"
+
+    def sets(self, *keys: str) -> Verdict:
+        """Whether it has one of these fields."""
+        if any(self.fields.get(key) is not None for key in keys):
             return "yes"
-        return "unknown" if spelt is UNKNOWN or UNKNOWN in self.fields else "no"
-
-    @property
-    def denies(self) -> Verdict:
-        return self.decides(REFUSING_KEYS, "deny")
-
-    @property
-    def refuses(self) -> Verdict:
-        return strongest([self.denies, self.decides(["ask"], "ask")])
-
-    @property
-    def allows(self) -> Verdict:
-        return self.decides(["allow"], "allow")
+        return "unknown" if UNKNOWN in self.fields else "no"
 
 
 def strongest(verdicts: Iterable[Verdict]) -> Verdict:
@@ -54,7 +52,7 @@ def strongest(verdicts: Iterable[Verdict]) -> Verdict:
 def answers_in(values: Values, place: str, heap: Heap) -> Iterator[Answer]:
     """The answers among returned values. `None`, and what `next` gave, are not the hook's own."""
     for value in values:
-        if isinstance(value, Given) and value.root == "result" and not value.names:
+        if is_from_next(value):
             continue
         if isinstance(value, Known) and not isinstance(value.value, Mapping):
             continue

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hooktypes.analysis.scan import scan
 from hooktypes.chain.hook import Plugin
-from hooktypes.state.atoms import Atom
+from hooktypes.state.atoms import Atom, atoms_alive
 
 
 @dataclass
@@ -31,12 +29,7 @@ class AtomUse:
         return [verb for verb, holds in facts.items() if holds]
 
 
-def atoms_alive() -> list[Atom]:
-    """Every atom in the process, wherever it is kept. For a tool that has loaded one module."""
-    return [each for each in gc.get_objects() if type(each) is Atom]
-
-
-def atom_uses(plugin: Plugin, atoms: Iterable[Atom] | None = None) -> list[AtomUse]:
+def atom_uses(plugin: Plugin) -> list[AtomUse]:
     """A call whose atom is known only at run time counts for every atom that it could be."""
     uses: dict[str, AtomUse] = {}
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import ast
 import functools
 import inspect
 import typing
 from dataclasses import dataclass, field, replace
 from types import FunctionType, MethodType, ModuleType, SimpleNamespace
 
+from hooktypes.analysis.annotations import names_api
 from hooktypes.analysis.attributes import attribute, declared
 from hooktypes.analysis.containers import METHODS, call_member, fill, fill_mapping
 from hooktypes.analysis.heap import Heap
@@ -34,7 +34,7 @@ from hooktypes.analysis.values import (
     merged,
 )
 from hooktypes.events.results import Allow, Ask, Block, Deny, Result
-from hooktypes.state.atoms import Atom, read, update
+from hooktypes.state.atoms import Atom, derive, read, update
 
 _RESULT_KEYS: dict[type, str] = {Deny: "deny", Ask: "ask", Allow: "allow", Block: "block"}
 _NOTED = {id(function): function.__name__ for function in (read, update, isinstance)}
@@ -53,6 +53,11 @@ class Notes:
     # The last two names of each chain of attributes on something that cannot be told.
     endings: dict[str, str] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
+    # Attributes that are read off what `next` gave, before it is awaited.
+    unawaited: list[tuple[Given, str]] = field(default_factory=list)
+    # Parts of `api`, `e` and `next` that are compared or indexed.
+    examined: set[Given] = field(default_factory=set)
+    has_branches: bool = False
 
 
 class Calls:
@@ -139,8 +144,8 @@ class Calls:
         if not self.is_users(function):
             if name in METHODS:
                 return call_member(self.heap, Member(receiver, name), given, site)
-            # One member of a family of atoms counts as the atom.
-            if class_of(receiver) is Atom:
+            # One member of a keyed atom counts as the atom.
+            if function.value is Atom.member:
                 return {receiver}
         return self._call(function, given.after({receiver}), site)
 
@@ -151,6 +156,9 @@ class Calls:
             for change in given.at(2) if value is update else ():
                 self._call(change, Arguments(({UNKNOWN},)), site)
             return {UNKNOWN}
+        if value is derive:
+            # To read the derived value is to read each of its sources.
+            return self.heap.items(given.at(0))
         if value is None:
             return set()
         if value is typing.cast:
@@ -215,7 +223,9 @@ class Calls:
             values = positional.get(each, keywords.pop(each.arg, None))
             if values is None:
                 values = given.spread | defaults.get(each.arg, set())
-            if UNKNOWN in values and _is_named_api(each, by_name=each not in positional):
+            # Code that cannot be read calls it, as a timer does its callback.
+            is_called_api = each.arg == "api" and not each.annotation and each not in positional
+            if UNKNOWN in values and (is_called_api or names_api(each)):
                 values = values | {API}
             self.heap.add(frame.variables, each.arg, values)
         extra = given.positional[len(by_position) :]
@@ -250,10 +260,10 @@ class Calls:
         self.notes.calls.append((callee, given, site.place))
         match callee.root, callee.names:
             case "next", () | ("to",):
-                return {Given("result", (), callee.hook)}
+                return {Given("pending", (), callee.hook)}
             case "e", ("with_",):
                 return {Given("e", (), callee.hook)}
-            case ("e", ("Result",)) | ("result", ("with_",)):
+            case ("e", ("Result",)) | ("pending" | "result", ("with_",)):
                 return fill_mapping(self.heap, site.made(dict), given)
         return {UNKNOWN}
 
@@ -348,13 +358,8 @@ class Calls:
                 found.add(value)
         for owner in owners:
             if isinstance(owner, Given):
-                self.notes.reads.append((replace(owner, names=(*owner.names, name)), site.place))
+                read = replace(owner, names=(*owner.names, name)), site.place
+                self.notes.reads.append(read)
+                if owners == {Given("pending", (), owner.hook)}:
+                    self.notes.unawaited.append(read)
         return found
-
-
-def _is_named_api(parameter: ast.arg, by_name: bool) -> bool:
-    """Read from the text, since evaluating an annotation may raise NameError."""
-    written = ast.unparse(parameter.annotation).strip("'\"") if parameter.annotation else ""
-    return written in ("Api", "hooktypes.Api") or (
-        by_name and not written and parameter.arg == "api"
-    )

@@ -6,12 +6,12 @@ from hooktypes.analysis.heap import Heap
 from hooktypes.analysis.values import (
     UNKNOWN,
     Arguments,
-    Given,
     Made,
     Member,
     Site,
     Value,
     Values,
+    is_from_next,
     keys_in,
     known,
 )
@@ -43,7 +43,7 @@ def fill_mapping(heap: Heap, made: Made, given: Arguments) -> Values:
 
 def copy_into(heap: Heap, target: Value, source: Value) -> None:
     """As `target.update(source)`. What `next` gave is not the hook's own answer, so it is left."""
-    if not (isinstance(source, Given) and source.root == "result" and not source.names):
+    if not is_from_next(source):
         for key, values in heap.contents(source).items():
             heap.store({target}, [key], values)
 

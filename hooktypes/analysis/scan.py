@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from types import FunctionType, MethodType
 from weakref import WeakKeyDictionary
 
+from hooktypes.analysis.annotations import annotation_of
 from hooktypes.analysis.answers import (
     Answer,
     Verdict,
@@ -25,15 +26,30 @@ from hooktypes.analysis.answers import (
 )
 from hooktypes.analysis.calls import Calls, Notes
 from hooktypes.analysis.heap import Heap
-from hooktypes.analysis.source import Sources, package_of
-from hooktypes.analysis.values import API, Arguments, Frame, Given, Made, Site, Values, known
+from hooktypes.analysis.source import Sources, package_of, parameters
+from hooktypes.analysis.values import (
+    API,
+    Arguments,
+    Frame,
+    Given,
+    Made,
+    Site,
+    Values,
+    known,
+    merged,
+)
 from hooktypes.analysis.values import UNKNOWN as UNKNOWN
 from hooktypes.analysis.walker import Walker
 from hooktypes.chain.hook import Hook
 from hooktypes.chain.registration import takes
-from hooktypes.state.atoms import Atom, Derived
+from hooktypes.state.atoms import Atom, AtomMember, Derived
 
 _REWRITING_KEYS = ("updatedInput", "updatedToolOutput", "updatedMCPToolOutput")
+# What a hook looks at to learn which event it has.
+_TELLING = {
+    *(("e",), ("e", "hook_event_name"), ("e", "tool"), ("e", "tool_name"), ("e", "get")),
+    *(("next", "is_"), ("next", "event")),
+}
 
 
 @dataclass(frozen=True)
@@ -78,6 +94,15 @@ class Scan:
     event_reads: tuple[Read, ...]
     # Each `isinstance(e, …)` or `case …():`, with the classes as its one argument.
     class_tests: tuple[Call, ...]
+    # The types that the function and the handler declare for `e`, where they can be evaluated.
+    event_annotations: tuple[object, ...]
+    # Attributes that are read off `next(e)` with no `await`.
+    unawaited_reads: tuple[Read, ...]
+    has_branches: bool
+    # Whether a branch may depend on which event or tool it is.
+    tells_events_apart: bool
+    # Whether it looks into what `next` gave, and so may respect a refusal from beneath.
+    examines_result: bool
     attributes: frozenset[str]
     # Each string that the code holds or names, with a place.
     texts: Mapping[str, str]
@@ -115,8 +140,8 @@ class _Scanner:
         self.hook, self._heap, self._calls = hook, heap, Calls(heap, sources)
         self._e, self._next = Given("e", (), hook), Given("next", (), hook)
         self._handler = None if hook.refuses_on_failure else hook.catch_handler
-        self._calls.own_packages = {*_packages(hook.function), *_packages(self._handler)}
-        self._calls.own_packages.discard("hooktypes")
+        functions = filter(None, map(_innermost, (hook.function, self._handler)))
+        self._calls.own_packages = set(map(package_of, functions)) - {"hooktypes"}
         # The chain's call of the hook is placed at the call of `on`.
         file, _, line = hook.place.rpartition(":")
         node = ast.Lambda(ast.arguments([], [], None, [], [], None, []), ast.Constant(None))
@@ -163,20 +188,28 @@ class _Scanner:
         return self._calls.call({known(function)}, Arguments(given), self._start)
 
     def result(self) -> Scan:
-        hook, notes = self.hook, self._calls.notes
+        hook, notes, looked_at = self.hook, self._calls.notes, self._looked_at()
         answers = self._answers(self._answered)
-        refuses = strongest(each.refuses for each in answers)
-        allows = strongest(each.allows for each in answers)
-        catch_refuses = strongest(each.refuses for each in self._answers(self._caught))
-        reads = {Read(part.names, at) for part, at in notes.reads if self._is(part, "e")}
+        refuses = strongest(each.decides("deny", "ask") for each in answers)
+        allows = strongest(each.decides("allow") for each in answers)
+        catch_refuses = strongest(
+            each.decides("deny", "ask") for each in self._answers(self._caught)
+        )
         return Scan(
             api_calls=_in_order(self._api_calls()),
             api_lost_at=tuple(sorted({place for part, place in notes.lost if part == API})),
             api_guesses=_in_order(self._api_guesses()),
             next_calls=_in_order(self._calls_on("next")),
             event_calls=_in_order(self._calls_on("e")),
-            event_reads=tuple(sorted(reads, key=lambda read: (_position(read.place), read.names))),
+            event_reads=self._reads(notes.reads, "e"),
             class_tests=_in_order(self._class_tests()),
+            event_annotations=tuple(self._event_annotations()),
+            unawaited_reads=self._reads(notes.unawaited, "pending"),
+            has_branches=notes.has_branches,
+            tells_events_apart=notes.has_branches and not looked_at.isdisjoint(_TELLING),
+            examines_result=any(
+                each[0] == "result" and each[1:] != ("with_",) for each in looked_at
+            ),
             attributes=frozenset(notes.attributes),
             texts=notes.texts,
             atoms_read=self._atoms("read", "update"),
@@ -191,6 +224,24 @@ class _Scanner:
 
     def _is(self, part: object, root: str) -> bool:
         return isinstance(part, Given) and part.root == root and part.hook in (None, self.hook)
+
+    def _reads(self, reads: Iterable[tuple[Given, str]], root: str) -> tuple[Read, ...]:
+        found = {Read(part.names, place) for part, place in reads if self._is(part, root)}
+        return tuple(sorted(found, key=lambda read: (_position(read.place), read.names)))
+
+    def _looked_at(self) -> set[tuple[str, ...]]:
+        """The parts of `e`, `next` and its result that the code reads, tests or hands on."""
+        notes = self._calls.notes
+        tested = merged(given.at(0) for callee, given, _ in notes.calls if callee == "isinstance")
+        parts = {part for part, _ in (*notes.reads, *notes.lost)} | notes.examined | tested
+        return {(part.root, *part.names) for part in parts if isinstance(part, Given)}
+
+    def _event_annotations(self) -> Iterator[object]:
+        for function in filter(None, map(_innermost, (self.hook.function, self._handler))):
+            if frame := self._calls.frames.get(known(function)):
+                for parameter in parameters(frame.node):
+                    if self._e in frame.variables.get(parameter.arg, ()):
+                        yield from annotation_of(parameter, frame)
 
     def _answers(self, values: Values) -> tuple[Answer, ...]:
         if self.hook.streams:
@@ -248,7 +299,7 @@ class _Scanner:
     def _rewrites(self, answers: Iterable[Answer]) -> Iterator[Verdict]:
         notes = self._calls.notes
         for answer in answers:
-            yield answer.decides(_REWRITING_KEYS, "")
+            yield answer.sets(*_REWRITING_KEYS)
         for callee, given, _ in notes.calls:
             if callee == Given("e", ("with_",), self.hook):
                 yield "yes"
@@ -261,21 +312,23 @@ class _Scanner:
 
 def _atoms_in(source: object) -> Iterator[Atom | None]:
     if isinstance(source, Derived):
-        for each in source._sources:
+        for each in source.sources:
             yield from _atoms_in(each)
+    elif isinstance(source, AtomMember):
+        yield source.atom
     else:
         yield source if isinstance(source, Atom) else None
 
 
-def _packages(function: object) -> Iterator[str]:
-    """The package of the function that a hook is made from, under any wrappers."""
+def _innermost(function: object) -> FunctionType | None:
+    """The function that a hook is made from, under any partials and wrappers."""
     while isinstance(function, functools.partial | MethodType):
         function = function.func if isinstance(function, functools.partial) else function.__func__
-    if callable(function):
-        inner = inspect.unwrap(function)
-        inner = inner if isinstance(inner, FunctionType) else type(inner).__call__
-        if isinstance(inner, FunctionType):
-            yield package_of(inner)
+    if not callable(function):
+        return None
+    inner = inspect.unwrap(function)
+    inner = inner if isinstance(inner, FunctionType) else type(inner).__call__
+    return inner if isinstance(inner, FunctionType) else None
 
 
 def _position(place: str) -> tuple[str, int]:

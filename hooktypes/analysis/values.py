@@ -27,15 +27,21 @@ UNKNOWN = Unknown()
 class Given:
     """What the chain gives a hook, with the attributes read off it, such as `api.ui`.
 
-    `hook` tells one hook's `e` from another's. It is None for `api`, which hooks may share.
+    `next(e)` gives "pending", which is "result" once it is awaited. `hook` tells one hook's `e`
+    from another's. It is None for `api`, which hooks may share.
     """
 
-    root: Literal["api", "e", "next", "result"]
+    root: Literal["api", "e", "next", "pending", "result"]
     names: tuple[str, ...] = ()
     hook: object = None
 
 
 API = Given("api")
+
+
+def is_from_next(value: object) -> bool:
+    """Whether it is what `next` gave, and so no answer of the hook's own."""
+    return isinstance(value, Given) and value.root in ("pending", "result") and not value.names
 
 
 @dataclass(frozen=True)

@@ -23,13 +23,14 @@ from hooktypes.analysis.values import (
     Value,
     Values,
     class_of,
+    is_from_next,
     keys_in,
     known,
     merged,
 )
-from hooktypes.state.atoms import Atom
 
 _DISPLAYS = {ast.List: list, ast.Tuple: tuple, ast.Set: set}
+_BRANCHES = (ast.If, ast.IfExp, ast.BoolOp, ast.Match, ast.Try, ast.For, ast.While)
 
 
 class Walker:
@@ -50,7 +51,11 @@ class Walker:
     def _return(self, node: ast.AST, values: Values) -> None:
         self._heap.add(self._frame.returned, self._site(node).place, values)
 
+    def _examine(self, values: Values) -> None:
+        self._calls.notes.examined |= {each for each in values if isinstance(each, Given)}
+
     def _statement(self, node: ast.AST) -> None:
+        self._calls.notes.has_branches |= isinstance(node, _BRANCHES)
         match node:
             case ast.Return(value) if value:
                 self._return(node, self._value(value))
@@ -103,6 +108,7 @@ class Walker:
 
     def _pattern(self, node: ast.pattern, subject: Values) -> None:
         site = self._site(node)
+        self._examine(subject)
         match node:
             case ast.MatchClass(cls, positional, names, patterns):
                 self._calls.call({known(isinstance)}, Arguments((subject, self._value(cls))), site)
@@ -195,6 +201,7 @@ class Walker:
             self._calls.lose(values, self._site(node))
 
     def _value(self, node: ast.expr) -> Values:
+        self._calls.notes.has_branches |= isinstance(node, _BRANCHES)
         site = self._site(node)
         match node:
             case ast.Constant(value):
@@ -210,7 +217,10 @@ class Walker:
             case ast.Call(callee):
                 return self._calls.call(self._value(callee), self._arguments(node), site)
             case ast.Await(value):
-                return self._value(value)
+                return set(map(_awaited, self._value(value)))
+            case ast.Compare(left, _, others):
+                self._examine(merged(map(self._value, (left, *others))))
+                return {UNKNOWN}
             case ast.NamedExpr(target, value):
                 values = self._value(value)
                 self._assign(target, values)
@@ -249,11 +259,12 @@ class Walker:
 
     def _subscript(self, owners: Values, key: ast.expr, site: Site) -> Values:
         keys = keys_in(self._value(key))
+        self._examine(owners)
         if isinstance(key, ast.Slice):
             return self._collection(site.node, list, [(UNKNOWN, self._heap.items(owners))])
-        # `Box[int]` counts as `Box`, and one member of a family of atoms as the atom.
-        whole: Values = {each for each in owners if _is_class(each) or class_of(each) is Atom}
-        return whole | self._mention(self._heap.items(owners - whole, keys), site)
+        # `Box[int]` counts as `Box`.
+        classes: Values = set(filter(_is_class, owners))
+        return classes | self._mention(self._heap.items(owners - classes, keys), site)
 
     def _operation(
         self, node: ast.AST, left: ast.expr, operator: ast.operator, right: ast.expr
@@ -266,7 +277,7 @@ class Walker:
                 return {known(classes[0] | classes[1])}  # type: ignore[operator]
         # Joined containers hold what both did.
         containers = {each for each in both if class_of(each) in (dict, list, tuple, set)}
-        is_answer = any(isinstance(each, Given) and each.root == "result" for each in both)
+        is_answer = any(map(is_from_next, both))
         if not containers or not (is_answer or containers == both):
             return containers | {UNKNOWN} if both else set()
         is_dict = any(class_of(each) is dict for each in containers)
@@ -357,3 +368,10 @@ def _namespace(owner: Value) -> Value:
 
 def _event_of(value: Value) -> Value:
     return value.owner if isinstance(value, Member) and value.name == "where()" else value
+
+
+def _awaited(value: Value) -> Value:
+    match value:
+        case Given("pending", (), hook):
+            return Given("result", (), hook)
+    return value

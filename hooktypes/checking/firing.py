@@ -1,51 +1,69 @@
 """Which hooks of a module match a classic event, and why each of the others does not."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hooktypes.chain.registration import Registration
+from hooktypes.chain.clauses import why_missed
+from hooktypes.chain.hook import Hook
 from hooktypes.checking.isolation import NoAnswer, in_isolation
-from hooktypes.events.classes import Event
-from hooktypes.hosts.classic.host import unservable
+from hooktypes.checking.listing import effect_of
+from hooktypes.events.classes import Event, name_of
+from hooktypes.hosts.classic.entries import is_background, options_of
+from hooktypes.hosts.classic.support import unserved_events
 from hooktypes.hosts.classic.wire import event_of
 from hooktypes.hosts.command import main as command
-from hooktypes.loading import LoadError, load_for_reading
+from hooktypes.loading import LoadError
+from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.matcher import joined
+from hooktypes.requirements.providing import load_with_requirements
+from hooktypes.settings.model import Configuration, Handler
+from hooktypes.settings.variables import folder_variables
 
 
 @dataclass(frozen=True)
 class HookVerdict:
-    """`reason` is None for a hook that matches."""
+    """`reason` is None for a hook that matches. `found` is then the command or path that did."""
 
     name: str
     place: str
     reason: str | None
+    found: str | None = None
+    effect: str | None = None
 
 
-def hook_verdicts(file: Path, payload: dict[str, Any]) -> list[HookVerdict]:
+def hook_verdicts(
+    file: Path, payload: dict[str, Any], handler: Handler, configuration: Configuration
+) -> list[HookVerdict]:
+    """A verdict for each hook of the module that this handler serves."""
     try:
-        return in_isolation(_verdicts, file, payload)
+        return in_isolation(_verdicts, file, payload, handler, configuration)
     except NoAnswer as error:
         return [HookVerdict("the module", str(file), str(error))]
 
 
-def _verdicts(file: Path, payload: dict[str, Any]) -> list[HookVerdict]:
+def _verdicts(
+    file: Path, payload: dict[str, Any], handler: Handler, configuration: Configuration
+) -> list[HookVerdict]:
+    # `Touches` and `Writes` find the project's root in the environment, as they do in a session.
+    variables = folder_variables(handler.origin, configuration.project, configuration.home)
+    os.environ.update(configuration.env | variables)
     try:
-        loaded = load_for_reading(str(file))
-        for problem in unservable(loaded, command.NAME):
-            raise LoadError(problem)
+        hooks = load_with_requirements(str(file), options=options_of(handler)).plugin.hooks
     except LoadError as error:
         return [HookVerdict("the module", str(file), f"it does not load: {error}")]
-    e = event_of(loaded.chain._catalog, payload)
-    return [HookVerdict(hook._name, hook._place, _miss(hook, e)) for hook in loaded.plugin.hooks]
+    for problem in unserved_events(hooks, command.NAME):
+        return [HookVerdict("the module", str(file), f"it does not load: {problem}")]
+    # `run` is started apart for background hooks. A module that no entry runs yet shows them all.
+    if handler.raw and handler.type == "command":
+        hooks = [hook for hook in hooks if (hook.form == "background") == is_background(handler)]
+    return [_verdict(hook, event_of(hook.catalog, payload)) for hook in hooks]
 
 
-def _miss(hook: Registration, e: Event) -> str | None:
-    heard = [clause for clause in hook._clauses if clause.pattern.selects(e._pattern)]
-    if not heard:
-        patterns = ", ".join(dict.fromkeys(clause.pattern.text for clause in hook._clauses))
-        return f"it hooks {patterns}, not {e._pattern}"
-    if any(clause.holds(e) for clause in heard):
-        return None
-    return str(joined(tuple((clause.owner, clause.node) for clause in heard)).explain(e))
+def _verdict(hook: Hook, e: Event) -> HookVerdict:
+    if reason := why_missed(hook.clauses, e):
+        return HookVerdict(hook.name, hook.place, reason)
+    selecting = [clause for clause in hook.clauses if clause.pattern.selects(name_of(e))]
+    found = joined(Alternative(each.owner, each.node) for each in selecting).explain(e).found
+    return HookVerdict(hook.name, hook.place, None, found or None, effect_of(hook))

@@ -6,9 +6,10 @@ Modules may share the names of their neighbours, use different catalogues, print
 import multiprocessing
 import os
 import sys
+import tempfile
 from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import TypeVar
 
 PATIENCE_SECONDS = 60
 _T = TypeVar("_T")
@@ -19,16 +20,22 @@ class NoAnswer(Exception):
 
 
 def _answer(
-    sending: Connection, function: Callable[..., object], arguments: tuple[Any, ...]
+    sending: Connection, scratch: str, function: Callable[..., object], *arguments: object
 ) -> None:
+    # The process is killed, so it cannot remove its own temporary files.
+    tempfile.tempdir = scratch
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sending.send(function(*arguments))
 
 
 def in_isolation(function: Callable[..., _T], *arguments: object) -> _T:
+    """What the function returns in a new process. Raises NoAnswer."""
+    scratch = tempfile.TemporaryDirectory(prefix="hooktypes-", ignore_cleanup_errors=True)
     receiving, sending = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.Process(target=_answer, args=(sending, function, arguments))
+    process = multiprocessing.Process(
+        target=_answer, args=(sending, scratch.name, function, *arguments)
+    )
     process.start()
     sending.close()
     try:
@@ -42,4 +49,5 @@ def in_isolation(function: Callable[..., _T], *arguments: object) -> _T:
         receiving.close()
         process.kill()
         process.join()
+        scratch.cleanup()
     return answer

@@ -3,30 +3,35 @@
 from __future__ import annotations
 
 import functools
+import os
 import re
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hooktypes.analysis.atom_uses import AtomUse, atom_uses, atoms_alive
+from hooktypes.analysis.atom_uses import AtomUse, atom_uses
+from hooktypes.analysis.source import author_of
 from hooktypes.chain.chain import Chain
-from hooktypes.chain.registration import Plugin, RegistrationError
+from hooktypes.chain.hook import Plugin
+from hooktypes.chain.registration import RegistrationError
 from hooktypes.checking import codes
+from hooktypes.checking.bodies import body_faults, class_test_faults
+from hooktypes.checking.guards import guard_faults
 from hooktypes.checking.isolation import NoAnswer, in_isolation
-from hooktypes.checking.mistakes import mistakes_in
+from hooktypes.checking.listing import ListedHook, listed_hook
 from hooktypes.checking.places import finding, from_text
+from hooktypes.checking.registrations import registration_faults
+from hooktypes.checking.results import result_faults
 from hooktypes.hosts import http
-from hooktypes.hosts.classic.host import unservable
 from hooktypes.hosts.classic.needs import Need, needs_of
+from hooktypes.hosts.classic.support import unservable
 from hooktypes.hosts.command import main as command
-from hooktypes.loading import LoadError, load_for_reading
-from hooktypes.matching import nodes
+from hooktypes.loading import LoadError
+from hooktypes.requirements.providing import load_with_requirements
 from hooktypes.settings.findings import Finding
-from hooktypes.state.declared_type import check_value
-
-if TYPE_CHECKING:
-    from hooktypes.chain.registration import Registration
+from hooktypes.state.atoms import AtomTypeError
 
 _PLACED = re.compile(r"(.+?:\d+): (?:plugin [^:]*: )?(.*)", re.DOTALL)
 
@@ -35,14 +40,17 @@ _PLACED = re.compile(r"(.+?:\d+): (?:plugin [^:]*: )?(.*)", re.DOTALL)
 class ModuleReport:
     file: Path
     findings: list[Finding] = field(default_factory=list)
-    hooks: list[dict[str, Any]] = field(default_factory=list)
-    atoms: list[dict[str, Any]] = field(default_factory=list)
+    hooks: list[ListedHook] = field(default_factory=list)
+    # What the module does with each atom, such as "reads".
+    atoms: dict[str, list[str]] = field(default_factory=dict)
     needs: list[Need] = field(default_factory=list)
-    # By handler type, what that host would refuse at load.
+    # By handler type, what that host cannot serve.
     unservable: dict[str, list[Finding]] = field(default_factory=dict)
+    # The user's other files that it imports.
+    imported: set[Path] = field(default_factory=set)
 
 
-def report_on(file: Path, options: dict[str, object] | None = None) -> ModuleReport:
+def report_on(file: Path, options: Mapping[str, object] | None = None) -> ModuleReport:
     try:
         return in_isolation(_report, file, options)
     except NoAnswer as error:
@@ -82,26 +90,44 @@ class _LenientChain(Chain):
             return _Inert()
 
 
-def _report(file: Path, options: dict[str, object] | None) -> ModuleReport:
+def _report(file: Path, options: Mapping[str, object] | None) -> ModuleReport:
     report, refusals = ModuleReport(file), list[RegistrationError]()
     try:
-        loaded = load_for_reading(str(file), lambda: _LenientChain(refusals), options)
+        plugin = load_with_requirements(str(file), lambda: _LenientChain(refusals), options).plugin
     except LoadError as error:
         report.findings = [_placed(file, each) for each in (*refusals, error)]
         return report
-    plugin = loaded.plugin
-    report.findings = [_placed(file, refusal) for refusal in refusals]
-    report.findings += _unapplied(file, plugin, bool(refusals))
-    report.findings += [each for hook in plugin.hooks for each in mistakes_in(hook)]
-    report.hooks = [_listed(hook) for hook in plugin.hooks]
-    uses = atom_uses(plugin, atoms_alive())
-    report.atoms = [{"name": use.name, "uses": use.verbs} for use in uses]
-    report.findings += [each for use in uses for each in _atom_faults(use)]
-    report.needs = list(needs_of(plugin.hooks))
+    hooks, uses = plugin.hooks, atom_uses(plugin)
+    report.findings = [
+        *(_placed(file, refusal) for refusal in refusals),
+        *_unapplied(file, plugin, bool(refusals)),
+        *(each for hook in hooks for each in registration_faults(hook)),
+        *(each for hook in hooks for each in (*body_faults(hook), *result_faults(hook))),
+        *class_test_faults(hooks),
+        *guard_faults(hooks),
+        *(each for use in uses for each in _atom_faults(use)),
+    ]
+    report.hooks = sorted(map(listed_hook, hooks), key=lambda hook: (hook.file, hook.line))
+    report.atoms = {use.name: use.verbs for use in uses}
+    report.needs = list(needs_of(hooks))
+    report.imported = _users_files() - {file}
     for kind, host in (("command", (command.NAME,)), ("http", (http.NAME, http.UNSERVED))):
-        problems = unservable(loaded, *host)
-        report.unservable[kind] = [_placed(file, text, codes.UNSERVED) for text in problems]
+        report.unservable[kind] = [
+            finding(problem.place, codes.UNSERVED, problem.cause, problem.fix)
+            for problem in unservable(hooks, *host)
+        ]
     return report
+
+
+def _users_files() -> set[Path]:
+    files = {
+        name: getattr(each, "__dict__", {}).get("__file__") for name, each in sys.modules.items()
+    }
+    return {
+        Path(os.path.realpath(file))
+        for name, file in files.items()
+        if isinstance(file, str) and author_of(file, name) == "user"
+    }
 
 
 def _placed(file: Path, error: object, code: str = codes.NOT_LOADED) -> Finding:
@@ -127,15 +153,8 @@ def _atom_faults(use: AtomUse) -> Iterator[Finding]:
         message = f"only its owner may update the atom {use.name}"
         yield finding(use.written_at, codes.BAD_ATOM, message, "keep an atom of your own")
     try:
-        check_value(use.atom, use.atom.initial)
-    except TypeError as error:
-        text = str(error).removeprefix(f"{use.atom._place}: ")
+        use.atom.check(use.atom.initial)
+    except AtomTypeError as error:
         yield from_text(
-            use.atom._place, codes.BAD_ATOM, text, "correct its type or its initial value"
+            error.place, codes.BAD_ATOM, error.cause, "correct its type or its initial value"
         )
-
-
-def _listed(hook: Registration) -> dict[str, Any]:
-    heard = [f"{c.pattern.text} {nodes.unparse(c.written) or ''}".rstrip() for c in hook._clauses]
-    file, _, line = hook._place.rpartition(":")
-    return {"name": hook._name, "file": file, "line": int(line), "hears": heard}

@@ -6,11 +6,15 @@ from pathlib import Path
 from hooktypes.settings.findings import Finding, Severity
 
 
-def finding(place: str, code: str, message: str, fix: str, severity: Severity = "error") -> Finding:
+def split_place(place: str) -> tuple[str, int]:
+    """A place with no line stands for the file's first."""
     file, _, line = place.rpartition(":")
-    if not line.isdigit():
-        file, line = place, "1"
-    return Finding(Path(file), int(line), code, severity, message, fix)
+    return (file, int(line)) if line.isdigit() else (place, 1)
+
+
+def finding(place: str, code: str, message: str, fix: str, severity: Severity = "error") -> Finding:
+    file, line = split_place(place)
+    return Finding(Path(file), line, code, severity, message, fix)
 
 
 def from_text(place: str, code: str, text: str, fallback: str) -> Finding:

@@ -4,79 +4,71 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from hooktypes.chain.selection import members
+from hooktypes.catalog import Catalog
+from hooktypes.chain.clauses import Clause
+from hooktypes.chain.dead_matchers import members
+from hooktypes.events.classes import info_of
 from hooktypes.matching import nodes
 from hooktypes.matching.suggest import nearest
-from hooktypes.narrowing.schema import branches, field, through_lists
+from hooktypes.schemas.schema import branches, field, through_lists
 
 if TYPE_CHECKING:
-    from hooktypes.catalog import Catalog
-    from hooktypes.chain.selection import Clause
-    from hooktypes.matching.nodes import Node
-    from hooktypes.narrowing.schema import Lookup, Schema
+    from hooktypes.schemas.schema import Lookup, Schema
+
+# A regex that is anchored at the start, on a letter that does not begin `mcp__`.
+_ANCHORED_ELSEWHERE = re.compile(r"(\(\?[a-z]+\))?(\^|\\A)\(?(\?:)?(?!(?i:m|mc|mcp)\b|(?i:mcp)_)\w")
 
 
-def _source(regex: Any) -> str:
-    return str(regex.pattern if isinstance(regex, re.Pattern) else regex.source)
-
-
-def may_name_mcp_tool(node: Node) -> bool:
+def may_name_mcp_tool(node: nodes.Node) -> bool:
     """An MCP tool may be called anything after `mcp__`, so only an anchor can rule it out."""
-    for kind, value in nodes.leaves(node):
-        if kind == nodes.TEXT and value.startswith("mcp__"):
+    for option in node.options():
+        if isinstance(option, nodes.Text) and option.value.startswith("mcp__"):
             return True
-        if kind == nodes.REGEX:
-            source = _source(value)
-            anchored = r"(\(\?[a-z]+\))?(\^|\\A)\(?(\?:)?(?!(?i:m|mc|mcp)\b|(?i:mcp)_)\w"
-            outside = re.sub(r"\([^()]*\)", "", source)
-            parts = source.split("|") if "|" in outside else [source]
-            if "mcp" in source.lower() or not all(re.match(anchored, part) for part in parts):
+        if isinstance(option, nodes.Regex):
+            source = option.source
+            parts = source.split("|") if "|" in re.sub(r"\([^()]*\)", "", source) else [source]
+            if "mcp" in source.lower() or not all(map(_ANCHORED_ELSEWHERE.match, parts)):
                 return True
     return False
 
 
 def dead_regexes(catalog: Catalog, clause: Clause) -> Iterator[tuple[str, str]]:
     """A message and a fix for each."""
-    if nodes.REGEX in _kinds(clause.node) and not (clause.owner and clause.owner._is_mcp):
+    has_regex = any(isinstance(each, nodes.Regex) for each in nodes.walk(clause.node))
+    if has_regex and not (clause.owner and info_of(clause.owner).is_mcp):
         yield from _within(list(members(catalog, clause)), clause.node, catalog.lookup, "")
 
 
-def _kinds(node: Node) -> Iterator[str]:
-    for kind, value in nodes.leaves(node):
-        yield kind
-        for _, inner in value if kind == nodes.OBJECT else ():
-            yield from _kinds(inner)
-
-
 def _within(
-    objects: list[Schema], node: Node, lookup: Lookup, path: str
+    objects: list[Schema], node: nodes.Object, lookup: Lookup, path: str
 ) -> Iterator[tuple[str, str]]:
-    for key, wanted in node[1]:
+    for key, wanted in node.fields.items():
         options = [one for each in objects for one in branches(field(each, key), lookup)]
         options = through_lists(options, lookup)
-        for leaf in wanted[1] if wanted[0] == nodes.ANY_OF else [wanted]:
-            if leaf[0] == nodes.OBJECT:
+        for leaf in wanted.items if isinstance(wanted, nodes.AnyOf) else [wanted]:
+            if isinstance(leaf, nodes.Object):
                 yield from _within(options, leaf, lookup, f"{path}{key}.")
-            elif leaf[0] == nodes.REGEX:
+            elif isinstance(leaf, nodes.Regex):
                 yield from _fitting_nothing(options, leaf, path + key)
 
 
-def _fitting_nothing(options: list[Schema], leaf: Node, key: str) -> Iterator[tuple[str, str]]:
+def _fitting_nothing(
+    options: list[Schema], regex: nodes.Regex, key: str
+) -> Iterator[tuple[str, str]]:
     values = [one["const"] for one in options if "const" in one]
     others = [one for one in options if "const" not in one]
     is_tool = key in ("tool", "tool_name") and all("pattern" in one for one in others)
-    if not values or (others and not is_tool) or any(nodes.test(leaf, one) for one in values):
+    if not values or (others and not is_tool) or any(regex.test(one, one) for one in values):
         return
-    source = _source(leaf[1])
-    word, names = re.sub(r"\\.|\W", "", source), [one for one in values if isinstance(one, str)]
-    guess = nearest(word, names)
+    word = re.sub(r"\\.|\W", "", regex.source)
+    guess = nearest(word, [one for one in values if isinstance(one, str)])
     is_miscased = guess is not None and guess.casefold() == word.casefold()
-    if others and may_name_mcp_tool(leaf) and not is_miscased:
+    if others and may_name_mcp_tool(regex) and not is_miscased:
         return
     fix = f"did you mean {guess!r}? Otherwise" if guess else "correct it, or"
     yield (
-        f"the regex /{source}/ fits no {'tool' if is_tool else f'value of {key}'}",
+        f"the regex /{regex.source}/ fits no {'tool' if is_tool else f'value of {key}'}",
         f"{fix} wrap it in Unchecked(...) if the value is newer than the catalogue",
     )

@@ -1,98 +1,127 @@
 """Sorts the paths that a user names into hooks modules and configuration."""
 
 import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from hooktypes.checking.projects import folders_in, is_hooks_module, project_root
 from hooktypes.hosts.classic.entries import module_of
-from hooktypes.settings.loading import is_plugin, load_file, load_plugin, load_project
+from hooktypes.settings.loading import (
+    is_marketplace,
+    is_plugin,
+    load_file,
+    load_marketplace,
+    load_plugin,
+    load_project,
+)
 from hooktypes.settings.model import Configuration, Handler
-
-_SKIPPED_FOLDERS = ("node_modules", "site-packages", "__pycache__", "tests", "test")
-_REGISTER = re.compile(rb"^(?:\xef\xbb\xbf)?(?:async +)?def +register\b", re.MULTILINE)
-_TOOLKIT = re.compile(rb"(?:from|import) +(?:hooktypes|\.?_hooks)\b|def +register *\( *on\b")
-_LARGEST_MODULE = 4 * 1024 * 1024
+from hooktypes.settings.reading.marketplaces import MARKETPLACE
+from hooktypes.settings.reading.plugins import MANIFEST
 
 
 @dataclass
 class Targets:
     configurations: list[Configuration] = field(default_factory=list)
-    # Each module, with the handlers that run it.
-    modules: dict[Path, list[Handler]] = field(default_factory=dict)
-    # Whether the user named any configuration, beside that found around a module.
-    expects_entries: bool = False
+    # Each module by its real path, with the handlers that run it.
+    modules: dict[Path, dict[Hashable, Handler]] = field(default_factory=dict)
 
-    def add_module(self, file: Path) -> None:
-        self.modules.setdefault(Path(os.path.realpath(file)), [])
-
-    def add_entries(self, configuration: Configuration, only_known: bool = False) -> None:
-        for handler in configuration.handlers:
-            file = module_of(handler, configuration)
-            if file is not None and os.path.isfile(file):
-                if not only_known:
-                    self.add_module(file)
-                known = self.modules.get(Path(os.path.realpath(file)), [])
-                if _identity(handler) not in map(_identity, known):
-                    known.append(handler)
+    @property
+    def settings_files(self) -> set[Path]:
+        """The files that were read for hooks, but for skills and agents that have none."""
+        return {
+            Path(os.path.realpath(source.origin.file))
+            for configuration in self.configurations
+            for source in configuration.sources
+            if source.handlers or source.problems or source.origin.kind not in ("skill", "agent")
+        }
 
 
-def _identity(handler: Handler) -> object:
-    return handler.file.resolve(), handler.line, handler.event, handler.matcher, handler.raw
-
-
-def gather(paths: Iterable[Path], only_hooks: bool = False) -> Targets:
-    """With `only_hooks`, a Python file that is no hooks module is passed over."""
-    targets = Targets()
+def gather(paths: Iterable[Path], only_hooks: bool = False, session: Path | None = None) -> Targets:
+    """With `only_hooks` the paths are a commit's files. `session` is a project to load whole."""
+    finder = _Finder()
+    if session:
+        finder.add_session(session)
     for path in paths:
         if path.is_dir():
-            targets.configurations += _configurations_in(path)
-            for file in _modules_in(path):
-                targets.add_module(file)
-        elif path.suffix != ".py":
-            targets.configurations.append(load_file(path))
+            finder.add_tree(path)
+            continue
+        if only_hooks:
+            # The commit may have moved or removed a script that an unchanged file names.
+            finder.add_folder(project_root(path.parent))
+        if path.suffix != ".py":
+            finder.add_file(path)
         elif not only_hooks or is_hooks_module(path):
-            targets.add_module(path)
-    targets.expects_entries = any(each.sources for each in targets.configurations)
+            finder.add_module(path)
+    targets = finder.targets
     for configuration in targets.configurations:
-        targets.add_entries(configuration)
+        _add_entries(targets, configuration, adds_modules=True)
     # An entry that reaches a module may be in a file of its project that was not named.
-    for folder in dict.fromkeys(filter(None, map(_project_around, list(targets.modules)))):
-        for configuration in _configurations_in(folder):
-            targets.add_entries(configuration, only_known=True)
+    around = _Finder(finder.seen)
+    for folder in dict.fromkeys(project_root(file.parent) for file in targets.modules):
+        around.add_folder(folder)
+    for configuration in around.targets.configurations:
+        _add_entries(targets, configuration, adds_modules=False)
     return targets
 
 
-def _configurations_in(folder: Path) -> list[Configuration]:
-    if folder.absolute().name == ".claude":
-        folder = folder.absolute().parent
-    found = [load_project(folder, project_only=True)]
-    return [*found, load_plugin(folder)] if is_plugin(folder) else found
+def _add_entries(targets: Targets, configuration: Configuration, adds_modules: bool) -> None:
+    for handler in configuration.handlers:
+        file = module_of(handler, configuration)
+        if file is not None and os.path.isfile(file):
+            file = Path(os.path.realpath(file))
+            if adds_modules or file in targets.modules:
+                # One file may be reached by several paths.
+                key = (os.path.realpath(handler.file), handler.line, handler.event, handler.matcher)
+                targets.modules.setdefault(file, {}).setdefault((*key, repr(handler.raw)), handler)
 
 
-def _project_around(file: Path) -> Path | None:
-    has_hooks = (up for up in file.parents if is_plugin(up) or (up / ".claude").is_dir())
-    return next(has_hooks, None)
+class _Finder:
+    def __init__(self, seen: Iterable[tuple[str, str]] = ()) -> None:
+        self.targets = Targets()
+        # What each folder has been read as, so that none is read twice.
+        self.seen = set(seen)
 
+    def _is_new(self, kind: str, folder: Path) -> bool:
+        key = (kind, os.path.realpath(folder))
+        is_new = key not in self.seen
+        self.seen.add(key)
+        return is_new
 
-def _modules_in(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if (name == ".claude" or not name.startswith("."))
-            and name not in _SKIPPED_FOLDERS
-            and not os.path.exists(os.path.join(parent, name, "pyvenv.cfg"))
-        )
-        paths = (Path(parent, name) for name in sorted(files) if not name.startswith("test_"))
-        yield from (path for path in paths if path.suffix == ".py" and is_hooks_module(path))
+    def add_module(self, file: Path) -> None:
+        self.targets.modules.setdefault(Path(os.path.realpath(file)), {})
 
+    def add_session(self, project: Path) -> None:
+        self._is_new("project", project)
+        self.targets.configurations.append(load_project(project, installed=True))
 
-def is_hooks_module(file: Path) -> bool:
-    """Told from the text, because importing any other script could run it."""
-    if not os.path.isfile(file) or not os.access(file, os.R_OK):
-        return False
-    with file.open("rb") as stream:
-        text = stream.read(_LARGEST_MODULE).replace(b"\r", b"\n")
-    return bool(_REGISTER.search(text) and _TOOLKIT.search(text))
+    def add_file(self, file: Path) -> None:
+        if file.absolute().parts[-2:] == MARKETPLACE.parts:
+            self._add_marketplace(file.absolute().parents[1])
+        else:
+            self.targets.configurations.append(load_file(file))
+
+    def add_tree(self, top: Path) -> None:
+        whole = Path(os.path.abspath(top))
+        self.add_folder(whole.parent if whole.name in (".claude", MANIFEST.parent.name) else top)
+        for folder, files in folders_in(top):
+            # Other tools have a `hooks/hooks.json` too, so that alone makes no plugin down here.
+            if os.path.isdir(folder / ".claude") or os.path.isdir(folder / MANIFEST.parent):
+                self.add_folder(folder)
+            for name in files:
+                if not name.startswith("test_") and is_hooks_module(folder / name):
+                    self.add_module(folder / name)
+
+    def add_folder(self, folder: Path) -> None:
+        if self._is_new("project", folder):
+            self.targets.configurations.append(load_project(folder, project_only=True))
+        if is_marketplace(folder):
+            self._add_marketplace(folder)
+        if is_plugin(folder) and self._is_new("plugin", folder):
+            self.targets.configurations.append(load_plugin(folder))
+
+    def _add_marketplace(self, folder: Path) -> None:
+        if self._is_new("marketplace", folder):
+            own, plugins = load_marketplace(folder)
+            self.targets.configurations += [own, *(each for _, each in plugins)]
+            self.seen |= {("plugin", os.path.realpath(root)) for root, _ in plugins}

@@ -11,29 +11,51 @@ import os
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from hooktypes.checking.modules import ModuleReport, report_on
-from hooktypes.checking.reach import not_installed, reach_faults
+from hooktypes.checking.inspection import Inspection, inspect
+from hooktypes.checking.projects import project_root
+from hooktypes.checking.sarif import sarif_log
+from hooktypes.checking.silencing import Ignore, parse_ignore
 from hooktypes.checking.targets import gather
 from hooktypes.cli.host_flags import add_options_flag
 from hooktypes.cli.paths import shown
 from hooktypes.settings.findings import Finding
-from hooktypes.settings.lint import lint
+
+
+def _ignore(text: str) -> Ignore:
+    pattern, _, written = text.rpartition(":")
+    try:
+        return parse_ignore(written.split(","), pattern or None, Path())
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"{error}; write HT120, or legacy/:HT230,HT3") from None
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    add("paths", nargs="*", type=Path, metavar="PATH", help="default: the project's root")
     add(
-        "paths",
-        nargs="*",
-        type=Path,
-        default=[Path()],
-        metavar="PATH",
-        help="default: the working folder",
+        "--all",
+        action="store_true",
+        help="check all that a session here would load: your own settings and plugins too",
     )
-    add("--format", choices=("text", "json", "github"), default="text", help="default: text")
+    add(
+        "--format",
+        choices=("text", "json", "github", "sarif"),
+        default="text",
+        help="default: text",
+    )
     add("--strict", action="store_true", help="exit 1 on warnings too")
     add(
-        "--only-hooks", action="store_true", help="pass over Python files that are no hooks modules"
+        "--ignore",
+        type=_ignore,
+        action="append",
+        default=[],
+        metavar="[PATH:]CODES",
+        help="silence findings, such as HT120 or legacy/:HT230,HT3; may be repeated",
+    )
+    add(
+        "--only-hooks",
+        action="store_true",
+        help="for a commit's files: skip other Python files, and check their project's settings",
     )
     add_options_flag(parser)
 
@@ -42,36 +64,37 @@ def main(args: argparse.Namespace) -> int:
     for path in args.paths:
         if not os.path.lexists(path):
             args.parser.error(f"{path} does not exist")
-    targets = gather(args.paths, args.only_hooks)
-    found = [each for configuration in targets.configurations for each in lint(configuration)]
-    reports = [report_on(file, args.options) for file in targets.modules]
-    for report in reports:
-        found += report.findings
-        if entries := targets.modules[report.file]:
-            found += reach_faults(report, entries)
-        elif targets.expects_entries:
-            found += not_installed(report)
-    findings = sorted({replace(each, file=Path(shown(each.file))) for each in found})
-    files = {source.origin.file for each in targets.configurations for source in each.sources}
+    root = project_root(Path())
+    paths = args.paths or [root]
+    folders = [path for path in paths if path.is_dir()]
+    session = (project_root(folders[0]) if folders else root) if args.all else None
+    result = inspect(gather(paths, args.only_hooks, session), folders, args.ignore, args.options)
+    findings = [replace(each, file=Path(shown(each.file))) for each in result.findings]
     if args.format == "json":
-        print(json.dumps(_as_json(findings, reports), indent=2))
+        print(json.dumps(_as_json(findings, result), indent=2))
+    elif args.format == "sarif":
+        print(json.dumps(sarif_log(findings, root), indent=2))
     elif args.format == "github":
         print(*map(_annotation, findings), sep="\n", end="\n" * bool(findings))
     else:
-        _print_text(findings, reports, len(files))
+        _print_text(findings, result)
     return int(any(args.strict or each.severity == "error" for each in findings))
 
 
-def _as_json(findings: list[Finding], reports: list[ModuleReport]) -> dict[str, object]:
+def _as_json(findings: list[Finding], result: Inspection) -> dict[str, object]:
     modules = [
         {
             "file": shown(report.file),
-            "hooks": [{**hook, "file": shown(hook["file"])} for hook in report.hooks],
-            "atoms": report.atoms,
+            "hooks": [{**asdict(hook), "file": shown(hook.file)} for hook in report.hooks],
+            "atoms": [{"name": name, "uses": uses} for name, uses in report.atoms.items()],
         }
-        for report in reports
+        for report in result.reports
     ]
-    return {"findings": [{**asdict(f), "file": str(f.file)} for f in findings], "modules": modules}
+    return {
+        "findings": [{**asdict(each), "file": str(each.file)} for each in findings],
+        "modules": modules,
+        "silenced": result.silenced,
+    }
 
 
 def _annotation(finding: Finding) -> str:
@@ -79,24 +102,27 @@ def _annotation(finding: Finding) -> str:
         return "".join(f"%{ord(c):02X}" if c in "%\r\n" + special else c for c in str(text))
 
     place = f"file={escaped(finding.file, ':,')},line={finding.line},title={finding.code}"
-    return f"::{finding.severity} {place}::{escaped(f'{finding.message}. Fix: {finding.fix}.')}"
+    return f"::{finding.severity} {place}::{escaped(finding.text)}"
 
 
-def _print_text(findings: list[Finding], reports: list[ModuleReport], files: int) -> None:
-    for report in reports:
+def _print_text(findings: list[Finding], result: Inspection) -> None:
+    for report in result.reports:
         if report.hooks or report.atoms:
             print(shown(report.file))
         for hook in report.hooks:
-            print(f"  line {hook['line']}: {hook['name']} hooks {' | '.join(hook['hears'])}")
-        for atom in report.atoms:
-            print(f"  atom {atom['name']}: {', '.join(atom['uses']) or 'unused'}")
+            is_own = os.path.realpath(hook.file) == str(report.file)
+            place = f"line {hook.line}" if is_own else f"{shown(hook.file)}:{hook.line}"
+            print(f"  {place}: {hook.summary}")
+        for name, uses in report.atoms.items():
+            print(f"  atom {name}: {', '.join(uses) or 'unused'}")
     for finding in findings:
         print(finding)
     errors = sum(finding.severity == "error" for finding in findings)
     counts = (
         (errors, "error"),
         (len(findings) - errors, "warning"),
-        (len(reports), "module"),
-        (files, "settings file"),
+        (len(result.reports), "module"),
+        (result.settings_files, "settings file"),
     )
-    print("{}, {} in {} and {}".format(*(f"{n} {noun}{'s' * (n != 1)}" for n, noun in counts)))
+    summary = "{}, {} in {} and {}".format(*(f"{n} {noun}{'s' * (n != 1)}" for n, noun in counts))
+    print(summary + f"; {result.silenced} silenced" * bool(result.silenced))

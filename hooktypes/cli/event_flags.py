@@ -58,7 +58,7 @@ def payload_from(args: argparse.Namespace, file: str | Path | None) -> dict[str,
     if args.tool_command is not None:
         arguments["command"] = args.tool_command
     if args.file_path is not None:
-        arguments["file_path"] = os.path.abspath(args.project / args.file_path)
+        arguments["file_path"] = os.path.abspath(args.cwd / args.file_path)
     if file is not None:
         if args.event or args.tool or arguments or args.set:
             raise PayloadError("give a payload file or flags that describe the event, not both")
@@ -72,7 +72,7 @@ def payload_from(args: argparse.Namespace, file: str | Path | None) -> dict[str,
         raise PayloadError(f"{event!r} is no classic event.{hint(event, classic)}")
     entry = catalog.event(f"classic.{event}")
     payload = sample(entry.get("envelope", entry["args"]), catalog.lookup)
-    payload |= {"hook_event_name": event, "cwd": os.path.abspath(args.project)}
+    payload |= {"hook_event_name": event, "cwd": os.path.abspath(args.cwd)}
     payload["session_id"] = f"explain-{os.urandom(8).hex()}"
     if event in TOOL_EVENTS and not tool:
         raise PayloadError(f"{event} needs --tool")

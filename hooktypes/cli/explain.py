@@ -8,11 +8,12 @@ import argparse
 import json
 import os
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from hooktypes.checking.firing import hook_verdicts
+from hooktypes.checking.projects import project_root
 from hooktypes.cli.event_flags import add_event_flags, payload_from, read_payload
 from hooktypes.cli.paths import shown
 from hooktypes.hosts.classic.entries import module_of
@@ -33,7 +34,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a payload file, a project, or more settings files, plugins and modules",
     )
-    add("--project", type=Path, default=Path(), metavar="DIR", help="default: the working folder")
+    add("--project", type=Path, metavar="DIR", help="default: the root around the working folder")
     add(
         "--settings",
         type=Path,
@@ -55,13 +56,15 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
+    # The event happens in the working folder, unless a project is named.
+    args.cwd, args.project = args.project or Path(), args.project or project_root(Path())
     for path in (*args.paths, *args.settings, args.project):
         if not os.path.exists(path):
             args.parser.error(f"{path} does not exist")
     paths = list(args.paths)
     for path in args.paths:
         if path.is_dir() and not is_plugin(path):
-            args.project = paths.pop(paths.index(path))
+            args.cwd = args.project = paths.pop(paths.index(path))
         elif args.payload is None and _is_payload(path):
             args.payload = paths.pop(paths.index(path))
     try:
@@ -108,7 +111,7 @@ def _configuration(args: argparse.Namespace, paths: list[Path], event: str) -> C
     modules = [Path(os.path.abspath(path)) for path in paths if path.suffix == ".py"]
     files = [path for path in paths if not path.is_dir() and path.suffix != ".py"]
     plugins = [path for path in paths if path.is_dir()]
-    found = load_project(project, settings=args.settings, plugins=plugins)
+    found = load_project(project, settings=args.settings, plugins=plugins, installed=True)
     known = {source.origin.file.resolve() for source in found.sources}
     sources = [*found.sources]
     sources += [
@@ -137,7 +140,7 @@ def _described(
 ) -> dict[str, Any]:
     handler = verdict.handler
     module = module_of(handler, configuration) if verdict.fires else None
-    hooks = hook_verdicts(module, payload) if module else []
+    hooks = hook_verdicts(module, payload, handler, configuration) if module else []
     return {
         "place": shown(handler.place),
         "type": handler.type,
@@ -145,10 +148,18 @@ def _described(
         "fires": verdict.fires,
         "reason": verdict.reason,
         "hooks": [
-            {"name": h.name, "place": shown(h.place), "matches": not h.reason, "reason": h.reason}
-            for h in hooks
+            {**asdict(hook), "place": shown(hook.place), "matches": not hook.reason}
+            for hook in hooks
         ],
     }
+
+
+def _hook_line(hook: dict[str, Any]) -> str:
+    subject = f"{hook['name']} ({hook['place']})"
+    if not hook["matches"]:
+        return f"{subject} does not match: {hook['reason']}"
+    found = f": found {hook['found']}" if hook["found"] else ""
+    return f"{subject} matches{found}" + (f"; it {hook['effect']}" if hook["effect"] else "")
 
 
 def _lines(report: dict[str, Any]) -> list[str]:
@@ -162,9 +173,7 @@ def _lines(report: dict[str, Any]) -> list[str]:
         verb = "fires" if handler["fires"] else "skips"
         lines.append(f"{verb}  {handler['place']}  {handler['type']}: {handler['label']}")
         details = [handler["reason"]]
-        for hook in handler["hooks"]:
-            verdict = "matches" if hook["matches"] else f"does not match: {hook['reason']}"
-            details.append(f"{hook['name']} ({hook['place']}) {verdict}")
+        details += map(_hook_line, handler["hooks"])
         lines += [f"       {detail}" for detail in (*details, handler.get("answer")) if detail]
     if "decision" in report:
         decision = report["decision"]

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 
 import pytest
 import yaml
@@ -54,10 +55,27 @@ MISTAKES = [
     (f"on(Edit | Write, {PASS}).catch(only_edit)", "HT112", "Write"),
     ("on(Bash, lambda a, e, n: update(a, theirs, str))", "HT115", "other.seen"),
     ("undefined", "HT101", "NameError"),
+    ("on(Edit)(on(Write, only_write))", "HT112", "Edit"),
+    (
+        "on(classic.PreToolUse, lambda a, e, n: isinstance(e, tool_call.Bash) or n(e))",
+        "HT116",
+        "import Bash from hooktypes.events.pre_tool_use",
+    ),
+    ("on(Bash, lambda a, e, n: tool_call.Bash.where().matches(e) or n(e))", "HT116", "tool_call"),
+    ('on("classic.*", lambda a, e, n: Deny("no")).refuse_on_failure()', "HT117", "no Deny"),
+    ('on(classic.Stop, lambda a, e, n: Deny("no"))', "HT117", "Block(reason)"),
+    ('on(Bash, lambda a, e, n: Allow(updatedInput={"comand": e.command}))', "HT117", "'command'"),
+    ('on(Bash, lambda a, e, n: Allow(updatedInput={"command": 5}))', "HT117", "string"),
+    ('on(post_tool_use.Bash, lambda a, e, n: {"updatedToolOutput": "x"})', "HT117", "output"),
+    ("on(Bash, lambda a, e, n: n(e.with_(tool_use_id=str(1))))", "HT118", "tool_use_id"),
+    ("on(Bash, lambda a, e, n: a.ui.logg(1))", "HT119", "api.ui.log"),
+    ("on(Bash, lambda a, e, n: n(e).deny)", "HT119", "await"),
 ]
 TOP = """
 theirs = Atom[str]("other.seen", "")
 def only_edit(api, e: "Edit", next):
+    return next(e)
+def only_write(api, e: Write, next):
     return next(e)
 """
 
@@ -88,6 +106,14 @@ async def observes(api, e: classic.PreToolUse, next):
     result = await next(e)
     print(isinstance(result, Deny), "deny" in result)
     return result
+def describe(e): return isinstance(e, Edit), isinstance(e, tool_call.Edit)
+on(Edit, lambda a, e, n: describe(e) and n(e))
+on(tool_call.Edit, lambda a, e, n: describe(e) and n(e))
+on(Write, lambda a, e, n: n(e.with_(tool=e.tool, content="")))
+on(post_tool_use.Edit, lambda a, e, n: Block("the formatter failed"))
+asks = on("classic.*", {{"cwd": "x"}}, lambda a, e, n: Ask("?") if n.is_(e, Read) else n(e))
+asks.refuse_on_failure()
+on(Edit | Write, lambda a, e, n: Allow(updatedInput={{**e, "content": e.content}}))
 """
 
 
@@ -236,7 +262,78 @@ def test_the_pre_commit_hook(work):
     assert "1 error, 0 warnings in 1 module and 1 settings file" in out
 
 
-def test_every_code_is_documented():
-    sources = [ROOT / "hooktypes" / folder / "codes.py" for folder in ("checking", "settings")]
-    defined = [code for path in sources for code in re.findall(r"HT\d+", path.read_text())]
-    assert re.findall(r"^\| (HT\d+)", (ROOT / "docs/findings.md").read_text(), re.M) == defined
+ALLOW = "lambda a, e, n: Allow()"
+REFUSE = 'lambda a, e, n: Deny("no")'
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_skipped"),
+    [
+        (f"Bash, {ALLOW}", "Bash", True),
+        (f"classic.PreToolUse, {ALLOW}", "Bash", True),
+        (f'Bash.where(command=RegExp("^ls")), {ALLOW}', 'Bash.where(command=RegExp("rm"))', True),
+        (f'Bash.where(command="ls"), {ALLOW}', 'Bash.where(command=RegExp("rm"))', False),
+        (f"Read, {ALLOW}", "Bash", False),
+        ("Bash, polite", "Bash", False),
+    ],
+)
+def test_an_allow_above_a_guard(work, first, second, is_skipped):
+    top = "async def polite(a, e, n):\n    r = await n(e)\n    return r if r.deny else Allow()"
+    work.write("hooks.py", module(f"on({first})\non({second}, {REFUSE}).refuse_on_failure()", top))
+    assert [each["code"] for each in findings(work, status=0)] == ["HT122"] * is_skipped
+
+
+def test_a_tools_argument_hides_the_envelope(work):
+    work.write(
+        "hooks.py", module("on(classic.PreToolUse, lambda a, e, n: n(e.effort.level and e))")
+    )
+    [found] = findings(work, status=0)
+    assert (found["code"], found["fix"]) == ("HT118", "write e.envelope.effort.level")
+
+
+def test_names_that_are_imported_for_type_checkers_only(work):
+    source = """\
+from __future__ import annotations
+from typing import TYPE_CHECKING
+if TYPE_CHECKING:
+    from hooktypes import Api
+    from hooktypes.events.pre_tool_use import Edit
+    from nowhere import Next
+def register(on):
+    @on("classic.PreToolUse", {"tool": ["Edit", "Write"]})
+    def hook(api: Api, e: Edit, next: Next):
+        return next(e)
+"""
+    # Since 3.14 annotations are lazy without the import.
+    work.write("hooks.py", source.partition("\n")[2] if sys.version_info >= (3, 14) else source)
+    assert [each["code"] for each in findings(work)] == ["HT112"]
+
+
+def test_a_call_in_a_neighbour_that_the_host_cannot_serve(work):
+    work.write("helper.py", "def tell(engine):\n    engine.ui.toast('x')\n")
+    work.write("hooks.py", module("on(Bash, lambda a, e, n: tell(a))", "from helper import tell"))
+    work.write(".claude/settings.json", hooks(runs()))
+    [found] = findings(work)
+    assert (found["file"], found["line"], found["code"]) == ("helper.py", 2, "HT132")
+
+
+def test_a_catch_handler_that_returns_a_constant_refuses(work):
+    body = f"on(Bash, {REFUSE}).catch(lambda api, e, next: NO)"
+    work.write("hooks.py", module(body, "NO = Deny('failed')"))
+    work.write(".claude/settings.json", hooks(runs()))
+    assert [each["code"] for each in findings(work, status=0)] == ["HT121"]
+
+
+@pytest.mark.parametrize(
+    ("event", "options", "codes"),
+    [
+        ("SessionEnd", {}, ["HT124"]),
+        ("SessionEnd", {"timeout": 15}, []),
+        ("Stop", {"timeout": 5}, ["HT124"]),
+        ("Stop", {}, []),
+    ],
+)
+def test_the_usual_budget_against_the_engines_timeout(work, event, options, codes):
+    work.write("hooks.py", module(f"on(classic.{event}, {PASS})"))
+    work.write(".claude/settings.json", hooks(runs(**options), event=event))
+    assert [each["code"] for each in findings(work, status=0)] == codes

@@ -6,19 +6,15 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from hooktypes.analysis.scan import scan
+from hooktypes.catalog.pattern import Pattern
+from hooktypes.chain.hook import Hook
 from hooktypes.events.unions import has_keys
 from hooktypes.matching import nodes
-from hooktypes.matching.pattern import Pattern
 from hooktypes.matching.translate import escaped, translated
 from hooktypes.settings.events import EVENTS_IGNORING_ON_FAILURE, TOOL_EVENTS
 from hooktypes.settings.matchers import listed_names, matcher_field, matcher_fires
-
-if TYPE_CHECKING:
-    from hooktypes.chain.hook import Hook
-    from hooktypes.matching.nodes import Node
 
 
 @dataclass(frozen=True)
@@ -28,13 +24,19 @@ class Need:
     hook: str
     place: str
     event: str
+    # False where the event is only one of a glob's.
     is_named: bool
+    # Whether the entry must block the event when it fails.
     fails_closed: bool
     names: tuple[str, ...] = ()
     regexes: tuple[str, ...] = ()
     # None stands for the host's usual budget.
     budget_ms: float | None = None
     is_background: bool = False
+    # Whether it is known to refuse some events.
+    is_guard: bool = False
+    # False for a rule such as `.deny(reason)`.
+    has_function: bool = True
 
     @property
     def is_open(self) -> bool:
@@ -42,48 +44,64 @@ class Need:
 
 
 def needs_of(hooks: Iterable[Hook], unserved: Collection[str] = ()) -> Iterator[Need]:
+    """`unserved` are the classic events that the host never gets."""
     for hook in hooks:
-        refuses = scan(hook).fails_closed
         for clause in hook.clauses:
             is_named = type(clause.pattern) is Pattern
             for name in clause.names():
-                event = name.removeprefix("classic.")
-                if event == name or name in unserved:
+                if not name.startswith("classic.") or name in unserved:
                     continue
-                # An entry here replaces the engine's own way of making a worktree.
-                is_wanted = is_named or event != "WorktreeCreate"
-                if is_wanted and (is_named or has_keys(hook.catalog, name, clause.node)):
-                    fails_closed = refuses and event not in EVENTS_IGNORING_ON_FAILURE
-                    yield Need(
-                        *(hook.name, hook.place, event, is_named, fails_closed),
-                        *_values(event, clause.node),
-                        budget_ms=hook.budget_ms,
-                        is_background=hook.form == "background",
-                    )
+                # An entry on WorktreeCreate replaces the engine's own way of making a worktree.
+                is_optional = name == "classic.WorktreeCreate"
+                if is_named or (not is_optional and has_keys(hook.catalog, name, clause.node)):
+                    yield _need(hook, name.removeprefix("classic."), clause.node, is_named)
 
 
-def _values(event: str, node: Node) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _need(hook: Hook, event: str, node: nodes.Object, is_named: bool) -> Need:
+    found, is_background = scan(hook), hook.form == "background"
+    can_block = event not in EVENTS_IGNORING_ON_FAILURE and not is_background
+    names, regexes = _values(event, node)
+    return Need(
+        hook.name,
+        hook.place,
+        event,
+        is_named,
+        fails_closed=found.fails_closed and can_block,
+        names=names,
+        regexes=regexes,
+        budget_ms=hook.budget_ms,
+        is_background=is_background,
+        is_guard=not is_background and (found.refuses == "yes" or hook.refuses_on_failure),
+        has_function=hook.function is not None,
+    )
+
+
+def _values(event: str, node: nodes.Object) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names and the regexes that a settings matcher must take; neither if it must take all."""
     field = matcher_field(event)
-    wanted = dict(node[1]).get("tool" if event == "PreToolUse" else field)
+    wanted = node.fields.get("tool" if event == "PreToolUse" else field or "")
     names, regexes = [], []
-    for kind, value in nodes.leaves(wanted) if wanted else ():
-        if kind == nodes.TEXT:
-            names.append(os.path.basename(value) if field == "file_path" else value)
-        elif kind == nodes.REGEX and field != "file_path" and (source := _source(event, value)):
+    for option in [] if wanted is None else wanted.options():
+        if isinstance(option, nodes.Text):
+            names.append(os.path.basename(option.value) if field == "file_path" else option.value)
+        elif field != "file_path" and (source := _javascript(event, option)):
             regexes.append(source)
         else:
             return (), ()
     return tuple(names), tuple(regexes)
 
 
-def _source(event: str, regex: object) -> str | None:
-    if isinstance(regex, re.Pattern):
+def _javascript(event: str, option: nodes.Node) -> str | None:
+    """The source of a regex, if it means the same as one part of a settings matcher."""
+    if not isinstance(option, nodes.Regex):
+        return None
+    if isinstance(written := option.written(), re.Pattern):
         # Only a tool's name is sure to be ASCII.
-        found = translated(regex) if event in TOOL_EVENTS else None
+        found = translated(written) if event in TOOL_EVENTS else None
         return found.source if found else None
-    source, flags = regex.source, regex.flags  # type: ignore[attr-defined]
     # Beside another regex, its groups would be numbered or named otherwise.
-    return None if flags or re.search(r"\\[1-9k]|\(\?<[^=!]", source) else str(source)
+    has_groups = re.search(r"\\[1-9k]|\(\?<[^=!]", option.source)
+    return None if option.flags or has_groups else option.source
 
 
 def tightest_matcher(needs: Collection[Need]) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hooktypes.matching.pattern import Pattern
+from hooktypes.catalog.pattern import Pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

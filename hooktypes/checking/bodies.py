@@ -1,0 +1,122 @@
+"""Mistakes in how a hook's code uses `api`, `e` and `next`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from hooktypes.analysis.scan import UNKNOWN, Call, scan
+from hooktypes.chain.hook import TIERS, Hook
+from hooktypes.chain.steering import asked_clauses
+from hooktypes.checking import codes
+from hooktypes.checking.delivery import delivered, event_classes, listed, short_name
+from hooktypes.checking.places import finding
+from hooktypes.events.classes import Event, envelope_keys, info_of, name_of
+from hooktypes.events.rewrites import pinned_keys
+from hooktypes.matching.errors import MatcherError
+from hooktypes.matching.suggest import nearest
+from hooktypes.schemas.schema import branches
+from hooktypes.settings.findings import Finding
+
+
+def body_faults(hook: Hook) -> Iterator[Finding]:
+    yield from _unknown_calls(hook)
+    yield from _wrong_steering(hook)
+    yield from _unawaited_results(hook)
+    yield from _pinned_rewrites(hook)
+    yield from _shadowed_reads(hook)
+
+
+def _unknown_calls(hook: Hook) -> Iterator[Finding]:
+    declared = hook.catalog.entry("api") or ()
+    # A project with events of its own gives its own calls when it dispatches.
+    for call in scan(hook).api_calls if declared else ():
+        if "." in call.name and call.name not in declared:
+            guess = nearest(call.name, declared)
+            if guess or any(name.startswith(call.name.split(".")[0] + ".") for name in declared):
+                fix = f"write api.{guess}" if guess else "use a call that docs/events.md lists"
+                yield finding(call.place, codes.WRONG_CALL, f"api has no {call.name!r}", fix)
+
+
+def _wrong_steering(hook: Hook) -> Iterator[Finding]:
+    for call in scan(hook).next_calls:
+        target = call.arguments[1] if len(call.arguments) == 2 else UNKNOWN
+        if call.name == "is_" and target is not UNKNOWN:
+            try:
+                asked_clauses(hook, target)
+            except MatcherError as error:
+                fix = error.fix or "ask for one of the hook's own events, or widen its pattern"
+                yield finding(call.place, codes.OUTSIDE_PATTERN, error.cause, fix)
+        elif call.name == "to" and isinstance(target, str) and target not in TIERS[1:]:
+            message = f"next.to goes only to a lower tier, and {target!r} is none"
+            yield finding(call.place, codes.BAD_TIER, message, f"use one of {', '.join(TIERS[1:])}")
+
+
+def _unawaited_results(hook: Hook) -> Iterator[Finding]:
+    for read in () if hook.streams else scan(hook).unawaited_reads:
+        name = read.names[0]
+        message = f"next(e) is not awaited here, so it has no {name!r}"
+        fix = f"write (await next(e)).{name}, in an async def"
+        yield finding(read.place, codes.WRONG_CALL, message, fix)
+
+
+def _pinned_rewrites(hook: Hook) -> Iterator[Finding]:
+    for call in scan(hook).event_calls:
+        changes = [each for each in call.arguments if isinstance(each, Mapping)]
+        keys = {key for each in changes for key in each} if call.name == "with_" else set()
+        for name in hook.event_names:
+            keys &= set(pinned_keys(hook.catalog, name))
+        # `tool=e.tool` changes nothing.
+        reads = [read.names for read in scan(hook).event_reads if read.place == call.place]
+        for key in keys - {names[0] for names in reads}:
+            message = f"a rewrite cannot change {key!r}, so the hook fails here"
+            yield finding(call.place, codes.WRONG_USE_OF_EVENT, message, "leave that key out")
+
+
+def _shadowed_reads(hook: Hook) -> Iterator[Finding]:
+    """A tool's argument hides the part of the classic envelope that has the same name."""
+    found = scan(hook)
+    for read in () if found.tells_events_apart else found.event_reads:
+        name = read.names[0]
+        if len(read.names) != 2 or hasattr(str, read.names[1]):
+            continue
+        tools = [cls.__name__ for cls in delivered(hook) if _hides_with_text(cls, name)]
+        if tools:
+            message = f"on a call of {listed(tools)}, e.{name} is the tool's own text argument"
+            fix = f"write e.envelope.{'.'.join(read.names)}"
+            yield finding(read.place, codes.WRONG_USE_OF_EVENT, message, fix, "warning")
+
+
+def _hides_with_text(cls: type[Event], name: str) -> bool:
+    info = info_of(cls)
+    if name not in info.fields or name not in envelope_keys(info.catalog, info.pattern):
+        return False
+    options = branches(info.fields[name], info.catalog.lookup)
+    return all(each.get("type") == "string" or "const" in each for each in options)
+
+
+def class_test_faults(hooks: Iterable[Hook]) -> Iterator[Finding]:
+    """A helper may serve several hooks, so a test is reported only if it is dead in them all."""
+    reached: dict[Call, list[Hook]] = {}
+    for hook in hooks:
+        for test in scan(hook).class_tests:
+            reached.setdefault(test, []).append(hook)
+    for test, testers in reached.items():
+        classes = event_classes(test.arguments)
+        given = list(dict.fromkeys(cls for hook in testers for cls in delivered(hook)))
+        is_possible = any(issubclass(a, b) or issubclass(b, a) for a in classes for b in given)
+        if classes and given and not is_possible:
+            yield _never_true(test.place, classes[0], given, testers[0])
+
+
+def _never_true(place: str, asked: type[Event], given: list[type[Event]], hook: Hook) -> Finding:
+    events = list(dict.fromkeys(map(name_of, given)))
+    arriving = list(map(short_name, given)) if name_of(asked) in events else events
+    message = f"e is never a {short_name(asked)} here: the hook gets only {listed(arriving)}"
+    twin = next((cls for cls in given if cls.__name__ == asked.__name__), None)
+    fix = "widen the hook's matcher, or take the test out"
+    if twin:
+        fix = f"import {twin.__name__} from {twin.__module__}"
+    # A helper in another file may also serve hooks of modules that are not seen here.
+    is_own = place.rpartition(":")[0] == hook.place.rpartition(":")[0]
+    is_certain = is_own and name_of(asked) not in events
+    return finding(
+        place, codes.CLASS_NEVER_ARRIVES, message, fix, "error" if is_certain else "warning"
+    )

@@ -1,0 +1,66 @@
+"""Checks all the targets, and keeps the findings that are not silenced."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hooktypes.checking import codes
+from hooktypes.checking.dead_entries import dead_entries
+from hooktypes.checking.silencing import Ignore, Silencer
+from hooktypes.checking.targets import Targets
+from hooktypes.settings.findings import Finding
+from hooktypes.settings.lint import lint
+
+if TYPE_CHECKING:
+    from hooktypes.checking.modules import ModuleReport
+
+
+@dataclass(frozen=True)
+class Inspection:
+    findings: list[Finding]
+    reports: list[ModuleReport]
+    settings_files: int
+    silenced: int
+
+
+def inspect(
+    targets: Targets,
+    searched: Iterable[Path],
+    ignores: Iterable[Ignore] = (),
+    options: Mapping[str, object] | None = None,
+) -> Inspection:
+    """`searched` are the folders that the targets were looked for in."""
+    found, files = set[Finding](), targets.settings_files
+    for configuration in targets.configurations:
+        linted = lint(configuration)
+        found.update(linted, dead_entries(configuration, linted))
+    reports: list[ModuleReport] = []
+    if targets.modules:
+        # Most projects have no hooks module, and need neither the chain nor the scanner.
+        from hooktypes.checking.module_set import check_modules
+
+        reports = check_modules(targets, options)
+        found.update(each for report in reports for each in report.findings)
+    folders = list(searched)
+    if not reports and not files:
+        found.update(_nothing_in(folders))
+    found = {replace(each, file=Path(os.path.abspath(each.file))) for each in found}
+    silencer = Silencer(ignores, (h for each in targets.configurations for h in each.handlers))
+    for folder in folders or [Path()]:
+        silencer.configured(folder)
+    kept = [each for each in found if not silencer.is_silenced(each)]
+    return Inspection(sorted(kept + silencer.problems), reports, len(files), len(found) - len(kept))
+
+
+def _nothing_in(folders: Iterable[Path]) -> Iterator[Finding]:
+    for folder in folders:
+        message = (
+            f"there is nothing to check in {os.path.abspath(folder)} or under it: no "
+            ".claude/settings.json, plugin, marketplace, or Python file with register(on)"
+        )
+        fix = "name the project's folder, or pass --all to check your own settings and plugins"
+        yield Finding(folder, 1, codes.NOTHING_TO_CHECK, "warning", message, fix)

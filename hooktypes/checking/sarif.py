@@ -1,0 +1,55 @@
+"""Findings as SARIF 2.1.0, which code-scanning services read."""
+
+import os
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import quote
+
+from hooktypes.checking import codes
+from hooktypes.settings.findings import Finding
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_ROOT = "%SRCROOT%"
+
+
+def sarif_log(findings: Sequence[Finding], start: Path) -> dict[str, object]:
+    """Paths are given from the repository around `start`, or from `start` if there is none."""
+    start = start.resolve()
+    root = next((up for up in (start, *start.parents) if os.path.lexists(up / ".git")), start)
+    used = sorted({finding.code for finding in findings})
+    driver = {
+        "name": "hooktypes",
+        "version": metadata.version("hooktypes"),
+        "rules": [_rule(code) for code in used],
+    }
+    run = {
+        "tool": {"driver": driver},
+        "originalUriBaseIds": {_ROOT: {"uri": root.as_uri().removesuffix("/") + "/"}},
+        "results": [_result(each, used.index(each.code), root) for each in findings],
+    }
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(code: str) -> dict[str, object]:
+    words = codes.names()[code].replace("_", " ")
+    name, summary = words.title().replace(" ", ""), words.capitalize()
+    return {"id": code, "name": name, "shortDescription": {"text": summary}}
+
+
+def _result(finding: Finding, rule_index: int, root: Path) -> dict[str, object]:
+    file = Path(os.path.realpath(finding.file))
+    artifact = {"uri": file.as_uri()}
+    if file.is_relative_to(root):
+        path = os.fsencode(file.relative_to(root).as_posix())
+        artifact = {"uri": quote(path), "uriBaseId": _ROOT}
+    place = {"artifactLocation": artifact, "region": {"startLine": finding.line}}
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": rule_index,
+        "level": finding.severity,
+        "message": {"text": finding.text},
+        "locations": [{"physicalLocation": place}],
+    }
