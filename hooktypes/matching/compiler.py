@@ -26,10 +26,17 @@ def compile_alternatives(alternatives: tuple[Alternative, ...]) -> Test:
 
 
 def _compiled(alternative: Alternative) -> Test:
-    test = _Writer().function(alternative.node)
+    test = _tree_test(alternative.node)
     if alternative.owner is None and alternative.binding is None:
         return test
     return lambda value: test(value) and alternative.mismatch(value) is None
+
+
+def _tree_test(tree: nodes.Object) -> Test:
+    # A condition needs the event itself, with its envelope, and costs far more than the rest.
+    if any(isinstance(each, nodes.Condition) for each in nodes.walk(tree)):
+        return lambda value: tree.test(value, value)
+    return _Writer().function(tree)
 
 
 class _Writer:
@@ -47,14 +54,13 @@ class _Writer:
 
     def function(self, tree: nodes.Object) -> Test:
         body = [
-            "if type(root) is dict: v0 = root",
-            "elif isinstance(root, JsonView): v0 = data_of(root)",
-            f"else: return {self.constant(tree)}.test(root, root)",
+            "if type(v0) is not dict:",
+            " if isinstance(v0, JsonView): return matches(data_of(v0))",
+            f" return {self.constant(tree)}.test(v0, v0)",
             *self.fields(tree, 0),
-            *(f"if not {self.constant(c)}.test(root, root): return False" for c in tree.conditions),
             "return True",
         ]
-        exec("\n ".join(["def matches(root, /):", *body]), self.scope)
+        exec("\n ".join(["def matches(v0, /):", *body]), self.scope)
         function: Test = self.scope["matches"]
         return function
 
@@ -70,7 +76,7 @@ class _Writer:
 
     def value(self, node: nodes.Node, depth: int) -> Iterator[str]:
         name = f"v{depth}"
-        fails = f"not {self.constant(node)}.test({name}, root)"
+        fails = f"not {self.constant(node)}.test({name}, v0)"
         texts = {
             option.value if isinstance(option, nodes.Text) else None for option in node.options()
         }

@@ -93,6 +93,8 @@ def _refuse_if_unreadable(hint: Hint, schemas: list[Schema]) -> None:
 
 
 def _name(hint: Hint) -> str:
+    if hint is type(None):
+        return "None"
     return hint.__name__ if isinstance(hint, type) else brief(hint)
 
 

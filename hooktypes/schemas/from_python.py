@@ -123,7 +123,8 @@ class JsonTypes:
         if hints.is_alias(definition):
             return self.convert(definition.__value__, scope)
         fields = hints.field_hints(definition, scope)
-        keys = [key for key in fields if key in definition.__annotations__]
+        declared = definition.__required_keys__ | definition.__optional_keys__
+        keys = [key for key in fields if key in declared]
         return {
             "type": "object",
             "properties": {key: self.convert(*fields[key]) for key in keys},

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections import ChainMap
+from functools import cached_property
 from types import GenericAlias, UnionType
 
 TYPE_CHECKING = False
@@ -139,7 +140,8 @@ def field_hints(cls: type, scope: Scope) -> dict[str, tuple[Hint, Scope]]:
             found |= field_hints(base, scope.inside(base, arguments))
     for name, value in vars(cls).items():
         # A property has the type that it returns. Any other value leaves the inherited type.
-        if getter := getattr(value, "fget", None) or getattr(value, "func", None):
+        if isinstance(value, property | cached_property):
+            getter = value.fget if isinstance(value, property) else value.func
             found[name] = _own_annotations(getter).get("return", object), scope
     for name, hint in _own_annotations(cls).items():
         # A TypedDict lists the keys of its bases as its own, but their scope is the base's.
@@ -156,4 +158,6 @@ def _own_annotations(definition: Any) -> dict[str, Hint]:
         import annotationlib
 
         return annotationlib.get_annotations(definition, format=annotationlib.Format.FORWARDREF)
+    if isinstance(definition, type):
+        return dict(vars(definition).get("__annotations__", {}))
     return dict(getattr(definition, "__annotations__", {}))
