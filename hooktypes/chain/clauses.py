@@ -82,7 +82,7 @@ def why_missed(hook_clauses: Iterable[Clause], e: Event) -> str | None:
     return str(joined(Alternative(clause.owner, clause.node) for clause in selecting).explain(e))
 
 
-def clauses(catalog: Catalog, pattern: Any, matcher: object = None) -> list[Clause]:
+def clauses(catalog: Catalog, pattern: object, matcher: object = None) -> list[Clause]:
     """Reads the arguments of `on` that come before the hook."""
     trees = [nodes.Object({})] if matcher is None else trees_of(matcher)
     return [

@@ -7,7 +7,6 @@ value to the node. Strings reach it as escaped literals, and all else as named c
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from hooktypes.matching import nodes
 from hooktypes.matching.alternatives import Alternative
@@ -43,7 +42,11 @@ class _Writer:
     """Writes the function. `v0` is the object, `v1` one of its fields, and so on down."""
 
     def __init__(self) -> None:
-        self.scope: dict[str, Any] = {"ABSENT": _ABSENT, "JsonView": JsonView, "data_of": data_of}
+        self.scope: dict[str, object] = {
+            "ABSENT": _ABSENT,
+            "JsonView": JsonView,
+            "data_of": data_of,
+        }
 
     def constant(self, value: object) -> str:
         if type(value) is str:
@@ -61,8 +64,7 @@ class _Writer:
             "return True",
         ]
         exec("\n ".join(["def matches(v0, /):", *body]), self.scope)
-        function: Test = self.scope["matches"]
-        return function
+        return self.scope["matches"]  # type: ignore[return-value]
 
     def fields(self, node: nodes.Object, depth: int) -> Iterator[str]:
         for key, field in node.cheapest_first:

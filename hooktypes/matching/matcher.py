@@ -47,7 +47,7 @@ class Matcher(Immutable):
     """
 
     matches = _CompiledOnFirstUse()
-    __class_getitem__: Any = classmethod(_Subscripted)
+    __class_getitem__: object = classmethod(_Subscripted)
     _alternatives: tuple[Alternative, ...]
 
     def __init__(self, mapping: Mapping[str, object], *, of: object = None) -> None:

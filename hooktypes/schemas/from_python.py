@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from collections import abc
 from enum import Enum, Flag
 from types import UnionType
 
 from hooktypes.schemas import hints
-from hooktypes.schemas.instances import LISTS, attributes_of
+from hooktypes.schemas.instances import LISTS, attributes_of, reads_as_text
 from hooktypes.schemas.schema import DEFS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
-    from typing import Any
 
     from hooktypes.schemas.hints import Hint, Scope
     from hooktypes.schemas.schema import Lookup, Schema
@@ -50,7 +48,7 @@ class JsonTypes:
         self._on_unknown = on_unknown
         self._names: dict[object, str] = {}
         # Definitions wait here, nearest first, so that a long chain of classes needs no deep stack.
-        self._waiting: list[tuple[str, Any, Scope, int]] = []
+        self._waiting: list[tuple[str, Hint, Scope, int]] = []
         self._depth = 0
         self._open_references: list[Hint] = []
 
@@ -108,7 +106,7 @@ class JsonTypes:
         values = arguments[1] if len(arguments) == 2 else object
         return {"type": "object", "additionalProperties": self.convert(values, scope)}
 
-    def reference(self, definition: Any, arguments: tuple[Hint, ...], scope: Scope) -> Schema:
+    def reference(self, definition: Hint, arguments: tuple[Hint, ...], scope: Scope) -> Schema:
         if arguments and self._depth > _MAX_GENERIC_DEPTH:
             return {}
         key = definition, repr([self.convert(argument, scope) for argument in arguments])
@@ -119,7 +117,7 @@ class JsonTypes:
             self._waiting.append((name, definition, inside, self._depth + 1))
         return {"$ref": DEFS + self._names[key]}
 
-    def define(self, definition: Any, scope: Scope) -> Schema:
+    def define(self, definition: Hint, scope: Scope) -> Schema:
         if hints.is_alias(definition):
             return self.convert(definition.__value__, scope)
         fields = hints.field_hints(definition, scope)
@@ -131,7 +129,7 @@ class JsonTypes:
             "required": [key for key in keys if self.is_required(definition, key, *fields[key])],
         }
 
-    def is_required(self, typed_dict: Any, key: str, hint: Hint, scope: Scope) -> bool:
+    def is_required(self, typed_dict: Hint, key: str, hint: Hint, scope: Scope) -> bool:
         # Under postponed annotations the class itself cannot see Required and NotRequired.
         layers = (layer for layer, _ in hints.layers(hint, scope) if not hints.is_reference(layer))
         marks = {hints.form_name(hints.parts(layer)[0]) for layer in layers}
@@ -149,7 +147,7 @@ class InstanceTypes(JsonTypes):
         except (NameError, AttributeError, TypeError, SyntaxError):
             return object, scope  # Such as a name that is imported only for type checking.
 
-    def is_required(self, typed_dict: Any, key: str, hint: Hint, scope: Scope) -> bool:
+    def is_required(self, typed_dict: Hint, key: str, hint: Hint, scope: Scope) -> bool:
         is_readable = self.unwrapped(hint, scope)[0] is not object
         return is_readable and super().is_required(typed_dict, key, hint, scope)
 
@@ -159,10 +157,11 @@ class InstanceTypes(JsonTypes):
             return _one_of([each.value if isinstance(each, Enum) else each for each in arguments])
         if not isinstance(origin, type):
             return {}
+        cls: type = origin
         if issubclass(origin, Enum):
             is_listed = not issubclass(origin, Flag) and len(origin) > 0
             return _one_of([member.value for member in origin]) if is_listed else {}
-        if issubclass(origin, os.PathLike):
+        if reads_as_text(cls):
             return {"type": "string"}
         if issubclass(origin, LISTS) or origin in _ABSTRACT_LISTS:
             is_standard = origin.__module__ in _STANDARD
@@ -170,13 +169,12 @@ class InstanceTypes(JsonTypes):
             return {"type": "array", "items": {"anyOf": held} if held else {}}
         if issubclass(origin, abc.Mapping):
             return self.mapping(arguments if origin.__module__ in _STANDARD else (), scope)
-        cls: type = origin
         if attributes_of(cls) is not None:
             return self.reference(origin, arguments, scope)
         kinds = (kind for scalar, kind in _SCALARS.items() if issubclass(origin, scalar))
         return {"type": kind} if (kind := next(kinds, None)) else {}
 
-    def define(self, definition: Any, scope: Scope) -> Schema:
+    def define(self, definition: Hint, scope: Scope) -> Schema:
         if not isinstance(definition, type) or hints.is_typed_dict(definition):
             return super().define(definition, scope)
         attributes, fields = attributes_of(definition) or {}, hints.field_hints(definition, scope)

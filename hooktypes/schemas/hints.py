@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, MutableMapping
     from typing import Any
 
-    # An annotation as a user wrote it.
+    # An annotation as a user wrote it, or one of the user's classes.
     Hint = Any
 
 # Forms that say something about a type, and leave its values as they are.
@@ -34,7 +34,7 @@ class Scope:
         self.names, self.variables = names, variables or {}
         self.outermost: Scope = outermost or self
 
-    def inside(self, definition: Any, arguments: tuple[Hint, ...] = ()) -> Scope:
+    def inside(self, definition: Hint, arguments: tuple[Hint, ...] = ()) -> Scope:
         """The scope of the body of a class or an alias, which was given `arguments` here."""
         own = {each.__name__: each for each in getattr(definition, "__type_params__", ())}
         if isinstance(definition, type):
@@ -73,7 +73,7 @@ def callers_scope() -> Scope:
     return Scope({**frame.f_globals, **frame.f_locals})
 
 
-def parts(hint: Hint) -> tuple[Any, tuple[Hint, ...]]:
+def parts(hint: Hint) -> tuple[Hint, tuple[Hint, ...]]:
     """`list[int]` as `(list, (int,))`. The origin of every union is `UnionType`."""
     if isinstance(hint, GenericAlias):
         return hint.__origin__, hint.__args__
@@ -153,7 +153,7 @@ def field_hints(cls: type, scope: Scope) -> dict[str, tuple[Hint, Scope]]:
     return found
 
 
-def _own_annotations(definition: Any) -> dict[str, Hint]:
+def _own_annotations(definition: Hint) -> dict[str, Hint]:
     if sys.version_info >= (3, 14):
         import annotationlib
 

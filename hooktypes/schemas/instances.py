@@ -19,15 +19,26 @@ if TYPE_CHECKING:
 JSON_TYPES = frozenset({str, int, float, bool, type(None), dict, list})
 # The containers that read as a JSON list.
 LISTS = (list, tuple, set, frozenset, deque)
+# The classes whose values read as text, as they do when they are written to JSON.
+_TEXTS = {"uuid.UUID", "datetime.date", "datetime.time", "pydantic.networks.AnyUrl"}
 
 
 def plain(value: object) -> object:
-    """An enum member as its value, a path as its text and a set as a list; else `value` itself."""
+    """An enum member as its value, a set as a list, and a path, date or the like as its text."""
     if isinstance(value, Enum):
         value = value.value
+    cls: type = type(value)
+    if not reads_as_text(cls):
+        return list(value) if isinstance(value, (set, frozenset, deque)) else value
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    return list(value) if isinstance(value, (set, frozenset, deque)) else value
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)
+
+
+@lru_cache(maxsize=1024)
+def reads_as_text(cls: type) -> bool:
+    names = {f"{base.__module__}.{base.__name__}" for base in cls.__mro__}
+    return issubclass(cls, os.PathLike) or bool(names & _TEXTS)
 
 
 @lru_cache(maxsize=1024)

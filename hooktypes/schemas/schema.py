@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -131,8 +133,6 @@ def admits(branch: Schema, value: Any) -> bool:
     if isinstance(value, bool):
         return bool(kind == "boolean")
     if isinstance(value, str) and kind == "string" and "pattern" in branch:
-        import re
-
         return re.search(branch["pattern"], value, re.DOTALL) is not None
     if kind == "integer" and isinstance(value, float):
         return value.is_integer()

@@ -14,9 +14,24 @@ from hooktypes.state.declared_type import declared_type
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Protocol
 
+    from hooktypes.matching.values import Json
     from hooktypes.schemas.schema import Schema
+
+    class Named(Protocol):
+        name: str
+
+    class StateCalls(Protocol):
+        async def get(self, ref: dict[str, str], /) -> Json: ...
+        async def set(self, ref: dict[str, str], value: Json, options: Json, /) -> Json: ...
+
+    class StateApi(Protocol):
+        """The part of a hook's `api` that atoms use."""
+
+        plugin: Named
+        state: StateCalls
+
 
 _alive: WeakSet[Atom] = WeakSet()
 
@@ -43,7 +58,7 @@ class Atom:
     With `keyed=True` it holds one value for each id, which `member` selects.
     """
 
-    __class_getitem__: Any = classmethod(GenericAlias)
+    __class_getitem__: object = classmethod(GenericAlias)
 
     def __init__(
         self, name: str, initial: object, *, shape: str | None = None, keyed: bool = False
@@ -96,7 +111,7 @@ class Atom:
 class AtomMember:
     """One value of a keyed atom."""
 
-    __class_getitem__: Any = classmethod(GenericAlias)
+    __class_getitem__: object = classmethod(GenericAlias)
 
     def __init__(self, atom: Atom, id: str) -> None:
         self.atom, self.id = atom, id
@@ -108,7 +123,7 @@ class AtomMember:
 class Derived:
     """A value computed from atoms each time it is read."""
 
-    __class_getitem__: Any = classmethod(GenericAlias)
+    __class_getitem__: object = classmethod(GenericAlias)
 
     def __init__(self, sources: tuple[Source, ...], compute: Callable[..., Any]) -> None:
         self.sources, self.compute = sources, compute
@@ -123,14 +138,14 @@ def derive(sources: tuple[Source, ...], compute: Callable[..., Any], /) -> Deriv
     return Derived(tuple(sources), compute)
 
 
-async def read(api: Any, source: Source, /) -> Any:
+async def read(api: StateApi, source: Source, /) -> Any:
     """A copy of the value: the initial one while nothing is stored."""
     if isinstance(source, Derived):
         return source.compute(*[await read(api, each) for each in source.sources])
     return (await _load(api, *_locate(api, source)))[0]
 
 
-async def update(api: Any, atom: Atom | AtomMember, change: Callable[[Any], Any], /) -> Any:
+async def update(api: StateApi, atom: Atom | AtomMember, change: Callable[[Json], Json], /) -> Json:
     """Stores `change(value)`, and runs `change` again if another update came between."""
     atom, ref = _locate(api, atom)
     while True:
@@ -142,7 +157,7 @@ async def update(api: Any, atom: Atom | AtomMember, change: Callable[[Any], Any]
             return changed
 
 
-def _locate(api: Any, target: Atom | AtomMember) -> tuple[Atom, dict[str, str]]:
+def _locate(api: StateApi, target: Atom | AtomMember) -> tuple[Atom, dict[str, str]]:
     """The atom, and the reference to its value that `api.state` takes."""
     atom = target.atom if isinstance(target, AtomMember) else target
     if not isinstance(atom, Atom):
@@ -155,7 +170,7 @@ def _locate(api: Any, target: Atom | AtomMember) -> tuple[Atom, dict[str, str]]:
     return atom, ref
 
 
-async def _load(api: Any, atom: Atom, ref: dict[str, str]) -> tuple[Any, int]:
+async def _load(api: StateApi, atom: Atom, ref: dict[str, str]) -> tuple[Json, int]:
     """The value and its version. A value of another shape reads as the initial one."""
     stored = found = thaw(await api.state.get(ref), copy=True)
     if atom.shape is not None:

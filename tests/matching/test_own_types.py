@@ -9,6 +9,7 @@ from dataclasses import dataclass, make_dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, Optional, Union
+from uuid import UUID
 
 import pydantic
 import pytest
@@ -132,6 +133,20 @@ def test_what_is_no_field_is_a_missing_key():
     assert Matcher({"other": 1}).matches(Loose(other=1))
 
 
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (datetime(2020, 1, 2, 3, 4), "2020-01-02T03:04:00"),
+        (UUID(int=1), "00000000-0000-0000-0000-000000000001"),
+        (pydantic.HttpUrl("https://example.com/a"), "https://example.com/a"),
+    ],
+)
+def test_a_value_that_json_holds_as_text_reads_as_that_text(value, text):
+    cls = make_dataclass("Holder", [("held", type(value))])
+    assert Matcher({"held": text}, of=cls).matches(cls(value))
+    assert not KeptMembers(cls, {"held": 1})
+
+
 def test_nesting_to_depth_8():
     cls, value, hit, miss = Literal["end"], "end", "end", "edn"
     for depth in range(8):
@@ -161,7 +176,7 @@ def test_a_long_chain_of_classes_is_read():
         (Animal, {"coat": "LONG"}, "impossible-value", "Did you mean 'long'?"),
         (Animal, {"name": []}, "empty-any-of", "empty"),
         (int | None, {"a": 1}, "never-matches", "an integer or None"),
-        (Cat | datetime, {"a": 1}, "bad-type", "cannot read the fields of datetime"),
+        (Cat | Exception, {"a": 1}, "bad-type", "cannot read the fields of Exception"),
         (TOM, {"a": 1}, "bad-type", "a dataclass"),
         ("Nowhere", {"a": 1}, "bad-type", "Nowhere"),
     ],
