@@ -1,4 +1,4 @@
-"""Puts misfits, and matchers that cannot match, into words."""
+"""Says why a value does not fit a schema, or why a matcher can never match one."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ _NEWER = " If it is newer than the catalogue, wrap the value in Unchecked(...)."
 
 
 def describe(options: list[Schema]) -> str:
+    """The branches of a schema in words, such as "a string or None"."""
     words = list(dict.fromkeys(map(_word, options)))
     if len(words) > 8:
         words[6:] = [f"{len(words) - 6} others"]
@@ -38,12 +39,14 @@ def _word(branch: Schema) -> str:
 
 
 def misfit_text(misfit: Misfit) -> str:
+    """What `validate.misfit` found, as a sentence."""
     path, wanted, found = misfit
     actual = "it is missing" if found is MISSING else f"found {brief(found)}"
     return f"{spell_path(path) or 'the value'} must be {describe(wanted)}, but {actual}"
 
 
 def declared_keys(members: list[Schema]) -> list[str]:
+    """Every key that one of the objects declares."""
     pairs = (pair for member in members for pair in member.get("properties", {}).items())
     return list(dict.fromkeys(key for key, declared in pairs if declared is not False))
 
@@ -53,7 +56,7 @@ def never_matches(
 ) -> MatcherError:
     """Why no member can match an object node. `advice` follows the nearest key or value."""
     # Keys that pick variants go first, so that the rest are judged against those variants.
-    for key, wanted in sorted(node.fields.items(), key=lambda pair: not _picks(members, pair[0])):
+    for key, wanted in sorted(node.fields.items(), key=lambda pair: not _is_tag(members, pair[0])):
         alone = nodes.Object({key: wanted})
         kept = [each for each in members if narrow_member(each, alone, lookup, len(path))]
         if not kept:
@@ -62,7 +65,8 @@ def never_matches(
     return MatcherError("never-matches", "no variant has all of these keys", path)
 
 
-def _picks(members: list[Schema], key: str) -> bool:
+def _is_tag(members: list[Schema], key: str) -> bool:
+    """Whether every member has the key, and some member fixes its value."""
     schemas = [field(member, key) for member in members]
     return all(schemas) and any(isinstance(each, dict) and "const" in each for each in schemas)
 

@@ -22,7 +22,7 @@ def is_every_plugin(key: str, wanted: Node | None) -> bool:
 def narrow_member(
     member: Schema, node: nodes.Object, lookup: Lookup, depth: int = 0
 ) -> Schema | None:
-    """One branch under an object node; None when it cannot match."""
+    """What one branch of a union is known to be once `node` has matched; None if it cannot."""
     if is_unknown(member):
         return member
     if member.get("type") != "object":
@@ -41,6 +41,7 @@ def narrow_member(
 
 
 def narrow_value(schema: Schema | bool, node: Node, lookup: Lookup, depth: int) -> Schema | None:
+    """What the schema of one field is known to be once `node` has matched; None if it cannot."""
     options = branches(schema, lookup)
     if not options:
         return None
@@ -63,7 +64,7 @@ def _is_unchecked(node: Node) -> bool:
 
 
 def narrow_branch(branch: Schema, leaf: Node, lookup: Lookup, depth: int = -1) -> Schema | None:
-    """One branch of any kind under one option of a node. The whole value lies at depth -1."""
+    """Narrows a branch of any kind by one option of a node. The whole value is at depth -1."""
     if isinstance(branch.get("const"), list | dict):
         return branch if leaf.test(branch["const"], None) else None
     if branch.get("type") == "array":

@@ -177,7 +177,7 @@ class Object(Node):
     def test_one(self, value: object, root: object) -> bool:
         data = value if type(value) is dict else fields_of(value)
         if data is None:
-            # A condition alone is its own judge of what it can read: `Runs` takes bare text too.
+            # Only fields need an object. A condition such as `Runs` can also test bare text.
             if self.fields or not self.conditions:
                 return False
         else:

@@ -97,7 +97,7 @@ class CallMatcher(nodes.Condition, Matcher):
             fix = f"write on({name}(...)), or on(event, {name}(...))"
             raise MatcherError("bad-value", cause, path, fix=fix)
 
-    # `Matcher` spells these by its alternatives, which here would lead back to this object.
+    # `Matcher` builds these three from its alternatives, which here hold this very object.
     def _key(self) -> tuple[object, ...]:
         raise NotImplementedError
 

@@ -85,10 +85,12 @@ def _both(left: Schema, right: Schema) -> Schema | None:
 
 
 def is_unknown(branch: Schema) -> bool:
+    """Whether the branch takes any value."""
     return "type" not in branch and "const" not in branch
 
 
 def is_shape(schema: object) -> bool:
+    """Whether the schema is an object with declared fields."""
     return isinstance(schema, dict) and "properties" in schema
 
 

@@ -54,12 +54,12 @@ def _inside(branch: Schema, value: Any, lookup: Lookup, path: Path) -> Misfit | 
 def member_misfit(
     member: Schema, value: Mapping[str, Any], keys: Collection[str], lookup: Lookup, path: Path = ()
 ) -> Misfit | None:
-    """Holds only `keys` of an object to one object schema."""
+    """Checks only `keys` of an object against one object schema."""
     declared = member.get("properties", {})
     for key in keys:
         schema = field(member, key)
-        is_held = key in value and (key in declared or schema is not False)
-        if is_held and (inner := misfit(schema, value[key], lookup, (*path, key))):
+        is_judged = key in value and (key in declared or schema is not False)
+        if is_judged and (inner := misfit(schema, value[key], lookup, (*path, key))):
             return inner
     for key in member.get("required", ()):
         if key not in value and (keys is value or key in keys):

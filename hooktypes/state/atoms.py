@@ -80,6 +80,8 @@ class Atom:
             raise TypeError(f"atom {self.name!r} has no members; declare it with keyed=True")
         if not isinstance(id, str):
             raise TypeError(f"atom {self.name!r}: an id is a string, not {id!r}")
+        if "\0" in id:
+            raise ValueError(f"atom {self.name!r}: the engine takes no id with a NUL character")
         return AtomMember(self, id)
 
     @property

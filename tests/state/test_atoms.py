@@ -135,6 +135,7 @@ def test_each_member_of_a_keyed_atom_has_its_own_value(hooks):
         (lambda api: read(api, rows), ".member(id)"),
         (lambda api: read(api, count.member("a")), "keyed=True"),
         (lambda api: read(api, rows.member(1)), "an id is a string"),
+        (lambda api: read(api, rows.member("a\0")), "NUL"),
         (lambda api: update(api, rows.member("a"), str), "atom 'rows'"),
         (lambda api: update(api, derive((count,), str), str), "not a Derived"),
     ],

@@ -134,6 +134,6 @@ def test_threads_that_share_a_store_lose_no_update(store, kind):
                 return
 
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(add_one, "aab" * 20))
-    assert [state.get({**REF, "id": id})["value"]["n"] for id in "ab"] == [40, 20]
+        list(pool.map(add_one, "aa\ud83d" * 20))
+    assert [state.get({**REF, "id": id})["value"]["n"] for id in "a\ud83d"] == [40, 20]
     assert state.get(REF) == {"version": 0}
