@@ -13,15 +13,9 @@ import hooktypes._types.chunks as _sc
 
 class AbovePromptRow(_b.Record):
     plugin: Final[str]
-    tree: Final[RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodeMarkdown2 | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine]
-    def __init__(self, *, plugin: str, tree: RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodeMarkdown2 | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., tree: RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodeMarkdown2 | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine = ...) -> AbovePromptRow: ...
-
-class AgentCallResultDeny(_b.Record):
-    deny: Final[str]
-    value: Final[None]
-    def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str = ...) -> AgentCallResultDeny: ...
+    tree: Final[RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodePressableMarkdown | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine]
+    def __init__(self, *, plugin: str, tree: RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodePressableMarkdown | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., tree: RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodePressableMarkdown | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine = ...) -> AbovePromptRow: ...
 
 class AgentInfo(_b.Record):
     id: Final[str]
@@ -39,15 +33,15 @@ class AgentInfo(_b.Record):
     cwd: Final[str]
     model: Final[str | None]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | float | None]
-    contextWindowSize: Final[float | None]
-    tokenCount: Final[float]
+    contextWindowSize: Final[int | None]
+    tokenCount: Final[int]
     tokenSamples: Final[tuple[float, ...]]
     lastRequest: Final[AgentRequest | None]
     usage: Final[tuple[_sc.TurnUsage, ...] | None]
     cost: Final[SessionCost | None]
     hasRow: Final[bool]
-    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | None = ..., usage: Sequence[_sc.TurnUsage] | None = ..., cost: SessionCost | None = ..., hasRow: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., teammateId: str | None = ..., description: str = ..., type: str = ..., status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"] = ..., parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"] = ..., taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"] = ..., label: str = ..., startTime: float = ..., cwd: str = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float = ..., tokenSamples: Sequence[float] = ..., lastRequest: AgentRequest | None = ..., usage: Sequence[_sc.TurnUsage] | None = ..., cost: SessionCost | None = ..., hasRow: bool = ...) -> AgentInfo: ...
+    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: int | None = ..., tokenCount: int, tokenSamples: Sequence[float], lastRequest: AgentRequest | None = ..., usage: Sequence[_sc.TurnUsage] | None = ..., cost: SessionCost | None = ..., hasRow: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., teammateId: str | None = ..., description: str = ..., type: str = ..., status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"] = ..., parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"] = ..., taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"] = ..., label: str = ..., startTime: float = ..., cwd: str = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: int | None = ..., tokenCount: int = ..., tokenSamples: Sequence[float] = ..., lastRequest: AgentRequest | None = ..., usage: Sequence[_sc.TurnUsage] | None = ..., cost: SessionCost | None = ..., hasRow: bool = ...) -> AgentInfo: ...
 
 class AgentInput(_b.Record):
     description: Final[str]
@@ -64,16 +58,11 @@ class AgentInput(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> AgentInput: ...
 
 class AgentLimits(_b.Record):
-    concurrent: Final[float]
-    depth: Final[float]
+    concurrent: Final[int]
+    depth: Final[int]
     isBackgroundEnabled: Final[bool]
-    def __init__(self, *, concurrent: float, depth: float, isBackgroundEnabled: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, concurrent: float = ..., depth: float = ..., isBackgroundEnabled: bool = ...) -> AgentLimits: ...
-
-class AgentRegisterResultValue2(_b.Record):
-    agent: Final[str]
-    def __init__(self, *, agent: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agent: str = ...) -> AgentRegisterResultValue2: ...
+    def __init__(self, *, concurrent: int, depth: int, isBackgroundEnabled: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, concurrent: int = ..., depth: int = ..., isBackgroundEnabled: bool = ...) -> AgentLimits: ...
 
 class AgentRegisterValue(_b.Record):
     agent: Final[str]
@@ -96,9 +85,9 @@ class AgentSpawnInputResume(_b.Record):
 
 class AgentSpawnInputWorkflow(_b.Record):
     runId: Final[str]
-    agentIndex: Final[float]
-    def __init__(self, *, runId: str, agentIndex: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, runId: str = ..., agentIndex: float = ...) -> AgentSpawnInputWorkflow: ...
+    agentIndex: Final[int]
+    def __init__(self, *, runId: str, agentIndex: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, runId: str = ..., agentIndex: int = ...) -> AgentSpawnInputWorkflow: ...
 
 class AgentSpawnResultDeny(_b.Record):
     deny: Final[str]
@@ -115,6 +104,17 @@ class AgentSpawnResultModel(_b.Record):
     deny: Final[None]
     def __init__(self, *, model: str, agentId: str | None = ..., teammateId: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., agentId: str | None = ..., teammateId: str | None = ...) -> AgentSpawnResultModel: ...
+
+class ApiAcknowledgement(_b.Record):
+    deny: Final[str | None]
+    def __init__(self, *, deny: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ...) -> ApiAcknowledgement: ...
+
+class ApiCallDenial(_b.Record):
+    deny: Final[str]
+    value: Final[None]
+    def __init__(self, *, deny: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, deny: str = ...) -> ApiCallDenial: ...
 
 class ApiContentBlock(_b.Record):
     type: Final[str]
@@ -154,12 +154,12 @@ class ArtifactDataInput(_b.Record):
     ids: Final[tuple[str, ...] | None]
     doc_id: Final[str | None]
     query: Final[ArtifactInputQuery | None]
-    data: Final[ArtifactInputWritesItemData | None]
+    data: Final[NoDeclaredFields | None]
     file_path: Final[str | None]
     out_dir: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
-    def __init__(self, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"], url: str | None = ..., writes: Sequence[ArtifactInputWritesItem] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: ArtifactInputQuery | None = ..., data: ArtifactInputWritesItemData | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[ArtifactInputWritesItem] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: ArtifactInputQuery | None = ..., data: ArtifactInputWritesItemData | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactDataInput: ...
+    def __init__(self, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"], url: str | None = ..., writes: Sequence[ArtifactInputWritesItem] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: ArtifactInputQuery | None = ..., data: NoDeclaredFields | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[ArtifactInputWritesItem] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: ArtifactInputQuery | None = ..., data: NoDeclaredFields | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactDataInput: ...
 
 class ArtifactInput(_b.Record):
     action: Final[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None]
@@ -173,14 +173,14 @@ class ArtifactInput(_b.Record):
     doc_id: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
     query: Final[ArtifactInputQuery | None]
-    data: Final[ArtifactInputWritesItemData | None]
+    data: Final[NoDeclaredFields | None]
     file_path: Final[str | None]
     favicon: Final[str | None]
     icon: Final[str | None]
     edits: Final[tuple[ArtifactInputEditsItem, ...] | None]
-    files: Final[ArtifactInputWritesItemData | tuple[ArtifactInputFilesItem, ...] | None]
+    files: Final[NoDeclaredFields | tuple[ArtifactInputFilesItem, ...] | None]
     root: Final[str | None]
-    limit: Final[float | None]
+    limit: Final[int | None]
     page_token: Final[str | None]
     search: Final[str | None]
     scope: Final[Literal["mine", "shared", "all"] | None]
@@ -203,10 +203,10 @@ class ArtifactInput(_b.Record):
     path: Final[str | None]
     paths: Final[tuple[str, ...] | None]
     page: Final[bool | None]
-    capabilities: Final[ArtifactInputWritesItemData | None]
+    capabilities: Final[NoDeclaredFields | None]
     contract: Final[str | None]
-    def __init__(self, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[ArtifactInputWritesItem] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: ArtifactInputQuery | None = ..., data: ArtifactInputWritesItemData | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[ArtifactInputEditsItem] | None = ..., files: ArtifactInputWritesItemData | Sequence[ArtifactInputFilesItem] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: ArtifactInputWritesItemData | None = ..., contract: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[ArtifactInputWritesItem] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: ArtifactInputQuery | None = ..., data: ArtifactInputWritesItemData | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[ArtifactInputEditsItem] | None = ..., files: ArtifactInputWritesItemData | Sequence[ArtifactInputFilesItem] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: ArtifactInputWritesItemData | None = ..., contract: str | None = ...) -> ArtifactInput: ...
+    def __init__(self, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[ArtifactInputWritesItem] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: ArtifactInputQuery | None = ..., data: NoDeclaredFields | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[ArtifactInputEditsItem] | None = ..., files: NoDeclaredFields | Sequence[ArtifactInputFilesItem] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: NoDeclaredFields | None = ..., contract: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[ArtifactInputWritesItem] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: ArtifactInputQuery | None = ..., data: NoDeclaredFields | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[ArtifactInputEditsItem] | None = ..., files: NoDeclaredFields | Sequence[ArtifactInputFilesItem] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: NoDeclaredFields | None = ..., contract: str | None = ...) -> ArtifactInput: ...
 
 class ArtifactInputEditsItem(_b.Record):
     old_str: Final[str]
@@ -223,14 +223,14 @@ class ArtifactInputFilesItem(_b.Record):
 class ArtifactInputQuery(_b.Record):
     where_: Final[tuple[tuple[object, ...], ...] | None]
     order_by: Final[ArtifactInputQueryOrderBy | None]
-    limit: Final[float | None]
+    limit: Final[int | None]
     cursor: Final[str | None]
     @overload
     def __getitem__(self, key: Literal["where"], /) -> tuple[tuple[object, ...], ...]: ...
     @overload
     def __getitem__(self, key: str, /) -> object: ...
-    def __init__(self, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | None = ..., limit: float | None = ..., cursor: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | None = ..., limit: float | None = ..., cursor: str | None = ...) -> ArtifactInputQuery: ...
+    def __init__(self, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | None = ..., limit: int | None = ..., cursor: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | None = ..., limit: int | None = ..., cursor: str | None = ...) -> ArtifactInputQuery: ...
 
 class ArtifactInputQueryOrderBy(_b.Record):
     field: Final[str]
@@ -242,22 +242,18 @@ class ArtifactInputWritesItem(_b.Record):
     op: Final[Literal["set", "delete", "update"]]
     collection: Final[str]
     doc_id: Final[str]
-    data: Final[ArtifactInputWritesItemData | None]
+    data: Final[NoDeclaredFields | None]
     file_path: Final[str | None]
-    def __init__(self, *, op: Literal["set", "delete", "update"], collection: str, doc_id: str, data: ArtifactInputWritesItemData | None = ..., file_path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, op: Literal["set", "delete", "update"] = ..., collection: str = ..., doc_id: str = ..., data: ArtifactInputWritesItemData | None = ..., file_path: str | None = ...) -> ArtifactInputWritesItem: ...
-
-class ArtifactInputWritesItemData(_b.Record):
-    def __init__(self) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> ArtifactInputWritesItemData: ...
+    def __init__(self, *, op: Literal["set", "delete", "update"], collection: str, doc_id: str, data: NoDeclaredFields | None = ..., file_path: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, op: Literal["set", "delete", "update"] = ..., collection: str = ..., doc_id: str = ..., data: NoDeclaredFields | None = ..., file_path: str | None = ...) -> ArtifactInputWritesItem: ...
 
 class AskUserQuestionInput(_b.Record):
     questions: Final[tuple[AskUserQuestionInputQuestionsItem, ...]]
-    answers: Final[ArtifactInputWritesItemData | None]
-    annotations: Final[ArtifactInputWritesItemData | None]
+    answers: Final[NoDeclaredFields | None]
+    annotations: Final[NoDeclaredFields | None]
     metadata: Final[AskUserQuestionInputMetadata | None]
-    def __init__(self, *, questions: Sequence[AskUserQuestionInputQuestionsItem], answers: ArtifactInputWritesItemData | None = ..., annotations: ArtifactInputWritesItemData | None = ..., metadata: AskUserQuestionInputMetadata | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, questions: Sequence[AskUserQuestionInputQuestionsItem] = ..., answers: ArtifactInputWritesItemData | None = ..., annotations: ArtifactInputWritesItemData | None = ..., metadata: AskUserQuestionInputMetadata | None = ...) -> AskUserQuestionInput: ...
+    def __init__(self, *, questions: Sequence[AskUserQuestionInputQuestionsItem], answers: NoDeclaredFields | None = ..., annotations: NoDeclaredFields | None = ..., metadata: AskUserQuestionInputMetadata | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, questions: Sequence[AskUserQuestionInputQuestionsItem] = ..., answers: NoDeclaredFields | None = ..., annotations: NoDeclaredFields | None = ..., metadata: AskUserQuestionInputMetadata | None = ...) -> AskUserQuestionInput: ...
 
 class AskUserQuestionInputMetadata(_b.Record):
     source: Final[str | None]
@@ -354,9 +350,9 @@ class ChildSubject(_b.Record):
     argv: Final[tuple[str, ...]]
     cwd: Final[str]
     sandbox: Final[Literal[True] | None]
-    pid: Final[float | None]
-    def __init__(self, *, argv: _b.Texts, cwd: str, sandbox: Literal[True] | None = ..., pid: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., cwd: str = ..., sandbox: Literal[True] | None = ..., pid: float | None = ...) -> ChildSubject: ...
+    pid: Final[int | None]
+    def __init__(self, *, argv: _b.Texts, cwd: str, sandbox: Literal[True] | None = ..., pid: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., cwd: str = ..., sandbox: Literal[True] | None = ..., pid: int | None = ...) -> ChildSubject: ...
 
 class ClassicPreSkillShellCommandInputToolInput(_b.Record):
     command: Final[str]
@@ -407,11 +403,11 @@ class CodeProps(_b.Record):
     source: Final[str]
     language: Final[str | None]
     path: Final[str | None]
-    startLine: Final[float | None]
+    startLine: Final[int | None]
     format: Final[Literal["diff", "source"] | None]
     wrap: Final[Literal["wrap", "truncate-end"] | None]
-    def __init__(self, *, source: str, language: str | None = ..., path: str | None = ..., startLine: float | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, source: str = ..., language: str | None = ..., path: str | None = ..., startLine: float | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> CodeProps: ...
+    def __init__(self, *, source: str, language: str | None = ..., path: str | None = ..., startLine: int | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, source: str = ..., language: str | None = ..., path: str | None = ..., startLine: int | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> CodeProps: ...
 
 class CommandInfo(_b.Record):
     name: Final[str]
@@ -423,15 +419,10 @@ class CommandInfo(_b.Record):
 
 class CommandPresentation(_b.Record):
     isFullscreen: Final[bool]
-    columns: Final[float]
+    columns: Final[int]
     isColorless: Final[Literal[True] | None]
-    def __init__(self, *, isFullscreen: bool, columns: float, isColorless: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isFullscreen: bool = ..., columns: float = ..., isColorless: Literal[True] | None = ...) -> CommandPresentation: ...
-
-class CommandRegisterResultValue2(_b.Record):
-    command: Final[str]
-    def __init__(self, *, command: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ...) -> CommandRegisterResultValue2: ...
+    def __init__(self, *, isFullscreen: bool, columns: int, isColorless: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isFullscreen: bool = ..., columns: int = ..., isColorless: Literal[True] | None = ...) -> CommandPresentation: ...
 
 class CommandRegisterValue(_b.Record):
     command: Final[str]
@@ -443,16 +434,10 @@ class CommandRunResult(_b.Record):
     text: Final[str | None]
     context: Final[tuple[str, ...] | None]
     isTextDisplayOnly: Final[Literal[True] | None]
-    exitCode: Final[float | None]
-    ref: Final[float | None]
-    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> CommandRunResult: ...
-
-class ConfigOriginPlugin(_b.Record):
-    kind: Final[Literal["plugin"]]
-    name: Final[str]
-    def __init__(self, *, kind: Literal["plugin"] = ..., name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["plugin"] = ..., name: str = ...) -> ConfigOriginPlugin: ...
+    exitCode: Final[int | None]
+    ref: Final[int | None]
+    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: int | None = ..., ref: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: int | None = ..., ref: int | None = ...) -> CommandRunResult: ...
 
 class ConfigRow(_b.Record):
     key: Final[str]
@@ -475,105 +460,105 @@ class ConfigSetResultValue(_b.Record):
 class ContextAgent(_b.Record):
     agentType: Final[str]
     source: Final[str]
-    tokens: Final[float]
-    def __init__(self, *, agentType: str, source: str, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agentType: str = ..., source: str = ..., tokens: float = ...) -> ContextAgent: ...
+    tokens: Final[int]
+    def __init__(self, *, agentType: str, source: str, tokens: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, agentType: str = ..., source: str = ..., tokens: int = ...) -> ContextAgent: ...
 
 class ContextCategory(_b.Record):
     id: Final[Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None]
     name: Final[str]
-    tokens: Final[float]
+    tokens: Final[int]
     color: Final[str]
     isDeferred: Final[bool]
     kind: Final[Literal["used", "free", "buffer", "deferred"]]
-    def __init__(self, *, id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None = ..., name: str, tokens: float, color: str, isDeferred: bool, kind: Literal["used", "free", "buffer", "deferred"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None = ..., name: str = ..., tokens: float = ..., color: str = ..., isDeferred: bool = ..., kind: Literal["used", "free", "buffer", "deferred"] = ...) -> ContextCategory: ...
+    def __init__(self, *, id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None = ..., name: str, tokens: int, color: str, isDeferred: bool, kind: Literal["used", "free", "buffer", "deferred"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None = ..., name: str = ..., tokens: int = ..., color: str = ..., isDeferred: bool = ..., kind: Literal["used", "free", "buffer", "deferred"] = ...) -> ContextCategory: ...
 
 class ContextDeferredTool(_b.Record):
     name: Final[str]
-    tokens: Final[float]
+    tokens: Final[int]
     isLoaded: Final[bool]
-    def __init__(self, *, name: str, tokens: float, isLoaded: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tokens: float = ..., isLoaded: bool = ...) -> ContextDeferredTool: ...
+    def __init__(self, *, name: str, tokens: int, isLoaded: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tokens: int = ..., isLoaded: bool = ...) -> ContextDeferredTool: ...
 
 class ContextGridSquare(_b.Record):
     color: Final[str]
     isFilled: Final[bool]
     categoryName: Final[str]
-    tokens: Final[float]
+    tokens: Final[int]
     percentage: Final[float]
     squareFullness: Final[float]
-    def __init__(self, *, color: str, isFilled: bool, categoryName: str, tokens: float, percentage: float, squareFullness: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, color: str = ..., isFilled: bool = ..., categoryName: str = ..., tokens: float = ..., percentage: float = ..., squareFullness: float = ...) -> ContextGridSquare: ...
+    def __init__(self, *, color: str, isFilled: bool, categoryName: str, tokens: int, percentage: float, squareFullness: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, color: str = ..., isFilled: bool = ..., categoryName: str = ..., tokens: int = ..., percentage: float = ..., squareFullness: float = ...) -> ContextGridSquare: ...
 
 class ContextMcpTool(_b.Record):
     name: Final[str]
     serverName: Final[str]
-    tokens: Final[float]
+    tokens: Final[int]
     isLoaded: Final[bool]
-    def __init__(self, *, name: str, serverName: str, tokens: float, isLoaded: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., serverName: str = ..., tokens: float = ..., isLoaded: bool = ...) -> ContextMcpTool: ...
+    def __init__(self, *, name: str, serverName: str, tokens: int, isLoaded: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., serverName: str = ..., tokens: int = ..., isLoaded: bool = ...) -> ContextMcpTool: ...
 
 class ContextMemoryFile(_b.Record):
     path: Final[str]
     type: Final[str]
-    tokens: Final[float]
-    def __init__(self, *, path: str, type: str, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., type: str = ..., tokens: float = ...) -> ContextMemoryFile: ...
+    tokens: Final[int]
+    def __init__(self, *, path: str, type: str, tokens: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., type: str = ..., tokens: int = ...) -> ContextMemoryFile: ...
 
 class ContextMessageBreakdown(_b.Record):
-    toolCallTokens: Final[float]
-    toolResultTokens: Final[float]
-    attachmentTokens: Final[float]
-    assistantMessageTokens: Final[float]
-    userMessageTokens: Final[float]
-    redirectedContextTokens: Final[float]
-    unattributedTokens: Final[float]
+    toolCallTokens: Final[int]
+    toolResultTokens: Final[int]
+    attachmentTokens: Final[int]
+    assistantMessageTokens: Final[int]
+    userMessageTokens: Final[int]
+    redirectedContextTokens: Final[int]
+    unattributedTokens: Final[int]
     toolCallsByType: Final[tuple[ContextToolCalls, ...]]
     attachmentsByType: Final[tuple[ContextNamedTokens, ...]]
-    def __init__(self, *, toolCallTokens: float, toolResultTokens: float, attachmentTokens: float, assistantMessageTokens: float, userMessageTokens: float, redirectedContextTokens: float, unattributedTokens: float, toolCallsByType: Sequence[ContextToolCalls], attachmentsByType: Sequence[ContextNamedTokens]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, toolCallTokens: float = ..., toolResultTokens: float = ..., attachmentTokens: float = ..., assistantMessageTokens: float = ..., userMessageTokens: float = ..., redirectedContextTokens: float = ..., unattributedTokens: float = ..., toolCallsByType: Sequence[ContextToolCalls] = ..., attachmentsByType: Sequence[ContextNamedTokens] = ...) -> ContextMessageBreakdown: ...
+    def __init__(self, *, toolCallTokens: int, toolResultTokens: int, attachmentTokens: int, assistantMessageTokens: int, userMessageTokens: int, redirectedContextTokens: int, unattributedTokens: int, toolCallsByType: Sequence[ContextToolCalls], attachmentsByType: Sequence[ContextNamedTokens]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, toolCallTokens: int = ..., toolResultTokens: int = ..., attachmentTokens: int = ..., assistantMessageTokens: int = ..., userMessageTokens: int = ..., redirectedContextTokens: int = ..., unattributedTokens: int = ..., toolCallsByType: Sequence[ContextToolCalls] = ..., attachmentsByType: Sequence[ContextNamedTokens] = ...) -> ContextMessageBreakdown: ...
 
 class ContextNamedTokens(_b.Record):
     name: Final[str]
-    tokens: Final[float]
-    def __init__(self, *, name: str, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tokens: float = ...) -> ContextNamedTokens: ...
+    tokens: Final[int]
+    def __init__(self, *, name: str, tokens: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tokens: int = ...) -> ContextNamedTokens: ...
 
 class ContextSkill(_b.Record):
     name: Final[str]
     source: Final[str]
     pluginName: Final[str | None]
-    tokens: Final[float]
-    def __init__(self, *, name: str, source: str, pluginName: str | None = ..., tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., source: str = ..., pluginName: str | None = ..., tokens: float = ...) -> ContextSkill: ...
+    tokens: Final[int]
+    def __init__(self, *, name: str, source: str, pluginName: str | None = ..., tokens: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., source: str = ..., pluginName: str | None = ..., tokens: int = ...) -> ContextSkill: ...
 
 class ContextSkills(_b.Record):
-    totalSkills: Final[float]
-    includedSkills: Final[float]
-    tokens: Final[float]
+    totalSkills: Final[int]
+    includedSkills: Final[int]
+    tokens: Final[int]
     skillFrontmatter: Final[tuple[ContextSkill, ...]]
-    def __init__(self, *, totalSkills: float, includedSkills: float, tokens: float, skillFrontmatter: Sequence[ContextSkill]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, totalSkills: float = ..., includedSkills: float = ..., tokens: float = ..., skillFrontmatter: Sequence[ContextSkill] = ...) -> ContextSkills: ...
+    def __init__(self, *, totalSkills: int, includedSkills: int, tokens: int, skillFrontmatter: Sequence[ContextSkill]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, totalSkills: int = ..., includedSkills: int = ..., tokens: int = ..., skillFrontmatter: Sequence[ContextSkill] = ...) -> ContextSkills: ...
 
 class ContextSlashCommands(_b.Record):
-    totalCommands: Final[float]
-    includedCommands: Final[float]
-    tokens: Final[float]
-    def __init__(self, *, totalCommands: float, includedCommands: float, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, totalCommands: float = ..., includedCommands: float = ..., tokens: float = ...) -> ContextSlashCommands: ...
+    totalCommands: Final[int]
+    includedCommands: Final[int]
+    tokens: Final[int]
+    def __init__(self, *, totalCommands: int, includedCommands: int, tokens: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, totalCommands: int = ..., includedCommands: int = ..., tokens: int = ...) -> ContextSlashCommands: ...
 
 class ContextToolCalls(_b.Record):
     name: Final[str]
-    callTokens: Final[float]
-    resultTokens: Final[float]
-    def __init__(self, *, name: str, callTokens: float, resultTokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., callTokens: float = ..., resultTokens: float = ...) -> ContextToolCalls: ...
+    callTokens: Final[int]
+    resultTokens: Final[int]
+    def __init__(self, *, name: str, callTokens: int, resultTokens: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., callTokens: int = ..., resultTokens: int = ...) -> ContextToolCalls: ...
 
 class ContextWindow(_b.Record):
-    context_window_size: Final[float]
-    def __init__(self, *, context_window_size: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, context_window_size: float = ...) -> ContextWindow: ...
+    context_window_size: Final[int]
+    def __init__(self, *, context_window_size: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, context_window_size: int = ...) -> ContextWindow: ...
 
 class CronCreateInput(_b.Record):
     cron: Final[str]
@@ -620,13 +605,13 @@ class DesignSyncInputAssetsItemViewport(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, width: float = ..., height: float | None = ...) -> DesignSyncInputAssetsItemViewport: ...
 
 class DesignSyncInputCounts(_b.Record):
-    total: Final[float]
+    total: Final[int]
     bad: Final[float]
     thin: Final[float]
     variantsIdentical: Final[float]
     iterations: Final[float]
-    def __init__(self, *, total: float, bad: float, thin: float, variantsIdentical: float, iterations: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, total: float = ..., bad: float = ..., thin: float = ..., variantsIdentical: float = ..., iterations: float = ...) -> DesignSyncInputCounts: ...
+    def __init__(self, *, total: int, bad: float, thin: float, variantsIdentical: float, iterations: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, total: int = ..., bad: float = ..., thin: float = ..., variantsIdentical: float = ..., iterations: float = ...) -> DesignSyncInputCounts: ...
 
 class DesignSyncInputFilesItem(_b.Record):
     path: Final[str]
@@ -878,16 +863,16 @@ class EngineCreateResultWasm(_b.Record):
     def __init__(self, *, compile: Callable[..., object]) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, compile: Callable[..., object] = ...) -> EngineCreateResultWasm: ...
 
+class EngineOrigin(_b.Record):
+    kind: Final[Literal["engine"]]
+    def __init__(self, *, kind: Literal["engine"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["engine"] = ...) -> EngineOrigin: ...
+
 class EnterWorktreeInput(_b.Record):
     name: Final[str | None]
     path: Final[str | None]
     def __init__(self, *, name: str | None = ..., path: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., path: str | None = ...) -> EnterWorktreeInput: ...
-
-class EnvSetResult(_b.Record):
-    deny: Final[str | None]
-    def __init__(self, *, deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ...) -> EnvSetResult: ...
 
 class Envelope(_b.Record):
     session_id: Final[str]
@@ -949,21 +934,21 @@ class FsBytes(_b.Record):
 class FsEntry(_b.Record):
     name: Final[str]
     kind: Final[Literal["other", "file", "dir"]]
-    size: Final[float]
+    size: Final[int]
     mtimeMs: Final[float]
     isLink: Final[bool]
-    def __init__(self, *, name: str, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., kind: Literal["other", "file", "dir"] = ..., size: float = ..., mtimeMs: float = ..., isLink: bool = ...) -> FsEntry: ...
+    def __init__(self, *, name: str, kind: Literal["other", "file", "dir"], size: int, mtimeMs: float, isLink: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., kind: Literal["other", "file", "dir"] = ..., size: int = ..., mtimeMs: float = ..., isLink: bool = ...) -> FsEntry: ...
 
 class FsStat(_b.Record):
     kind: Final[Literal["other", "file", "dir"]]
-    size: Final[float]
+    size: Final[int]
     mtimeMs: Final[float]
     isLink: Final[bool]
     realPath: Final[str | None]
-    version: Final[float | None]
-    def __init__(self, *, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool, realPath: str | None = ..., version: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["other", "file", "dir"] = ..., size: float = ..., mtimeMs: float = ..., isLink: bool = ..., realPath: str | None = ..., version: float | None = ...) -> FsStat: ...
+    version: Final[int | None]
+    def __init__(self, *, kind: Literal["other", "file", "dir"], size: int, mtimeMs: float, isLink: bool, realPath: str | None = ..., version: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["other", "file", "dir"] = ..., size: int = ..., mtimeMs: float = ..., isLink: bool = ..., realPath: str | None = ..., version: int | None = ...) -> FsStat: ...
 
 class GetTaskInput(_b.Record):
     taskId: Final[str]
@@ -982,16 +967,16 @@ class GrepInput(_b.Record):
     path: Final[str | None]
     glob: Final[str | None]
     type: Final[str | None]
-    context: Final[float | None]
-    head_limit: Final[float | None]
-    offset: Final[float | None]
+    context: Final[int | None]
+    head_limit: Final[int | None]
+    offset: Final[int | None]
     multiline: Final[bool | None]
     @overload
-    def __getitem__(self, key: Literal["-A"], /) -> float: ...
+    def __getitem__(self, key: Literal["-A"], /) -> int: ...
     @overload
-    def __getitem__(self, key: Literal["-B"], /) -> float: ...
+    def __getitem__(self, key: Literal["-B"], /) -> int: ...
     @overload
-    def __getitem__(self, key: Literal["-C"], /) -> float: ...
+    def __getitem__(self, key: Literal["-C"], /) -> int: ...
     @overload
     def __getitem__(self, key: Literal["-i"], /) -> bool: ...
     @overload
@@ -1000,8 +985,8 @@ class GrepInput(_b.Record):
     def __getitem__(self, key: Literal["-o"], /) -> bool: ...
     @overload
     def __getitem__(self, key: str, /) -> object: ...
-    def __init__(self, *, pattern: str, output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> GrepInput: ...
+    def __init__(self, *, pattern: str, output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> GrepInput: ...
 
 class HttpBody(_b.Record):
     base64: Final[str]
@@ -1027,23 +1012,23 @@ class HttpInit(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, method: str | None = ..., headers: Mapping[str, str] | None = ..., body: str | HttpBody | None = ..., compress: Literal["gzip", "deflate", "br", "zstd"] | HttpCompress | bool | None = ..., auth: str | None = ..., socketPath: str | None = ..., timeoutMs: float | None = ..., redirect: Literal["manual", "follow"] | None = ...) -> HttpInit: ...
 
 class HttpResponse(_b.Record):
-    status: Final[float]
+    status: Final[int]
     ok: Final[bool]
     headers: Final[Mapping[str, str]]
     text: Final[str]
     isStreaming: Final[Literal[True] | None]
-    sendIndex: Final[float | None]
-    def __init__(self, *, status: float, ok: bool, headers: Mapping[str, str], text: str, isStreaming: Literal[True] | None = ..., sendIndex: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: float = ..., ok: bool = ..., headers: Mapping[str, str] = ..., text: str = ..., isStreaming: Literal[True] | None = ..., sendIndex: float | None = ...) -> HttpResponse: ...
+    sendIndex: Final[int | None]
+    def __init__(self, *, status: int, ok: bool, headers: Mapping[str, str], text: str, isStreaming: Literal[True] | None = ..., sendIndex: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, status: int = ..., ok: bool = ..., headers: Mapping[str, str] = ..., text: str = ..., isStreaming: Literal[True] | None = ..., sendIndex: int | None = ...) -> HttpResponse: ...
 
 class ImageProps(_b.Record):
     key: Final[str | None]
-    source: Final[ImageSourcePng | ImageSourceRgba | ImageSourcePng2 | ImageSourceFile | ImageSourceShm]
-    columns: Final[float]
-    rows: Final[float]
+    source: Final[ImageSourcePng | ImageSourceRgba | ImageSourcePngFile | ImageSourceFile | ImageSourceShm]
+    columns: Final[int]
+    rows: Final[int]
     alt: Final[str]
-    def __init__(self, *, key: str | None = ..., source: ImageSourcePng | ImageSourceRgba | ImageSourcePng2 | ImageSourceFile | ImageSourceShm, columns: float, rows: float, alt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str | None = ..., source: ImageSourcePng | ImageSourceRgba | ImageSourcePng2 | ImageSourceFile | ImageSourceShm = ..., columns: float = ..., rows: float = ..., alt: str = ...) -> ImageProps: ...
+    def __init__(self, *, key: str | None = ..., source: ImageSourcePng | ImageSourceRgba | ImageSourcePngFile | ImageSourceFile | ImageSourceShm, columns: int, rows: int, alt: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str | None = ..., source: ImageSourcePng | ImageSourceRgba | ImageSourcePngFile | ImageSourceFile | ImageSourceShm = ..., columns: int = ..., rows: int = ..., alt: str = ...) -> ImageProps: ...
 
 class ImageSourceFile(_b.Record):
     file: Final[str]
@@ -1059,12 +1044,12 @@ class ImageSourcePng(_b.Record):
     def __init__(self, *, png: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, png: str = ...) -> ImageSourcePng: ...
 
-class ImageSourcePng2(_b.Record):
+class ImageSourcePngFile(_b.Record):
     file: Final[str]
     format: Final[Literal["png"]]
     generation: Final[float | None]
     def __init__(self, *, file: str, format: Literal["png"] = ..., generation: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file: str = ..., format: Literal["png"] = ..., generation: float | None = ...) -> ImageSourcePng2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file: str = ..., format: Literal["png"] = ..., generation: float | None = ...) -> ImageSourcePngFile: ...
 
 class ImageSourceRgba(_b.Record):
     rgba: Final[str]
@@ -1094,11 +1079,11 @@ class InstructionFile(_b.Record):
 class LSPInput(_b.Record):
     operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: Final[str]
-    line: Final[float]
-    character: Final[float]
+    line: Final[int]
+    character: Final[int]
     query: Final[str | None]
-    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], filePath: str, line: float, character: float, query: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSPInput: ...
+    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], filePath: str, line: int, character: int, query: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: int = ..., character: int = ..., query: str | None = ...) -> LSPInput: ...
 
 class LinkProps(_b.Record):
     href: Final[str]
@@ -1172,12 +1157,12 @@ class McpContentBlock(_b.Record):
 class McpEventsInput(_b.Record):
     server: Final[str | None]
     event: Final[str | None]
-    arguments: Final[ArtifactInputWritesItemData | None]
+    arguments: Final[NoDeclaredFields | None]
     description: Final[str | None]
     delivery: Final[Literal["push", "poll"] | None]
     timeout_ms: Final[float | None]
-    def __init__(self, *, server: str | None = ..., event: str | None = ..., arguments: ArtifactInputWritesItemData | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ..., event: str | None = ..., arguments: ArtifactInputWritesItemData | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEventsInput: ...
+    def __init__(self, *, server: str | None = ..., event: str | None = ..., arguments: NoDeclaredFields | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ..., event: str | None = ..., arguments: NoDeclaredFields | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEventsInput: ...
 
 class McpServerProvenance(_b.Record):
     name: Final[str]
@@ -1249,13 +1234,13 @@ class ModelCompleteResultAborted(_b.Record):
 class ModelCompleteResultApiError(_b.Record):
     isAnswered: Final[Literal[False]]
     reason: Final[Literal["api-error"]]
-    status: Final[float | None]
+    status: Final[int | None]
     error: Final[Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]]
     usage: Final[ModelUsage]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     model: Final[str | None]
-    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["api-error"] = ..., status: float | None, error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"], usage: ModelUsage, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isAnswered: Literal[False] = ..., reason: Literal["api-error"] = ..., status: float | None = ..., error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"] = ..., usage: ModelUsage = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> ModelCompleteResultApiError: ...
+    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["api-error"] = ..., status: int | None, error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"], usage: ModelUsage, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isAnswered: Literal[False] = ..., reason: Literal["api-error"] = ..., status: int | None = ..., error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"] = ..., usage: ModelUsage = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> ModelCompleteResultApiError: ...
 
 class ModelCompleteResultEmptyReply(_b.Record):
     isAnswered: Final[Literal[False]]
@@ -1297,12 +1282,12 @@ class ModelTool(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., inputSchema: Mapping[str, object] = ...) -> ModelTool: ...
 
 class ModelUsage(_b.Record):
-    input_tokens: Final[float]
-    output_tokens: Final[float]
-    cache_read_input_tokens: Final[float]
-    cache_creation_input_tokens: Final[float]
-    def __init__(self, *, input_tokens: float, output_tokens: float, cache_read_input_tokens: float, cache_creation_input_tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, input_tokens: float = ..., output_tokens: float = ..., cache_read_input_tokens: float = ..., cache_creation_input_tokens: float = ...) -> ModelUsage: ...
+    input_tokens: Final[int]
+    output_tokens: Final[int]
+    cache_read_input_tokens: Final[int]
+    cache_creation_input_tokens: Final[int]
+    def __init__(self, *, input_tokens: int, output_tokens: int, cache_read_input_tokens: int, cache_creation_input_tokens: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, input_tokens: int = ..., output_tokens: int = ..., cache_read_input_tokens: int = ..., cache_creation_input_tokens: int = ...) -> ModelUsage: ...
 
 class MonitorInput(_b.Record):
     description: Final[str]
@@ -1318,6 +1303,10 @@ class MonitorInputWs(_b.Record):
     def __init__(self, *, url: str, protocols: _b.Texts | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., protocols: _b.Texts | None = ...) -> MonitorInputWs: ...
 
+class NoDeclaredFields(_b.Record):
+    def __init__(self) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> NoDeclaredFields: ...
+
 class NotebookEditInput(_b.Record):
     notebook_path: Final[str]
     cell_id: Final[str | None]
@@ -1327,6 +1316,11 @@ class NotebookEditInput(_b.Record):
     def __init__(self, *, notebook_path: str, cell_id: str | None = ..., new_source: str, cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEditInput: ...
 
+class NotificationCancellation(_b.Record):
+    isSent: Final[bool]
+    def __init__(self, *, isSent: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isSent: bool = ...) -> NotificationCancellation: ...
+
 class OfferChromeSetupInput(_b.Record):
     reason: Final[str | None]
     def __init__(self, *, reason: str | None = ...) -> None: ...
@@ -1334,10 +1328,15 @@ class OfferChromeSetupInput(_b.Record):
 
 class OnScreen(_b.Record):
     first: Final[float]
-    last: Final[float]
+    last: Final[int]
     of: Final[float]
-    def __init__(self, *, first: float, last: float, of: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, first: float = ..., last: float = ..., of: float = ...) -> OnScreen: ...
+    def __init__(self, *, first: float, last: int, of: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, first: float = ..., last: int = ..., of: float = ...) -> OnScreen: ...
+
+class OpenedProcess(_b.Record):
+    pid: Final[int | None]
+    def __init__(self, *, pid: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, pid: int | None = ...) -> OpenedProcess: ...
 
 class Origin(_b.Record):
     plugin: Final[str]
@@ -1529,6 +1528,12 @@ class PluginHostsUnreadItem(_b.Record):
     def __init__(self, *, kind: Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"], name: str | None = ..., reason: Literal["process", "url", "unlisted"]) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"] = ..., name: str | None = ..., reason: Literal["process", "url", "unlisted"] = ...) -> PluginHostsUnreadItem: ...
 
+class PluginOrigin(_b.Record):
+    kind: Final[Literal["plugin"]]
+    name: Final[str]
+    def __init__(self, *, kind: Literal["plugin"] = ..., name: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["plugin"] = ..., name: str = ...) -> PluginOrigin: ...
+
 class PluginProvides(_b.Record):
     modules: Final[tuple[PluginProvidesModulesItem, ...]]
     hooks: Final[tuple[PluginHookEntryCommand | PluginHookEntryHttp | PluginHookEntryPrompt | PluginHookEntryMcpTool, ...]]
@@ -1641,16 +1646,11 @@ class PressedLink(_b.Record):
     def __init__(self, *, href: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, href: str = ...) -> PressedLink: ...
 
-class ProcessOpenResultValue2(_b.Record):
-    pid: Final[float | None]
-    def __init__(self, *, pid: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pid: float | None = ...) -> ProcessOpenResultValue2: ...
-
 class ProcessOpenValue(_b.Record):
     token: Final[str]
-    pid: Final[float | None]
-    def __init__(self, *, token: str, pid: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., pid: float | None = ...) -> ProcessOpenValue: ...
+    pid: Final[int | None]
+    def __init__(self, *, token: str, pid: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., pid: int | None = ...) -> ProcessOpenValue: ...
 
 class ProcessRunInit(_b.Record):
     cwd: Final[str | None]
@@ -1663,13 +1663,13 @@ class ProcessRunInit(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, cwd: str | None = ..., env: Mapping[str, str] | None = ..., stdin: str | None = ..., timeoutMs: float | None = ..., terminal: Literal[True] | None = ..., sandbox: Literal[True] | None = ...) -> ProcessRunInit: ...
 
 class ProcessRunResult(_b.Record):
-    exitCode: Final[float]
+    exitCode: Final[int]
     stdout: Final[str]
     stderr: Final[str]
     isStdoutTruncated: Final[bool]
     isStderrTruncated: Final[bool]
-    def __init__(self, *, exitCode: float, stdout: str, stderr: str, isStdoutTruncated: bool, isStderrTruncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, exitCode: float = ..., stdout: str = ..., stderr: str = ..., isStdoutTruncated: bool = ..., isStderrTruncated: bool = ...) -> ProcessRunResult: ...
+    def __init__(self, *, exitCode: int, stdout: str, stderr: str, isStdoutTruncated: bool, isStderrTruncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, exitCode: int = ..., stdout: str = ..., stderr: str = ..., isStdoutTruncated: bool = ..., isStderrTruncated: bool = ...) -> ProcessRunResult: ...
 
 class ProcessSpawnChunk(_b.Record):
     stream: Final[Literal["stdout", "stderr"]]
@@ -1678,10 +1678,10 @@ class ProcessSpawnChunk(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, stream: Literal["stdout", "stderr"] = ..., text: str = ...) -> ProcessSpawnChunk: ...
 
 class ProcessSpawnResult(_b.Record):
-    code: Final[float | None]
+    code: Final[int | None]
     signal: Final[str | None]
-    def __init__(self, *, code: float | None, signal: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, code: float | None = ..., signal: str | None = ...) -> ProcessSpawnResult: ...
+    def __init__(self, *, code: int | None, signal: str | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, code: int | None = ..., signal: str | None = ...) -> ProcessSpawnResult: ...
 
 class ProgressProps(_b.Record):
     label: Final[str]
@@ -1702,11 +1702,6 @@ class ProjectsInput(_b.Record):
     n: Final[float | None]
     def __init__(self, *, method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"], path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> ProjectsInput: ...
-
-class PromptAttachmentOriginEngine(_b.Record):
-    kind: Final[Literal["engine"]]
-    def __init__(self, *, kind: Literal["engine"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["engine"] = ...) -> PromptAttachmentOriginEngine: ...
 
 class PromptAttachmentOriginHook(_b.Record):
     kind: Final[Literal["hook"]]
@@ -1729,9 +1724,9 @@ class PromptAutocompleteSuggestion(_b.Record):
 
 class PromptBox(_b.Record):
     text: Final[str]
-    cursor: Final[float]
-    def __init__(self, *, text: str, cursor: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ...) -> PromptBox: ...
+    cursor: Final[int]
+    def __init__(self, *, text: str, cursor: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: int = ...) -> PromptBox: ...
 
 class PromptChangeOriginApp(_b.Record):
     kind: Final[Literal["app"]]
@@ -1778,8 +1773,8 @@ class PromptContextBlock(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., text: str = ...) -> PromptContextBlock: ...
 
 class PromptDecoration(_b.Record):
-    start: Final[float]
-    end: Final[float]
+    start: Final[int]
+    end: Final[int]
     bold: Final[bool | None]
     virtualText: Final[str | None]
     color: Final[str | None]
@@ -1788,8 +1783,8 @@ class PromptDecoration(_b.Record):
     italic: Final[bool | None]
     underline: Final[bool | None]
     strikethrough: Final[bool | None]
-    def __init__(self, *, start: float, end: float, bold: bool | None = ..., virtualText: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, start: float = ..., end: float = ..., bold: bool | None = ..., virtualText: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ...) -> PromptDecoration: ...
+    def __init__(self, *, start: int, end: int, bold: bool | None = ..., virtualText: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, start: int = ..., end: int = ..., bold: bool | None = ..., virtualText: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ...) -> PromptDecoration: ...
 
 class PromptEditOrigin(_b.Record):
     kind: Final[Literal["composer"]]
@@ -1800,9 +1795,9 @@ class PromptFilled(_b.Record):
     isFilled: Final[bool]
     refusal: Final[Literal["no_composer", "dialog", "unanswered"] | None]
     text: Final[str]
-    cursor: Final[float]
-    def __init__(self, *, isFilled: bool, refusal: Literal["no_composer", "dialog", "unanswered"] | None = ..., text: str, cursor: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isFilled: bool = ..., refusal: Literal["no_composer", "dialog", "unanswered"] | None = ..., text: str = ..., cursor: float = ...) -> PromptFilled: ...
+    cursor: Final[int]
+    def __init__(self, *, isFilled: bool, refusal: Literal["no_composer", "dialog", "unanswered"] | None = ..., text: str, cursor: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isFilled: bool = ..., refusal: Literal["no_composer", "dialog", "unanswered"] | None = ..., text: str = ..., cursor: int = ...) -> PromptFilled: ...
 
 class PromptMediaDeny(_b.Record):
     deny: Final[str]
@@ -1819,12 +1814,12 @@ class PromptMediaType(_b.Record):
     type: Final[Literal["image", "document"]]
     mediaType: Final[str]
     base64: Final[str]
-    size: Final[float]
+    size: Final[int]
     next: Final[float | None]
     unreadable: Final[None]
     deny: Final[None]
-    def __init__(self, *, type: Literal["image", "document"], mediaType: str, base64: str, size: float, next: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["image", "document"] = ..., mediaType: str = ..., base64: str = ..., size: float = ..., next: float | None = ...) -> PromptMediaType: ...
+    def __init__(self, *, type: Literal["image", "document"], mediaType: str, base64: str, size: int, next: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["image", "document"] = ..., mediaType: str = ..., base64: str = ..., size: int = ..., next: float | None = ...) -> PromptMediaType: ...
 
 class PromptMediaUnreadable(_b.Record):
     unreadable: Final[str]
@@ -1923,9 +1918,9 @@ class PromptOriginUnclassified(_b.Record):
 class PromptPainted(_b.Record):
     isPainted: Final[bool]
     text: Final[str]
-    cursor: Final[float]
-    def __init__(self, *, isPainted: bool, text: str, cursor: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isPainted: bool = ..., text: str = ..., cursor: float = ...) -> PromptPainted: ...
+    cursor: Final[int]
+    def __init__(self, *, isPainted: bool, text: str, cursor: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isPainted: bool = ..., text: str = ..., cursor: int = ...) -> PromptPainted: ...
 
 class PromptSubmitAttachment(_b.Record):
     type: Final[Literal["audio", "image", "document"]]
@@ -2020,11 +2015,11 @@ class PublishPluginInputQuestion(_b.Record):
 
 class PublishPluginInputQuestionFilesItem(_b.Record):
     path: Final[str]
-    bytes: Final[float]
+    bytes: Final[int]
     sha256: Final[str]
     runs: Final[bool]
-    def __init__(self, *, path: str, bytes: float, sha256: str, runs: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., bytes: float = ..., sha256: str = ..., runs: bool = ...) -> PublishPluginInputQuestionFilesItem: ...
+    def __init__(self, *, path: str, bytes: int, sha256: str, runs: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., bytes: int = ..., sha256: str = ..., runs: bool = ...) -> PublishPluginInputQuestionFilesItem: ...
 
 class PublishPluginInputQuestionList(_b.Record):
     sha256: Final[str]
@@ -2045,10 +2040,10 @@ class PublishPluginInputQuestionPlugin(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., version: str | None = ...) -> PublishPluginInputQuestionPlugin: ...
 
 class PublishPluginInputQuestionSends(_b.Record):
-    files: Final[float]
-    bytes: Final[float]
-    def __init__(self, *, files: float, bytes: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, files: float = ..., bytes: float = ...) -> PublishPluginInputQuestionSends: ...
+    files: Final[int]
+    bytes: Final[int]
+    def __init__(self, *, files: int, bytes: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, files: int = ..., bytes: int = ...) -> PublishPluginInputQuestionSends: ...
 
 class PublishPluginInputQuestionStaysItem(_b.Record):
     path: Final[str]
@@ -2058,10 +2053,10 @@ class PublishPluginInputQuestionStaysItem(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., why: Literal["link", "hard-link", "ignored", "secret", "never", "generated", "special", "backslash"] = ..., words: str = ...) -> PublishPluginInputQuestionStaysItem: ...
 
 class PublishPluginInputQuestionUnnamed(_b.Record):
-    files: Final[float]
+    files: Final[int]
     stays: Final[float]
-    def __init__(self, *, files: float, stays: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, files: float = ..., stays: float = ...) -> PublishPluginInputQuestionUnnamed: ...
+    def __init__(self, *, files: int, stays: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, files: int = ..., stays: float = ...) -> PublishPluginInputQuestionUnnamed: ...
 
 class PublishPluginInputQuestionWrites(_b.Record):
     path: Final[str]
@@ -2077,11 +2072,11 @@ class PushNotificationInput(_b.Record):
 
 class RasterProps(_b.Record):
     key: Final[str]
-    columns: Final[float]
-    rows: Final[float]
+    columns: Final[int]
+    rows: Final[int]
     cells: Final[str]
-    def __init__(self, *, key: str, columns: float, rows: float, cells: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., columns: float = ..., rows: float = ..., cells: str = ...) -> RasterProps: ...
+    def __init__(self, *, key: str, columns: int, rows: int, cells: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., columns: int = ..., rows: int = ..., cells: str = ...) -> RasterProps: ...
 
 class ReadAppMessageInput(_b.Record):
     widget_id: Final[str | None]
@@ -2090,12 +2085,12 @@ class ReadAppMessageInput(_b.Record):
 
 class ReadInput(_b.Record):
     file_path: Final[str]
-    offset: Final[float | None]
-    limit: Final[float | None]
+    offset: Final[int | None]
+    limit: Final[int | None]
     pages: Final[str | None]
     allow_large: Final[bool | None]
-    def __init__(self, *, file_path: str, offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> ReadInput: ...
+    def __init__(self, *, file_path: str, offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> ReadInput: ...
 
 class ReadMcpResourceDirToolInput(_b.Record):
     server: Final[str]
@@ -2114,14 +2109,29 @@ class ReadWidgetContextInput(_b.Record):
     def __init__(self, *, widget_id: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, widget_id: str | None = ...) -> ReadWidgetContextInput: ...
 
+class RegisteredAgent(_b.Record):
+    agent: Final[str]
+    def __init__(self, *, agent: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, agent: str = ...) -> RegisteredAgent: ...
+
+class RegisteredCommand(_b.Record):
+    command: Final[str]
+    def __init__(self, *, command: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ...) -> RegisteredCommand: ...
+
+class RegisteredTool(_b.Record):
+    tool: Final[str]
+    def __init__(self, *, tool: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ...) -> RegisteredTool: ...
+
 class RemoteTriggerInput(_b.Record):
     action: Final[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]]
     trigger_id: Final[str | None]
     session_id: Final[str | None]
     cursor: Final[str | None]
-    body: Final[ArtifactInputWritesItemData | None]
-    def __init__(self, *, action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"], trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: ArtifactInputWritesItemData | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: ArtifactInputWritesItemData | None = ...) -> RemoteTriggerInput: ...
+    body: Final[NoDeclaredFields | None]
+    def __init__(self, *, action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"], trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: NoDeclaredFields | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: NoDeclaredFields | None = ...) -> RemoteTriggerInput: ...
 
 class RenderElementBox(_b.Record):
     type: Final[Literal["Box"]]
@@ -2144,9 +2154,9 @@ class RenderNodeButton(_b.Record):
 
 class RenderNodeButtonPress(_b.Record):
     plugin: Final[str]
-    handle: Final[float]
-    def __init__(self, *, plugin: str, handle: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., handle: float = ...) -> RenderNodeButtonPress: ...
+    handle: Final[int]
+    def __init__(self, *, plugin: str, handle: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., handle: int = ...) -> RenderNodeButtonPress: ...
 
 class RenderNodeButtonProps(_b.Record):
     key: Final[str]
@@ -2164,15 +2174,15 @@ class RenderNodeButtonProps(_b.Record):
 class RenderNodeClient(_b.Record):
     type: Final[Literal["Client"]]
     props: Final[ClientProps]
-    client: Final[RenderNodeClient2]
+    client: Final[RenderNodeClientOwner]
     children: Final[None]
-    def __init__(self, *, type: Literal["Client"] = ..., props: ClientProps, client: RenderNodeClient2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Client"] = ..., props: ClientProps = ..., client: RenderNodeClient2 = ...) -> RenderNodeClient: ...
+    def __init__(self, *, type: Literal["Client"] = ..., props: ClientProps, client: RenderNodeClientOwner) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Client"] = ..., props: ClientProps = ..., client: RenderNodeClientOwner = ...) -> RenderNodeClient: ...
 
-class RenderNodeClient2(_b.Record):
+class RenderNodeClientOwner(_b.Record):
     plugin: Final[str]
     def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ...) -> RenderNodeClient2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ...) -> RenderNodeClientOwner: ...
 
 class RenderNodeCode(_b.Record):
     type: Final[Literal["Code"]]
@@ -2183,22 +2193,22 @@ class RenderNodeCode(_b.Record):
 
 class RenderNodeEngine(_b.Record):
     type: Final[Literal["engine"]]
-    ref: Final[float]
-    def __init__(self, *, type: Literal["engine"] = ..., ref: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["engine"] = ..., ref: float = ...) -> RenderNodeEngine: ...
+    ref: Final[int]
+    def __init__(self, *, type: Literal["engine"] = ..., ref: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["engine"] = ..., ref: int = ...) -> RenderNodeEngine: ...
 
 class RenderNodeImage(_b.Record):
     type: Final[Literal["Image"]]
     props: Final[ImageProps]
-    image: Final[RenderNodeImage2]
+    image: Final[RenderNodeImageOwner]
     children: Final[None]
-    def __init__(self, *, type: Literal["Image"] = ..., props: ImageProps, image: RenderNodeImage2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Image"] = ..., props: ImageProps = ..., image: RenderNodeImage2 = ...) -> RenderNodeImage: ...
+    def __init__(self, *, type: Literal["Image"] = ..., props: ImageProps, image: RenderNodeImageOwner) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Image"] = ..., props: ImageProps = ..., image: RenderNodeImageOwner = ...) -> RenderNodeImage: ...
 
-class RenderNodeImage2(_b.Record):
+class RenderNodeImageOwner(_b.Record):
     plugin: Final[str]
     def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ...) -> RenderNodeImage2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ...) -> RenderNodeImageOwner: ...
 
 class RenderNodeInput(_b.Record):
     type: Final[Literal["Input"]]
@@ -2214,10 +2224,10 @@ class RenderNodeInputProps(_b.Record):
     placeholder: Final[str | None]
     value: Final[str | None]
     submitLabel: Final[str | None]
-    rows: Final[float | None]
+    rows: Final[int | None]
     autoFocus: Final[Literal[True] | None]
-    def __init__(self, *, key: str, label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: float | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: float | None = ..., autoFocus: Literal[True] | None = ...) -> RenderNodeInputProps: ...
+    def __init__(self, *, key: str, label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: int | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: int | None = ..., autoFocus: Literal[True] | None = ...) -> RenderNodeInputProps: ...
 
 class RenderNodeLink(_b.Record):
     type: Final[Literal["Link"]]
@@ -2234,13 +2244,13 @@ class RenderNodeMarkdown(_b.Record):
     def __init__(self, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps, part: PluginStamp | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps = ..., part: PluginStamp | None = ...) -> RenderNodeMarkdown: ...
 
-class RenderNodeMarkdown2(_b.Record):
+class RenderNodePressableMarkdown(_b.Record):
     type: Final[Literal["Markdown"]]
     props: Final[MarkdownLeafProps]
     press: Final[RenderNodeButtonPress]
     children: Final[None]
     def __init__(self, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps, press: RenderNodeButtonPress) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps = ..., press: RenderNodeButtonPress = ...) -> RenderNodeMarkdown2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps = ..., press: RenderNodeButtonPress = ...) -> RenderNodePressableMarkdown: ...
 
 class RenderNodeProgress(_b.Record):
     type: Final[Literal["Progress"]]
@@ -2252,15 +2262,15 @@ class RenderNodeProgress(_b.Record):
 class RenderNodeRaster(_b.Record):
     type: Final[Literal["Raster"]]
     props: Final[RasterProps]
-    raster: Final[RenderNodeRaster2]
+    raster: Final[RenderNodeRasterOwner]
     children: Final[None]
-    def __init__(self, *, type: Literal["Raster"] = ..., props: RasterProps, raster: RenderNodeRaster2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Raster"] = ..., props: RasterProps = ..., raster: RenderNodeRaster2 = ...) -> RenderNodeRaster: ...
+    def __init__(self, *, type: Literal["Raster"] = ..., props: RasterProps, raster: RenderNodeRasterOwner) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Raster"] = ..., props: RasterProps = ..., raster: RenderNodeRasterOwner = ...) -> RenderNodeRaster: ...
 
-class RenderNodeRaster2(_b.Record):
+class RenderNodeRasterOwner(_b.Record):
     plugin: Final[str]
     def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ...) -> RenderNodeRaster2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ...) -> RenderNodeRasterOwner: ...
 
 class RenderNodeSelect(_b.Record):
     type: Final[Literal["Select"]]
@@ -2304,16 +2314,16 @@ class RenderNodeText(_b.Record):
     def __init__(self, *, type: Literal["Text"] = ..., props: Mapping[str, str | float | bool] | None = ..., hover: TextHoverProps | None = ..., group: PluginStamp | None = ..., part: PluginStamp | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["Text"] = ..., props: Mapping[str, str | float | bool] | None = ..., hover: TextHoverProps | None = ..., group: PluginStamp | None = ..., part: PluginStamp | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> RenderNodeText: ...
 
-RenderNodeTextChildrenGiven: TypeAlias = Sequence[str | RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodeMarkdown2 | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine]
+RenderNodeTextChildrenGiven: TypeAlias = Sequence[str | RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodePressableMarkdown | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine]
 
-RenderNodeTextChildrenHeld: TypeAlias = tuple[str | RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodeMarkdown2 | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine, ...]
+RenderNodeTextChildrenHeld: TypeAlias = tuple[str | RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodePressableMarkdown | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine, ...]
 
 class RenderViewport(_b.Record):
-    columns: Final[float]
-    rows: Final[float]
+    columns: Final[int]
+    rows: Final[int]
     isFullscreen: Final[bool | None]
-    def __init__(self, *, columns: float, rows: float, isFullscreen: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, columns: float = ..., rows: float = ..., isFullscreen: bool | None = ...) -> RenderViewport: ...
+    def __init__(self, *, columns: int, rows: int, isFullscreen: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, columns: int = ..., rows: int = ..., isFullscreen: bool | None = ...) -> RenderViewport: ...
 
 class ReportFindingsInput(_b.Record):
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
@@ -2323,7 +2333,7 @@ class ReportFindingsInput(_b.Record):
 
 class ReportFindingsInputFindingsItem(_b.Record):
     file: Final[str]
-    line: Final[float | None]
+    line: Final[int | None]
     summary: Final[str]
     short_summary: Final[str | None]
     failure_scenario: Final[str]
@@ -2332,8 +2342,8 @@ class ReportFindingsInputFindingsItem(_b.Record):
     branch: Final[str | None]
     verdict: Final[Literal["CONFIRMED", "PLAUSIBLE"] | None]
     outcome: Final[Literal["fixed", "skipped", "no_change_needed"] | None]
-    def __init__(self, *, file: str, line: float | None = ..., summary: str, short_summary: str | None = ..., failure_scenario: str, category: str | None = ..., severity: Literal["important", "pre_existing", "nit"] | None = ..., branch: str | None = ..., verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None = ..., outcome: Literal["fixed", "skipped", "no_change_needed"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file: str = ..., line: float | None = ..., summary: str = ..., short_summary: str | None = ..., failure_scenario: str = ..., category: str | None = ..., severity: Literal["important", "pre_existing", "nit"] | None = ..., branch: str | None = ..., verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None = ..., outcome: Literal["fixed", "skipped", "no_change_needed"] | None = ...) -> ReportFindingsInputFindingsItem: ...
+    def __init__(self, *, file: str, line: int | None = ..., summary: str, short_summary: str | None = ..., failure_scenario: str, category: str | None = ..., severity: Literal["important", "pre_existing", "nit"] | None = ..., branch: str | None = ..., verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None = ..., outcome: Literal["fixed", "skipped", "no_change_needed"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file: str = ..., line: int | None = ..., summary: str = ..., short_summary: str | None = ..., failure_scenario: str = ..., category: str | None = ..., severity: Literal["important", "pre_existing", "nit"] | None = ..., branch: str | None = ..., verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None = ..., outcome: Literal["fixed", "skipped", "no_change_needed"] | None = ...) -> ReportFindingsInputFindingsItem: ...
 
 class RequestComputerInput(_b.Record):
     task: Final[object]
@@ -2501,18 +2511,18 @@ class SessionCompactSkipped(_b.Record):
 
 class SessionCompacted(_b.Record):
     messages: Final[tuple[SessionMessage, ...]]
-    tokensBefore: Final[float | None]
-    tokensAfter: Final[float | None]
+    tokensBefore: Final[int | None]
+    tokensAfter: Final[int | None]
     usage: Final[ModelUsage | None]
     skip: Final[None]
-    def __init__(self, *, messages: Sequence[SessionMessage], tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: ModelUsage | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, messages: Sequence[SessionMessage] = ..., tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: ModelUsage | None = ...) -> SessionCompacted: ...
+    def __init__(self, *, messages: Sequence[SessionMessage], tokensBefore: int | None = ..., tokensAfter: int | None = ..., usage: ModelUsage | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, messages: Sequence[SessionMessage] = ..., tokensBefore: int | None = ..., tokensAfter: int | None = ..., usage: ModelUsage | None = ...) -> SessionCompacted: ...
 
 class SessionContextBreakdown(_b.Record):
     categories: Final[tuple[ContextCategory, ...]]
-    totalTokens: Final[float]
-    maxTokens: Final[float]
-    rawMaxTokens: Final[float]
+    totalTokens: Final[int]
+    maxTokens: Final[int]
+    rawMaxTokens: Final[int]
     autocompactSource: Final[Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]]
     percentage: Final[float]
     gridRows: Final[tuple[tuple[ContextGridSquare, ...], ...]]
@@ -2531,16 +2541,16 @@ class SessionContextBreakdown(_b.Record):
     messageBreakdown: Final[ContextMessageBreakdown | None]
     modelLabel: Final[str | None]
     isPersistedOffBox: Final[bool | None]
-    def __init__(self, *, categories: Sequence[ContextCategory], totalTokens: float, maxTokens: float, rawMaxTokens: float, autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"], percentage: float, gridRows: Sequence[Sequence[ContextGridSquare]], model: str, memoryFiles: Sequence[ContextMemoryFile], mcpTools: Sequence[ContextMcpTool], agents: Sequence[ContextAgent], slashCommands: ContextSlashCommands | None = ..., skills: ContextSkills | None = ..., autoCompactThreshold: float | None = ..., isAutoCompactEnabled: bool, apiUsage: ModelUsage | None, systemTools: Sequence[ContextNamedTokens] | None = ..., systemPromptSections: Sequence[ContextNamedTokens] | None = ..., deferredBuiltinTools: Sequence[ContextDeferredTool] | None = ..., messageBreakdown: ContextMessageBreakdown | None = ..., modelLabel: str | None = ..., isPersistedOffBox: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, categories: Sequence[ContextCategory] = ..., totalTokens: float = ..., maxTokens: float = ..., rawMaxTokens: float = ..., autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"] = ..., percentage: float = ..., gridRows: Sequence[Sequence[ContextGridSquare]] = ..., model: str = ..., memoryFiles: Sequence[ContextMemoryFile] = ..., mcpTools: Sequence[ContextMcpTool] = ..., agents: Sequence[ContextAgent] = ..., slashCommands: ContextSlashCommands | None = ..., skills: ContextSkills | None = ..., autoCompactThreshold: float | None = ..., isAutoCompactEnabled: bool = ..., apiUsage: ModelUsage | None = ..., systemTools: Sequence[ContextNamedTokens] | None = ..., systemPromptSections: Sequence[ContextNamedTokens] | None = ..., deferredBuiltinTools: Sequence[ContextDeferredTool] | None = ..., messageBreakdown: ContextMessageBreakdown | None = ..., modelLabel: str | None = ..., isPersistedOffBox: bool | None = ...) -> SessionContextBreakdown: ...
+    def __init__(self, *, categories: Sequence[ContextCategory], totalTokens: int, maxTokens: int, rawMaxTokens: int, autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"], percentage: float, gridRows: Sequence[Sequence[ContextGridSquare]], model: str, memoryFiles: Sequence[ContextMemoryFile], mcpTools: Sequence[ContextMcpTool], agents: Sequence[ContextAgent], slashCommands: ContextSlashCommands | None = ..., skills: ContextSkills | None = ..., autoCompactThreshold: float | None = ..., isAutoCompactEnabled: bool, apiUsage: ModelUsage | None, systemTools: Sequence[ContextNamedTokens] | None = ..., systemPromptSections: Sequence[ContextNamedTokens] | None = ..., deferredBuiltinTools: Sequence[ContextDeferredTool] | None = ..., messageBreakdown: ContextMessageBreakdown | None = ..., modelLabel: str | None = ..., isPersistedOffBox: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, categories: Sequence[ContextCategory] = ..., totalTokens: int = ..., maxTokens: int = ..., rawMaxTokens: int = ..., autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"] = ..., percentage: float = ..., gridRows: Sequence[Sequence[ContextGridSquare]] = ..., model: str = ..., memoryFiles: Sequence[ContextMemoryFile] = ..., mcpTools: Sequence[ContextMcpTool] = ..., agents: Sequence[ContextAgent] = ..., slashCommands: ContextSlashCommands | None = ..., skills: ContextSkills | None = ..., autoCompactThreshold: float | None = ..., isAutoCompactEnabled: bool = ..., apiUsage: ModelUsage | None = ..., systemTools: Sequence[ContextNamedTokens] | None = ..., systemPromptSections: Sequence[ContextNamedTokens] | None = ..., deferredBuiltinTools: Sequence[ContextDeferredTool] | None = ..., messageBreakdown: ContextMessageBreakdown | None = ..., modelLabel: str | None = ..., isPersistedOffBox: bool | None = ...) -> SessionContextBreakdown: ...
 
 class SessionContextUsage(_b.Record):
-    tokens: Final[float | None]
-    window: Final[float]
+    tokens: Final[int | None]
+    window: Final[int]
     percent: Final[float | None]
     breakdown: Final[SessionContextBreakdown | None]
-    def __init__(self, *, tokens: float | None = ..., window: float, percent: float | None = ..., breakdown: SessionContextBreakdown | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tokens: float | None = ..., window: float = ..., percent: float | None = ..., breakdown: SessionContextBreakdown | None = ...) -> SessionContextUsage: ...
+    def __init__(self, *, tokens: int | None = ..., window: int, percent: float | None = ..., breakdown: SessionContextBreakdown | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tokens: int | None = ..., window: int = ..., percent: float | None = ..., breakdown: SessionContextBreakdown | None = ...) -> SessionContextUsage: ...
 
 class SessionCost(_b.Record):
     usd: Final[float]
@@ -2641,9 +2651,9 @@ class SessionPromptCache(_b.Record):
     expiresAt: Final[float | None]
     ttl: Final[Literal["5m", "1h"]]
     lastMissCauses: Final[tuple[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"], ...] | None]
-    recacheTokens: Final[float | None]
-    def __init__(self, *, isWarm: bool, expiresAt: float | None = ..., ttl: Literal["5m", "1h"], lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None = ..., recacheTokens: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isWarm: bool = ..., expiresAt: float | None = ..., ttl: Literal["5m", "1h"] = ..., lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None = ..., recacheTokens: float | None = ...) -> SessionPromptCache: ...
+    recacheTokens: Final[int | None]
+    def __init__(self, *, isWarm: bool, expiresAt: float | None = ..., ttl: Literal["5m", "1h"], lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None = ..., recacheTokens: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isWarm: bool = ..., expiresAt: float | None = ..., ttl: Literal["5m", "1h"] = ..., lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None = ..., recacheTokens: int | None = ...) -> SessionPromptCache: ...
 
 class SessionRateLimit(_b.Record):
     kind: Final[str]
@@ -2670,11 +2680,11 @@ class SessionReceiveOriginKind(_b.Record):
     def __init__(self, *, kind: Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"] = ...) -> SessionReceiveOriginKind: ...
 
-class SessionReceiveOriginKind2(_b.Record):
+class SessionReceiveOriginPeer(_b.Record):
     kind: Final[Literal["peer", "coordinator"]]
     plugin: Final[str | None]
     def __init__(self, *, kind: Literal["peer", "coordinator"], plugin: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["peer", "coordinator"] = ..., plugin: str | None = ...) -> SessionReceiveOriginKind2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["peer", "coordinator"] = ..., plugin: str | None = ...) -> SessionReceiveOriginPeer: ...
 
 class SessionReceiveOriginTeammate(_b.Record):
     kind: Final[Literal["peer", "coordinator"]]
@@ -2761,10 +2771,10 @@ class ShareOnboardingGuideInput(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuideInput: ...
 
 class SiteScroll(_b.Record):
-    offset: Final[float]
-    bodyRows: Final[float]
-    def __init__(self, *, offset: float, bodyRows: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, offset: float = ..., bodyRows: float = ...) -> SiteScroll: ...
+    offset: Final[int]
+    bodyRows: Final[int]
+    def __init__(self, *, offset: int, bodyRows: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, offset: int = ..., bodyRows: int = ...) -> SiteScroll: ...
 
 class SiteView(_b.Record):
     agentId: Final[str | None]
@@ -2773,7 +2783,7 @@ class SiteView(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, agentId: str | None = ..., isScrolledBack: bool | None = ...) -> SiteView: ...
 
 class SkillFrontmatterList(_b.Record):
-    length: Final[float]
+    length: Final[int]
     toString: Final[Callable[..., object]]
     toLocaleString: Final[Callable[..., object]]
     concat: Final[Callable[..., object]]
@@ -2807,8 +2817,8 @@ class SkillFrontmatterList(_b.Record):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     def __getattr__(self, name: str, /) -> object: ...
-    def __init__(self, *, length: float, toString: Callable[..., object], toLocaleString: Callable[..., object], concat: Callable[..., object], join: Callable[..., object], slice: Callable[..., object], indexOf: Callable[..., object], lastIndexOf: Callable[..., object], every: Callable[..., object], some: Callable[..., object], forEach: Callable[..., object], map: Callable[..., object], filter: Callable[..., object], reduce: Callable[..., object], reduceRight: Callable[..., object], find: Callable[..., object], findIndex: Callable[..., object], entries: Callable[..., object], keys: Callable[..., object], values: Callable[..., object], includes: Callable[..., object], flatMap: Callable[..., object], flat: Callable[..., object], at: Callable[..., object], findLast: Callable[..., object], findLastIndex: Callable[..., object], toReversed: Callable[..., object], toSorted: Callable[..., object], toSpliced: Callable[..., object], **__others: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, length: float = ..., toString: Callable[..., object] = ..., toLocaleString: Callable[..., object] = ..., concat: Callable[..., object] = ..., join: Callable[..., object] = ..., slice: Callable[..., object] = ..., indexOf: Callable[..., object] = ..., lastIndexOf: Callable[..., object] = ..., every: Callable[..., object] = ..., some: Callable[..., object] = ..., forEach: Callable[..., object] = ..., map: Callable[..., object] = ..., filter: Callable[..., object] = ..., reduce: Callable[..., object] = ..., reduceRight: Callable[..., object] = ..., find: Callable[..., object] = ..., findIndex: Callable[..., object] = ..., entries: Callable[..., object] = ..., keys: Callable[..., object] = ..., values: Callable[..., object] = ..., includes: Callable[..., object] = ..., flatMap: Callable[..., object] = ..., flat: Callable[..., object] = ..., at: Callable[..., object] = ..., findLast: Callable[..., object] = ..., findLastIndex: Callable[..., object] = ..., toReversed: Callable[..., object] = ..., toSorted: Callable[..., object] = ..., toSpliced: Callable[..., object] = ..., **__others: object) -> SkillFrontmatterList: ...
+    def __init__(self, *, length: int, toString: Callable[..., object], toLocaleString: Callable[..., object], concat: Callable[..., object], join: Callable[..., object], slice: Callable[..., object], indexOf: Callable[..., object], lastIndexOf: Callable[..., object], every: Callable[..., object], some: Callable[..., object], forEach: Callable[..., object], map: Callable[..., object], filter: Callable[..., object], reduce: Callable[..., object], reduceRight: Callable[..., object], find: Callable[..., object], findIndex: Callable[..., object], entries: Callable[..., object], keys: Callable[..., object], values: Callable[..., object], includes: Callable[..., object], flatMap: Callable[..., object], flat: Callable[..., object], at: Callable[..., object], findLast: Callable[..., object], findLastIndex: Callable[..., object], toReversed: Callable[..., object], toSorted: Callable[..., object], toSpliced: Callable[..., object], **__others: object) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, length: int = ..., toString: Callable[..., object] = ..., toLocaleString: Callable[..., object] = ..., concat: Callable[..., object] = ..., join: Callable[..., object] = ..., slice: Callable[..., object] = ..., indexOf: Callable[..., object] = ..., lastIndexOf: Callable[..., object] = ..., every: Callable[..., object] = ..., some: Callable[..., object] = ..., forEach: Callable[..., object] = ..., map: Callable[..., object] = ..., filter: Callable[..., object] = ..., reduce: Callable[..., object] = ..., reduceRight: Callable[..., object] = ..., find: Callable[..., object] = ..., findIndex: Callable[..., object] = ..., entries: Callable[..., object] = ..., keys: Callable[..., object] = ..., values: Callable[..., object] = ..., includes: Callable[..., object] = ..., flatMap: Callable[..., object] = ..., flat: Callable[..., object] = ..., at: Callable[..., object] = ..., findLast: Callable[..., object] = ..., findLastIndex: Callable[..., object] = ..., toReversed: Callable[..., object] = ..., toSorted: Callable[..., object] = ..., toSpliced: Callable[..., object] = ..., **__others: object) -> SkillFrontmatterList: ...
 
 SkillFrontmatterValueGiven: TypeAlias = str | float | Mapping[str, SkillFrontmatterValueGiven] | SkillFrontmatterList | bool | None
 
@@ -2825,41 +2835,23 @@ class SpeakResult(_b.Record):
     def __init__(self, *, via: Literal["system"] = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, via: Literal["system"] = ...) -> SpeakResult: ...
 
-class StateGetResultValue2(_b.Record):
-    value: Final[object]
-    version: Final[float]
-    def __init__(self, *, value: object, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, value: object = ..., version: float = ...) -> StateGetResultValue2: ...
+class StateSetResultIsNotSet(_b.Record):
+    isSet: Final[Literal[False]]
+    version: Final[int]
+    def __init__(self, *, isSet: Literal[False] = ..., version: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isSet: Literal[False] = ..., version: int = ...) -> StateSetResultIsNotSet: ...
 
 class StateSetResultIsSet(_b.Record):
     isSet: Final[Literal[True]]
-    version: Final[float]
-    def __init__(self, *, isSet: Literal[True] = ..., version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isSet: Literal[True] = ..., version: float = ...) -> StateSetResultIsSet: ...
-
-class StateSetResultIsSet2(_b.Record):
-    isSet: Final[Literal[False]]
-    version: Final[float]
-    def __init__(self, *, isSet: Literal[False] = ..., version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isSet: Literal[False] = ..., version: float = ...) -> StateSetResultIsSet2: ...
-
-class StoreDeleteResult(_b.Record):
-    isDeleted: Final[bool]
-    version: Final[float]
-    def __init__(self, *, isDeleted: bool, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isDeleted: bool = ..., version: float = ...) -> StoreDeleteResult: ...
+    version: Final[int]
+    def __init__(self, *, isSet: Literal[True] = ..., version: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isSet: Literal[True] = ..., version: int = ...) -> StateSetResultIsSet: ...
 
 class StoreRead(_b.Record):
     value: Final[object]
-    version: Final[float]
-    def __init__(self, *, value: object, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, value: object = ..., version: float = ...) -> StoreRead: ...
-
-class StoreSetResult(_b.Record):
-    isSet: Final[bool]
-    version: Final[float]
-    def __init__(self, *, isSet: bool, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isSet: bool = ..., version: float = ...) -> StoreSetResult: ...
+    version: Final[int]
+    def __init__(self, *, value: object, version: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, value: object = ..., version: int = ...) -> StoreRead: ...
 
 class SuggestConnectorsInput(_b.Record):
     uuids: Final[tuple[str, ...]]
@@ -2913,9 +2905,9 @@ class TaskCreateInput(_b.Record):
     subject: Final[str]
     description: Final[str]
     activeForm: Final[str | None]
-    metadata: Final[ArtifactInputWritesItemData | None]
-    def __init__(self, *, subject: str, description: str, activeForm: str | None = ..., metadata: ArtifactInputWritesItemData | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: ArtifactInputWritesItemData | None = ...) -> TaskCreateInput: ...
+    metadata: Final[NoDeclaredFields | None]
+    def __init__(self, *, subject: str, description: str, activeForm: str | None = ..., metadata: NoDeclaredFields | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: NoDeclaredFields | None = ...) -> TaskCreateInput: ...
 
 class TaskGetInput(_b.Record):
     taskId: Final[str]
@@ -2937,9 +2929,9 @@ class TaskUpdateInput(_b.Record):
     addBlocks: Final[tuple[str, ...] | None]
     addBlockedBy: Final[tuple[str, ...] | None]
     owner: Final[str | None]
-    metadata: Final[ArtifactInputWritesItemData | None]
-    def __init__(self, *, taskId: str, subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: ArtifactInputWritesItemData | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: ArtifactInputWritesItemData | None = ...) -> TaskUpdateInput: ...
+    metadata: Final[NoDeclaredFields | None]
+    def __init__(self, *, taskId: str, subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: NoDeclaredFields | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: NoDeclaredFields | None = ...) -> TaskUpdateInput: ...
 
 class TelemetryChoice(_b.Record):
     value: Final[str]
@@ -3311,10 +3303,10 @@ class ThreadsReadMessagesInput(_b.Record):
     action: Final[Literal["list", "read", "search", "new"]]
     pattern: Final[str | None]
     address: Final[str | None]
-    offset: Final[float | None]
-    limit: Final[float | None]
-    def __init__(self, *, action: Literal["list", "read", "search", "new"], pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessagesInput: ...
+    offset: Final[int | None]
+    limit: Final[int | None]
+    def __init__(self, *, action: Literal["list", "read", "search", "new"], pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ...) -> ThreadsReadMessagesInput: ...
 
 class ThreadsSendMessageInput(_b.Record):
     to: Final[str]
@@ -3345,13 +3337,13 @@ class ToolCallResult(_b.Record):
     content: Final[tuple[ApiContentBlock, ...] | None]
     isEnd: Final[bool | None]
     context: Final[tuple[str, ...] | None]
-    ref: Final[float | None]
+    ref: Final[int | None]
     text: Final[str | None]
     isReadOnly: Final[Literal[True] | None]
     isError: Final[None]
     deny: Final[None]
-    def __init__(self, *, result: object, content: Sequence[ApiContentBlock] | None = ..., isEnd: bool | None = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, result: object = ..., content: Sequence[ApiContentBlock] | None = ..., isEnd: bool | None = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolCallResult: ...
+    def __init__(self, *, result: object, content: Sequence[ApiContentBlock] | None = ..., isEnd: bool | None = ..., context: _b.Texts | None = ..., ref: int | None = ..., text: str | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, result: object = ..., content: Sequence[ApiContentBlock] | None = ..., isEnd: bool | None = ..., context: _b.Texts | None = ..., ref: int | None = ..., text: str | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolCallResult: ...
 
 class ToolCallResultDeny(_b.Record):
     deny: Final[str]
@@ -3370,14 +3362,14 @@ class ToolCallResultIsError(_b.Record):
     isError: Final[Literal[True]]
     result: Final[object]
     text: Final[str | None]
-    ref: Final[float | None]
+    ref: Final[int | None]
     context: Final[tuple[str, ...] | None]
     isReadOnly: Final[Literal[True] | None]
     content: Final[None]
     isEnd: Final[None]
     deny: Final[None]
-    def __init__(self, *, isError: Literal[True] = ..., result: object, text: str | None = ..., ref: float | None = ..., context: _b.Texts | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isError: Literal[True] = ..., result: object = ..., text: str | None = ..., ref: float | None = ..., context: _b.Texts | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolCallResultIsError: ...
+    def __init__(self, *, isError: Literal[True] = ..., result: object, text: str | None = ..., ref: int | None = ..., context: _b.Texts | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isError: Literal[True] = ..., result: object = ..., text: str | None = ..., ref: int | None = ..., context: _b.Texts | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolCallResultIsError: ...
 
 class ToolCheckResult(_b.Record):
     decision: Final[Literal["ask", "allow", "deny"]]
@@ -3425,11 +3417,6 @@ class ToolMcpServer(_b.Record):
     def __init__(self, *, type: Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"], origin: str | None = ..., connectorId: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"] = ..., origin: str | None = ..., connectorId: str | None = ...) -> ToolMcpServer: ...
 
-class ToolRegisterResultValue2(_b.Record):
-    tool: Final[str]
-    def __init__(self, *, tool: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ...) -> ToolRegisterResultValue2: ...
-
 class ToolRegisterValue(_b.Record):
     tool: Final[str]
     dispose: Final[Callable[..., object]]
@@ -3447,9 +3434,9 @@ class ToolResultSummary(_b.Record):
 
 class ToolSearchInput(_b.Record):
     query: Final[str]
-    max_results: Final[float | None]
-    def __init__(self, *, query: str, max_results: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., max_results: float | None = ...) -> ToolSearchInput: ...
+    max_results: Final[int | None]
+    def __init__(self, *, query: str, max_results: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., max_results: int | None = ...) -> ToolSearchInput: ...
 
 class ToolUseSummary(_b.Record):
     tool_use_id: Final[str]
@@ -3490,11 +3477,6 @@ class UiBlitResult(_b.Record):
     fix: Final[Literal["tmux-passthrough"] | None]
     def __init__(self, *, deny: str | None = ..., fix: Literal["tmux-passthrough"] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, deny: str | None = ..., fix: Literal["tmux-passthrough"] | None = ...) -> UiBlitResult: ...
-
-class UiCancelNotifyResultValue2(_b.Record):
-    isSent: Final[bool]
-    def __init__(self, *, isSent: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isSent: bool = ...) -> UiCancelNotifyResultValue2: ...
 
 class UiCopyResultIsCopied(_b.Record):
     isCopied: Final[Literal[True]]
@@ -3565,24 +3547,24 @@ class UiRenderInputTerminalAbovePromptListProps(_b.Record):
     isCollapsed: Final[bool]
     isFocused: Final[bool | None]
     isWorking: Final[bool]
-    maxRows: Final[float]
-    bodyColumns: Final[float]
+    maxRows: Final[int]
+    bodyColumns: Final[int]
     scroll: Final[SiteScroll]
     view: Final[SiteView]
-    def __init__(self, *, rows: Sequence[AbovePromptRow], hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll, view: SiteView) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, rows: Sequence[AbovePromptRow] = ..., hasSurvey: bool = ..., isCollapsed: bool = ..., isFocused: bool | None = ..., isWorking: bool = ..., maxRows: float = ..., bodyColumns: float = ..., scroll: SiteScroll = ..., view: SiteView = ...) -> UiRenderInputTerminalAbovePromptListProps: ...
+    def __init__(self, *, rows: Sequence[AbovePromptRow], hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: int, bodyColumns: int, scroll: SiteScroll, view: SiteView) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, rows: Sequence[AbovePromptRow] = ..., hasSurvey: bool = ..., isCollapsed: bool = ..., isFocused: bool | None = ..., isWorking: bool = ..., maxRows: int = ..., bodyColumns: int = ..., scroll: SiteScroll = ..., view: SiteView = ...) -> UiRenderInputTerminalAbovePromptListProps: ...
 
 class UiRenderInputTerminalAbovePromptProps(_b.Record):
     hasSurvey: Final[bool]
     isCollapsed: Final[bool]
     isFocused: Final[bool | None]
     isWorking: Final[bool]
-    maxRows: Final[float]
-    bodyColumns: Final[float]
+    maxRows: Final[int]
+    bodyColumns: Final[int]
     scroll: Final[SiteScroll]
     view: Final[SiteView]
-    def __init__(self, *, hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll, view: SiteView) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, hasSurvey: bool = ..., isCollapsed: bool = ..., isFocused: bool | None = ..., isWorking: bool = ..., maxRows: float = ..., bodyColumns: float = ..., scroll: SiteScroll = ..., view: SiteView = ...) -> UiRenderInputTerminalAbovePromptProps: ...
+    def __init__(self, *, hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: int, bodyColumns: int, scroll: SiteScroll, view: SiteView) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, hasSurvey: bool = ..., isCollapsed: bool = ..., isFocused: bool | None = ..., isWorking: bool = ..., maxRows: int = ..., bodyColumns: int = ..., scroll: SiteScroll = ..., view: SiteView = ...) -> UiRenderInputTerminalAbovePromptProps: ...
 
 class UiRenderInputTerminalAgentRowProps(_b.Record):
     id: Final[str]
@@ -3600,19 +3582,19 @@ class UiRenderInputTerminalAgentRowProps(_b.Record):
     cwd: Final[str]
     model: Final[str | None]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | float | None]
-    contextWindowSize: Final[float | None]
-    tokenCount: Final[float]
+    contextWindowSize: Final[int | None]
+    tokenCount: Final[int]
     tokenSamples: Final[tuple[float, ...]]
     lastRequest: Final[AgentRequest | None]
     usage: Final[tuple[_sc.TurnUsage, ...] | None]
     cost: Final[SessionCost | None]
     hasRow: Final[bool]
     rowIds: Final[tuple[str, ...]]
-    columns: Final[float | None]
+    columns: Final[int | None]
     body: Final[str | None]
     isHidden: Final[bool]
-    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | None = ..., usage: Sequence[_sc.TurnUsage] | None = ..., cost: SessionCost | None = ..., hasRow: bool, rowIds: _b.Texts, columns: float | None = ..., body: str | None = ..., isHidden: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., teammateId: str | None = ..., description: str = ..., type: str = ..., status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"] = ..., parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"] = ..., taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"] = ..., label: str = ..., startTime: float = ..., cwd: str = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float = ..., tokenSamples: Sequence[float] = ..., lastRequest: AgentRequest | None = ..., usage: Sequence[_sc.TurnUsage] | None = ..., cost: SessionCost | None = ..., hasRow: bool = ..., rowIds: _b.Texts = ..., columns: float | None = ..., body: str | None = ..., isHidden: bool = ...) -> UiRenderInputTerminalAgentRowProps: ...
+    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: int | None = ..., tokenCount: int, tokenSamples: Sequence[float], lastRequest: AgentRequest | None = ..., usage: Sequence[_sc.TurnUsage] | None = ..., cost: SessionCost | None = ..., hasRow: bool, rowIds: _b.Texts, columns: int | None = ..., body: str | None = ..., isHidden: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., teammateId: str | None = ..., description: str = ..., type: str = ..., status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"] = ..., parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"] = ..., taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"] = ..., label: str = ..., startTime: float = ..., cwd: str = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: int | None = ..., tokenCount: int = ..., tokenSamples: Sequence[float] = ..., lastRequest: AgentRequest | None = ..., usage: Sequence[_sc.TurnUsage] | None = ..., cost: SessionCost | None = ..., hasRow: bool = ..., rowIds: _b.Texts = ..., columns: int | None = ..., body: str | None = ..., isHidden: bool = ...) -> UiRenderInputTerminalAgentRowProps: ...
 
 class UiRenderInputTerminalAskProps(_b.Record):
     tool: Final[str]
@@ -3660,13 +3642,13 @@ class UiRenderInputTerminalBesidePromptListProps(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, plugins: _b.Texts = ...) -> UiRenderInputTerminalBesidePromptListProps: ...
 
 class UiRenderInputTerminalBesidePromptProps(_b.Record):
-    maxColumns: Final[float]
-    floatRows: Final[float]
-    floatColumns: Final[float]
+    maxColumns: Final[int]
+    floatRows: Final[int]
+    floatColumns: Final[int]
     isWorking: Final[bool]
     view: Final[SiteView]
-    def __init__(self, *, maxColumns: float, floatRows: float, floatColumns: float, isWorking: bool, view: SiteView) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, maxColumns: float = ..., floatRows: float = ..., floatColumns: float = ..., isWorking: bool = ..., view: SiteView = ...) -> UiRenderInputTerminalBesidePromptProps: ...
+    def __init__(self, *, maxColumns: int, floatRows: int, floatColumns: int, isWorking: bool, view: SiteView) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, maxColumns: int = ..., floatRows: int = ..., floatColumns: int = ..., isWorking: bool = ..., view: SiteView = ...) -> UiRenderInputTerminalBesidePromptProps: ...
 
 class UiRenderInputTerminalCodeBlockProps(_b.Record):
     language: Final[str]
@@ -3721,13 +3703,13 @@ class UiRenderInputTerminalPaneProps(_b.Record):
     title: Final[str]
     isFocused: Final[bool]
     isPromptCovered: Final[Literal[True] | None]
-    bodyColumns: Final[float]
+    bodyColumns: Final[int]
     placement: Final[Literal["inline", "full", "widget", "dock"]]
     anchoredEdges: Final[tuple[Literal["top", "right", "bottom", "left"], ...] | None]
     scroll: Final[SiteScroll]
     view: Final[SiteView]
-    def __init__(self, *, title: str, isFocused: bool, isPromptCovered: Literal[True] | None = ..., bodyColumns: float, placement: Literal["inline", "full", "widget", "dock"], anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None = ..., scroll: SiteScroll, view: SiteView) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., isFocused: bool = ..., isPromptCovered: Literal[True] | None = ..., bodyColumns: float = ..., placement: Literal["inline", "full", "widget", "dock"] = ..., anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None = ..., scroll: SiteScroll = ..., view: SiteView = ...) -> UiRenderInputTerminalPaneProps: ...
+    def __init__(self, *, title: str, isFocused: bool, isPromptCovered: Literal[True] | None = ..., bodyColumns: int, placement: Literal["inline", "full", "widget", "dock"], anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None = ..., scroll: SiteScroll, view: SiteView) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., isFocused: bool = ..., isPromptCovered: Literal[True] | None = ..., bodyColumns: int = ..., placement: Literal["inline", "full", "widget", "dock"] = ..., anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None = ..., scroll: SiteScroll = ..., view: SiteView = ...) -> UiRenderInputTerminalPaneProps: ...
 
 class UiRenderInputTerminalPlacedProps(_b.Record):
     id: Final[str]
@@ -3769,10 +3751,10 @@ class UiRenderInputTerminalStatusLineProps(_b.Record):
     text: Final[str | None]
     isManaged: Final[bool]
     isWorking: Final[bool]
-    maxRows: Final[float]
-    columns: Final[float]
-    def __init__(self, *, text: str | None, isManaged: bool, isWorking: bool, maxRows: float, columns: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., isManaged: bool = ..., isWorking: bool = ..., maxRows: float = ..., columns: float = ...) -> UiRenderInputTerminalStatusLineProps: ...
+    maxRows: Final[int]
+    columns: Final[int]
+    def __init__(self, *, text: str | None, isManaged: bool, isWorking: bool, maxRows: int, columns: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., isManaged: bool = ..., isWorking: bool = ..., maxRows: int = ..., columns: int = ...) -> UiRenderInputTerminalStatusLineProps: ...
 
 class UiRenderInputTerminalToolGroupProps(_b.Record):
     calls: Final[tuple[ToolGroupCall, ...]]
@@ -3823,12 +3805,12 @@ class UiRenderInputTerminalTurnDurationProps(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, word: str = ..., durationMs: float = ..., isExpanded: bool | None = ..., waitingFor: WaitingFor | None = ..., onScreen: OnScreen | None | None = ...) -> UiRenderInputTerminalTurnDurationProps: ...
 
 class UiRenderInputTerminalUnderlayProps(_b.Record):
-    columns: Final[float]
-    rows: Final[float]
+    columns: Final[int]
+    rows: Final[int]
     isWorking: Final[bool]
     view: Final[SiteView]
-    def __init__(self, *, columns: float, rows: float, isWorking: bool, view: SiteView) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, columns: float = ..., rows: float = ..., isWorking: bool = ..., view: SiteView = ...) -> UiRenderInputTerminalUnderlayProps: ...
+    def __init__(self, *, columns: int, rows: int, isWorking: bool, view: SiteView) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, columns: int = ..., rows: int = ..., isWorking: bool = ..., view: SiteView = ...) -> UiRenderInputTerminalUnderlayProps: ...
 
 class UiRenderInputTerminalUserMessageProps(_b.Record):
     text: Final[str]
@@ -3855,10 +3837,10 @@ class UiRenderInputTerminalWelcomeProps(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, version: str = ..., model: str = ..., plan: str = ..., cwd: str = ..., agent: str | None = ..., isLive: bool = ...) -> UiRenderInputTerminalWelcomeProps: ...
 
 class UiScrollPointer(_b.Record):
-    column: Final[float]
-    row: Final[float]
-    def __init__(self, *, column: float, row: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, column: float = ..., row: float = ...) -> UiScrollPointer: ...
+    column: Final[int]
+    row: Final[int]
+    def __init__(self, *, column: int, row: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, column: int = ..., row: int = ...) -> UiScrollPointer: ...
 
 class UiSelection(_b.Record):
     text: Final[str]
@@ -3898,13 +3880,13 @@ class VcsChange(_b.Record):
 class VcsDiffFile(_b.Record):
     path: Final[str]
     renamedFrom: Final[str | None]
-    added: Final[float]
-    removed: Final[float]
+    added: Final[int]
+    removed: Final[int]
     isBinary: Final[bool]
     isUntracked: Final[bool]
     patch: Final[str | None]
-    def __init__(self, *, path: str, renamedFrom: str | None, added: float, removed: float, isBinary: bool, isUntracked: bool, patch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., renamedFrom: str | None = ..., added: float = ..., removed: float = ..., isBinary: bool = ..., isUntracked: bool = ..., patch: str | None = ...) -> VcsDiffFile: ...
+    def __init__(self, *, path: str, renamedFrom: str | None, added: int, removed: int, isBinary: bool, isUntracked: bool, patch: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., renamedFrom: str | None = ..., added: int = ..., removed: int = ..., isBinary: bool = ..., isUntracked: bool = ..., patch: str | None = ...) -> VcsDiffFile: ...
 
 class VcsDiffResultBase(_b.Record):
     base: Final[str]
@@ -3961,11 +3943,11 @@ class VcsReleaseResultKept(_b.Record):
 
 class VcsStatusResultChanges(_b.Record):
     changes: Final[tuple[VcsChange, ...]]
-    unpublished: Final[float]
+    unpublished: Final[int]
     revision: Final[str | None]
     unknown: Final[None]
-    def __init__(self, *, changes: Sequence[VcsChange], unpublished: float, revision: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, changes: Sequence[VcsChange] = ..., unpublished: float = ..., revision: str | None = ...) -> VcsStatusResultChanges: ...
+    def __init__(self, *, changes: Sequence[VcsChange], unpublished: int, revision: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, changes: Sequence[VcsChange] = ..., unpublished: int = ..., revision: str | None = ...) -> VcsStatusResultChanges: ...
 
 class VcsStatusResultUnknown(_b.Record):
     unknown: Final[str]
@@ -3985,6 +3967,24 @@ class VcsWorkingCopy(_b.Record):
     remote: Final[str | None]
     def __init__(self, *, vcs: str, root: str, mainRoot: str | None, revision: str | None, branch: str | None, defaultBranch: str | None, remote: str | None) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, vcs: str = ..., root: str = ..., mainRoot: str | None = ..., revision: str | None = ..., branch: str | None = ..., defaultBranch: str | None = ..., remote: str | None = ...) -> VcsWorkingCopy: ...
+
+class VersionedDeletion(_b.Record):
+    isDeleted: Final[bool]
+    version: Final[int]
+    def __init__(self, *, isDeleted: bool, version: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isDeleted: bool = ..., version: int = ...) -> VersionedDeletion: ...
+
+class VersionedState(_b.Record):
+    value: Final[object]
+    version: Final[int]
+    def __init__(self, *, value: object, version: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, value: object = ..., version: int = ...) -> VersionedState: ...
+
+class VersionedWrite(_b.Record):
+    isSet: Final[bool]
+    version: Final[int]
+    def __init__(self, *, isSet: bool, version: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, isSet: bool = ..., version: int = ...) -> VersionedWrite: ...
 
 class WaitForMcpServersInput(_b.Record):
     servers: Final[tuple[str, ...] | None]
@@ -4007,9 +4007,9 @@ class WaitingFor(_b.Record):
 class WebFetchInput(_b.Record):
     url: Final[str]
     prompt: Final[str]
-    offset: Final[float | None]
-    def __init__(self, *, url: str, prompt: str, offset: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetchInput: ...
+    offset: Final[int | None]
+    def __init__(self, *, url: str, prompt: str, offset: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., prompt: str = ..., offset: int | None = ...) -> WebFetchInput: ...
 
 class WebSearchInput(_b.Record):
     query: Final[str]

@@ -41,14 +41,14 @@ class ArtifactCall(TypedDict, total=False):
     doc_id: _b.MatchText
     as_level: _b.Match[Literal["view", "interact", "admin"]]
     query: _b.Match[ArtifactInputQueryMatcher]
-    data: _b.Match[ArtifactInputWritesItemDataMatcher]
+    data: _b.Match[NoDeclaredFieldsMatcher]
     file_path: _b.MatchText
     favicon: _b.MatchText
     icon: _b.MatchText
     edits: _b.Match[ArtifactInputEditsItemMatcher]
-    files: _b.Match[ArtifactInputWritesItemDataMatcher2]
+    files: _b.Match[NoDeclaredFieldsMatcher2]
     root: _b.MatchText
-    limit: _b.MatchNumber
+    limit: _b.Match[int]
     page_token: _b.MatchText
     search: _b.MatchText
     scope: _b.Match[Literal["mine", "shared", "all"]]
@@ -71,19 +71,19 @@ class ArtifactCall(TypedDict, total=False):
     path: _b.MatchText
     paths: _b.MatchText
     page: _b.MatchFlag
-    capabilities: _b.Match[ArtifactInputWritesItemDataMatcher]
+    capabilities: _b.Match[NoDeclaredFieldsMatcher]
     contract: _b.MatchText
 
 class ArtifactInputWritesItemMatcher(TypedDict, total=False):
     op: _b.Match[Literal["set", "delete", "update"]]
     collection: _b.MatchText
     doc_id: _b.MatchText
-    data: _b.Match[ArtifactInputWritesItemDataMatcher]
+    data: _b.Match[NoDeclaredFieldsMatcher]
     file_path: _b.MatchText
 
-class ArtifactInputWritesItemDataMatcher(TypedDict, total=False): ...
+class NoDeclaredFieldsMatcher(TypedDict, total=False): ...
 
-ArtifactInputQueryMatcher = TypedDict("ArtifactInputQueryMatcher", {"where": _b.MatchAnything, "order_by": _b.Match[ArtifactInputQueryOrderByMatcher], "limit": _b.MatchNumber, "cursor": _b.MatchText}, total=False)
+ArtifactInputQueryMatcher = TypedDict("ArtifactInputQueryMatcher", {"where": _b.MatchAnything, "order_by": _b.Match[ArtifactInputQueryOrderByMatcher], "limit": _b.Match[int], "cursor": _b.MatchText}, total=False)
 
 class ArtifactInputQueryOrderByMatcher(TypedDict, total=False):
     field: _b.MatchText
@@ -93,7 +93,7 @@ class ArtifactInputEditsItemMatcher(TypedDict, total=False):
     old_str: _b.MatchText
     new_str: _b.MatchText
 
-class ArtifactInputWritesItemDataMatcher2(TypedDict, total=False):
+class NoDeclaredFieldsMatcher2(TypedDict, total=False):
     path: _b.MatchText
     contentType: _b.MatchText
 
@@ -131,7 +131,7 @@ class ArtifactDataCall(TypedDict, total=False):
     ids: _b.MatchText
     doc_id: _b.MatchText
     query: _b.Match[ArtifactInputQueryMatcher]
-    data: _b.Match[ArtifactInputWritesItemDataMatcher]
+    data: _b.Match[NoDeclaredFieldsMatcher]
     file_path: _b.MatchText
     out_dir: _b.MatchText
     as_level: _b.Match[Literal["view", "interact", "admin"]]
@@ -142,8 +142,8 @@ class AskUserQuestionCall(TypedDict, total=False):
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
     questions: _b.Match[AskUserQuestionInputQuestionsItemMatcher]
-    answers: _b.Match[ArtifactInputWritesItemDataMatcher]
-    annotations: _b.Match[ArtifactInputWritesItemDataMatcher]
+    answers: _b.Match[NoDeclaredFieldsMatcher]
+    annotations: _b.Match[NoDeclaredFieldsMatcher]
     metadata: _b.Match[AskUserQuestionInputMetadataMatcher]
 
 class AskUserQuestionInputQuestionsItemMatcher(TypedDict, total=False):
@@ -242,7 +242,7 @@ class DesignSyncInputAssetsItemViewportMatcher(TypedDict, total=False):
     height: _b.MatchNumber
 
 class DesignSyncInputCountsMatcher(TypedDict, total=False):
-    total: _b.MatchNumber
+    total: _b.Match[int]
     bad: _b.MatchNumber
     thin: _b.MatchNumber
     variantsIdentical: _b.MatchNumber
@@ -388,8 +388,8 @@ class LSPCall(TypedDict, total=False):
     requestMeta: _b.Match[_b.Fields]
     operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: _b.MatchText
-    line: _b.MatchNumber
-    character: _b.MatchNumber
+    line: _b.Match[int]
+    character: _b.Match[int]
     query: _b.MatchText
 
 class MarkChapterCall(TypedDict, total=False):
@@ -407,7 +407,7 @@ class McpEventsCall(TypedDict, total=False):
     requestMeta: _b.Match[_b.Fields]
     server: _b.MatchText
     event: _b.MatchText
-    arguments: _b.Match[ArtifactInputWritesItemDataMatcher]
+    arguments: _b.Match[NoDeclaredFieldsMatcher]
     description: _b.MatchText
     delivery: _b.Match[Literal["push", "poll"]]
     timeout_ms: _b.MatchNumber
@@ -593,12 +593,12 @@ class PublishPluginInputQuestionWritesMatcher(TypedDict, total=False):
     text: _b.MatchText
 
 class PublishPluginInputQuestionSendsMatcher(TypedDict, total=False):
-    files: _b.MatchNumber
-    bytes: _b.MatchNumber
+    files: _b.Match[int]
+    bytes: _b.Match[int]
 
 class PublishPluginInputQuestionFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    bytes: _b.MatchNumber
+    bytes: _b.Match[int]
     sha256: _b.MatchText
     runs: _b.MatchFlag
 
@@ -612,7 +612,7 @@ class PublishPluginInputQuestionListMatcher(TypedDict, total=False):
     path: _b.MatchText
 
 class PublishPluginInputQuestionUnnamedMatcher(TypedDict, total=False):
-    files: _b.MatchNumber
+    files: _b.Match[int]
     stays: _b.MatchNumber
 
 class PushNotificationCall(TypedDict, total=False):
@@ -629,8 +629,8 @@ class ReadCall(TypedDict, total=False):
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
     file_path: _b.MatchText
-    offset: _b.MatchNumber
-    limit: _b.MatchNumber
+    offset: _b.Match[int]
+    limit: _b.Match[int]
     pages: _b.MatchText
     allow_large: _b.MatchFlag
 
@@ -679,7 +679,7 @@ class RemoteTriggerCall(TypedDict, total=False):
     trigger_id: _b.MatchText
     session_id: _b.MatchText
     cursor: _b.MatchText
-    body: _b.Match[ArtifactInputWritesItemDataMatcher]
+    body: _b.Match[NoDeclaredFieldsMatcher]
 
 class ReportFindingsCall(TypedDict, total=False):
     tool: Required[Literal["ReportFindings"]]
@@ -691,7 +691,7 @@ class ReportFindingsCall(TypedDict, total=False):
 
 class ReportFindingsInputFindingsItemMatcher(TypedDict, total=False):
     file: _b.MatchText
-    line: _b.MatchNumber
+    line: _b.Match[int]
     summary: _b.MatchText
     short_summary: _b.MatchText
     failure_scenario: _b.MatchText
@@ -912,7 +912,7 @@ class TaskCreateCall(TypedDict, total=False):
     subject: _b.MatchText
     description: _b.MatchText
     activeForm: _b.MatchText
-    metadata: _b.Match[ArtifactInputWritesItemDataMatcher]
+    metadata: _b.Match[NoDeclaredFieldsMatcher]
 
 class TaskGetCall(TypedDict, total=False):
     tool: Required[Literal["TaskGet"]]
@@ -948,7 +948,7 @@ class TaskUpdateCall(TypedDict, total=False):
     addBlocks: _b.MatchText
     addBlockedBy: _b.MatchText
     owner: _b.MatchText
-    metadata: _b.Match[ArtifactInputWritesItemDataMatcher]
+    metadata: _b.Match[NoDeclaredFieldsMatcher]
 
 class ThreadsReadMessagesCall(TypedDict, total=False):
     tool: Required[Literal["ThreadsReadMessages"]]
@@ -958,8 +958,8 @@ class ThreadsReadMessagesCall(TypedDict, total=False):
     action: _b.Match[Literal["list", "read", "search", "new"]]
     pattern: _b.MatchText
     address: _b.MatchText
-    offset: _b.MatchNumber
-    limit: _b.MatchNumber
+    offset: _b.Match[int]
+    limit: _b.Match[int]
 
 class ThreadsSendMessageCall(TypedDict, total=False):
     tool: Required[Literal["ThreadsSendMessage"]]
@@ -988,7 +988,7 @@ class ToolSearchCall(TypedDict, total=False):
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
     query: _b.MatchText
-    max_results: _b.MatchNumber
+    max_results: _b.Match[int]
 
 class WaitCall(TypedDict, total=False):
     tool: Required[Literal["wait"]]
@@ -1010,7 +1010,7 @@ class WebFetchCall(TypedDict, total=False):
     requestMeta: _b.Match[_b.Fields]
     url: _b.MatchText
     prompt: _b.MatchText
-    offset: _b.MatchNumber
+    offset: _b.Match[int]
 
 class WebSearchCall(TypedDict, total=False):
     tool: Required[Literal["WebSearch"]]
@@ -1070,7 +1070,7 @@ class GlobCall(TypedDict, total=False):
     pattern: _b.MatchText
     path: _b.MatchText
 
-GrepCall = TypedDict("GrepCall", {"tool": Required[Literal["Grep"]], "tool_use_id": _b.MatchText, "agentId": _b.MatchText, "requestMeta": _b.Match[_b.Fields], "pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.MatchNumber, "-B": _b.MatchNumber, "-C": _b.MatchNumber, "context": _b.MatchNumber, "head_limit": _b.MatchNumber, "offset": _b.MatchNumber, "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
+GrepCall = TypedDict("GrepCall", {"tool": Required[Literal["Grep"]], "tool_use_id": _b.MatchText, "agentId": _b.MatchText, "requestMeta": _b.Match[_b.Fields], "pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.Match[int], "-B": _b.Match[int], "-C": _b.Match[int], "context": _b.Match[int], "head_limit": _b.Match[int], "offset": _b.Match[int], "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
 
 class PowerShellCall(TypedDict, total=False):
     tool: Required[Literal["PowerShell"]]
@@ -1094,7 +1094,7 @@ class ToolMcpServerMatcher(TypedDict, total=False):
 
 class AgentSpawnInputWorkflowMatcher(TypedDict, total=False):
     runId: _b.MatchText
-    agentIndex: _b.MatchNumber
+    agentIndex: _b.Match[int]
 
 class AgentSpawnInputResumeMatcher(TypedDict, total=False):
     agentId: _b.MatchText
@@ -1113,7 +1113,7 @@ class PromptOriginComposerMatcher(TypedDict, total=False):
 
 class CommandPresentationMatcher(TypedDict, total=False):
     isFullscreen: _b.MatchFlag
-    columns: _b.MatchNumber
+    columns: _b.Match[int]
     isColorless: _b.Match[Literal[True]]
 
 class PromptOriginComposerMatcher2(TypedDict, total=False):
@@ -1261,7 +1261,7 @@ class ChildSubjectMatcher(TypedDict, total=False):
     argv: _b.MatchText
     cwd: _b.MatchText
     sandbox: _b.Match[Literal[True]]
-    pid: _b.MatchNumber
+    pid: _b.Match[int]
 
 class ProcessRunInitMatcher(TypedDict, total=False):
     cwd: _b.MatchText
@@ -1271,7 +1271,7 @@ class ProcessRunInitMatcher(TypedDict, total=False):
     terminal: _b.Match[Literal[True]]
     sandbox: _b.Match[Literal[True]]
 
-class PromptAttachmentOriginEngineMatcher(TypedDict, total=False):
+class EngineOriginMatcher(TypedDict, total=False):
     kind: _b.Match[Literal["engine", "hook", "plugin", "history", "clear", "undo", "app", "composer", "bridge", "sdk", "task-notification", "scheduled-trigger", "peer", "peer-send-message", "projects-relay", "channel", "coordinator", "observer", "observer-activity", "auto-continuation", "unclassified", "slack-ping", "suggestion"]]
     event: _b.MatchText
     name: _b.MatchText
@@ -1305,8 +1305,8 @@ class ClientKeyEventMatcher(TypedDict, total=False):
     meta: _b.Match[Literal[True]]
 
 class PromptDecorationMatcher(TypedDict, total=False):
-    start: _b.MatchNumber
-    end: _b.MatchNumber
+    start: _b.Match[int]
+    end: _b.Match[int]
     bold: _b.MatchFlag
     virtualText: _b.MatchText
     color: _b.MatchText
@@ -1347,8 +1347,8 @@ class PromptOriginComposerMatcher3(TypedDict, total=False):
     isVerified: _b.MatchFlag
 
 class RenderViewportMatcher(TypedDict, total=False):
-    columns: _b.MatchNumber
-    rows: _b.MatchNumber
+    columns: _b.Match[int]
+    rows: _b.Match[int]
     isFullscreen: _b.MatchFlag
 
 class SessionMessageMatcher(TypedDict, total=False):
@@ -1383,16 +1383,16 @@ class SessionResumeMatcher(TypedDict, total=False):
     id: _b.MatchText
 
 class SessionContextUsageMatcher(TypedDict, total=False):
-    tokens: _b.MatchNumber
-    window: _b.MatchNumber
+    tokens: _b.Match[int]
+    window: _b.Match[int]
     percent: _b.MatchNumber
     breakdown: _b.Match[SessionContextBreakdownMatcher]
 
 class SessionContextBreakdownMatcher(TypedDict, total=False):
     categories: _b.Match[ContextCategoryMatcher]
-    totalTokens: _b.MatchNumber
-    maxTokens: _b.MatchNumber
-    rawMaxTokens: _b.MatchNumber
+    totalTokens: _b.Match[int]
+    maxTokens: _b.Match[int]
+    rawMaxTokens: _b.Match[int]
     autocompactSource: _b.Match[Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]]
     percentage: _b.MatchNumber
     gridRows: _b.Match[ContextGridSquareMatcher]
@@ -1415,7 +1415,7 @@ class SessionContextBreakdownMatcher(TypedDict, total=False):
 class ContextCategoryMatcher(TypedDict, total=False):
     id: _b.Match[Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"]]
     name: _b.MatchText
-    tokens: _b.MatchNumber
+    tokens: _b.Match[int]
     color: _b.MatchText
     isDeferred: _b.MatchFlag
     kind: _b.Match[Literal["used", "free", "buffer", "deferred"]]
@@ -1424,73 +1424,73 @@ class ContextGridSquareMatcher(TypedDict, total=False):
     color: _b.MatchText
     isFilled: _b.MatchFlag
     categoryName: _b.MatchText
-    tokens: _b.MatchNumber
+    tokens: _b.Match[int]
     percentage: _b.MatchNumber
     squareFullness: _b.MatchNumber
 
 class ContextMemoryFileMatcher(TypedDict, total=False):
     path: _b.MatchText
     type: _b.MatchText
-    tokens: _b.MatchNumber
+    tokens: _b.Match[int]
 
 class ContextMcpToolMatcher(TypedDict, total=False):
     name: _b.MatchText
     serverName: _b.MatchText
-    tokens: _b.MatchNumber
+    tokens: _b.Match[int]
     isLoaded: _b.MatchFlag
 
 class ContextAgentMatcher(TypedDict, total=False):
     agentType: _b.MatchText
     source: _b.MatchText
-    tokens: _b.MatchNumber
+    tokens: _b.Match[int]
 
 class ContextSlashCommandsMatcher(TypedDict, total=False):
-    totalCommands: _b.MatchNumber
-    includedCommands: _b.MatchNumber
-    tokens: _b.MatchNumber
+    totalCommands: _b.Match[int]
+    includedCommands: _b.Match[int]
+    tokens: _b.Match[int]
 
 class ContextSkillsMatcher(TypedDict, total=False):
-    totalSkills: _b.MatchNumber
-    includedSkills: _b.MatchNumber
-    tokens: _b.MatchNumber
+    totalSkills: _b.Match[int]
+    includedSkills: _b.Match[int]
+    tokens: _b.Match[int]
     skillFrontmatter: _b.Match[ContextSkillMatcher]
 
 class ContextSkillMatcher(TypedDict, total=False):
     name: _b.MatchText
     source: _b.MatchText
     pluginName: _b.MatchText
-    tokens: _b.MatchNumber
+    tokens: _b.Match[int]
 
 class ModelUsageMatcher(TypedDict, total=False):
-    input_tokens: _b.MatchNumber
-    output_tokens: _b.MatchNumber
-    cache_read_input_tokens: _b.MatchNumber
-    cache_creation_input_tokens: _b.MatchNumber
+    input_tokens: _b.Match[int]
+    output_tokens: _b.Match[int]
+    cache_read_input_tokens: _b.Match[int]
+    cache_creation_input_tokens: _b.Match[int]
 
 class ContextNamedTokensMatcher(TypedDict, total=False):
     name: _b.MatchText
-    tokens: _b.MatchNumber
+    tokens: _b.Match[int]
 
 class ContextDeferredToolMatcher(TypedDict, total=False):
     name: _b.MatchText
-    tokens: _b.MatchNumber
+    tokens: _b.Match[int]
     isLoaded: _b.MatchFlag
 
 class ContextMessageBreakdownMatcher(TypedDict, total=False):
-    toolCallTokens: _b.MatchNumber
-    toolResultTokens: _b.MatchNumber
-    attachmentTokens: _b.MatchNumber
-    assistantMessageTokens: _b.MatchNumber
-    userMessageTokens: _b.MatchNumber
-    redirectedContextTokens: _b.MatchNumber
-    unattributedTokens: _b.MatchNumber
+    toolCallTokens: _b.Match[int]
+    toolResultTokens: _b.Match[int]
+    attachmentTokens: _b.Match[int]
+    assistantMessageTokens: _b.Match[int]
+    userMessageTokens: _b.Match[int]
+    redirectedContextTokens: _b.Match[int]
+    unattributedTokens: _b.Match[int]
     toolCallsByType: _b.Match[ContextToolCallsMatcher]
     attachmentsByType: _b.Match[ContextNamedTokensMatcher]
 
 class ContextToolCallsMatcher(TypedDict, total=False):
     name: _b.MatchText
-    callTokens: _b.MatchNumber
-    resultTokens: _b.MatchNumber
+    callTokens: _b.Match[int]
+    resultTokens: _b.Match[int]
 
 class SessionRateLimitMatcher(TypedDict, total=False):
     kind: _b.MatchText
@@ -1506,7 +1506,7 @@ class SessionPromptCacheMatcher(TypedDict, total=False):
     expiresAt: _b.MatchNumber
     ttl: _b.Match[Literal["5m", "1h"]]
     lastMissCauses: _b.Match[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]]
-    recacheTokens: _b.MatchNumber
+    recacheTokens: _b.Match[int]
 
 SessionReceiveEventMatcher = TypedDict("SessionReceiveEventMatcher", {"source": _b.MatchText, "kind": _b.MatchText, "from": _b.MatchText, "data": _b.Match[_b.Fields], "untrustedKeys": _b.MatchText}, total=False)
 
@@ -1717,12 +1717,12 @@ class ThemeToolRuleMatcher(TypedDict, total=False):
     paddingLeft: _b.MatchNumber
 
 class TurnUsageMatcher(TypedDict, total=False):
-    input_tokens: _b.MatchNumber
-    output_tokens: _b.MatchNumber
-    cache_read_input_tokens: _b.MatchNumber
-    cache_creation_input_tokens: _b.MatchNumber
-    ephemeral_5m_input_tokens: _b.MatchNumber
-    ephemeral_1h_input_tokens: _b.MatchNumber
+    input_tokens: _b.Match[int]
+    output_tokens: _b.Match[int]
+    cache_read_input_tokens: _b.Match[int]
+    cache_creation_input_tokens: _b.Match[int]
+    ephemeral_5m_input_tokens: _b.Match[int]
+    ephemeral_1h_input_tokens: _b.Match[int]
     model: _b.MatchText
 
 class TurnRefusalMatcher(TypedDict, total=False):
@@ -1746,7 +1746,7 @@ class PaneCloseOriginMatcher(TypedDict, total=False):
 class PressedLinkMatcher(TypedDict, total=False):
     href: _b.MatchText
 
-UiRenderInputTerminalAskUserQuestionPropsMatcher = TypedDict("UiRenderInputTerminalAskUserQuestionPropsMatcher", {"tool": _b.MatchText, "questions": _b.MatchAnything, "metadataSource": _b.MatchText, "tool_use_id": _b.MatchText, "input": _b.MatchAnything, "reason": _b.MatchText, "plugin": _b.MatchText, "text": _b.Match[str | None], "origin": _b.Match[PromptOriginComposerMatcher], "isExpanded": _b.MatchFlag, "task": _b.Match[UserMessageTaskMatcher], "from": _b.Match[UserMessageFromMatcher], "onScreen": _b.Match[OnScreenMatcher | None], "isFirstOfReply": _b.MatchFlag, "isSummary": _b.Match[Literal[True]], "language": _b.MatchText, "source": _b.Match[Literal["plugin", "mcp", "user", "builtin"] | str], "isClosed": _b.MatchFlag, "isRunning": _b.MatchFlag, "isErrored": _b.MatchFlag, "isInterrupted": _b.MatchFlag, "output": _b.MatchAnything, "calls": _b.Match[ToolGroupCallMatcher], "isActive": _b.MatchFlag, "isCallsOnly": _b.MatchFlag, "kind": _b.Match[Literal["background_hint", "local_agent", "in_process_teammate"]], "hint": _b.MatchText, "command": _b.Match[str | None], "args": _b.MatchText, "word": _b.MatchText, "message": _b.Match[str | None], "suffix": _b.MatchText, "mode": _b.Match[Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]], "durationMs": _b.MatchNumber, "waitingFor": _b.Match[WaitingForMatcher], "version": _b.MatchText, "model": _b.MatchText, "plan": _b.MatchText, "cwd": _b.MatchText, "agent": _b.Match[str | None], "isLive": _b.MatchFlag, "modes": _b.MatchText, "isDraft": _b.MatchFlag, "isShellMode": _b.Match[Literal[True]], "isWorking": _b.MatchFlag, "tail": _b.MatchText, "isManaged": _b.MatchFlag, "maxRows": _b.MatchNumber, "columns": _b.MatchNumber, "sessionId": _b.MatchText, "file": _b.Match[str | None], "hasSurvey": _b.MatchFlag, "isCollapsed": _b.MatchFlag, "isFocused": _b.MatchFlag, "bodyColumns": _b.MatchNumber, "scroll": _b.Match[SiteScrollMatcher], "view": _b.Match[SiteViewMatcher], "rows": _b.Match[AbovePromptRowMatcher | float], "maxColumns": _b.MatchNumber, "floatRows": _b.MatchNumber, "floatColumns": _b.MatchNumber, "plugins": _b.MatchText, "id": _b.MatchText, "teammateId": _b.MatchText, "description": _b.MatchText, "type": _b.MatchText, "status": _b.Match[Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]], "parentId": _b.MatchText, "spawnedBy": _b.MatchText, "name": _b.MatchText, "taskStatus": _b.Match[Literal["pending", "completed", "failed", "running", "killed", "paused"]], "label": _b.MatchText, "startTime": _b.MatchNumber, "effort": _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float], "contextWindowSize": _b.MatchNumber, "tokenCount": _b.MatchNumber, "tokenSamples": _b.MatchNumber, "lastRequest": _b.Match[AgentRequestMatcher], "usage": _b.Match[TurnUsageMatcher], "cost": _b.Match[SessionCostMatcher], "hasRow": _b.MatchFlag, "rowIds": _b.MatchText, "body": _b.MatchText, "isHidden": _b.MatchFlag, "row": _b.Match[UiRenderInputTerminalContextMenuPropsRowMatcher], "link": _b.Match[UiRenderInputTerminalContextMenuPropsLinkMatcher], "selection": _b.Match[UiSelectionMatcher], "code": _b.Match[UiRenderInputTerminalContextMenuPropsCodeMatcher], "title": _b.MatchText, "isPromptCovered": _b.Match[Literal[True]], "placement": _b.Match[Literal["inline", "full", "widget", "dock"]], "anchoredEdges": _b.Match[Literal["top", "right", "bottom", "left"]], "scene": _b.MatchText, "glass": _b.Match[UiRenderInputTerminalBackdropPropsGlassMatcher | Literal[False]], "overrideColorScheme": _b.Match[Literal["light", "dark"]]}, total=False)
+UiRenderInputTerminalAskUserQuestionPropsMatcher = TypedDict("UiRenderInputTerminalAskUserQuestionPropsMatcher", {"tool": _b.MatchText, "questions": _b.MatchAnything, "metadataSource": _b.MatchText, "tool_use_id": _b.MatchText, "input": _b.MatchAnything, "reason": _b.MatchText, "plugin": _b.MatchText, "text": _b.Match[str | None], "origin": _b.Match[PromptOriginComposerMatcher], "isExpanded": _b.MatchFlag, "task": _b.Match[UserMessageTaskMatcher], "from": _b.Match[UserMessageFromMatcher], "onScreen": _b.Match[OnScreenMatcher | None], "isFirstOfReply": _b.MatchFlag, "isSummary": _b.Match[Literal[True]], "language": _b.MatchText, "source": _b.Match[Literal["plugin", "mcp", "user", "builtin"] | str], "isClosed": _b.MatchFlag, "isRunning": _b.MatchFlag, "isErrored": _b.MatchFlag, "isInterrupted": _b.MatchFlag, "output": _b.MatchAnything, "calls": _b.Match[ToolGroupCallMatcher], "isActive": _b.MatchFlag, "isCallsOnly": _b.MatchFlag, "kind": _b.Match[Literal["background_hint", "local_agent", "in_process_teammate"]], "hint": _b.MatchText, "command": _b.Match[str | None], "args": _b.MatchText, "word": _b.MatchText, "message": _b.Match[str | None], "suffix": _b.MatchText, "mode": _b.Match[Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]], "durationMs": _b.MatchNumber, "waitingFor": _b.Match[WaitingForMatcher], "version": _b.MatchText, "model": _b.MatchText, "plan": _b.MatchText, "cwd": _b.MatchText, "agent": _b.Match[str | None], "isLive": _b.MatchFlag, "modes": _b.MatchText, "isDraft": _b.MatchFlag, "isShellMode": _b.Match[Literal[True]], "isWorking": _b.MatchFlag, "tail": _b.MatchText, "isManaged": _b.MatchFlag, "maxRows": _b.Match[int], "columns": _b.Match[int], "sessionId": _b.MatchText, "file": _b.Match[str | None], "hasSurvey": _b.MatchFlag, "isCollapsed": _b.MatchFlag, "isFocused": _b.MatchFlag, "bodyColumns": _b.Match[int], "scroll": _b.Match[SiteScrollMatcher], "view": _b.Match[SiteViewMatcher], "rows": _b.Match[AbovePromptRowMatcher | int], "maxColumns": _b.Match[int], "floatRows": _b.Match[int], "floatColumns": _b.Match[int], "plugins": _b.MatchText, "id": _b.MatchText, "teammateId": _b.MatchText, "description": _b.MatchText, "type": _b.MatchText, "status": _b.Match[Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]], "parentId": _b.MatchText, "spawnedBy": _b.MatchText, "name": _b.MatchText, "taskStatus": _b.Match[Literal["pending", "completed", "failed", "running", "killed", "paused"]], "label": _b.MatchText, "startTime": _b.MatchNumber, "effort": _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float], "contextWindowSize": _b.Match[int], "tokenCount": _b.Match[int], "tokenSamples": _b.MatchNumber, "lastRequest": _b.Match[AgentRequestMatcher], "usage": _b.Match[TurnUsageMatcher], "cost": _b.Match[SessionCostMatcher], "hasRow": _b.MatchFlag, "rowIds": _b.MatchText, "body": _b.MatchText, "isHidden": _b.MatchFlag, "row": _b.Match[UiRenderInputTerminalContextMenuPropsRowMatcher], "link": _b.Match[UiRenderInputTerminalContextMenuPropsLinkMatcher], "selection": _b.Match[UiSelectionMatcher], "code": _b.Match[UiRenderInputTerminalContextMenuPropsCodeMatcher], "title": _b.MatchText, "isPromptCovered": _b.Match[Literal[True]], "placement": _b.Match[Literal["inline", "full", "widget", "dock"]], "anchoredEdges": _b.Match[Literal["top", "right", "bottom", "left"]], "scene": _b.MatchText, "glass": _b.Match[UiRenderInputTerminalBackdropPropsGlassMatcher | Literal[False]], "overrideColorScheme": _b.Match[Literal["light", "dark"]]}, total=False)
 
 class UserMessageTaskMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -1760,7 +1760,7 @@ class UserMessageFromMatcher(TypedDict, total=False):
 
 class OnScreenMatcher(TypedDict, total=False):
     first: _b.MatchNumber
-    last: _b.MatchNumber
+    last: _b.Match[int]
     of: _b.MatchNumber
 
 class ToolGroupCallMatcher(TypedDict, total=False):
@@ -1782,8 +1782,8 @@ class WaitingAgentMatcher(TypedDict, total=False):
     tool_use_id: _b.MatchText
 
 class SiteScrollMatcher(TypedDict, total=False):
-    offset: _b.MatchNumber
-    bodyRows: _b.MatchNumber
+    offset: _b.Match[int]
+    bodyRows: _b.Match[int]
 
 class SiteViewMatcher(TypedDict, total=False):
     agentId: _b.MatchText
@@ -1801,11 +1801,11 @@ class RenderElementBoxMatcher(TypedDict, total=False):
     part: _b.Match[PluginStampMatcher]
     children: _b.Match[RenderElementBoxMatcher | str]
     press: _b.Match[RenderNodeButtonPressMatcher]
-    client: _b.Match[RenderNodeClient2Matcher]
+    client: _b.Match[RenderNodeClientOwnerMatcher]
     shader: _b.Match[PluginStampMatcher]
-    raster: _b.Match[RenderNodeRaster2Matcher]
-    image: _b.Match[RenderNodeImage2Matcher]
-    ref: _b.MatchNumber
+    raster: _b.Match[RenderNodeRasterOwnerMatcher]
+    image: _b.Match[RenderNodeImageOwnerMatcher]
+    ref: _b.Match[int]
 
 class BoxHoverPropsMatcher(TypedDict, total=False):
     scope: _b.MatchText
@@ -1831,15 +1831,15 @@ class PluginStampMatcher(TypedDict, total=False):
 
 class RenderNodeButtonPressMatcher(TypedDict, total=False):
     plugin: _b.MatchText
-    handle: _b.MatchNumber
+    handle: _b.Match[int]
 
-class RenderNodeClient2Matcher(TypedDict, total=False):
+class RenderNodeClientOwnerMatcher(TypedDict, total=False):
     plugin: _b.MatchText
 
-class RenderNodeRaster2Matcher(TypedDict, total=False):
+class RenderNodeRasterOwnerMatcher(TypedDict, total=False):
     plugin: _b.MatchText
 
-class RenderNodeImage2Matcher(TypedDict, total=False):
+class RenderNodeImageOwnerMatcher(TypedDict, total=False):
     plugin: _b.MatchText
 
 class AgentRequestMatcher(TypedDict, total=False):
@@ -1870,8 +1870,8 @@ class UiRenderInputTerminalBackdropPropsGlassMatcher(TypedDict, total=False):
     opacity: _b.MatchNumber
 
 class UiScrollPointerMatcher(TypedDict, total=False):
-    column: _b.MatchNumber
-    row: _b.MatchNumber
+    column: _b.Match[int]
+    row: _b.Match[int]
 
 class UiTipCandidateMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -1884,7 +1884,7 @@ class EffortMatcher(TypedDict, total=False):
     level: _b.MatchText
 
 class ContextWindowMatcher(TypedDict, total=False):
-    context_window_size: _b.MatchNumber
+    context_window_size: _b.Match[int]
 
 class McpServerProvenanceMatcher(TypedDict, total=False):
     name: _b.MatchText
@@ -1915,14 +1915,14 @@ class ArtifactInputMatcher(TypedDict, total=False):
     doc_id: _b.MatchText
     as_level: _b.Match[Literal["view", "interact", "admin"]]
     query: _b.Match[ArtifactInputQueryMatcher]
-    data: _b.Match[ArtifactInputWritesItemDataMatcher]
+    data: _b.Match[NoDeclaredFieldsMatcher]
     file_path: _b.MatchText
     favicon: _b.MatchText
     icon: _b.MatchText
     edits: _b.Match[ArtifactInputEditsItemMatcher]
-    files: _b.Match[ArtifactInputWritesItemDataMatcher2]
+    files: _b.Match[NoDeclaredFieldsMatcher2]
     root: _b.MatchText
-    limit: _b.MatchNumber
+    limit: _b.Match[int]
     page_token: _b.MatchText
     search: _b.MatchText
     scope: _b.Match[Literal["mine", "shared", "all"]]
@@ -1945,7 +1945,7 @@ class ArtifactInputMatcher(TypedDict, total=False):
     path: _b.MatchText
     paths: _b.MatchText
     page: _b.MatchFlag
-    capabilities: _b.Match[ArtifactInputWritesItemDataMatcher]
+    capabilities: _b.Match[NoDeclaredFieldsMatcher]
     contract: _b.MatchText
 
 class ArtifactCheckInputMatcher(TypedDict, total=False):
@@ -1970,15 +1970,15 @@ class ArtifactDataInputMatcher(TypedDict, total=False):
     ids: _b.MatchText
     doc_id: _b.MatchText
     query: _b.Match[ArtifactInputQueryMatcher]
-    data: _b.Match[ArtifactInputWritesItemDataMatcher]
+    data: _b.Match[NoDeclaredFieldsMatcher]
     file_path: _b.MatchText
     out_dir: _b.MatchText
     as_level: _b.Match[Literal["view", "interact", "admin"]]
 
 class AskUserQuestionInputMatcher(TypedDict, total=False):
     questions: _b.Match[AskUserQuestionInputQuestionsItemMatcher]
-    answers: _b.Match[ArtifactInputWritesItemDataMatcher]
-    annotations: _b.Match[ArtifactInputWritesItemDataMatcher]
+    answers: _b.Match[NoDeclaredFieldsMatcher]
+    annotations: _b.Match[NoDeclaredFieldsMatcher]
     metadata: _b.Match[AskUserQuestionInputMetadataMatcher]
 
 class BashInputMatcher(TypedDict, total=False):
@@ -2070,8 +2070,8 @@ class ListSkillsInputMatcher(TypedDict, total=False):
 class LSPInputMatcher(TypedDict, total=False):
     operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: _b.MatchText
-    line: _b.MatchNumber
-    character: _b.MatchNumber
+    line: _b.Match[int]
+    character: _b.Match[int]
     query: _b.MatchText
 
 class MarkChapterInputMatcher(TypedDict, total=False):
@@ -2081,7 +2081,7 @@ class MarkChapterInputMatcher(TypedDict, total=False):
 class McpEventsInputMatcher(TypedDict, total=False):
     server: _b.MatchText
     event: _b.MatchText
-    arguments: _b.Match[ArtifactInputWritesItemDataMatcher]
+    arguments: _b.Match[NoDeclaredFieldsMatcher]
     description: _b.MatchText
     delivery: _b.Match[Literal["push", "poll"]]
     timeout_ms: _b.MatchNumber
@@ -2159,8 +2159,8 @@ class PushNotificationInputMatcher(TypedDict, total=False):
 
 class ReadInputMatcher(TypedDict, total=False):
     file_path: _b.MatchText
-    offset: _b.MatchNumber
-    limit: _b.MatchNumber
+    offset: _b.Match[int]
+    limit: _b.Match[int]
     pages: _b.MatchText
     allow_large: _b.MatchFlag
 
@@ -2183,7 +2183,7 @@ class RemoteTriggerInputMatcher(TypedDict, total=False):
     trigger_id: _b.MatchText
     session_id: _b.MatchText
     cursor: _b.MatchText
-    body: _b.Match[ArtifactInputWritesItemDataMatcher]
+    body: _b.Match[NoDeclaredFieldsMatcher]
 
 class ReportFindingsInputMatcher(TypedDict, total=False):
     level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]]
@@ -2273,7 +2273,7 @@ class TaskCreateInputMatcher(TypedDict, total=False):
     subject: _b.MatchText
     description: _b.MatchText
     activeForm: _b.MatchText
-    metadata: _b.Match[ArtifactInputWritesItemDataMatcher]
+    metadata: _b.Match[NoDeclaredFieldsMatcher]
 
 class TaskGetInputMatcher(TypedDict, total=False):
     taskId: _b.MatchText
@@ -2291,14 +2291,14 @@ class TaskUpdateInputMatcher(TypedDict, total=False):
     addBlocks: _b.MatchText
     addBlockedBy: _b.MatchText
     owner: _b.MatchText
-    metadata: _b.Match[ArtifactInputWritesItemDataMatcher]
+    metadata: _b.Match[NoDeclaredFieldsMatcher]
 
 class ThreadsReadMessagesInputMatcher(TypedDict, total=False):
     action: _b.Match[Literal["list", "read", "search", "new"]]
     pattern: _b.MatchText
     address: _b.MatchText
-    offset: _b.MatchNumber
-    limit: _b.MatchNumber
+    offset: _b.Match[int]
+    limit: _b.Match[int]
 
 class ThreadsSendMessageInputMatcher(TypedDict, total=False):
     to: _b.MatchText
@@ -2310,7 +2310,7 @@ class TodoWriteInputMatcher(TypedDict, total=False):
 
 class ToolSearchInputMatcher(TypedDict, total=False):
     query: _b.MatchText
-    max_results: _b.MatchNumber
+    max_results: _b.Match[int]
 
 class WaitForMcpServersInputMatcher(TypedDict, total=False):
     servers: _b.MatchText
@@ -2318,7 +2318,7 @@ class WaitForMcpServersInputMatcher(TypedDict, total=False):
 class WebFetchInputMatcher(TypedDict, total=False):
     url: _b.MatchText
     prompt: _b.MatchText
-    offset: _b.MatchNumber
+    offset: _b.Match[int]
 
 class WebSearchInputMatcher(TypedDict, total=False):
     query: _b.MatchText
@@ -2348,7 +2348,7 @@ class GlobInputMatcher(TypedDict, total=False):
     pattern: _b.MatchText
     path: _b.MatchText
 
-GrepInputMatcher = TypedDict("GrepInputMatcher", {"pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.MatchNumber, "-B": _b.MatchNumber, "-C": _b.MatchNumber, "context": _b.MatchNumber, "head_limit": _b.MatchNumber, "offset": _b.MatchNumber, "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
+GrepInputMatcher = TypedDict("GrepInputMatcher", {"pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.Match[int], "-B": _b.Match[int], "-C": _b.Match[int], "context": _b.Match[int], "head_limit": _b.Match[int], "offset": _b.Match[int], "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
 
 class PowerShellInputMatcher(TypedDict, total=False):
     command: _b.MatchText
@@ -2400,7 +2400,7 @@ class ClassicUserPromptSubmitInputAttachmentsItemMatcher(TypedDict, total=False)
     media_type: _b.MatchText
     file_path: _b.MatchText
 
-class PromptAttachmentOriginEngineMatcher2(TypedDict, total=False):
+class EngineOriginMatcher2(TypedDict, total=False):
     kind: _b.Match[Literal["engine", "hook", "plugin"]]
     event: _b.MatchText
 
@@ -2423,7 +2423,7 @@ class PromptChangeOriginHistoryMatcher(TypedDict, total=False):
 class PromptEditOriginMatcher(TypedDict, total=False):
     kind: _b.Match[Literal["composer"]]
 
-class PromptAttachmentOriginEngineMatcher3(TypedDict, total=False):
+class EngineOriginMatcher3(TypedDict, total=False):
     kind: _b.Match[Literal["engine", "plugin"]]
     name: _b.MatchText
 
@@ -2561,8 +2561,8 @@ class UiRenderInputTerminalStatusLinePropsMatcher(TypedDict, total=False):
     text: _b.Match[str | None]
     isManaged: _b.MatchFlag
     isWorking: _b.MatchFlag
-    maxRows: _b.MatchNumber
-    columns: _b.MatchNumber
+    maxRows: _b.Match[int]
+    columns: _b.Match[int]
 
 class UiRenderInputTerminalPlaceholderPropsMatcher(TypedDict, total=False):
     text: _b.Match[str | None]
@@ -2574,8 +2574,8 @@ class UiRenderInputTerminalAbovePromptPropsMatcher(TypedDict, total=False):
     isCollapsed: _b.MatchFlag
     isFocused: _b.MatchFlag
     isWorking: _b.MatchFlag
-    maxRows: _b.MatchNumber
-    bodyColumns: _b.MatchNumber
+    maxRows: _b.Match[int]
+    bodyColumns: _b.Match[int]
     scroll: _b.Match[SiteScrollMatcher]
     view: _b.Match[SiteViewMatcher]
 
@@ -2585,15 +2585,15 @@ class UiRenderInputTerminalAbovePromptListPropsMatcher(TypedDict, total=False):
     isCollapsed: _b.MatchFlag
     isFocused: _b.MatchFlag
     isWorking: _b.MatchFlag
-    maxRows: _b.MatchNumber
-    bodyColumns: _b.MatchNumber
+    maxRows: _b.Match[int]
+    bodyColumns: _b.Match[int]
     scroll: _b.Match[SiteScrollMatcher]
     view: _b.Match[SiteViewMatcher]
 
 class UiRenderInputTerminalBesidePromptPropsMatcher(TypedDict, total=False):
-    maxColumns: _b.MatchNumber
-    floatRows: _b.MatchNumber
-    floatColumns: _b.MatchNumber
+    maxColumns: _b.Match[int]
+    floatRows: _b.Match[int]
+    floatColumns: _b.Match[int]
     isWorking: _b.MatchFlag
     view: _b.Match[SiteViewMatcher]
 
@@ -2616,15 +2616,15 @@ class UiRenderInputTerminalAgentRowPropsMatcher(TypedDict, total=False):
     cwd: _b.MatchText
     model: _b.MatchText
     effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float]
-    contextWindowSize: _b.MatchNumber
-    tokenCount: _b.MatchNumber
+    contextWindowSize: _b.Match[int]
+    tokenCount: _b.Match[int]
     tokenSamples: _b.MatchNumber
     lastRequest: _b.Match[AgentRequestMatcher]
     usage: _b.Match[TurnUsageMatcher]
     cost: _b.Match[SessionCostMatcher]
     hasRow: _b.MatchFlag
     rowIds: _b.MatchText
-    columns: _b.MatchNumber
+    columns: _b.Match[int]
     body: _b.MatchText
     isHidden: _b.MatchFlag
 
@@ -2644,7 +2644,7 @@ class UiRenderInputTerminalPanePropsMatcher(TypedDict, total=False):
     title: _b.MatchText
     isFocused: _b.MatchFlag
     isPromptCovered: _b.Match[Literal[True]]
-    bodyColumns: _b.MatchNumber
+    bodyColumns: _b.Match[int]
     placement: _b.Match[Literal["inline", "full", "widget", "dock"]]
     anchoredEdges: _b.Match[Literal["top", "right", "bottom", "left"]]
     scroll: _b.Match[SiteScrollMatcher]
@@ -2662,7 +2662,7 @@ class UiRenderInputTerminalBackdropPropsMatcher(TypedDict, total=False):
     overrideColorScheme: _b.Match[Literal["light", "dark"]]
 
 class UiRenderInputTerminalUnderlayPropsMatcher(TypedDict, total=False):
-    columns: _b.MatchNumber
-    rows: _b.MatchNumber
+    columns: _b.Match[int]
+    rows: _b.Match[int]
     isWorking: _b.MatchFlag
     view: _b.Match[SiteViewMatcher]

@@ -36,8 +36,8 @@ class AgentOutputAsyncLaunched(_b.Record):
 
 class AgentOutputCompleted(_b.Record):
     agentId: Final[str]
-    harnessNoteCount: Final[float | None]
-    harnessTailCount: Final[float | None]
+    harnessNoteCount: Final[int | None]
+    harnessTailCount: Final[int | None]
     savedFilesNote: Final[str | None]
     pageCounts: Final[AgentOutputCompletedPageCounts | None]
     turnLimit: Final[AgentOutputCompletedTurnLimit | None]
@@ -51,9 +51,9 @@ class AgentOutputCompleted(_b.Record):
     content: Final[tuple[AgentOutputCompletedContentItem, ...]]
     resolvedModel: Final[str | None]
     modelsUsed: Final[tuple[str, ...] | None]
-    totalToolUseCount: Final[float]
+    totalToolUseCount: Final[int]
     totalDurationMs: Final[float]
-    totalTokens: Final[float]
+    totalTokens: Final[int]
     usage: Final[AgentOutputCompletedUsage]
     toolsUsed: Final[tuple[str, ...] | None]
     toolsUsedLine: Final[str | None]
@@ -65,8 +65,8 @@ class AgentOutputCompleted(_b.Record):
     inPlace: Final[AgentOutputCompletedInPlace | None]
     canContinueAgent: Final[bool | None]
     taskCalls: Final[tuple[AgentOutputCompletedTaskCallsItem, ...] | None]
-    def __init__(self, *, agentId: str, harnessNoteCount: float | None = ..., harnessTailCount: float | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | None = ..., turnLimit: AgentOutputCompletedTurnLimit | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | None = ..., content: Sequence[AgentOutputCompletedContentItem], resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: float, totalDurationMs: float, totalTokens: float, usage: AgentOutputCompletedUsage, toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | None = ..., status: Literal["completed"] = ..., prompt: str, worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., harnessNoteCount: float | None = ..., harnessTailCount: float | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | None = ..., turnLimit: AgentOutputCompletedTurnLimit | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | None = ..., content: Sequence[AgentOutputCompletedContentItem] = ..., resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: float = ..., totalDurationMs: float = ..., totalTokens: float = ..., usage: AgentOutputCompletedUsage = ..., toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | None = ..., status: Literal["completed"] = ..., prompt: str = ..., worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem] | None = ...) -> AgentOutputCompleted: ...
+    def __init__(self, *, agentId: str, harnessNoteCount: int | None = ..., harnessTailCount: int | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | None = ..., turnLimit: AgentOutputCompletedTurnLimit | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | None = ..., content: Sequence[AgentOutputCompletedContentItem], resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: int, totalDurationMs: float, totalTokens: int, usage: AgentOutputCompletedUsage, toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | None = ..., status: Literal["completed"] = ..., prompt: str, worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., harnessNoteCount: int | None = ..., harnessTailCount: int | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | None = ..., turnLimit: AgentOutputCompletedTurnLimit | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | None = ..., content: Sequence[AgentOutputCompletedContentItem] = ..., resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: int = ..., totalDurationMs: float = ..., totalTokens: int = ..., usage: AgentOutputCompletedUsage = ..., toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | None = ..., status: Literal["completed"] = ..., prompt: str = ..., worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem] | None = ...) -> AgentOutputCompleted: ...
 
 class AgentOutputCompletedContentItem(_b.Record):
     type: Final[Literal["text"]]
@@ -109,28 +109,28 @@ class AgentOutputCompletedTaskCallsItem(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, name: Literal["TaskCreate", "TaskUpdate"] = ..., input: object = ..., result: str = ...) -> AgentOutputCompletedTaskCallsItem: ...
 
 class AgentOutputCompletedToolStats(_b.Record):
-    readCount: Final[float]
-    searchCount: Final[float]
-    bashCount: Final[float]
-    editFileCount: Final[float]
-    linesAdded: Final[float]
-    linesRemoved: Final[float]
-    otherToolCount: Final[float]
-    frameCount: Final[float | None]
-    def __init__(self, *, readCount: float, searchCount: float, bashCount: float, editFileCount: float, linesAdded: float, linesRemoved: float, otherToolCount: float, frameCount: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, readCount: float = ..., searchCount: float = ..., bashCount: float = ..., editFileCount: float = ..., linesAdded: float = ..., linesRemoved: float = ..., otherToolCount: float = ..., frameCount: float | None = ...) -> AgentOutputCompletedToolStats: ...
+    readCount: Final[int]
+    searchCount: Final[int]
+    bashCount: Final[int]
+    editFileCount: Final[int]
+    linesAdded: Final[int]
+    linesRemoved: Final[int]
+    otherToolCount: Final[int]
+    frameCount: Final[int | None]
+    def __init__(self, *, readCount: int, searchCount: int, bashCount: int, editFileCount: int, linesAdded: int, linesRemoved: int, otherToolCount: int, frameCount: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, readCount: int = ..., searchCount: int = ..., bashCount: int = ..., editFileCount: int = ..., linesAdded: int = ..., linesRemoved: int = ..., otherToolCount: int = ..., frameCount: int | None = ...) -> AgentOutputCompletedToolStats: ...
 
 class AgentOutputCompletedTurnLimit(_b.Record):
-    turns: Final[float]
+    turns: Final[int]
     note: Final[str]
-    def __init__(self, *, turns: float, note: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, turns: float = ..., note: str = ...) -> AgentOutputCompletedTurnLimit: ...
+    def __init__(self, *, turns: int, note: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, turns: int = ..., note: str = ...) -> AgentOutputCompletedTurnLimit: ...
 
 class AgentOutputCompletedUsage(_b.Record):
-    input_tokens: Final[float]
-    output_tokens: Final[float]
-    cache_creation_input_tokens: Final[float | None]
-    cache_read_input_tokens: Final[float | None]
+    input_tokens: Final[int]
+    output_tokens: Final[int]
+    cache_creation_input_tokens: Final[int | None]
+    cache_read_input_tokens: Final[int | None]
     server_tool_use: Final[AgentOutputCompletedUsageServerToolUse | None]
     service_tier: Final[str | None]
     cache_creation: Final[AgentOutputCompletedUsageCacheCreation | None]
@@ -139,25 +139,25 @@ class AgentOutputCompletedUsage(_b.Record):
     iterations: Final[object]
     output_tokens_details: Final[AgentOutputCompletedUsageOutputTokensDetails | None | None]
     fallback_credit: Final[object]
-    def __init__(self, *, input_tokens: float, output_tokens: float, cache_creation_input_tokens: float | None, cache_read_input_tokens: float | None, server_tool_use: AgentOutputCompletedUsageServerToolUse | None, service_tier: str | None, cache_creation: AgentOutputCompletedUsageCacheCreation | None, inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | None | None = ..., fallback_credit: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, input_tokens: float = ..., output_tokens: float = ..., cache_creation_input_tokens: float | None = ..., cache_read_input_tokens: float | None = ..., server_tool_use: AgentOutputCompletedUsageServerToolUse | None = ..., service_tier: str | None = ..., cache_creation: AgentOutputCompletedUsageCacheCreation | None = ..., inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | None | None = ..., fallback_credit: object = ...) -> AgentOutputCompletedUsage: ...
+    def __init__(self, *, input_tokens: int, output_tokens: int, cache_creation_input_tokens: int | None, cache_read_input_tokens: int | None, server_tool_use: AgentOutputCompletedUsageServerToolUse | None, service_tier: str | None, cache_creation: AgentOutputCompletedUsageCacheCreation | None, inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | None | None = ..., fallback_credit: object = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, input_tokens: int = ..., output_tokens: int = ..., cache_creation_input_tokens: int | None = ..., cache_read_input_tokens: int | None = ..., server_tool_use: AgentOutputCompletedUsageServerToolUse | None = ..., service_tier: str | None = ..., cache_creation: AgentOutputCompletedUsageCacheCreation | None = ..., inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | None | None = ..., fallback_credit: object = ...) -> AgentOutputCompletedUsage: ...
 
 class AgentOutputCompletedUsageCacheCreation(_b.Record):
-    ephemeral_1h_input_tokens: Final[float]
-    ephemeral_5m_input_tokens: Final[float]
-    def __init__(self, *, ephemeral_1h_input_tokens: float, ephemeral_5m_input_tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ephemeral_1h_input_tokens: float = ..., ephemeral_5m_input_tokens: float = ...) -> AgentOutputCompletedUsageCacheCreation: ...
+    ephemeral_1h_input_tokens: Final[int]
+    ephemeral_5m_input_tokens: Final[int]
+    def __init__(self, *, ephemeral_1h_input_tokens: int, ephemeral_5m_input_tokens: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, ephemeral_1h_input_tokens: int = ..., ephemeral_5m_input_tokens: int = ...) -> AgentOutputCompletedUsageCacheCreation: ...
 
 class AgentOutputCompletedUsageOutputTokensDetails(_b.Record):
-    thinking_tokens: Final[float | None | None]
-    def __init__(self, *, thinking_tokens: float | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, thinking_tokens: float | None | None = ...) -> AgentOutputCompletedUsageOutputTokensDetails: ...
+    thinking_tokens: Final[int | None | None]
+    def __init__(self, *, thinking_tokens: int | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, thinking_tokens: int | None | None = ...) -> AgentOutputCompletedUsageOutputTokensDetails: ...
 
 class AgentOutputCompletedUsageServerToolUse(_b.Record):
-    web_search_requests: Final[float]
-    web_fetch_requests: Final[float]
-    def __init__(self, *, web_search_requests: float, web_fetch_requests: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, web_search_requests: float = ..., web_fetch_requests: float = ...) -> AgentOutputCompletedUsageServerToolUse: ...
+    web_search_requests: Final[int]
+    web_fetch_requests: Final[int]
+    def __init__(self, *, web_search_requests: int, web_fetch_requests: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, web_search_requests: int = ..., web_fetch_requests: int = ...) -> AgentOutputCompletedUsageServerToolUse: ...
 
 class AgentOutputRemoteLaunched(_b.Record):
     status: Final[Literal["remote_launched"]]
@@ -184,28 +184,28 @@ class AgentTeammateRecord(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["teammate_spawned"] = ..., agentId: str | None = ..., agent_id: str = ..., teammate_id: str = ..., name: str = ..., team_name: str | None = ..., agent_type: str | None = ..., resolvedModel: str | None = ..., model: str | None = ..., prompt: str = ...) -> AgentTeammateRecord: ...
 
 class ArtifactOutputArtifactDelete(_b.Record):
-    artifact_delete: Final[ArtifactOutputArtifactDelete2]
-    def __init__(self, *, artifact_delete: ArtifactOutputArtifactDelete2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, artifact_delete: ArtifactOutputArtifactDelete2 = ...) -> ArtifactOutputArtifactDelete: ...
+    artifact_delete: Final[ArtifactOutputArtifactDeleteDetails]
+    def __init__(self, *, artifact_delete: ArtifactOutputArtifactDeleteDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, artifact_delete: ArtifactOutputArtifactDeleteDetails = ...) -> ArtifactOutputArtifactDelete: ...
 
-class ArtifactOutputArtifactDelete2(_b.Record):
+class ArtifactOutputArtifactDeleteDetails(_b.Record):
     url: Final[str]
     deleted: Final[Literal[True]]
     already_gone: Final[bool | None]
     erasing: Final[bool | None]
     def __init__(self, *, url: str, deleted: Literal[True] = ..., already_gone: bool | None = ..., erasing: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., deleted: Literal[True] = ..., already_gone: bool | None = ..., erasing: bool | None = ...) -> ArtifactOutputArtifactDelete2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., deleted: Literal[True] = ..., already_gone: bool | None = ..., erasing: bool | None = ...) -> ArtifactOutputArtifactDeleteDetails: ...
 
 class ArtifactOutputArtifactType(_b.Record):
-    artifact_type: Final[ArtifactOutputArtifactType2]
+    artifact_type: Final[ArtifactOutputArtifactTypeDetails]
     read_of_type_link: Final[Literal[True] | None]
     instance_listing: Final[Literal[True] | None]
     type_file: Final[ArtifactOutputArtifactTypeFile | None]
     type_files_read: Final[tuple[ArtifactOutputArtifactTypeFilesReadItem, ...] | None]
-    def __init__(self, *, artifact_type: ArtifactOutputArtifactType2, read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, artifact_type: ArtifactOutputArtifactType2 = ..., read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem] | None = ...) -> ArtifactOutputArtifactType: ...
+    def __init__(self, *, artifact_type: ArtifactOutputArtifactTypeDetails, read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, artifact_type: ArtifactOutputArtifactTypeDetails = ..., read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem] | None = ...) -> ArtifactOutputArtifactType: ...
 
-class ArtifactOutputArtifactType2(_b.Record):
+class ArtifactOutputArtifactTypeDetails(_b.Record):
     title: Final[str]
     type_url: Final[str]
     description: Final[str | None]
@@ -216,34 +216,34 @@ class ArtifactOutputArtifactType2(_b.Record):
     files_omitted: Final[float | None]
     instructions_file: Final[bool]
     instructions: Final[str | None]
-    instructions_chars: Final[float | None]
+    instructions_chars: Final[int | None]
     instructions_clipped: Final[bool | None]
     instructions_unavailable: Final[str | None]
     viewer_note: Final[str | None]
     capabilities: Final[tuple[str, ...]]
     creatable: Final[bool | None]
-    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts, files_omitted: float | None = ..., instructions_file: bool, instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts, creatable: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts = ..., files_omitted: float | None = ..., instructions_file: bool = ..., instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts = ..., creatable: bool | None = ...) -> ArtifactOutputArtifactType2: ...
+    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts, files_omitted: float | None = ..., instructions_file: bool, instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts, creatable: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts = ..., files_omitted: float | None = ..., instructions_file: bool = ..., instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts = ..., creatable: bool | None = ...) -> ArtifactOutputArtifactTypeDetails: ...
 
 class ArtifactOutputArtifactTypeFile(_b.Record):
     path: Final[str]
     content: Final[str | None]
-    chars: Final[float | None]
+    chars: Final[int | None]
     clipped: Final[bool | None]
     unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
     why: Final[str | None]
-    def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> ArtifactOutputArtifactTypeFile: ...
+    def __init__(self, *, path: str, content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> ArtifactOutputArtifactTypeFile: ...
 
 class ArtifactOutputArtifactTypeFilesReadItem(_b.Record):
     path: Final[str]
     content: Final[str | None]
-    chars: Final[float | None]
+    chars: Final[int | None]
     clipped: Final[bool | None]
     unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
     why: Final[str | None]
-    def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> ArtifactOutputArtifactTypeFilesReadItem: ...
+    def __init__(self, *, path: str, content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> ArtifactOutputArtifactTypeFilesReadItem: ...
 
 class ArtifactOutputArtifactTypes(_b.Record):
     artifact_types: Final[tuple[ArtifactOutputArtifactTypesItem, ...]]
@@ -267,15 +267,15 @@ class ArtifactOutputArtifactTypesItem(_b.Record):
 class ArtifactOutputArtifacts(_b.Record):
     artifacts: Final[tuple[ArtifactOutputArtifactsItem, ...]]
     truncated: Final[bool | None]
-    total: Final[float | None]
+    total: Final[int | None]
     total_at_least: Final[Literal[True] | None]
     next_page_token: Final[str | None]
     pins_enabled: Final[bool | None]
     scope: Final[Literal["shared", "all"] | None]
     external_listed: Final[Literal[True] | None]
     search: Final[ArtifactOutputArtifactsSearch | None]
-    def __init__(self, *, artifacts: Sequence[ArtifactOutputArtifactsItem], truncated: bool | None = ..., total: float | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, artifacts: Sequence[ArtifactOutputArtifactsItem] = ..., truncated: bool | None = ..., total: float | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | None = ...) -> ArtifactOutputArtifacts: ...
+    def __init__(self, *, artifacts: Sequence[ArtifactOutputArtifactsItem], truncated: bool | None = ..., total: int | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, artifacts: Sequence[ArtifactOutputArtifactsItem] = ..., truncated: bool | None = ..., total: int | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | None = ...) -> ArtifactOutputArtifacts: ...
 
 class ArtifactOutputArtifactsItem(_b.Record):
     title: Final[str]
@@ -299,141 +299,141 @@ class ArtifactOutputArtifactsSearch(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputArtifactsSearch: ...
 
 class ArtifactOutputAssetCopy(_b.Record):
-    asset_copy: Final[ArtifactOutputAssetCopy2]
-    def __init__(self, *, asset_copy: ArtifactOutputAssetCopy2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, asset_copy: ArtifactOutputAssetCopy2 = ...) -> ArtifactOutputAssetCopy: ...
+    asset_copy: Final[ArtifactOutputAssetCopyDetails]
+    def __init__(self, *, asset_copy: ArtifactOutputAssetCopyDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, asset_copy: ArtifactOutputAssetCopyDetails = ...) -> ArtifactOutputAssetCopy: ...
 
-class ArtifactOutputAssetCopy2(_b.Record):
+class ArtifactOutputAssetCopyDetails(_b.Record):
     url: Final[str]
     from_url: Final[str]
-    assets: Final[tuple[ArtifactOutputAssetCopy2AssetsItem, ...]]
-    def __init__(self, *, url: str, from_url: str, assets: Sequence[ArtifactOutputAssetCopy2AssetsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., from_url: str = ..., assets: Sequence[ArtifactOutputAssetCopy2AssetsItem] = ...) -> ArtifactOutputAssetCopy2: ...
+    assets: Final[tuple[ArtifactOutputAssetCopyDetailsAssetsItem, ...]]
+    def __init__(self, *, url: str, from_url: str, assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., from_url: str = ..., assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem] = ...) -> ArtifactOutputAssetCopyDetails: ...
 
-class ArtifactOutputAssetCopy2AssetsItem(_b.Record):
+class ArtifactOutputAssetCopyDetailsAssetsItem(_b.Record):
     from_id: Final[str]
     id: Final[str]
     url: Final[str]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     content_type: Final[str]
     sha256: Final[str | None]
-    def __init__(self, *, from_id: str, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, from_id: str = ..., id: str = ..., url: str = ..., size_bytes: float = ..., content_type: str = ..., sha256: str | None = ...) -> ArtifactOutputAssetCopy2AssetsItem: ...
+    def __init__(self, *, from_id: str, id: str, url: str, size_bytes: int, content_type: str, sha256: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, from_id: str = ..., id: str = ..., url: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str | None = ...) -> ArtifactOutputAssetCopyDetailsAssetsItem: ...
 
 class ArtifactOutputAssetDelete(_b.Record):
     written: Final[ArtifactOutputDbWriteWritten | None]
     owned: Final[bool | None]
-    asset_delete: Final[ArtifactOutputAssetDelete2]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDelete2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDelete2 = ...) -> ArtifactOutputAssetDelete: ...
+    asset_delete: Final[ArtifactOutputAssetDeleteDetails]
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDeleteDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDeleteDetails = ...) -> ArtifactOutputAssetDelete: ...
 
-class ArtifactOutputAssetDelete2(_b.Record):
+class ArtifactOutputAssetDeleteDetails(_b.Record):
     id: Final[str]
     deleted: Final[bool]
     def __init__(self, *, id: str, deleted: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., deleted: bool = ...) -> ArtifactOutputAssetDelete2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., deleted: bool = ...) -> ArtifactOutputAssetDeleteDetails: ...
 
 class ArtifactOutputAssetList(_b.Record):
-    asset_list: Final[ArtifactOutputAssetList2]
-    def __init__(self, *, asset_list: ArtifactOutputAssetList2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, asset_list: ArtifactOutputAssetList2 = ...) -> ArtifactOutputAssetList: ...
+    asset_list: Final[ArtifactOutputAssetListDetails]
+    def __init__(self, *, asset_list: ArtifactOutputAssetListDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, asset_list: ArtifactOutputAssetListDetails = ...) -> ArtifactOutputAssetList: ...
 
-class ArtifactOutputAssetList2(_b.Record):
+class ArtifactOutputAssetListDetails(_b.Record):
     url: Final[str]
-    assets: Final[tuple[ArtifactOutputAssetList2AssetsItem, ...]]
-    usage: Final[ArtifactOutputAssetList2Usage]
+    assets: Final[tuple[ArtifactOutputAssetListDetailsAssetsItem, ...]]
+    usage: Final[ArtifactOutputAssetListDetailsUsage]
     next: Final[str | None]
     cowritten: Final[Literal[True] | None]
     outside_writer: Final[Literal[True] | None]
-    def __init__(self, *, url: str, assets: Sequence[ArtifactOutputAssetList2AssetsItem], usage: ArtifactOutputAssetList2Usage, next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., assets: Sequence[ArtifactOutputAssetList2AssetsItem] = ..., usage: ArtifactOutputAssetList2Usage = ..., next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> ArtifactOutputAssetList2: ...
+    def __init__(self, *, url: str, assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem], usage: ArtifactOutputAssetListDetailsUsage, next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem] = ..., usage: ArtifactOutputAssetListDetailsUsage = ..., next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> ArtifactOutputAssetListDetails: ...
 
-class ArtifactOutputAssetList2AssetsItem(_b.Record):
+class ArtifactOutputAssetListDetailsAssetsItem(_b.Record):
     id: Final[str]
     url: Final[str]
     content_type: Final[str]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     sha256: Final[str | None]
     created_at: Final[str]
-    def __init__(self, *, id: str, url: str, content_type: str, size_bytes: float, sha256: str | None = ..., created_at: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., url: str = ..., content_type: str = ..., size_bytes: float = ..., sha256: str | None = ..., created_at: str = ...) -> ArtifactOutputAssetList2AssetsItem: ...
+    def __init__(self, *, id: str, url: str, content_type: str, size_bytes: int, sha256: str | None = ..., created_at: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., url: str = ..., content_type: str = ..., size_bytes: int = ..., sha256: str | None = ..., created_at: str = ...) -> ArtifactOutputAssetListDetailsAssetsItem: ...
 
-class ArtifactOutputAssetList2Usage(_b.Record):
-    files: Final[float]
-    bytes: Final[float]
-    max_files: Final[float]
-    max_bytes: Final[float]
-    def __init__(self, *, files: float, bytes: float, max_files: float, max_bytes: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, files: float = ..., bytes: float = ..., max_files: float = ..., max_bytes: float = ...) -> ArtifactOutputAssetList2Usage: ...
+class ArtifactOutputAssetListDetailsUsage(_b.Record):
+    files: Final[int]
+    bytes: Final[int]
+    max_files: Final[int]
+    max_bytes: Final[int]
+    def __init__(self, *, files: int, bytes: int, max_files: int, max_bytes: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, files: int = ..., bytes: int = ..., max_files: int = ..., max_bytes: int = ...) -> ArtifactOutputAssetListDetailsUsage: ...
 
 class ArtifactOutputAssetRead(_b.Record):
-    asset_read: Final[ArtifactOutputAssetRead2]
-    def __init__(self, *, asset_read: ArtifactOutputAssetRead2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, asset_read: ArtifactOutputAssetRead2 = ...) -> ArtifactOutputAssetRead: ...
+    asset_read: Final[ArtifactOutputAssetReadDetails]
+    def __init__(self, *, asset_read: ArtifactOutputAssetReadDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, asset_read: ArtifactOutputAssetReadDetails = ...) -> ArtifactOutputAssetRead: ...
 
-class ArtifactOutputAssetRead2(_b.Record):
+class ArtifactOutputAssetReadDetails(_b.Record):
     id: Final[str]
     path: Final[str]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     content_type: Final[str]
     sha256: Final[str]
     cowritten: Final[Literal[True] | None]
     outside_writer: Final[Literal[True] | None]
     public_read: Final[Literal[True] | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, id: str, path: str, size_bytes: float, content_type: str, sha256: str, cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., path: str = ..., size_bytes: float = ..., content_type: str = ..., sha256: str = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputAssetRead2: ...
+    def __init__(self, *, id: str, path: str, size_bytes: int, content_type: str, sha256: str, cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., path: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputAssetReadDetails: ...
 
 class ArtifactOutputAssetUpload(_b.Record):
     written: Final[ArtifactOutputDbWriteWritten | None]
     owned: Final[bool | None]
-    asset_upload: Final[ArtifactOutputAssetUpload2]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUpload2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUpload2 = ...) -> ArtifactOutputAssetUpload: ...
+    asset_upload: Final[ArtifactOutputAssetUploadDetails]
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUploadDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUploadDetails = ...) -> ArtifactOutputAssetUpload: ...
 
-class ArtifactOutputAssetUpload2(_b.Record):
+class ArtifactOutputAssetUploadDetails(_b.Record):
     id: Final[str]
     url: Final[str]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     content_type: Final[str]
     sha256: Final[str | None]
     file_name: Final[str]
-    def __init__(self, *, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., url: str = ..., size_bytes: float = ..., content_type: str = ..., sha256: str | None = ..., file_name: str = ...) -> ArtifactOutputAssetUpload2: ...
+    def __init__(self, *, id: str, url: str, size_bytes: int, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., url: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str | None = ..., file_name: str = ...) -> ArtifactOutputAssetUploadDetails: ...
 
 class ArtifactOutputAssetUploads(_b.Record):
     written: Final[ArtifactOutputDbWriteWritten | None]
     owned: Final[bool | None]
-    asset_uploads: Final[ArtifactOutputAssetUploads2]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploads2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploads2 = ...) -> ArtifactOutputAssetUploads: ...
+    asset_uploads: Final[ArtifactOutputAssetUploadsDetails]
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploadsDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploadsDetails = ...) -> ArtifactOutputAssetUploads: ...
 
-class ArtifactOutputAssetUploads2(_b.Record):
+class ArtifactOutputAssetUploadsDetails(_b.Record):
     url: Final[str]
-    results: Final[tuple[ArtifactOutputAssetUploads2ResultsItemUploaded | ArtifactOutputAssetUploads2ResultsItemReason, ...]]
-    def __init__(self, *, url: str, results: Sequence[ArtifactOutputAssetUploads2ResultsItemUploaded | ArtifactOutputAssetUploads2ResultsItemReason]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., results: Sequence[ArtifactOutputAssetUploads2ResultsItemUploaded | ArtifactOutputAssetUploads2ResultsItemReason] = ...) -> ArtifactOutputAssetUploads2: ...
+    results: Final[tuple[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemReason, ...]]
+    def __init__(self, *, url: str, results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemReason]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemReason] = ...) -> ArtifactOutputAssetUploadsDetails: ...
 
-class ArtifactOutputAssetUploads2ResultsItemReason(_b.Record):
+class ArtifactOutputAssetUploadsDetailsResultsItemReason(_b.Record):
     file_path: Final[str]
     status: Final[Literal["failed", "not_attempted"]]
     reason: Final[str]
     message: Final[str]
     may_be_stored: Final[Literal[True] | None]
     def __init__(self, *, file_path: str, status: Literal["failed", "not_attempted"], reason: str, message: str, may_be_stored: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., status: Literal["failed", "not_attempted"] = ..., reason: str = ..., message: str = ..., may_be_stored: Literal[True] | None = ...) -> ArtifactOutputAssetUploads2ResultsItemReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., status: Literal["failed", "not_attempted"] = ..., reason: str = ..., message: str = ..., may_be_stored: Literal[True] | None = ...) -> ArtifactOutputAssetUploadsDetailsResultsItemReason: ...
 
-class ArtifactOutputAssetUploads2ResultsItemUploaded(_b.Record):
+class ArtifactOutputAssetUploadsDetailsResultsItemUploaded(_b.Record):
     file_path: Final[str]
     status: Final[Literal["uploaded"]]
     id: Final[str]
     url: Final[str]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     content_type: Final[str]
     sha256: Final[str | None]
     file_name: Final[str]
-    def __init__(self, *, file_path: str, status: Literal["uploaded"] = ..., id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., status: Literal["uploaded"] = ..., id: str = ..., url: str = ..., size_bytes: float = ..., content_type: str = ..., sha256: str | None = ..., file_name: str = ...) -> ArtifactOutputAssetUploads2ResultsItemUploaded: ...
+    def __init__(self, *, file_path: str, status: Literal["uploaded"] = ..., id: str, url: str, size_bytes: int, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., status: Literal["uploaded"] = ..., id: str = ..., url: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str | None = ..., file_name: str = ...) -> ArtifactOutputAssetUploadsDetailsResultsItemUploaded: ...
 
 class ArtifactOutputCreatedFromType(_b.Record):
     created_from_type: Final[Literal[True]]
@@ -443,7 +443,7 @@ class ArtifactOutputCreatedFromType(_b.Record):
     owned: Final[bool | None]
     path: Final[str | None]
     title: Final[str | None]
-    type: Final[ArtifactOutputCreatedFromType2]
+    type: Final[ArtifactOutputCreatedFromTypeDetails]
     own_files: Final[tuple[str, ...]]
     type_files: Final[tuple[str, ...]]
     served_at: Final[str | None]
@@ -458,7 +458,7 @@ class ArtifactOutputCreatedFromType(_b.Record):
     liveSubscription: Final[str | None]
     pinned: Final[bool | None]
     instructions: Final[str | None]
-    instructions_chars: Final[float | None]
+    instructions_chars: Final[int | None]
     instructions_clipped: Final[bool | None]
     instructions_unavailable: Final[str | None]
     viewer_note: Final[str | None]
@@ -468,14 +468,8 @@ class ArtifactOutputCreatedFromType(_b.Record):
     design_systems: Final[ArtifactOutputCreatedFromTypeDesignSystems | None]
     design_systems_note: Final[str | None]
     design_system: Final[ArtifactOutputCreatedFromTypeDesignSystem | None]
-    def __init__(self, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str, version: str, owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromType2, own_files: _b.Texts, type_files: _b.Texts, served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str = ..., version: str = ..., owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromType2 = ..., own_files: _b.Texts = ..., type_files: _b.Texts = ..., served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ...) -> ArtifactOutputCreatedFromType: ...
-
-class ArtifactOutputCreatedFromType2(_b.Record):
-    url: Final[str]
-    release: Final[str]
-    def __init__(self, *, url: str, release: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., release: str = ...) -> ArtifactOutputCreatedFromType2: ...
+    def __init__(self, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str, version: str, owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromTypeDetails, own_files: _b.Texts, type_files: _b.Texts, served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str = ..., version: str = ..., owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromTypeDetails = ..., own_files: _b.Texts = ..., type_files: _b.Texts = ..., served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ...) -> ArtifactOutputCreatedFromType: ...
 
 class ArtifactOutputCreatedFromTypeAfterQuickstart(_b.Record):
     design_system: Final[str | None]
@@ -523,6 +517,12 @@ class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem(_b.Record):
     def __init__(self, *, title: str, url: str, description: str | None = ..., created_at: str | None = ..., rel: str | None = ..., audience: str | None = ..., outsiders_may_have_written: Literal[True] | None = ..., default: str | None = ..., pinned: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., url: str = ..., description: str | None = ..., created_at: str | None = ..., rel: str | None = ..., audience: str | None = ..., outsiders_may_have_written: Literal[True] | None = ..., default: str | None = ..., pinned: Literal[True] | None = ...) -> ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem: ...
 
+class ArtifactOutputCreatedFromTypeDetails(_b.Record):
+    url: Final[str]
+    release: Final[str]
+    def __init__(self, *, url: str, release: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., release: str = ...) -> ArtifactOutputCreatedFromTypeDetails: ...
+
 class ArtifactOutputCreatedFromTypeFilesWrittenItem(_b.Record):
     path: Final[str]
     sha256: Final[str]
@@ -538,10 +538,10 @@ class ArtifactOutputCreatedFromTypeInitReferences(_b.Record):
 class ArtifactOutputCreatedFromTypeInitReferencesDocsItem(_b.Record):
     path: Final[str]
     text: Final[str]
-    chars: Final[float]
+    chars: Final[int]
     clipped: Final[bool | None]
-    def __init__(self, *, path: str, text: str, chars: float, clipped: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., text: str = ..., chars: float = ..., clipped: bool | None = ...) -> ArtifactOutputCreatedFromTypeInitReferencesDocsItem: ...
+    def __init__(self, *, path: str, text: str, chars: int, clipped: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., text: str = ..., chars: int = ..., clipped: bool | None = ...) -> ArtifactOutputCreatedFromTypeInitReferencesDocsItem: ...
 
 class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem(_b.Record):
     path: Final[str]
@@ -558,75 +558,75 @@ class ArtifactOutputCreatedFromTypeProvisioned(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., project_id: str = ..., file_id: str | None = ..., node_id: str | None = ...) -> ArtifactOutputCreatedFromTypeProvisioned: ...
 
 class ArtifactOutputDbProfiles(_b.Record):
-    db_profiles: Final[ArtifactOutputDbProfiles2]
-    def __init__(self, *, db_profiles: ArtifactOutputDbProfiles2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, db_profiles: ArtifactOutputDbProfiles2 = ...) -> ArtifactOutputDbProfiles: ...
+    db_profiles: Final[ArtifactOutputDbProfilesDetails]
+    def __init__(self, *, db_profiles: ArtifactOutputDbProfilesDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, db_profiles: ArtifactOutputDbProfilesDetails = ...) -> ArtifactOutputDbProfiles: ...
 
-class ArtifactOutputDbProfiles2(_b.Record):
+class ArtifactOutputDbProfilesDetails(_b.Record):
     ids: Final[tuple[str, ...]]
-    profiles: Final[_sh.ArtifactInputWritesItemData | None]
+    profiles: Final[_sh.NoDeclaredFields | None]
     unavailable: Final[Literal[True] | None]
-    def __init__(self, *, ids: _b.Texts, profiles: _sh.ArtifactInputWritesItemData | None = ..., unavailable: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ids: _b.Texts = ..., profiles: _sh.ArtifactInputWritesItemData | None = ..., unavailable: Literal[True] | None = ...) -> ArtifactOutputDbProfiles2: ...
+    def __init__(self, *, ids: _b.Texts, profiles: _sh.NoDeclaredFields | None = ..., unavailable: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, ids: _b.Texts = ..., profiles: _sh.NoDeclaredFields | None = ..., unavailable: Literal[True] | None = ...) -> ArtifactOutputDbProfilesDetails: ...
 
 class ArtifactOutputDbRead(_b.Record):
-    db_read: Final[ArtifactOutputDbRead2]
-    def __init__(self, *, db_read: ArtifactOutputDbRead2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, db_read: ArtifactOutputDbRead2 = ...) -> ArtifactOutputDbRead: ...
+    db_read: Final[ArtifactOutputDbReadDetails]
+    def __init__(self, *, db_read: ArtifactOutputDbReadDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, db_read: ArtifactOutputDbReadDetails = ...) -> ArtifactOutputDbRead: ...
 
-class ArtifactOutputDbRead2(_b.Record):
+class ArtifactOutputDbReadDetails(_b.Record):
     op: Final[str]
     collection: Final[str]
     doc_id: Final[str | None]
     found: Final[bool | None]
     as_level: Final[str | None]
     as_level_confirmed: Final[bool | None]
-    docs: Final[tuple[ArtifactOutputDbRead2DocsItem, ...] | None]
+    docs: Final[tuple[ArtifactOutputDbReadDetailsDocsItem, ...] | None]
     next_cursor: Final[str | None]
     me_id: Final[str | None]
-    ordered_by: Final[ArtifactOutputDbRead2OrderedBy | None]
+    ordered_by: Final[ArtifactOutputDbReadDetailsOrderedBy | None]
     foreign: Final[Literal[True] | None]
     outside_writer: Final[Literal[True] | None]
-    saved: Final[ArtifactOutputDbRead2Saved | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbRead2DocsItem] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbRead2OrderedBy | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbRead2Saved | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, op: str = ..., collection: str = ..., doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbRead2DocsItem] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbRead2OrderedBy | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbRead2Saved | None = ...) -> ArtifactOutputDbRead2: ...
+    saved: Final[ArtifactOutputDbReadDetailsSaved | None]
+    def __init__(self, *, op: str, collection: str, doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbReadDetailsDocsItem] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbReadDetailsOrderedBy | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbReadDetailsSaved | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, op: str = ..., collection: str = ..., doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbReadDetailsDocsItem] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbReadDetailsOrderedBy | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbReadDetailsSaved | None = ...) -> ArtifactOutputDbReadDetails: ...
 
-class ArtifactOutputDbRead2DocsItem(_b.Record):
+class ArtifactOutputDbReadDetailsDocsItem(_b.Record):
     id: Final[str]
-    data: Final[_sh.ArtifactInputWritesItemData]
-    version: Final[float | None]
+    data: Final[_sh.NoDeclaredFields]
+    version: Final[int | None]
     updatedAt: Final[str | None]
-    def __init__(self, *, id: str, data: _sh.ArtifactInputWritesItemData, version: float | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., data: _sh.ArtifactInputWritesItemData = ..., version: float | None = ..., updatedAt: str | None = ...) -> ArtifactOutputDbRead2DocsItem: ...
+    def __init__(self, *, id: str, data: _sh.NoDeclaredFields, version: int | None = ..., updatedAt: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., data: _sh.NoDeclaredFields = ..., version: int | None = ..., updatedAt: str | None = ...) -> ArtifactOutputDbReadDetailsDocsItem: ...
 
-class ArtifactOutputDbRead2OrderedBy(_b.Record):
+class ArtifactOutputDbReadDetailsOrderedBy(_b.Record):
     field: Final[str]
-    limit: Final[float]
-    def __init__(self, *, field: str, limit: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, field: str = ..., limit: float = ...) -> ArtifactOutputDbRead2OrderedBy: ...
+    limit: Final[int]
+    def __init__(self, *, field: str, limit: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, field: str = ..., limit: int = ...) -> ArtifactOutputDbReadDetailsOrderedBy: ...
 
-class ArtifactOutputDbRead2Saved(_b.Record):
+class ArtifactOutputDbReadDetailsSaved(_b.Record):
     dir: Final[str]
-    files: Final[tuple[ArtifactOutputDbRead2SavedFilesItem, ...]]
-    skipped: Final[tuple[ArtifactOutputDbRead2SavedSkippedItem, ...]]
-    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputDbRead2SavedFilesItem], skipped: Sequence[ArtifactOutputDbRead2SavedSkippedItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, dir: str = ..., files: Sequence[ArtifactOutputDbRead2SavedFilesItem] = ..., skipped: Sequence[ArtifactOutputDbRead2SavedSkippedItem] = ...) -> ArtifactOutputDbRead2Saved: ...
+    files: Final[tuple[ArtifactOutputDbReadDetailsSavedFilesItem, ...]]
+    skipped: Final[tuple[ArtifactOutputDbReadDetailsSavedSkippedItem, ...]]
+    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem], skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, dir: str = ..., files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem] = ..., skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem] = ...) -> ArtifactOutputDbReadDetailsSaved: ...
 
-class ArtifactOutputDbRead2SavedFilesItem(_b.Record):
+class ArtifactOutputDbReadDetailsSavedFilesItem(_b.Record):
     id: Final[str]
     path: Final[str]
-    bytes: Final[float]
+    bytes: Final[int]
     compact: Final[bool | None]
-    version: Final[float | None]
+    version: Final[int | None]
     updatedAt: Final[str | None]
-    def __init__(self, *, id: str, path: str, bytes: float, compact: bool | None = ..., version: float | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., path: str = ..., bytes: float = ..., compact: bool | None = ..., version: float | None = ..., updatedAt: str | None = ...) -> ArtifactOutputDbRead2SavedFilesItem: ...
+    def __init__(self, *, id: str, path: str, bytes: int, compact: bool | None = ..., version: int | None = ..., updatedAt: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., path: str = ..., bytes: int = ..., compact: bool | None = ..., version: int | None = ..., updatedAt: str | None = ...) -> ArtifactOutputDbReadDetailsSavedFilesItem: ...
 
-class ArtifactOutputDbRead2SavedSkippedItem(_b.Record):
+class ArtifactOutputDbReadDetailsSavedSkippedItem(_b.Record):
     id: Final[str]
     reason: Final[str]
     def __init__(self, *, id: str, reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., reason: str = ...) -> ArtifactOutputDbRead2SavedSkippedItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., reason: str = ...) -> ArtifactOutputDbReadDetailsSavedSkippedItem: ...
 
 class ArtifactOutputDbWrite(_b.Record):
     written: Final[ArtifactOutputDbWriteWritten | None]
@@ -654,9 +654,9 @@ class ArtifactOutputDbWriteBatchResultsItem(_b.Record):
     doc_id: Final[str]
     field: Final[str | None]
     replace_all: Final[Literal[True] | None]
-    version: Final[float | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, op: str = ..., collection: str = ..., doc_id: str = ..., field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ...) -> ArtifactOutputDbWriteBatchResultsItem: ...
+    version: Final[int | None]
+    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, op: str = ..., collection: str = ..., doc_id: str = ..., field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ...) -> ArtifactOutputDbWriteBatchResultsItem: ...
 
 class ArtifactOutputDbWriteCollection(_b.Record):
     op: Final[str]
@@ -664,13 +664,13 @@ class ArtifactOutputDbWriteCollection(_b.Record):
     doc_id: Final[str]
     field: Final[str | None]
     replace_all: Final[Literal[True] | None]
-    version: Final[float | None]
+    version: Final[int | None]
     committed: Final[bool]
     usage: Final[ArtifactOutputDbWriteCollectionUsage | None]
     embedded: Final[ArtifactOutputDbWriteCollectionEmbedded | None]
     warnings: Final[tuple[str, ...] | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ..., committed: bool, usage: ArtifactOutputDbWriteCollectionUsage | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | None = ..., warnings: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, op: str = ..., collection: str = ..., doc_id: str = ..., field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ..., committed: bool = ..., usage: ArtifactOutputDbWriteCollectionUsage | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | None = ..., warnings: _b.Texts | None = ...) -> ArtifactOutputDbWriteCollection: ...
+    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ..., committed: bool, usage: ArtifactOutputDbWriteCollectionUsage | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | None = ..., warnings: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, op: str = ..., collection: str = ..., doc_id: str = ..., field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ..., committed: bool = ..., usage: ArtifactOutputDbWriteCollectionUsage | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | None = ..., warnings: _b.Texts | None = ...) -> ArtifactOutputDbWriteCollection: ...
 
 class ArtifactOutputDbWriteCollectionEmbedded(_b.Record):
     strings: Final[float]
@@ -679,10 +679,10 @@ class ArtifactOutputDbWriteCollectionEmbedded(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, strings: float = ..., kb: float = ...) -> ArtifactOutputDbWriteCollectionEmbedded: ...
 
 class ArtifactOutputDbWriteCollectionUsage(_b.Record):
-    documents: Final[float]
-    max_documents: Final[float]
-    def __init__(self, *, documents: float, max_documents: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, documents: float = ..., max_documents: float = ...) -> ArtifactOutputDbWriteCollectionUsage: ...
+    documents: Final[int]
+    max_documents: Final[int]
+    def __init__(self, *, documents: int, max_documents: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, documents: int = ..., max_documents: int = ...) -> ArtifactOutputDbWriteCollectionUsage: ...
 
 class ArtifactOutputDbWriteWritten(_b.Record):
     url: Final[str]
@@ -690,19 +690,19 @@ class ArtifactOutputDbWriteWritten(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, url: str = ...) -> ArtifactOutputDbWriteWritten: ...
 
 class ArtifactOutputFileList(_b.Record):
-    file_list: Final[ArtifactOutputFileList2]
-    def __init__(self, *, file_list: ArtifactOutputFileList2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_list: ArtifactOutputFileList2 = ...) -> ArtifactOutputFileList: ...
+    file_list: Final[ArtifactOutputFileListDetails]
+    def __init__(self, *, file_list: ArtifactOutputFileListDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file_list: ArtifactOutputFileListDetails = ...) -> ArtifactOutputFileList: ...
 
-class ArtifactOutputFileList2(_b.Record):
+class ArtifactOutputFileListDetails(_b.Record):
     url: Final[str]
     ver: Final[str]
-    files: Final[tuple[ArtifactOutputFileList2FilesItem, ...]]
+    files: Final[tuple[ArtifactOutputFileListDetailsFilesItem, ...]]
     can_publish: Final[bool | None]
     owned: Final[bool | None]
     audience: Final[Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None]
-    audience_group: Final[ArtifactOutputFileList2AudienceGroup | None]
-    shared_with: Final[ArtifactOutputFileList2SharedWith | None]
+    audience_group: Final[ArtifactOutputFileListDetailsAudienceGroup | None]
+    shared_with: Final[ArtifactOutputFileListDetailsSharedWith | None]
     cowritten: Final[Literal[True] | None]
     outside_writer: Final[Literal[True] | None]
     public_read: Final[Literal[True] | None]
@@ -710,65 +710,65 @@ class ArtifactOutputFileList2(_b.Record):
     single_page: Final[Literal[True] | None]
     assets_undeclared: Final[Literal[True] | None]
     from_type: Final[Literal[True] | None]
-    type: Final[ArtifactOutputFileList2Type | None]
+    type: Final[ArtifactOutputFileListDetailsType | None]
     foreign: Final[Literal[True] | None]
-    stored: Final[ArtifactOutputFileList2Stored | None]
-    def __init__(self, *, url: str, ver: str, files: Sequence[ArtifactOutputFileList2FilesItem], can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileList2AudienceGroup | None = ..., shared_with: ArtifactOutputFileList2SharedWith | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileList2Type | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileList2Stored | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., ver: str = ..., files: Sequence[ArtifactOutputFileList2FilesItem] = ..., can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileList2AudienceGroup | None = ..., shared_with: ArtifactOutputFileList2SharedWith | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileList2Type | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileList2Stored | None = ...) -> ArtifactOutputFileList2: ...
+    stored: Final[ArtifactOutputFileListDetailsStored | None]
+    def __init__(self, *, url: str, ver: str, files: Sequence[ArtifactOutputFileListDetailsFilesItem], can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileListDetailsAudienceGroup | None = ..., shared_with: ArtifactOutputFileListDetailsSharedWith | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileListDetailsStored | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., ver: str = ..., files: Sequence[ArtifactOutputFileListDetailsFilesItem] = ..., can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileListDetailsAudienceGroup | None = ..., shared_with: ArtifactOutputFileListDetailsSharedWith | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileListDetailsStored | None = ...) -> ArtifactOutputFileListDetails: ...
 
-class ArtifactOutputFileList2AudienceGroup(_b.Record):
+class ArtifactOutputFileListDetailsAudienceGroup(_b.Record):
     name: Final[str]
     level: Final[Literal["edit", "view", "interact", "commenter"]]
     agents: Final[str | None]
     def __init__(self, *, name: str, level: Literal["edit", "view", "interact", "commenter"], agents: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., level: Literal["edit", "view", "interact", "commenter"] = ..., agents: str | None = ...) -> ArtifactOutputFileList2AudienceGroup: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., level: Literal["edit", "view", "interact", "commenter"] = ..., agents: str | None = ...) -> ArtifactOutputFileListDetailsAudienceGroup: ...
 
-class ArtifactOutputFileList2FilesItem(_b.Record):
+class ArtifactOutputFileListDetailsFilesItem(_b.Record):
     path: Final[str]
     content_type: Final[str]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     sha256: Final[str]
     live: Final[Literal[True] | None]
-    def __init__(self, *, path: str, content_type: str, size_bytes: float, sha256: str, live: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., content_type: str = ..., size_bytes: float = ..., sha256: str = ..., live: Literal[True] | None = ...) -> ArtifactOutputFileList2FilesItem: ...
+    def __init__(self, *, path: str, content_type: str, size_bytes: int, sha256: str, live: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., content_type: str = ..., size_bytes: int = ..., sha256: str = ..., live: Literal[True] | None = ...) -> ArtifactOutputFileListDetailsFilesItem: ...
 
-class ArtifactOutputFileList2SharedWith(_b.Record):
-    people: Final[tuple[ArtifactOutputFileList2SharedWithPeopleItem, ...]]
-    groups: Final[tuple[ArtifactOutputFileList2SharedWithPeopleItem, ...]]
+class ArtifactOutputFileListDetailsSharedWith(_b.Record):
+    people: Final[tuple[ArtifactOutputFileListDetailsSharedWithPeopleItem, ...]]
+    groups: Final[tuple[ArtifactOutputFileListDetailsSharedWithPeopleItem, ...]]
     unnamed: Final[float]
-    def __init__(self, *, people: Sequence[ArtifactOutputFileList2SharedWithPeopleItem], groups: Sequence[ArtifactOutputFileList2SharedWithPeopleItem], unnamed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, people: Sequence[ArtifactOutputFileList2SharedWithPeopleItem] = ..., groups: Sequence[ArtifactOutputFileList2SharedWithPeopleItem] = ..., unnamed: float = ...) -> ArtifactOutputFileList2SharedWith: ...
+    def __init__(self, *, people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem], groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem], unnamed: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem] = ..., groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem] = ..., unnamed: float = ...) -> ArtifactOutputFileListDetailsSharedWith: ...
 
-class ArtifactOutputFileList2SharedWithPeopleItem(_b.Record):
+class ArtifactOutputFileListDetailsSharedWithPeopleItem(_b.Record):
     name: Final[str]
     level: Final[Literal["editor", "commenter", "viewer", "contributor", "manager"] | None]
     def __init__(self, *, name: str, level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None = ...) -> ArtifactOutputFileList2SharedWithPeopleItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None = ...) -> ArtifactOutputFileListDetailsSharedWithPeopleItem: ...
 
-class ArtifactOutputFileList2Stored(_b.Record):
+class ArtifactOutputFileListDetailsStored(_b.Record):
     contract: Final[str]
-    capabilities: Final[_sh.ArtifactInputWritesItemData | None]
-    def __init__(self, *, contract: str, capabilities: _sh.ArtifactInputWritesItemData | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, contract: str = ..., capabilities: _sh.ArtifactInputWritesItemData | None = ...) -> ArtifactOutputFileList2Stored: ...
+    capabilities: Final[_sh.NoDeclaredFields | None]
+    def __init__(self, *, contract: str, capabilities: _sh.NoDeclaredFields | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, contract: str = ..., capabilities: _sh.NoDeclaredFields | None = ...) -> ArtifactOutputFileListDetailsStored: ...
 
-class ArtifactOutputFileList2Type(_b.Record):
+class ArtifactOutputFileListDetailsType(_b.Record):
     url: Final[str]
     title: Final[str | None]
     def __init__(self, *, url: str, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., title: str | None = ...) -> ArtifactOutputFileList2Type: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., title: str | None = ...) -> ArtifactOutputFileListDetailsType: ...
 
 class ArtifactOutputFileRead(_b.Record):
-    file_read: Final[ArtifactOutputFileRead2]
-    def __init__(self, *, file_read: ArtifactOutputFileRead2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_read: ArtifactOutputFileRead2 = ...) -> ArtifactOutputFileRead: ...
+    file_read: Final[ArtifactOutputFileReadDetails]
+    def __init__(self, *, file_read: ArtifactOutputFileReadDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file_read: ArtifactOutputFileReadDetails = ...) -> ArtifactOutputFileRead: ...
 
-class ArtifactOutputFileRead2(_b.Record):
+class ArtifactOutputFileReadDetails(_b.Record):
     url: Final[str | None]
     title: Final[str | None]
     path: Final[str]
     saved_to: Final[str]
     ver: Final[str]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     content_type: Final[str]
     sha256: Final[str]
     content: Final[str | None]
@@ -782,41 +782,41 @@ class ArtifactOutputFileRead2(_b.Record):
     outside_writer: Final[Literal[True] | None]
     public_read: Final[Literal[True] | None]
     from_type: Final[Literal[True] | None]
-    type: Final[ArtifactOutputFileList2Type | None]
+    type: Final[ArtifactOutputFileListDetailsType | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, url: str | None = ..., title: str | None = ..., path: str, saved_to: str, ver: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileList2Type | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str | None = ..., title: str | None = ..., path: str = ..., saved_to: str = ..., ver: str = ..., size_bytes: float = ..., content_type: str = ..., sha256: str = ..., content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileList2Type | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputFileRead2: ...
+    def __init__(self, *, url: str | None = ..., title: str | None = ..., path: str, saved_to: str, ver: str, size_bytes: int, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str | None = ..., title: str | None = ..., path: str = ..., saved_to: str = ..., ver: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str = ..., content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputFileReadDetails: ...
 
 class ArtifactOutputFilesRead(_b.Record):
-    files_read: Final[ArtifactOutputFilesRead2]
-    def __init__(self, *, files_read: ArtifactOutputFilesRead2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, files_read: ArtifactOutputFilesRead2 = ...) -> ArtifactOutputFilesRead: ...
+    files_read: Final[ArtifactOutputFilesReadDetails]
+    def __init__(self, *, files_read: ArtifactOutputFilesReadDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, files_read: ArtifactOutputFilesReadDetails = ...) -> ArtifactOutputFilesRead: ...
 
-class ArtifactOutputFilesRead2(_b.Record):
+class ArtifactOutputFilesReadDetails(_b.Record):
     url: Final[str]
     title: Final[str | None]
     ver: Final[str]
     saved_dir: Final[str]
-    files: Final[tuple[ArtifactOutputFilesRead2FilesItemSavedTo | ArtifactOutputFilesRead2FilesItemError, ...]]
+    files: Final[tuple[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemError, ...]]
     cowritten: Final[Literal[True] | None]
     outside_writer: Final[Literal[True] | None]
     public_read: Final[Literal[True] | None]
     from_type: Final[Literal[True] | None]
-    type: Final[ArtifactOutputFileList2Type | None]
+    type: Final[ArtifactOutputFileListDetailsType | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, url: str, title: str | None = ..., ver: str, saved_dir: str, files: Sequence[ArtifactOutputFilesRead2FilesItemSavedTo | ArtifactOutputFilesRead2FilesItemError], cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileList2Type | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., title: str | None = ..., ver: str = ..., saved_dir: str = ..., files: Sequence[ArtifactOutputFilesRead2FilesItemSavedTo | ArtifactOutputFilesRead2FilesItemError] = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileList2Type | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputFilesRead2: ...
+    def __init__(self, *, url: str, title: str | None = ..., ver: str, saved_dir: str, files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemError], cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., title: str | None = ..., ver: str = ..., saved_dir: str = ..., files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemError] = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputFilesReadDetails: ...
 
-class ArtifactOutputFilesRead2FilesItemError(_b.Record):
+class ArtifactOutputFilesReadDetailsFilesItemError(_b.Record):
     path: Final[str]
     error: Final[str]
     def __init__(self, *, path: str, error: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., error: str = ...) -> ArtifactOutputFilesRead2FilesItemError: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., error: str = ...) -> ArtifactOutputFilesReadDetailsFilesItemError: ...
 
-class ArtifactOutputFilesRead2FilesItemSavedTo(_b.Record):
+class ArtifactOutputFilesReadDetailsFilesItemSavedTo(_b.Record):
     path: Final[str]
     saved_to: Final[str]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     content_type: Final[str]
     sha256: Final[str]
     content: Final[str | None]
@@ -824,8 +824,8 @@ class ArtifactOutputFilesRead2FilesItemSavedTo(_b.Record):
     as_served: Final[Literal[True] | None]
     source: Final[Literal[True] | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, path: str, saved_to: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., saved_to: str = ..., size_bytes: float = ..., content_type: str = ..., sha256: str = ..., content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputFilesRead2FilesItemSavedTo: ...
+    def __init__(self, *, path: str, saved_to: str, size_bytes: int, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., saved_to: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str = ..., content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputFilesReadDetailsFilesItemSavedTo: ...
 
 class ArtifactOutputOpened(_b.Record):
     opened: Final[Literal[True]]
@@ -837,24 +837,24 @@ class ArtifactOutputOpened(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, opened: Literal[True] = ..., url: str = ..., artifact_id: str = ..., title: str | None = ..., owned: bool | None = ...) -> ArtifactOutputOpened: ...
 
 class ArtifactOutputPageVersions(_b.Record):
-    page_versions: Final[ArtifactOutputPageVersions2]
-    def __init__(self, *, page_versions: ArtifactOutputPageVersions2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, page_versions: ArtifactOutputPageVersions2 = ...) -> ArtifactOutputPageVersions: ...
+    page_versions: Final[ArtifactOutputPageVersionsDetails]
+    def __init__(self, *, page_versions: ArtifactOutputPageVersionsDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, page_versions: ArtifactOutputPageVersionsDetails = ...) -> ArtifactOutputPageVersions: ...
 
-class ArtifactOutputPageVersions2(_b.Record):
+class ArtifactOutputPageVersionsDetails(_b.Record):
     url: Final[str]
-    rows: Final[tuple[ArtifactOutputPageVersions2RowsItem, ...]]
+    rows: Final[tuple[ArtifactOutputPageVersionsDetailsRowsItem, ...]]
     degraded: Final[Literal[True] | None]
     cut: Final[Literal[True] | None]
-    def __init__(self, *, url: str, rows: Sequence[ArtifactOutputPageVersions2RowsItem], degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., rows: Sequence[ArtifactOutputPageVersions2RowsItem] = ..., degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> ArtifactOutputPageVersions2: ...
+    def __init__(self, *, url: str, rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem], degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem] = ..., degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> ArtifactOutputPageVersionsDetails: ...
 
-class ArtifactOutputPageVersions2RowsItem(_b.Record):
+class ArtifactOutputPageVersionsDetailsRowsItem(_b.Record):
     id: Final[str]
     createdAt: Final[str | None]
     current: Final[Literal[True] | None]
     def __init__(self, *, id: str, createdAt: str | None = ..., current: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., createdAt: str | None = ..., current: Literal[True] | None = ...) -> ArtifactOutputPageVersions2RowsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., createdAt: str | None = ..., current: Literal[True] | None = ...) -> ArtifactOutputPageVersionsDetailsRowsItem: ...
 
 class ArtifactOutputPath(_b.Record):
     url: Final[str]
@@ -915,11 +915,11 @@ class ArtifactOutputPathMergedOverChangedItem(_b.Record):
 class ArtifactOutputPathStored(_b.Record):
     contract: Final[str]
     preferredContract: Final[str | None]
-    capabilities: Final[_sh.ArtifactInputWritesItemData | None]
+    capabilities: Final[_sh.NoDeclaredFields | None]
     carried: Final[bool | None]
     read: Final[str | None]
-    def __init__(self, *, contract: str, preferredContract: str | None = ..., capabilities: _sh.ArtifactInputWritesItemData | None = ..., carried: bool | None = ..., read: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, contract: str = ..., preferredContract: str | None = ..., capabilities: _sh.ArtifactInputWritesItemData | None = ..., carried: bool | None = ..., read: str | None = ...) -> ArtifactOutputPathStored: ...
+    def __init__(self, *, contract: str, preferredContract: str | None = ..., capabilities: _sh.NoDeclaredFields | None = ..., carried: bool | None = ..., read: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, contract: str = ..., preferredContract: str | None = ..., capabilities: _sh.NoDeclaredFields | None = ..., carried: bool | None = ..., read: str | None = ...) -> ArtifactOutputPathStored: ...
 
 class ArtifactOutputPathType(_b.Record):
     url: Final[str]
@@ -932,48 +932,48 @@ class ArtifactOutputPathType(_b.Record):
 class ArtifactOutputPathTypeBlocked(_b.Record):
     to: Final[str | None]
     reason: Final[str]
-    conflict_count: Final[float | None]
+    conflict_count: Final[int | None]
     paths: Final[tuple[str, ...] | None]
-    def __init__(self, *, to: str | None = ..., reason: str, conflict_count: float | None = ..., paths: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, to: str | None = ..., reason: str = ..., conflict_count: float | None = ..., paths: _b.Texts | None = ...) -> ArtifactOutputPathTypeBlocked: ...
+    def __init__(self, *, to: str | None = ..., reason: str, conflict_count: int | None = ..., paths: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, to: str | None = ..., reason: str = ..., conflict_count: int | None = ..., paths: _b.Texts | None = ...) -> ArtifactOutputPathTypeBlocked: ...
 
 class ArtifactOutputPin(_b.Record):
-    pin: Final[ArtifactOutputPin2]
-    def __init__(self, *, pin: ArtifactOutputPin2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pin: ArtifactOutputPin2 = ...) -> ArtifactOutputPin: ...
+    pin: Final[ArtifactOutputPinDetails]
+    def __init__(self, *, pin: ArtifactOutputPinDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, pin: ArtifactOutputPinDetails = ...) -> ArtifactOutputPin: ...
 
-class ArtifactOutputPin2(_b.Record):
+class ArtifactOutputPinDetails(_b.Record):
     action: Final[Literal["pin", "unpin"]]
     url: Final[str]
     pinned: Final[bool]
     title: Final[str | None]
     def __init__(self, *, action: Literal["pin", "unpin"], url: str, pinned: bool, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["pin", "unpin"] = ..., url: str = ..., pinned: bool = ..., title: str | None = ...) -> ArtifactOutputPin2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["pin", "unpin"] = ..., url: str = ..., pinned: bool = ..., title: str | None = ...) -> ArtifactOutputPinDetails: ...
 
 class ArtifactOutputPreview(_b.Record):
-    preview: Final[ArtifactOutputPreview2]
-    def __init__(self, *, preview: ArtifactOutputPreview2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, preview: ArtifactOutputPreview2 = ...) -> ArtifactOutputPreview: ...
+    preview: Final[ArtifactOutputPreviewDetails]
+    def __init__(self, *, preview: ArtifactOutputPreviewDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, preview: ArtifactOutputPreviewDetails = ...) -> ArtifactOutputPreview: ...
 
-class ArtifactOutputPreview2(_b.Record):
+class ArtifactOutputPreviewDetails(_b.Record):
     file: Final[str]
-    bytes: Final[float]
+    bytes: Final[int]
     widths: Final[tuple[float, ...]]
     themes: Final[tuple[str, ...]]
-    shots: Final[tuple[ArtifactOutputPreview2ShotsItem, ...]]
-    issues: Final[tuple[ArtifactOutputPreview2IssuesItem, ...]]
+    shots: Final[tuple[ArtifactOutputPreviewDetailsShotsItem, ...]]
+    issues: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...]]
     issuesDropped: Final[float | None]
     renderError: Final[str | None]
-    def __init__(self, *, file: str, bytes: float, widths: Sequence[float], themes: _b.Texts, shots: Sequence[ArtifactOutputPreview2ShotsItem], issues: Sequence[ArtifactOutputPreview2IssuesItem], issuesDropped: float | None = ..., renderError: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file: str = ..., bytes: float = ..., widths: Sequence[float] = ..., themes: _b.Texts = ..., shots: Sequence[ArtifactOutputPreview2ShotsItem] = ..., issues: Sequence[ArtifactOutputPreview2IssuesItem] = ..., issuesDropped: float | None = ..., renderError: str | None = ...) -> ArtifactOutputPreview2: ...
+    def __init__(self, *, file: str, bytes: int, widths: Sequence[float], themes: _b.Texts, shots: Sequence[ArtifactOutputPreviewDetailsShotsItem], issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem], issuesDropped: float | None = ..., renderError: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file: str = ..., bytes: int = ..., widths: Sequence[float] = ..., themes: _b.Texts = ..., shots: Sequence[ArtifactOutputPreviewDetailsShotsItem] = ..., issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem] = ..., issuesDropped: float | None = ..., renderError: str | None = ...) -> ArtifactOutputPreviewDetails: ...
 
-class ArtifactOutputPreview2IssuesItem(_b.Record):
+class ArtifactOutputPreviewDetailsIssuesItem(_b.Record):
     kind: Final[str]
     text: Final[str]
     def __init__(self, *, kind: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: str = ..., text: str = ...) -> ArtifactOutputPreview2IssuesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, kind: str = ..., text: str = ...) -> ArtifactOutputPreviewDetailsIssuesItem: ...
 
-class ArtifactOutputPreview2ShotsItem(_b.Record):
+class ArtifactOutputPreviewDetailsShotsItem(_b.Record):
     width: Final[float]
     theme: Final[str]
     height: Final[float | None]
@@ -982,23 +982,23 @@ class ArtifactOutputPreview2ShotsItem(_b.Record):
     base64: Final[str | None]
     error: Final[str | None]
     def __init__(self, *, width: float, theme: str, height: float | None = ..., pageHeight: float | None = ..., path: str | None = ..., base64: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, width: float = ..., theme: str = ..., height: float | None = ..., pageHeight: float | None = ..., path: str | None = ..., base64: str | None = ..., error: str | None = ...) -> ArtifactOutputPreview2ShotsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, width: float = ..., theme: str = ..., height: float | None = ..., pageHeight: float | None = ..., path: str | None = ..., base64: str | None = ..., error: str | None = ...) -> ArtifactOutputPreviewDetailsShotsItem: ...
 
 class ArtifactOutputQuickstart(_b.Record):
-    quickstart: Final[ArtifactOutputQuickstart2]
-    def __init__(self, *, quickstart: ArtifactOutputQuickstart2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, quickstart: ArtifactOutputQuickstart2 = ...) -> ArtifactOutputQuickstart: ...
+    quickstart: Final[ArtifactOutputQuickstartDetails]
+    def __init__(self, *, quickstart: ArtifactOutputQuickstartDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, quickstart: ArtifactOutputQuickstartDetails = ...) -> ArtifactOutputQuickstart: ...
 
-class ArtifactOutputQuickstart2(_b.Record):
+class ArtifactOutputQuickstartDetails(_b.Record):
     intent: Final[str]
-    match: Final[ArtifactOutputQuickstart2Match | None]
+    match: Final[ArtifactOutputQuickstartDetailsMatch | None]
     match_of: Final[float | None]
     ask_first: Final[bool | None]
     types: Final[tuple[ArtifactOutputArtifactTypesItem, ...] | None]
     types_more: Final[bool | None]
-    dashboard_type: Final[ArtifactOutputQuickstart2DashboardType | None]
-    motion_type: Final[ArtifactOutputQuickstart2DashboardType | None]
-    whiteboard_type: Final[ArtifactOutputQuickstart2DashboardType | None]
+    dashboard_type: Final[ArtifactOutputQuickstartDetailsDashboardType | None]
+    motion_type: Final[ArtifactOutputQuickstartDetailsDashboardType | None]
+    whiteboard_type: Final[ArtifactOutputQuickstartDetailsDashboardType | None]
     types_unavailable: Final[bool | None]
     types_ruled: Final[bool | None]
     types_ambiguous: Final[bool | None]
@@ -1011,80 +1011,69 @@ class ArtifactOutputQuickstart2(_b.Record):
     design_systems_off: Final[bool | None]
     design_system: Final[ArtifactOutputCreatedFromTypeDesignSystem | None]
     design_guidance: Final[bool | None]
-    start_kit: Final[ArtifactOutputQuickstart2StartKit | None]
-    def __init__(self, *, intent: str, match: ArtifactOutputQuickstart2Match | None = ..., match_of: float | None = ..., ask_first: bool | None = ..., types: Sequence[ArtifactOutputArtifactTypesItem] | None = ..., types_more: bool | None = ..., dashboard_type: ArtifactOutputQuickstart2DashboardType | None = ..., motion_type: ArtifactOutputQuickstart2DashboardType | None = ..., whiteboard_type: ArtifactOutputQuickstart2DashboardType | None = ..., types_unavailable: bool | None = ..., types_ruled: bool | None = ..., types_ambiguous: bool | None = ..., types_partial: bool | None = ..., types_note: str | None = ..., types_hooked: bool | None = ..., docs_connector: bool | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_systems_off: bool | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ..., design_guidance: bool | None = ..., start_kit: ArtifactOutputQuickstart2StartKit | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, intent: str = ..., match: ArtifactOutputQuickstart2Match | None = ..., match_of: float | None = ..., ask_first: bool | None = ..., types: Sequence[ArtifactOutputArtifactTypesItem] | None = ..., types_more: bool | None = ..., dashboard_type: ArtifactOutputQuickstart2DashboardType | None = ..., motion_type: ArtifactOutputQuickstart2DashboardType | None = ..., whiteboard_type: ArtifactOutputQuickstart2DashboardType | None = ..., types_unavailable: bool | None = ..., types_ruled: bool | None = ..., types_ambiguous: bool | None = ..., types_partial: bool | None = ..., types_note: str | None = ..., types_hooked: bool | None = ..., docs_connector: bool | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_systems_off: bool | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ..., design_guidance: bool | None = ..., start_kit: ArtifactOutputQuickstart2StartKit | None = ...) -> ArtifactOutputQuickstart2: ...
+    start_kit: Final[ArtifactOutputQuickstartDetailsStartKit | None]
+    def __init__(self, *, intent: str, match: ArtifactOutputQuickstartDetailsMatch | None = ..., match_of: float | None = ..., ask_first: bool | None = ..., types: Sequence[ArtifactOutputArtifactTypesItem] | None = ..., types_more: bool | None = ..., dashboard_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., motion_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., whiteboard_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., types_unavailable: bool | None = ..., types_ruled: bool | None = ..., types_ambiguous: bool | None = ..., types_partial: bool | None = ..., types_note: str | None = ..., types_hooked: bool | None = ..., docs_connector: bool | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_systems_off: bool | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ..., design_guidance: bool | None = ..., start_kit: ArtifactOutputQuickstartDetailsStartKit | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, intent: str = ..., match: ArtifactOutputQuickstartDetailsMatch | None = ..., match_of: float | None = ..., ask_first: bool | None = ..., types: Sequence[ArtifactOutputArtifactTypesItem] | None = ..., types_more: bool | None = ..., dashboard_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., motion_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., whiteboard_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., types_unavailable: bool | None = ..., types_ruled: bool | None = ..., types_ambiguous: bool | None = ..., types_partial: bool | None = ..., types_note: str | None = ..., types_hooked: bool | None = ..., docs_connector: bool | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_systems_off: bool | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ..., design_guidance: bool | None = ..., start_kit: ArtifactOutputQuickstartDetailsStartKit | None = ...) -> ArtifactOutputQuickstartDetails: ...
 
-class ArtifactOutputQuickstart2DashboardType(_b.Record):
+class ArtifactOutputQuickstartDetailsDashboardType(_b.Record):
     title: Final[str]
     type_url: Final[str]
     description: Final[str | None]
     tier: Final[str | None]
     third_party: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> ArtifactOutputQuickstart2DashboardType: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> ArtifactOutputQuickstartDetailsDashboardType: ...
 
-class ArtifactOutputQuickstart2Match(_b.Record):
+class ArtifactOutputQuickstartDetailsMatch(_b.Record):
     title: Final[str]
     type_url: Final[str]
     description: Final[str | None]
     tier: Final[str | None]
     third_party: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> ArtifactOutputQuickstart2Match: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> ArtifactOutputQuickstartDetailsMatch: ...
 
-class ArtifactOutputQuickstart2StartKit(_b.Record):
-    type: Final[ArtifactOutputQuickstart2StartKitType | None]
+class ArtifactOutputQuickstartDetailsStartKit(_b.Record):
+    type: Final[ArtifactOutputQuickstartDetailsStartKitType | None]
     system_url: Final[str | None]
-    system: Final[ArtifactOutputQuickstart2StartKitSystem | None]
+    system: Final[ArtifactOutputQuickstartDetailsStartKitSystem | None]
     skill_in_result: Final[bool]
     capabilities_skill: Final[bool]
-    def __init__(self, *, type: ArtifactOutputQuickstart2StartKitType | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstart2StartKitSystem | None = ..., skill_in_result: bool, capabilities_skill: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: ArtifactOutputQuickstart2StartKitType | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstart2StartKitSystem | None = ..., skill_in_result: bool = ..., capabilities_skill: bool = ...) -> ArtifactOutputQuickstart2StartKit: ...
+    def __init__(self, *, type: ArtifactOutputQuickstartDetailsStartKitType | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstartDetailsStartKitSystem | None = ..., skill_in_result: bool, capabilities_skill: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: ArtifactOutputQuickstartDetailsStartKitType | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstartDetailsStartKitSystem | None = ..., skill_in_result: bool = ..., capabilities_skill: bool = ...) -> ArtifactOutputQuickstartDetailsStartKit: ...
 
-class ArtifactOutputQuickstart2StartKitSystem(_b.Record):
+class ArtifactOutputQuickstartDetailsStartKitSystem(_b.Record):
     dir: Final[str]
-    files: Final[tuple[ArtifactOutputQuickstart2StartKitTypeFilesItem, ...]]
-    skipped: Final[tuple[ArtifactOutputQuickstart2StartKitTypeSkippedItem, ...]]
-    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstart2StartKitTypeFilesItem], skipped: Sequence[ArtifactOutputQuickstart2StartKitTypeSkippedItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, dir: str = ..., files: Sequence[ArtifactOutputQuickstart2StartKitTypeFilesItem] = ..., skipped: Sequence[ArtifactOutputQuickstart2StartKitTypeSkippedItem] = ...) -> ArtifactOutputQuickstart2StartKitSystem: ...
+    files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
+    skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
+    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, dir: str = ..., files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem] = ..., skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem] = ...) -> ArtifactOutputQuickstartDetailsStartKitSystem: ...
 
-class ArtifactOutputQuickstart2StartKitType(_b.Record):
+class ArtifactOutputQuickstartDetailsStartKitType(_b.Record):
     dir: Final[str]
-    files: Final[tuple[ArtifactOutputQuickstart2StartKitTypeFilesItem, ...]]
-    skipped: Final[tuple[ArtifactOutputQuickstart2StartKitTypeSkippedItem, ...]]
-    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstart2StartKitTypeFilesItem], skipped: Sequence[ArtifactOutputQuickstart2StartKitTypeSkippedItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, dir: str = ..., files: Sequence[ArtifactOutputQuickstart2StartKitTypeFilesItem] = ..., skipped: Sequence[ArtifactOutputQuickstart2StartKitTypeSkippedItem] = ...) -> ArtifactOutputQuickstart2StartKitType: ...
+    files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
+    skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
+    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, dir: str = ..., files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem] = ..., skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem] = ...) -> ArtifactOutputQuickstartDetailsStartKitType: ...
 
-class ArtifactOutputQuickstart2StartKitTypeFilesItem(_b.Record):
+class ArtifactOutputQuickstartDetailsStartKitTypeFilesItem(_b.Record):
     path: Final[str]
-    bytes: Final[float]
-    def __init__(self, *, path: str, bytes: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., bytes: float = ...) -> ArtifactOutputQuickstart2StartKitTypeFilesItem: ...
+    bytes: Final[int]
+    def __init__(self, *, path: str, bytes: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., bytes: int = ...) -> ArtifactOutputQuickstartDetailsStartKitTypeFilesItem: ...
 
-class ArtifactOutputQuickstart2StartKitTypeSkippedItem(_b.Record):
+class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem(_b.Record):
     path: Final[str]
     reason: Final[str]
     def __init__(self, *, path: str, reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., reason: str = ...) -> ArtifactOutputQuickstart2StartKitTypeSkippedItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., reason: str = ...) -> ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem: ...
 
 class ArtifactOutputRead(_b.Record):
-    read: Final[ArtifactOutputRead2]
+    read: Final[ArtifactOutputReadDetails]
     owned: Final[bool | None]
     artifactRead: Final[ArtifactOutputReadArtifactRead | None]
-    def __init__(self, *, read: ArtifactOutputRead2, owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, read: ArtifactOutputRead2 = ..., owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> ArtifactOutputRead: ...
-
-class ArtifactOutputRead2(_b.Record):
-    url: Final[str]
-    bytes: Final[float]
-    code: Final[float]
-    codeText: Final[str]
-    result: Final[str]
-    durationMs: Final[float]
-    title: Final[str | None]
-    def __init__(self, *, url: str, bytes: float, code: float, codeText: str, result: str, durationMs: float, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., bytes: float = ..., code: float = ..., codeText: str = ..., result: str = ..., durationMs: float = ..., title: str | None = ...) -> ArtifactOutputRead2: ...
+    def __init__(self, *, read: ArtifactOutputReadDetails, owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, read: ArtifactOutputReadDetails = ..., owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> ArtifactOutputRead: ...
 
 class ArtifactOutputReadArtifactRead(_b.Record):
     slug: Final[str]
@@ -1092,6 +1081,17 @@ class ArtifactOutputReadArtifactRead(_b.Record):
     seeded: Final[Literal[False] | None]
     def __init__(self, *, slug: str, ver: str | None = ..., seeded: Literal[False] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, slug: str = ..., ver: str | None = ..., seeded: Literal[False] | None = ...) -> ArtifactOutputReadArtifactRead: ...
+
+class ArtifactOutputReadDetails(_b.Record):
+    url: Final[str]
+    bytes: Final[int]
+    code: Final[int]
+    codeText: Final[str]
+    result: Final[str]
+    durationMs: Final[float]
+    title: Final[str | None]
+    def __init__(self, *, url: str, bytes: int, code: int, codeText: str, result: str, durationMs: float, title: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., bytes: int = ..., code: int = ..., codeText: str = ..., result: str = ..., durationMs: float = ..., title: str | None = ...) -> ArtifactOutputReadDetails: ...
 
 class ArtifactOutputReplied(_b.Record):
     replied: Final[bool]
@@ -1108,11 +1108,11 @@ class ArtifactOutputReplied(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, replied: bool = ..., thread_id: str = ..., comment_id: str | None = ..., replayed: bool | None = ..., not_activated: bool | None = ..., summon_answered: bool | None = ..., summon_foreign: bool | None = ..., already_answered: bool | None = ..., page_owns_threads: bool | None = ..., standing_reply_id: str | None = ...) -> ArtifactOutputReplied: ...
 
 class ArtifactOutputResumeReplies(_b.Record):
-    resume_replies: Final[ArtifactOutputResumeReplies2]
-    def __init__(self, *, resume_replies: ArtifactOutputResumeReplies2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, resume_replies: ArtifactOutputResumeReplies2 = ...) -> ArtifactOutputResumeReplies: ...
+    resume_replies: Final[ArtifactOutputResumeRepliesDetails]
+    def __init__(self, *, resume_replies: ArtifactOutputResumeRepliesDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, resume_replies: ArtifactOutputResumeRepliesDetails = ...) -> ArtifactOutputResumeReplies: ...
 
-class ArtifactOutputResumeReplies2(_b.Record):
+class ArtifactOutputResumeRepliesDetails(_b.Record):
     url: Final[str]
     resumed: Final[bool]
     outcome: Final[str]
@@ -1122,39 +1122,39 @@ class ArtifactOutputResumeReplies2(_b.Record):
     in_place: Final[bool | None]
     connecting: Final[bool | None]
     def __init__(self, *, url: str, resumed: bool, outcome: str, reason: str | None = ..., task_id: str | None = ..., stop_kind: str | None = ..., in_place: bool | None = ..., connecting: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., resumed: bool = ..., outcome: str = ..., reason: str | None = ..., task_id: str | None = ..., stop_kind: str | None = ..., in_place: bool | None = ..., connecting: bool | None = ...) -> ArtifactOutputResumeReplies2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., resumed: bool = ..., outcome: str = ..., reason: str | None = ..., task_id: str | None = ..., stop_kind: str | None = ..., in_place: bool | None = ..., connecting: bool | None = ...) -> ArtifactOutputResumeRepliesDetails: ...
 
 class ArtifactOutputRoomSend(_b.Record):
-    room_send: Final[ArtifactOutputRoomSend2]
-    def __init__(self, *, room_send: ArtifactOutputRoomSend2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, room_send: ArtifactOutputRoomSend2 = ...) -> ArtifactOutputRoomSend: ...
+    room_send: Final[ArtifactOutputRoomSendDetails]
+    def __init__(self, *, room_send: ArtifactOutputRoomSendDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, room_send: ArtifactOutputRoomSendDetails = ...) -> ArtifactOutputRoomSend: ...
 
-class ArtifactOutputRoomSend2(_b.Record):
+class ArtifactOutputRoomSendDetails(_b.Record):
     url: Final[str]
     topic: Final[str]
     delivered: Final[bool]
     peers: Final[float | None]
     reason: Final[str | None]
     def __init__(self, *, url: str, topic: str, delivered: bool, peers: float | None = ..., reason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., topic: str = ..., delivered: bool = ..., peers: float | None = ..., reason: str | None = ...) -> ArtifactOutputRoomSend2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., topic: str = ..., delivered: bool = ..., peers: float | None = ..., reason: str | None = ...) -> ArtifactOutputRoomSendDetails: ...
 
 class ArtifactOutputShared(_b.Record):
-    shared: Final[ArtifactOutputShared2]
-    def __init__(self, *, shared: ArtifactOutputShared2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, shared: ArtifactOutputShared2 = ...) -> ArtifactOutputShared: ...
+    shared: Final[ArtifactOutputSharedDetails]
+    def __init__(self, *, shared: ArtifactOutputSharedDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, shared: ArtifactOutputSharedDetails = ...) -> ArtifactOutputShared: ...
 
-class ArtifactOutputShared2(_b.Record):
+class ArtifactOutputSharedDetails(_b.Record):
     url: Final[str]
     mode: Final[str]
     access: Final[str]
     read_mode: Final[str]
-    added: Final[float]
+    added: Final[int]
     editors: Final[float | None]
     unchanged: Final[bool | None]
     org_name: Final[str | None]
     title: Final[str | None]
-    def __init__(self, *, url: str, mode: str, access: str, read_mode: str, added: float, editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., mode: str = ..., access: str = ..., read_mode: str = ..., added: float = ..., editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> ArtifactOutputShared2: ...
+    def __init__(self, *, url: str, mode: str, access: str, read_mode: str, added: int, editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., mode: str = ..., access: str = ..., read_mode: str = ..., added: int = ..., editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> ArtifactOutputSharedDetails: ...
 
 class ArtifactOutputThreadResolved(_b.Record):
     thread_resolved: Final[bool]
@@ -1176,10 +1176,10 @@ class ArtifactOutputThreads(_b.Record):
     outside_org: Final[bool | None]
     outsiders_invited: Final[Literal[True] | None]
     page_owns_threads: Final[bool | None]
-    names: Final[_sh.ArtifactInputWritesItemData | None]
+    names: Final[_sh.NoDeclaredFields | None]
     threads: Final[tuple[ArtifactOutputThreadsItem, ...]]
-    def __init__(self, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sh.ArtifactInputWritesItemData | None = ..., threads: Sequence[ArtifactOutputThreadsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sh.ArtifactInputWritesItemData | None = ..., threads: Sequence[ArtifactOutputThreadsItem] = ...) -> ArtifactOutputThreads: ...
+    def __init__(self, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sh.NoDeclaredFields | None = ..., threads: Sequence[ArtifactOutputThreadsItem]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sh.NoDeclaredFields | None = ..., threads: Sequence[ArtifactOutputThreadsItem] = ...) -> ArtifactOutputThreads: ...
 
 class ArtifactOutputThreadsItem(_b.Record):
     id: Final[str]
@@ -1225,11 +1225,11 @@ class ArtifactOutputThreadsItemCommentsItem(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., account: str = ..., role: str | None = ..., text: str = ..., created_at: str | None = ..., sent_to_claude: bool | None = ..., sent_to_claude_degraded: bool | None = ..., sent_by_viewer: bool | None = ..., posted_by_artifact: bool | None = ..., awaiting_reply: bool | None = ..., presence: str | None = ..., access: str | None = ..., outside: Literal[True] | None = ...) -> ArtifactOutputThreadsItemCommentsItem: ...
 
 class ArtifactOutputTypeInstances(_b.Record):
-    type_instances: Final[ArtifactOutputTypeInstances2]
-    def __init__(self, *, type_instances: ArtifactOutputTypeInstances2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type_instances: ArtifactOutputTypeInstances2 = ...) -> ArtifactOutputTypeInstances: ...
+    type_instances: Final[ArtifactOutputTypeInstancesDetails]
+    def __init__(self, *, type_instances: ArtifactOutputTypeInstancesDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type_instances: ArtifactOutputTypeInstancesDetails = ...) -> ArtifactOutputTypeInstances: ...
 
-class ArtifactOutputTypeInstances2(_b.Record):
+class ArtifactOutputTypeInstancesDetails(_b.Record):
     type: Final[str | None]
     type_url: Final[str | None]
     scope: Final[str]
@@ -1240,25 +1240,25 @@ class ArtifactOutputTypeInstances2(_b.Record):
     unavailable: Final[bool | None]
     user_none: Final[bool | None]
     def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: str | None = ..., type_url: str | None = ..., scope: str = ..., instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem] = ..., more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> ArtifactOutputTypeInstances2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: str | None = ..., type_url: str | None = ..., scope: str = ..., instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem] = ..., more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> ArtifactOutputTypeInstancesDetails: ...
 
 class ArtifactOutputUnwatch(_b.Record):
-    unwatch: Final[ArtifactOutputUnwatch2]
-    def __init__(self, *, unwatch: ArtifactOutputUnwatch2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, unwatch: ArtifactOutputUnwatch2 = ...) -> ArtifactOutputUnwatch: ...
+    unwatch: Final[ArtifactOutputUnwatchDetails]
+    def __init__(self, *, unwatch: ArtifactOutputUnwatchDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, unwatch: ArtifactOutputUnwatchDetails = ...) -> ArtifactOutputUnwatch: ...
 
-class ArtifactOutputUnwatch2(_b.Record):
+class ArtifactOutputUnwatchDetails(_b.Record):
     url: Final[str]
     was_watching: Final[bool]
     def __init__(self, *, url: str, was_watching: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., was_watching: bool = ...) -> ArtifactOutputUnwatch2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., was_watching: bool = ...) -> ArtifactOutputUnwatchDetails: ...
 
 class ArtifactOutputVerify(_b.Record):
-    verify: Final[ArtifactOutputVerify2]
-    def __init__(self, *, verify: ArtifactOutputVerify2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, verify: ArtifactOutputVerify2 = ...) -> ArtifactOutputVerify: ...
+    verify: Final[ArtifactOutputVerifyDetails]
+    def __init__(self, *, verify: ArtifactOutputVerifyDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, verify: ArtifactOutputVerifyDetails = ...) -> ArtifactOutputVerify: ...
 
-class ArtifactOutputVerify2(_b.Record):
+class ArtifactOutputVerifyDetails(_b.Record):
     url: Final[str]
     ver: Final[str]
     state: Final[str]
@@ -1268,14 +1268,14 @@ class ArtifactOutputVerify2(_b.Record):
     waited: Final[bool | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, url: str, ver: str, state: str, entries: Sequence[object], truncated: bool | None = ..., dropped: float | None = ..., waited: bool | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., ver: str = ..., state: str = ..., entries: Sequence[object] = ..., truncated: bool | None = ..., dropped: float | None = ..., waited: bool | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputVerify2: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., ver: str = ..., state: str = ..., entries: Sequence[object] = ..., truncated: bool | None = ..., dropped: float | None = ..., waited: bool | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputVerifyDetails: ...
 
 class ArtifactOutputWatch(_b.Record):
-    watch: Final[ArtifactOutputWatch2]
-    def __init__(self, *, watch: ArtifactOutputWatch2) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, watch: ArtifactOutputWatch2 = ...) -> ArtifactOutputWatch: ...
+    watch: Final[ArtifactOutputWatchDetails]
+    def __init__(self, *, watch: ArtifactOutputWatchDetails) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, watch: ArtifactOutputWatchDetails = ...) -> ArtifactOutputWatch: ...
 
-class ArtifactOutputWatch2(_b.Record):
+class ArtifactOutputWatchDetails(_b.Record):
     url: Final[str]
     watching: Final[bool]
     outcome: Final[str]
@@ -1292,12 +1292,12 @@ class ArtifactOutputWatch2(_b.Record):
     rail: Final[str | None]
     trigger_id: Final[str | None]
     durable_since: Final[str | None]
-    status: Final[float | None]
+    status: Final[int | None]
     detail: Final[str | None]
     note: Final[str | None]
     events: Final[tuple[str, ...] | None]
-    def __init__(self, *, url: str, watching: bool, outcome: str, reason: str | None = ..., durable_skip_reason: str | None = ..., task_id: str | None = ..., since: float | None = ..., token_expires_at: float | None = ..., auto_reply: str | None = ..., can_edit: bool | None = ..., user_turn: bool | None = ..., named_by_user: bool | None = ..., replies_declined: bool | None = ..., rail: str | None = ..., trigger_id: str | None = ..., durable_since: str | None = ..., status: float | None = ..., detail: str | None = ..., note: str | None = ..., events: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., watching: bool = ..., outcome: str = ..., reason: str | None = ..., durable_skip_reason: str | None = ..., task_id: str | None = ..., since: float | None = ..., token_expires_at: float | None = ..., auto_reply: str | None = ..., can_edit: bool | None = ..., user_turn: bool | None = ..., named_by_user: bool | None = ..., replies_declined: bool | None = ..., rail: str | None = ..., trigger_id: str | None = ..., durable_since: str | None = ..., status: float | None = ..., detail: str | None = ..., note: str | None = ..., events: _b.Texts | None = ...) -> ArtifactOutputWatch2: ...
+    def __init__(self, *, url: str, watching: bool, outcome: str, reason: str | None = ..., durable_skip_reason: str | None = ..., task_id: str | None = ..., since: float | None = ..., token_expires_at: float | None = ..., auto_reply: str | None = ..., can_edit: bool | None = ..., user_turn: bool | None = ..., named_by_user: bool | None = ..., replies_declined: bool | None = ..., rail: str | None = ..., trigger_id: str | None = ..., durable_since: str | None = ..., status: int | None = ..., detail: str | None = ..., note: str | None = ..., events: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., watching: bool = ..., outcome: str = ..., reason: str | None = ..., durable_skip_reason: str | None = ..., task_id: str | None = ..., since: float | None = ..., token_expires_at: float | None = ..., auto_reply: str | None = ..., can_edit: bool | None = ..., user_turn: bool | None = ..., named_by_user: bool | None = ..., replies_declined: bool | None = ..., rail: str | None = ..., trigger_id: str | None = ..., durable_since: str | None = ..., status: int | None = ..., detail: str | None = ..., note: str | None = ..., events: _b.Texts | None = ...) -> ArtifactOutputWatchDetails: ...
 
 class ArtifactOutputWatches(_b.Record):
     watches: Final[tuple[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemLiveStopped, ...]]
@@ -1362,13 +1362,13 @@ class ArtifactOutputWatchesItemTaskId(_b.Record):
 
 class AskUserQuestionOutput(_b.Record):
     questions: Final[tuple[AskUserQuestionOutputQuestionsItem, ...]]
-    answers: Final[_sh.ArtifactInputWritesItemData]
+    answers: Final[_sh.NoDeclaredFields]
     response: Final[str | None]
-    annotations: Final[_sh.ArtifactInputWritesItemData | None]
+    annotations: Final[_sh.NoDeclaredFields | None]
     afkTimeoutMs: Final[float | None]
     followUp: Final[bool | None]
-    def __init__(self, *, questions: Sequence[AskUserQuestionOutputQuestionsItem], answers: _sh.ArtifactInputWritesItemData, response: str | None = ..., annotations: _sh.ArtifactInputWritesItemData | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, questions: Sequence[AskUserQuestionOutputQuestionsItem] = ..., answers: _sh.ArtifactInputWritesItemData = ..., response: str | None = ..., annotations: _sh.ArtifactInputWritesItemData | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> AskUserQuestionOutput: ...
+    def __init__(self, *, questions: Sequence[AskUserQuestionOutputQuestionsItem], answers: _sh.NoDeclaredFields, response: str | None = ..., annotations: _sh.NoDeclaredFields | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, questions: Sequence[AskUserQuestionOutputQuestionsItem] = ..., answers: _sh.NoDeclaredFields = ..., response: str | None = ..., annotations: _sh.NoDeclaredFields | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> AskUserQuestionOutput: ...
 
 class AskUserQuestionOutputQuestionsItem(_b.Record):
     question: Final[str]
@@ -1422,7 +1422,7 @@ class BashOutput(_b.Record):
     noOutputExpected: Final[bool | None]
     structuredContent: Final[tuple[object, ...] | None]
     persistedOutputPath: Final[str | None]
-    persistedOutputSize: Final[float | None]
+    persistedOutputSize: Final[int | None]
     unsavedOutputNote: Final[str | None]
     stdoutHoldsOutputEnd: Final[bool | None]
     memoryLimitNote: Final[str | None]
@@ -1434,12 +1434,12 @@ class BashOutput(_b.Record):
     viewedImagePaths: Final[tuple[str, ...] | None]
     savedMemories: Final[BashOutputSavedMemories | None]
     hiddenRunFailure: Final[Literal["other", "tests"] | None]
-    def __init__(self, *, stdout: str, stderr: str, rawOutputPath: str | None = ..., interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: float | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | None = ..., bashEditDiff: BashOutputBashEditDiff | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, stdout: str = ..., stderr: str = ..., rawOutputPath: str | None = ..., interrupted: bool = ..., isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: float | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | None = ..., bashEditDiff: BashOutputBashEditDiff | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> BashOutput: ...
+    def __init__(self, *, stdout: str, stderr: str, rawOutputPath: str | None = ..., interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: int | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | None = ..., bashEditDiff: BashOutputBashEditDiff | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, stdout: str = ..., stderr: str = ..., rawOutputPath: str | None = ..., interrupted: bool = ..., isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: int | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | None = ..., bashEditDiff: BashOutputBashEditDiff | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> BashOutput: ...
 
 class BashOutputBashEditDiff(_b.Record):
     files: Final[tuple[BashOutputBashEditDiffFilesItem, ...]]
-    moreFiles: Final[float]
+    moreFiles: Final[int]
     changedFiles: Final[tuple[str, ...] | None]
     changedLines: Final[tuple[BashOutputBashEditDiffChangedLinesItem | None, ...] | None]
     createdFiles: Final[tuple[str, ...] | None]
@@ -1447,31 +1447,22 @@ class BashOutputBashEditDiff(_b.Record):
     unavailable: Final[Literal[True] | None]
     skipped: Final[Literal[True] | None]
     shared: Final[Literal[True] | None]
-    def __init__(self, *, files: Sequence[BashOutputBashEditDiffFilesItem], moreFiles: float, changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, files: Sequence[BashOutputBashEditDiffFilesItem] = ..., moreFiles: float = ..., changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> BashOutputBashEditDiff: ...
+    def __init__(self, *, files: Sequence[BashOutputBashEditDiffFilesItem], moreFiles: int, changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, files: Sequence[BashOutputBashEditDiffFilesItem] = ..., moreFiles: int = ..., changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> BashOutputBashEditDiff: ...
 
 class BashOutputBashEditDiffChangedLinesItem(_b.Record):
-    added: Final[float]
-    removed: Final[float]
-    def __init__(self, *, added: float, removed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, added: float = ..., removed: float = ...) -> BashOutputBashEditDiffChangedLinesItem: ...
+    added: Final[int]
+    removed: Final[int]
+    def __init__(self, *, added: int, removed: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, added: int = ..., removed: int = ...) -> BashOutputBashEditDiffChangedLinesItem: ...
 
 class BashOutputBashEditDiffFilesItem(_b.Record):
     filePath: Final[str]
-    hunks: Final[tuple[BashOutputBashEditDiffFilesItemHunksItem, ...]]
+    hunks: Final[tuple[FilePatchHunk, ...]]
     created: Final[Literal[True] | None]
     deleted: Final[Literal[True] | None]
-    def __init__(self, *, filePath: str, hunks: Sequence[BashOutputBashEditDiffFilesItemHunksItem], created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., hunks: Sequence[BashOutputBashEditDiffFilesItemHunksItem] = ..., created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> BashOutputBashEditDiffFilesItem: ...
-
-class BashOutputBashEditDiffFilesItemHunksItem(_b.Record):
-    oldStart: Final[float]
-    oldLines: Final[float]
-    newStart: Final[float]
-    newLines: Final[float]
-    lines: Final[tuple[str, ...]]
-    def __init__(self, *, oldStart: float, oldLines: float, newStart: float, newLines: float, lines: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, oldStart: float = ..., oldLines: float = ..., newStart: float = ..., newLines: float = ..., lines: _b.Texts = ...) -> BashOutputBashEditDiffFilesItemHunksItem: ...
+    def __init__(self, *, filePath: str, hunks: Sequence[FilePatchHunk], created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., hunks: Sequence[FilePatchHunk] = ..., created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> BashOutputBashEditDiffFilesItem: ...
 
 class BashOutputGitOperation(_b.Record):
     commit: Final[BashOutputGitOperationCommit | None]
@@ -1495,12 +1486,12 @@ class BashOutputGitOperationCommit(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, sha: str = ..., kind: Literal["committed", "amended", "cherry-picked"] = ..., branch: str | None = ...) -> BashOutputGitOperationCommit: ...
 
 class BashOutputGitOperationPr(_b.Record):
-    number: Final[float]
+    number: Final[int]
     url: Final[str | None]
     action: Final[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
     changed: Final[bool | None]
-    def __init__(self, *, number: float, url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"], changed: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, number: float = ..., url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"] = ..., changed: bool | None = ...) -> BashOutputGitOperationPr: ...
+    def __init__(self, *, number: int, url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"], changed: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, number: int = ..., url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"] = ..., changed: bool | None = ...) -> BashOutputGitOperationPr: ...
 
 class BashOutputGitOperationPush(_b.Record):
     branch: Final[str]
@@ -1508,16 +1499,21 @@ class BashOutputGitOperationPush(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, branch: str = ...) -> BashOutputGitOperationPush: ...
 
 class BashOutputSavedMemories(_b.Record):
-    added: Final[float]
+    added: Final[int]
     updated: Final[float]
-    def __init__(self, *, added: float, updated: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, added: float = ..., updated: float = ...) -> BashOutputSavedMemories: ...
+    def __init__(self, *, added: int, updated: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, added: int = ..., updated: float = ...) -> BashOutputSavedMemories: ...
 
 class CodeHostOutput(_b.Record):
     isDone: Final[bool]
     words: Final[str]
     def __init__(self, *, isDone: bool, words: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, isDone: bool = ..., words: str = ...) -> CodeHostOutput: ...
+
+class ConnectorListing(_b.Record):
+    name: Final[str | None]
+    def __init__(self, *, name: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ...) -> ConnectorListing: ...
 
 class CronCreateOutput(_b.Record):
     id: Final[str]
@@ -1664,25 +1660,14 @@ class EditOutput(_b.Record):
     oldString: Final[str]
     newString: Final[str]
     originalFile: Final[str | None]
-    structuredPatch: Final[tuple[BashOutputBashEditDiffFilesItemHunksItem, ...]]
+    structuredPatch: Final[tuple[FilePatchHunk, ...]]
     userModified: Final[bool]
     replaceAll: Final[bool]
-    gitDiff: Final[EditOutputGitDiff | None]
+    gitDiff: Final[FileGitDiff | None]
     staged: Final[bool | None]
     stagedWording: Final[Literal["review", "card", "cloud", "linked", "policy"] | None]
-    def __init__(self, *, filePath: str, oldString: str, newString: str, originalFile: str | None, structuredPatch: Sequence[BashOutputBashEditDiffFilesItemHunksItem], userModified: bool, replaceAll: bool, gitDiff: EditOutputGitDiff | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., oldString: str = ..., newString: str = ..., originalFile: str | None = ..., structuredPatch: Sequence[BashOutputBashEditDiffFilesItemHunksItem] = ..., userModified: bool = ..., replaceAll: bool = ..., gitDiff: EditOutputGitDiff | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> EditOutput: ...
-
-class EditOutputGitDiff(_b.Record):
-    filename: Final[str]
-    status: Final[Literal["modified", "added"]]
-    additions: Final[float]
-    deletions: Final[float]
-    changes: Final[float]
-    patch: Final[str]
-    repository: Final[str | None | None]
-    def __init__(self, *, filename: str, status: Literal["modified", "added"], additions: float, deletions: float, changes: float, patch: str, repository: str | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filename: str = ..., status: Literal["modified", "added"] = ..., additions: float = ..., deletions: float = ..., changes: float = ..., patch: str = ..., repository: str | None | None = ...) -> EditOutputGitDiff: ...
+    def __init__(self, *, filePath: str, oldString: str, newString: str, originalFile: str | None, structuredPatch: Sequence[FilePatchHunk], userModified: bool, replaceAll: bool, gitDiff: FileGitDiff | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., oldString: str = ..., newString: str = ..., originalFile: str | None = ..., structuredPatch: Sequence[FilePatchHunk] = ..., userModified: bool = ..., replaceAll: bool = ..., gitDiff: FileGitDiff | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> EditOutput: ...
 
 class EnableMcpClaudeInChromeOutput(_b.Record):
     message: Final[str]
@@ -1736,7 +1721,7 @@ class ExitWorktreeOutput(_b.Record):
     worktreePath: Final[str]
     worktreeBranch: Final[str | None]
     tmuxSessionName: Final[str | None]
-    discardedFiles: Final[float | None]
+    discardedFiles: Final[int | None]
     discardedCommits: Final[float | None]
     restoredCwd: Final[str | None]
     originalCwdMissing: Final[bool | None]
@@ -1745,8 +1730,8 @@ class ExitWorktreeOutput(_b.Record):
     message: Final[str]
     releaseNote: Final[str | None]
     sandboxNote: Final[str | None]
-    def __init__(self, *, action: Literal["remove", "keep"], originalCwd: str, worktreePath: str, worktreeBranch: str | None = ..., tmuxSessionName: str | None = ..., discardedFiles: float | None = ..., discardedCommits: float | None = ..., restoredCwd: str | None = ..., originalCwdMissing: bool | None = ..., removed: bool | None = ..., removalNote: str | None = ..., message: str, releaseNote: str | None = ..., sandboxNote: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["remove", "keep"] = ..., originalCwd: str = ..., worktreePath: str = ..., worktreeBranch: str | None = ..., tmuxSessionName: str | None = ..., discardedFiles: float | None = ..., discardedCommits: float | None = ..., restoredCwd: str | None = ..., originalCwdMissing: bool | None = ..., removed: bool | None = ..., removalNote: str | None = ..., message: str = ..., releaseNote: str | None = ..., sandboxNote: str | None = ...) -> ExitWorktreeOutput: ...
+    def __init__(self, *, action: Literal["remove", "keep"], originalCwd: str, worktreePath: str, worktreeBranch: str | None = ..., tmuxSessionName: str | None = ..., discardedFiles: int | None = ..., discardedCommits: float | None = ..., restoredCwd: str | None = ..., originalCwdMissing: bool | None = ..., removed: bool | None = ..., removalNote: str | None = ..., message: str, releaseNote: str | None = ..., sandboxNote: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["remove", "keep"] = ..., originalCwd: str = ..., worktreePath: str = ..., worktreeBranch: str | None = ..., tmuxSessionName: str | None = ..., discardedFiles: int | None = ..., discardedCommits: float | None = ..., restoredCwd: str | None = ..., originalCwdMissing: bool | None = ..., removed: bool | None = ..., removalNote: str | None = ..., message: str = ..., releaseNote: str | None = ..., sandboxNote: str | None = ...) -> ExitWorktreeOutput: ...
 
 class FetchInboxMessageOutput(_b.Record):
     ok: Final[bool]
@@ -1763,6 +1748,26 @@ class FetchInboxMessageOutput(_b.Record):
     reason: Final[str | None]
     def __init__(self, *, ok: bool, file_id: str | None = ..., message_id: str | None = ..., enveloped_text: str | None = ..., body: str | None = ..., sender_display: str | None = ..., sender_kind: str | None = ..., source: str | None = ..., slack_permalink: str | None = ..., received_at: str | None = ..., attachments_prefix: str | None = ..., reason: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, ok: bool = ..., file_id: str | None = ..., message_id: str | None = ..., enveloped_text: str | None = ..., body: str | None = ..., sender_display: str | None = ..., sender_kind: str | None = ..., source: str | None = ..., slack_permalink: str | None = ..., received_at: str | None = ..., attachments_prefix: str | None = ..., reason: str | None = ...) -> FetchInboxMessageOutput: ...
+
+class FileGitDiff(_b.Record):
+    filename: Final[str]
+    status: Final[Literal["modified", "added"]]
+    additions: Final[int]
+    deletions: Final[int]
+    changes: Final[int]
+    patch: Final[str]
+    repository: Final[str | None | None]
+    def __init__(self, *, filename: str, status: Literal["modified", "added"], additions: int, deletions: int, changes: int, patch: str, repository: str | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, filename: str = ..., status: Literal["modified", "added"] = ..., additions: int = ..., deletions: int = ..., changes: int = ..., patch: str = ..., repository: str | None | None = ...) -> FileGitDiff: ...
+
+class FilePatchHunk(_b.Record):
+    oldStart: Final[int]
+    oldLines: Final[int]
+    newStart: Final[int]
+    newLines: Final[int]
+    lines: Final[tuple[str, ...]]
+    def __init__(self, *, oldStart: int, oldLines: int, newStart: int, newLines: int, lines: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, oldStart: int = ..., oldLines: int = ..., newStart: int = ..., newLines: int = ..., lines: _b.Texts = ...) -> FilePatchHunk: ...
 
 class GetGoalOutput(_b.Record):
     condition: Final[str | None]
@@ -1791,29 +1796,10 @@ class GetTaskOutputCompleted(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., statusMessage: str = ..., createdAt: str = ..., lastUpdatedAt: str = ..., status: Literal["completed"] = ..., result: GetTaskOutputCompletedResult = ...) -> GetTaskOutputCompleted: ...
 
 class GetTaskOutputCompletedResult(_b.Record):
-    content: Final[tuple[GetTaskOutputCompletedResultContentItemText | GetTaskOutputCompletedResultContentItemImage, ...]]
+    content: Final[tuple[ToolTextBlock | ToolImageBlock, ...]]
     isError: Final[bool]
-    def __init__(self, *, content: Sequence[GetTaskOutputCompletedResultContentItemText | GetTaskOutputCompletedResultContentItemImage], isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, content: Sequence[GetTaskOutputCompletedResultContentItemText | GetTaskOutputCompletedResultContentItemImage] = ..., isError: bool = ...) -> GetTaskOutputCompletedResult: ...
-
-class GetTaskOutputCompletedResultContentItemImage(_b.Record):
-    type: Final[Literal["image"]]
-    source: Final[GetTaskOutputCompletedResultContentItemImageSource]
-    def __init__(self, *, type: Literal["image"] = ..., source: GetTaskOutputCompletedResultContentItemImageSource) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["image"] = ..., source: GetTaskOutputCompletedResultContentItemImageSource = ...) -> GetTaskOutputCompletedResultContentItemImage: ...
-
-class GetTaskOutputCompletedResultContentItemImageSource(_b.Record):
-    type: Final[Literal["base64"]]
-    media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
-    data: Final[str]
-    def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["base64"] = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., data: str = ...) -> GetTaskOutputCompletedResultContentItemImageSource: ...
-
-class GetTaskOutputCompletedResultContentItemText(_b.Record):
-    type: Final[Literal["text"]]
-    text: Final[str]
-    def __init__(self, *, type: Literal["text"] = ..., text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["text"] = ..., text: str = ...) -> GetTaskOutputCompletedResultContentItemText: ...
+    def __init__(self, *, content: Sequence[ToolTextBlock | ToolImageBlock], isError: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, content: Sequence[ToolTextBlock | ToolImageBlock] = ..., isError: bool = ...) -> GetTaskOutputCompletedResult: ...
 
 class GetTaskOutputFailed(_b.Record):
     taskId: Final[str]
@@ -1826,10 +1812,10 @@ class GetTaskOutputFailed(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., statusMessage: str = ..., createdAt: str = ..., lastUpdatedAt: str = ..., status: Literal["failed"] = ..., error: GetTaskOutputFailedError = ...) -> GetTaskOutputFailed: ...
 
 class GetTaskOutputFailedError(_b.Record):
-    code: Final[float]
+    code: Final[int]
     message: Final[str]
-    def __init__(self, *, code: float, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, code: float = ..., message: str = ...) -> GetTaskOutputFailedError: ...
+    def __init__(self, *, code: int, message: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, code: int = ..., message: str = ...) -> GetTaskOutputFailedError: ...
 
 class GetTaskOutputWorking(_b.Record):
     taskId: Final[str]
@@ -1899,57 +1885,57 @@ class GitStatusCheckOutputVisibilityRemotesItem(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., host: str = ..., remote: str = ..., visibility: Literal["unknown", "public", "private"] = ...) -> GitStatusCheckOutputVisibilityRemotesItem: ...
 
 class GlobOutput(_b.Record):
-    numFiles: Final[float]
+    numFiles: Final[int]
     filenames: Final[tuple[str, ...]]
     durationMs: Final[float]
     truncated: Final[bool]
     timedOut: Final[bool | None]
     stoppedByMessage: Final[bool | None]
-    totalMatches: Final[float | None]
+    totalMatches: Final[int | None]
     countIsComplete: Final[bool | None]
-    def __init__(self, *, numFiles: float, filenames: _b.Texts, durationMs: float, truncated: bool, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, numFiles: float = ..., filenames: _b.Texts = ..., durationMs: float = ..., truncated: bool = ..., timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> GlobOutput: ...
+    def __init__(self, *, numFiles: int, filenames: _b.Texts, durationMs: float, truncated: bool, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: int | None = ..., countIsComplete: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, numFiles: int = ..., filenames: _b.Texts = ..., durationMs: float = ..., truncated: bool = ..., timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: int | None = ..., countIsComplete: bool | None = ...) -> GlobOutput: ...
 
 class GrepOutput(_b.Record):
-    numFiles: Final[float]
+    numFiles: Final[int]
     filenames: Final[tuple[str, ...]]
     timedOut: Final[bool | None]
     stoppedByMessage: Final[bool | None]
     mode: Final[Literal["content", "files_with_matches", "count"] | None]
     content: Final[str | None]
-    numLines: Final[float | None]
-    numMatches: Final[float | None]
-    totalFiles: Final[float | None]
-    totalLines: Final[float | None]
-    appliedLimit: Final[float | None]
-    appliedOffset: Final[float | None]
-    def __init__(self, *, numFiles: float, filenames: _b.Texts, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: float | None = ..., numMatches: float | None = ..., totalFiles: float | None = ..., totalLines: float | None = ..., appliedLimit: float | None = ..., appliedOffset: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, numFiles: float = ..., filenames: _b.Texts = ..., timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: float | None = ..., numMatches: float | None = ..., totalFiles: float | None = ..., totalLines: float | None = ..., appliedLimit: float | None = ..., appliedOffset: float | None = ...) -> GrepOutput: ...
+    numLines: Final[int | None]
+    numMatches: Final[int | None]
+    totalFiles: Final[int | None]
+    totalLines: Final[int | None]
+    appliedLimit: Final[int | None]
+    appliedOffset: Final[int | None]
+    def __init__(self, *, numFiles: int, filenames: _b.Texts, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: int | None = ..., numMatches: int | None = ..., totalFiles: int | None = ..., totalLines: int | None = ..., appliedLimit: int | None = ..., appliedOffset: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, numFiles: int = ..., filenames: _b.Texts = ..., timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: int | None = ..., numMatches: int | None = ..., totalFiles: int | None = ..., totalLines: int | None = ..., appliedLimit: int | None = ..., appliedOffset: int | None = ...) -> GrepOutput: ...
 
 class LSPOutput(_b.Record):
     operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     result: Final[str]
     filePath: Final[str]
-    resultCount: Final[float | None]
-    fileCount: Final[float | None]
-    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: float | None = ..., fileCount: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., result: str = ..., filePath: str = ..., resultCount: float | None = ..., fileCount: float | None = ...) -> LSPOutput: ...
+    resultCount: Final[int | None]
+    fileCount: Final[int | None]
+    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: int | None = ..., fileCount: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., result: str = ..., filePath: str = ..., resultCount: int | None = ..., fileCount: int | None = ...) -> LSPOutput: ...
 
 class ListAgentsOutput(_b.Record):
     listing: Final[str]
     sections: Final[tuple[ListAgentsOutputSectionsItem, ...] | None]
-    notes: Final[tuple[ArtifactOutputPreview2IssuesItem, ...] | None]
+    notes: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...] | None]
     nobodyListed: Final[str | None]
-    def __init__(self, *, listing: str, sections: Sequence[ListAgentsOutputSectionsItem] | None = ..., notes: Sequence[ArtifactOutputPreview2IssuesItem] | None = ..., nobodyListed: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, listing: str = ..., sections: Sequence[ListAgentsOutputSectionsItem] | None = ..., notes: Sequence[ArtifactOutputPreview2IssuesItem] | None = ..., nobodyListed: str | None = ...) -> ListAgentsOutput: ...
+    def __init__(self, *, listing: str, sections: Sequence[ListAgentsOutputSectionsItem] | None = ..., notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem] | None = ..., nobodyListed: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, listing: str = ..., sections: Sequence[ListAgentsOutputSectionsItem] | None = ..., notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem] | None = ..., nobodyListed: str | None = ...) -> ListAgentsOutput: ...
 
 class ListAgentsOutputSectionsItem(_b.Record):
     kind: Final[str]
     source: Final[str | None]
-    total: Final[float]
+    total: Final[int]
     rows: Final[tuple[ListAgentsOutputSectionsItemRowsItem, ...]]
-    def __init__(self, *, kind: str, source: str | None = ..., total: float, rows: Sequence[ListAgentsOutputSectionsItemRowsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: str = ..., source: str | None = ..., total: float = ..., rows: Sequence[ListAgentsOutputSectionsItemRowsItem] = ...) -> ListAgentsOutputSectionsItem: ...
+    def __init__(self, *, kind: str, source: str | None = ..., total: int, rows: Sequence[ListAgentsOutputSectionsItemRowsItem]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, kind: str = ..., source: str | None = ..., total: int = ..., rows: Sequence[ListAgentsOutputSectionsItemRowsItem] = ...) -> ListAgentsOutputSectionsItem: ...
 
 class ListAgentsOutputSectionsItemRowsItem(_b.Record):
     name: Final[str | None]
@@ -1961,16 +1947,11 @@ class ListAgentsOutputSectionsItemRowsItem(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., ref: str | None = ..., id: str | None = ..., type: str | None = ..., status: str | None = ...) -> ListAgentsOutputSectionsItemRowsItem: ...
 
 class ListConnectorsOutput(_b.Record):
-    connectors: Final[tuple[ListConnectorsOutputConnectorsItem, ...]]
+    connectors: Final[tuple[ConnectorListing, ...]]
     opt_in_required: Final[Literal[True] | None]
     message: Final[str | None]
-    def __init__(self, *, connectors: Sequence[ListConnectorsOutputConnectorsItem], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, connectors: Sequence[ListConnectorsOutputConnectorsItem] = ..., opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> ListConnectorsOutput: ...
-
-class ListConnectorsOutputConnectorsItem(_b.Record):
-    name: Final[str | None]
-    def __init__(self, *, name: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ...) -> ListConnectorsOutputConnectorsItem: ...
+    def __init__(self, *, connectors: Sequence[ConnectorListing], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, connectors: Sequence[ConnectorListing] = ..., opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> ListConnectorsOutput: ...
 
 class ListMcpResourcesToolOutputItem(_b.Record):
     uri: Final[str]
@@ -1982,27 +1963,16 @@ class ListMcpResourcesToolOutputItem(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, uri: str = ..., name: str = ..., mimeType: str | None = ..., description: str | None = ..., server: str = ...) -> ListMcpResourcesToolOutputItem: ...
 
 class ListPluginsOutput(_b.Record):
-    results: Final[tuple[ListPluginsOutputResultsItem, ...]]
+    results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
-    def __init__(self, *, results: Sequence[ListPluginsOutputResultsItem], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[ListPluginsOutputResultsItem] = ..., note: str | None = ...) -> ListPluginsOutput: ...
-
-class ListPluginsOutputResultsItem(_b.Record):
-    id: Final[str]
-    name: Final[str]
-    display_name: Final[str | None | None]
-    description: Final[str | None | None]
-    enabled: Final[bool | None | None]
-    presents_as: Final[str | None | None]
-    installation_preference: Final[str | None | None]
-    def __init__(self, *, id: str, name: str, display_name: str | None | None = ..., description: str | None | None = ..., enabled: bool | None | None = ..., presents_as: str | None | None = ..., installation_preference: str | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., name: str = ..., display_name: str | None | None = ..., description: str | None | None = ..., enabled: bool | None | None = ..., presents_as: str | None | None = ..., installation_preference: str | None | None = ...) -> ListPluginsOutputResultsItem: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing], note: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., note: str | None = ...) -> ListPluginsOutput: ...
 
 class ListSkillsOutput(_b.Record):
-    results: Final[tuple[ListPluginsOutputResultsItem, ...]]
+    results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
-    def __init__(self, *, results: Sequence[ListPluginsOutputResultsItem], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[ListPluginsOutputResultsItem] = ..., note: str | None = ...) -> ListSkillsOutput: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing], note: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., note: str | None = ...) -> ListSkillsOutput: ...
 
 class McpEventsOutput(_b.Record):
     events: Final[tuple[McpEventsOutputEventsItem, ...] | None]
@@ -2016,10 +1986,10 @@ class McpEventsOutputEventsItem(_b.Record):
     server: Final[str]
     name: Final[str]
     description: Final[str | None]
-    inputSchema: Final[_sh.ArtifactInputWritesItemData | None]
-    payloadSchema: Final[_sh.ArtifactInputWritesItemData | None]
-    def __init__(self, *, server: str, name: str, description: str | None = ..., inputSchema: _sh.ArtifactInputWritesItemData | None = ..., payloadSchema: _sh.ArtifactInputWritesItemData | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., name: str = ..., description: str | None = ..., inputSchema: _sh.ArtifactInputWritesItemData | None = ..., payloadSchema: _sh.ArtifactInputWritesItemData | None = ...) -> McpEventsOutputEventsItem: ...
+    inputSchema: Final[_sh.NoDeclaredFields | None]
+    payloadSchema: Final[_sh.NoDeclaredFields | None]
+    def __init__(self, *, server: str, name: str, description: str | None = ..., inputSchema: _sh.NoDeclaredFields | None = ..., payloadSchema: _sh.NoDeclaredFields | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., name: str = ..., description: str | None = ..., inputSchema: _sh.NoDeclaredFields | None = ..., payloadSchema: _sh.NoDeclaredFields | None = ...) -> McpEventsOutputEventsItem: ...
 
 class McpEventsOutputSubscription(_b.Record):
     taskId: Final[str]
@@ -2051,19 +2021,19 @@ class MemoryListOutput(_b.Record):
     outcome: Final[Literal["failed", "ok", "refused"]]
     store_kind: Final[Literal["personal", "project"] | None]
     entries: Final[tuple[MemoryListOutputEntriesItem, ...] | None]
-    remaining: Final[float | None]
+    remaining: Final[int | None]
     stores: Final[tuple[MemoryListOutputStoresItem, ...] | None]
     reason: Final[str | None]
     message: Final[str | None]
-    def __init__(self, *, outcome: Literal["failed", "ok", "refused"], store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem] | None = ..., remaining: float | None = ..., stores: Sequence[MemoryListOutputStoresItem] | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, outcome: Literal["failed", "ok", "refused"] = ..., store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem] | None = ..., remaining: float | None = ..., stores: Sequence[MemoryListOutputStoresItem] | None = ..., reason: str | None = ..., message: str | None = ...) -> MemoryListOutput: ...
+    def __init__(self, *, outcome: Literal["failed", "ok", "refused"], store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem] | None = ..., remaining: int | None = ..., stores: Sequence[MemoryListOutputStoresItem] | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, outcome: Literal["failed", "ok", "refused"] = ..., store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem] | None = ..., remaining: int | None = ..., stores: Sequence[MemoryListOutputStoresItem] | None = ..., reason: str | None = ..., message: str | None = ...) -> MemoryListOutput: ...
 
 class MemoryListOutputEntriesItem(_b.Record):
     path: Final[str]
-    bytes: Final[float | None]
+    bytes: Final[int | None]
     updatedAt: Final[str | None]
-    def __init__(self, *, path: str, bytes: float | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., bytes: float | None = ..., updatedAt: str | None = ...) -> MemoryListOutputEntriesItem: ...
+    def __init__(self, *, path: str, bytes: int | None = ..., updatedAt: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., bytes: int | None = ..., updatedAt: str | None = ...) -> MemoryListOutputEntriesItem: ...
 
 class MemoryListOutputStoresItem(_b.Record):
     id: Final[str]
@@ -2090,15 +2060,15 @@ class MemoryWriteOutput(_b.Record):
     path: Final[str]
     store_kind: Final[Literal["personal", "project"] | None]
     version: Final[str | None]
-    bytes: Final[float | None]
+    bytes: Final[int | None]
     content: Final[str | None]
     op: Final[Literal["created", "updated"] | None]
     currentVersion: Final[str | None]
     currentContent: Final[str | None]
     reason: Final[str | None]
     message: Final[str | None]
-    def __init__(self, *, outcome: Literal["failed", "ok", "refused", "conflict", "missing"], path: str, store_kind: Literal["personal", "project"] | None = ..., version: str | None = ..., bytes: float | None = ..., content: str | None = ..., op: Literal["created", "updated"] | None = ..., currentVersion: str | None = ..., currentContent: str | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, outcome: Literal["failed", "ok", "refused", "conflict", "missing"] = ..., path: str = ..., store_kind: Literal["personal", "project"] | None = ..., version: str | None = ..., bytes: float | None = ..., content: str | None = ..., op: Literal["created", "updated"] | None = ..., currentVersion: str | None = ..., currentContent: str | None = ..., reason: str | None = ..., message: str | None = ...) -> MemoryWriteOutput: ...
+    def __init__(self, *, outcome: Literal["failed", "ok", "refused", "conflict", "missing"], path: str, store_kind: Literal["personal", "project"] | None = ..., version: str | None = ..., bytes: int | None = ..., content: str | None = ..., op: Literal["created", "updated"] | None = ..., currentVersion: str | None = ..., currentContent: str | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, outcome: Literal["failed", "ok", "refused", "conflict", "missing"] = ..., path: str = ..., store_kind: Literal["personal", "project"] | None = ..., version: str | None = ..., bytes: int | None = ..., content: str | None = ..., op: Literal["created", "updated"] | None = ..., currentVersion: str | None = ..., currentContent: str | None = ..., reason: str | None = ..., message: str | None = ...) -> MemoryWriteOutput: ...
 
 class MonitorOutput(_b.Record):
     taskId: Final[str]
@@ -2140,24 +2110,35 @@ class PauseGoalOutput(_b.Record):
     def __init__(self, *, condition: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, condition: str = ...) -> PauseGoalOutput: ...
 
+class PluginOrSkillListing(_b.Record):
+    id: Final[str]
+    name: Final[str]
+    display_name: Final[str | None | None]
+    description: Final[str | None | None]
+    enabled: Final[bool | None | None]
+    presents_as: Final[str | None | None]
+    installation_preference: Final[str | None | None]
+    def __init__(self, *, id: str, name: str, display_name: str | None | None = ..., description: str | None | None = ..., enabled: bool | None | None = ..., presents_as: str | None | None = ..., installation_preference: str | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., name: str = ..., display_name: str | None | None = ..., description: str | None | None = ..., enabled: bool | None | None = ..., presents_as: str | None | None = ..., installation_preference: str | None | None = ...) -> PluginOrSkillListing: ...
+
 class PollOutput(_b.Record):
     content: Final[str]
-    eventCount: Final[float]
-    remainingWakeCount: Final[float]
-    media: Final[tuple[tuple[GetTaskOutputCompletedResultContentItemImage | PollOutputMediaItemDocument, ...], ...] | None]
+    eventCount: Final[int]
+    remainingWakeCount: Final[int]
+    media: Final[tuple[tuple[ToolImageBlock | PollOutputMediaItemDocument, ...], ...] | None]
     toolsUsed: Final[tuple[str, ...] | None]
     provenance: Final[tuple[PollOutputProvenanceItem | None, ...] | None]
     declared: Final[tuple[PollOutputDeclaredItem | None, ...] | None]
     rows: Final[tuple[str | None, ...] | None]
-    def __init__(self, *, content: str, eventCount: float, remainingWakeCount: float, media: Sequence[Sequence[GetTaskOutputCompletedResultContentItemImage | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, content: str = ..., eventCount: float = ..., remainingWakeCount: float = ..., media: Sequence[Sequence[GetTaskOutputCompletedResultContentItemImage | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> PollOutput: ...
+    def __init__(self, *, content: str, eventCount: int, remainingWakeCount: int, media: Sequence[Sequence[ToolImageBlock | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, content: str = ..., eventCount: int = ..., remainingWakeCount: int = ..., media: Sequence[Sequence[ToolImageBlock | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> PollOutput: ...
 
 class PollOutputDeclaredItem(_b.Record):
     kind: Final[str]
     at: Final[str]
-    fields: Final[_sh.ArtifactInputWritesItemData]
-    def __init__(self, *, kind: str, at: str, fields: _sh.ArtifactInputWritesItemData) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: str = ..., at: str = ..., fields: _sh.ArtifactInputWritesItemData = ...) -> PollOutputDeclaredItem: ...
+    fields: Final[_sh.NoDeclaredFields]
+    def __init__(self, *, kind: str, at: str, fields: _sh.NoDeclaredFields) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, kind: str = ..., at: str = ..., fields: _sh.NoDeclaredFields = ...) -> PollOutputDeclaredItem: ...
 
 class PollOutputMediaItemDocument(_b.Record):
     type: Final[Literal["document"]]
@@ -2226,16 +2207,16 @@ class ProjectsOutputProjectInfoFilesItem(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., file_kind: str = ..., created_at: str | None = ...) -> ProjectsOutputProjectInfoFilesItem: ...
 
 class ProjectsOutputProjectInfoKnowledge(_b.Record):
-    knowledge_size: Final[float]
-    max_knowledge_size: Final[float]
-    def __init__(self, *, knowledge_size: float, max_knowledge_size: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, knowledge_size: float = ..., max_knowledge_size: float = ...) -> ProjectsOutputProjectInfoKnowledge: ...
+    knowledge_size: Final[int]
+    max_knowledge_size: Final[int]
+    def __init__(self, *, knowledge_size: int, max_knowledge_size: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, knowledge_size: int = ..., max_knowledge_size: int = ...) -> ProjectsOutputProjectInfoKnowledge: ...
 
 class ProjectsOutputProjectInfoSyncSourcesItem(_b.Record):
     type: Final[str | None]
-    config: Final[_sh.ArtifactInputWritesItemData]
-    def __init__(self, *, type: str | None, config: _sh.ArtifactInputWritesItemData) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: str | None = ..., config: _sh.ArtifactInputWritesItemData = ...) -> ProjectsOutputProjectInfoSyncSourcesItem: ...
+    config: Final[_sh.NoDeclaredFields]
+    def __init__(self, *, type: str | None, config: _sh.NoDeclaredFields) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: str | None = ..., config: _sh.NoDeclaredFields = ...) -> ProjectsOutputProjectInfoSyncSourcesItem: ...
 
 class ProjectsOutputProjectMemoryList(_b.Record):
     method: Final[Literal["project_memory_list"]]
@@ -2247,11 +2228,11 @@ class ProjectsOutputProjectMemoryList(_b.Record):
 
 class ProjectsOutputProjectMemoryListFilesItem(_b.Record):
     path: Final[str]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     updated_at: Final[str | None]
     truncated: Final[bool]
-    def __init__(self, *, path: str, size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size_bytes: float = ..., updated_at: str | None = ..., truncated: bool = ...) -> ProjectsOutputProjectMemoryListFilesItem: ...
+    def __init__(self, *, path: str, size_bytes: int, updated_at: str | None, truncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size_bytes: int = ..., updated_at: str | None = ..., truncated: bool = ...) -> ProjectsOutputProjectMemoryListFilesItem: ...
 
 class ProjectsOutputProjectMemoryRead(_b.Record):
     method: Final[Literal["project_memory_read"]]
@@ -2259,11 +2240,11 @@ class ProjectsOutputProjectMemoryRead(_b.Record):
     path: Final[str]
     content: Final[str | None]
     local_file: Final[str | None]
-    size_bytes: Final[float]
+    size_bytes: Final[int]
     updated_at: Final[str | None]
     truncated: Final[bool]
-    def __init__(self, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str, content: str | None = ..., local_file: str | None = ..., size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: float = ..., updated_at: str | None = ..., truncated: bool = ...) -> ProjectsOutputProjectMemoryRead: ...
+    def __init__(self, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str, content: str | None = ..., local_file: str | None = ..., size_bytes: int, updated_at: str | None, truncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: int = ..., updated_at: str | None = ..., truncated: bool = ...) -> ProjectsOutputProjectMemoryRead: ...
 
 class ProjectsOutputProjectRead(_b.Record):
     method: Final[Literal["project_read"]]
@@ -2273,12 +2254,12 @@ class ProjectsOutputProjectRead(_b.Record):
     file_kind: Final[str | None]
     content: Final[str | None]
     local_file: Final[str | None]
-    size_bytes: Final[float | None]
+    size_bytes: Final[int | None]
     created_at: Final[str | None]
     updated_at: Final[str | None]
     dates_notice: Final[str | None]
-    def __init__(self, *, method: Literal["project_read"] = ..., notice: str | None = ..., path: str, version: str | None = ..., file_kind: str | None = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: float | None = ..., created_at: str | None, updated_at: str | None = ..., dates_notice: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_read"] = ..., notice: str | None = ..., path: str = ..., version: str | None = ..., file_kind: str | None = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: float | None = ..., created_at: str | None = ..., updated_at: str | None = ..., dates_notice: str | None = ...) -> ProjectsOutputProjectRead: ...
+    def __init__(self, *, method: Literal["project_read"] = ..., notice: str | None = ..., path: str, version: str | None = ..., file_kind: str | None = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: int | None = ..., created_at: str | None, updated_at: str | None = ..., dates_notice: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_read"] = ..., notice: str | None = ..., path: str = ..., version: str | None = ..., file_kind: str | None = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: int | None = ..., created_at: str | None = ..., updated_at: str | None = ..., dates_notice: str | None = ...) -> ProjectsOutputProjectRead: ...
 
 class ProjectsOutputProjectSearch(_b.Record):
     method: Final[Literal["project_search"]]
@@ -2296,17 +2277,17 @@ class ProjectsOutputProjectSearchHitsItem(_b.Record):
     text: Final[str | None]
     updated_at: Final[str | None]
     image_attached: Final[bool | None]
-    page: Final[float | None]
-    def __init__(self, *, name: str | None = ..., doc_uuid: str | None = ..., text: str | None = ..., updated_at: str | None = ..., image_attached: bool | None = ..., page: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., doc_uuid: str | None = ..., text: str | None = ..., updated_at: str | None = ..., image_attached: bool | None = ..., page: float | None = ...) -> ProjectsOutputProjectSearchHitsItem: ...
+    page: Final[int | None]
+    def __init__(self, *, name: str | None = ..., doc_uuid: str | None = ..., text: str | None = ..., updated_at: str | None = ..., image_attached: bool | None = ..., page: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., doc_uuid: str | None = ..., text: str | None = ..., updated_at: str | None = ..., image_attached: bool | None = ..., page: int | None = ...) -> ProjectsOutputProjectSearchHitsItem: ...
 
 class ProjectsOutputProjectSearchImagesItem(_b.Record):
     content_id: Final[str]
-    page: Final[float | None]
+    page: Final[int | None]
     media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: Final[str]
-    def __init__(self, *, content_id: str, page: float | None = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, content_id: str = ..., page: float | None = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., data: str = ...) -> ProjectsOutputProjectSearchImagesItem: ...
+    def __init__(self, *, content_id: str, page: int | None = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, content_id: str = ..., page: int | None = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., data: str = ...) -> ProjectsOutputProjectSearchImagesItem: ...
 
 class ProjectsOutputProjectWrite(_b.Record):
     method: Final[Literal["project_write"]]
@@ -2321,9 +2302,9 @@ class ProjectsOutputProjectWrite(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_write"] = ..., notice: str | None = ..., path: str = ..., doc_uuid: str = ..., version: str | None = ..., replaced: bool = ..., present_to_user: bool | None = ..., local_path: str | None = ...) -> ProjectsOutputProjectWrite: ...
 
 class ProposeSkillsOutput(_b.Record):
-    proposalCount: Final[float]
-    def __init__(self, *, proposalCount: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, proposalCount: float = ...) -> ProposeSkillsOutput: ...
+    proposalCount: Final[int]
+    def __init__(self, *, proposalCount: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, proposalCount: int = ...) -> ProposeSkillsOutput: ...
 
 class PublishPluginOutput(_b.Record):
     state: Final[Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"]]
@@ -2342,11 +2323,11 @@ class PushNotificationOutput(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., pushSent: bool | None = ..., localSent: bool | None = ..., disabledReason: Literal["config_off", "user_present", "no_transport"] | None = ..., sentAt: str | None = ...) -> PushNotificationOutput: ...
 
 class ReadAppMessageOutput(_b.Record):
-    messages: Final[tuple[_sh.ArtifactInputWritesItemData, ...]]
+    messages: Final[tuple[_sh.NoDeclaredFields, ...]]
     unread_left: Final[float]
     notification_ids: Final[tuple[str, ...]]
-    def __init__(self, *, messages: Sequence[_sh.ArtifactInputWritesItemData], unread_left: float, notification_ids: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, messages: Sequence[_sh.ArtifactInputWritesItemData] = ..., unread_left: float = ..., notification_ids: _b.Texts = ...) -> ReadAppMessageOutput: ...
+    def __init__(self, *, messages: Sequence[_sh.NoDeclaredFields], unread_left: float, notification_ids: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, messages: Sequence[_sh.NoDeclaredFields] = ..., unread_left: float = ..., notification_ids: _b.Texts = ...) -> ReadAppMessageOutput: ...
 
 class ReadMcpResourceDirToolOutput(_b.Record):
     resources: Final[tuple[ReadMcpResourceDirToolOutputResourcesItem, ...]]
@@ -2378,10 +2359,10 @@ class ReadMcpResourceToolOutputContentsItem(_b.Record):
 
 class ReadNotificationsOutput(_b.Record):
     notifications: Final[tuple[ReadNotificationsOutputNotificationsItem, ...]]
-    remaining: Final[float]
+    remaining: Final[int]
     read_at: Final[str | None]
-    def __init__(self, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem], remaining: float, read_at: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem] = ..., remaining: float = ..., read_at: str | None = ...) -> ReadNotificationsOutput: ...
+    def __init__(self, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem], remaining: int, read_at: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem] = ..., remaining: int = ..., read_at: str | None = ...) -> ReadNotificationsOutput: ...
 
 class ReadNotificationsOutputNotificationsItem(_b.Record):
     notification_id: Final[str]
@@ -2402,18 +2383,18 @@ class ReadOutputImage(_b.Record):
 class ReadOutputImageFile(_b.Record):
     base64: Final[str]
     type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
-    originalSize: Final[float]
+    originalSize: Final[int]
     dimensions: Final[ReadOutputImageFileDimensions | None]
-    def __init__(self, *, base64: str, type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], originalSize: float, dimensions: ReadOutputImageFileDimensions | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, base64: str = ..., type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., originalSize: float = ..., dimensions: ReadOutputImageFileDimensions | None = ...) -> ReadOutputImageFile: ...
+    def __init__(self, *, base64: str, type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], originalSize: int, dimensions: ReadOutputImageFileDimensions | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, base64: str = ..., type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., originalSize: int = ..., dimensions: ReadOutputImageFileDimensions | None = ...) -> ReadOutputImageFile: ...
 
 class ReadOutputImageFileDimensions(_b.Record):
-    originalWidth: Final[float | None]
-    originalHeight: Final[float | None]
-    displayWidth: Final[float | None]
-    displayHeight: Final[float | None]
-    def __init__(self, *, originalWidth: float | None = ..., originalHeight: float | None = ..., displayWidth: float | None = ..., displayHeight: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, originalWidth: float | None = ..., originalHeight: float | None = ..., displayWidth: float | None = ..., displayHeight: float | None = ...) -> ReadOutputImageFileDimensions: ...
+    originalWidth: Final[int | None]
+    originalHeight: Final[int | None]
+    displayWidth: Final[int | None]
+    displayHeight: Final[int | None]
+    def __init__(self, *, originalWidth: int | None = ..., originalHeight: int | None = ..., displayWidth: int | None = ..., displayHeight: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, originalWidth: int | None = ..., originalHeight: int | None = ..., displayWidth: int | None = ..., displayHeight: int | None = ...) -> ReadOutputImageFileDimensions: ...
 
 class ReadOutputNotebook(_b.Record):
     type: Final[Literal["notebook"]]
@@ -2430,26 +2411,26 @@ class ReadOutputNotebookFile(_b.Record):
 
 class ReadOutputNotebookFilePart(_b.Record):
     firstCell: Final[float]
-    totalCells: Final[float]
-    def __init__(self, *, firstCell: float, totalCells: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, firstCell: float = ..., totalCells: float = ...) -> ReadOutputNotebookFilePart: ...
+    totalCells: Final[int]
+    def __init__(self, *, firstCell: float, totalCells: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, firstCell: float = ..., totalCells: int = ...) -> ReadOutputNotebookFilePart: ...
 
 class ReadOutputParts(_b.Record):
     type: Final[Literal["parts"]]
     file: Final[ReadOutputPartsFile]
-    firstPage: Final[float | None]
-    totalPages: Final[float | None]
+    firstPage: Final[int | None]
+    totalPages: Final[int | None]
     pages: Final[tuple[ReadOutputPartsPagesItem, ...] | None]
-    def __init__(self, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile, firstPage: float | None = ..., totalPages: float | None = ..., pages: Sequence[ReadOutputPartsPagesItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile = ..., firstPage: float | None = ..., totalPages: float | None = ..., pages: Sequence[ReadOutputPartsPagesItem] | None = ...) -> ReadOutputParts: ...
+    def __init__(self, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile, firstPage: int | None = ..., totalPages: int | None = ..., pages: Sequence[ReadOutputPartsPagesItem] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile = ..., firstPage: int | None = ..., totalPages: int | None = ..., pages: Sequence[ReadOutputPartsPagesItem] | None = ...) -> ReadOutputParts: ...
 
 class ReadOutputPartsFile(_b.Record):
     filePath: Final[str]
-    originalSize: Final[float]
-    count: Final[float]
+    originalSize: Final[int]
+    count: Final[int]
     outputDir: Final[str]
-    def __init__(self, *, filePath: str, originalSize: float, count: float, outputDir: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., originalSize: float = ..., count: float = ..., outputDir: str = ...) -> ReadOutputPartsFile: ...
+    def __init__(self, *, filePath: str, originalSize: int, count: int, outputDir: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., originalSize: int = ..., count: int = ..., outputDir: str = ...) -> ReadOutputPartsFile: ...
 
 class ReadOutputPartsPagesItem(_b.Record):
     base64: Final[str]
@@ -2468,9 +2449,9 @@ class ReadOutputPdf(_b.Record):
 class ReadOutputPdfFile(_b.Record):
     filePath: Final[str]
     base64: Final[str]
-    originalSize: Final[float]
-    def __init__(self, *, filePath: str, base64: str, originalSize: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., base64: str = ..., originalSize: float = ...) -> ReadOutputPdfFile: ...
+    originalSize: Final[int]
+    def __init__(self, *, filePath: str, base64: str, originalSize: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., base64: str = ..., originalSize: int = ...) -> ReadOutputPdfFile: ...
 
 class ReadOutputText(_b.Record):
     type: Final[Literal["text"]]
@@ -2488,33 +2469,33 @@ class ReadOutputTextArtifactRead(_b.Record):
 class ReadOutputTextFile(_b.Record):
     filePath: Final[str]
     content: Final[str]
-    numLines: Final[float]
-    startLine: Final[float]
-    totalLines: Final[float]
+    numLines: Final[int]
+    startLine: Final[int]
+    totalLines: Final[int]
     truncatedByTokenCap: Final[bool | None]
     notText: Final[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None]
-    def __init__(self, *, filePath: str, content: str, numLines: float, startLine: float, totalLines: float, truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., content: str = ..., numLines: float = ..., startLine: float = ..., totalLines: float = ..., truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> ReadOutputTextFile: ...
+    def __init__(self, *, filePath: str, content: str, numLines: int, startLine: int, totalLines: int, truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., content: str = ..., numLines: int = ..., startLine: int = ..., totalLines: int = ..., truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> ReadOutputTextFile: ...
 
 class ReadWidgetContextOutput(_b.Record):
-    blocks: Final[tuple[GetTaskOutputCompletedResultContentItemText | GetTaskOutputCompletedResultContentItemImage, ...]]
+    blocks: Final[tuple[ToolTextBlock | ToolImageBlock, ...]]
     isError: Final[bool]
-    def __init__(self, *, blocks: Sequence[GetTaskOutputCompletedResultContentItemText | GetTaskOutputCompletedResultContentItemImage], isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[GetTaskOutputCompletedResultContentItemText | GetTaskOutputCompletedResultContentItemImage] = ..., isError: bool = ...) -> ReadWidgetContextOutput: ...
+    def __init__(self, *, blocks: Sequence[ToolTextBlock | ToolImageBlock], isError: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[ToolTextBlock | ToolImageBlock] = ..., isError: bool = ...) -> ReadWidgetContextOutput: ...
 
 class RemoteTriggerOutput(_b.Record):
-    status: Final[float]
+    status: Final[int]
     json: Final[str]
     summary: Final[str | None]
-    def __init__(self, *, status: float, json: str, summary: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: float = ..., json: str = ..., summary: str | None = ...) -> RemoteTriggerOutput: ...
+    def __init__(self, *, status: int, json: str, summary: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, status: int = ..., json: str = ..., summary: str | None = ...) -> RemoteTriggerOutput: ...
 
 class ReportFindingsOutput(_b.Record):
-    count: Final[float]
+    count: Final[int]
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     findings: Final[tuple[_sh.ReportFindingsInputFindingsItem, ...]]
-    def __init__(self, *, count: float, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sh.ReportFindingsInputFindingsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, count: float = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sh.ReportFindingsInputFindingsItem] = ...) -> ReportFindingsOutput: ...
+    def __init__(self, *, count: int, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sh.ReportFindingsInputFindingsItem]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, count: int = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sh.ReportFindingsInputFindingsItem] = ...) -> ReportFindingsOutput: ...
 
 class RequestComputerOutput(_b.Record):
     message: Final[str]
@@ -2540,23 +2521,23 @@ class ScheduleWakeupOutput(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, scheduledFor: float = ..., clampedDelaySeconds: float = ..., wasClamped: bool = ..., stopped: bool | None = ..., cancelledWakeups: float | None = ..., endsTurnWhenAlone: bool | None = ..., outsideLoop: bool | None = ...) -> ScheduleWakeupOutput: ...
 
 class SearchMcpRegistryOutput(_b.Record):
-    results: Final[tuple[ListConnectorsOutputConnectorsItem, ...]]
+    results: Final[tuple[ConnectorListing, ...]]
     opt_in_required: Final[Literal[True] | None]
     message: Final[str | None]
-    def __init__(self, *, results: Sequence[ListConnectorsOutputConnectorsItem], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[ListConnectorsOutputConnectorsItem] = ..., opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> SearchMcpRegistryOutput: ...
+    def __init__(self, *, results: Sequence[ConnectorListing], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[ConnectorListing] = ..., opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> SearchMcpRegistryOutput: ...
 
 class SearchPluginsOutput(_b.Record):
-    results: Final[tuple[ListPluginsOutputResultsItem, ...]]
+    results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
-    def __init__(self, *, results: Sequence[ListPluginsOutputResultsItem], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[ListPluginsOutputResultsItem] = ..., note: str | None = ...) -> SearchPluginsOutput: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing], note: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., note: str | None = ...) -> SearchPluginsOutput: ...
 
 class SearchSkillsOutput(_b.Record):
-    results: Final[tuple[ListPluginsOutputResultsItem, ...]]
+    results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
-    def __init__(self, *, results: Sequence[ListPluginsOutputResultsItem], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[ListPluginsOutputResultsItem] = ..., note: str | None = ...) -> SearchSkillsOutput: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing], note: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., note: str | None = ...) -> SearchSkillsOutput: ...
 
 class SendFileOutput(_b.Record):
     success: Final[bool]
@@ -2569,12 +2550,12 @@ class SendFileOutput(_b.Record):
 
 class SendFileOutputFilesItem(_b.Record):
     path: Final[str]
-    size: Final[float | None]
+    size: Final[int | None]
     sha256: Final[str | None]
     file_uuid: Final[str | None]
     error: Final[str | None]
-    def __init__(self, *, path: str, size: float | None = ..., sha256: str | None = ..., file_uuid: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size: float | None = ..., sha256: str | None = ..., file_uuid: str | None = ..., error: str | None = ...) -> SendFileOutputFilesItem: ...
+    def __init__(self, *, path: str, size: int | None = ..., sha256: str | None = ..., file_uuid: str | None = ..., error: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size: int | None = ..., sha256: str | None = ..., file_uuid: str | None = ..., error: str | None = ...) -> SendFileOutputFilesItem: ...
 
 class SendToProjectContextOutput(_b.Record):
     status: Final[Literal["delivered", "already_delivered", "nothing_read", "no_run"]]
@@ -2616,7 +2597,7 @@ class SendUserFileOutput(_b.Record):
 
 class SendUserFileOutputAttachmentsItem(_b.Record):
     path: Final[str]
-    size: Final[float]
+    size: Final[int]
     isImage: Final[bool]
     file_uuid: Final[str | None]
     content_sha256: Final[str | None]
@@ -2625,25 +2606,25 @@ class SendUserFileOutputAttachmentsItem(_b.Record):
     pathValidated: Final[bool | None]
     upload_error: Final[str | None]
     upload_error_code: Final[str | None]
-    upload_suspected_limit_bytes: Final[float | None]
+    upload_suspected_limit_bytes: Final[int | None]
     upload_auth_denial: Final[Literal["token_revoked"] | None]
     scaled: Final[SendUserFileOutputAttachmentsItemScaled | None]
     thumbnail: Final[SendUserFileOutputAttachmentsItemThumbnail | None]
-    image_width: Final[float | None]
-    image_height: Final[float | None]
+    image_width: Final[int | None]
+    image_height: Final[int | None]
     project_path: Final[str | None]
     partial_error: Final[str | None]
     opens_by_path: Final[bool | None]
-    def __init__(self, *, path: str, size: float, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: float | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: float | None = ..., image_height: float | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size: float = ..., isImage: bool = ..., file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: float | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: float | None = ..., image_height: float | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> SendUserFileOutputAttachmentsItem: ...
+    def __init__(self, *, path: str, size: int, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: int | None = ..., image_height: int | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size: int = ..., isImage: bool = ..., file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: int | None = ..., image_height: int | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> SendUserFileOutputAttachmentsItem: ...
 
 class SendUserFileOutputAttachmentsItemScaled(_b.Record):
     width: Final[float]
     height: Final[float]
-    original_width: Final[float]
-    original_height: Final[float]
-    def __init__(self, *, width: float, height: float, original_width: float, original_height: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, width: float = ..., height: float = ..., original_width: float = ..., original_height: float = ...) -> SendUserFileOutputAttachmentsItemScaled: ...
+    original_width: Final[int]
+    original_height: Final[int]
+    def __init__(self, *, width: float, height: float, original_width: int, original_height: int) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, width: float = ..., height: float = ..., original_width: int = ..., original_height: int = ...) -> SendUserFileOutputAttachmentsItemScaled: ...
 
 class SendUserFileOutputAttachmentsItemThumbnail(_b.Record):
     width: Final[float]
@@ -2663,14 +2644,14 @@ class SendUserMessageOutput(_b.Record):
     message: Final[str]
     attachments: Final[tuple[SendUserMessageOutputAttachmentsItem, ...] | None]
     sentAt: Final[str | None]
-    kept_back: Final[tuple[ArtifactOutputQuickstart2StartKitTypeSkippedItem, ...] | None]
+    kept_back: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...] | None]
     rendered_locally: Final[bool | None]
-    def __init__(self, *, message: str, attachments: Sequence[SendUserMessageOutputAttachmentsItem] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstart2StartKitTypeSkippedItem] | None = ..., rendered_locally: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., attachments: Sequence[SendUserMessageOutputAttachmentsItem] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstart2StartKitTypeSkippedItem] | None = ..., rendered_locally: bool | None = ...) -> SendUserMessageOutput: ...
+    def __init__(self, *, message: str, attachments: Sequence[SendUserMessageOutputAttachmentsItem] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem] | None = ..., rendered_locally: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., attachments: Sequence[SendUserMessageOutputAttachmentsItem] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem] | None = ..., rendered_locally: bool | None = ...) -> SendUserMessageOutput: ...
 
 class SendUserMessageOutputAttachmentsItem(_b.Record):
     path: Final[str]
-    size: Final[float]
+    size: Final[int]
     isImage: Final[bool]
     file_uuid: Final[str | None]
     content_sha256: Final[str | None]
@@ -2679,14 +2660,14 @@ class SendUserMessageOutputAttachmentsItem(_b.Record):
     pathValidated: Final[bool | None]
     upload_error: Final[str | None]
     upload_error_code: Final[str | None]
-    upload_suspected_limit_bytes: Final[float | None]
+    upload_suspected_limit_bytes: Final[int | None]
     upload_auth_denial: Final[Literal["token_revoked"] | None]
     scaled: Final[SendUserFileOutputAttachmentsItemScaled | None]
     thumbnail: Final[SendUserFileOutputAttachmentsItemThumbnail | None]
-    image_width: Final[float | None]
-    image_height: Final[float | None]
-    def __init__(self, *, path: str, size: float, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: float | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: float | None = ..., image_height: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size: float = ..., isImage: bool = ..., file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: float | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: float | None = ..., image_height: float | None = ...) -> SendUserMessageOutputAttachmentsItem: ...
+    image_width: Final[int | None]
+    image_height: Final[int | None]
+    def __init__(self, *, path: str, size: int, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: int | None = ..., image_height: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size: int = ..., isImage: bool = ..., file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: int | None = ..., image_height: int | None = ...) -> SendUserMessageOutputAttachmentsItem: ...
 
 class SetGoalOutput(_b.Record):
     condition: Final[str]
@@ -2731,11 +2712,11 @@ class SkillOutputForked(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, success: bool = ..., commandName: str = ..., status: Literal["forked"] = ..., agentId: str = ..., result: str = ..., background: bool | None = ..., toolsUsedLine: str | None = ...) -> SkillOutputForked: ...
 
 class SuggestConnectorsOutput(_b.Record):
-    connectors: Final[tuple[ListConnectorsOutputConnectorsItem, ...]]
+    connectors: Final[tuple[ConnectorListing, ...]]
     opt_in_required: Final[Literal[True] | None]
     message: Final[str | None]
-    def __init__(self, *, connectors: Sequence[ListConnectorsOutputConnectorsItem], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, connectors: Sequence[ListConnectorsOutputConnectorsItem] = ..., opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> SuggestConnectorsOutput: ...
+    def __init__(self, *, connectors: Sequence[ConnectorListing], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, connectors: Sequence[ConnectorListing] = ..., opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> SuggestConnectorsOutput: ...
 
 class SuggestPluginInstallOutput(_b.Record):
     contextLabel: Final[str]
@@ -2755,10 +2736,10 @@ class SuggestPluginInstallOutputPluginsItem(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, pluginId: str = ..., pluginName: str = ..., description: str = ...) -> SuggestPluginInstallOutputPluginsItem: ...
 
 class SuggestSkillsOutput(_b.Record):
-    results: Final[tuple[ListPluginsOutputResultsItem, ...]]
+    results: Final[tuple[PluginOrSkillListing, ...]]
     trigger: Final[Literal["proactive", "user_asked"] | None]
-    def __init__(self, *, results: Sequence[ListPluginsOutputResultsItem], trigger: Literal["proactive", "user_asked"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[ListPluginsOutputResultsItem] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkillsOutput: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing], trigger: Literal["proactive", "user_asked"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkillsOutput: ...
 
 class SwitchModelOutput(_b.Record):
     isSwitched: Final[bool]
@@ -2837,10 +2818,10 @@ class TaskUpdateOutputStatusChange(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> TaskUpdateOutputStatusChange: ...
 
 class ThreadsReadMessagesOutput(_b.Record):
-    rows: Final[tuple[_sh.ArtifactInputWritesItemData, ...]]
+    rows: Final[tuple[_sh.NoDeclaredFields, ...]]
     note: Final[str]
-    def __init__(self, *, rows: Sequence[_sh.ArtifactInputWritesItemData], note: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, rows: Sequence[_sh.ArtifactInputWritesItemData] = ..., note: str = ...) -> ThreadsReadMessagesOutput: ...
+    def __init__(self, *, rows: Sequence[_sh.NoDeclaredFields], note: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, rows: Sequence[_sh.NoDeclaredFields] = ..., note: str = ...) -> ThreadsReadMessagesOutput: ...
 
 class ThreadsSendMessageOutput(_b.Record):
     status: Final[str]
@@ -2854,15 +2835,28 @@ class TodoWriteOutput(_b.Record):
     def __init__(self, *, oldTodos: Sequence[_sh.TodoWriteInputTodosItem], newTodos: Sequence[_sh.TodoWriteInputTodosItem]) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, oldTodos: Sequence[_sh.TodoWriteInputTodosItem] = ..., newTodos: Sequence[_sh.TodoWriteInputTodosItem] = ...) -> TodoWriteOutput: ...
 
+class ToolImageBlock(_b.Record):
+    type: Final[Literal["image"]]
+    source: Final[ToolImageBlockSource]
+    def __init__(self, *, type: Literal["image"] = ..., source: ToolImageBlockSource) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["image"] = ..., source: ToolImageBlockSource = ...) -> ToolImageBlock: ...
+
+class ToolImageBlockSource(_b.Record):
+    type: Final[Literal["base64"]]
+    media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
+    data: Final[str]
+    def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["base64"] = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., data: str = ...) -> ToolImageBlockSource: ...
+
 class ToolSearchOutput(_b.Record):
     matches: Final[tuple[str, ...]]
     being_defined: Final[tuple[str, ...] | None]
     query: Final[str]
-    total_deferred_tools: Final[float]
+    total_deferred_tools: Final[int]
     pending_mcp_servers: Final[tuple[str, ...] | None]
     failed_mcp_servers: Final[tuple[ToolSearchOutputFailedMcpServersItem, ...] | None]
-    def __init__(self, *, matches: _b.Texts, being_defined: _b.Texts | None = ..., query: str, total_deferred_tools: float, pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, matches: _b.Texts = ..., being_defined: _b.Texts | None = ..., query: str = ..., total_deferred_tools: float = ..., pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem] | None = ...) -> ToolSearchOutput: ...
+    def __init__(self, *, matches: _b.Texts, being_defined: _b.Texts | None = ..., query: str, total_deferred_tools: int, pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, matches: _b.Texts = ..., being_defined: _b.Texts | None = ..., query: str = ..., total_deferred_tools: int = ..., pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem] | None = ...) -> ToolSearchOutput: ...
 
 class ToolSearchOutputFailedMcpServersItem(_b.Record):
     name: Final[str]
@@ -2870,6 +2864,12 @@ class ToolSearchOutputFailedMcpServersItem(_b.Record):
     error: Final[str | None]
     def __init__(self, *, name: str, errorCode: str | None = ..., error: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., errorCode: str | None = ..., error: str | None = ...) -> ToolSearchOutputFailedMcpServersItem: ...
+
+class ToolTextBlock(_b.Record):
+    type: Final[Literal["text"]]
+    text: Final[str]
+    def __init__(self, *, type: Literal["text"] = ..., text: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["text"] = ..., text: str = ...) -> ToolTextBlock: ...
 
 class WaitForMcpServersOutput(_b.Record):
     ready: Final[bool]
@@ -2890,8 +2890,8 @@ class WaitOutput(_b.Record):
     def with_(self, __changes: _b.Fields = ..., /, *, said: str = ...) -> WaitOutput: ...
 
 class WebFetchOutput(_b.Record):
-    bytes: Final[float]
-    code: Final[float]
+    bytes: Final[int]
+    code: Final[int]
     codeText: Final[str]
     result: Final[str]
     durationMs: Final[float]
@@ -2899,19 +2899,19 @@ class WebFetchOutput(_b.Record):
     citable: Final[Literal[True] | None]
     namesPage: Final[Literal[True] | None]
     pageText: Final[Literal[True] | None]
-    siteStatus: Final[float | None]
+    siteStatus: Final[int | None]
     artifactRead: Final[ArtifactOutputReadArtifactRead | None]
-    def __init__(self, *, bytes: float, code: float, codeText: str, result: str, durationMs: float, url: str, citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: float | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, bytes: float = ..., code: float = ..., codeText: str = ..., result: str = ..., durationMs: float = ..., url: str = ..., citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: float | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> WebFetchOutput: ...
+    def __init__(self, *, bytes: int, code: int, codeText: str, result: str, durationMs: float, url: str, citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: int | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, bytes: int = ..., code: int = ..., codeText: str = ..., result: str = ..., durationMs: float = ..., url: str = ..., citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: int | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> WebFetchOutput: ...
 
 class WebSearchOutput(_b.Record):
     query: Final[str]
     results: Final[tuple[str | WebSearchOutputResultsItem, ...]]
     durationSeconds: Final[float]
-    searchCount: Final[float | None]
+    searchCount: Final[int | None]
     plainPageText: Final[Literal[True] | None]
-    def __init__(self, *, query: str, results: Sequence[str | WebSearchOutputResultsItem], durationSeconds: float, searchCount: float | None = ..., plainPageText: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., results: Sequence[str | WebSearchOutputResultsItem] = ..., durationSeconds: float = ..., searchCount: float | None = ..., plainPageText: Literal[True] | None = ...) -> WebSearchOutput: ...
+    def __init__(self, *, query: str, results: Sequence[str | WebSearchOutputResultsItem], durationSeconds: float, searchCount: int | None = ..., plainPageText: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., results: Sequence[str | WebSearchOutputResultsItem] = ..., durationSeconds: float = ..., searchCount: int | None = ..., plainPageText: Literal[True] | None = ...) -> WebSearchOutput: ...
 
 class WebSearchOutputResultsItem(_b.Record):
     tool_use_id: Final[str]
@@ -2964,23 +2964,23 @@ class WriteOutput(_b.Record):
     type: Final[Literal["create", "update"]]
     filePath: Final[str]
     content: Final[str]
-    structuredPatch: Final[tuple[BashOutputBashEditDiffFilesItemHunksItem, ...]]
+    structuredPatch: Final[tuple[FilePatchHunk, ...]]
     originalFile: Final[str | None]
-    gitDiff: Final[EditOutputGitDiff | None]
+    gitDiff: Final[FileGitDiff | None]
     userModified: Final[bool | None]
     staged: Final[bool | None]
     stagedWording: Final[Literal["review", "card", "cloud", "linked", "policy"] | None]
-    def __init__(self, *, type: Literal["create", "update"], filePath: str, content: str, structuredPatch: Sequence[BashOutputBashEditDiffFilesItemHunksItem], originalFile: str | None, gitDiff: EditOutputGitDiff | None = ..., userModified: bool | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["create", "update"] = ..., filePath: str = ..., content: str = ..., structuredPatch: Sequence[BashOutputBashEditDiffFilesItemHunksItem] = ..., originalFile: str | None = ..., gitDiff: EditOutputGitDiff | None = ..., userModified: bool | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> WriteOutput: ...
+    def __init__(self, *, type: Literal["create", "update"], filePath: str, content: str, structuredPatch: Sequence[FilePatchHunk], originalFile: str | None, gitDiff: FileGitDiff | None = ..., userModified: bool | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["create", "update"] = ..., filePath: str = ..., content: str = ..., structuredPatch: Sequence[FilePatchHunk] = ..., originalFile: str | None = ..., gitDiff: FileGitDiff | None = ..., userModified: bool | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> WriteOutput: ...
 
 class YieldOutput(_b.Record):
     content: Final[str]
-    eventCount: Final[float]
-    remainingWakeCount: Final[float]
-    media: Final[tuple[tuple[GetTaskOutputCompletedResultContentItemImage | PollOutputMediaItemDocument, ...], ...] | None]
+    eventCount: Final[int]
+    remainingWakeCount: Final[int]
+    media: Final[tuple[tuple[ToolImageBlock | PollOutputMediaItemDocument, ...], ...] | None]
     toolsUsed: Final[tuple[str, ...] | None]
     provenance: Final[tuple[PollOutputProvenanceItem | None, ...] | None]
     declared: Final[tuple[PollOutputDeclaredItem | None, ...] | None]
     rows: Final[tuple[str | None, ...] | None]
-    def __init__(self, *, content: str, eventCount: float, remainingWakeCount: float, media: Sequence[Sequence[GetTaskOutputCompletedResultContentItemImage | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, content: str = ..., eventCount: float = ..., remainingWakeCount: float = ..., media: Sequence[Sequence[GetTaskOutputCompletedResultContentItemImage | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> YieldOutput: ...
+    def __init__(self, *, content: str, eventCount: int, remainingWakeCount: int, media: Sequence[Sequence[ToolImageBlock | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, content: str = ..., eventCount: int = ..., remainingWakeCount: int = ..., media: Sequence[Sequence[ToolImageBlock | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> YieldOutput: ...

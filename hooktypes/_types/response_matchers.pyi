@@ -12,8 +12,8 @@ import hooktypes._types.matchers as _m
 
 class AgentOutputCompletedMatcher(TypedDict, total=False):
     agentId: _b.MatchText
-    harnessNoteCount: _b.MatchNumber
-    harnessTailCount: _b.MatchNumber
+    harnessNoteCount: _b.Match[int]
+    harnessTailCount: _b.Match[int]
     savedFilesNote: _b.MatchText
     pageCounts: _b.Match[AgentOutputCompletedPageCountsMatcher]
     turnLimit: _b.Match[AgentOutputCompletedTurnLimitMatcher]
@@ -27,9 +27,9 @@ class AgentOutputCompletedMatcher(TypedDict, total=False):
     content: _b.Match[AgentOutputCompletedContentItemMatcher]
     resolvedModel: _b.MatchText
     modelsUsed: _b.MatchText
-    totalToolUseCount: _b.MatchNumber
+    totalToolUseCount: _b.Match[int]
     totalDurationMs: _b.MatchNumber
-    totalTokens: _b.MatchNumber
+    totalTokens: _b.Match[int]
     usage: _b.Match[AgentOutputCompletedUsageMatcher]
     toolsUsed: _b.MatchText
     toolsUsedLine: _b.MatchText
@@ -62,7 +62,7 @@ class AgentOutputCompletedPageCountsMatcher(TypedDict, total=False):
     missed: _b.MatchNumber
 
 class AgentOutputCompletedTurnLimitMatcher(TypedDict, total=False):
-    turns: _b.MatchNumber
+    turns: _b.Match[int]
     note: _b.MatchText
 
 class AgentOutputCompletedReportPointerMatcher(TypedDict, total=False):
@@ -81,10 +81,10 @@ class AgentOutputCompletedContentItemMatcher(TypedDict, total=False):
     citations: _b.MatchAnything
 
 class AgentOutputCompletedUsageMatcher(TypedDict, total=False):
-    input_tokens: _b.MatchNumber
-    output_tokens: _b.MatchNumber
-    cache_creation_input_tokens: _b.Match[float | None]
-    cache_read_input_tokens: _b.Match[float | None]
+    input_tokens: _b.Match[int]
+    output_tokens: _b.Match[int]
+    cache_creation_input_tokens: _b.Match[int | None]
+    cache_read_input_tokens: _b.Match[int | None]
     server_tool_use: _b.Match[AgentOutputCompletedUsageServerToolUseMatcher | None]
     service_tier: _b.Match[str | None]
     cache_creation: _b.Match[AgentOutputCompletedUsageCacheCreationMatcher | None]
@@ -95,25 +95,25 @@ class AgentOutputCompletedUsageMatcher(TypedDict, total=False):
     fallback_credit: _b.MatchAnything
 
 class AgentOutputCompletedUsageServerToolUseMatcher(TypedDict, total=False):
-    web_search_requests: _b.MatchNumber
-    web_fetch_requests: _b.MatchNumber
+    web_search_requests: _b.Match[int]
+    web_fetch_requests: _b.Match[int]
 
 class AgentOutputCompletedUsageCacheCreationMatcher(TypedDict, total=False):
-    ephemeral_1h_input_tokens: _b.MatchNumber
-    ephemeral_5m_input_tokens: _b.MatchNumber
+    ephemeral_1h_input_tokens: _b.Match[int]
+    ephemeral_5m_input_tokens: _b.Match[int]
 
 class AgentOutputCompletedUsageOutputTokensDetailsMatcher(TypedDict, total=False):
-    thinking_tokens: _b.Match[float | None]
+    thinking_tokens: _b.Match[int | None]
 
 class AgentOutputCompletedToolStatsMatcher(TypedDict, total=False):
-    readCount: _b.MatchNumber
-    searchCount: _b.MatchNumber
-    bashCount: _b.MatchNumber
-    editFileCount: _b.MatchNumber
-    linesAdded: _b.MatchNumber
-    linesRemoved: _b.MatchNumber
-    otherToolCount: _b.MatchNumber
-    frameCount: _b.MatchNumber
+    readCount: _b.Match[int]
+    searchCount: _b.Match[int]
+    bashCount: _b.Match[int]
+    editFileCount: _b.Match[int]
+    linesAdded: _b.Match[int]
+    linesRemoved: _b.Match[int]
+    otherToolCount: _b.Match[int]
+    frameCount: _b.Match[int]
 
 class AgentOutputCompletedInPlaceMatcher(TypedDict, total=False):
     vcs: _b.MatchText
@@ -132,7 +132,7 @@ class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     owned: _b.MatchFlag
     path: _b.MatchText
     title: _b.MatchText
-    type: _b.Match[ArtifactOutputCreatedFromType2Matcher]
+    type: _b.Match[ArtifactOutputCreatedFromTypeDetailsMatcher]
     own_files: _b.MatchText
     type_files: _b.MatchText
     served_at: _b.MatchText
@@ -147,7 +147,7 @@ class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     liveSubscription: _b.MatchText
     pinned: _b.MatchFlag
     instructions: _b.MatchText
-    instructions_chars: _b.MatchNumber
+    instructions_chars: _b.Match[int]
     instructions_clipped: _b.MatchFlag
     instructions_unavailable: _b.MatchText
     viewer_note: _b.MatchText
@@ -183,14 +183,14 @@ class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     unchanged_files: _b.MatchText
     artifacts: _b.Match[ArtifactOutputArtifactsItemMatcher]
     truncated: _b.MatchFlag
-    total: _b.MatchNumber
+    total: _b.Match[int]
     total_at_least: _b.Match[Literal[True]]
     next_page_token: _b.MatchText
     pins_enabled: _b.MatchFlag
     scope: _b.Match[Literal["shared", "all"]]
     external_listed: _b.Match[Literal[True]]
     search: _b.Match[ArtifactOutputArtifactsSearchMatcher]
-    read: _b.Match[ArtifactOutputRead2Matcher]
+    read: _b.Match[ArtifactOutputReadDetailsMatcher]
     artifactRead: _b.Match[ArtifactOutputReadArtifactReadMatcher]
     artifact_types: _b.Match[ArtifactOutputArtifactTypesItemMatcher]
     query: _b.MatchText
@@ -198,13 +198,13 @@ class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     dropped: _b.MatchNumber
     unavailable: _b.MatchFlag
     docs_unfillable: _b.MatchFlag
-    artifact_type: _b.Match[ArtifactOutputArtifactType2Matcher]
+    artifact_type: _b.Match[ArtifactOutputArtifactTypeDetailsMatcher]
     read_of_type_link: _b.Match[Literal[True]]
     instance_listing: _b.Match[Literal[True]]
     type_file: _b.Match[ArtifactOutputArtifactTypeFileMatcher]
     type_files_read: _b.Match[ArtifactOutputArtifactTypeFilesReadItemMatcher]
-    type_instances: _b.Match[ArtifactOutputTypeInstances2Matcher]
-    quickstart: _b.Match[ArtifactOutputQuickstart2Matcher]
+    type_instances: _b.Match[ArtifactOutputTypeInstancesDetailsMatcher]
+    quickstart: _b.Match[ArtifactOutputQuickstartDetailsMatcher]
     threads_dropped: _b.MatchFlag
     thread_filter: _b.MatchText
     scoped_dispatch: _b.MatchFlag
@@ -212,7 +212,7 @@ class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     cursor: _b.MatchText
     outside_org: _b.MatchFlag
     page_owns_threads: _b.MatchFlag
-    names: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    names: _b.Match[_m.NoDeclaredFieldsMatcher]
     threads: _b.Match[ArtifactOutputThreadsItemMatcher]
     replied: _b.MatchFlag
     thread_id: _b.MatchText
@@ -226,36 +226,36 @@ class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     thread_resolved: _b.MatchFlag
     not_authorized: _b.MatchFlag
     relayed_credential: _b.MatchFlag
-    watch: _b.Match[ArtifactOutputWatch2Matcher]
-    unwatch: _b.Match[ArtifactOutputUnwatch2Matcher]
-    resume_replies: _b.Match[ArtifactOutputResumeReplies2Matcher]
+    watch: _b.Match[ArtifactOutputWatchDetailsMatcher]
+    unwatch: _b.Match[ArtifactOutputUnwatchDetailsMatcher]
+    resume_replies: _b.Match[ArtifactOutputResumeRepliesDetailsMatcher]
     watches: _b.Match[ArtifactOutputWatchesItemTaskIdMatcher]
     filter_url: _b.MatchText
     arms: _b.Match[ArtifactOutputWatchesArmsItemMatcher]
-    db_read: _b.Match[ArtifactOutputDbRead2Matcher]
-    db_profiles: _b.Match[ArtifactOutputDbProfiles2Matcher]
+    db_read: _b.Match[ArtifactOutputDbReadDetailsMatcher]
+    db_profiles: _b.Match[ArtifactOutputDbProfilesDetailsMatcher]
     written: _b.Match[ArtifactOutputDbWriteWrittenMatcher]
     as_level: _b.MatchText
     as_level_confirmed: _b.MatchFlag
     db_write: _b.Match[ArtifactOutputDbWriteCollectionMatcher]
-    room_send: _b.Match[ArtifactOutputRoomSend2Matcher]
-    asset_upload: _b.Match[ArtifactOutputAssetUpload2Matcher]
-    asset_uploads: _b.Match[ArtifactOutputAssetUploads2Matcher]
-    asset_list: _b.Match[ArtifactOutputAssetList2Matcher]
-    asset_read: _b.Match[ArtifactOutputAssetRead2Matcher]
-    asset_delete: _b.Match[ArtifactOutputAssetDelete2Matcher]
-    asset_copy: _b.Match[ArtifactOutputAssetCopy2Matcher]
-    file_list: _b.Match[ArtifactOutputFileList2Matcher]
-    file_read: _b.Match[ArtifactOutputFileRead2Matcher]
-    files_read: _b.Match[ArtifactOutputFilesRead2Matcher]
-    artifact_delete: _b.Match[ArtifactOutputArtifactDelete2Matcher]
-    pin: _b.Match[ArtifactOutputPin2Matcher]
-    shared: _b.Match[ArtifactOutputShared2Matcher]
-    page_versions: _b.Match[ArtifactOutputPageVersions2Matcher]
-    verify: _b.Match[ArtifactOutputVerify2Matcher]
-    preview: _b.Match[ArtifactOutputPreview2Matcher]
+    room_send: _b.Match[ArtifactOutputRoomSendDetailsMatcher]
+    asset_upload: _b.Match[ArtifactOutputAssetUploadDetailsMatcher]
+    asset_uploads: _b.Match[ArtifactOutputAssetUploadsDetailsMatcher]
+    asset_list: _b.Match[ArtifactOutputAssetListDetailsMatcher]
+    asset_read: _b.Match[ArtifactOutputAssetReadDetailsMatcher]
+    asset_delete: _b.Match[ArtifactOutputAssetDeleteDetailsMatcher]
+    asset_copy: _b.Match[ArtifactOutputAssetCopyDetailsMatcher]
+    file_list: _b.Match[ArtifactOutputFileListDetailsMatcher]
+    file_read: _b.Match[ArtifactOutputFileReadDetailsMatcher]
+    files_read: _b.Match[ArtifactOutputFilesReadDetailsMatcher]
+    artifact_delete: _b.Match[ArtifactOutputArtifactDeleteDetailsMatcher]
+    pin: _b.Match[ArtifactOutputPinDetailsMatcher]
+    shared: _b.Match[ArtifactOutputSharedDetailsMatcher]
+    page_versions: _b.Match[ArtifactOutputPageVersionsDetailsMatcher]
+    verify: _b.Match[ArtifactOutputVerifyDetailsMatcher]
+    preview: _b.Match[ArtifactOutputPreviewDetailsMatcher]
 
-class ArtifactOutputCreatedFromType2Matcher(TypedDict, total=False):
+class ArtifactOutputCreatedFromTypeDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     release: _b.MatchText
     latest: _b.MatchText
@@ -264,7 +264,7 @@ class ArtifactOutputCreatedFromType2Matcher(TypedDict, total=False):
 class ArtifactOutputPathTypeBlockedMatcher(TypedDict, total=False):
     to: _b.MatchText
     reason: _b.MatchText
-    conflict_count: _b.MatchNumber
+    conflict_count: _b.Match[int]
     paths: _b.MatchText
 
 class ArtifactOutputCreatedFromTypeFilesWrittenItemMatcher(TypedDict, total=False):
@@ -284,7 +284,7 @@ class ArtifactOutputCreatedFromTypeInitReferencesMatcher(TypedDict, total=False)
 class ArtifactOutputCreatedFromTypeInitReferencesDocsItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     text: _b.MatchText
-    chars: _b.MatchNumber
+    chars: _b.Match[int]
     clipped: _b.MatchFlag
 
 class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemMatcher(TypedDict, total=False):
@@ -332,7 +332,7 @@ class ArtifactOutputCreatedFromTypeDesignSystemMatcher(TypedDict, total=False):
 class ArtifactOutputPathStoredMatcher(TypedDict, total=False):
     contract: _b.MatchText
     preferredContract: _b.MatchText
-    capabilities: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    capabilities: _b.Match[_m.NoDeclaredFieldsMatcher]
     carried: _b.MatchFlag
     read: _b.MatchText
 
@@ -363,10 +363,10 @@ class ArtifactOutputArtifactsSearchMatcher(TypedDict, total=False):
     text: _b.MatchText
     foreign: _b.Match[Literal[True]]
 
-class ArtifactOutputRead2Matcher(TypedDict, total=False):
+class ArtifactOutputReadDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
-    bytes: _b.MatchNumber
-    code: _b.MatchNumber
+    bytes: _b.Match[int]
+    code: _b.Match[int]
     codeText: _b.MatchText
     result: _b.MatchText
     durationMs: _b.MatchNumber
@@ -384,7 +384,7 @@ class ArtifactOutputArtifactTypesItemMatcher(TypedDict, total=False):
     tier: _b.MatchText
     third_party: _b.MatchFlag
 
-class ArtifactOutputArtifactType2Matcher(TypedDict, total=False):
+class ArtifactOutputArtifactTypeDetailsMatcher(TypedDict, total=False):
     title: _b.MatchText
     type_url: _b.MatchText
     description: _b.MatchText
@@ -395,7 +395,7 @@ class ArtifactOutputArtifactType2Matcher(TypedDict, total=False):
     files_omitted: _b.MatchNumber
     instructions_file: _b.MatchFlag
     instructions: _b.MatchText
-    instructions_chars: _b.MatchNumber
+    instructions_chars: _b.Match[int]
     instructions_clipped: _b.MatchFlag
     instructions_unavailable: _b.MatchText
     viewer_note: _b.MatchText
@@ -405,7 +405,7 @@ class ArtifactOutputArtifactType2Matcher(TypedDict, total=False):
 class ArtifactOutputArtifactTypeFileMatcher(TypedDict, total=False):
     path: _b.MatchText
     content: _b.MatchText
-    chars: _b.MatchNumber
+    chars: _b.Match[int]
     clipped: _b.MatchFlag
     unread: _b.Match[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"]]
     why: _b.MatchText
@@ -413,12 +413,12 @@ class ArtifactOutputArtifactTypeFileMatcher(TypedDict, total=False):
 class ArtifactOutputArtifactTypeFilesReadItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     content: _b.MatchText
-    chars: _b.MatchNumber
+    chars: _b.Match[int]
     clipped: _b.MatchFlag
     unread: _b.Match[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"]]
     why: _b.MatchText
 
-class ArtifactOutputTypeInstances2Matcher(TypedDict, total=False):
+class ArtifactOutputTypeInstancesDetailsMatcher(TypedDict, total=False):
     type: _b.MatchText
     type_url: _b.MatchText
     scope: _b.MatchText
@@ -429,16 +429,16 @@ class ArtifactOutputTypeInstances2Matcher(TypedDict, total=False):
     unavailable: _b.MatchFlag
     user_none: _b.MatchFlag
 
-class ArtifactOutputQuickstart2Matcher(TypedDict, total=False):
+class ArtifactOutputQuickstartDetailsMatcher(TypedDict, total=False):
     intent: _b.MatchText
-    match: _b.Match[ArtifactOutputQuickstart2MatchMatcher]
+    match: _b.Match[ArtifactOutputQuickstartDetailsMatchMatcher]
     match_of: _b.MatchNumber
     ask_first: _b.MatchFlag
     types: _b.Match[ArtifactOutputArtifactTypesItemMatcher]
     types_more: _b.MatchFlag
-    dashboard_type: _b.Match[ArtifactOutputQuickstart2DashboardTypeMatcher]
-    motion_type: _b.Match[ArtifactOutputQuickstart2DashboardTypeMatcher]
-    whiteboard_type: _b.Match[ArtifactOutputQuickstart2DashboardTypeMatcher]
+    dashboard_type: _b.Match[ArtifactOutputQuickstartDetailsDashboardTypeMatcher]
+    motion_type: _b.Match[ArtifactOutputQuickstartDetailsDashboardTypeMatcher]
+    whiteboard_type: _b.Match[ArtifactOutputQuickstartDetailsDashboardTypeMatcher]
     types_unavailable: _b.MatchFlag
     types_ruled: _b.MatchFlag
     types_ambiguous: _b.MatchFlag
@@ -451,46 +451,46 @@ class ArtifactOutputQuickstart2Matcher(TypedDict, total=False):
     design_systems_off: _b.MatchFlag
     design_system: _b.Match[ArtifactOutputCreatedFromTypeDesignSystemMatcher]
     design_guidance: _b.MatchFlag
-    start_kit: _b.Match[ArtifactOutputQuickstart2StartKitMatcher]
+    start_kit: _b.Match[ArtifactOutputQuickstartDetailsStartKitMatcher]
 
-class ArtifactOutputQuickstart2MatchMatcher(TypedDict, total=False):
+class ArtifactOutputQuickstartDetailsMatchMatcher(TypedDict, total=False):
     title: _b.MatchText
     type_url: _b.MatchText
     description: _b.MatchText
     tier: _b.MatchText
     third_party: _b.MatchFlag
 
-class ArtifactOutputQuickstart2DashboardTypeMatcher(TypedDict, total=False):
+class ArtifactOutputQuickstartDetailsDashboardTypeMatcher(TypedDict, total=False):
     title: _b.MatchText
     type_url: _b.MatchText
     description: _b.MatchText
     tier: _b.MatchText
     third_party: _b.MatchFlag
 
-class ArtifactOutputQuickstart2StartKitMatcher(TypedDict, total=False):
-    type: _b.Match[ArtifactOutputQuickstart2StartKitTypeMatcher]
+class ArtifactOutputQuickstartDetailsStartKitMatcher(TypedDict, total=False):
+    type: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeMatcher]
     system_url: _b.MatchText
-    system: _b.Match[ArtifactOutputQuickstart2StartKitSystemMatcher]
+    system: _b.Match[ArtifactOutputQuickstartDetailsStartKitSystemMatcher]
     skill_in_result: _b.MatchFlag
     capabilities_skill: _b.MatchFlag
 
-class ArtifactOutputQuickstart2StartKitTypeMatcher(TypedDict, total=False):
+class ArtifactOutputQuickstartDetailsStartKitTypeMatcher(TypedDict, total=False):
     dir: _b.MatchText
-    files: _b.Match[ArtifactOutputQuickstart2StartKitTypeFilesItemMatcher]
-    skipped: _b.Match[ArtifactOutputQuickstart2StartKitTypeSkippedItemMatcher]
+    files: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher]
+    skipped: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher]
 
-class ArtifactOutputQuickstart2StartKitTypeFilesItemMatcher(TypedDict, total=False):
+class ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    bytes: _b.MatchNumber
+    bytes: _b.Match[int]
 
-class ArtifactOutputQuickstart2StartKitTypeSkippedItemMatcher(TypedDict, total=False):
+class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     reason: _b.MatchText
 
-class ArtifactOutputQuickstart2StartKitSystemMatcher(TypedDict, total=False):
+class ArtifactOutputQuickstartDetailsStartKitSystemMatcher(TypedDict, total=False):
     dir: _b.MatchText
-    files: _b.Match[ArtifactOutputQuickstart2StartKitTypeFilesItemMatcher]
-    skipped: _b.Match[ArtifactOutputQuickstart2StartKitTypeSkippedItemMatcher]
+    files: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher]
+    skipped: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher]
 
 class ArtifactOutputThreadsItemMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -531,7 +531,7 @@ class ArtifactOutputThreadsItemCommentsItemMatcher(TypedDict, total=False):
     access: _b.MatchText
     outside: _b.Match[Literal[True]]
 
-class ArtifactOutputWatch2Matcher(TypedDict, total=False):
+class ArtifactOutputWatchDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     watching: _b.MatchFlag
     outcome: _b.MatchText
@@ -548,16 +548,16 @@ class ArtifactOutputWatch2Matcher(TypedDict, total=False):
     rail: _b.MatchText
     trigger_id: _b.MatchText
     durable_since: _b.MatchText
-    status: _b.MatchNumber
+    status: _b.Match[int]
     detail: _b.MatchText
     note: _b.MatchText
     events: _b.MatchText
 
-class ArtifactOutputUnwatch2Matcher(TypedDict, total=False):
+class ArtifactOutputUnwatchDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     was_watching: _b.MatchFlag
 
-class ArtifactOutputResumeReplies2Matcher(TypedDict, total=False):
+class ArtifactOutputResumeRepliesDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     resumed: _b.MatchFlag
     outcome: _b.MatchText
@@ -601,51 +601,51 @@ class ArtifactOutputWatchesArmsItemMatcher(TypedDict, total=False):
     server_message: _b.MatchText
     at: _b.MatchNumber
 
-class ArtifactOutputDbRead2Matcher(TypedDict, total=False):
+class ArtifactOutputDbReadDetailsMatcher(TypedDict, total=False):
     op: _b.MatchText
     collection: _b.MatchText
     doc_id: _b.MatchText
     found: _b.MatchFlag
     as_level: _b.MatchText
     as_level_confirmed: _b.MatchFlag
-    docs: _b.Match[ArtifactOutputDbRead2DocsItemMatcher]
+    docs: _b.Match[ArtifactOutputDbReadDetailsDocsItemMatcher]
     next_cursor: _b.MatchText
     me_id: _b.MatchText
-    ordered_by: _b.Match[ArtifactOutputDbRead2OrderedByMatcher]
+    ordered_by: _b.Match[ArtifactOutputDbReadDetailsOrderedByMatcher]
     foreign: _b.Match[Literal[True]]
     outside_writer: _b.Match[Literal[True]]
-    saved: _b.Match[ArtifactOutputDbRead2SavedMatcher]
+    saved: _b.Match[ArtifactOutputDbReadDetailsSavedMatcher]
 
-class ArtifactOutputDbRead2DocsItemMatcher(TypedDict, total=False):
+class ArtifactOutputDbReadDetailsDocsItemMatcher(TypedDict, total=False):
     id: _b.MatchText
-    data: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
-    version: _b.MatchNumber
+    data: _b.Match[_m.NoDeclaredFieldsMatcher]
+    version: _b.Match[int]
     updatedAt: _b.MatchText
 
-class ArtifactOutputDbRead2OrderedByMatcher(TypedDict, total=False):
+class ArtifactOutputDbReadDetailsOrderedByMatcher(TypedDict, total=False):
     field: _b.MatchText
-    limit: _b.MatchNumber
+    limit: _b.Match[int]
 
-class ArtifactOutputDbRead2SavedMatcher(TypedDict, total=False):
+class ArtifactOutputDbReadDetailsSavedMatcher(TypedDict, total=False):
     dir: _b.MatchText
-    files: _b.Match[ArtifactOutputDbRead2SavedFilesItemMatcher]
-    skipped: _b.Match[ArtifactOutputDbRead2SavedSkippedItemMatcher]
+    files: _b.Match[ArtifactOutputDbReadDetailsSavedFilesItemMatcher]
+    skipped: _b.Match[ArtifactOutputDbReadDetailsSavedSkippedItemMatcher]
 
-class ArtifactOutputDbRead2SavedFilesItemMatcher(TypedDict, total=False):
+class ArtifactOutputDbReadDetailsSavedFilesItemMatcher(TypedDict, total=False):
     id: _b.MatchText
     path: _b.MatchText
-    bytes: _b.MatchNumber
+    bytes: _b.Match[int]
     compact: _b.MatchFlag
-    version: _b.MatchNumber
+    version: _b.Match[int]
     updatedAt: _b.MatchText
 
-class ArtifactOutputDbRead2SavedSkippedItemMatcher(TypedDict, total=False):
+class ArtifactOutputDbReadDetailsSavedSkippedItemMatcher(TypedDict, total=False):
     id: _b.MatchText
     reason: _b.MatchText
 
-class ArtifactOutputDbProfiles2Matcher(TypedDict, total=False):
+class ArtifactOutputDbProfilesDetailsMatcher(TypedDict, total=False):
     ids: _b.MatchText
-    profiles: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    profiles: _b.Match[_m.NoDeclaredFieldsMatcher]
     unavailable: _b.Match[Literal[True]]
 
 class ArtifactOutputDbWriteWrittenMatcher(TypedDict, total=False):
@@ -657,7 +657,7 @@ class ArtifactOutputDbWriteCollectionMatcher(TypedDict, total=False):
     doc_id: _b.MatchText
     field: _b.MatchText
     replace_all: _b.Match[Literal[True]]
-    version: _b.MatchNumber
+    version: _b.Match[int]
     committed: _b.MatchFlag
     usage: _b.Match[ArtifactOutputDbWriteCollectionUsageMatcher]
     embedded: _b.Match[ArtifactOutputDbWriteCollectionEmbeddedMatcher]
@@ -666,8 +666,8 @@ class ArtifactOutputDbWriteCollectionMatcher(TypedDict, total=False):
     fallback: _b.Match[Literal["sequential"]]
 
 class ArtifactOutputDbWriteCollectionUsageMatcher(TypedDict, total=False):
-    documents: _b.MatchNumber
-    max_documents: _b.MatchNumber
+    documents: _b.Match[int]
+    max_documents: _b.Match[int]
 
 class ArtifactOutputDbWriteCollectionEmbeddedMatcher(TypedDict, total=False):
     strings: _b.MatchNumber
@@ -679,33 +679,33 @@ class ArtifactOutputDbWriteBatchResultsItemMatcher(TypedDict, total=False):
     doc_id: _b.MatchText
     field: _b.MatchText
     replace_all: _b.Match[Literal[True]]
-    version: _b.MatchNumber
+    version: _b.Match[int]
 
-class ArtifactOutputRoomSend2Matcher(TypedDict, total=False):
+class ArtifactOutputRoomSendDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     topic: _b.MatchText
     delivered: _b.MatchFlag
     peers: _b.MatchNumber
     reason: _b.MatchText
 
-class ArtifactOutputAssetUpload2Matcher(TypedDict, total=False):
+class ArtifactOutputAssetUploadDetailsMatcher(TypedDict, total=False):
     id: _b.MatchText
     url: _b.MatchText
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     content_type: _b.MatchText
     sha256: _b.MatchText
     file_name: _b.MatchText
 
-class ArtifactOutputAssetUploads2Matcher(TypedDict, total=False):
+class ArtifactOutputAssetUploadsDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
-    results: _b.Match[ArtifactOutputAssetUploads2ResultsItemUploadedMatcher]
+    results: _b.Match[ArtifactOutputAssetUploadsDetailsResultsItemUploadedMatcher]
 
-class ArtifactOutputAssetUploads2ResultsItemUploadedMatcher(TypedDict, total=False):
+class ArtifactOutputAssetUploadsDetailsResultsItemUploadedMatcher(TypedDict, total=False):
     file_path: _b.MatchText
     status: _b.Match[Literal["uploaded", "failed", "not_attempted"]]
     id: _b.MatchText
     url: _b.MatchText
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     content_type: _b.MatchText
     sha256: _b.MatchText
     file_name: _b.MatchText
@@ -713,32 +713,32 @@ class ArtifactOutputAssetUploads2ResultsItemUploadedMatcher(TypedDict, total=Fal
     message: _b.MatchText
     may_be_stored: _b.Match[Literal[True]]
 
-class ArtifactOutputAssetList2Matcher(TypedDict, total=False):
+class ArtifactOutputAssetListDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
-    assets: _b.Match[ArtifactOutputAssetList2AssetsItemMatcher]
-    usage: _b.Match[ArtifactOutputAssetList2UsageMatcher]
+    assets: _b.Match[ArtifactOutputAssetListDetailsAssetsItemMatcher]
+    usage: _b.Match[ArtifactOutputAssetListDetailsUsageMatcher]
     next: _b.MatchText
     cowritten: _b.Match[Literal[True]]
     outside_writer: _b.Match[Literal[True]]
 
-class ArtifactOutputAssetList2AssetsItemMatcher(TypedDict, total=False):
+class ArtifactOutputAssetListDetailsAssetsItemMatcher(TypedDict, total=False):
     id: _b.MatchText
     url: _b.MatchText
     content_type: _b.MatchText
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     sha256: _b.MatchText
     created_at: _b.MatchText
 
-class ArtifactOutputAssetList2UsageMatcher(TypedDict, total=False):
-    files: _b.MatchNumber
-    bytes: _b.MatchNumber
-    max_files: _b.MatchNumber
-    max_bytes: _b.MatchNumber
+class ArtifactOutputAssetListDetailsUsageMatcher(TypedDict, total=False):
+    files: _b.Match[int]
+    bytes: _b.Match[int]
+    max_files: _b.Match[int]
+    max_bytes: _b.Match[int]
 
-class ArtifactOutputAssetRead2Matcher(TypedDict, total=False):
+class ArtifactOutputAssetReadDetailsMatcher(TypedDict, total=False):
     id: _b.MatchText
     path: _b.MatchText
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     content_type: _b.MatchText
     sha256: _b.MatchText
     cowritten: _b.Match[Literal[True]]
@@ -746,32 +746,32 @@ class ArtifactOutputAssetRead2Matcher(TypedDict, total=False):
     public_read: _b.Match[Literal[True]]
     foreign: _b.Match[Literal[True]]
 
-class ArtifactOutputAssetDelete2Matcher(TypedDict, total=False):
+class ArtifactOutputAssetDeleteDetailsMatcher(TypedDict, total=False):
     id: _b.MatchText
     deleted: _b.MatchFlag
 
-class ArtifactOutputAssetCopy2Matcher(TypedDict, total=False):
+class ArtifactOutputAssetCopyDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     from_url: _b.MatchText
-    assets: _b.Match[ArtifactOutputAssetCopy2AssetsItemMatcher]
+    assets: _b.Match[ArtifactOutputAssetCopyDetailsAssetsItemMatcher]
 
-class ArtifactOutputAssetCopy2AssetsItemMatcher(TypedDict, total=False):
+class ArtifactOutputAssetCopyDetailsAssetsItemMatcher(TypedDict, total=False):
     from_id: _b.MatchText
     id: _b.MatchText
     url: _b.MatchText
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     content_type: _b.MatchText
     sha256: _b.MatchText
 
-class ArtifactOutputFileList2Matcher(TypedDict, total=False):
+class ArtifactOutputFileListDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     ver: _b.MatchText
-    files: _b.Match[ArtifactOutputFileList2FilesItemMatcher]
+    files: _b.Match[ArtifactOutputFileListDetailsFilesItemMatcher]
     can_publish: _b.MatchFlag
     owned: _b.MatchFlag
     audience: _b.Match[Literal["owner", "unknown", "users", "org", "public", "agent_scoped"]]
-    audience_group: _b.Match[ArtifactOutputFileList2AudienceGroupMatcher]
-    shared_with: _b.Match[ArtifactOutputFileList2SharedWithMatcher]
+    audience_group: _b.Match[ArtifactOutputFileListDetailsAudienceGroupMatcher]
+    shared_with: _b.Match[ArtifactOutputFileListDetailsSharedWithMatcher]
     cowritten: _b.Match[Literal[True]]
     outside_writer: _b.Match[Literal[True]]
     public_read: _b.Match[Literal[True]]
@@ -779,46 +779,46 @@ class ArtifactOutputFileList2Matcher(TypedDict, total=False):
     single_page: _b.Match[Literal[True]]
     assets_undeclared: _b.Match[Literal[True]]
     from_type: _b.Match[Literal[True]]
-    type: _b.Match[ArtifactOutputFileList2TypeMatcher]
+    type: _b.Match[ArtifactOutputFileListDetailsTypeMatcher]
     foreign: _b.Match[Literal[True]]
-    stored: _b.Match[ArtifactOutputFileList2StoredMatcher]
+    stored: _b.Match[ArtifactOutputFileListDetailsStoredMatcher]
 
-class ArtifactOutputFileList2FilesItemMatcher(TypedDict, total=False):
+class ArtifactOutputFileListDetailsFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     content_type: _b.MatchText
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     sha256: _b.MatchText
     live: _b.Match[Literal[True]]
 
-class ArtifactOutputFileList2AudienceGroupMatcher(TypedDict, total=False):
+class ArtifactOutputFileListDetailsAudienceGroupMatcher(TypedDict, total=False):
     name: _b.MatchText
     level: _b.Match[Literal["edit", "view", "interact", "commenter"]]
     agents: _b.MatchText
 
-class ArtifactOutputFileList2SharedWithMatcher(TypedDict, total=False):
-    people: _b.Match[ArtifactOutputFileList2SharedWithPeopleItemMatcher]
-    groups: _b.Match[ArtifactOutputFileList2SharedWithPeopleItemMatcher]
+class ArtifactOutputFileListDetailsSharedWithMatcher(TypedDict, total=False):
+    people: _b.Match[ArtifactOutputFileListDetailsSharedWithPeopleItemMatcher]
+    groups: _b.Match[ArtifactOutputFileListDetailsSharedWithPeopleItemMatcher]
     unnamed: _b.MatchNumber
 
-class ArtifactOutputFileList2SharedWithPeopleItemMatcher(TypedDict, total=False):
+class ArtifactOutputFileListDetailsSharedWithPeopleItemMatcher(TypedDict, total=False):
     name: _b.MatchText
     level: _b.Match[Literal["editor", "commenter", "viewer", "contributor", "manager"]]
 
-class ArtifactOutputFileList2TypeMatcher(TypedDict, total=False):
+class ArtifactOutputFileListDetailsTypeMatcher(TypedDict, total=False):
     url: _b.MatchText
     title: _b.MatchText
 
-class ArtifactOutputFileList2StoredMatcher(TypedDict, total=False):
+class ArtifactOutputFileListDetailsStoredMatcher(TypedDict, total=False):
     contract: _b.MatchText
-    capabilities: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    capabilities: _b.Match[_m.NoDeclaredFieldsMatcher]
 
-class ArtifactOutputFileRead2Matcher(TypedDict, total=False):
+class ArtifactOutputFileReadDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     title: _b.MatchText
     path: _b.MatchText
     saved_to: _b.MatchText
     ver: _b.MatchText
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     content_type: _b.MatchText
     sha256: _b.MatchText
     content: _b.MatchText
@@ -832,26 +832,26 @@ class ArtifactOutputFileRead2Matcher(TypedDict, total=False):
     outside_writer: _b.Match[Literal[True]]
     public_read: _b.Match[Literal[True]]
     from_type: _b.Match[Literal[True]]
-    type: _b.Match[ArtifactOutputFileList2TypeMatcher]
+    type: _b.Match[ArtifactOutputFileListDetailsTypeMatcher]
     foreign: _b.Match[Literal[True]]
 
-class ArtifactOutputFilesRead2Matcher(TypedDict, total=False):
+class ArtifactOutputFilesReadDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     title: _b.MatchText
     ver: _b.MatchText
     saved_dir: _b.MatchText
-    files: _b.Match[ArtifactOutputFilesRead2FilesItemSavedToMatcher]
+    files: _b.Match[ArtifactOutputFilesReadDetailsFilesItemSavedToMatcher]
     cowritten: _b.Match[Literal[True]]
     outside_writer: _b.Match[Literal[True]]
     public_read: _b.Match[Literal[True]]
     from_type: _b.Match[Literal[True]]
-    type: _b.Match[ArtifactOutputFileList2TypeMatcher]
+    type: _b.Match[ArtifactOutputFileListDetailsTypeMatcher]
     foreign: _b.Match[Literal[True]]
 
-class ArtifactOutputFilesRead2FilesItemSavedToMatcher(TypedDict, total=False):
+class ArtifactOutputFilesReadDetailsFilesItemSavedToMatcher(TypedDict, total=False):
     path: _b.MatchText
     saved_to: _b.MatchText
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     content_type: _b.MatchText
     sha256: _b.MatchText
     content: _b.MatchText
@@ -861,41 +861,41 @@ class ArtifactOutputFilesRead2FilesItemSavedToMatcher(TypedDict, total=False):
     foreign: _b.Match[Literal[True]]
     error: _b.MatchText
 
-class ArtifactOutputArtifactDelete2Matcher(TypedDict, total=False):
+class ArtifactOutputArtifactDeleteDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     deleted: _b.Match[Literal[True]]
     already_gone: _b.MatchFlag
     erasing: _b.MatchFlag
 
-class ArtifactOutputPin2Matcher(TypedDict, total=False):
+class ArtifactOutputPinDetailsMatcher(TypedDict, total=False):
     action: _b.Match[Literal["pin", "unpin"]]
     url: _b.MatchText
     pinned: _b.MatchFlag
     title: _b.MatchText
 
-class ArtifactOutputShared2Matcher(TypedDict, total=False):
+class ArtifactOutputSharedDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     mode: _b.MatchText
     access: _b.MatchText
     read_mode: _b.MatchText
-    added: _b.MatchNumber
+    added: _b.Match[int]
     editors: _b.MatchNumber
     unchanged: _b.MatchFlag
     org_name: _b.MatchText
     title: _b.MatchText
 
-class ArtifactOutputPageVersions2Matcher(TypedDict, total=False):
+class ArtifactOutputPageVersionsDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
-    rows: _b.Match[ArtifactOutputPageVersions2RowsItemMatcher]
+    rows: _b.Match[ArtifactOutputPageVersionsDetailsRowsItemMatcher]
     degraded: _b.Match[Literal[True]]
     cut: _b.Match[Literal[True]]
 
-class ArtifactOutputPageVersions2RowsItemMatcher(TypedDict, total=False):
+class ArtifactOutputPageVersionsDetailsRowsItemMatcher(TypedDict, total=False):
     id: _b.MatchText
     createdAt: _b.MatchText
     current: _b.Match[Literal[True]]
 
-class ArtifactOutputVerify2Matcher(TypedDict, total=False):
+class ArtifactOutputVerifyDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
     ver: _b.MatchText
     state: _b.MatchText
@@ -905,17 +905,17 @@ class ArtifactOutputVerify2Matcher(TypedDict, total=False):
     waited: _b.MatchFlag
     foreign: _b.Match[Literal[True]]
 
-class ArtifactOutputPreview2Matcher(TypedDict, total=False):
+class ArtifactOutputPreviewDetailsMatcher(TypedDict, total=False):
     file: _b.MatchText
-    bytes: _b.MatchNumber
+    bytes: _b.Match[int]
     widths: _b.MatchNumber
     themes: _b.MatchText
-    shots: _b.Match[ArtifactOutputPreview2ShotsItemMatcher]
-    issues: _b.Match[ArtifactOutputPreview2IssuesItemMatcher]
+    shots: _b.Match[ArtifactOutputPreviewDetailsShotsItemMatcher]
+    issues: _b.Match[ArtifactOutputPreviewDetailsIssuesItemMatcher]
     issuesDropped: _b.MatchNumber
     renderError: _b.MatchText
 
-class ArtifactOutputPreview2ShotsItemMatcher(TypedDict, total=False):
+class ArtifactOutputPreviewDetailsShotsItemMatcher(TypedDict, total=False):
     width: _b.MatchNumber
     theme: _b.MatchText
     height: _b.MatchNumber
@@ -924,15 +924,15 @@ class ArtifactOutputPreview2ShotsItemMatcher(TypedDict, total=False):
     base64: _b.MatchText
     error: _b.MatchText
 
-class ArtifactOutputPreview2IssuesItemMatcher(TypedDict, total=False):
+class ArtifactOutputPreviewDetailsIssuesItemMatcher(TypedDict, total=False):
     kind: _b.MatchText
     text: _b.MatchText
 
 class AskUserQuestionOutputMatcher(TypedDict, total=False):
     questions: _b.Match[AskUserQuestionOutputQuestionsItemMatcher]
-    answers: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    answers: _b.Match[_m.NoDeclaredFieldsMatcher]
     response: _b.MatchText
-    annotations: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    annotations: _b.Match[_m.NoDeclaredFieldsMatcher]
     afkTimeoutMs: _b.MatchNumber
     followUp: _b.MatchFlag
 
@@ -984,7 +984,7 @@ class BashOutputMatcher(TypedDict, total=False):
     noOutputExpected: _b.MatchFlag
     structuredContent: _b.MatchAnything
     persistedOutputPath: _b.MatchText
-    persistedOutputSize: _b.MatchNumber
+    persistedOutputSize: _b.Match[int]
     unsavedOutputNote: _b.MatchText
     stdoutHoldsOutputEnd: _b.MatchFlag
     memoryLimitNote: _b.MatchText
@@ -1016,14 +1016,14 @@ class BashOutputGitOperationBranchMatcher(TypedDict, total=False):
     action: _b.Match[Literal["merged", "rebased"]]
 
 class BashOutputGitOperationPrMatcher(TypedDict, total=False):
-    number: _b.MatchNumber
+    number: _b.Match[int]
     url: _b.MatchText
     action: _b.Match[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
     changed: _b.MatchFlag
 
 class BashOutputBashEditDiffMatcher(TypedDict, total=False):
     files: _b.Match[BashOutputBashEditDiffFilesItemMatcher]
-    moreFiles: _b.MatchNumber
+    moreFiles: _b.Match[int]
     changedFiles: _b.MatchText
     changedLines: _b.Match[BashOutputBashEditDiffChangedLinesItemMatcher | None]
     createdFiles: _b.MatchText
@@ -1034,23 +1034,23 @@ class BashOutputBashEditDiffMatcher(TypedDict, total=False):
 
 class BashOutputBashEditDiffFilesItemMatcher(TypedDict, total=False):
     filePath: _b.MatchText
-    hunks: _b.Match[BashOutputBashEditDiffFilesItemHunksItemMatcher]
+    hunks: _b.Match[FilePatchHunkMatcher]
     created: _b.Match[Literal[True]]
     deleted: _b.Match[Literal[True]]
 
-class BashOutputBashEditDiffFilesItemHunksItemMatcher(TypedDict, total=False):
-    oldStart: _b.MatchNumber
-    oldLines: _b.MatchNumber
-    newStart: _b.MatchNumber
-    newLines: _b.MatchNumber
+class FilePatchHunkMatcher(TypedDict, total=False):
+    oldStart: _b.Match[int]
+    oldLines: _b.Match[int]
+    newStart: _b.Match[int]
+    newLines: _b.Match[int]
     lines: _b.MatchText
 
 class BashOutputBashEditDiffChangedLinesItemMatcher(TypedDict, total=False):
-    added: _b.MatchNumber
-    removed: _b.MatchNumber
+    added: _b.Match[int]
+    removed: _b.Match[int]
 
 class BashOutputSavedMemoriesMatcher(TypedDict, total=False):
-    added: _b.MatchNumber
+    added: _b.Match[int]
     updated: _b.MatchNumber
 
 class CodeHostOutputMatcher(TypedDict, total=False):
@@ -1126,19 +1126,19 @@ class EditOutputMatcher(TypedDict, total=False):
     oldString: _b.MatchText
     newString: _b.MatchText
     originalFile: _b.Match[str | None]
-    structuredPatch: _b.Match[BashOutputBashEditDiffFilesItemHunksItemMatcher]
+    structuredPatch: _b.Match[FilePatchHunkMatcher]
     userModified: _b.MatchFlag
     replaceAll: _b.MatchFlag
-    gitDiff: _b.Match[EditOutputGitDiffMatcher]
+    gitDiff: _b.Match[FileGitDiffMatcher]
     staged: _b.MatchFlag
     stagedWording: _b.Match[Literal["review", "card", "cloud", "linked", "policy"]]
 
-class EditOutputGitDiffMatcher(TypedDict, total=False):
+class FileGitDiffMatcher(TypedDict, total=False):
     filename: _b.MatchText
     status: _b.Match[Literal["modified", "added"]]
-    additions: _b.MatchNumber
-    deletions: _b.MatchNumber
-    changes: _b.MatchNumber
+    additions: _b.Match[int]
+    deletions: _b.Match[int]
+    changes: _b.Match[int]
     patch: _b.MatchText
     repository: _b.Match[str | None]
 
@@ -1180,7 +1180,7 @@ class ExitWorktreeOutputMatcher(TypedDict, total=False):
     worktreePath: _b.MatchText
     worktreeBranch: _b.MatchText
     tmuxSessionName: _b.MatchText
-    discardedFiles: _b.MatchNumber
+    discardedFiles: _b.Match[int]
     discardedCommits: _b.MatchNumber
     restoredCwd: _b.MatchText
     originalCwdMissing: _b.MatchFlag
@@ -1219,21 +1219,21 @@ class GetTaskOutputWorkingMatcher(TypedDict, total=False):
     error: _b.Match[GetTaskOutputFailedErrorMatcher]
 
 class GetTaskOutputCompletedResultMatcher(TypedDict, total=False):
-    content: _b.Match[GetTaskOutputCompletedResultContentItemTextMatcher]
+    content: _b.Match[ToolTextBlockMatcher]
     isError: _b.MatchFlag
 
-class GetTaskOutputCompletedResultContentItemTextMatcher(TypedDict, total=False):
+class ToolTextBlockMatcher(TypedDict, total=False):
     type: _b.Match[Literal["text", "image"]]
     text: _b.MatchText
-    source: _b.Match[GetTaskOutputCompletedResultContentItemImageSourceMatcher]
+    source: _b.Match[ToolImageBlockSourceMatcher]
 
-class GetTaskOutputCompletedResultContentItemImageSourceMatcher(TypedDict, total=False):
+class ToolImageBlockSourceMatcher(TypedDict, total=False):
     type: _b.Match[Literal["base64"]]
     media_type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: _b.MatchText
 
 class GetTaskOutputFailedErrorMatcher(TypedDict, total=False):
-    code: _b.MatchNumber
+    code: _b.Match[int]
     message: _b.MatchText
 
 class GitStatusCheckOutputMatcher(TypedDict, total=False):
@@ -1283,13 +1283,13 @@ class GitStatusCheckOutputVisibilityCacheItemMatcher(TypedDict, total=False):
 class ListAgentsOutputMatcher(TypedDict, total=False):
     listing: _b.MatchText
     sections: _b.Match[ListAgentsOutputSectionsItemMatcher]
-    notes: _b.Match[ArtifactOutputPreview2IssuesItemMatcher]
+    notes: _b.Match[ArtifactOutputPreviewDetailsIssuesItemMatcher]
     nobodyListed: _b.MatchText
 
 class ListAgentsOutputSectionsItemMatcher(TypedDict, total=False):
     kind: _b.MatchText
     source: _b.MatchText
-    total: _b.MatchNumber
+    total: _b.Match[int]
     rows: _b.Match[ListAgentsOutputSectionsItemRowsItemMatcher]
 
 class ListAgentsOutputSectionsItemRowsItemMatcher(TypedDict, total=False):
@@ -1300,11 +1300,11 @@ class ListAgentsOutputSectionsItemRowsItemMatcher(TypedDict, total=False):
     status: _b.MatchText
 
 class ListConnectorsOutputMatcher(TypedDict, total=False):
-    connectors: _b.Match[ListConnectorsOutputConnectorsItemMatcher]
+    connectors: _b.Match[ConnectorListingMatcher]
     opt_in_required: _b.Match[Literal[True]]
     message: _b.MatchText
 
-class ListConnectorsOutputConnectorsItemMatcher(TypedDict, total=False):
+class ConnectorListingMatcher(TypedDict, total=False):
     name: _b.MatchText
 
 class ListMcpResourcesToolOutputItemMatcher(TypedDict, total=False):
@@ -1315,10 +1315,10 @@ class ListMcpResourcesToolOutputItemMatcher(TypedDict, total=False):
     server: _b.MatchText
 
 class ListPluginsOutputMatcher(TypedDict, total=False):
-    results: _b.Match[ListPluginsOutputResultsItemMatcher]
+    results: _b.Match[PluginOrSkillListingMatcher]
     note: _b.MatchText
 
-class ListPluginsOutputResultsItemMatcher(TypedDict, total=False):
+class PluginOrSkillListingMatcher(TypedDict, total=False):
     id: _b.MatchText
     name: _b.MatchText
     display_name: _b.Match[str | None]
@@ -1328,15 +1328,15 @@ class ListPluginsOutputResultsItemMatcher(TypedDict, total=False):
     installation_preference: _b.Match[str | None]
 
 class ListSkillsOutputMatcher(TypedDict, total=False):
-    results: _b.Match[ListPluginsOutputResultsItemMatcher]
+    results: _b.Match[PluginOrSkillListingMatcher]
     note: _b.MatchText
 
 class LSPOutputMatcher(TypedDict, total=False):
     operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     result: _b.MatchText
     filePath: _b.MatchText
-    resultCount: _b.MatchNumber
-    fileCount: _b.MatchNumber
+    resultCount: _b.Match[int]
+    fileCount: _b.Match[int]
 
 class McpEventsOutputMatcher(TypedDict, total=False):
     events: _b.Match[McpEventsOutputEventsItemMatcher]
@@ -1348,8 +1348,8 @@ class McpEventsOutputEventsItemMatcher(TypedDict, total=False):
     server: _b.MatchText
     name: _b.MatchText
     description: _b.MatchText
-    inputSchema: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
-    payloadSchema: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    inputSchema: _b.Match[_m.NoDeclaredFieldsMatcher]
+    payloadSchema: _b.Match[_m.NoDeclaredFieldsMatcher]
 
 class McpEventsOutputSubscriptionMatcher(TypedDict, total=False):
     taskId: _b.MatchText
@@ -1373,14 +1373,14 @@ class MemoryListOutputMatcher(TypedDict, total=False):
     outcome: _b.Match[Literal["failed", "ok", "refused"]]
     store_kind: _b.Match[Literal["personal", "project"]]
     entries: _b.Match[MemoryListOutputEntriesItemMatcher]
-    remaining: _b.MatchNumber
+    remaining: _b.Match[int]
     stores: _b.Match[MemoryListOutputStoresItemMatcher]
     reason: _b.MatchText
     message: _b.MatchText
 
 class MemoryListOutputEntriesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    bytes: _b.MatchNumber
+    bytes: _b.Match[int]
     updatedAt: _b.MatchText
 
 class MemoryListOutputStoresItemMatcher(TypedDict, total=False):
@@ -1404,7 +1404,7 @@ class MemoryWriteOutputMatcher(TypedDict, total=False):
     path: _b.MatchText
     store_kind: _b.Match[Literal["personal", "project"]]
     version: _b.MatchText
-    bytes: _b.MatchNumber
+    bytes: _b.Match[int]
     content: _b.MatchText
     op: _b.Match[Literal["created", "updated"]]
     currentVersion: _b.MatchText
@@ -1444,19 +1444,19 @@ class PauseGoalOutputMatcher(TypedDict, total=False):
 
 class PollOutputMatcher(TypedDict, total=False):
     content: _b.MatchText
-    eventCount: _b.MatchNumber
-    remainingWakeCount: _b.MatchNumber
-    media: _b.Match[GetTaskOutputCompletedResultContentItemImageMatcher]
+    eventCount: _b.Match[int]
+    remainingWakeCount: _b.Match[int]
+    media: _b.Match[ToolImageBlockMatcher]
     toolsUsed: _b.MatchText
     provenance: _b.Match[PollOutputProvenanceItemMatcher | None]
     declared: _b.Match[PollOutputDeclaredItemMatcher | None]
     rows: _b.Match[str | None]
 
-class GetTaskOutputCompletedResultContentItemImageMatcher(TypedDict, total=False):
+class ToolImageBlockMatcher(TypedDict, total=False):
     type: _b.Match[Literal["image", "document"]]
-    source: _b.Match[GetTaskOutputCompletedResultContentItemImageSourceMatcher2]
+    source: _b.Match[ToolImageBlockSourceMatcher2]
 
-class GetTaskOutputCompletedResultContentItemImageSourceMatcher2(TypedDict, total=False):
+class ToolImageBlockSourceMatcher2(TypedDict, total=False):
     type: _b.Match[Literal["base64"]]
     media_type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp", "application/pdf"]]
     data: _b.MatchText
@@ -1469,7 +1469,7 @@ class PollOutputProvenanceItemMatcher(TypedDict, total=False):
 class PollOutputDeclaredItemMatcher(TypedDict, total=False):
     kind: _b.MatchText
     at: _b.MatchText
-    fields: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    fields: _b.Match[_m.NoDeclaredFieldsMatcher]
 
 class ProjectsOutputProjectInfoMatcher(TypedDict, total=False):
     method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]]
@@ -1487,7 +1487,7 @@ class ProjectsOutputProjectInfoMatcher(TypedDict, total=False):
     file_kind: _b.MatchText
     content: _b.MatchText
     local_file: _b.MatchText
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     created_at: _b.Match[str | None]
     updated_at: _b.Match[str | None]
     rag: _b.MatchFlag
@@ -1509,17 +1509,17 @@ class ProjectsOutputProjectInfoFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     file_kind: _b.MatchText
     created_at: _b.Match[str | None]
-    size_bytes: _b.MatchNumber
+    size_bytes: _b.Match[int]
     updated_at: _b.Match[str | None]
     truncated: _b.MatchFlag
 
 class ProjectsOutputProjectInfoSyncSourcesItemMatcher(TypedDict, total=False):
     type: _b.Match[str | None]
-    config: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    config: _b.Match[_m.NoDeclaredFieldsMatcher]
 
 class ProjectsOutputProjectInfoKnowledgeMatcher(TypedDict, total=False):
-    knowledge_size: _b.MatchNumber
-    max_knowledge_size: _b.MatchNumber
+    knowledge_size: _b.Match[int]
+    max_knowledge_size: _b.Match[int]
 
 class ProjectsOutputProjectSearchHitsItemMatcher(TypedDict, total=False):
     name: _b.MatchText
@@ -1527,16 +1527,16 @@ class ProjectsOutputProjectSearchHitsItemMatcher(TypedDict, total=False):
     text: _b.MatchText
     updated_at: _b.MatchText
     image_attached: _b.MatchFlag
-    page: _b.MatchNumber
+    page: _b.Match[int]
 
 class ProjectsOutputProjectSearchImagesItemMatcher(TypedDict, total=False):
     content_id: _b.MatchText
-    page: _b.MatchNumber
+    page: _b.Match[int]
     media_type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: _b.MatchText
 
 class ProposeSkillsOutputMatcher(TypedDict, total=False):
-    proposalCount: _b.MatchNumber
+    proposalCount: _b.Match[int]
 
 class PublishPluginOutputMatcher(TypedDict, total=False):
     state: _b.Match[Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"]]
@@ -1554,36 +1554,36 @@ class ReadOutputTextMatcher(TypedDict, total=False):
     type: _b.Match[Literal["text", "image", "notebook", "pdf", "parts"]]
     file: _b.Match[ReadOutputTextFileMatcher]
     artifactRead: _b.Match[ReadOutputTextArtifactReadMatcher]
-    firstPage: _b.MatchNumber
-    totalPages: _b.MatchNumber
+    firstPage: _b.Match[int]
+    totalPages: _b.Match[int]
     pages: _b.Match[ReadOutputPartsPagesItemMatcher]
 
 class ReadOutputTextFileMatcher(TypedDict, total=False):
     filePath: _b.MatchText
     content: _b.MatchText
-    numLines: _b.MatchNumber
-    startLine: _b.MatchNumber
-    totalLines: _b.MatchNumber
+    numLines: _b.Match[int]
+    startLine: _b.Match[int]
+    totalLines: _b.Match[int]
     truncatedByTokenCap: _b.MatchFlag
     notText: _b.Match[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"]]
     base64: _b.MatchText
     type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
-    originalSize: _b.MatchNumber
+    originalSize: _b.Match[int]
     dimensions: _b.Match[ReadOutputImageFileDimensionsMatcher]
     cells: _b.MatchAnything
     part: _b.Match[ReadOutputNotebookFilePartMatcher]
-    count: _b.MatchNumber
+    count: _b.Match[int]
     outputDir: _b.MatchText
 
 class ReadOutputImageFileDimensionsMatcher(TypedDict, total=False):
-    originalWidth: _b.MatchNumber
-    originalHeight: _b.MatchNumber
-    displayWidth: _b.MatchNumber
-    displayHeight: _b.MatchNumber
+    originalWidth: _b.Match[int]
+    originalHeight: _b.Match[int]
+    displayWidth: _b.Match[int]
+    displayHeight: _b.Match[int]
 
 class ReadOutputNotebookFilePartMatcher(TypedDict, total=False):
     firstCell: _b.MatchNumber
-    totalCells: _b.MatchNumber
+    totalCells: _b.Match[int]
 
 class ReadOutputTextArtifactReadMatcher(TypedDict, total=False):
     slug: _b.MatchText
@@ -1596,7 +1596,7 @@ class ReadOutputPartsPagesItemMatcher(TypedDict, total=False):
     text: _b.MatchText
 
 class ReadAppMessageOutputMatcher(TypedDict, total=False):
-    messages: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    messages: _b.Match[_m.NoDeclaredFieldsMatcher]
     unread_left: _b.MatchNumber
     notification_ids: _b.MatchText
 
@@ -1622,7 +1622,7 @@ class ReadMcpResourceToolOutputContentsItemMatcher(TypedDict, total=False):
 
 class ReadNotificationsOutputMatcher(TypedDict, total=False):
     notifications: _b.Match[ReadNotificationsOutputNotificationsItemMatcher]
-    remaining: _b.MatchNumber
+    remaining: _b.Match[int]
     read_at: _b.MatchText
 
 class ReadNotificationsOutputNotificationsItemMatcher(TypedDict, total=False):
@@ -1634,16 +1634,16 @@ class ReadNotificationsOutputNotificationsItemMatcher(TypedDict, total=False):
     arrived_at: _b.MatchText
 
 class ReadWidgetContextOutputMatcher(TypedDict, total=False):
-    blocks: _b.Match[GetTaskOutputCompletedResultContentItemTextMatcher]
+    blocks: _b.Match[ToolTextBlockMatcher]
     isError: _b.MatchFlag
 
 class RemoteTriggerOutputMatcher(TypedDict, total=False):
-    status: _b.MatchNumber
+    status: _b.Match[int]
     json: _b.MatchText
     summary: _b.MatchText
 
 class ReportFindingsOutputMatcher(TypedDict, total=False):
-    count: _b.MatchNumber
+    count: _b.Match[int]
     level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]]
     findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher]
 
@@ -1665,16 +1665,16 @@ class ScheduleWakeupOutputMatcher(TypedDict, total=False):
     outsideLoop: _b.MatchFlag
 
 class SearchMcpRegistryOutputMatcher(TypedDict, total=False):
-    results: _b.Match[ListConnectorsOutputConnectorsItemMatcher]
+    results: _b.Match[ConnectorListingMatcher]
     opt_in_required: _b.Match[Literal[True]]
     message: _b.MatchText
 
 class SearchPluginsOutputMatcher(TypedDict, total=False):
-    results: _b.Match[ListPluginsOutputResultsItemMatcher]
+    results: _b.Match[PluginOrSkillListingMatcher]
     note: _b.MatchText
 
 class SearchSkillsOutputMatcher(TypedDict, total=False):
-    results: _b.Match[ListPluginsOutputResultsItemMatcher]
+    results: _b.Match[PluginOrSkillListingMatcher]
     note: _b.MatchText
 
 class SendFileOutputMatcher(TypedDict, total=False):
@@ -1686,7 +1686,7 @@ class SendFileOutputMatcher(TypedDict, total=False):
 
 class SendFileOutputFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    size: _b.MatchNumber
+    size: _b.Match[int]
     sha256: _b.MatchText
     file_uuid: _b.MatchText
     error: _b.MatchText
@@ -1725,7 +1725,7 @@ class SendUserFileOutputMatcher(TypedDict, total=False):
 
 class SendUserFileOutputAttachmentsItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    size: _b.MatchNumber
+    size: _b.Match[int]
     isImage: _b.MatchFlag
     file_uuid: _b.MatchText
     content_sha256: _b.MatchText
@@ -1734,12 +1734,12 @@ class SendUserFileOutputAttachmentsItemMatcher(TypedDict, total=False):
     pathValidated: _b.MatchFlag
     upload_error: _b.MatchText
     upload_error_code: _b.MatchText
-    upload_suspected_limit_bytes: _b.MatchNumber
+    upload_suspected_limit_bytes: _b.Match[int]
     upload_auth_denial: _b.Match[Literal["token_revoked"]]
     scaled: _b.Match[SendUserFileOutputAttachmentsItemScaledMatcher]
     thumbnail: _b.Match[SendUserFileOutputAttachmentsItemThumbnailMatcher]
-    image_width: _b.MatchNumber
-    image_height: _b.MatchNumber
+    image_width: _b.Match[int]
+    image_height: _b.Match[int]
     project_path: _b.MatchText
     partial_error: _b.MatchText
     opens_by_path: _b.MatchFlag
@@ -1747,8 +1747,8 @@ class SendUserFileOutputAttachmentsItemMatcher(TypedDict, total=False):
 class SendUserFileOutputAttachmentsItemScaledMatcher(TypedDict, total=False):
     width: _b.MatchNumber
     height: _b.MatchNumber
-    original_width: _b.MatchNumber
-    original_height: _b.MatchNumber
+    original_width: _b.Match[int]
+    original_height: _b.Match[int]
 
 class SendUserFileOutputAttachmentsItemThumbnailMatcher(TypedDict, total=False):
     width: _b.MatchNumber
@@ -1764,12 +1764,12 @@ class SendUserMessageOutputMatcher(TypedDict, total=False):
     message: _b.MatchText
     attachments: _b.Match[SendUserMessageOutputAttachmentsItemMatcher]
     sentAt: _b.MatchText
-    kept_back: _b.Match[ArtifactOutputQuickstart2StartKitTypeSkippedItemMatcher]
+    kept_back: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher]
     rendered_locally: _b.MatchFlag
 
 class SendUserMessageOutputAttachmentsItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    size: _b.MatchNumber
+    size: _b.Match[int]
     isImage: _b.MatchFlag
     file_uuid: _b.MatchText
     content_sha256: _b.MatchText
@@ -1778,12 +1778,12 @@ class SendUserMessageOutputAttachmentsItemMatcher(TypedDict, total=False):
     pathValidated: _b.MatchFlag
     upload_error: _b.MatchText
     upload_error_code: _b.MatchText
-    upload_suspected_limit_bytes: _b.MatchNumber
+    upload_suspected_limit_bytes: _b.Match[int]
     upload_auth_denial: _b.Match[Literal["token_revoked"]]
     scaled: _b.Match[SendUserFileOutputAttachmentsItemScaledMatcher]
     thumbnail: _b.Match[SendUserFileOutputAttachmentsItemThumbnailMatcher]
-    image_width: _b.MatchNumber
-    image_height: _b.MatchNumber
+    image_width: _b.Match[int]
+    image_height: _b.Match[int]
 
 class SetGoalOutputMatcher(TypedDict, total=False):
     condition: _b.MatchText
@@ -1813,7 +1813,7 @@ class SkillOutputMatcher(TypedDict, total=False):
     toolsUsedLine: _b.MatchText
 
 class SuggestConnectorsOutputMatcher(TypedDict, total=False):
-    connectors: _b.Match[ListConnectorsOutputConnectorsItemMatcher]
+    connectors: _b.Match[ConnectorListingMatcher]
     opt_in_required: _b.Match[Literal[True]]
     message: _b.MatchText
 
@@ -1831,7 +1831,7 @@ class SuggestPluginInstallOutputPluginsItemMatcher(TypedDict, total=False):
     description: _b.MatchText
 
 class SuggestSkillsOutputMatcher(TypedDict, total=False):
-    results: _b.Match[ListPluginsOutputResultsItemMatcher]
+    results: _b.Match[PluginOrSkillListingMatcher]
     trigger: _b.Match[Literal["proactive", "user_asked"]]
 
 class SwitchModelOutputMatcher(TypedDict, total=False):
@@ -1885,7 +1885,7 @@ class TaskUpdateOutputMatcher(TypedDict, total=False):
 TaskUpdateOutputStatusChangeMatcher = TypedDict("TaskUpdateOutputStatusChangeMatcher", {"from": _b.MatchText, "to": _b.MatchText}, total=False)
 
 class ThreadsReadMessagesOutputMatcher(TypedDict, total=False):
-    rows: _b.Match[_m.ArtifactInputWritesItemDataMatcher]
+    rows: _b.Match[_m.NoDeclaredFieldsMatcher]
     note: _b.MatchText
 
 class ThreadsSendMessageOutputMatcher(TypedDict, total=False):
@@ -1900,7 +1900,7 @@ class ToolSearchOutputMatcher(TypedDict, total=False):
     matches: _b.MatchText
     being_defined: _b.MatchText
     query: _b.MatchText
-    total_deferred_tools: _b.MatchNumber
+    total_deferred_tools: _b.Match[int]
     pending_mcp_servers: _b.MatchText
     failed_mcp_servers: _b.Match[ToolSearchOutputFailedMcpServersItemMatcher]
 
@@ -1924,8 +1924,8 @@ class WaitForMcpServersOutputMatcher(TypedDict, total=False):
     unknown: _b.MatchText
 
 class WebFetchOutputMatcher(TypedDict, total=False):
-    bytes: _b.MatchNumber
-    code: _b.MatchNumber
+    bytes: _b.Match[int]
+    code: _b.Match[int]
     codeText: _b.MatchText
     result: _b.MatchText
     durationMs: _b.MatchNumber
@@ -1933,14 +1933,14 @@ class WebFetchOutputMatcher(TypedDict, total=False):
     citable: _b.Match[Literal[True]]
     namesPage: _b.Match[Literal[True]]
     pageText: _b.Match[Literal[True]]
-    siteStatus: _b.MatchNumber
+    siteStatus: _b.Match[int]
     artifactRead: _b.Match[ArtifactOutputReadArtifactReadMatcher]
 
 class WebSearchOutputMatcher(TypedDict, total=False):
     query: _b.MatchText
     results: _b.Match[WebSearchOutputResultsItemMatcher | str]
     durationSeconds: _b.MatchNumber
-    searchCount: _b.MatchNumber
+    searchCount: _b.Match[int]
     plainPageText: _b.Match[Literal[True]]
 
 class WebSearchOutputResultsItemMatcher(TypedDict, total=False):
@@ -1983,46 +1983,46 @@ class WriteOutputMatcher(TypedDict, total=False):
     type: _b.Match[Literal["create", "update"]]
     filePath: _b.MatchText
     content: _b.MatchText
-    structuredPatch: _b.Match[BashOutputBashEditDiffFilesItemHunksItemMatcher]
+    structuredPatch: _b.Match[FilePatchHunkMatcher]
     originalFile: _b.Match[str | None]
-    gitDiff: _b.Match[EditOutputGitDiffMatcher]
+    gitDiff: _b.Match[FileGitDiffMatcher]
     userModified: _b.MatchFlag
     staged: _b.MatchFlag
     stagedWording: _b.Match[Literal["review", "card", "cloud", "linked", "policy"]]
 
 class YieldOutputMatcher(TypedDict, total=False):
     content: _b.MatchText
-    eventCount: _b.MatchNumber
-    remainingWakeCount: _b.MatchNumber
-    media: _b.Match[GetTaskOutputCompletedResultContentItemImageMatcher]
+    eventCount: _b.Match[int]
+    remainingWakeCount: _b.Match[int]
+    media: _b.Match[ToolImageBlockMatcher]
     toolsUsed: _b.MatchText
     provenance: _b.Match[PollOutputProvenanceItemMatcher | None]
     declared: _b.Match[PollOutputDeclaredItemMatcher | None]
     rows: _b.Match[str | None]
 
 class GlobOutputMatcher(TypedDict, total=False):
-    numFiles: _b.MatchNumber
+    numFiles: _b.Match[int]
     filenames: _b.MatchText
     durationMs: _b.MatchNumber
     truncated: _b.MatchFlag
     timedOut: _b.MatchFlag
     stoppedByMessage: _b.MatchFlag
-    totalMatches: _b.MatchNumber
+    totalMatches: _b.Match[int]
     countIsComplete: _b.MatchFlag
 
 class GrepOutputMatcher(TypedDict, total=False):
-    numFiles: _b.MatchNumber
+    numFiles: _b.Match[int]
     filenames: _b.MatchText
     timedOut: _b.MatchFlag
     stoppedByMessage: _b.MatchFlag
     mode: _b.Match[Literal["content", "files_with_matches", "count"]]
     content: _b.MatchText
-    numLines: _b.MatchNumber
-    numMatches: _b.MatchNumber
-    totalFiles: _b.MatchNumber
-    totalLines: _b.MatchNumber
-    appliedLimit: _b.MatchNumber
-    appliedOffset: _b.MatchNumber
+    numLines: _b.Match[int]
+    numMatches: _b.Match[int]
+    totalFiles: _b.Match[int]
+    totalLines: _b.Match[int]
+    appliedLimit: _b.Match[int]
+    appliedOffset: _b.Match[int]
 
 class PowerShellOutputMatcher(TypedDict, total=False):
     stdout: _b.MatchText

@@ -5,6 +5,9 @@ from __future__ import annotations
 import json
 import os
 
+from hooktypes.catalog.storage import SHIPPED as SHIPPED
+from hooktypes.catalog.storage import CatalogError as CatalogError
+from hooktypes.catalog.storage import shipped_reader
 from hooktypes.schemas.schema import DEFS, branches, is_shape
 
 TYPE_CHECKING = False
@@ -12,14 +15,11 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterator, Mapping
     from typing import Any, TypeVar
 
+    from hooktypes.catalog.storage import Reader
     from hooktypes.schemas.schema import Schema
 
     T = TypeVar("T")
 
-FORMAT = 1
-# A file that opens so has one entry on each line, and only the lines in use are parsed.
-HEADER = b'{\n"format":%d,\n' % FORMAT
-SHIPPED = os.path.join(os.path.dirname(__file__), "claude-code.json")
 PROJECT_FILE = "hooktypes.catalog.json"
 
 MCP_NAME = "^mcp__.*__.*$"
@@ -27,14 +27,10 @@ _OPEN: Schema = {"type": "object", "additionalProperties": {}}
 _TOOL_TAGS = {"spread": "tool", "nested": "tool_name"}
 
 
-class CatalogError(ValueError):
-    """A catalogue, or something to be added to one, cannot be read."""
-
-
 class Catalog:
     """Events, tools and `api` calls, each with its JSON Schema."""
 
-    def __init__(self, read: Callable[[str], Any]) -> None:
+    def __init__(self, read: Reader) -> None:
         self._read = read
         self._entries: dict[str, Any] = {}
         self._made: dict[object, Any] = {}
@@ -51,6 +47,7 @@ class Catalog:
         return _opened.setdefault(json.dumps(entries), Catalog(entries.get))
 
     def entry(self, key: str) -> Any:
+        """The JSON under a key such as "api" or "tool/Bash", or None. It must not be changed."""
         if key not in self._entries:
             self._entries[key] = self._read(key)
         return self._entries[key]
@@ -71,6 +68,7 @@ class Catalog:
         return entry
 
     def lookup(self, ref: str) -> Schema | bool:
+        """The schema that a `$ref` names."""
         schema: Schema | bool = self.entry("def/" + ref.removeprefix(DEFS))
         return schema
 
@@ -94,6 +92,7 @@ class Catalog:
         return [tool, *self.entry(f"tool/{tool}").get("aliases", ())]
 
     def tool_named(self, spelling: str) -> str | None:
+        """The catalogue's name for the tool that goes by this spelling, if it knows one."""
         if spelling in self.tool_names:
             return spelling
         added = self.entry("mcp") if spelling.startswith("mcp__plugin_") else None
@@ -119,7 +118,7 @@ class Catalog:
         if event["tools"] == "nested":
             typed = {"tool_name": tag, "tool_input": shapes["input"]}
             if "tool_response" in shared:
-                typed["tool_response"] = shapes["output"]
+                typed["tool_response"] = shapes.get("structured", shapes["output"])
             return {**event["args"], "properties": {**shared, **typed}}
         arguments = branches(shapes["input"], self.lookup)[0]
         own = {k: v for k, v in arguments.get("properties", {}).items() if k not in shared}
@@ -146,22 +145,13 @@ class Catalog:
         return tuple(dict.fromkeys(texts)) if len(texts) == len(values) else None
 
 
-def read_entries(path: str) -> Callable[[str], Any]:
-    with open(path, "rb") as file:
-        text = file.read()
-
-    def read(key: str) -> Any:
-        opening = b"\n%s:" % json.dumps(key).encode()
-        start = text.find(opening)
-        if start < 0:
-            return None
-        return json.loads(text[start + len(opening) : text.index(b"\n", start + 1)].rstrip(b",\r"))
-
+def read_entries(path: str) -> Reader:
+    """Reads the entries of the shipped catalogue, or of a project's."""
     if path == SHIPPED:
-        return read
-    from hooktypes.catalog.project import project_entries
+        return shipped_reader()
+    from hooktypes.catalog.project import project_reader
 
-    return project_entries(path, text, read)
+    return project_reader(path)
 
 
 _in_use: list[Catalog] = []
@@ -184,6 +174,7 @@ def use_for(folder: str) -> Catalog:
 
 
 def find_above(folder: str, name: str) -> str | None:
+    """The path of the nearest file of this name, in `folder` or above it."""
     folder = os.path.abspath(folder)
     while not os.access(path := os.path.join(folder, name), os.F_OK):
         if folder == (folder := os.path.dirname(folder)):

@@ -5,9 +5,15 @@ Every import ends here, so these facts are in the shipped catalogue and in a pro
 
 from __future__ import annotations
 
+import json
+import re
+from copy import deepcopy
+
 from hooktypes.catalog.added_answers import ALLOW, DEFER, ON_EVERY_EVENT, ON_ONE_EVENT
 from hooktypes.catalog.added_tools import ADDED_TOOLS
 from hooktypes.catalog.names import pascal
+from hooktypes.catalog.shape_names import better_name
+from hooktypes.catalog.whole_numbers import mark_whole_numbers
 from hooktypes.schemas.schema import DEFS
 
 TYPE_CHECKING = False
@@ -18,21 +24,37 @@ if TYPE_CHECKING:
 
     Entries = dict[str, Any]
 
+# Stored under "additions". A file without it was written before there were any.
+REVISION = 1
 _PRE_TOOL_USE = "classic.PreToolUse"
 
 
-def add_undeclared(entries: Entries) -> None:
-    """Completes the entries of an imported engine. What the engine declares itself is kept."""
+def with_additions(declared: Entries) -> Entries:
+    """The completed entries of an imported engine. What the engine declares itself is kept."""
+    entries = _with_better_names(declared)
     _add_tools(entries)
     _add_answers(entries)
     _add_pre_tool_use_answers(entries)
+    mark_whole_numbers(entries)
+    return {"additions": REVISION, **entries}
+
+
+def _with_better_names(entries: Entries) -> Entries:
+    old_names = [key.removeprefix("def/") for key in entries if key.startswith("def/")]
+    renamed = {old: new for old in old_names if f"def/{(new := better_name(old))}" not in entries}
+    text = re.sub(
+        r'("(?:#/\$defs|def|about/def)/)(\w+)"',
+        lambda found: f'{found[1]}{renamed.get(found[2], found[2])}"',
+        json.dumps(entries),
+    )
+    return {**json.loads(text), "renamed": renamed}
 
 
 def _add_tools(entries: Entries) -> None:
-    for tool, (arguments, output) in ADDED_TOOLS.items():
+    for tool, shapes in ADDED_TOOLS.items():
         if tool not in entries["tools"]:
             entries["tools"].append(tool)
-            entries[f"def/{tool}Input"], entries[f"def/{tool}Output"] = arguments, output
+            entries[f"def/{tool}Input"], entries[f"def/{tool}Output"] = deepcopy(shapes)
             entries[f"tool/{tool}"] = {
                 "input": {"$ref": f"{DEFS}{tool}Input"},
                 "output": {"$ref": f"{DEFS}{tool}Output"},

@@ -11,13 +11,14 @@ import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from hooktypes.catalog import CatalogError
 from hooktypes.catalog.names import pascal
 from hooktypes.catalog.reach import local_lookup
+from hooktypes.catalog.storage import CatalogError
 from hooktypes.schemas.from_python import schema_for
 from hooktypes.schemas.schema import DEFS, branches, is_open, items
 
 if TYPE_CHECKING:
+    from hooktypes.catalog.storage import Reader
     from hooktypes.schemas.schema import Schema
 
 MAX_NESTING = 32
@@ -29,10 +30,15 @@ _EVENT_NAME = re.compile(r"[A-Za-z][\w-]*(\.[\w-]+)*", re.ASCII)
 class Importing:
     """Reads the schemas of one document, and adds the definitions that they need to `entries`."""
 
-    def __init__(self, root: Any, entries: dict[str, Any], taken: Any = lambda name: None) -> None:
+    def __init__(
+        self, root: Any, entries: dict[str, Any], taken: Reader = lambda key: None
+    ) -> None:
+        """`taken` reads another catalogue, whose names must stay free."""
         self._lookup = local_lookup(root)
         self._entries, self._taken = entries, taken
         self._refs: dict[str, Schema] = {}
+        # The names of the definitions that were added.
+        self.defined: list[str] = []
 
     def read(self, schema: Any, name: str, where: str, depth: int = 0) -> Schema | bool:
         """`name` is for the class, and `where` for the warning if it cannot be expressed."""
@@ -74,6 +80,7 @@ class Importing:
             count += 1
             name = f"{wanted[:100]}{count}"
         self._entries[f"def/{name}"] = {}
+        self.defined.append(name)
         return name
 
     def _branch(self, branch: Schema, name: str, where: str, depth: int) -> Schema:
@@ -107,6 +114,7 @@ class Importing:
                 for key, declared in branch["properties"].items()
             }
             made["required"] = [k for k in made["properties"] if k in branch.get("required", ())]
+            self._keep_words(branch, name)
         if "patternProperties" in branch:
             warnings.warn(f"{where}: its patternProperties are typed `object`", stacklevel=2)
             made["additionalProperties"] = {}
@@ -116,6 +124,17 @@ class Importing:
         elif "properties" not in branch:
             made["additionalProperties"] = False
         return made
+
+    def _keep_words(self, branch: Schema, name: str) -> None:
+        fields = {key: _description(each) for key, each in branch["properties"].items()}
+        fields = {key: text for key, text in fields.items() if text}
+        if fields or _description(branch):
+            self._entries[f"about/def/{name}"] = {"text": _description(branch), "fields": fields}
+
+
+def _description(schema: object) -> str:
+    text = schema.get("description") if isinstance(schema, dict) else None
+    return text.strip() if isinstance(text, str) else ""
 
 
 def _label(option: Any) -> str:

@@ -15,6 +15,13 @@ from hooktypes.catalog.names import short
 
 Kind = Literal["event", "result", "variant", "tool", "output", "api", "element", "def"]
 
+# For each kind, the entry that holds its schemas, and their keys there.
+_SHAPES = {
+    "event": ("event", ("args",)),
+    "result": ("event", ("result",)),
+    "tool": ("tool", ("input",)),
+    "output": ("tool", ("output", "structured")),
+}
 _ALL_HOSTS = "Every host serves it."
 _MODS_ONLY = "Only a mod, made by `hooktypes build`, serves it."
 _ONLY_INFORMS = "It only informs: no answer can refuse or change it."
@@ -33,7 +40,7 @@ def describe(catalog: Catalog, kind: Kind, name: str) -> Description:
 
     A "result" goes by its event's name, an "output" by its tool's, and a "variant" by `EVENT:TAG`.
     """
-    theirs = _read(catalog.entry(f"about/{kind}/{name}"))
+    theirs = _project_words(catalog, kind, name)
     if not catalog.entry("api"):
         # A library's own events are not the engine's, even where their names agree.
         return theirs
@@ -70,6 +77,19 @@ def _read(entry: Any) -> Description:
     if isinstance(entry, dict):
         return Description(entry.get("text", ""), entry.get("fields", {}))
     return Description(entry or "")
+
+
+def _project_words(catalog: Catalog, kind: Kind, name: str) -> Description:
+    """The words that came with an import. Those for fields are kept with their shape."""
+    holder, parts = _SHAPES.get(kind, ("", ()))
+    entry = catalog.entry(f"{holder}/{name}") or {}
+    shapes = [shape for part in parts for shape in catalog.shape_names(entry.get(part, False))]
+    found = [
+        _read(catalog.entry(f"about/{key}"))
+        for key in (f"{kind}/{name}", *(f"def/{shape}" for shape in shapes))
+    ]
+    text = next((each.text for each in found if each.text), "")
+    return Description(text, {key: words for each in found for key, words in each.fields.items()})
 
 
 def _shared_fields(catalog: Catalog, kind: Kind, name: str) -> dict[str, str]:
@@ -124,7 +144,9 @@ def _tool_parts(catalog: Catalog) -> dict[str, tuple[Kind, str]]:
         for tool in reversed(catalog.tool_names):
             entry = catalog.entry(f"tool/{tool}")
             parts |= dict.fromkeys(catalog.shape_names(entry["input"]), ("tool", tool))
-            parts |= dict.fromkeys(catalog.shape_names(entry["output"]), ("output", tool))
+            parts |= dict.fromkeys(
+                catalog.shape_names(entry.get("structured", entry["output"])), ("output", tool)
+            )
         return parts
 
     return catalog.cached(_tool_parts, make)

@@ -20,7 +20,7 @@ def differences(old: Catalog, new: Catalog) -> Iterator[str]:
         yield from (f"- {kind} {name}" for name in was if name not in now)
         for name in (name for name in now if name in was):
             before, after = old.entry(f"{kind}/{name}"), new.entry(f"{kind}/{name}")
-            for part in ("args", "envelope", "result", "chunk", "input", "output"):
+            for part in ("args", "envelope", "result", "chunk", "input", "output", "structured"):
                 one, other = (
                     _outline(c, e.get(part, False), part) for c, e in ((old, before), (new, after))
                 )

@@ -9,14 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from hooktypes.catalog import CatalogError
-from hooktypes.catalog.additions import add_undeclared
+from hooktypes.catalog.additions import with_additions
 
 TYPESCRIPT = "typescript@5.9.3"
 _SCRIPT = Path(__file__).parent / "importer" / "main.cjs"
 
 
-def import_declarations(source: Path) -> dict[str, Any]:
-    """The catalogue entries for a `.d.ts` file, or for a folder of them."""
+def import_declarations(source: Path, *, with_words: bool = False) -> dict[str, Any]:
+    """The catalogue entries for a `.d.ts` file, or for a folder of them.
+
+    `with_words` keeps the engine's comments. They are not ours, so the shipped catalogue has none.
+    """
     files = sorted(source.rglob("*.d.ts")) if source.is_dir() else [source]
     if not files or not files[0].is_file():
         raise CatalogError(
@@ -46,8 +49,9 @@ def import_declarations(source: Path) -> dict[str, Any]:
         ("elements", "element"),
     ):
         entries |= {f"{prefix}/{name}": entry for name, entry in found[section].items()}
-    add_undeclared(entries)
-    return entries
+    if with_words:
+        entries |= {f"about/{key}": words for key, words in found["words"].items()}
+    return with_additions(entries)
 
 
 def _version(files: list[Path]) -> str:

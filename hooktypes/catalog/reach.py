@@ -7,14 +7,15 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from hooktypes.catalog import Catalog, CatalogError
-from hooktypes.schemas.schema import DEFS, branches, is_shape
+from hooktypes.catalog.storage import CatalogError
+from hooktypes.schemas.schema import DEFS
 
 if TYPE_CHECKING:
     from hooktypes.schemas.schema import Lookup, Schema
 
 
 def refs(schema: object) -> Iterator[str]:
+    """Each `$ref` that stands in a schema, at any depth."""
     if isinstance(schema, dict):
         if isinstance(schema.get("$ref"), str):
             yield schema["$ref"]
@@ -25,6 +26,7 @@ def refs(schema: object) -> Iterator[str]:
 
 
 def reached(schema: object, lookup: Lookup) -> list[str]:
+    """The `$ref`s in a schema, and those in all that they lead to."""
     found = list(dict.fromkeys(refs(schema)))
     seen = set(found)
     for ref in found:
@@ -69,14 +71,7 @@ def local_lookup(root: Mapping[str, Any]) -> Lookup:
     return lookup
 
 
-def held_shapes(catalog: Catalog) -> list[str]:
-    """The named objects that events, results, chunks and `api` values hold."""
-    roots: list[object] = [catalog.entry(f"tool/{tool}") for tool in catalog.tool_names]
-    for name in catalog.event_names:
-        event = catalog.event(name)
-        roots += [branches(event["args"], catalog.lookup), catalog.result_members(name)[0]]
-        roots += [event.get("chunk"), event.get("envelope")]
-    for call in catalog.entry("api") or ():
-        roots += [signature["returns"] for signature in catalog.entry(f"api/{call}")]
-    found = reached(roots, catalog.lookup)
-    return sorted(ref.removeprefix(DEFS) for ref in found if is_shape(catalog.lookup(ref)))
+def held_shapes(catalog: Any) -> list[str]:  # SHIM
+    from hooktypes.catalog import held_shapes
+
+    return held_shapes.held_shapes(catalog)

@@ -8,13 +8,12 @@ import json
 import sys
 import warnings
 from pathlib import Path
-from typing import Any
 
 from hooktypes.catalog import PROJECT_FILE, SHIPPED, Catalog, CatalogError, find_above, read_entries
 from hooktypes.catalog.differences import differences
 from hooktypes.catalog.engine import import_declarations
-from hooktypes.catalog.mcp import add_server
-from hooktypes.catalog.project import dump, parse
+from hooktypes.catalog.mcp import Entries, add_page, own_keys, remove_server
+from hooktypes.catalog.storage import dump, parse
 
 MAX_REPLY_BYTES = 16 * 1024 * 1024
 
@@ -26,12 +25,16 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         "types", nargs="?", type=Path, default=Path(".claude-plugin/types"),
         help="its declarations, a folder or a .d.ts file (default: %(default)s)",
     )  # fmt: skip
-    mcp = actions.add_parser("add-mcp", help="add the tools of an MCP server")
-    mcp.add_argument("reply", type=Path, help="a file that holds its tools/list reply")
-    mcp.add_argument("--server", required=True, help="its name in your MCP configuration")
-    mcp.add_argument("--plugin", help="the plugin that ships it, to match that spelling as well")
+    add = actions.add_parser("add-mcp", help="add the tools of an MCP server")
+    add.add_argument(
+        "reply", type=Path, nargs="+", help="a file that holds its tools/list reply, for each page"
+    )
+    remove = actions.add_parser("remove-mcp", help="take out the tools of an MCP server")
+    for action in (add, remove):
+        action.add_argument("--server", required=True, help="its name in your MCP configuration")
+    add.add_argument("--plugin", help="the plugin that ships it, to match that spelling as well")
     diff = actions.add_parser("diff", help="show what differs from the shipped catalogue")
-    for action in (engine, mcp, diff):
+    for action in (engine, add, remove, diff):
         action.add_argument(
             "--project", type=Path, metavar="DIR", help="the folder of the catalogue"
         )
@@ -42,44 +45,63 @@ def main(args: argparse.Namespace) -> int:
     path = args.project / PROJECT_FILE if args.project else Path(found)
     shipped = Catalog(read_entries(SHIPPED))
     try:
-        entries = parse(str(path), path.read_bytes()) if path.exists() else {}
         if args.action != "diff":
-            with warnings.catch_warnings(record=True, action="always") as caught:
-                change = _with_engine if args.action == "import" else _with_server
-                entries = change(entries, args, shipped)
-            for warning in caught:
-                print(f"hooktypes: warning: {ascii(str(warning.message))[1:-1]}", file=sys.stderr)
-            draft = path.with_name(path.name + ".new")
-            draft.write_bytes(dump(entries))
-            draft.replace(path)
-            print(f"wrote {path}")
+            _change(path, args, shipped)
+        own = Catalog(read_entries(str(path))) if path.exists() else shipped
     except OSError as error:
         raise CatalogError(f"{error.filename}: {error.strerror}") from None
-    own = Catalog(read_entries(str(path))) if path.exists() else shipped
-    lines = [ascii(line)[1:-1] for line in differences(shipped, own)]
+    lines = [_printable(line) for line in differences(shipped, own)]
     print("\n".join(lines) or f"no difference from Claude Code {shipped.entry('engine')}")
     return 0
 
 
-def _with_engine(old: dict[str, Any], args: argparse.Namespace, shipped: Catalog) -> dict[str, Any]:
-    entries = import_declarations(args.types)
-    # Tools that were added from a tools/list reply stay.
-    for tool in old.get("mcp", ()):
-        entry = entries[f"tool/{tool}"] = old[f"tool/{tool}"]
-        entries |= {f"def/{name}": old[f"def/{name}"] for name in entry["defs"]}
-    return {**entries, "mcp": old.get("mcp", [])}
+def _change(path: Path, args: argparse.Namespace, shipped: Catalog) -> None:
+    entries = parse(str(path), path.read_bytes()) if path.exists() else {}
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        if args.action == "import":
+            entries = _with_engine(entries, args.types)
+        elif args.action == "add-mcp":
+            _add_server(entries, args, shipped)
+        else:
+            remove_server(entries, args.server)
+    for warning in caught:
+        print(f"hooktypes: warning: {_printable(str(warning.message))}", file=sys.stderr)
+    # Hooks may read the file at any moment, so it is replaced in one step.
+    draft = path.with_name(path.name + ".new")
+    draft.write_bytes(dump(entries))
+    draft.replace(path)
+    print(f"wrote {path}")
 
 
-def _with_server(
-    entries: dict[str, Any], args: argparse.Namespace, shipped: Catalog
-) -> dict[str, Any]:
-    if args.reply.stat().st_size > MAX_REPLY_BYTES:
-        raise CatalogError(f"{args.reply}: larger than the limit of {MAX_REPLY_BYTES >> 20} MiB")
-    try:
-        add_server(entries, shipped, args.server, args.plugin, json.loads(args.reply.read_bytes()))
-    except CatalogError as error:
-        raise CatalogError(f"{args.reply}: {error}") from None
-    except (ValueError, RecursionError) as error:
-        line = getattr(error, "lineno", 1)
-        raise CatalogError(f"{args.reply}:{line}: not JSON: {error}; save one reply") from None
-    return entries
+def _printable(text: str) -> str:
+    """Escapes whatever a server's names could do to the terminal."""
+    return ascii(text)[1:-1]
+
+
+def _with_engine(old: Entries, types: Path) -> Entries:
+    """A fresh import, with the tools that were added from MCP servers."""
+    kept = [key for tool in old.get("mcp", ()) for key in own_keys(old, tool)]
+    kept += [key for key in ("mcp", "unfinished") if key in old]
+    return import_declarations(types, with_words=True) | {key: old[key] for key in kept}
+
+
+def _add_server(entries: Entries, args: argparse.Namespace, shipped: Catalog) -> None:
+    for file in args.reply:
+        if file.stat().st_size > MAX_REPLY_BYTES:
+            raise CatalogError(f"{file}: larger than the limit of {MAX_REPLY_BYTES >> 20} MiB")
+        try:
+            reply = json.loads(file.read_bytes())
+        except (ValueError, RecursionError) as error:
+            place = f"{file}:{getattr(error, 'lineno', 1)}"
+            fix = "save only the reply to tools/list, one page in each file"
+            raise CatalogError(f"{place}: not JSON: {error}; {fix}") from None
+        try:
+            add_page(entries, shipped, args.server, args.plugin, reply)
+        except CatalogError as error:
+            raise CatalogError(f"{file}: {error}") from None
+    if args.server in entries.get("unfinished", ()):
+        warnings.warn(
+            f"{args.reply[-1]} has a nextCursor, so {args.server} has more tools. "
+            "Ask for the next page with that cursor, and add it in the same way",
+            stacklevel=1,
+        )

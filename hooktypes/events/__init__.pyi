@@ -71,7 +71,7 @@ class AnyAgent(AnyEvent):
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.Match[int] = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]: ...
 
 class AnyAttribution(AnyEvent):
     """Any event that `attribution.*` selects."""
@@ -163,7 +163,7 @@ class AnyFs(AnyEvent):
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ..., ifVersion: _b.MatchNumber = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.Match[int] = ..., length: _b.Match[int] = ..., ifVersion: _b.Match[int] = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]: ...
 
 class AnyHttp(AnyEvent):
     """Any event that `http.*` selects."""
@@ -199,7 +199,7 @@ class AnyModel(AnyEvent):
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.Match[int] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]: ...
 
 class AnyPlugin(AnyEvent):
     """Any event that `plugin.*` selects."""
@@ -242,7 +242,7 @@ class AnyPrompt(AnyEvent):
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.PromptAttachmentOriginEngineMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.EngineOriginMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.Match[int] = ..., token: _b.MatchText = ..., start: _b.Match[int] = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.Match[int] = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]: ...
 
 class AnySession(AnyEvent):
     """Any event that `session.*` selects."""
@@ -253,7 +253,7 @@ class AnySession(AnyEvent):
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.Match[int] = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.Match[int] = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]: ...
 
 class AnySettings(AnyEvent):
     """Any event that `settings.*` selects."""
@@ -298,7 +298,7 @@ class AnyState(AnyEvent):
     key: Final[str]
     id: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[AnyState]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.Match[int] = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[AnyState]: ...
 
 class AnyStore(AnyEvent):
     """Any event that `store.*` selects."""
@@ -309,7 +309,7 @@ class AnyStore(AnyEvent):
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.Match[int] = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]: ...
 
 class AnyTelemetry(AnyEvent):
     """Any event that `telemetry.*` selects."""
@@ -343,7 +343,7 @@ class AnyTurn(AnyEvent):
     Result: TypeAlias = _b.Result
     turnId: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., reason: _b.Match[Literal["refusal", "error", "aborted", "answer"]] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., text: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.MatchNumber = ...) -> _x.Matcher[AnyTurn]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., reason: _b.Match[Literal["refusal", "error", "aborted", "answer"]] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., text: _b.MatchText = ..., index: _b.Match[int] = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.Match[int] = ...) -> _x.Matcher[AnyTurn]: ...
 
 class AnyUi(AnyEvent):
     """Any event that `ui.*` selects."""
@@ -354,7 +354,7 @@ class AnyUi(AnyEvent):
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.Match[int] = ..., rows: _b.Match[int] = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.Match[int] = ..., by: _b.MatchNumber = ..., bodyRows: _b.Match[int] = ..., contentRows: _b.Match[int] = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]: ...
 
 class AnyVcs(AnyEvent):
     """Any event that `vcs.*` selects."""
@@ -464,7 +464,7 @@ class AgentRegister(AnyAgent):
     permissionMode: Final[str | None]
     mcpServers: Final[tuple[Mapping[str, object] | str, ...] | None]
     hooks: Final[Mapping[str, object] | None]
-    maxTurns: Final[float | None]
+    maxTurns: Final[int | None]
     autoCompactWindow: Final[float | None]
     skills: Final[tuple[str, ...] | None]
     initialPrompt: Final[str | None]
@@ -473,8 +473,8 @@ class AgentRegister(AnyAgent):
     omitClaudeMd: Final[Literal[True] | None]
     isolation: Final[Literal["worktree", "remote"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True]] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ...) -> _x.Matcher[AgentRegister]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., prompt: str = ..., tools: _b.Texts | None = ..., disallowedTools: _b.Texts | None = ..., model: str | None = ..., effort: str | float | None = ..., permissionMode: str | None = ..., mcpServers: Sequence[Mapping[str, object] | str] | None = ..., hooks: Mapping[str, object] | None = ..., maxTurns: float | None = ..., autoCompactWindow: float | None = ..., skills: _b.Texts | None = ..., initialPrompt: str | None = ..., memory: Literal["user", "project", "local"] | None = ..., background: Literal[True] | None = ..., omitClaudeMd: Literal[True] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> AgentRegister: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.Match[int] = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True]] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ...) -> _x.Matcher[AgentRegister]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., prompt: str = ..., tools: _b.Texts | None = ..., disallowedTools: _b.Texts | None = ..., model: str | None = ..., effort: str | float | None = ..., permissionMode: str | None = ..., mcpServers: Sequence[Mapping[str, object] | str] | None = ..., hooks: Mapping[str, object] | None = ..., maxTurns: int | None = ..., autoCompactWindow: float | None = ..., skills: _b.Texts | None = ..., initialPrompt: str | None = ..., memory: Literal["user", "project", "local"] | None = ..., background: Literal[True] | None = ..., omitClaudeMd: Literal[True] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> AgentRegister: ...
 
 class AgentReport(AnyAgent):
     _name: Final[Literal["agent.report"]]
@@ -708,10 +708,10 @@ class ConfigSet(AnyConfig):
     value: Final[tuple[str, ...] | str | float | bool]
     previous: Final[tuple[str, ...] | str | float | bool]
     provider: Final[_sh.Origin]
-    origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.ConfigOriginPlugin]
+    origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PluginOrigin]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., value: _b.Match[str | float | bool] = ..., previous: _b.Match[str | float | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher2] = ...) -> _x.Matcher[ConfigSet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: _b.Texts | str | float | bool = ..., previous: _b.Texts | str | float | bool = ..., provider: _sh.Origin = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.ConfigOriginPlugin = ...) -> ConfigSet: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: _b.Texts | str | float | bool = ..., previous: _b.Texts | str | float | bool = ..., provider: _sh.Origin = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PluginOrigin = ...) -> ConfigSet: ...
 
 class EngineCreate(AnyEngine):
     _name: Final[Literal["engine.create"]]
@@ -814,15 +814,15 @@ class FsRead(AnyFs):
     Result: TypeAlias = _r.FsReadAnswer
     path: Final[str]
     as_: Final[Literal["text", "bytes"]]
-    offset: Final[float | None]
-    length: Final[float | None]
+    offset: Final[int | None]
+    length: Final[int | None]
     @overload
     def __getitem__(self, key: Literal["as"], /) -> Literal["text", "bytes"]: ...
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ...) -> _x.Matcher[FsRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., as_: Literal["text", "bytes"] = ..., offset: float | None = ..., length: float | None = ...) -> FsRead: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.Match[int] = ..., length: _b.Match[int] = ...) -> _x.Matcher[FsRead]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., as_: Literal["text", "bytes"] = ..., offset: int | None = ..., length: int | None = ...) -> FsRead: ...
 
 class FsRemove(AnyFs):
     _name: Final[Literal["fs.remove"]]
@@ -832,10 +832,10 @@ class FsRemove(AnyFs):
     _gives: Final[_r.FsRemoveAnswer]
     Result: TypeAlias = _r.FsRemoveAnswer
     path: Final[str]
-    ifVersion: Final[float | None]
+    ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsRemove]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., ifVersion: float | None = ...) -> FsRemove: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., ifVersion: _b.Match[int] = ...) -> _x.Matcher[FsRemove]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., ifVersion: int | None = ...) -> FsRemove: ...
 
 class FsRename(AnyFs):
     _name: Final[Literal["fs.rename"]]
@@ -877,10 +877,10 @@ class FsWrite(AnyFs):
     path: Final[str]
     text: Final[str]
     base64: Final[str | None]
-    ifVersion: Final[float | None]
+    ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., text: str = ..., base64: str | None = ..., ifVersion: float | None = ...) -> FsWrite: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., ifVersion: _b.Match[int] = ...) -> _x.Matcher[FsWrite]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., text: str = ..., base64: str | None = ..., ifVersion: int | None = ...) -> FsWrite: ...
 
 class HttpFetch(AnyHttp):
     _name: Final[Literal["http.fetch"]]
@@ -952,7 +952,7 @@ class ModelComplete(AnyModel):
     tools: Final[tuple[_sh.ModelTool, ...] | None]
     from_: Final[_sh.ModelCompleteInputFrom | None]
     systemBlocks: Final[tuple[_sh.ModelTextBlock, ...] | None]
-    maxTokens: Final[float | None]
+    maxTokens: Final[int | None]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     schema: Final[Mapping[str, object] | None]
     thinking: Final[bool | None]
@@ -962,8 +962,8 @@ class ModelComplete(AnyModel):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[ModelComplete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., prompt: str = ..., system: str | None = ..., promptBlocks: Sequence[_sh.ModelTextBlock] | None = ..., promptMessages: Sequence[_sh.ApiMessage] | None = ..., tools: Sequence[_sh.ModelTool] | None = ..., from_: _sh.ModelCompleteInputFrom | None = ..., systemBlocks: Sequence[_sh.ModelTextBlock] | None = ..., maxTokens: float | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: Mapping[str, object] | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> ModelComplete: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.Match[int] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[ModelComplete]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., prompt: str = ..., system: str | None = ..., promptBlocks: Sequence[_sh.ModelTextBlock] | None = ..., promptMessages: Sequence[_sh.ApiMessage] | None = ..., tools: Sequence[_sh.ModelTool] | None = ..., from_: _sh.ModelCompleteInputFrom | None = ..., systemBlocks: Sequence[_sh.ModelTextBlock] | None = ..., maxTokens: int | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: Mapping[str, object] | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> ModelComplete: ...
 
 class ModelFork(AnyModel):
     _name: Final[Literal["model.fork"]]
@@ -1120,9 +1120,9 @@ class ProcessSpawn(AnyProcess):
     _gives: Final[_r.ProcessSpawnAnswer]
     Result: TypeAlias = _r.ProcessSpawnAnswer
     _streams: Final[Literal[True]]
-    _stream: Final[_b.StreamTypes[_sc.ProcessSpawnChunk2, _r.ProcessSpawnAnswer]]
-    Chunk: TypeAlias = _sc.ProcessSpawnChunk2
-    Stream: TypeAlias = AsyncGenerator[_sc.ProcessSpawnChunk2 | _h.Done[_r.ProcessSpawnAnswer], None]
+    _stream: Final[_b.StreamTypes[_sc.ProcessOutputChunk, _r.ProcessSpawnAnswer]]
+    Chunk: TypeAlias = _sc.ProcessOutputChunk
+    Stream: TypeAlias = AsyncGenerator[_sc.ProcessOutputChunk | _h.Done[_r.ProcessSpawnAnswer], None]
     argv: Final[tuple[str, ...]]
     cwd: Final[str | None]
     env: Final[Mapping[str, str] | None]
@@ -1143,12 +1143,12 @@ class PromptAttachment(AnyPrompt):
     Result: TypeAlias = _r.PromptAttachmentAnswer
     type: Final[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str]
     text: Final[str]
-    origin: Final[_sh.PromptAttachmentOriginEngine | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin]
+    origin: Final[_sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin]
     agentId: Final[str | None]
     detail: Final[_sh.PlanModeDetail | _sh.PlanModeReentryDetail | _sh.PlanModeExitDetail | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.MatchText = ..., origin: _b.Match[_m.PromptAttachmentOriginEngineMatcher2] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ...) -> _x.Matcher[PromptAttachment]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str = ..., text: str = ..., origin: _sh.PromptAttachmentOriginEngine | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeReentryDetail | _sh.PlanModeExitDetail | None = ...) -> PromptAttachment: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.MatchText = ..., origin: _b.Match[_m.EngineOriginMatcher2] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ...) -> _x.Matcher[PromptAttachment]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str = ..., text: str = ..., origin: _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeReentryDetail | _sh.PlanModeExitDetail | None = ...) -> PromptAttachment: ...
 
 class PromptAutocomplete(AnyPrompt):
     _name: Final[Literal["prompt.autocomplete"]]
@@ -1158,12 +1158,12 @@ class PromptAutocomplete(AnyPrompt):
     _gives: Final[_r.PromptAutocompleteAnswer]
     Result: TypeAlias = _r.PromptAutocompleteAnswer
     text: Final[str]
-    cursor: Final[float]
+    cursor: Final[int]
     token: Final[str]
-    start: Final[float]
+    start: Final[int]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ...) -> _x.Matcher[PromptAutocomplete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., token: str = ..., start: float = ...) -> PromptAutocomplete: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.Match[int] = ..., token: _b.MatchText = ..., start: _b.Match[int] = ...) -> _x.Matcher[PromptAutocomplete]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: int = ..., token: str = ..., start: int = ...) -> PromptAutocomplete: ...
 
 class PromptChange(AnyPrompt):
     _name: Final[Literal["prompt.change"]]
@@ -1173,11 +1173,11 @@ class PromptChange(AnyPrompt):
     _gives: Final[_r.TextAnswer]
     Result: TypeAlias = _r.TextAnswer
     text: Final[str]
-    cursor: Final[float]
-    origin: Final[_sh.PromptChangeOriginHistory | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginUndo | _sh.ConfigOriginPlugin | _sh.PromptChangeOriginApp | _sh.PromptAttachmentOriginEngine]
+    cursor: Final[int]
+    origin: Final[_sh.PromptChangeOriginHistory | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginUndo | _sh.PluginOrigin | _sh.PromptChangeOriginApp | _sh.EngineOrigin]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., origin: _b.Match[_m.PromptChangeOriginHistoryMatcher] = ...) -> _x.Matcher[PromptChange]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., origin: _sh.PromptChangeOriginHistory | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginUndo | _sh.ConfigOriginPlugin | _sh.PromptChangeOriginApp | _sh.PromptAttachmentOriginEngine = ...) -> PromptChange: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.Match[int] = ..., origin: _b.Match[_m.PromptChangeOriginHistoryMatcher] = ...) -> _x.Matcher[PromptChange]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: int = ..., origin: _sh.PromptChangeOriginHistory | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginUndo | _sh.PluginOrigin | _sh.PromptChangeOriginApp | _sh.EngineOrigin = ...) -> PromptChange: ...
 
 class PromptCompose(AnyPrompt):
     _name: Final[Literal["prompt.compose"]]
@@ -1219,13 +1219,13 @@ class PromptEdit(AnyPrompt):
     origin: Final[_sh.PromptEditOrigin]
     key: Final[_sh.ClientKeyEvent | None]
     text: Final[str]
-    cursor: Final[float]
-    start: Final[float]
-    end: Final[float]
+    cursor: Final[int]
+    start: Final[int]
+    end: Final[int]
     inputText: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PromptEditOriginMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., start: _b.MatchNumber = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ...) -> _x.Matcher[PromptEdit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.PromptEditOrigin = ..., key: _sh.ClientKeyEvent | None = ..., text: str = ..., cursor: float = ..., start: float = ..., end: float = ..., inputText: str = ...) -> PromptEdit: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PromptEditOriginMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., text: _b.MatchText = ..., cursor: _b.Match[int] = ..., start: _b.Match[int] = ..., end: _b.Match[int] = ..., inputText: _b.MatchText = ...) -> _x.Matcher[PromptEdit]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.PromptEditOrigin = ..., key: _sh.ClientKeyEvent | None = ..., text: str = ..., cursor: int = ..., start: int = ..., end: int = ..., inputText: str = ...) -> PromptEdit: ...
 
 class PromptFill(AnyPrompt):
     _name: Final[Literal["prompt.fill"]]
@@ -1236,12 +1236,12 @@ class PromptFill(AnyPrompt):
     Result: TypeAlias = _r.PromptFillAnswer
     text: Final[str]
     mode: Final[Literal["append", "replace", "insert"]]
-    origin: Final[_sh.PromptAttachmentOriginEngine | _sh.ConfigOriginPlugin]
+    origin: Final[_sh.EngineOrigin | _sh.PluginOrigin]
     decorations: Final[tuple[_sh.PromptDecoration, ...] | None]
-    cursor: Final[float | None]
+    cursor: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., origin: _b.Match[_m.PromptAttachmentOriginEngineMatcher3] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., cursor: _b.MatchNumber = ...) -> _x.Matcher[PromptFill]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., mode: Literal["append", "replace", "insert"] = ..., origin: _sh.PromptAttachmentOriginEngine | _sh.ConfigOriginPlugin = ..., decorations: Sequence[_sh.PromptDecoration] | None = ..., cursor: float | None = ...) -> PromptFill: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., origin: _b.Match[_m.EngineOriginMatcher3] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., cursor: _b.Match[int] = ...) -> _x.Matcher[PromptFill]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., mode: Literal["append", "replace", "insert"] = ..., origin: _sh.EngineOrigin | _sh.PluginOrigin = ..., decorations: Sequence[_sh.PromptDecoration] | None = ..., cursor: int | None = ...) -> PromptFill: ...
 
 class PromptMention(AnyPrompt):
     _name: Final[Literal["prompt.mention"]]
@@ -1252,12 +1252,12 @@ class PromptMention(AnyPrompt):
     Result: TypeAlias = _r.PromptMentionAnswer
     mention: Final[str]
     path: Final[str]
-    offset: Final[float | None]
-    limit: Final[float | None]
+    offset: Final[int | None]
+    limit: Final[int | None]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[PromptMention]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, mention: str = ..., path: str = ..., offset: float | None = ..., limit: float | None = ..., agentId: str | None = ...) -> PromptMention: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[PromptMention]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, mention: str = ..., path: str = ..., offset: int | None = ..., limit: int | None = ..., agentId: str | None = ...) -> PromptMention: ...
 
 class PromptPaint(AnyPrompt):
     _name: Final[Literal["prompt.paint"]]
@@ -1323,10 +1323,10 @@ class PromptSuggest(AnyPrompt):
     _gives: Final[_r.PromptSuggestAnswer]
     Result: TypeAlias = _r.PromptSuggestAnswer
     text: Final[str]
-    origin: Final[_sh.PromptSuggestOriginSuggestion | _sh.ConfigOriginPlugin]
+    origin: Final[_sh.PromptSuggestOriginSuggestion | _sh.PluginOrigin]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., origin: _b.Match[_m.PromptSuggestOriginSuggestionMatcher] = ...) -> _x.Matcher[PromptSuggest]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.PromptSuggestOriginSuggestion | _sh.ConfigOriginPlugin = ...) -> PromptSuggest: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.PromptSuggestOriginSuggestion | _sh.PluginOrigin = ...) -> PromptSuggest: ...
 
 class SessionAppend(AnySession):
     _name: Final[Literal["session.append"]]
@@ -1337,12 +1337,12 @@ class SessionAppend(AnySession):
     Result: TypeAlias = _r.SessionAppendAnswer
     message: Final[_sh.SessionAppendMessage]
     door: Final[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]]
-    origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin | _sh.PromptAttachmentOriginEngine | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginTool]
+    origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin | _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginTool]
     uuid: Final[str]
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher4] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[SessionAppend]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: _sh.SessionAppendMessage = ..., door: Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"] = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin | _sh.PromptAttachmentOriginEngine | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginTool = ..., uuid: str = ..., agentId: str | None = ...) -> SessionAppend: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, message: _sh.SessionAppendMessage = ..., door: Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"] = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin | _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginTool = ..., uuid: str = ..., agentId: str | None = ...) -> SessionAppend: ...
 
 class SessionAttach(AnySession):
     _name: Final[Literal["session.attach"]]
@@ -1506,7 +1506,7 @@ class SessionMessages(AnySession):
     id: Final[str | None]
     agentId: Final[str | None]
     as_: Final[Literal["api"] | None]
-    last: Final[float | None]
+    last: Final[int | None]
     after: Final[str | None]
     name: Final[str | None]
     @overload
@@ -1514,8 +1514,8 @@ class SessionMessages(AnySession):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., agentId: _b.MatchText = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[SessionMessages]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., agentId: str | None = ..., as_: Literal["api"] | None = ..., last: float | None = ..., after: str | None = ..., name: str | None = ...) -> SessionMessages: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., agentId: _b.MatchText = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.Match[int] = ..., after: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[SessionMessages]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., agentId: str | None = ..., as_: Literal["api"] | None = ..., last: int | None = ..., after: str | None = ..., name: str | None = ...) -> SessionMessages: ...
 
 class SessionModel(AnySession):
     _name: Final[Literal["session.model"]]
@@ -1535,13 +1535,13 @@ class SessionReceive(AnySession):
     _can_be_allowed: Final[Literal[False]]
     _gives: Final[_r.SessionReceiveAnswer]
     Result: TypeAlias = _r.SessionReceiveAnswer
-    origin: Final[_sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginKind2 | _sh.SessionReceiveOriginTeammate]
+    origin: Final[_sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginPeer | _sh.SessionReceiveOriginTeammate]
     text: Final[str]
     event: Final[_sh.SessionReceiveEvent | None]
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.SessionReceiveOriginKindMatcher] = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[SessionReceive]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginKind2 | _sh.SessionReceiveOriginTeammate = ..., text: str = ..., event: _sh.SessionReceiveEvent | None = ..., agentId: str | None = ...) -> SessionReceive: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginPeer | _sh.SessionReceiveOriginTeammate = ..., text: str = ..., event: _sh.SessionReceiveEvent | None = ..., agentId: str | None = ...) -> SessionReceive: ...
 
 class SessionRedact(AnySession):
     _name: Final[Literal["session.redact"]]
@@ -1586,11 +1586,11 @@ class SessionSend(AnySession):
     Result: TypeAlias = _r.SessionSendAnswer
     to: Final[str]
     text: Final[str]
-    origin: Final[_sh.SessionSendOriginModel | _sh.ConfigOriginPlugin]
+    origin: Final[_sh.SessionSendOriginModel | _sh.PluginOrigin]
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.MatchText = ..., text: _b.MatchText = ..., origin: _b.Match[_m.SessionSendOriginModelMatcher] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[SessionSend]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., text: str = ..., origin: _sh.SessionSendOriginModel | _sh.ConfigOriginPlugin = ..., agentId: str | None = ...) -> SessionSend: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., text: str = ..., origin: _sh.SessionSendOriginModel | _sh.PluginOrigin = ..., agentId: str | None = ...) -> SessionSend: ...
 
 class SessionStart(AnySession):
     _name: Final[Literal["session.start"]]
@@ -1674,10 +1674,10 @@ class SessionUsage(AnySession):
     _gives: Final[_r.SessionUsageAnswer]
     Result: TypeAlias = _r.SessionUsageAnswer
     breakdown: Final[Literal["summary", "full"] | None]
-    columns: Final[float | None]
+    columns: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ...) -> _x.Matcher[SessionUsage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, breakdown: Literal["summary", "full"] | None = ..., columns: float | None = ...) -> SessionUsage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.Match[int] = ...) -> _x.Matcher[SessionUsage]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, breakdown: Literal["summary", "full"] | None = ..., columns: int | None = ...) -> SessionUsage: ...
 
 class SessionVersion(AnySession):
     _name: Final[Literal["session.version"]]
@@ -1759,11 +1759,11 @@ class StateSet(AnyState):
     id: Final[str | None]
     value: Final[object]
     previous: Final[object]
-    ifVersion: Final[float | None]
+    ifVersion: Final[int | None]
     lasts: Final[Literal["transcript"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[StateSet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ..., value: object = ..., previous: object = ..., ifVersion: float | None = ..., lasts: Literal["transcript"] | None = ...) -> StateSet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.Match[int] = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[StateSet]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ..., value: object = ..., previous: object = ..., ifVersion: int | None = ..., lasts: Literal["transcript"] | None = ...) -> StateSet: ...
 
 class StoreDelete(AnyStore):
     _name: Final[Literal["store.delete"]]
@@ -1773,10 +1773,10 @@ class StoreDelete(AnyStore):
     _gives: Final[_r.FsRemoveAnswer]
     Result: TypeAlias = _r.FsRemoveAnswer
     key: Final[str]
-    ifVersion: Final[float | None]
+    ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreDelete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ifVersion: float | None = ...) -> StoreDelete: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.Match[int] = ...) -> _x.Matcher[StoreDelete]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ifVersion: int | None = ...) -> StoreDelete: ...
 
 class StoreGet(AnyStore):
     _name: Final[Literal["store.get"]]
@@ -1811,10 +1811,10 @@ class StoreSet(AnyStore):
     Result: TypeAlias = _r.FsWriteAnswer
     key: Final[str]
     value: Final[object]
-    ifVersion: Final[float | None]
+    ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., value: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreSet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: object = ..., ifVersion: float | None = ...) -> StoreSet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., value: _b.MatchAnything = ..., ifVersion: _b.Match[int] = ...) -> _x.Matcher[StoreSet]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: object = ..., ifVersion: int | None = ...) -> StoreSet: ...
 
 class TelemetryLog(AnyTelemetry):
     _name: Final[Literal["telemetry.log"]]
@@ -2051,14 +2051,14 @@ class TurnStep(AnyTurn):
     Chunk: TypeAlias = _sc.TurnStepTextChunk | _sc.TurnStepThinkingChunk | _sc.TurnStepToolChunk | _sc.TurnStepInputChunk | _sc.TurnStepStopChunk | _sc.TurnStepEngineChunk
     Stream: TypeAlias = AsyncGenerator[_sc.TurnStepTextChunk | _sc.TurnStepThinkingChunk | _sc.TurnStepToolChunk | _sc.TurnStepInputChunk | _sc.TurnStepStopChunk | _sc.TurnStepEngineChunk | _h.Done[_r.TurnStepAnswer], None]
     turnId: Final[str]
-    index: Final[float]
+    index: Final[int]
     model: Final[str]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | float | None]
-    messageCount: Final[float]
+    messageCount: Final[int]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ..., index: float = ..., model: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., messageCount: float = ..., agentId: str | None = ...) -> TurnStep: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., index: _b.Match[int] = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.Match[int] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStep]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ..., index: int = ..., model: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., messageCount: int = ..., agentId: str | None = ...) -> TurnStep: ...
 
 class UiBlit(AnyUi):
     _name: Final[Literal["ui.blit"]]
@@ -2069,11 +2069,11 @@ class UiBlit(AnyUi):
     Result: TypeAlias = _r.UiBlitAnswer
     requestId: Final[str]
     key: Final[str]
-    columns: Final[float | None]
-    rows: Final[float | None]
+    columns: Final[int | None]
+    rows: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ...) -> _x.Matcher[UiBlit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestId: str = ..., key: str = ..., cells: str | None = ..., columns: float | None = ..., rows: float | None = ..., source: _sh.ImageSourcePng | _sh.ImageSourceRgba | _sh.ImageSourcePng2 | _sh.ImageSourceFile | _sh.ImageSourceShm | None = ...) -> UiBlit: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.Match[int] = ..., rows: _b.Match[int] = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ...) -> _x.Matcher[UiBlit]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestId: str = ..., key: str = ..., cells: str | None = ..., columns: int | None = ..., rows: int | None = ..., source: _sh.ImageSourcePng | _sh.ImageSourceRgba | _sh.ImageSourcePngFile | _sh.ImageSourceFile | _sh.ImageSourceShm | None = ...) -> UiBlit: ...
 
 class UiCancelNotify(AnyUi):
     _name: Final[Literal["ui.cancelNotify"]]
@@ -2143,10 +2143,10 @@ class UiFocus(AnyUi):
     requestId: Final[str]
     plugin: Final[str | None]
     element: Final[str | None]
-    origin: Final[_sh.UiFocusOriginPerson | _sh.ConfigOriginPlugin]
+    origin: Final[_sh.UiFocusOriginPerson | _sh.PluginOrigin]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AbovePrompt", "Pane"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., origin: _b.Match[_m.UiFocusOriginPersonMatcher] = ...) -> _x.Matcher[UiFocus]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., plugin: str | None = ..., element: str | None = ..., origin: _sh.UiFocusOriginPerson | _sh.ConfigOriginPlugin = ...) -> UiFocus: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., plugin: str | None = ..., element: str | None = ..., origin: _sh.UiFocusOriginPerson | _sh.PluginOrigin = ...) -> UiFocus: ...
 
 class UiInput(AnyUi):
     _name: Final[Literal["ui.input"]]
@@ -2285,13 +2285,13 @@ class UiOpen(AnyUi):
     closeOnEscape: Final[Literal[True] | None]
     holdToasts: Final[Literal[True] | None]
     backgroundColor: Final[str | None]
-    rows: Final[float | None]
-    columns: Final[float | None]
+    rows: Final[int | None]
+    columns: Final[int | None]
     placement: Final[Literal["full", "widget"] | None]
     wait: Final[Literal[True] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., title: _b.MatchText = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., rows: _b.MatchNumber = ..., columns: _b.MatchNumber = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ...) -> _x.Matcher[UiOpen]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., title: str | None = ..., focus: Literal[True] | None = ..., closeOnEscape: Literal[True] | None = ..., holdToasts: Literal[True] | None = ..., backgroundColor: str | None = ..., rows: float | None = ..., columns: float | None = ..., placement: Literal["full", "widget"] | None = ..., wait: Literal[True] | None = ...) -> UiOpen: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., title: _b.MatchText = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., rows: _b.Match[int] = ..., columns: _b.Match[int] = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ...) -> _x.Matcher[UiOpen]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., title: str | None = ..., focus: Literal[True] | None = ..., closeOnEscape: Literal[True] | None = ..., holdToasts: Literal[True] | None = ..., backgroundColor: str | None = ..., rows: int | None = ..., columns: int | None = ..., placement: Literal["full", "widget"] | None = ..., wait: Literal[True] | None = ...) -> UiOpen: ...
 
 class UiPanes(AnyUi):
     _name: Final[Literal["ui.panes"]]
@@ -2390,15 +2390,15 @@ class UiScroll(AnyUi):
     Result: TypeAlias = _r.UiFocusAnswer
     component: Final[Literal["AbovePrompt", "Pane"]]
     requestId: Final[str]
-    offset: Final[float]
+    offset: Final[int]
     by: Final[float]
-    bodyRows: Final[float]
-    contentRows: Final[float]
-    origin: Final[_sh.UiFocusOriginPerson | _sh.ConfigOriginPlugin]
+    bodyRows: Final[int]
+    contentRows: Final[int]
+    origin: Final[_sh.UiFocusOriginPerson | _sh.PluginOrigin]
     pointer: Final[_sh.UiScrollPointer | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AbovePrompt", "Pane"]] = ..., requestId: _b.MatchText = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., origin: _b.Match[_m.UiFocusOriginPersonMatcher] = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ...) -> _x.Matcher[UiScroll]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., offset: float = ..., by: float = ..., bodyRows: float = ..., contentRows: float = ..., origin: _sh.UiFocusOriginPerson | _sh.ConfigOriginPlugin = ..., pointer: _sh.UiScrollPointer | None = ...) -> UiScroll: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AbovePrompt", "Pane"]] = ..., requestId: _b.MatchText = ..., offset: _b.Match[int] = ..., by: _b.MatchNumber = ..., bodyRows: _b.Match[int] = ..., contentRows: _b.Match[int] = ..., origin: _b.Match[_m.UiFocusOriginPersonMatcher] = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ...) -> _x.Matcher[UiScroll]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., offset: int = ..., by: float = ..., bodyRows: int = ..., contentRows: int = ..., origin: _sh.UiFocusOriginPerson | _sh.PluginOrigin = ..., pointer: _sh.UiScrollPointer | None = ...) -> UiScroll: ...
 
 class UiSelect(AnyUi):
     _name: Final[Literal["ui.select"]]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from hooktypes.catalog import MCP_NAME, names
 from hooktypes.events.frozen import changed_keys as changed_keys
 from hooktypes.events.frozen import data_of, view_of
@@ -260,7 +262,26 @@ def make_event(
     catalog: Catalog, name: str, data: JsonObject, envelope: JsonObject | None = None
 ) -> Event:
     """The event that stands for `data`, which is neither checked nor copied."""
-    return _event(class_for(event_class(catalog, name), data), data, envelope)
+    cls = class_for(event_class(catalog, name), data)
+    if isinstance(data.get("tool_response"), str) and structured_output(cls):
+        # The engine hands an MCP tool's structured output over as JSON text.
+        data = {**data, "tool_response": _decoded(data["tool_response"])}
+    return _event(cls, data, envelope)
+
+
+def _decoded(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        # The engine or an earlier hook has put plain words in its place.
+        return text
+
+
+def structured_output(event: Event | type[Event]) -> Schema | None:
+    """The `outputSchema` of the MCP tool that an event is about, if the catalogue has one."""
+    info = info_of(event)
+    tool = info.catalog.entry(f"tool/{info.tag}") if info.tag_key == "tool_name" else None
+    return tool.get("structured") if tool else None
 
 
 def with_data(old: Event, data: JsonObject) -> Event:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hooktypes.catalog import current, names
+from hooktypes.catalog.pattern import namespaces
 from hooktypes.events.classes import event_class, glob_class, variant_class, variant_tags
 from hooktypes.events.records import shape_class
 from hooktypes.schemas.schema import is_shape
@@ -18,8 +19,7 @@ if TYPE_CHECKING:
 
 
 def events_in(catalog: Catalog, module: str | None) -> Listing:
-    from hooktypes.catalog.pattern import namespaces
-
+    """The classes of the events and globs that live in `module`; of all for None."""
     for event in catalog.event_names:
         if module in (None, names.home_module(event)):
             yield names.class_name(event), event_class, (catalog, event)
@@ -29,6 +29,7 @@ def events_in(catalog: Catalog, module: str | None) -> Listing:
 
 
 def variants_of(catalog: Catalog, event: str, asked: str = "") -> Listing:
+    """The classes of an event's variants. The one `asked` for comes first if it can."""
     parent = event_class(catalog, event)
     tags = variant_tags(parent)
     # Most classes are named as their tag is, which saves spelling out all the others.
@@ -47,11 +48,19 @@ def _listing(module: str, event: str | None, asked: str) -> Listing:
     elif module != "hooktypes.events.shapes":
         yield from events_in(catalog, module)
     else:
-        from hooktypes.catalog.reach import held_shapes
+        yield from _shapes(catalog, asked)
 
-        known = [asked] if asked and is_shape(catalog.entry(f"def/{asked}")) else []
-        for name in known or held_shapes(catalog):
-            yield name, shape_class, (catalog, name)
+
+def _shapes(catalog: Catalog, asked: str) -> Listing:
+    """Each shape under its name, and under any that it had in an earlier release."""
+    renamed = catalog.entry("renamed") or {}
+    if is_shape(catalog.entry(f"def/{renamed.get(asked, asked)}")):
+        yield asked, shape_class, (catalog, renamed.get(asked, asked))
+    from hooktypes.catalog.held_shapes import held_shapes
+
+    held = held_shapes(catalog)
+    yield from ((name, shape_class, (catalog, name)) for name in held)
+    yield from ((old, shape_class, (catalog, new)) for old, new in renamed.items() if new in held)
 
 
 def exports(

@@ -51,14 +51,14 @@ class Artifact(_classic.PreToolUse):
     doc_id: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
     query: Final[_sh.ArtifactInputQuery | None]
-    data: Final[_sh.ArtifactInputWritesItemData | None]
+    data: Final[_sh.NoDeclaredFields | None]
     file_path: Final[str | None]
     favicon: Final[str | None]
     icon: Final[str | None]
     edits: Final[tuple[_sh.ArtifactInputEditsItem, ...] | None]
-    files: Final[_sh.ArtifactInputWritesItemData | tuple[_sh.ArtifactInputFilesItem, ...] | None]
+    files: Final[_sh.NoDeclaredFields | tuple[_sh.ArtifactInputFilesItem, ...] | None]
     root: Final[str | None]
-    limit: Final[float | None]
+    limit: Final[int | None]
     page_token: Final[str | None]
     search: Final[str | None]
     scope: Final[Literal["mine", "shared", "all"] | None]
@@ -81,11 +81,11 @@ class Artifact(_classic.PreToolUse):
     path: Final[str | None]
     paths: Final[tuple[str, ...] | None]
     page: Final[bool | None]
-    capabilities: Final[_sh.ArtifactInputWritesItemData | None]
+    capabilities: Final[_sh.NoDeclaredFields | None]
     contract: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., design_systems: _b.MatchFlag = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.ArtifactInputWritesItemDataMatcher] = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.ArtifactInputWritesItemDataMatcher2] = ..., root: _b.MatchText = ..., limit: _b.MatchNumber = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., asked_in: _b.Match[Literal["chat"]] = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., capabilities: _b.Match[_m.ArtifactInputWritesItemDataMatcher] = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sh.ArtifactInputWritesItem] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sh.ArtifactInputQuery | None = ..., data: _sh.ArtifactInputWritesItemData | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sh.ArtifactInputEditsItem] | None = ..., files: _sh.ArtifactInputWritesItemData | Sequence[_sh.ArtifactInputFilesItem] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sh.ArtifactInputWritesItemData | None = ..., contract: str | None = ...) -> Artifact: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., design_systems: _b.MatchFlag = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., root: _b.MatchText = ..., limit: _b.Match[int] = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., asked_in: _b.Match[Literal["chat"]] = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sh.ArtifactInputWritesItem] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sh.ArtifactInputQuery | None = ..., data: _sh.NoDeclaredFields | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sh.ArtifactInputEditsItem] | None = ..., files: _sh.NoDeclaredFields | Sequence[_sh.ArtifactInputFilesItem] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sh.NoDeclaredFields | None = ..., contract: str | None = ...) -> Artifact: ...
 
 class ArtifactCheck(_classic.PreToolUse):
     tool: Final[Literal["ArtifactCheck"]]
@@ -118,23 +118,23 @@ class ArtifactData(_classic.PreToolUse):
     ids: Final[tuple[str, ...] | None]
     doc_id: Final[str | None]
     query: Final[_sh.ArtifactInputQuery | None]
-    data: Final[_sh.ArtifactInputWritesItemData | None]
+    data: Final[_sh.NoDeclaredFields | None]
     file_path: Final[str | None]
     out_dir: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., url: _b.MatchText = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.ArtifactInputWritesItemDataMatcher] = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ...) -> _x.Matcher[ArtifactData]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sh.ArtifactInputWritesItem] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sh.ArtifactInputQuery | None = ..., data: _sh.ArtifactInputWritesItemData | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., url: _b.MatchText = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ...) -> _x.Matcher[ArtifactData]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sh.ArtifactInputWritesItem] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sh.ArtifactInputQuery | None = ..., data: _sh.NoDeclaredFields | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
 
 class AskUserQuestion(_classic.PreToolUse):
     tool: Final[Literal["AskUserQuestion"]]
     questions: Final[tuple[_sh.AskUserQuestionInputQuestionsItem, ...]]
-    answers: Final[_sh.ArtifactInputWritesItemData | None]
-    annotations: Final[_sh.ArtifactInputWritesItemData | None]
+    answers: Final[_sh.NoDeclaredFields | None]
+    annotations: Final[_sh.NoDeclaredFields | None]
     metadata: Final[_sh.AskUserQuestionInputMetadata | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.ArtifactInputWritesItemDataMatcher] = ..., annotations: _b.Match[_m.ArtifactInputWritesItemDataMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ...) -> _x.Matcher[AskUserQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., questions: Sequence[_sh.AskUserQuestionInputQuestionsItem] = ..., answers: _sh.ArtifactInputWritesItemData | None = ..., annotations: _sh.ArtifactInputWritesItemData | None = ..., metadata: _sh.AskUserQuestionInputMetadata | None = ...) -> AskUserQuestion: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., annotations: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ...) -> _x.Matcher[AskUserQuestion]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., questions: Sequence[_sh.AskUserQuestionInputQuestionsItem] = ..., answers: _sh.NoDeclaredFields | None = ..., annotations: _sh.NoDeclaredFields | None = ..., metadata: _sh.AskUserQuestionInputMetadata | None = ...) -> AskUserQuestion: ...
 
 class Bash(_classic.PreToolUse):
     tool: Final[Literal["Bash"]]
@@ -332,12 +332,12 @@ class LSP(_classic.PreToolUse):
     tool: Final[Literal["LSP"]]
     operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: Final[str]
-    line: Final[float]
-    character: Final[float]
+    line: Final[int]
+    character: Final[int]
     query: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., filePath: _b.MatchText = ..., line: _b.Match[int] = ..., character: _b.Match[int] = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: int = ..., character: int = ..., query: str | None = ...) -> LSP: ...
 
 class MarkChapter(_classic.PreToolUse):
     tool: Final[Literal["MarkChapter"]]
@@ -351,13 +351,13 @@ class McpEvents(_classic.PreToolUse):
     tool: Final[Literal["McpEvents"]]
     server: Final[str | None]
     event: Final[str | None]
-    arguments: Final[_sh.ArtifactInputWritesItemData | None]
+    arguments: Final[_sh.NoDeclaredFields | None]
     description: Final[str | None]
     delivery: Final[Literal["push", "poll"] | None]
     timeout_ms: Final[float | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., arguments: _b.Match[_m.ArtifactInputWritesItemDataMatcher] = ..., description: _b.MatchText = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ..., event: str | None = ..., arguments: _sh.ArtifactInputWritesItemData | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., arguments: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., description: _b.MatchText = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ..., event: str | None = ..., arguments: _sh.NoDeclaredFields | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
 
 class McpTaskCheck(_classic.PreToolUse):
     tool: Final[Literal["McpTaskCheck"]]
@@ -504,13 +504,13 @@ class PushNotification(_classic.PreToolUse):
 class Read(_classic.PreToolUse):
     tool: Final[Literal["Read"]]
     file_path: Final[str]
-    offset: Final[float | None]
-    limit: Final[float | None]
+    offset: Final[int | None]
+    limit: Final[int | None]
     pages: Final[str | None]
     allow_large: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
 
 class ReadAppMessage(_classic.PreToolUse):
     tool: Final[Literal["read_app_message"]]
@@ -554,10 +554,10 @@ class RemoteTrigger(_classic.PreToolUse):
     trigger_id: Final[str | None]
     session_id: Final[str | None]
     cursor: Final[str | None]
-    body: Final[_sh.ArtifactInputWritesItemData | None]
+    body: Final[_sh.NoDeclaredFields | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ..., body: _b.Match[_m.ArtifactInputWritesItemDataMatcher] = ...) -> _x.Matcher[RemoteTrigger]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sh.ArtifactInputWritesItemData | None = ...) -> RemoteTrigger: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ..., body: _b.Match[_m.NoDeclaredFieldsMatcher] = ...) -> _x.Matcher[RemoteTrigger]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sh.NoDeclaredFields | None = ...) -> RemoteTrigger: ...
 
 class ReportFindings(_classic.PreToolUse):
     tool: Final[Literal["ReportFindings"]]
@@ -736,10 +736,10 @@ class TaskCreate(_classic.PreToolUse):
     subject: Final[str]
     description: Final[str]
     activeForm: Final[str | None]
-    metadata: Final[_sh.ArtifactInputWritesItemData | None]
+    metadata: Final[_sh.NoDeclaredFields | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., metadata: _b.Match[_m.ArtifactInputWritesItemDataMatcher] = ...) -> _x.Matcher[TaskCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sh.ArtifactInputWritesItemData | None = ...) -> TaskCreate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ...) -> _x.Matcher[TaskCreate]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sh.NoDeclaredFields | None = ...) -> TaskCreate: ...
 
 class TaskGet(_classic.PreToolUse):
     tool: Final[Literal["TaskGet"]]
@@ -772,21 +772,21 @@ class TaskUpdate(_classic.PreToolUse):
     addBlocks: Final[tuple[str, ...] | None]
     addBlockedBy: Final[tuple[str, ...] | None]
     owner: Final[str | None]
-    metadata: Final[_sh.ArtifactInputWritesItemData | None]
+    metadata: Final[_sh.NoDeclaredFields | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ..., metadata: _b.Match[_m.ArtifactInputWritesItemDataMatcher] = ...) -> _x.Matcher[TaskUpdate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sh.ArtifactInputWritesItemData | None = ...) -> TaskUpdate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ..., metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ...) -> _x.Matcher[TaskUpdate]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sh.NoDeclaredFields | None = ...) -> TaskUpdate: ...
 
 class ThreadsReadMessages(_classic.PreToolUse):
     tool: Final[Literal["ThreadsReadMessages"]]
     action: Final[Literal["list", "read", "search", "new"]]
     pattern: Final[str | None]
     address: Final[str | None]
-    offset: Final[float | None]
-    limit: Final[float | None]
+    offset: Final[int | None]
+    limit: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["list", "read", "search", "new"]] = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ...) -> _x.Matcher[ThreadsReadMessages]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessages: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["list", "read", "search", "new"]] = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ...) -> _x.Matcher[ThreadsReadMessages]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ...) -> ThreadsReadMessages: ...
 
 class ThreadsSendMessage(_classic.PreToolUse):
     tool: Final[Literal["ThreadsSendMessage"]]
@@ -807,10 +807,10 @@ class TodoWrite(_classic.PreToolUse):
 class ToolSearch(_classic.PreToolUse):
     tool: Final[Literal["ToolSearch"]]
     query: Final[str]
-    max_results: Final[float | None]
+    max_results: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., max_results: _b.MatchNumber = ...) -> _x.Matcher[ToolSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., max_results: float | None = ...) -> ToolSearch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., max_results: _b.Match[int] = ...) -> _x.Matcher[ToolSearch]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., max_results: int | None = ...) -> ToolSearch: ...
 
 class Wait(_classic.PreToolUse):
     tool: Final[Literal["wait"]]
@@ -829,10 +829,10 @@ class WebFetch(_classic.PreToolUse):
     tool: Final[Literal["WebFetch"]]
     url: Final[str]
     prompt: Final[str]
-    offset: Final[float | None]
+    offset: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.MatchNumber = ...) -> _x.Matcher[WebFetch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.Match[int] = ...) -> _x.Matcher[WebFetch]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., url: str = ..., prompt: str = ..., offset: int | None = ...) -> WebFetch: ...
 
 class WebSearch(_classic.PreToolUse):
     tool: Final[Literal["WebSearch"]]
@@ -895,16 +895,16 @@ class Grep(_classic.PreToolUse):
     path: Final[str | None]
     glob: Final[str | None]
     type: Final[str | None]
-    context: Final[float | None]
-    head_limit: Final[float | None]
-    offset: Final[float | None]
+    context: Final[int | None]
+    head_limit: Final[int | None]
+    offset: Final[int | None]
     multiline: Final[bool | None]
     @overload
-    def __getitem__(self, key: Literal["-A"], /) -> float: ...
+    def __getitem__(self, key: Literal["-A"], /) -> int: ...
     @overload
-    def __getitem__(self, key: Literal["-B"], /) -> float: ...
+    def __getitem__(self, key: Literal["-B"], /) -> int: ...
     @overload
-    def __getitem__(self, key: Literal["-C"], /) -> float: ...
+    def __getitem__(self, key: Literal["-C"], /) -> int: ...
     @overload
     def __getitem__(self, key: Literal["-i"], /) -> bool: ...
     @overload
@@ -914,8 +914,8 @@ class Grep(_classic.PreToolUse):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.Match[int] = ..., head_limit: _b.Match[int] = ..., offset: _b.Match[int] = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> Grep: ...
 
 class PowerShell(_classic.PreToolUse):
     tool: Final[Literal["PowerShell"]]

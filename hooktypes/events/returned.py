@@ -17,7 +17,7 @@ from hooktypes.events.refusals import (
     verdict_of,
 )
 from hooktypes.events.results import Result, checked_result
-from hooktypes.events.tool_shapes import shape_fault
+from hooktypes.events.tool_shapes import shape_fault, tool_name
 from hooktypes.schemas.schema import field
 
 TYPE_CHECKING = False
@@ -69,8 +69,8 @@ def _check_replacements(e: Event, result: Result, beneath: JsonObject) -> None:
     for key, part in REPLACED_PARTS.items():
         if key not in data or not differ(data[key], beneath.get(key)):
             continue
-        tool = data_of(e).get(info_of(e).tag_key or "", "")
-        if key == "updatedMCPToolOutput" and not str(tool).startswith("mcp__"):
+        tool = tool_name(e)
+        if key == "updatedMCPToolOutput" and not tool.startswith("mcp__"):
             cause = f"the engine ignores {key} for {tool}, which is no MCP tool"
             raise ResultError(cause, "use updatedToolOutput", refusal_in(e, result))
         if fault := shape_fault(e, part, key, data[key]):

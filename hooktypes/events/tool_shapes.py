@@ -5,7 +5,7 @@ The engine ignores a replacement that does not fit, so a redactor would leak wit
 
 from __future__ import annotations
 
-from hooktypes.events.classes import RESERVED, SHADOWED, info_of
+from hooktypes.events.classes import RESERVED, SHADOWED, info_of, structured_output
 from hooktypes.events.frozen import changed_keys, data_of
 from hooktypes.schemas.schema import branches, field
 from hooktypes.schemas.validate import likeness, member_misfit, misfit
@@ -20,6 +20,11 @@ if TYPE_CHECKING:
     from hooktypes.schemas.validate import Misfit
 
     Part = Literal["input", "output"]
+
+
+def tool_name(e: Event) -> str:
+    """The tool that an event is about, as the engine spelt it."""
+    return str(data_of(e).get(info_of(e).tag_key or "", ""))
 
 
 def tool_arguments(e: Event) -> JsonObject:
@@ -40,8 +45,10 @@ def shape_fault(e: Event, part: Part, name: str, value: object) -> str | None:
     info = info_of(e)
     if info.tag is None:
         return None
-    entry = info.catalog.entry(f"tool/{info.tag}")
-    return _fault(entry[part], value, tool_value(e, part), info.catalog.lookup, (name,))
+    schema = info.catalog.entry(f"tool/{info.tag}")[part]
+    if part == "output" and isinstance(value, dict):
+        schema = structured_output(e) or schema
+    return _fault(schema, value, tool_value(e, part), info.catalog.lookup, (name,))
 
 
 def _fault(

@@ -6,7 +6,8 @@ import json
 import pytest
 
 from hooktypes import Catalog, Narrowed
-from hooktypes.catalog import PROJECT_FILE
+from hooktypes.catalog import PROJECT_FILE, read_entries
+from hooktypes.catalog.descriptions import describe
 from tests.workspace import call, denial, module
 
 TEXT = {"type": "string"}
@@ -40,6 +41,69 @@ def test_adding_a_server_again_replaces_its_tools(work):
     add(work, {"old": {"a": TEXT}})
     add(work, {"new": {"a": TEXT}})
     assert work.hooktypes("catalog", "diff").stdout == "+ tool mcp__db__new\n"
+
+
+def add_reply(work, *replies, status=0):
+    files = [work.write(f"page{at}.json", reply) for at, reply in enumerate(replies)]
+    return work.hooktypes("catalog", "add-mcp", *files, "--server", "db", status=status)
+
+
+def page(*names, **more):
+    return {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in names], **more}
+
+
+def added(work):
+    return json.loads((work.project / PROJECT_FILE).read_text())["mcp"]
+
+
+def test_pages_add_up_and_only_the_last_removes_tools(work):
+    add_reply(work, page("old", "a"))
+    assert "has more tools" in add_reply(work, page("a", nextCursor="2")).stderr
+    assert added(work) == ["mcp__db__old", "mcp__db__a"]
+    assert add_reply(work, page("b", nextCursor=None)).stderr == ""
+    assert added(work) == ["mcp__db__a", "mcp__db__b"]
+    assert (
+        add_reply(work, page("c", nextCursor="2"), page("d", nextCursor="3"), page()).stderr == ""
+    )
+    assert added(work) == ["mcp__db__c", "mcp__db__d"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        (page(), "lists no tools"),
+        ([], "lists no tools"),
+        ({"id": 1, "error": {"message": "not initialized"}}, "not initialized"),
+        ({"result": None}, "not a tools/list reply"),
+        ("event: message\ndata: {}", "page0.json:1: not JSON"),
+    ],
+)
+def test_a_reply_without_tools_changes_nothing(work, reply, words):
+    add_reply(work, page("a"))
+    assert words in add_reply(work, reply, status=1).stderr
+    assert added(work) == ["mcp__db__a"]
+
+
+def test_a_removed_server_leaves_nothing_behind(work):
+    add(work, {"query": {"sql": {**TEXT, "description": "The query."}}})
+    assert "['db']" in work.hooktypes("catalog", "remove-mcp", "--server", "bd", status=1).stderr
+    work.hooktypes("catalog", "remove-mcp", "--server", "db")
+    assert "query" not in (work.project / PROJECT_FILE).read_text().lower()
+
+
+def test_a_schema_in_snake_case_is_read_and_a_missing_one_is_named(work):
+    query = {"name": "query", "input_schema": {"type": "object", "properties": {"sql": TEXT}}}
+    [warning] = add_reply(work, [query, {"name": "bare"}]).stderr.splitlines()
+    assert "mcp__db__bare takes any arguments: it has no inputSchema" in warning
+    work.write("hooks.py", GUARD.replace("sql=", "sqll="))
+    assert "'sql'" in work.hooktypes("check", "hooks.py", status=1).stdout
+
+
+def test_a_servers_descriptions_are_kept(work):
+    arguments = {"type": "object", "properties": {"sql": {**TEXT, "description": "The query."}}}
+    add_reply(work, [{"name": "query", "description": "Runs SQL.", "inputSchema": arguments}])
+    catalog = Catalog(read_entries(str(work.project / PROJECT_FILE)))
+    assert describe(catalog, "tool", "mcp__db__query") == ("Runs SQL.", {"sql": "The query."})
 
 
 @pytest.mark.parametrize(

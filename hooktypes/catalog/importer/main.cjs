@@ -23,8 +23,8 @@ if (problem) {
 }
 
 const fieldsOf = type => new Map(type.getProperties().map(f => [f.name, checker.getTypeOfSymbol(f)]))
-const table = name =>
-  fieldsOf(checker.getTypeAtLocation(probe.statements.find(s => s.name?.text === name).name))
+const probed = name => checker.getTypeAtLocation(probe.statements.find(s => s.name?.text === name).name)
+const table = name => fieldsOf(probed(name))
 const [args, results, chunks, envelopes, inputs, outputs] =
   ['Events', 'Results', 'Chunks', 'Envelopes', 'Inputs', 'Outputs'].map(table)
 
@@ -126,4 +126,16 @@ for (const [surface, constructors] of table('Surfaces')) {
     catalog.elements[name].surfaces.push(surface)
   }
 }
-process.stdout.write(JSON.stringify({ ...tidy(catalog, schemas.defs), warnings: schemas.warnings }))
+
+function describeFields(type, prefix) {
+  for (const field of type.getProperties()) schemas.words[prefix + field.name] = { text: schemas.comment(field) }
+}
+describeFields(probed('CommentedEvents'), 'event/')
+describeFields(probed('Inputs'), 'tool/')
+for (const [noun, methods] of table('Api')) describeFields(methods, `api/${noun}.`)
+
+const tidied = tidy(catalog, schemas.defs)
+const isWanted = ([key, { text, fields = {} }]) =>
+  (text || Object.keys(fields).length) && (!key.startsWith('def/') || key.slice(4) in tidied.defs)
+const words = Object.fromEntries(Object.entries(schemas.words).filter(isWanted))
+process.stdout.write(JSON.stringify({ ...tidied, words, warnings: schemas.warnings }))

@@ -2,6 +2,7 @@
 import type * as Engine from 'claude-code'
 
 export type Events = { [N in Engine.EventName]: Engine.Args<N> }
+export type CommentedEvents = Engine.EventOf
 export type Results = { [N in Engine.EventName]: Engine.EventResult<N> }
 export type Chunks = { [N in Engine.StreamingEventName]: Engine.Chunk<N> }
 export type Envelopes = Engine.ClassicHookInputs

@@ -10,7 +10,7 @@ const HOST_ONLY = /^(AbortSignal|ArrayBuffer|ArrayBufferView|Module|Promise|Prom
 
 class Schemas {
   constructor(ts, checker) {
-    Object.assign(this, { ts, checker, defs: {}, named: new Map(), open: new Map(), warnings: [] })
+    Object.assign(this, { ts, checker, defs: {}, words: {}, named: new Map(), open: new Map(), warnings: [] })
   }
 
   is(type, flags) {
@@ -139,7 +139,18 @@ class Schemas {
     }
     const name = this.define(type, this.nameOf(type, hint))
     this.defs[name] = this.body(type, name, fields)
+    this.words[`def/${name}`] = { text: this.comment(type.aliasSymbol ?? type.symbol), fields: this.comments(fields) }
     return this.named.get(type)
+  }
+
+  // The first paragraph of a symbol's comment. The rest would triple the size of the catalogue.
+  comment(symbol) {
+    const whole = this.ts.displayPartsToString(symbol?.getDocumentationComment(this.checker))
+    return whole.split(/\n\s*\n/)[0].replace(/\s+/g, ' ').trim()
+  }
+
+  comments(fields) {
+    return Object.fromEntries(fields.map(field => [field.name, this.comment(field)]).filter(([, text]) => text))
   }
 
   fields(type) {
