@@ -5,6 +5,10 @@ MAX_DEPTH = 50
 MAX_STEPS = 200_000
 MAX_EXPANDED_LENGTH = 20_000_000
 
+# Past these two, reading goes on, and what is left out counts as known only at run time.
+MAX_VALUES = 16
+MAX_COMBINATIONS = 256
+
 
 class Unreadable(ValueError):
     """What the text runs cannot be worked out."""

@@ -7,6 +7,10 @@ from typing import NamedTuple
 UNKNOWN = "\0"
 
 
+class UnknownWords(str):
+    """An argument with unknown text outside quotes, which may become any number of arguments."""
+
+
 class Text(NamedTuple):
     """Literal text, with its quotes and escapes removed."""
 
@@ -152,9 +156,10 @@ class Function(NamedTuple):
 
 
 class Unparsed(NamedTuple):
-    """Invalid text between backticks or in a here-document, which Bash notices only at run time."""
+    """Invalid text, such as between backticks, which Bash notices only when it gets there."""
 
     source: str
+    reason: str = "part of it is not valid Bash"
 
 
 Statement = (

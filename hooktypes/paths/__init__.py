@@ -1,0 +1,1 @@
+"""Patterns of paths, and whether a tool call reaches a path that they cover."""

@@ -1,0 +1,175 @@
+"""Assignments, and the builtins that change variables or the working folder."""
+
+import os
+from collections.abc import Sequence
+
+from hooktypes.shell.expansion import Expander, split_at
+from hooktypes.shell.limits import Budget
+from hooktypes.shell.nodes import UNKNOWN, Array, Assignment, Word
+from hooktypes.shell.options import split_arguments
+from hooktypes.shell.parameters import integer
+from hooktypes.shell.printing import formatted
+from hooktypes.shell.variables import (
+    ARGUMENTS,
+    FOLDER,
+    STDIN,
+    UNKNOWN_VALUE,
+    UNSET,
+    Variables,
+)
+from hooktypes.shell.words import split_word
+
+DECLARATIONS = ("declare", "typeset", "local", "export", "readonly")
+_PUSHED = "<pushed folders>"
+
+
+class Builtins:
+    def __init__(self, variables: Variables, expander: Expander, budget: Budget) -> None:
+        self._variables = variables
+        self._expander = expander
+        self._budget = budget
+        self.exported = {"HOME", "CLAUDE_PROJECT_DIR"}
+        self.aliases: dict[str, str] = {}
+        # For each function that is running, the names that it made local.
+        self.locals: list[set[str]] = [set()]
+
+    def assign(self, assignment: Assignment) -> str:
+        """Carries out `name=value`, and returns it as text."""
+        name = assignment.name
+        old = self._variables.value(name)
+        self._budget.spend(0, len(old) + len("".join(old[:1])))
+        if assignment.value.parts and isinstance(array := assignment.value.parts[0], Array):
+            self._variables.set(name, old if assignment.appends else UNSET)
+            self._assign_elements(name, array.elements)
+            return f"{name}=({' '.join(self._variables.value(name))})"
+        text = self._expander.text(assignment.value)
+        if assignment.subscript:
+            self._set_element(name, self._expander.text(assignment.subscript), text)
+        else:
+            before = "".join(old[:1]) if assignment.appends else ""
+            self._variables.set(name, (before + text, *old[1:]))
+        return f"{name}={text}"
+
+    def _assign_elements(self, name: str, elements: Sequence[Word]) -> None:
+        plain = []
+        for element in elements:
+            if element.source.startswith("[") and (halves := split_word(element, "=")):
+                self._set_element(name, *map(self._expander.text, halves))
+            else:
+                plain.append(element)
+        added = self._expander.arguments(plain)
+        self._variables.set(name, (*self._variables.value(name), *added))
+
+    def _set_element(self, name: str, subscript: str, text: str) -> None:
+        """Sets `name[key]`. A key that is not a place in the array adds an element at its end."""
+        key = subscript.removesuffix("+")[1:-1]
+        old = self._variables.value(name)
+        elements = [] if old == UNKNOWN_VALUE else list(old)
+        self._budget.spend(0, 8 * len(elements))
+        index = integer(key)
+        if index is not None and -len(elements) <= index < len(elements):
+            elements[index] = text
+        else:
+            elements.append(text)
+            self._variables.set(f"{name}[{key}]", (text,))
+        self._variables.set(name, tuple(elements))
+
+    def run(self, name: str, words: Sequence[str]) -> bool:
+        """Carries out a builtin. Returns whether it is one that sets variables of the user's."""
+        match name, words:
+            case "printf", ["-v", variable, *rest]:
+                self._variables.set(variable, (formatted(rest, self._budget),))
+            case "printf", [option, *rest] if option.startswith("-v"):
+                self._variables.set(option[2:], (formatted(rest, self._budget),))
+            case "read", _:
+                self._read(words)
+            case "mapfile" | "readarray", _:
+                names = split_arguments(words, "-d -n -O -s -u -C -c").operands or ["MAPFILE"]
+                self._variables.set(names[0], tuple(self._variables.text(STDIN).splitlines()))
+            case "unset", _:
+                given = split_arguments(words, "")
+                for variable in () if given.has("-f") else given.operands:
+                    self._variables.set(variable, UNSET)
+            case "alias", _:
+                self.aliases.update(word.partition("=")[::2] for word in words if "=" in word)
+            case _ if name in DECLARATIONS:
+                self._declare(name, words)
+            case _:
+                self._change_shell(name, words)
+                return False
+        return True
+
+    def _declare(self, builtin: str, words: Sequence[str]) -> None:
+        given = split_arguments(words, "")
+        for word in given.operands:
+            name, equals, text = word.partition("=")
+            if equals and not name.endswith("+") and not text.startswith("("):
+                text = text.lower() if given.has("-l") else text
+                # A reference is taken as a copy, which is right until its target changes.
+                values = self._variables.possible(text) if given.has("-n") else [(text,)]
+                self._variables.set(name, *values)
+            if builtin == "export" or given.has("-x"):
+                self.exported.add(name)
+            elif builtin != "readonly" and not given.has("-g"):
+                self.locals[-1].add(name)
+
+    def _read(self, words: Sequence[str]) -> None:
+        """Each variable may get its field of any line, since `read` is often in a loop."""
+        given = split_arguments(words, "-a -d -i -n -N -p -t -u")
+        source = f"/dev/fd/{given.values('-u')[-1]}" if given.values("-u") else STDIN
+        text = self._variables.text(source)
+        separators = self._expander.separators()
+        lines = [text] if given.has("-d") else text.splitlines() or [UNKNOWN]
+        lines = [line.strip(separators) for line in lines]
+        names = given.operands or ["REPLY"]
+        self._budget.spend(len(lines) * len(names) // 4, len(text))
+        for array in given.values("-a"):
+            self._variables.set(array, *(tuple(split_at(separators, line)) for line in lines))
+        rows = [split_at(separators, n, len(names) - 1) if names[1:] else [n] for n in lines]
+        for index, name in enumerate(names):
+            missing = UNKNOWN if UNKNOWN in text else ""
+            fields = (row[index] if index < len(row) else missing for row in rows)
+            self._variables.set(name, *dict.fromkeys((field,) for field in fields))
+
+    def _change_shell(self, name: str, words: Sequence[str]) -> None:
+        match name:
+            case "set" if words and not words[0].startswith(("-", "+")):
+                self._variables.set(ARGUMENTS, tuple(words))
+            case "set" if "--" in words:
+                self._variables.set(ARGUMENTS, tuple(words[words.index("--") + 1 :]))
+            case "shift":
+                count = integer(words[0]) if words else 1
+                shifted = (
+                    UNKNOWN_VALUE if count is None or value == UNKNOWN_VALUE else value[count:]
+                    for value in self._variables.possible(ARGUMENTS)
+                )
+                self._variables.set(ARGUMENTS, *shifted)
+            case "shopt" if "-s" in words:
+                self._expander.glob_options |= {"dotglob", "globstar", "nocaseglob"} & set(words)
+            case "cd" | "pushd" | "popd" if self._variables.is_known(FOLDER):
+                self._change_folder(name, split_arguments(words, "").operands)
+
+    def _change_folder(self, builtin: str, operands: Sequence[str]) -> None:
+        current, pushed = self._variables.text(FOLDER), self._variables.value(_PUSHED)
+        if builtin == "popd" or (builtin == "pushd" and not operands):
+            target, pushed = "".join(pushed[-1:]), pushed[:-1]
+        elif not operands or operands[0] == "-":
+            target = self._variables.text("OLDPWD" if operands else "HOME")
+        else:
+            target = operands[0]
+        if builtin != "cd":
+            self._variables.set(_PUSHED, (*pushed, current) if builtin == "pushd" else pushed)
+        self._variables.set("OLDPWD", (current,))
+        self.enter_folder(target)
+
+    def enter_folder(self, target: str) -> None:
+        """A folder that is not there yet may be made in time, or the move to it may fail."""
+        current = self._variables.text(FOLDER)
+        new = target if target.startswith(UNKNOWN) else os.path.join(current, target)
+        self._budget.spend(0, len(new))
+        folders = [os.path.normpath(new)]
+        if ".." in target and os.path.isdir(new):
+            folders.append(os.path.realpath(new))
+        elif not os.path.isdir(folders[0]) and os.path.isdir(current):
+            folders.append(current)
+        self._variables.set(FOLDER, *dict.fromkeys((folder,) for folder in folders))

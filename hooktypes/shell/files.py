@@ -1,0 +1,157 @@
+"""The paths that one command uses, and how."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from hooktypes.shell.file_programs import FILE_PROGRAMS, UNFAMILIAR, Access, FileProgram
+from hooktypes.shell.find import found_paths, starting_points
+from hooktypes.shell.options import Arguments, is_one_of, split_arguments
+from hooktypes.shell.programs import options_of, program_name
+from hooktypes.shell.reading import Invocation
+
+_TARGET_FOLDER = "-t --target-directory"
+_WITH_SUBCOMMANDS = {name.partition(" ")[0] for name in FILE_PROGRAMS if " " in name}
+
+
+class Use(NamedTuple):
+    """`path` is relative to the command's folder. With a `glob`, files in it are searched."""
+
+    path: str
+    access: Access
+    glob: str = ""
+
+
+def file_uses(command: Invocation) -> Iterator[Use]:
+    for redirection in command.redirections:
+        if redirection.writes or redirection.reads:
+            yield Use(redirection.target, Access.WRITE if redirection.writes else Access.READ)
+    if not command.argv:
+        return
+    if "/" in command.argv[0]:
+        yield Use(command.argv[0], Access.READ)
+    name, words, subfolder = program_name(command.argv[0]), command.own_words, ""
+    if name in _WITH_SUBCOMMANDS and len(words) == len(command.argv) - 1:
+        given = split_arguments(words, options_of(name).valued, until_operand=1)
+        yield from _each(given.values("--git-dir --kubeconfig --config"), Access.READ)
+        subfolder = os.path.join("", *given.values("-C --work-tree"))
+        name, words = " ".join([name, *given.operands[:1]]), tuple(given.operands[1:])
+    for use in _arguments(name, words, os.path.join(command.folder, subfolder)):
+        yield use._replace(path=os.path.join(subfolder, use.path))
+
+
+def _each(paths: Iterable[str], access: Access) -> Iterator[Use]:
+    return (Use(path, access) for path in paths if access is not Access.NONE)
+
+
+def _arguments(name: str, words: Sequence[str], folder: str) -> Iterator[Use]:
+    if name == "find":
+        yield from _find(words)
+        return
+    program = FILE_PROGRAMS.get(name, UNFAMILIAR)
+    valued = f"{program.texts} {program.inputs} {program.outputs} {program.filters}"
+    if name in ("cp", "mv", "ln", "install"):
+        valued += f" {_TARGET_FOLDER}"
+    given = split_arguments(_as_usual(name, words), valued)
+    operands = [word for word in given.operands if word]
+    if program.script and not given.has(program.script):
+        operands = operands[1:] if name in ("sed", "gsed") else given.operands[1:]
+    yield from _option_values(program, given, operands)
+    access = program.operands
+    if given.has(program.in_place):
+        access = Access.WRITE
+    elif given.has(program.harmless):
+        access = Access.READ
+    if program.copies:
+        yield from _destinations(given, operands, folder)
+        operands = operands if given.values(_TARGET_FOLDER) or not operands[1:] else operands[:-1]
+    for word in operands:
+        yield from _each(paths_in(word) if access is Access.READ else [word], access)
+    yield from _particular(name, given)
+
+
+def _as_usual(name: str, words: Sequence[str]) -> Sequence[str]:
+    """Rewrites the arguments of programs that break the usual rules for options."""
+    if name == "tar" and words and words[0].isalpha():
+        return ["-" + words[0].replace("f", "") + "f" * ("f" in words[0]), *words[1:]]
+    if name in ("jq", "yq"):
+        pairs = [index for index, word in enumerate(words) if word in ("--arg", "--argjson")]
+        skipped = {index + offset for index in pairs for offset in range(3)}
+        return [w for i, w in enumerate(words) if i not in skipped and w not in ("e", "eval")]
+    if name == "zip" and "-x" in words:
+        return words[: words.index("-x")]
+    return words
+
+
+def _option_values(
+    program: FileProgram, given: Arguments, operands: Sequence[str]
+) -> Iterator[Use]:
+    texts, outputs, filters = (
+        each.split() for each in (program.texts, program.outputs, program.filters)
+    )
+    for option, value in given.options:
+        if not value or is_one_of(option, texts):
+            continue
+        if is_one_of(option, filters):
+            yield from (Use(path, Access.READ, value) for path in operands[:20] or ["."])
+        elif is_one_of(option, outputs):
+            yield Use(value, Access.WRITE)
+        elif program.operands is not Access.NONE or is_one_of(option, program.inputs.split()):
+            yield from _each(paths_in(value), Access.READ)
+
+
+def paths_in(word: str) -> list[str]:
+    """The word, and the paths in forms such as `if=path`, `@path` and `HEAD:path`."""
+    value = word.partition("=")[2] or word
+    if "://" in value:
+        return [value.removeprefix("file://")] if value.startswith("file://") else []
+    inner = [value.lstrip("@<"), *(value.split(":", 2)[:2] if " " not in value else ())]
+    return list(dict.fromkeys([word, *inner]))
+
+
+def _destinations(given: Arguments, operands: Sequence[str], folder: str) -> Iterator[Use]:
+    named = given.values(_TARGET_FOLDER)
+    if named or len(operands) == 1:
+        sources, target = operands, named[-1] if named else "."
+    elif operands:
+        sources, target = operands[:-1], operands[-1]
+    else:
+        return
+    is_folder = (
+        named or sources[1:] or target.endswith("/") or os.path.isdir(os.path.join(folder, target))
+    )
+    if not is_folder or given.has("-T --no-target-directory"):
+        yield Use(target, Access.REPLACE)
+        return
+    for source in sources:
+        name = os.path.basename(source.rstrip("/"))
+        yield Use(os.path.join(target, name), Access.WRITE if name in (".", "") else Access.REPLACE)
+
+
+def _particular(name: str, given: Arguments) -> Iterator[Use]:
+    """What a few programs write, where their entry in the table cannot say it."""
+    written = [word[3:] for word in given.operands if word.startswith("of=")]
+    if name == "uniq":
+        written += [word for word in given.operands if not word.isdigit()][1:]
+    elif name == "zip":
+        written += given.operands[:1]
+    elif name == "curl" and given.has("-O --remote-name"):
+        written += map(os.path.basename, given.operands)
+    elif name == "tar":
+        inside = given.values("-C --directory")
+        members = [os.path.join(*inside, word) for word in given.operands]
+        yield from _each(members, Access.READ)
+        if given.has("-c --create -r --append -u --update"):
+            written += given.values("-f --file")
+        if given.has("-x --extract --remove-files") and not given.has("-O --to-stdout"):
+            written += inside + members
+    yield from _each(written, Access.WRITE)
+
+
+def _find(words: Sequence[str]) -> Iterator[Use]:
+    yield from _each(starting_points(words), Access.LIST)
+    if "-delete" in words:
+        yield from _each(found_paths(words), Access.WRITE)
+    for index, word in enumerate(words[:-1]):
+        if word.startswith(("-fprint", "-fls")):
+            yield Use(words[index + 1], Access.WRITE)

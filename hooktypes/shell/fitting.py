@@ -1,0 +1,213 @@
+"""Whether one command fits a spec.
+
+An unfamiliar option may or may not take the next word as its value, so all readings of the
+arguments are followed side by side. A strict reading, for allow-lists, takes no such chances.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hooktypes.shell.globs import glob_fits, is_glob
+from hooktypes.shell.nodes import UNKNOWN, UnknownWords
+from hooktypes.shell.options import abbreviates, is_one_of, is_option, read_option
+from hooktypes.shell.programs import SINGLE_DASH, options_of, program_name
+from hooktypes.shell.specs import Choices, Spec
+
+
+class _Progress(NamedTuple):
+    operands: tuple[str, ...]  # those of the spec that have been seen
+    missing: frozenset[Choices]  # options and globs that have not
+    letters: frozenset[str] = frozenset()  # short options seen, of those in a cluster of the spec
+    options_ended: bool = False
+    awaits_value: str = ""  # the option whose value is the next word
+
+
+def fits(spec: Spec, argv: Sequence[str], computed: bool = False) -> bool:
+    """Whether the command may be one that `spec` describes."""
+    if not argv:
+        return False
+    if computed and UNKNOWN in argv[0] and isinstance(argv[0], UnknownWords):
+        return True
+    return any(
+        _Fit(spec, name, computed).reads(argv[1:]) for name in _programs(spec, argv[0], computed)
+    )
+
+
+def fits_as_written(spec: Spec, argv: Sequence[str]) -> bool:
+    """Whether the command is certainly one that `spec` describes."""
+    program = argv[0]
+    named = program in spec.programs or (
+        "/" not in program
+        and any("*" in each and glob_fits(each, program) for each in spec.programs)
+    )
+    return (
+        named
+        and not is_glob(program.strip("["))
+        and _Fit(spec, program, strict=True).reads(argv[1:])
+    )
+
+
+def has_words(spec: Spec, words: Sequence[str]) -> bool:
+    """Whether every word of `spec` is among `words`, in any order and case."""
+    spec = Spec(spec.text.lower())
+    words = list(dict.fromkeys(word.lower() for word in words))
+    program = next((name for word in words for name in _programs(spec, word, False)), None)
+    if program is None or not all(set(choices) & set(words) for choices in spec.operands):
+        return False
+    spec.operands = []
+    return _Fit(spec, "").reads([word for word in words if word != "--"])
+
+
+def _programs(spec: Spec, word: str, computed: bool) -> Iterator[str]:
+    """The programs of the spec that `word` may start."""
+    name = program_name(word)
+    known, unknown, _ = word.rpartition("/")[2].partition(UNKNOWN)
+    for choice in map(program_name, spec.programs):
+        by_glob = "/" in word and is_glob(name) and glob_fits(name, choice)
+        if name == choice or ("*" in choice and glob_fits(choice, name)):
+            yield name
+        elif by_glob or (computed and unknown and _may_start_with(choice, known)):
+            yield choice
+
+
+def _may_start_with(choice: str, start: str) -> bool:
+    fixed, star, _ = choice.partition("*")
+    return fixed.startswith(start) or (bool(star) and start.startswith(fixed))
+
+
+class _Fit:
+    def __init__(
+        self, spec: Spec, program: str, computed: bool = False, strict: bool = False
+    ) -> None:
+        self._spec, self._program, self._computed, self._strict = spec, program, computed, strict
+        self._single_dash = program in SINGLE_DASH
+        self._named = {each for word in spec.anywhere for each in word if is_option(each)}
+        # `-rf` in a spec is also fitted by `-r -f`.
+        self._clusters = {
+            each: frozenset(f"-{letter}" for letter in each[1:])
+            for each in self._named
+            if each[1:].isalpha() and not self._single_dash
+        }
+        self._letters = frozenset[str]().union(*self._clusters.values())
+
+    def reads(self, words: Sequence[str]) -> bool:
+        readings = {_Progress((), frozenset(self._spec.anywhere))}
+        for word in words:
+            if not readings or any(map(self._is_complete, readings)):
+                break
+            readings = {after for before in readings for after in self._step(before, word)}
+        return any(map(self._is_complete, readings))
+
+    def _is_complete(self, progress: _Progress) -> bool:
+        return not progress.missing and not self._next_operand(progress)
+
+    def _next_operand(self, progress: _Progress) -> Choices:
+        remaining = self._spec.operands[len(progress.operands) :]
+        return remaining[0] if remaining else ()
+
+    def _step(self, progress: _Progress, word: str) -> Iterator[_Progress]:
+        if self._strict and (UNKNOWN in word or (is_glob(word) and self._next_operand(progress))):
+            return
+        if isinstance(word, UnknownWords) and not word.strip(UNKNOWN):
+            yield progress
+        if self._computed and UNKNOWN in word:
+            yield from self._unknown(progress, word)
+        known = word.replace(UNKNOWN, "")
+        if option := progress.awaits_value:
+            yield from self._value(progress._replace(awaits_value=""), option, known)
+        elif word == "--" and not progress.options_ended:
+            yield progress._replace(options_ended=True)
+        elif is_option(known) and not progress.options_ended:
+            yield from self._option(progress, known)
+        else:
+            yield from self._operand(progress, known)
+
+    def _operand(self, progress: _Progress, word: str) -> Iterator[_Progress]:
+        wanted = self._next_operand(progress)
+        if not wanted:
+            yield self._with_argument(progress, word)
+        elif word in wanted:
+            yield progress._replace(operands=(*progress.operands, word))
+
+    def _with_argument(self, progress: _Progress, word: str) -> _Progress:
+        """Ticks off the globs that `word` fits."""
+        fitted = {
+            choices
+            for choices in progress.missing
+            for each in choices
+            if (glob_fits(each, word) if "*" in each else each == word and not is_option(each))
+        }
+        return progress._replace(missing=progress.missing - fitted) if fitted else progress
+
+    def _value(self, progress: _Progress, option: str, value: str) -> Iterator[_Progress]:
+        spelled = f"{option}={value}"
+        progress = progress._replace(
+            missing=frozenset(choices for choices in progress.missing if spelled not in choices)
+        )
+        if not (self._strict and option in self._named and self._next_operand(progress)):
+            yield progress
+        if option in self._named:
+            # In the spec `curl -X DELETE`, the plain word is the option's value.
+            yield from self._operand(progress, value)
+
+    def _option(self, progress: _Progress, word: str) -> Iterator[_Progress]:
+        table = options_of(self._program, "".join(progress.operands[:1]))
+        valued, flags = table.valued.split(), table.flags.split()
+        if self._single_dash:
+            name, equals, attached = word.partition("=")
+            names, value = [name[name.startswith("--") :]], attached if equals else None
+        else:
+            names, value = read_option(word, valued)
+        before_operand = bool(self._next_operand(progress))
+        allowed = self._named | self._letters | {*table.harmless.split()}
+        if self._strict and before_operand and not allowed.issuperset(names):
+            return
+        progress = self._with_options(progress, word, names, exact=self._strict or word in flags)
+        if not before_operand or word.startswith("--"):
+            progress = self._with_argument(progress, word)
+        last = names[-1]
+        if value is not None:
+            yield from self._value(progress, last, value)
+        elif last not in flags and is_one_of(last, valued):
+            yield progress._replace(awaits_value=last)
+        else:
+            yield progress
+            wants_value = any(each.startswith(f"{last}=") for each in self._named)
+            if last not in flags and not self._strict and (before_operand or wants_value):
+                yield progress._replace(awaits_value=last)
+
+    def _with_options(
+        self, progress: _Progress, word: str, names: Sequence[str], exact: bool
+    ) -> _Progress:
+        letters = progress.letters | self._letters.intersection(names)
+        given = {word, *names, *(each for each, own in self._clusters.items() if own <= letters)}
+        if self._single_dash:
+            given.add(f"-{names[0]}")
+        if not exact:
+            given.update(each for each in self._named if abbreviates(names[0], each))
+        missing = frozenset(choices for choices in progress.missing if given.isdisjoint(choices))
+        return progress._replace(missing=missing, letters=letters)
+
+    def _unknown(self, progress: _Progress, word: str) -> Iterator[_Progress]:
+        """The readings in which the unknown text is whatever suits the spec."""
+        start = word.partition(UNKNOWN)[0]
+        wanted = self._next_operand(progress)
+        operands = [each for each in wanted if each.startswith(start)]
+        may_be_option = not progress.options_ended and start[:1] in ("", "-")
+        possible = {
+            choices
+            for choices in progress.missing
+            if not (progress.options_ended and all(map(is_option, choices)))
+        }
+        if isinstance(word, UnknownWords):
+            if operands or not wanted or may_be_option or progress.awaits_value:
+                everything = tuple(choices[0] for choices in self._spec.operands)
+                yield _Progress(everything, progress.missing - possible)
+        elif not progress.awaits_value:
+            yield from (progress._replace(operands=(*progress.operands, each)) for each in operands)
+            if may_be_option and not start.startswith("--"):
+                short = {choices for choices in possible if self._clusters.keys() & choices}
+                yield progress._replace(missing=progress.missing - short)
+            for choices in possible:
+                if any(_may_start_with(each, start) for each in choices):
+                    yield progress._replace(missing=progress.missing - {choices})

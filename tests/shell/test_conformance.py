@@ -1,0 +1,35 @@
+"""The matchers agree with what real bash ran, and with the files that strace saw it open."""
+
+from hooktypes.matching.runs import Runs, RunsOnly
+from hooktypes.matching.touches import Touches, Writes
+from tests import conformance
+
+PATTERNS = (".env*", "!.env.example", "secrets/")
+
+
+def test_runs():
+    rows = conformance.rows("commands")
+    assert [row for row in rows if Runs(row["spec"]).matches(row["command"]) != row["runs"]] == []
+
+
+def test_runs_only_never_allows_a_text_that_ran_something_else():
+    harmless = RunsOnly(
+        *("ls", "cat", "echo", "grep", "tail", "cd", "true", "false", "wait", "git commit"),
+        *("git log", "git fetch", "bash", "sh", "eval", "env", "find", "xargs", "sudo", "time"),
+    )
+    allowed = [row for row in conformance.rows("commands") if harmless.matches(row["command"])]
+    assert len(allowed) > 100
+    assert [row for row in allowed if row["runs"]] == []
+
+
+def test_touches_and_writes(project):
+    def verdicts(command):
+        call = {
+            "tool": "Bash",
+            "command": command.replace("ROOT", str(project)),
+            "cwd": str(project),
+        }
+        return Touches(*PATTERNS).matches(call), Writes(*PATTERNS).matches(call)
+
+    rows = conformance.rows("paths")
+    assert [r for r in rows if verdicts(r["command"]) != (r["touches"], r["writes"])] == []
