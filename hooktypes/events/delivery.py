@@ -6,6 +6,8 @@ answer has a field for the new value, and is then sent in that field.
 
 from __future__ import annotations
 
+import re
+
 from hooktypes.events.classes import info_of, name_of
 from hooktypes.events.frozen import changed_keys, data_of, view_of
 from hooktypes.events.refusals import PERMISSION_REQUEST, PRE_TOOL_USE, verdict_of
@@ -61,13 +63,15 @@ def check_classic_result(e: Event, result: Result, passed: Event | None = None) 
     """
     _check_permission_rewrite(e, result, passed)
     sequence = data_of(result).get("terminalSequence")
-    if sequence:
-        import re
+    if sequence and not is_allowed_sequence(sequence):
+        cause = f"the engine will not write the terminalSequence {sequence[:40]!r}"
+        fix = "use only BEL and the OSC codes 0, 1, 2, 9, 99 and 777"
+        raise ResultError(cause, fix, _without(e, result, ["terminalSequence"]))
 
-        if not re.fullmatch(_TERMINAL_SEQUENCE, sequence):
-            cause = f"the engine will not write the terminalSequence {sequence[:40]!r}"
-            fix = "use only BEL and the OSC codes 0, 1, 2, 9, 99 and 777"
-            raise ResultError(cause, fix, _without(e, result, ["terminalSequence"]))
+
+def is_allowed_sequence(sequence: str) -> bool:
+    """Whether the engine will write this `terminalSequence`."""
+    return re.fullmatch(_TERMINAL_SEQUENCE, sequence) is not None
 
 
 def check_mod_result(e: Event, result: Result, passed: Event | None = None) -> None:

@@ -123,6 +123,29 @@ def test_a_timeout_discards_the_output_and_kills_the_children(decide, project):
     os.close(held)
 
 
+@pytest.mark.parametrize(
+    ("event", "top", "own", "words"),
+    [
+        ("Stop", {"systemMessage": "hi", "suppressOutput": True}, {}, "user: hi; it hides"),
+        ("Stop", {"terminalSequence": "\a"}, {}, "it writes to the terminal"),
+        ("Stop", {"terminalSequence": "text"}, {}, "terminalSequence is dropped"),
+        ("Stop", {"terminalSequence": 7}, {}, "whole answer is dropped"),
+        ("Stop", {}, {"additionalContext": "x" * 10_001}, "cap is 10,000"),
+        ("Elicitation", {}, {"action": "accept", "content": {}}, "it replies accept"),
+        ("ElicitationResult", {}, {"action": "decline"}, "it answers block"),
+        ("CwdChanged", {}, {"watchPaths": []}, "it sets the watched files"),
+        ("PostToolUse", {}, {"classifierContext": "c"}, "a note for auto mode"),
+        ("PostToolUse", {}, {"updatedToolOutput": {}}, "it replaces the output"),
+    ],
+)
+def test_every_answer_field_is_accounted_for(decide, project, event, top, own, words):
+    answer = {**top, "hookSpecificOutput": {"hookEventName": event, **own}}
+    (project / "answer.json").write_text(json.dumps(answer))
+    result = decide(command("cat answer.json"), event=event)
+    assert words in result.answers[0].account
+    assert result.system_messages == (("hi",) if "systemMessage" in top else ())
+
+
 def test_a_command_gets_the_payload_and_the_variables(decide, project):
     text = "echo 対応 \ud800" + "x" * 200_000
     script = 'cat > in.json; printf %s "$CLAUDE_PROJECT_DIR $MODE"'

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NoReturn
 
+from hooktypes.events.delivery import context_overflow, is_allowed_sequence
 from hooktypes.settings.events import (
     BLOCK_EFFECTS,
     EVENTS_IGNORING_ON_FAILURE,
@@ -18,6 +19,21 @@ from hooktypes.settings.running.transports import Reply
 Ruling = Literal["allow", "ask", "defer", "deny", "block"]
 
 _PERMISSION_EVENTS = ("PreToolUse", "PermissionRequest", "PreModelSwitch")
+# What the fields of `hookSpecificOutput` that decide nothing do.
+_EFFECTS = {
+    "updatedToolOutput": "it replaces the output",
+    "updatedMCPToolOutput": "it replaces the output of an MCP tool",
+    "classifierContext": "it leaves a note for auto mode",
+    "watchPaths": "it sets the watched files",
+    "sessionTitle": "it renames the session",
+    "initialUserMessage": "it gives the first prompt",
+    "reloadSkills": "it reloads the skills",
+    "suppressOriginalPrompt": "it hides a refused prompt",
+    "displayContent": "it changes what is shown",
+    "worktreePath": "it names the worktree",
+    "retry": "it lets the model try again",
+}
+_SEQUENCE_DROPPED = "its terminalSequence is dropped, since it is no bell, title or notification"
 
 
 @dataclass(frozen=True)
@@ -34,9 +50,11 @@ class Answer:
     context: str | None = None
     continue_: bool = True
     stop_reason: str | None = None
+    system_message: str | None = None
 
 
 def read_answer(handler: CommandHandler | HttpHandler, reply: Reply) -> Answer:
+    """What the engine would make of a reply, with an account of it in words."""
     if isinstance(handler, CommandHandler) and handler.async_:
         status = reply.failure or f"exit {reply.status}"
         return Answer(handler, f"{status}; it is async, so it decides nothing", reply)
@@ -69,7 +87,7 @@ def _read_output(answer: Answer, reply: Reply) -> Answer:
         if answer.handler.type == "http":
             return _noting(answer, "the body is not a JSON object", failed=True)
         if event in EVENTS_READING_PLAIN_TEXT and reply.status == 0:
-            return _noting(answer, "its text goes to the model", context=text)
+            return _warned_of_length(_noting(answer, "its text goes to the model", context=text))
         return _noting(answer, "its output is not one JSON object alone, so it is ignored")
     try:
         output = json.loads(text, parse_constant=_not_json)
@@ -101,15 +119,28 @@ def _read_json(answer: Answer, output: Mapping[str, Any]) -> Answer:
         context=specific.get("additionalContext") or None,
         continue_=output.get("continue", True),
         stop_reason=output.get("stopReason"),
+        system_message=output.get("systemMessage") or None,
     )
     effects = {
         f"it answers {decision}" + (f": {reason}" if reason else ""): decision,
         "it replaces the input": updated is not None,
         "it adds context": answer.context,
         "it ends the turn": not answer.continue_,
+        f"it tells the user: {answer.system_message}": answer.system_message,
+        f"it replies {specific.get('action')} to the server": "action" in specific,
+        "it hides its output": output.get("suppressOutput"),
+        **{words: specific.get(key) not in (None, False) for key, words in _EFFECTS.items()},
     }
-    account = "; ".join(words for words, applies in effects.items() if applies)
-    return _noting(answer, account or "its JSON decides nothing")
+    parts = [words for words, applies in effects.items() if applies]
+    if sequence := output.get("terminalSequence"):
+        is_written = is_allowed_sequence(sequence)
+        parts.append("it writes to the terminal" if is_written else _SEQUENCE_DROPPED)
+    return _warned_of_length(_noting(answer, "; ".join(parts) or "its JSON decides nothing"))
+
+
+def _warned_of_length(answer: Answer) -> Answer:
+    warning = context_overflow(answer.context or "")
+    return _noting(answer, warning) if warning else answer
 
 
 def _ruling(
@@ -120,6 +151,8 @@ def _ruling(
         if verdict.get("behavior") == "deny":
             return "deny", verdict.get("message") or "Permission denied by hook"
         return verdict.get("behavior"), None
+    if specific.get("action") == "decline":
+        return "block", output.get("reason") or "Declined by hook"
     reason = specific.get("permissionDecisionReason") or output.get("reason")
     decision = specific.get("permissionDecision")
     if decision == "deny":

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from hooktypes.events.refusals import STRONGEST_FIRST
 from hooktypes.settings.running.answers import Answer, Ruling
-
-_STRONGEST_FIRST = ("deny", "block", "defer", "ask", "allow")
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,7 @@ class Decision:
     continue_: bool
     stop_reason: str | None
     answers: tuple[Answer, ...]  # in the order they finished
+    system_messages: tuple[str, ...] = ()
 
 
 def merge(event: str, answers: Sequence[Answer]) -> Decision:
@@ -36,13 +36,14 @@ def merge(event: str, answers: Sequence[Answer]) -> Decision:
         continue_=not stops,
         stop_reason=next((stop.stop_reason for stop in reversed(stops) if stop.stop_reason), None),
         answers=tuple(answers),
+        system_messages=tuple(each.system_message for each in answers if each.system_message),
     )
 
 
 def _winner(event: str, deciders: Sequence[Answer]) -> Answer | None:
     if event == "PermissionRequest":
         return deciders[0] if deciders else None
-    for ruling in _STRONGEST_FIRST:
+    for ruling in ("block", *STRONGEST_FIRST):
         if equals := [answer for answer in deciders if answer.decision == ruling]:
             return equals[-1] if ruling in ("deny", "block") else equals[0]
     return None

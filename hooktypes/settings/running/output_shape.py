@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from hooktypes.settings.reading.document import describe
 
+# A type, or the strings that are allowed. `object` takes any value.
 _Shape = type | tuple[str, ...]
 
 _WORDS = {str: "a string", bool: "a boolean", dict: "an object", list: "a list"}
@@ -15,6 +16,7 @@ _COMMON: dict[str, _Shape] = {
     "decision": ("approve", "block"),
     "reason": str,
     "systemMessage": str,
+    "terminalSequence": str,
     "hookSpecificOutput": dict,
 }
 _CONTEXT: dict[str, _Shape] = {"additionalContext": str}
@@ -45,7 +47,13 @@ _SPECIFIC: dict[str, dict[str, _Shape]] = {
     "WorktreeCreate": {"worktreePath": str},
     **dict.fromkeys(("Elicitation", "ElicitationResult"), _ELICITATION),
     **{event: {"watchPaths": list} for event in ("CwdChanged", "FileChanged")},
-    **dict.fromkeys(("PostToolUse", "PostToolUseFailure", "PostToolBatch"), _CONTEXT),
+    "PostToolUse": {
+        "updatedToolOutput": object,
+        "updatedMCPToolOutput": object,
+        "classifierContext": str,
+        **_CONTEXT,
+    },
+    **dict.fromkeys(("PostToolUseFailure", "PostToolBatch"), _CONTEXT),
     **dict.fromkeys(("Stop", "SubagentStart", "SubagentStop"), _CONTEXT),
     **dict.fromkeys(("Setup", "Notification", "PostModelSwitch"), _CONTEXT),
 }

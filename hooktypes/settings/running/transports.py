@@ -34,6 +34,7 @@ def _timed_out(seconds: float) -> Reply:
 async def run_process(
     argv: Sequence[str], stdin: bytes, cwd: Path, env: Mapping[str, str], seconds: float
 ) -> Reply:
+    """Runs a command. At the time limit, its children are killed with it."""
     # Files, not pipes: a background child that inherits a pipe would hold the answer up.
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         try:
