@@ -5,25 +5,30 @@ The module is imported, so its top-level code runs. Load the result with `claude
 
 import argparse
 import os
+import subprocess
 import sys
 import warnings
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-from hooktypes.cli.host_flags import add_host_flags, host_settings
-from hooktypes.hosts.mod.build.folder import write_plugin
-from hooktypes.hosts.mod.build.main import build
+from hooktypes.chain.budgets import Budgets
+from hooktypes.cli.host_flags import add_host_flags
+from hooktypes.installing.mods.main import build
+from hooktypes.installing.mods.watching import changes
 from hooktypes.loading import LoadError
+from hooktypes.settings.findings import SettingsError
+
+_NAMES_SHOWN = 12
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add_host_flags(parser, takes_options=False)
     add = parser.add_argument
-    add("--out", type=Path, required=True, metavar="DIR", help="the plugin's folder")
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder to write the mod into")
     add(
         "--python",
         metavar="PROGRAM",
-        help="the interpreter to start (default: this one, then python3)",
+        help="the interpreter to start (default: python3, or else one from uv)",
     )
     add(
         "--include",
@@ -33,26 +38,55 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a data file or folder to take along",
     )
+    add("--watch", action="store_true", help="build again whenever a file of the mod changes")
 
 
 def main(args: argparse.Namespace) -> int:
     module = Path(os.path.abspath(args.file))
-    if module.resolve().is_relative_to(args.out.resolve() / "python"):
-        args.parser.error(f"{args.file} is a build's own copy; build from the original")
     try:
-        with redirect_stdout(sys.stderr), warnings.catch_warnings(record=True) as caught:
-            files, record = build(
-                module,
-                name=args.plugin,
-                python=args.python,
-                included=args.include,
-                budgets=host_settings(args)["budgets"],
-            )
-        write_plugin(args.out, files, record)
+        return _watch(module, args) if args.watch else _build(module, args)
+    except SettingsError as error:
+        print(error.finding, file=sys.stderr)
+        return 1
     except OSError as error:
         raise LoadError(f"{error.filename}: {error.strerror}; check the path") from None
+
+
+def _build(module: Path, args: argparse.Namespace) -> int:
+    with redirect_stdout(sys.stderr), warnings.catch_warnings(record=True) as caught:
+        built = build(
+            module,
+            args.out,
+            name=args.plugin,
+            python=args.python,
+            included=args.include,
+            budgets=Budgets(hook_ms=args.budget_ms, catch_ms=args.catch_ms),
+        )
     for warning in caught:
         print(f"hooktypes: warning: {warning.message}", file=sys.stderr)
     print(f"wrote {args.out}; load it with: claude --plugin-dir {args.out}")
-    print(f"  api calls: {', '.join(record['calls']) or 'none'}")
+    print(f"  api calls: {', '.join(built.calls) or 'none'}")
+    lists = {
+        "packages": built.packages,
+        "your files": built.taken,
+        "left out (see --include)": built.left_out,
+    }
+    for label, names in lists.items():
+        more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+        if names:
+            print(f"  {label}: {', '.join(names[:_NAMES_SHOWN])}{more}")
+    return 0
+
+
+def _watch(module: Path, args: argparse.Namespace) -> int:
+    flags = [("out", args.out), ("plugin", args.plugin), ("python", args.python)]
+    flags += [("budget-ms", args.budget_ms), ("catch-ms", args.catch_ms)]
+    flags += [("include", path) for path in args.include]
+    once = [sys.executable, "-P", "-m", "hooktypes", "build", str(module)]
+    once += [f"--{flag}={value}" for flag, value in flags if value is not None]
+    with suppress(KeyboardInterrupt):
+        for _ in changes(module, args.include, args.out):
+            # A new process imports the module and its neighbours afresh. A failure ends only it.
+            subprocess.run(once, stdin=subprocess.DEVNULL)
+            print("watching for changes; press Ctrl-C to stop", flush=True)
     return 0

@@ -1,0 +1,1 @@
+"""What `hooktypes build` writes: a plugin folder that can be shared."""

@@ -1,0 +1,63 @@
+"""What lets a mod run on a machine without hooktypes: a copy of it, and a list of what it needs."""
+
+import os
+import warnings
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+from hooktypes.requirements.imports import pinned_requirements
+from hooktypes.requirements.origins import without_credentials
+from hooktypes.requirements.providing import requirements_script
+from hooktypes.requirements.script_block import normal_name, script_block
+
+# hooktypes_launch.py names these two as well.
+LIBRARY = "hooks/hooktypes_lib"
+_SCRIPT = f"{LIBRARY}/requirements.py"
+_SCRIPT_CODE = '''\
+"""Prints the Python of the environment that uv makes for this plugin."""
+
+import json
+import sys
+
+print(json.dumps(sys.executable))
+'''
+_PACKAGE = Path(__file__).parents[2]
+_COMMANDS_ONLY = ("cli", "checking", "installing", "replay", "stubgen")
+
+
+def carried_files(module: Path, name_in_mod: str) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """The files by their paths in the mod, and the record's `requirements`."""
+    installed = distribution("hooktypes")
+    own = [each for each in installed.requires or () if "extra ==" not in each]
+    block = script_block(module)
+    packages, local = (block.others, []) if block else pinned_requirements(module)
+    for name in local:
+        warnings.warn(
+            f"{name} was installed from a local path, so other machines cannot install it; "
+            "put it beside the module, or list its URL in a script block",
+            stacklevel=2,
+        )
+    folder = os.path.relpath(os.path.dirname(name_in_mod) or ".", LIBRARY)
+    texts = {
+        _SCRIPT: requirements_script([*own, *packages], block, folder, _SCRIPT_CODE),
+        f"{LIBRARY}/LICENSE": installed.read_text("licenses/LICENSE") or "",
+        f"{LIBRARY}/.gitattributes": "* -text linguist-generated\n",
+        f"{LIBRARY}/.gitignore": "__pycache__/\n",
+    }
+    files = {name: text.encode() for name, text in texts.items()}
+    for file in sorted(_PACKAGE.rglob("*")):
+        inside = file.relative_to(_PACKAGE)
+        if file.suffix in (".py", ".json") and inside.parts[0] not in _COMMANDS_ONLY:
+            files[f"{LIBRARY}/hooktypes/{inside.as_posix()}"] = file.read_bytes()
+    sourced = block.sources if block else {}
+    requirements = {
+        "hooktypes": own,
+        # pip knows nothing of uv's sources, and would take these names from an index.
+        "module": [
+            without_credentials(each) for each in packages if normal_name(each) not in sourced
+        ],
+        "withoutIndex": [*local, *(name for name in sourced if name != "hooktypes")],
+        "hasBlock": block is not None,
+    }
+    return files, requirements
