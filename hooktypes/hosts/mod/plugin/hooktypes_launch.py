@@ -50,7 +50,10 @@ def choose_python() -> None:
         restart_in(python)
     if missing:
         packages = [*needed["hooktypes"], *needed["module"]]
-        use_made_by_hand(packages, f"{sys.executable} lacks {', '.join(missing)}, and {failure}")
+        subject = (
+            f"hooktypes is not installed for {sys.executable}, which" if own else sys.executable
+        )
+        use_made_by_hand(packages, f"{subject} lacks {', '.join(missing)}; {failure}")
 
 
 def missing_from(requirements: list[str]) -> list[str]:
