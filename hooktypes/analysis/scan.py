@@ -42,6 +42,7 @@ from hooktypes.analysis.values import UNKNOWN as UNKNOWN
 from hooktypes.analysis.walker import Walker
 from hooktypes.chain.hook import Hook
 from hooktypes.chain.registration import takes
+from hooktypes.events.results import Ask, Block, Deny
 from hooktypes.state.atoms import Atom, AtomMember, Derived
 
 _REWRITING_KEYS = ("updatedInput", "updatedToolOutput", "updatedMCPToolOutput")
@@ -139,8 +140,7 @@ class _Scanner:
     def __init__(self, hook: Hook, heap: Heap, sources: Sources) -> None:
         self.hook, self._heap, self._calls = hook, heap, Calls(heap, sources)
         self._e, self._next = Given("e", (), hook), Given("next", (), hook)
-        self._handler = None if hook.refuses_on_failure else hook.catch_handler
-        functions = filter(None, map(_innermost, (hook.function, self._handler)))
+        functions = filter(None, map(_innermost, (hook.function, hook.catch_handler)))
         self._calls.own_packages = set(map(package_of, functions)) - {"hooktypes"}
         # The chain's call of the hook is placed at the call of `on`.
         file, _, line = hook.place.rpartition(":")
@@ -162,7 +162,10 @@ class _Scanner:
     def _pass(self) -> None:
         calls = self._calls
         calls.notes = Notes()
-        self._answered, self._caught = self._enter(self.hook.function), self._enter(self._handler)
+        self._answered, self._caught = (
+            self._enter(self.hook.function),
+            self._enter(self.hook.catch_handler),
+        )
         # Arguments travel from the first frame to the last, and returned values travel back.
         walked: list[Frame] = []
         while fresh := list(calls.frames.values())[len(walked) :]:
@@ -191,6 +194,8 @@ class _Scanner:
         hook, notes, looked_at = self.hook, self._calls.notes, self._looked_at()
         answers = self._answers(self._answered)
         refuses = strongest(each.decides("deny", "ask") for each in answers)
+        if refuses == "unknown" and self._builds_refusal():
+            refuses = "yes"
         allows = strongest(each.decides("allow") for each in answers)
         catch_refuses = strongest(
             each.decides("deny", "ask") for each in self._answers(self._caught)
@@ -225,6 +230,11 @@ class _Scanner:
     def _is(self, part: object, root: str) -> bool:
         return isinstance(part, Given) and part.root == root and part.hook in (None, self.hook)
 
+    def _builds_refusal(self) -> bool:
+        """A refusal may reach the result through code that cannot be read, such as `wait_for`."""
+        frames = self._calls.frames.values()
+        return any(made.cls in (Deny, Ask, Block) for each in frames for made in each.made.values())
+
     def _reads(self, reads: Iterable[tuple[Given, str]], root: str) -> tuple[Read, ...]:
         found = {Read(part.names, place) for part, place in reads if self._is(part, root)}
         return tuple(sorted(found, key=lambda read: (_position(read.place), read.names)))
@@ -237,7 +247,9 @@ class _Scanner:
         return {(part.root, *part.names) for part in parts if isinstance(part, Given)}
 
     def _event_annotations(self) -> Iterator[object]:
-        for function in filter(None, map(_innermost, (self.hook.function, self._handler))):
+        for function in filter(
+            None, map(_innermost, (self.hook.function, self.hook.catch_handler))
+        ):
             if frame := self._calls.frames.get(known(function)):
                 for parameter in parameters(frame.node):
                     if self._e in frame.variables.get(parameter.arg, ()):

@@ -241,6 +241,11 @@ def test_allowing_and_rewriting(scanned, answer, allows, rewrites):
     assert (found.allows, found.rewrites) == (allows, rewrites)
 
 
+def test_a_refusal_that_passes_through_a_library(scanned):
+    top = "def decide(e): return Deny('no')"
+    assert scanned(hook("return await asyncio.to_thread(decide, e)"), top).refuses == "yes"
+
+
 def test_a_hook_with_no_source_gets_the_safe_setting(scanned):
     found = scanned(f"on(Bash, {PASS}).catch(eval({PASS!r}))")
     assert (found.catch_refuses, found.fails_closed) == ("unknown", True)
