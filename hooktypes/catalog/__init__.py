@@ -46,6 +46,11 @@ class Catalog:
         entries = declared(events)
         return _opened.setdefault(json.dumps(entries), Catalog(entries.get))
 
+    @property
+    def is_the_engines(self) -> bool:
+        """False for a library's own events, even where their names are those of the engine's."""
+        return bool(self.entry("engine") != "none")
+
     def entry(self, key: str) -> Any:
         """The JSON under a key such as "api" or "tool/Bash", or None. It must not be changed."""
         if key not in self._entries:

@@ -41,8 +41,7 @@ def describe(catalog: Catalog, kind: Kind, name: str) -> Description:
     A "result" goes by its event's name, an "output" by its tool's, and a "variant" by `EVENT:TAG`.
     """
     theirs = _project_words(catalog, kind, name)
-    if not catalog.entry("api"):
-        # A library's own events are not the engine's, even where their names agree.
+    if not catalog.is_the_engines:
         return theirs
     ours = _read(_words().get(kind, {}).get(name))
     text = ours.text or theirs.text

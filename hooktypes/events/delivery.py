@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from hooktypes.events.classes import info_of, name_of
+from hooktypes.events.fixed_fields import is_fixed
 from hooktypes.events.frozen import changed_keys, data_of, view_of
 from hooktypes.events.refusals import PERMISSION_REQUEST, PRE_TOOL_USE, verdict_of
 from hooktypes.events.results import Result
@@ -40,10 +41,26 @@ _TERMINAL_SEQUENCE = r"(\x07|\x1b\](0;|1;|2;|99;|777;|9;(4;|(?!\d)))[^\x07\x1b]*
 def check_rewrite(e: Event, passed: Event) -> None:
     """Raises ResultError if the engine cannot be told that `e` has become `passed`."""
     event = name_of(e)
-    if event == "tool.run" and changed_keys(data_of(e), data_of(passed)):
-        raise ResultError("the engine takes no rewrite on tool.run", "rewrite it on tool.call")
-    if not event.startswith("classic.") or event == PRE_TOOL_USE:
+    if not event.startswith("classic."):
+        _check_fixed_fields(e, passed)
+    elif event != PRE_TOOL_USE:
+        _check_carried_fields(e, passed)
+
+
+def _check_fixed_fields(e: Event, passed: Event) -> None:
+    event, new = name_of(e), data_of(passed)
+    if not info_of(e).catalog.is_the_engines:
         return
+    # The engine puts back a fixed field that was left out.
+    for key in changed_keys(data_of(e), new):
+        if key in new and is_fixed(event, key):
+            is_call = event in ("tool.check", "tool.judge", "tool.run")
+            fix = "rewrite the call on tool.call" if is_call else "give it to next as it came"
+            raise ResultError(f"the engine cannot take a changed {key!r} on {event}", fix)
+
+
+def _check_carried_fields(e: Event, passed: Event) -> None:
+    event = name_of(e)
     carriers, new = _CARRIERS.get(event, {}), data_of(passed)
     for key in changed_keys(data_of(e), new):
         if key not in carriers or (key not in new and key != "content"):

@@ -3,7 +3,14 @@
 import pytest
 
 from hooktypes import Allow, Block, Deny, to_wire
-from hooktypes.events import PromptSubmit, permission_request, post_tool_use
+from hooktypes.events import (
+    PromptSubmit,
+    ToolCheck,
+    TurnStep,
+    permission_request,
+    post_tool_use,
+    tool_run,
+)
 from hooktypes.events.classic import (
     CwdChanged,
     Elicitation,
@@ -64,18 +71,22 @@ def test_a_rewrite_is_sent_in_the_field_that_carries_it(cls, changes, result, se
     ("cls", "changes", "words"),
     [
         (UserPromptSubmit, {"prompt": "[redacted]"}, "changed 'prompt'.*Block"),
+        (ToolCheck, {"input": PWD}, "changed 'input' on tool.check; rewrite the call on tool.call"),
+        (tool_run.Bash, PWD, "changed 'command' on tool.run"),
+        (TurnStep, {"index": 7}, "changed 'index'"),
+        (PromptSubmit, {"isMeta": True}, "changed 'isMeta'"),
         (Stop, {"cwd": "/else"}, "changed 'cwd' on Stop"),
         (post_tool_use.Bash, {"tool_input": PWD}, "changed 'tool_input'"),
         (post_tool_use.Bash, {"tool_response": {**OUTPUT, "stdot": ""}}, "mean 'stdout'"),
     ],
 )
-def test_any_other_rewrite_of_a_classic_event_fails(cls, changes, words):
+def test_any_other_rewrite_fails(cls, changes, words):
     e = event(cls)
     with pytest.raises(ResultError, match=words):
         check_rewrite(e, e.with_(**changes))
 
 
-def test_a_mods_own_event_takes_any_rewrite():
+def test_a_mod_can_rewrite_a_prompt():
     e = event(PromptSubmit)
     assert check_rewrite(e, e.with_(text="[redacted]")) is None
 
