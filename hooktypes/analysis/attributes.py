@@ -61,8 +61,7 @@ def _of_object(heap: Heap, owner: Known | Made, name: str) -> Values:
     if issubclass(cls, Result) or cls in (dict, *COLLECTIONS):
         return {Member(owner, name)}
     stored = heap.slots(owner).get(name, set()) | heap.slots(known(cls)).get(name, set())
-    # An object of the hook's own making has what the hook stored in it, and nothing else.
-    return stored | (declared(owner, name) or ({UNKNOWN} if isinstance(owner, Known) else set()))
+    return stored | declared(owner, name) or {*heap.missing}
 
 
 def declared(owner: Known | Made, name: str) -> Values:

@@ -5,16 +5,16 @@ from __future__ import annotations
 import functools
 import inspect
 import typing
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from types import FunctionType, MethodType, ModuleType, SimpleNamespace
 
-from hooktypes.analysis.annotations import names_api
 from hooktypes.analysis.attributes import attribute, declared
+from hooktypes.analysis.binding import bind
 from hooktypes.analysis.containers import METHODS, call_member, fill, fill_mapping
 from hooktypes.analysis.heap import Heap
+from hooktypes.analysis.notes import Notes
 from hooktypes.analysis.source import Sources, author_of, cells_of, package_of, parameters
 from hooktypes.analysis.values import (
-    API,
     COLLECTIONS,
     UNKNOWN,
     Arguments,
@@ -38,26 +38,6 @@ from hooktypes.state.atoms import Atom, derive, read, update
 
 _RESULT_KEYS: dict[type, str] = {Deny: "deny", Ask: "ask", Allow: "allow", Block: "block"}
 _NOTED = {id(function): function.__name__ for function in (read, update, isinstance)}
-
-
-@dataclass
-class Notes:
-    """What one pass over a hook's code saw, each with its place."""
-
-    # Calls on `api`, `e` and `next`, and of `read`, `update` and `isinstance`.
-    calls: list[tuple[Given | str, Arguments, str]] = field(default_factory=list)
-    reads: list[tuple[Given, str]] = field(default_factory=list)
-    # Parts of `api`, `e` and `next` that went into code that cannot be read.
-    lost: list[tuple[Given, str]] = field(default_factory=list)
-    attributes: set[str] = field(default_factory=set)
-    # The last two names of each chain of attributes on something that cannot be told.
-    endings: dict[str, str] = field(default_factory=dict)
-    texts: dict[str, str] = field(default_factory=dict)
-    # Attributes that are read off what `next` gave, before it is awaited.
-    unawaited: list[tuple[Given, str]] = field(default_factory=list)
-    # Parts of `api`, `e` and `next` that are compared or indexed.
-    examined: set[Given] = field(default_factory=set)
-    has_branches: bool = False
 
 
 class Calls:
@@ -119,7 +99,7 @@ class Calls:
             case Closure(node, parent):
                 frame = Frame(node, parent.file, parent.globals, parent)
                 defaults = parent.made[node].slots
-                return self._enter(self.frames.setdefault(callee, frame), given, defaults)
+                return bind(self.heap, self.frames.setdefault(callee, frame), given, defaults)
             case Method(function, receiver):
                 return self._call_method(function, receiver, given, site)
             case Member(event, "matches"):
@@ -199,7 +179,9 @@ class Calls:
         names = [each.arg for each in parameters(self.frames[callee].node)]
         defaults = dict(zip(reversed(names), reversed(function.__defaults__ or ()), strict=False))
         defaults |= function.__kwdefaults__ or {}
-        return self._enter(self.frames[callee], given, {k: {known(v)} for k, v in defaults.items()})
+        return bind(
+            self.heap, self.frames[callee], given, {k: {known(v)} for k, v in defaults.items()}
+        )
 
     def _call_wrapped(self, wrapper: Known, given: Arguments, site: Site) -> Values | None:
         """A library's decorator is taken to pass its arguments on to the user's function."""
@@ -215,36 +197,14 @@ class Calls:
             return self.call(methods, given, site)
         return self._call_wrapped(callee, given, site) if isinstance(callee, Known) else None
 
-    def _enter(self, frame: Frame, given: Arguments, defaults: dict[object, Values]) -> Values:
-        signature, by_position = frame.node.args, parameters(frame.node)
-        positional = dict(zip(by_position, given.positional, strict=False))
-        keywords = dict(given.keywords)
-        for each in (*by_position, *signature.kwonlyargs):
-            values = positional.get(each, keywords.pop(each.arg, None))
-            if values is None:
-                values = given.spread | defaults.get(each.arg, set())
-            # Code that cannot be read calls it, as a timer does its callback.
-            is_called_api = each.arg == "api" and not each.annotation and each not in positional
-            if UNKNOWN in values and (is_called_api or names_api(each)):
-                values = values | {API}
-            self.heap.add(frame.variables, each.arg, values)
-        extra = given.positional[len(by_position) :]
-        for rest, cls, arguments in (
-            (signature.vararg, tuple, Arguments(extra, spread=given.spread)),
-            (signature.kwarg, dict, Arguments((), keywords, given.spread)),
-        ):
-            if rest:
-                made = fill(self.heap, Site(frame, rest).made(cls), arguments)
-                self.heap.add(frame.variables, rest.arg, made)
-        return merged(frame.returned.values())
-
     def _call_unread(self, given: Arguments, site: Site) -> None:
         """Code such as `asyncio.to_thread(work, api)` calls a function with what follows it."""
         for at, values in enumerate(given.positional):
             if callbacks := set(filter(self.is_callback, values)):
-                rest = given.without(at + 1)
-                spread = self.heap.items(rest.keywords.get("args", set())) | {UNKNOWN}
-                self.call(callbacks, Arguments(rest.positional, rest.keywords, spread), site)
+                rest = Arguments(
+                    given.positional[at + 1 :], given.keywords, given.spread | {UNKNOWN}
+                )
+                self.call(callbacks, rest, site)
                 self.lose(merged(given.positional[:at]), site)
                 return
         if targets := set(filter(self.is_callback, given.keywords.get("target", ()))):
@@ -273,15 +233,16 @@ class Calls:
             own = site.frame.variables.get(names[0].arg, set())
             return fill(self.heap, site.made(super), Arguments(({cell}, own)))
         if cls in COLLECTIONS:
-            return fill(
-                self.heap, site.made(list), Arguments(spread=self.heap.iterated(given.at(0)))
-            )
+            items = self.heap.iterated(given.at(0))
+            return fill(self.heap, site.made(list), Arguments(spread=items))
         made = site.made(cls)
         if cls is functools.partial:
             return fill(self.heap, made, given)
         if cls in _RESULT_KEYS:
-            marked = {**given.keywords, _RESULT_KEYS[cls]: given.at(0) or {known(True)}}
-            return fill(self.heap, made, Arguments((), marked, given.spread - {UNKNOWN}))
+            # The reason's text does not matter to anything that reads a scan.
+            marked = {key: each for key, each in given.keywords.items() if key != "reason"}
+            marked[_RESULT_KEYS[cls]] = {UNKNOWN}
+            return fill(self.heap, made, Arguments((), marked))
         if cls in (dict, SimpleNamespace) or issubclass(cls, Result):
             return fill_mapping(self.heap, made, given)
         methods = self._special_methods(made, site)

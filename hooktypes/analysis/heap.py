@@ -33,7 +33,13 @@ class Heap:
 
     def __init__(self) -> None:
         self.version = 0
+        # What is read from a slot in which nothing is stored.
+        self.missing: Values = set()
         self._overlays: dict[Value, dict[object, Values]] = {}
+
+    def close(self) -> None:
+        """Every store has been seen, so a slot that is still empty is filled by other code."""
+        self.missing = {UNKNOWN}
 
     def add(self, slots: dict[object, Values], key: object, values: Values) -> None:
         held = slots.setdefault(key, set())
@@ -74,7 +80,7 @@ class Heap:
                     found |= contents.get(key, set()) | contents.get(UNKNOWN, set())
                 else:
                     found |= merged(contents.values())
-        return found
+        return found or {*self.missing}
 
     def iterated(self, owners: Values) -> Values:
         """What a loop over these containers may give."""

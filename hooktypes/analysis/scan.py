@@ -10,8 +10,7 @@ from __future__ import annotations
 import ast
 import functools
 import inspect
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from types import FunctionType, MethodType
 from weakref import WeakKeyDictionary
 
@@ -26,6 +25,8 @@ from hooktypes.analysis.answers import (
 )
 from hooktypes.analysis.calls import Calls, Notes
 from hooktypes.analysis.heap import Heap
+from hooktypes.analysis.record import AtomAccess, Read, Scan
+from hooktypes.analysis.record import Call as Call
 from hooktypes.analysis.source import Sources, package_of, parameters
 from hooktypes.analysis.values import (
     API,
@@ -53,72 +54,6 @@ _TELLING = {
 }
 
 
-@dataclass(frozen=True)
-class Call:
-    """A call with one choice of its arguments. Keywords are the last argument, as a dict."""
-
-    name: str
-    arguments: tuple[object, ...]
-    place: str
-
-
-@dataclass(frozen=True)
-class Read:
-    """The attributes that are read off `e` in a row, such as `effort` and `level`."""
-
-    names: tuple[str, ...]
-    place: str
-
-
-@dataclass(frozen=True)
-class AtomAccess:
-    """`atom` is None where only running the hook could tell which it is."""
-
-    atom: Atom | None
-    place: str
-
-
-@dataclass(frozen=True)
-class Scan:
-    """What a hook's function and its catch handler may do, with all that they call."""
-
-    # A name with no dot is a noun, such as `api.ui`, that went into code that cannot be read.
-    api_calls: tuple[Call, ...]
-    # Where `api` itself went into such code, which may then make any call.
-    api_lost_at: tuple[str, ...]
-    # Chains such as `context.ui.toast` on an object that cannot be told, which may be `api`.
-    api_guesses: tuple[Call, ...]
-    # `next.to`, `next.is_` and the like, and `next` itself under the name "".
-    next_calls: tuple[Call, ...]
-    # The methods of `e` that are called, such as `with_`.
-    event_calls: tuple[Call, ...]
-    event_reads: tuple[Read, ...]
-    # Each `isinstance(e, …)` or `case …():`, with the classes as its one argument.
-    class_tests: tuple[Call, ...]
-    # The types that the function and the handler declare for `e`, where they can be evaluated.
-    event_annotations: tuple[object, ...]
-    # Attributes that are read off `next(e)` with no `await`.
-    unawaited_reads: tuple[Read, ...]
-    has_branches: bool
-    # Whether a branch may depend on which event or tool it is.
-    tells_events_apart: bool
-    # Whether it looks into what `next` gave, and so may respect a refusal from beneath.
-    examines_result: bool
-    attributes: frozenset[str]
-    # Each string that the code holds or names, with a place.
-    texts: Mapping[str, str]
-    atoms_read: tuple[AtomAccess, ...]
-    atoms_written: tuple[AtomAccess, ...]
-    # What the function returns, other than None and what `next` gave.
-    answers: tuple[Answer, ...]
-    refuses: Verdict
-    allows: Verdict
-    rewrites: Verdict
-    catch_refuses: Verdict
-    # Whether a failure must block the event. Where that cannot be told, it must.
-    fails_closed: bool
-
-
 _scans: WeakKeyDictionary[Hook, Scan] = WeakKeyDictionary()
 
 
@@ -127,13 +62,19 @@ def scan(hook: Hook) -> Scan:
     if hook not in _scans:
         heap, sources, hooks = Heap(), Sources(), dict.fromkeys([*hook.plugin.hooks, hook])
         scanners = [_Scanner(each, heap, sources) for each in hooks]
-        before = -1
-        while before != heap.version:
-            before = heap.version
-            for scanner in scanners:
-                scanner.settle()
+        _settle(scanners, heap)
+        heap.close()
+        _settle(scanners, heap)
         _scans.update({scanner.hook: scanner.result() for scanner in scanners})
     return _scans[hook]
+
+
+def _settle(scanners: list[_Scanner], heap: Heap) -> None:
+    before = -1
+    while before != heap.version:
+        before = heap.version
+        for scanner in scanners:
+            scanner.settle()
 
 
 class _Scanner:

@@ -146,9 +146,6 @@ class Arguments:
     def after(self, *first: Values) -> Arguments:
         return Arguments((*first, *self.positional), self.keywords, self.spread)
 
-    def without(self, count: int) -> Arguments:
-        return Arguments(self.positional[count:], self.keywords, self.spread)
-
     def all(self) -> Values:
         return merged((*self.positional, *self.keywords.values(), self.spread))
 

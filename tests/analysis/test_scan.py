@@ -196,6 +196,9 @@ NO, PLAIN = Deny("no"), {"deny": "no"}
 def no(): return NO
 class Rules:
     verdict = NO
+class Lazy:
+    def __getattr__(self, name): return NO
+LATER = {}
 """
 
 
@@ -203,6 +206,10 @@ class Rules:
     ("answer", "refuses"),
     [
         *((each, "yes") for each in ("NO", "PLAIN", "no()", "Rules.verdict", "Ask('?')")),
+        ("Deny(reason='no')", "yes"),
+        ("Ask(*['?'])", "yes"),
+        ("Lazy().verdict", "unknown"),
+        ("LATER['verdict']", "unknown"),
         ("Bash.Result(deny='no')", "yes"),
         ("e.Result(deny=e.command)", "yes"),
         ("dict(deny='no')", "yes"),
