@@ -13,7 +13,7 @@ from hooktypes.catalog import Catalog, current, names
 from hooktypes.events.classes import glob_class
 from hooktypes.events.exports import events_in, variants_of
 from hooktypes.events.records import shape_class
-from hooktypes.narrowing.schema import is_shape
+from hooktypes.schemas.schema import is_shape
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,9 +69,9 @@ def project_names(version: int, module: str, events: str | None = None) -> Calla
         if asked.endswith("Event"):
             return glob_class(own, "")
         if asked.endswith("Next"):
-            from hooktypes.chain.link import Link
+            from hooktypes.chain.next import AnyNext
 
-            return Link
+            return AnyNext
         raise AttributeError(f"{module} has no {asked!r}; run `hooktypes stubs` again")
 
     return find

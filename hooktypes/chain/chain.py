@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 from hooktypes.catalog import current
+from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.budgets import Budgets, Clock
+from hooktypes.chain.defaults import in_process_calls, log_failure
 from hooktypes.chain.hook import TIERS, Plugin
-from hooktypes.chain.link import INFINITY, NOTHING, Next, Run
-from hooktypes.chain.plan import CORE, Plan
-from hooktypes.chain.registration import On, RegistrationError, refused, takes
-from hooktypes.events.classes import Event
+from hooktypes.chain.places import error_place
+from hooktypes.chain.registration import On, RegistrationError, close_registration, refused
+from hooktypes.chain.routing import Plan
+from hooktypes.chain.signatures import names_options, takes
+from hooktypes.events.classes import Event, name_of
 from hooktypes.events.frozen import thaw
 from hooktypes.matching.errors import MatcherError
-from hooktypes.matching.pattern import Pattern
 from hooktypes.matching.values import Unchecked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Coroutine, Mapping
+    import asyncio
+    from collections.abc import Awaitable, Callable, Coroutine, Mapping
     from typing import Any
 
     from hooktypes.catalog import Catalog
-    from hooktypes.chain.facts import Failure, Origin
-    from hooktypes.chain.hook_stream import HookStream
-    from hooktypes.chain.link import Link
-
-    Calls = Mapping[str, Callable[..., object]]
+    from hooktypes.chain.link import Calls
+    from hooktypes.chain.stream import Chunks, HookStream
+    from hooktypes.chain.values import Failure, Origin
+    from hooktypes.chain.walk import Core, Walk
+    from hooktypes.events.results import Result
 
 
 class Chain:
@@ -39,20 +42,19 @@ class Chain:
         api: Calls | None = None,
         on_failure: Callable[[Failure], object] | None = None,
     ) -> None:
-        self._catalog = catalog or current()
-        self._budgets = budgets or Budgets()
-        self._clock = clock or Clock()
-        self._on_failure = on_failure or _log_failure
-        self._given_calls = api or {}
-        self._calls: Calls | None = None
-        self._plugins: list[Plugin] = []
+        self._catalog = self.catalog = catalog or current()
+        self.budgets = budgets or Budgets()
+        self.clock = clock or Clock()
+        self.calls = {**in_process_calls(self.clock), **(api or {})}
+        self.plugins: list[Plugin] = []
+        self._on_failure = on_failure or log_failure
         self._plans: dict[str, Plan] = {}
         # Async `register` functions that are still waiting on something.
-        self._loading: list[Any] = []
+        self._loading: list[asyncio.Task[None]] = []
 
     def load(
         self,
-        register: Callable[..., object],
+        register: Callable[..., Any],
         *,
         plugin: str = "plugin",
         tier: str = "user",
@@ -63,9 +65,11 @@ class Chain:
         """Adds a plugin by calling its `register`. A plugin that fails to load adds nothing."""
         added = Plugin(plugin, tier, root)
         if tier not in TIERS:
-            raise refused(added, "bad-tier", f"{tier!r} is no tier; use one of {', '.join(TIERS)}")
-        arguments: list[object] = [On(added, self._catalog)]
-        wants_options = takes(register, 2) and (not takes(register, 1) or _names_options(register))
+            raise refused(
+                added, "bad-tier", f"{tier!r} is no tier", f"use one of {', '.join(TIERS)}"
+            )
+        arguments: list[object] = [On(added, self.catalog)]
+        wants_options = takes(register, 2) and (not takes(register, 1) or names_options(register))
         if wants_options or options or manifest:
             from hooktypes.chain.options import resolve_options
 
@@ -74,64 +78,45 @@ class Chain:
             except (TypeError, ValueError) as error:
                 raise RegistrationError("bad-option", str(error), (), f"plugin {plugin}") from None
             arguments += [resolved] * wants_options
-        self._plugins.append(added)
-        with _Loading(self, added) as loading:
+        self.plugins.append(added)
+        try:
             pending = register(*arguments)
-            loading.is_pending = hasattr(type(pending), "__await__")
-        if loading.is_pending:
+        except BaseException as error:
+            self._end_load(added, error)
+            raise
+        if hasattr(type(pending), "__await__"):
             self._load_async(added, pending)
+        else:
+            self._end_load(added)
         return self
 
-    def _load_async(self, plugin: Plugin, pending: Any) -> None:
-        from hooktypes.chain.running import begin, has_running_loop, run_to_end
+    def _load_async(self, plugin: Plugin, pending: Awaitable[object]) -> None:
+        from hooktypes.chain.stepping import run_or_start
 
         async def finish() -> None:
-            with _Loading(self, plugin):
+            try:
                 await pending
+            except BaseException as error:
+                self._end_load(plugin, error)
+                raise
+            self._end_load(plugin)
 
-        if not has_running_loop():
-            run_to_end(finish())
-        elif task := begin(finish()):
+        if task := run_or_start(finish()):
             self._loading.append(task)
 
-    def dispatch(
-        self,
-        name: str | Unchecked,
-        e: object,
-        *,
-        core: Callable[[Any], object] | None = None,
-        origin: Origin | None = None,
-        api: Calls | None = None,
-    ) -> Coroutine[Any, Any, Any]:
-        """Awaited, gives the event's result. `core` answers beneath the last hook."""
-        if self._loading:
-            return self._when_loaded(
-                lambda: self.dispatch(name, e, core=core, origin=origin, api=api)
-            )
-        top: Next = self._top(Next(), name, e, core, origin, api)
-        if top._run.plan.chunk is None:
-            return top(top._received)
-        return self.stream(name, e, core=core, origin=origin, api=api)._drained()
+    def _end_load(self, plugin: Plugin, error: BaseException | None = None) -> None:
+        close_registration(plugin)
+        self._plans = {}
+        if error is not None:
+            self.plugins.remove(plugin)
+        if type(error) is MatcherError:
+            place = f"{error_place(error)}: plugin {plugin.name}"
+            raise RegistrationError(
+                error.kind, error.cause, error.path, place, fix=error.fix
+            ) from None
 
-    def stream(
-        self,
-        name: str | Unchecked,
-        e: object,
-        *,
-        core: Callable[[Any], object] | None = None,
-        origin: Origin | None = None,
-        api: Calls | None = None,
-    ) -> HookStream:
-        """Dispatches a streaming event. `core` is an async generator that ends with `Done`."""
-        from hooktypes.chain.streams import open_stream
-
-        return open_stream(self, lambda top: self._top(top, name, e, core, origin, api))
-
-    async def _when_loaded(self, work: Callable[[], Any]) -> Any:
-        await self._loaded()
-        return await work()
-
-    async def _loaded(self) -> None:
+    async def loaded(self) -> None:
+        """Returns when every async `register` has, and raises what one of them raised."""
         # One that failed stays listed, so that no event goes by without its plugin's guards.
         for task in list(self._loading):
             import asyncio
@@ -140,104 +125,95 @@ class Chain:
             if task in self._loading:
                 self._loading.remove(task)
 
-    def _top(
-        self, top: Any, name: Any, e: Any, core: Any, origin: Origin | None, api: Calls | None
-    ) -> Any:
-        """Makes `top` the unmetered link above every hook."""
-        plan = self._plans.get(name) or self._plan(name)
-        if type(e) is dict:
-            e = plan.class_of(e)._view(e)
-        elif not isinstance(e, plan.event_class):
-            if isinstance(e, Event) or not isinstance(data := thaw(e), dict):
+    def dispatch(
+        self,
+        name: str | Unchecked,
+        e: object,
+        *,
+        core: Core | None = None,
+        origin: Origin | None = None,
+        api: Calls | None = None,
+    ) -> Coroutine[object, None, Result]:
+        """Awaited, gives the event's result. `core` answers beneath the last hook."""
+
+        async def once_loaded() -> Result:
+            await self.loaded()
+            return await self.dispatch(name, e, core=core, origin=origin, api=api)
+
+        if self._loading:
+            return once_loaded()
+        top = self.start(name, e, core, origin, api)
+        if top.dispatch.plan.chunk is False:
+            return top.call(None, top.e)
+        return top.stream(None, top.e).drain()
+
+    def stream(
+        self,
+        name: str | Unchecked,
+        e: object,
+        *,
+        core: Core | None = None,
+        origin: Origin | None = None,
+        api: Calls | None = None,
+    ) -> HookStream:
+        """Dispatches a streaming event. `core` is an async generator that ends with `Done`."""
+        from hooktypes.chain.stream import Done, HookStream, OpenStream
+
+        async def chunks() -> Chunks:
+            await self.loaded()
+            top = self.start(name, e, core, origin, api)
+            stream = top.stream(None, top.e)
+            try:
+                async for chunk in stream:
+                    yield chunk
+            finally:
+                await stream.aclose()
+            yield Done(await stream)
+
+        return HookStream(OpenStream(chunks()))
+
+    def start(
+        self,
+        name: str | Unchecked,
+        e: object,
+        core: Core | None = None,
+        origin: Origin | None = None,
+        api: Calls | None = None,
+    ) -> Walk:
+        """Sets a dispatch up, and returns the stop above every hook. Hosts go on from there."""
+        # Most events match no hook, and a command hook then never needs the code that runs them.
+        from hooktypes.chain.link import Dispatch
+        from hooktypes.chain.walk import Walk
+
+        plan = self.plan(name)
+        if not isinstance(e, plan.event_class):
+            data = e if type(e) is dict else thaw(e)
+            if isinstance(e, Event) or not isinstance(data, dict):
                 raise TypeError(f"{plan.name} takes its own event or a mapping, not {type(e)}")
-            e = plan.class_of(data)._view(data)
-        run = Run()
-        run.plan = plan
-        run.core = core or _no_core
-        run.now = now = self._clock.now
-        run.budget = self._budgets.hook_ms / 1000
-        is_cut_short = plan.name == "session.end"
-        run.deadline = now() + self._budgets.session_end_ms / 1000 if is_cut_short else INFINITY
-        run.origin = origin
-        run.calls = api
-        run.skips = None
-        link: Link = top
-        link._run = run
-        link._step = CORE
-        link._rest = plan.route(e._data)
-        link._received = e
-        link._index = -1
-        link._used = link._mark = 0.0
-        link._out = 1
-        link._below = link._outcome = None
-        link._returned = NOTHING
-        return top
+            e = plan.event_from(data)
+        calls = {**self.calls, **api} if api else self.calls
+        dispatch = Dispatch(plan, self.budgets, self.clock, calls, self._on_failure)
+        dispatch.origin = origin
+        if plan.chunk is False:
+            return Walk(dispatch, core or _no_core, e)
+        from hooktypes.chain.walk_stream import StreamWalk
 
-    def _plan(self, name: str | Unchecked) -> Plan:
-        if isinstance(name, Unchecked):
-            name = str(name.value)
-        elif type(Pattern(name, self._catalog.event_names)) is not Pattern:
+        return StreamWalk(dispatch, core or _no_core, e)
+
+    def plan(self, name: str | Unchecked) -> Plan:
+        """The hooks of one event. Only the plans of known events are kept."""
+        text = str(name.value) if isinstance(name, Unchecked) else name
+        if text in self._plans:
+            return self._plans[text]
+        if text is name and type(Pattern(text, self.catalog.event_names)) is not Pattern:
             raise MatcherError("bad-pattern", f"a dispatch takes one event's name, not {name!r}")
-        plan = self._plans.get(name) or Plan(self, name)
-        if name in self._catalog.event_names:
-            self._plans[name] = plan
+        plan = Plan(self.catalog, self.plugins, text)
+        if text in self.catalog.event_names:
+            self._plans[text] = plan
         return plan
-
-    def _own_calls(self) -> Calls:
-        if self._calls is None:
-            from hooktypes.chain.defaults import in_process_calls
-
-            self._calls = {**in_process_calls(self._clock), **self._given_calls}
-        return self._calls
-
-
-class _Loading:
-    """Ends a plugin's registration, and takes the plugin out again if that failed."""
-
-    is_pending = False
-
-    def __init__(self, chain: Chain, plugin: Plugin) -> None:
-        self.chain, self.plugin = chain, plugin
-
-    def __enter__(self) -> _Loading:
-        return self
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: Any) -> None:
-        self.plugin.is_registering = self.is_pending
-        self.chain._plans = {}
-        if error is None:
-            return
-        self.chain._plugins.remove(self.plugin)
-        if type(error) is MatcherError:
-            place = f"{user_place(error)}: plugin {self.plugin.name}"
-            raise RegistrationError(error.kind, error.message, error.path, place) from None
-
-
-def _names_options(register: Callable[..., object]) -> bool:
-    """A second parameter with a default is often there to bind a loop's variable."""
-    import inspect
-
-    return list(inspect.signature(register).parameters)[1:2] == ["options"]
-
-
-def user_place(error: BaseException) -> str:
-    """`file:line` of the innermost frame of an error that is not the toolkit's."""
-    place, traceback = "", error.__traceback__
-    while traceback:
-        frame = traceback.tb_frame
-        if not frame.f_globals.get("__name__", "").startswith("hooktypes."):
-            place = f"{frame.f_code.co_filename}:{traceback.tb_lineno}"
-        traceback = traceback.tb_next
-    return place
 
 
 def _no_core(e: Event) -> object:
-    if e._pattern.startswith("classic."):
+    if name_of(e).startswith("classic."):
         return {}
-    raise NotImplementedError(f"{e._pattern} reached the core, but the dispatch has no core=")
-
-
-def _log_failure(failure: Failure) -> None:
-    from hooktypes.chain.defaults import log_failure
-
-    log_failure(failure)
+    raise NotImplementedError(f"{name_of(e)} reached the core, but the dispatch has no core=")

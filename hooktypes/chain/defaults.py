@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
-
-from hooktypes.state.memory import MemoryState
+from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from hooktypes.chain.budgets import Clock
-    from hooktypes.chain.facts import Failure
+    from hooktypes.chain.values import Failure
+    from hooktypes.state.memory import MemoryState
 
 
 def in_process_calls(clock: Clock) -> dict[str, Callable[..., object]]:
-    state, epoch = MemoryState(), time.time() - clock.now()
+    @cache
+    def state() -> MemoryState:
+        from hooktypes.state.memory import MemoryState
+
+        return MemoryState()
+
+    epoch = time.time() - clock.now()
     return {
-        "state.get": state.get,
-        "state.set": state.set,
+        "state.get": lambda *given: state().get(*given),
+        "state.set": lambda *given: state().set(*given),
         "clock.now": lambda: (epoch + clock.now()) * 1000,
         "clock.sleep": lambda ms: clock.sleep(ms / 1000),
         "ui.log": _log_line,

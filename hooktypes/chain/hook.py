@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from hooktypes.events.refusals import allowing, asking, can_refuse, refusal
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Literal
 
     from hooktypes.catalog import Catalog
-    from hooktypes.chain.selection import Clause
+    from hooktypes.chain.budgets import Budgets
+    from hooktypes.chain.clauses import Clause
 
     # "chain" is `(api, e, next)`. The others are the short forms, named as users write them.
     Form = Literal["chain", "deny", "ask", "allow", "guard", "observe", "background"]
@@ -24,7 +27,9 @@ class Plugin:
         self.name, self.tier, self.root = name, tier, root
         self.hooks: list[Hook] = []
         # The places of calls to `on` whose result was never given a function or a rule.
-        self.unapplied: list[Any] = []
+        self.unapplied: list[str] = []
+        # Where each pattern was hooked with no matcher. The engine allows that only once.
+        self.bare_patterns: dict[str, str] = {}
         self.is_registering = True
 
 
@@ -50,8 +55,10 @@ class Hook:
         self.run = function
         self.catch: UserFunction | None = None
         self.streams = False
+        # Whether the function of a short form takes `(api, e)`, and not just `(e)`.
+        self.takes_api = False
         # The text of a `.deny` or `.ask` rule.
-        self.reason: str | None = None
+        self.reason = ""
         self.refuses_on_failure = form in ("deny", "ask", "guard")
         self.refusal_reason: str | None = None
         # None stands for the host's usual budget.
@@ -71,11 +78,27 @@ class Hook:
         """Every event that one of its patterns selects."""
         return list(dict.fromkeys(name for clause in self.clauses for name in clause.names()))
 
+    def seconds(self, budgets: Budgets) -> float:
+        """Its own budget, or else the usual one."""
+        return (self.budget_ms or budgets.hook_ms) / 1000
+
+    def rule_answer(self, event: str) -> dict[str, object] | None:
+        """What a rule answers on an event. None if the event has no such answer."""
+        if self.form == "allow":
+            return allowing(self.catalog, event)
+        if self.form == "ask":
+            return asking(self.catalog, event, self.reason)
+        return (
+            refusal(self.catalog, event, self.reason) if can_refuse(self.catalog, event) else None
+        )
+
     def __repr__(self) -> str:
         return f"<hook {self.name} of plugin {self.plugin.name} at {self.place}>"
 
     def __getattr__(self, name: str) -> Any:
         renamed = {"hook": "function", "_handler": "catch_handler", "_runs": "run"}
+        if name == "_handler" and self.refuses_on_failure:
+            return self.catch_handler or (lambda api, e, next: None)
         if name == "_catches":
             return self.catch
         return object.__getattribute__(self, renamed.get(name, name.removeprefix("_")))

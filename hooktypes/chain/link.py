@@ -1,280 +1,138 @@
-"""`next`: one hook's place in one dispatch, and the running of all that is beneath it.
+"""The records of a dispatch in progress, and what a host plugs into it.
 
-A hook that never waits is run to its end on the spot, with no task and no timer. Waiting, failing
-and reporting live in other modules, which are imported when first needed.
+A `Dispatch` is one event on its way. A `Link` is one run of one function in it. The `api` and
+`next` that the function receives are views of its link.
 """
 
 from __future__ import annotations
 
-from types import CoroutineType, GenericAlias
-
-from hooktypes.chain.api import Api
-from hooktypes.chain.plan import CORE
+from hooktypes.chain.budgets import INFINITY
+from hooktypes.chain.signal import AbortController
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Coroutine, Mapping
-    from typing import Any
+    from collections.abc import Awaitable, Callable, Mapping
+    from typing import Protocol
 
-    from hooktypes.chain.facts import NextBudget, Origin, TraceEntry
-    from hooktypes.chain.plan import Plan, Route, Step
-    from hooktypes.chain.signal import Signal
+    from hooktypes.chain.budgets import Budgets, Clock
+    from hooktypes.chain.hook import Hook
+    from hooktypes.chain.routing import Plan, Step
+    from hooktypes.chain.stream import OpenStream
+    from hooktypes.chain.values import Failure, HookFailure, Origin, TraceEntry
     from hooktypes.events.classes import Event
+    from hooktypes.events.results import Result
 
-NOTHING: Any = object()
-INFINITY = float("inf")
-# Links nest on Python's stack, so a long chain moves to a new task every so many.
-STACK_RUN = 64
-_LAST_OF_RUN = STACK_RUN - 1
-_new = object.__new__
+    # What serves each `api` call, by names such as "ui.log".
+    Calls = Mapping[str, Callable[..., object]]
+
+    class Downstream(Protocol):
+        """What lies beneath a hook: the rest of the local chain, or the engine's own."""
+
+        def call(self, caller: Link | None, e: Event, tier: str | None, /) -> Awaitable[Result]: ...
+        def stream(self, caller: Link | None, e: Event, tier: str | None, /) -> OpenStream: ...
+        def trace(self) -> tuple[TraceEntry, ...]: ...
+
+    class Monitor(Protocol):
+        """A host's watch over users' functions, which can stop one that blocks."""
+
+        def enter(self, link: Link, /) -> None: ...
+        def leave(self, link: Link, /) -> None: ...
+        def call(self, function: Callable[..., object], /, *arguments: object) -> object:
+            """Calls the function of a short form, perhaps in another thread."""
 
 
-class Run:
-    """What the links of one dispatch share. Times are in seconds."""
+class Dispatch:
+    """What the links of one dispatch share. A host sets the optional fields before it starts."""
 
-    __slots__ = ("budget", "calls", "core", "deadline", "now", "origin", "plan", "skips")
-    plan: Plan
-    core: Callable[[Any], Any]
-    now: Callable[[], float]
-    budget: float
-    deadline: float
-    origin: Origin | None
-    calls: Mapping[str, Callable[..., object]] | None
-    # For each tier that `next.to` is passing, the plugin that asked.
-    skips: dict[str, str] | None
+    origin: Origin | None = None
+    monitor: Monitor | None = None
+    # Each raises for a result, or a changed event, that the host cannot deliver.
+    check_result: Callable[[Event, Result, Event | None], object] | None = None
+    check_rewrite: Callable[[Event, Event], object] | None = None
+    # Says which hooks take part, if not all do.
+    includes: Callable[[Hook], bool] | None = None
+    # Set when a short form has refused, while the hooks beneath it still have their say.
+    is_refused = False
+
+    def __init__(
+        self,
+        plan: Plan,
+        budgets: Budgets,
+        clock: Clock,
+        calls: Calls,
+        report: Callable[[Failure], object],
+    ) -> None:
+        self.plan, self.budgets, self.clock = plan, budgets, clock
+        self.calls, self.report = calls, report
+        is_cut_short = plan.name == "session.end"
+        self.deadline = clock.now() + budgets.session_end_ms / 1000 if is_cut_short else INFINITY
+
+    def link_for(self, step: Step, e: Event) -> Link | None:
+        """The link in which a step's hook runs, or None if the hook does not match."""
+        if self.includes is not None and not self.includes(step.hook):
+            return None
+        seconds = step.hook.seconds(self.budgets)
+        try:
+            return Link(self, step.hook, e, seconds) if step.matches(e, seconds) else None
+        except Exception as error:
+            # A guard whose matcher gives no verdict has failed, and must not be passed over.
+            link = Link(self, step.hook, e, seconds)
+            link.match_error = error
+            return link
 
 
 class Link:
-    """The facts that every kind of `next` has."""
+    """One run of a hook, of its catch handler or of a callback that it made."""
 
-    _run: Run
-    _step: Step
-    _rest: Route
-    _received: Event
-    _index: int
-    # The hook's own time: what it had used when its clock last started, and when that was.
-    _used: float
-    _mark: float
-    # Calls on `next` and `api` that are out. The clock stands while there are any.
-    _out: int
-    # The link that the latest `next` call made.
-    _below: Link | None
-    # Set once the hook has no more say.
-    _outcome: str | None
-    _returned: Any
-    _rejection: BaseException | None = None
-    _chunks: int | None = None
-    _grace: float | None = None
-    _signal: Signal | None = None
+    downstream: Downstream
+    # The link whose `next` led here, and how many lie above.
+    above: Link | None = None
+    depth = 0
+    # A trace outcome such as "returned". It is set once the function has no more say.
+    outcome: str | None = None
+    match_error: Exception | None = None
+    # The user's `file:line` at which the function failed.
+    failed_at = ""
+    # In a catch handler: why the hook failed, and whether it had called `next`.
+    failure: HookFailure | None = None
+    called_next = False
+    # The event last given to `next`, if it was a changed one.
+    passed: Event | None = None
+    # The latest error that came up from the core, and the latest stream that `next` opened.
+    rejection: BaseException | None = None
+    stream: OpenStream | None = None
     # The dispatch was cancelled or closed under this link, which is no failure of its hook.
-    _interrupted = False
-    _is_bare = False
+    is_interrupted = False
+    _controller: AbortController | None = None
 
-    __class_getitem__: Any = classmethod(GenericAlias)
-
-    @property
-    def event(self) -> str:
-        """The name of the event being dispatched."""
-        return self._run.plan.name
-
-    @property
-    def origin(self) -> Origin:
-        from hooktypes.chain.facts import Origin
-
-        return self._run.origin or Origin()
+    def __init__(self, dispatch: Dispatch, hook: Hook, e: Event, seconds: float) -> None:
+        self.dispatch, self.hook, self.e = dispatch, hook, e
+        self.watch = dispatch.clock.stopwatch(seconds, dispatch.deadline)
+        # What `next` has given, oldest first.
+        self.results: list[Result] = []
 
     @property
-    def signal(self) -> Signal:
-        from hooktypes.chain.signal import signal_of
+    def controller(self) -> AbortController:
+        """Made on first use, since a hook that never waits needs none."""
+        if self._controller is None:
+            self._controller = AbortController()
+        return self._controller
 
-        return signal_of(self)
+    def settle(self) -> None:
+        if self._controller is not None:
+            self._controller.settle()
 
-    @property
-    def trace(self) -> tuple[TraceEntry, ...]:
-        """The settled links beneath the latest `next` call, nearest first."""
-        from hooktypes.chain.trace import trace_beneath
-
-        return trace_beneath(self)
-
-    @property
-    def budget(self) -> NextBudget:
-        from hooktypes.chain.trace import budget_of
-
-        return budget_of(self)
-
-    def is_(self, e: object, pattern: object, /) -> bool:
-        """Whether a pattern, a class or a matcher selects this dispatch."""
-        from hooktypes.chain.steering import selects
-
-        return selects(self, e, pattern)
-
-    def _allowance(self) -> float:
-        return self._run.budget if self._grace is None else self._grace
-
-    def _remaining(self) -> float:
-        now = self._run.now()
-        used = self._used if self._out else self._used + now - self._mark
-        # Rounded, so that a budget that is spent exactly does not leave a sliver.
-        return round(min(self._allowance() - used, self._run.deadline - now), 9)
-
-    def _pause(self) -> None:
-        if not self._out:
-            self._used += self._run.now() - self._mark
-        self._out += 1
-
-    def _resume(self) -> None:
-        self._out -= 1
-        if not self._out:
-            self._mark = self._run.now()
-
-    def _start(self, run: Run, step: Step, rest: Route, e: Event, index: int) -> None:
-        self._run, self._step, self._rest, self._received, self._index = run, step, rest, e, index
-        self._used, self._mark, self._out = 0.0, run.now(), 0
-        self._below, self._outcome, self._returned = None, None, NOTHING
-
-    def _api(self) -> Api:
-        api = _new(Api)
-        api._link = self
-        return api
-
-    def _way_down(self, e: object, tier: str | None) -> tuple[Run, Route, Event]:
-        """Where a call on `next` leads when it is not simply `next` of the event received."""
-        if self._outcome is not None:
-            raise RuntimeError("next was called after its hook had ended")
-        if e is NOTHING:
-            raise TypeError("next needs the event: write next(e)")
-        old = self._received
-        event = old if e is old else old._rewritten(e)
-        key = self._run.plan.key
-        if tier is None and event._data.get(key) is old._data.get(key):
-            return self._run, self._rest, event
-        from hooktypes.chain.steering import rerouted
-
-        return *rerouted(self, event, tier), event
+    def for_handler(self, failure: HookFailure, called_next: bool, downstream: Downstream) -> Link:
+        """The link in which the catch handler runs after this one has failed."""
+        link = Link(self.dispatch, self.hook, self.e, failure.budget / 1000)
+        link.failure, link.called_next, link.downstream = failure, called_next, downstream
+        link.above, link.depth, link.stream = self.above, self.depth, self.stream
+        return link
 
 
-class Next(Link):
-    """The rest of the chain, as a hook receives it."""
+class HookFailed(Exception):
+    """A function failed, and the host has been told. `__cause__` is the error itself."""
 
-    def to(self, e: object, tier: str, /) -> Coroutine[Any, Any, Any]:
-        """`next(e)` that goes on at a lower tier."""
-        return self(e, str(tier))
-
-    async def __call__(self, e: Any = NOTHING, _tier: str | None = None, /) -> Any:
-        # This runs for every link of every dispatch, so Link's helpers are spelt out in it.
-        if e is self._received and _tier is None and self._outcome is None:
-            run = self._run
-            step, rest = self._rest
-        else:
-            run, (step, rest), e = self._way_down(e, _tier)
-        while step.test is not None and not step.test(e):
-            step, rest = rest
-        clock = run.now
-        now = clock()
-        if self._out:
-            self._out += 1
-        else:
-            self._out = 1
-            self._used += now - self._mark
-        link = self._below = Next()
-        link._run = run
-        link._step = step
-        link._rest = rest
-        link._received = e
-        link._index = index = self._index + 1
-        link._used = 0.0
-        link._mark = now
-        link._out = 0
-        link._below = None
-        link._outcome = None
-        link._returned = NOTHING
-        try:
-            if step is CORE:
-                result = run.core(e)
-                if type(result) is CoroutineType or hasattr(type(result), "__await__"):
-                    result = await result
-                if type(result) is not e.Result:
-                    result = e.Result._trusted(result)
-                now = clock()
-                link._used = now - link._mark
-                link._outcome = "returned"
-            else:
-                api = Api()
-                api._link = link
-                try:
-                    result = step.function(api, e, link)
-                    if type(result) is CoroutineType and index % STACK_RUN != _LAST_OF_RUN:
-                        try:
-                            waited_for = result.send(None)
-                        except StopIteration as stop:
-                            result = stop.value
-                        else:
-                            from hooktypes.chain.waiting import drive
-
-                            result = await drive(link, result, waited_for, self)
-                    now = clock()
-                    below = link._below
-                    used = link._used + now - link._mark
-                    if (
-                        below is not None
-                        and result is below._returned
-                        and used <= run.budget
-                        and not link._out
-                    ):
-                        link._used = used
-                        link._outcome = "passed"
-                    else:
-                        result = await conclude(link, result, self)
-                        now = clock()
-                except BaseException as error:
-                    from hooktypes.chain.recovery import recover
-
-                    result = await recover(link, error, self)
-                    now = clock()
-        except BaseException as error:
-            link._outcome, link._rejection = "rejected", error
-            now = clock()
-            raise
-        else:
-            link._returned = result
-            return result
-        finally:
-            self._out -= 1
-            self._mark = now
-            if link._signal is not None:
-                link._signal._settled()
-
-
-async def metered(link: Link, result: Any, above: Link | None) -> Any:
-    """What a hook's call comes to, once it has been awaited within the link's budget."""
-    while hasattr(type(result), "__await__"):
-        if link._index % STACK_RUN == _LAST_OF_RUN:
-            from hooktypes.chain.waiting import on_fresh_stack
-
-            result = on_fresh_stack(result)
-        steps = result.__await__()
-        try:
-            waited_for = steps.send(None)
-        except StopIteration as stop:
-            result = stop.value
-        else:
-            from hooktypes.chain.waiting import drive
-
-            result = await drive(link, steps, waited_for, above)
-    # Code that blocks cannot be stopped from here, but its answer comes too late.
-    if link._allowance() < (link._used if link._out else link._used + link._run.now() - link._mark):
-        from hooktypes.chain.budgets import Expired
-
-        raise Expired
-    return result
-
-
-async def conclude(link: Link, result: Any, above: Link | None) -> Any:
-    """Holds a hook's answer to the event's result type, and closes its link."""
-    result = await metered(link, result, above)
-    beneath = NOTHING if link._below is None else link._below._returned
-    if result is not beneath:
-        result = link._received.Result._accepted(result, None if beneath is NOTHING else beneath)
-    link._pause()
-    link._outcome = "passed" if result is beneath else "returned"
-    return result
+    def __init__(self, failure: HookFailure) -> None:
+        super().__init__(failure.message or "timed out")
+        self.failure = failure

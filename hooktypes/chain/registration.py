@@ -2,130 +2,179 @@
 
 from __future__ import annotations
 
-import sys
+from types import GenericAlias
 
+from hooktypes.catalog.pattern import Pattern
+from hooktypes.chain.clauses import clauses
+from hooktypes.chain.dead_matchers import refuse_if_dead
 from hooktypes.chain.hook import TIERS as TIERS
 from hooktypes.chain.hook import Hook, Plugin
-from hooktypes.chain.selection import clauses, refuse_if_dead
+from hooktypes.chain.places import caller_place
+from hooktypes.chain.signatures import ASYNC_GENERATOR, GENERATOR, code_flags, takes, takes_api
+from hooktypes.events.refusals import refusal
 from hooktypes.matching.errors import MatcherError
-from hooktypes.matching.pattern import Pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
+    from typing import Any, Self
 
     from hooktypes.catalog import Catalog
-    from hooktypes.chain.selection import Clause
-
-_ASYNC_GENERATOR, _GENERATOR, _VARARGS = 0x200, 0x20, 0x04
+    from hooktypes.chain.clauses import Clause
+    from hooktypes.chain.hook import Form, UserFunction
 
 
 class RegistrationError(MatcherError):
     """A hook that could never work, refused with the user's file and line."""
 
-    def __init__(self, kind: str, message: str, path: Any = (), place: str = "") -> None:
-        super().__init__(kind, message, path)
-        self.place = place
+    @property
+    def file_and_line(self) -> str:
+        """`place` without the name of the plugin."""
+        return self.place.partition(": plugin ")[0] if ": plugin " in self.place else ""
 
     def __str__(self) -> str:
         return f"{self.place}: {super().__str__()}" if self.place else super().__str__()
 
 
-def caller_place() -> str:
-    """`file:line` of the nearest frame that is not the toolkit's."""
-    frame = sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("hooktypes."):
-        frame = frame.f_back
-    return f"{frame.f_code.co_filename}:{frame.f_lineno}"
+def refused(plugin: Plugin, kind: str, cause: str, fix: str) -> RegistrationError:
+    return RegistrationError(kind, cause, (), _place_in(plugin), fix=fix)
 
 
-def refused(plugin: Plugin, kind: str, message: str, path: Any = ()) -> RegistrationError:
-    return RegistrationError(kind, message, path, f"{caller_place()}: plugin {plugin.name}")
+def _place_in(plugin: Plugin) -> str:
+    return f"{caller_place()}: plugin {plugin.name}"
 
 
 class Registration:
     """A registered hook. It takes one handler for its failures."""
 
-    __class_getitem__: Any = classmethod(type(list[int]))
+    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
 
     def __init__(self, record: Hook) -> None:
         self._record = record
         self.hook = record.function
 
-    def catch(self, handler: Callable[..., Any], /) -> Registration:
-        """Sets what answers when the hook raises, misreturns or overruns."""
+    def __call__(self, *arguments: object, **keywords: object) -> object:
+        """Calls the registered function, so that a test can use the decorated name."""
+        if self.hook is None:
+            raise TypeError(f"a .{self._record.form} rule has no function to call")
+        return self.hook(*arguments, **keywords)
+
+    def catch(self, handler: UserFunction, /) -> Self:
+        """Sets what answers when the hook raises, returns a wrong shape or overruns."""
         hook = self._record
-        _refuse_if_late(hook.plugin)
-        if hook.catch_handler is not None:
-            raise refused(hook.plugin, "second-catch", f"{hook.name} already has a catch handler")
+        self._refuse_second_handler()
         _check_function(hook.plugin, handler, hook.streams)
         hook.catch_handler = hook.catch = handler
         return self
 
-    def refuse_on_failure(self, reason: str | None = None) -> Registration:
+    def refuse_on_failure(self, reason: str | None = None) -> Self:
         """Makes a guard refuse the event when it fails."""
-        from hooktypes.events.refusals import only_decides, refusal
-
-        hook = self._record
-        names = hook.event_names
+        hook, names = self._record, self._record.event_names
+        if hook.form == "background":
+            message = "nothing waits for a background hook, so it cannot refuse"
+            raise refused(hook.plugin, "cannot-refuse", message, "use .guard")
         if hook.streams or not any(refusal(hook.catalog, name, "") for name in names):
-            raise refused(hook.plugin, "cannot-refuse", f"{names[0]} has no refusal; use .catch")
-
-        def refuse(api: object, e: object, next: Any) -> object:
-            if next.called and not only_decides(next.event):
-                return next(e)
-            why = f"{hook.plugin.name}: {hook.name} failed: {next.error.message or 'timed out'}"
-            return refusal(hook.catalog, next.event, reason or why)
-
-        self.catch(refuse)
+            raise refused(hook.plugin, "cannot-refuse", f"{names[0]} has no refusal", "use .catch")
+        self._refuse_second_handler()
         hook.refuses_on_failure, hook.refusal_reason = True, reason
         return self
+
+    def _refuse_second_handler(self) -> None:
+        hook = self._record
+        _refuse_if_late(hook.plugin)
+        if hook.catch_handler is not None or (hook.refuses_on_failure and hook.form == "chain"):
+            message = f"{hook.name} already has a catch handler"
+            raise refused(hook.plugin, "second-catch", message, "merge the two")
 
     def __repr__(self) -> str:
         return repr(self._record)
 
 
+class _Old(str):
+    _place = property(str)
+
+
 class Hooking:
-    """What `on` gives when it gets no hook: a decorator."""
+    """What `on` gives when it gets no hook: a decorator, which also has the short forms."""
 
-    def __init__(self, on: On, heard: list[Clause]) -> None:
-        self._on, self._clauses, self._place = on, heard, caller_place()
+    def __init__(self, plugin: Plugin, catalog: Catalog, heard: list[Clause]) -> None:
+        self._plugin, self._catalog, self._clauses = plugin, catalog, heard
+        self._place = caller_place()
+        self._budget_ms: float | None = None
         named = [clause.pattern.text for clause in heard if type(clause.pattern) is Pattern]
-        self._streaming = [name for name in named if "chunk" in on._catalog.event(name)]
-        on._plugin.unapplied.append(self)
+        self._streaming = [name for name in named if "chunk" in catalog.event(name)]
+        self._is_applied = False
+        plugin.unapplied.append(_Old(self._place))
 
-    def __call__(self, hook: Callable[..., Any], /) -> Registration:
-        if self._streaming:
-            name = self._streaming[0]
-            message = f"{name} streams; put an async generator under @on({name!r}).stream"
-            raise refused(self._on._plugin, "needs-stream", message)
-        return self._register(hook, streams=False)
+    def __call__(self, hook: UserFunction | Registration, /) -> Registration:
+        return self._add("chain", hook)
 
-    def stream(self, hook: Callable[..., Any], /) -> Registration:
+    def stream(self, hook: UserFunction | Registration, /) -> Registration:
         """Registers an async generator on a streaming event."""
         if len(self._streaming) < len(self._clauses):
             message = ".stream is for a streaming event that is named, such as 'turn.step'"
-            raise refused(self._on._plugin, "not-a-stream", message)
-        return self._register(hook, streams=True)
+            raise refused(self._plugin, "not-a-stream", message, "leave .stream out")
+        return self._add("chain", hook, streams=True)
 
-    def _register(self, hook: Any, streams: bool) -> Registration:
-        plugin = self._on._plugin
+    def deny(self, reason: str) -> Registration:
+        """Refuses every matching event, with the event's own kind of refusal."""
+        return self._add("deny", None, reason=reason)
+
+    def ask(self, reason: str) -> Registration:
+        """Has the user confirm every matching call."""
+        return self._add("ask", None, reason=reason)
+
+    def allow(self) -> Registration:
+        """Lets every matching call run without a prompt, unless another hook objects."""
+        return self._add("allow", None)
+
+    def guard(self, function: UserFunction | Registration, /) -> Registration:
+        """Registers a function that returns a result or None. If it fails, the event is refused."""
+        return self._add("guard", function)
+
+    def observe(self, function: UserFunction | Registration, /) -> Registration:
+        """Registers a function that decides nothing. If it fails, the event goes on."""
+        return self._add("observe", function)
+
+    def background(self, function: UserFunction | Registration, /) -> Registration:
+        """Registers work that the engine does not wait for."""
+        return self._add("background", function)
+
+    def with_budget(self, ms: float) -> Self:
+        """Gives the hook this many milliseconds of its own time, in place of the usual budget."""
+        if type(ms) not in (int, float) or not ms > 0:
+            message = f"{ms!r} is no budget"
+            raise refused(self._plugin, "bad-call", message, "give milliseconds, such as 300_000")
+        self._budget_ms = ms
+        return self
+
+    def _add(
+        self,
+        form: Form,
+        given: UserFunction | Registration | None,
+        streams: bool = False,
+        reason: str = "",
+    ) -> Registration:
+        plugin = self._plugin
         _refuse_if_late(plugin)
-        hook = hook.hook if isinstance(hook, Registration) else hook
-        _check_function(plugin, hook, streams)
-        for text in {clause.pattern.text for clause in self._clauses if not clause.written[1]}:
-            if text in self._on._bare:
-                first = self._on._bare[text]
-                message = f"{text!r} is already hooked at {first}; merge the two, or add a matcher"
-                raise refused(plugin, "repeated-pattern", message)
-            self._on._bare[text] = self._place
-        if self in plugin.unapplied:
-            plugin.unapplied.remove(self)
-        record = Hook(plugin, self._on._catalog, self._clauses, self._place, hook)
-        record.streams = streams
-        plugin.hooks.append(record)
-        return Registration(record)
+        if self._streaming and not streams:
+            name = self._streaming[0]
+            fix = f"put an async generator under @on({name!r}).stream"
+            raise refused(plugin, "needs-stream", f"{name} streams", fix)
+        # Decorators may be stacked, and the upper one then gets the lower one's registration.
+        function = given.hook if isinstance(given, Registration) else given
+        hook = Hook(plugin, self._catalog, self._clauses, self._place, function, form)
+        hook.streams, hook.reason, hook.budget_ms = streams, reason, self._budget_ms
+        if form == "chain":
+            _check_function(plugin, function, streams)
+            _refuse_repeated_pattern(hook)
+        else:
+            _check_short_form(hook)
+            hook.takes_api = function is not None and takes_api(function)
+        if not self._is_applied:
+            self._is_applied = True
+            plugin.unapplied.remove(self._place)
+        plugin.hooks.append(hook)
+        return Registration(hook)
 
 
 class On:
@@ -133,57 +182,82 @@ class On:
 
     def __init__(self, plugin: Plugin, catalog: Catalog) -> None:
         self._plugin, self._catalog = plugin, catalog
-        # Where each pattern was hooked with no matcher.
-        self._bare: dict[str, str] = {}
 
-    def __call__(self, pattern: object, /, *rest: Any) -> Any:
+    def __call__(self, pattern: object, /, *rest: Any) -> Hooking | Registration:
         _refuse_if_late(self._plugin)
-        has_hook = bool(rest) and (callable(rest[-1]) or isinstance(rest[-1], Registration))
+        has_hook = bool(rest) and callable(rest[-1])
         matchers = rest[:-1] if has_hook else rest
         if len(matchers) > 1 or None in matchers:
-            message = "write on(pattern, hook) or on(pattern, matcher, hook)"
-            raise refused(self._plugin, "bad-call", message)
+            fix = "write on(pattern, hook) or on(pattern, matcher, hook)"
+            raise refused(self._plugin, "bad-call", "on cannot take these arguments", fix)
         try:
             heard = clauses(self._catalog, pattern, *matchers)
             for clause in heard:
                 refuse_if_dead(self._catalog, clause)
         except MatcherError as error:
-            raise refused(self._plugin, error.kind, error.message, error.path) from None
-        hooking = Hooking(self, heard)
+            where = (error.path, _place_in(self._plugin))
+            raise RegistrationError(error.kind, error.cause, *where, fix=error.fix) from None
+        hooking = Hooking(self._plugin, self._catalog, heard)
         if not has_hook:
             return hooking
-        self._plugin.unapplied.remove(hooking)
-        return (hooking.stream if hooking._streaming else hooking)(rest[-1])
+        return hooking.stream(rest[-1]) if hooking._streaming else hooking(rest[-1])
+
+
+def close_registration(plugin: Plugin) -> None:
+    """Ends a plugin's registration, and puts its hooks in the order in which they run."""
+    plugin.is_registering = False
+    # A hook that does not call `next` skips all beneath it. So the short forms go above those that
+    # may not, and observers go above the guards, which stop a real action.
+    ranks = {"observe": 0, "background": 0, "chain": 2}
+    plugin.hooks.sort(key=lambda hook: ranks.get(hook.form, 1))
 
 
 def _refuse_if_late(plugin: Plugin) -> None:
     if not plugin.is_registering:
-        raise refused(plugin, "late", "register() has returned; register every hook inside it")
+        raise refused(plugin, "late", "register() has returned", "register every hook inside it")
 
 
-def takes(function: Any, count: int) -> bool:
-    """Whether a callable can be given `count` positional arguments."""
-    if type(function) is type(takes) and not hasattr(function, "__wrapped__"):
-        code = function.__code__
-        fewest = code.co_argcount - len(function.__defaults__ or ())
-        return bool(fewest <= count and (count <= code.co_argcount or code.co_flags & _VARARGS))
-    import inspect
-
-    try:
-        inspect.signature(function).bind(*range(count))
-    except TypeError:
-        return False
-    return True
+def _refuse_repeated_pattern(hook: Hook) -> None:
+    places = hook.plugin.bare_patterns
+    for text in {clause.pattern.text for clause in hook.clauses if clause.written.is_empty}:
+        if text in places:
+            message = f"{text!r} is already hooked at {places[text]}"
+            fix = "merge the two, or add a matcher"
+            raise refused(hook.plugin, "repeated-pattern", message, fix)
+        places[text] = hook.place
 
 
 def _check_function(plugin: Plugin, function: Any, streams: bool) -> None:
-    if not takes(function, 3):
-        raise refused(plugin, "bad-hook", "a hook or a catch handler takes (api, e, next)")
-    inner = getattr(function, "func", function)
-    code = getattr(inner, "__code__", None) or getattr(inner.__call__, "__code__", None)
-    flags = code.co_flags if code else 0
-    if streams and not flags & _ASYNC_GENERATOR:
-        message = "this event streams, so it takes an `async def` that yields its chunks"
-        raise refused(plugin, "needs-stream", message)
-    if not streams and flags & (_ASYNC_GENERATOR | _GENERATOR):
-        raise refused(plugin, "not-a-stream", "only a streaming event takes a hook that yields")
+    if not callable(function) or not takes(function, 3):
+        fix = "for a function of (e) or (api, e), write @on(...).guard or @on(...).observe"
+        raise refused(plugin, "bad-hook", "a hook or a catch handler takes (api, e, next)", fix)
+    _check_yields(plugin, function, streams)
+
+
+def _check_yields(plugin: Plugin, function: UserFunction, streams: bool) -> None:
+    flags = code_flags(function)
+    if streams and not flags & ASYNC_GENERATOR:
+        fix = "give it an `async def` that yields its chunks"
+        raise refused(plugin, "needs-stream", "this event streams", fix)
+    if not streams and flags & (ASYNC_GENERATOR | GENERATOR):
+        message = "only a streaming event takes a hook that yields"
+        raise refused(plugin, "not-a-stream", message, "return the result")
+
+
+def _check_short_form(hook: Hook) -> None:
+    plugin, form, function = hook.plugin, hook.form, hook.function
+    if form in ("deny", "ask") and not (isinstance(hook.reason, str) and hook.reason):
+        fix = f'write .{form}("why"), or put a function under .guard'
+        raise refused(plugin, "bad-call", f".{form} takes a reason", fix)
+    if form in ("guard", "observe", "background"):
+        if not callable(function) or not (takes(function, 1) or takes(function, 2)):
+            message = f".{form} takes a function of (e) or (api, e)"
+            raise refused(plugin, "bad-hook", message, "leave `next` out, and return None to pass")
+        _check_yields(plugin, function, streams=False)
+    if form in ("observe", "background"):
+        return
+    for clause in hook.clauses:
+        if not any(hook.rule_answer(name) for name in clause.names()):
+            problem = f"has no {form!r}" if form in ("ask", "allow") else "cannot be refused"
+            message = f"{clause.pattern.text} {problem}"
+            raise refused(plugin, "cannot-refuse", message, "use .observe, or another event")

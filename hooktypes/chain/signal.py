@@ -2,41 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     import asyncio
-
-    from hooktypes.chain.link import Link
+    from collections.abc import Callable
 
 INTERRUPTED, SUPERSEDED, EXPIRED = "interrupted", "a hook above settled", "out of budget"
+
+
+class AbortController:
+    """The chain's side of one hook's signal. An abort spreads to the waiting hooks beneath."""
+
+    def __init__(self) -> None:
+        self.reason: str | None = None
+        self.callbacks: list[Callable[[], object]] = []
+        self.signal = Signal(self)
+        self._above: AbortController | None = None
+        self._beneath: set[AbortController] = set()
+        # The task that the hook waits in, and how often it had been cancelled by then.
+        self._task: asyncio.Task[object] | None = None
+        self._cancellations = 0
+
+    def follow(self, above: AbortController | None, task: asyncio.Task[object] | None) -> None:
+        """From now on, aborts when the hook above aborts or settles, or `task` is cancelled."""
+        if above is not None and self._above is None:
+            self._above = above
+            above._beneath.add(self)
+            if above.reason is not None:
+                self.abort(above.reason)
+        if task is not None and task is not self._task:
+            self._task, self._cancellations = task, task.cancelling()
+
+    def is_cancelled(self) -> bool:
+        """Whether the task is being cancelled. The hook's own `asyncio.timeout` does that too."""
+        return self._task is not None and self._task.cancelling() > self._cancellations
+
+    def abort(self, reason: str) -> None:
+        if self.reason is not None:
+            return
+        self.reason = reason
+        for callback in self.callbacks:
+            try:
+                callback()
+            except Exception:
+                import logging
+
+                logging.getLogger("hooktypes").exception("a callback on next.signal failed")
+        for controller in list(self._beneath):
+            controller.abort(reason)
+
+    def settle(self) -> None:
+        """The hook has answered, so whatever still runs beneath it is aborted."""
+        self._task = None
+        for controller in list(self._beneath):
+            controller.abort(SUPERSEDED)
+        if self._above is not None:
+            self._above._beneath.discard(self)
 
 
 class Signal:
     """Aborts on interruption, when a hook above settles first, or when the budget ends."""
 
-    def __init__(self) -> None:
-        self._reason: str | None = None
-        self._on_abort: list[Callable[[], object]] = []
-        self._on_settled: list[Callable[[], object]] = []
-        # Signals of the links beneath that are waiting on something.
-        self._beneath: set[Signal] = set()
-        self._above: Signal | None = None
-        # The task that the hook waits in, and how often it had been cancelled by then.
-        self._task: asyncio.Task[object] | None = None
-        self._cancellations = 0
+    def __init__(self, controller: AbortController) -> None:
+        self._controller = controller
 
     @property
     def reason(self) -> str | None:
-        # A cancelled task reads as aborted at once, but is not recorded so until the error has
-        # left the hook: the hook's own asyncio.timeout() cancels the task as well.
-        if self._reason is None and self._task and self._task.cancelling() > self._cancellations:
-            return INTERRUPTED
-        return self._reason
+        """Why it aborted, or None."""
+        return self._controller.reason or (INTERRUPTED if self._controller.is_cancelled() else None)
 
     @property
     def aborted(self) -> bool:
+        """Whether nobody waits for the hook any more."""
         return self.reason is not None
 
     def on_abort(self, callback: Callable[[], object], /) -> None:
@@ -44,7 +81,7 @@ class Signal:
         if self.aborted:
             callback()
         else:
-            self._on_abort.append(callback)
+            self._controller.callbacks.append(callback)
 
     async def wait(self) -> None:
         """Returns when the signal aborts."""
@@ -53,41 +90,3 @@ class Signal:
         aborted = asyncio.Event()
         self.on_abort(aborted.set)
         await aborted.wait()
-
-    def _abort(self, reason: str) -> None:
-        if self._reason is not None:
-            return
-        self._reason = reason
-        for callback in self._on_abort:
-            try:
-                callback()
-            except Exception:
-                import logging
-
-                logging.getLogger("hooktypes").exception("a callback on next.signal failed")
-        for signal in list(self._beneath):
-            signal._abort(reason)
-
-    def _settled(self) -> None:
-        self._task = None
-        for signal in list(self._beneath):
-            signal._abort(SUPERSEDED)
-        if self._above is not None:
-            self._above._beneath.discard(self)
-        for callback in self._on_settled:
-            callback()
-
-
-def signal_of(link: Link) -> Signal:
-    if link._signal is None:
-        link._signal = Signal()
-    return link._signal
-
-
-def join(above: Link, below: Link) -> None:
-    """Makes `below` hear of it when `above` aborts or settles."""
-    upper, lower = signal_of(above), signal_of(below)
-    lower._above = upper
-    upper._beneath.add(lower)
-    if upper._reason is not None:
-        lower._abort(upper._reason)

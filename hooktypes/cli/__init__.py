@@ -6,16 +6,13 @@ import sys
 
 def main() -> int:
     arguments = sys.argv[1:]
-    # The command of every settings entry, which cannot afford to import argparse.
-    if len(arguments) == 2 and arguments[0] == "run" and not arguments[1].startswith("-"):
-        # Imports leave no garbage to find. `run` turns it on again for the hooks.
+    if arguments[:1] == ["run"]:
+        # Imports leave no garbage to find. The collector is turned on again before a hook runs.
         gc.disable()
-        from hooktypes.cli.own_imports import take_over
+        from hooktypes.cli.run import run_if_plain
 
-        take_over()
-        from hooktypes.hosts.command.main import run
-
-        return run(arguments[1])
+        if (status := run_if_plain(arguments[1:])) is not None:
+            return status
     from hooktypes.cli.commands import run_command
 
     return run_command(arguments)

@@ -1,14 +1,41 @@
 """Reads one classic event from stdin, dispatches it, and writes the engine's answer to stdout."""
 
-import argparse
+from __future__ import annotations
 
-from hooktypes.cli.host_flags import add_host_flags, host_settings
+from types import SimpleNamespace
+
+from hooktypes.cli.host_flags import HOST_FLAGS, add_host_flags, add_log_flag, host_settings
 from hooktypes.hosts.command.main import run
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add_host_flags(parser)
+    add_log_flag(parser)
+    summary = "run the hooks under .background, and no others"
+    parser.add_argument("--background", action="store_true", help=summary)
 
 
-def main(args: argparse.Namespace) -> int:
-    return run(args.file, **host_settings(args))
+def main(args: argparse.Namespace | SimpleNamespace) -> int:
+    return run(args.file, background=args.background, log=args.log, **host_settings(args))
+
+
+def run_if_plain(words: list[str]) -> int | None:
+    """Runs a command line as `install` writes it, without argparse, which is slow to import.
+
+    Returns None for any other, or for one with a mistake, which argparse then explains.
+    """
+    if not words or words[0].startswith("-"):
+        return None
+    given = {flag: default for flag, (_, default) in HOST_FLAGS.items()}
+    rest = [word for word in words[1:] if word != "--background"]
+    try:
+        for flag, text in zip(rest[::2], rest[1::2], strict=True):
+            given[flag] = HOST_FLAGS[flag][0](text)
+    except (KeyError, ValueError):
+        return None
+    fields = {flag[2:].replace("-", "_"): value for flag, value in given.items()}
+    return main(SimpleNamespace(file=words[0], background="--background" in words, **fields))

@@ -10,13 +10,18 @@ import os
 import socket
 import sys
 
-from hooktypes.cli.host_flags import add_host_flags, host_settings
+from hooktypes.cli.host_flags import add_host_flags, add_log_flag, host_settings
 from hooktypes.hosts.classic.wire import MAX_BYTES
+from hooktypes.hosts.exits import refuse_os_exit
 from hooktypes.hosts.http import DEFAULT_PORT, TOKEN_VARIABLE, asgi_app
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add_host_flags(parser)
+    add_log_flag(parser)
+    parser.add_argument(
+        "--state-file", metavar="FILE", help="keep atoms in this SQLite file, and not in memory"
+    )
     parser.add_argument("--host", default="127.0.0.1", help="the address (default: %(default)s)")
     parser.add_argument(
         "--port", type=int, default=DEFAULT_PORT, help="0 takes a free one (default: %(default)s)"
@@ -44,7 +49,9 @@ def main(args: argparse.Namespace) -> int:
     except ImportError:
         print("hooktypes: serve needs uvicorn; install the `serve` extra", file=sys.stderr)
         return 1
-    app = asgi_app(args.file, token=token, max_bytes=args.max_bytes, **host_settings(args))
+    files = {"state_file": args.state_file, "log": args.log}
+    app = asgi_app(args.file, token=token, max_bytes=args.max_bytes, **files, **host_settings(args))
+    refuse_os_exit()
     is_v6 = ":" in args.host
     try:
         family = socket.AF_INET6 if is_v6 else socket.AF_INET

@@ -5,12 +5,14 @@ from __future__ import annotations
 import asyncio
 import hmac
 import json
-from collections.abc import Awaitable, Callable, Mapping, MutableMapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
 from hooktypes.chain.budgets import Budgets
+from hooktypes.hosts.classic.module_header import HEADER, ServedModule
 from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, parse_payload
-from hooktypes.hosts.resident import ResidentHost
+from hooktypes.hosts.resident import FilePath, ResidentHost
+from hooktypes.hosts.trio_bridge import is_under_trio, on_asyncio
 from hooktypes.settings.events import STARTUP_EVENTS
 
 if TYPE_CHECKING:
@@ -43,13 +45,19 @@ def asgi_app(
     plugin: str | None = None,
     options: Mapping[str, object] | None = None,
     budgets: Budgets | None = None,
+    state_file: FilePath | None = None,
+    log: FilePath | None = None,
 ) -> Callable[[_Message, _Receive, _Send], Awaitable[None]]:
     """An app that answers a POST to any path. With `token`, each must carry it as a bearer."""
     if token == "":
         raise ValueError("the token is empty; give a secret, or None for no token")
+    settings: dict[str, Any] = {"plugin": plugin, "options": options, "budgets": budgets}
     host = ResidentHost(
-        source, name=NAME, unserved=UNSERVED, plugin=plugin, options=options, budgets=budgets
+        source, name=NAME, unserved=UNSERVED, state_file=state_file, log=log, **settings
     )
+
+    file = getattr(host.loaded.module, "__file__", None)
+    served = ServedModule(file) if file else None
 
     async def app(scope: _Message, receive: _Receive, send: _Send) -> None:
         if scope["type"] == "lifespan":
@@ -61,8 +69,9 @@ def asgi_app(
             return
         try:
             _admit(scope, token, max_bytes)
+            _refuse_other_module(scope, served)
             payload = parse_payload(await _body(receive, max_bytes))
-            await _reply(send, 200, await _while_connected(host.answer(payload), receive))
+            await _reply(send, 200, await _while_connected(host.respond(payload), receive))
         except PayloadError as error:
             await _reply(send, 400, {"error": str(error)})
         except _Refusal as refusal:
@@ -89,6 +98,13 @@ def _admit(scope: _Message, token: str | None, max_bytes: int) -> None:
         raise _too_large(max_bytes)
 
 
+def _refuse_other_module(scope: _Message, served: ServedModule | None) -> None:
+    """Another project's server on the same port would otherwise answer, and no guard would run."""
+    named = dict(scope["headers"]).get(HEADER.lower().encode())
+    if served and named and (problem := served.mismatch(named.decode("latin-1"))):
+        raise _Refusal(409, problem)
+
+
 def _too_large(max_bytes: int) -> _Refusal:
     text = f"the body is larger than the limit of {max_bytes:,} bytes"
     return _Refusal(413, text, (b"connection", b"close"))
@@ -108,8 +124,10 @@ async def _body(receive: _Receive, max_bytes: int) -> bytes:
             return b"".join(parts)
 
 
-async def _while_connected(work: Awaitable[object], receive: _Receive) -> object:
+async def _while_connected(work: Coroutine[object, None, object], receive: _Receive) -> object:
     """Cancels the dispatch, and so aborts its signals, if the engine stops waiting."""
+    if is_under_trio():
+        return await on_asyncio(work)
     answer, gone = asyncio.ensure_future(work), asyncio.ensure_future(_disconnection(receive))
     try:
         await asyncio.wait([answer, gone], return_when=asyncio.FIRST_COMPLETED)

@@ -1,23 +1,70 @@
-"""A classic host that outlives its events, and so keeps atoms in memory."""
+"""A classic host that outlives its events, and answers many of them at once."""
 
 from __future__ import annotations
 
+import asyncio
+import os
+from collections.abc import Collection
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from hooktypes.hosts.classic.host import ClassicHost
+from hooktypes.chain.stepping import in_background
+from hooktypes.hosts.classic.host import ClassicHost, say
+from hooktypes.hosts.classic.support import unserved_calls
+from hooktypes.hosts.isolation import WATCHDOG, contain_exits
+from hooktypes.loading import LoadError
 from hooktypes.state.memory import MemoryState
+from hooktypes.state.sqlite import SqliteState
 
 if TYPE_CHECKING:
+    from hooktypes.hosts.classic.host import Answer, Payload
     from hooktypes.loading import Source
 
 KEPT_SESSIONS = 10_000
+FilePath = str | os.PathLike[str]
 
 
 class ResidentHost(ClassicHost):
-    def __init__(self, source: Source, **settings: Any) -> None:
-        super().__init__(source, **settings)
-        self._stores = lru_cache(KEPT_SESSIONS)(lambda session: MemoryState())
+    """Keeps atoms in memory, or in the SQLite file `state_file`."""
 
-    def store(self, session: str) -> MemoryState:
-        return self._stores(session)
+    monitor = WATCHDOG
+
+    def __init__(
+        self,
+        source: Source,
+        *,
+        name: str,
+        unserved: Collection[str],
+        state_file: FilePath | None = None,
+        log: FilePath | None = None,
+        **settings: Any,
+    ) -> None:
+        super().__init__(source, name=name, unserved=unserved, **settings)
+        for problem in unserved_calls(self.loaded.plugin.hooks, name):
+            raise LoadError(problem.cause, place=problem.place, fix=problem.fix)
+        self._state_file = state_file and os.path.abspath(state_file)
+        self._log = log and os.path.abspath(log)
+        self._memory = lru_cache(KEPT_SESSIONS)(lambda session: MemoryState())
+
+    def store(self, session: str) -> MemoryState | SqliteState:
+        return SqliteState(self._state_file, session) if self._state_file else self._memory(session)
+
+    async def respond(self, payload: Payload) -> dict[str, Any]:
+        """The JSON for the engine. Background hooks start now, and nothing waits for them."""
+        contain_exits()
+        if any(hook.form == "background" for hook in self.loaded.plugin.hooks):
+            in_background(self._run_background(payload))
+        return (await self._logged(await self.dispatch(payload), payload)).wire
+
+    async def _run_background(self, payload: Payload) -> None:
+        answer = await self.dispatch(payload, background=True)
+        if answer.wire and not answer.failures:
+            cause = "the engine has had its answer, so a background hook's result is lost here"
+            say(f"hooktypes: {answer.hooks[0].place}: {cause}; return None, or use .observe")
+        if answer.hooks:
+            await self._logged(answer, payload)
+
+    async def _logged(self, answer: Answer, payload: Payload) -> Answer:
+        if self._log:
+            await asyncio.to_thread(answer.log, self._log, payload)
+        return answer

@@ -9,10 +9,18 @@ from hooktypes.catalog import current
 from hooktypes.chain.budgets import Budgets
 from hooktypes.hosts.classic.needs import by_event, needs_of, tightest_matcher
 from hooktypes.hosts.classic.wire import checked_payload
-from hooktypes.hosts.resident import ResidentHost
+from hooktypes.hosts.resident import FilePath, ResidentHost
+from hooktypes.hosts.sdk_registry import DEFAULT_SECONDS
+from hooktypes.hosts.trio_bridge import on_asyncio
+from hooktypes.matching.values import Unchecked
 
 if TYPE_CHECKING:
+    from hooktypes.chain.chain import Chain
     from hooktypes.loading import Source
+
+_SLACK_SECONDS = 5
+# A JavaScript timer that is set for much longer rings at once.
+_LONGEST_SECONDS = 24 * 24 * 3600
 
 
 def sdk_hooks(
@@ -21,6 +29,8 @@ def sdk_hooks(
     plugin: str | None = None,
     options: Mapping[str, object] | None = None,
     budgets: Budgets | None = None,
+    state_file: FilePath | None = None,
+    log: FilePath | None = None,
 ) -> dict[Any, list[Any]]:
     """What `ClaudeAgentOptions(hooks=…)` takes."""
     try:
@@ -31,18 +41,28 @@ def sdk_hooks(
     served = {f"classic.{name}" for one in get_args(HookEvent) for name in get_args(one) or [one]}
     unserved = {*current().event_names} - served
     settings: dict[str, Any] = {"plugin": plugin, "options": options, "budgets": budgets}
+    settings |= {"state_file": state_file, "log": log}
     host = ResidentHost(source, name="the Agent SDK host", unserved=unserved, **settings)
 
     async def callback(payload: Any, tool_use_id: str | None, context: object) -> Any:
-        return await host.answer(checked_payload(payload))
+        return await on_asyncio(host.respond(checked_payload(payload)))
 
     return {
         event: [
             HookMatcher(
                 matcher=tightest_matcher(needs),
                 hooks=[callback],
+                timeout=_timeout(host.chain, event),
                 on_failure="block" if any(need.fails_closed for need in needs) else None,
             )
         ]
         for event, needs in by_event(needs_of(host.loaded.plugin.hooks, unserved)).items()
     }
+
+
+def _timeout(chain: Chain, event: str) -> float | None:
+    """Seconds that outlast the budgets of an event's hooks, or None if the SDK's default does."""
+    hooks = [step.hook for step in chain.plan(Unchecked(f"classic.{event}")).steps]
+    each = (hook.seconds(chain.budgets) for hook in hooks if hook.form != "background")
+    seconds = sum(own + chain.budgets.catch_ms / 1000 for own in each)
+    return min(seconds + _SLACK_SECONDS, _LONGEST_SECONDS) if seconds >= DEFAULT_SECONDS else None

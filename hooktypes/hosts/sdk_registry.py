@@ -6,19 +6,21 @@ import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-_DEFAULT_SECONDS = 60
+from hooktypes.hosts.trio_bridge import on_asyncio
+
+DEFAULT_SECONDS = 60
 _PYTHON_SPELLINGS = {"async_": "async", "continue_": "continue"}
 
 
 class CallbackError(Exception):
-    """A callback is unknown, raised or timed out. The text is for the error response."""
+    """A callback is unknown, failed or timed out. The text is for the error response."""
 
 
 class SdkRegistry:
     """Takes event → groups, each a `HookMatcher` or a mapping with the same fields."""
 
     def __init__(self, hooks: Mapping[Any, Iterable[Any]]) -> None:
-        self._callbacks: dict[str, tuple[Callable[..., Any], str, float]] = {}
+        self._callbacks: dict[str, tuple[Callable[..., Any], str, float, bool]] = {}
         self._config = {
             event: [self._register(event, group) for group in hooks[event]]
             for event in sorted(hooks)
@@ -28,11 +30,12 @@ class SdkRegistry:
     def _register(self, event: str, group: Any) -> dict[str, Any]:
         fields = group if isinstance(group, Mapping) else vars(group)
         timeout, ids = fields.get("timeout"), []
+        blocks = fields.get("on_failure") == "block"
         for callback in fields.get("hooks", ()):
             if not callable(callback):
                 raise TypeError(f"{event}: a hook must be callable, not {callback!r}")
             ids.append(f"hook_{len(self._callbacks)}")
-            self._callbacks[ids[-1]] = callback, event, timeout or _DEFAULT_SECONDS
+            self._callbacks[ids[-1]] = callback, event, timeout or DEFAULT_SECONDS, blocks
         optional = {"timeout": timeout, "onFailure": fields.get("on_failure")}
         given = {key: value for key, value in optional.items() if value is not None}
         return {"matcher": fields.get("matcher"), "hookCallbackIds": ids, **given}
@@ -52,9 +55,14 @@ class SdkRegistry:
         self, id: str, input: Mapping[str, Any], tool_use_id: str | None = None
     ) -> dict[str, Any]:
         """The response to a `hook_callback` request."""
+        return await on_asyncio(self._run(id, input, tool_use_id))
+
+    async def _run(
+        self, id: str, input: Mapping[str, Any], tool_use_id: str | None
+    ) -> dict[str, Any]:
         if id not in self._callbacks:
             raise CallbackError(f"no hook callback has the id {id!r}")
-        callback, event, seconds = self._callbacks[id]
+        callback, event, seconds, blocks = self._callbacks[id]
         try:
             async with asyncio.timeout(seconds) as limit:
                 output = callback(input, tool_use_id, {"signal": None})
@@ -62,6 +70,9 @@ class SdkRegistry:
         except (Exception, SystemExit) as error:
             cause = f"timed out after {seconds:g} s" if limit.expired() else f"raised {error!r}"
             raise CallbackError(f"{id} on {event} {cause}") from error
+        if output is None and blocks:
+            fix = "return {} for no opinion"
+            raise CallbackError(f"{id} on {event} returned None, which blocks here; {fix}")
         if not isinstance(output, Mapping | None):
             raise CallbackError(f"{id} on {event} gave a {type(output).__name__}, not a mapping")
         answer = {_PYTHON_SPELLINGS.get(k) or str(k): v for k, v in (output or {}).items()}
@@ -74,7 +85,7 @@ class SdkRegistry:
         if not self._has_warned:
             self._has_warned = True
             message = f"{id} answers with the older {{decision, reason}}; use hookSpecificOutput"
-            warnings.warn(message, DeprecationWarning, stacklevel=3)
+            warnings.warn(message, DeprecationWarning, stacklevel=5)
 
 
 def _modernised(event: str, answer: dict[str, Any]) -> dict[str, Any]:

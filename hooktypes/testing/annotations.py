@@ -9,7 +9,7 @@ from typing import Any
 from beartype import BeartypeConf, beartype
 from beartype.roar import BeartypeDecorException
 
-from hooktypes.chain.registration import Plugin
+from hooktypes.chain.hook import Plugin
 
 # JSON has one kind of number, so an int is as good as a float.
 _checked: Any = beartype(conf=BeartypeConf(is_pep484_tower=True, is_color=False))
@@ -17,9 +17,8 @@ _checked: Any = beartype(conf=BeartypeConf(is_pep484_tower=True, is_color=False)
 
 def hold_to_annotations(plugin: Plugin) -> None:
     for hook in plugin.hooks:
-        hook.run = _held(hook.hook)
-        if hook._handler and not hook._refuses_on_failure:
-            hook.catch = _held(hook._handler)
+        hook.run = hook.function and _held(hook.function)
+        hook.catch = hook.catch_handler and _held(hook.catch_handler)
 
 
 def _held(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from time import perf_counter
 
-from hooktypes.chain.budgets import Clock
+from hooktypes.chain.budgets import INFINITY, Clock, Stopwatch
 
 
 @dataclass(eq=False)
@@ -24,6 +25,9 @@ class ManualClock(Clock):
         self._pending: dict[_Timer, None] = {}
         self.now = lambda: self._ms / 1000
 
+    def stopwatch(self, allowance: float, deadline: float = INFINITY) -> Stopwatch:
+        return _ManualStopwatch(self, allowance, deadline)
+
     def call_later(self, seconds: float, callback: Callable[[], object]) -> _Timer:
         timer = _Timer(round(self._ms + seconds * 1000, 6), callback, self._pending)
         self._pending[timer] = None
@@ -39,5 +43,64 @@ class ManualClock(Clock):
                 timer.cancel()
                 timer.callback()
 
-    def _until_next(self) -> float | None:
+    def ms_to_next_timer(self) -> float | None:
         return min((timer.due - self._ms for timer in self._pending), default=None)
+
+
+class _ManualStopwatch(Stopwatch):
+    """No other code can hold a manual clock up, so one look at the budget's end is enough."""
+
+    def __init__(self, clock: ManualClock, allowance: float, deadline: float) -> None:
+        super().__init__(clock.now, allowance, deadline)
+        self._clock = clock
+        self._manual_timer: _Timer | None = None
+
+    def begin_wait(self, wake: Callable[[], object] | None) -> None:
+        if wake and self.remaining() < INFINITY:
+            delay = max(self.remaining(), 0.005 if self.pauses else 1e-6)
+            self._manual_timer = self._clock.call_later(delay, wake)
+
+    def end_wait(self) -> None:
+        if self._manual_timer is not None:
+            self._manual_timer.cancel()
+
+
+class KitClock(ManualClock):
+    """A manual clock on which a hook also expires when it spends its budget in real time."""
+
+    def stopwatch(self, allowance: float, deadline: float = INFINITY) -> Stopwatch:
+        return _KitStopwatch(self, allowance, deadline)
+
+
+class _KitStopwatch(_ManualStopwatch):
+    """Reads as manual time until real time has run out, so that a test's figures are exact."""
+
+    def __init__(self, clock: ManualClock, allowance: float, deadline: float) -> None:
+        super().__init__(clock, allowance, deadline)
+        self._real = Stopwatch(perf_counter, allowance, perf_counter() + deadline - clock.now())
+
+    def remaining(self) -> float:
+        return super().remaining() if self._real.remaining() > 0 else self._real.remaining()
+
+    def is_overdue(self) -> bool:
+        return super().is_overdue() or self._real.is_overdue()
+
+    def pause(self) -> None:
+        super().pause()
+        self._real.pause()
+
+    def resume(self) -> None:
+        super().resume()
+        self._real.resume()
+
+    def restart(self) -> None:
+        super().restart()
+        self._real.restart()
+
+    def begin_wait(self, wake: Callable[[], object] | None) -> None:
+        super().begin_wait(wake)
+        self._real.begin_wait(wake)
+
+    def end_wait(self) -> None:
+        super().end_wait()
+        self._real.end_wait()

@@ -3,32 +3,42 @@
 from __future__ import annotations
 
 import asyncio
+import warnings
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from hooktypes.catalog import Catalog
-from hooktypes.chain.budgets import Budgets
+from hooktypes.chain.budgets import Budgets, Expired
 from hooktypes.chain.chain import Chain
-from hooktypes.chain.hook_stream import Done
-from hooktypes.chain.link import Next
-from hooktypes.chain.streams import StreamNext
-from hooktypes.events.classes import Event
+from hooktypes.chain.stepping import start_now
+from hooktypes.chain.stream import Done
+from hooktypes.events.classes import Event, info_of, name_of
+from hooktypes.events.delivery import check_classic_result, check_rewrite, context_overflow
+from hooktypes.events.frozen import data_of, thaw
+from hooktypes.events.refusals import REFUSING_KEYS
 from hooktypes.events.samples import sample, sample_event
+from hooktypes.hosts.classic.wire import checked_payload, event_of
+from hooktypes.hosts.isolation import contain_exits
+from hooktypes.hosts.watchdog import Watchdog
 from hooktypes.loading import load
-from hooktypes.narrowing.schema import branches
+from hooktypes.matching.suggest import hint
+from hooktypes.matching.values import Unchecked
+from hooktypes.schemas.schema import branches
 from hooktypes.state.atoms import Atom, Derived, read
-from hooktypes.testing.clock import ManualClock
+from hooktypes.testing.clock import KitClock
 from hooktypes.testing.outcome import Outcome, account_of
 
 if TYPE_CHECKING:
-    from hooktypes.chain.facts import Failure, Origin
+    from hooktypes.chain.values import Failure, Origin
+    from hooktypes.events.results import Result
     from hooktypes.loading import Source
 
-# How long a dispatch may wait on the real world before the test gives up.
 _PATIENCE_SECONDS = 30
 # Of the latest dispatches, by any kit, for the plugin to print under a failed test.
 accounts: deque[str] = deque(maxlen=10)
+_WATCHDOG = Watchdog()
 
 
 def event(cls: type[Event], /, *changes: Mapping[str, object], **fields: object) -> Event:
@@ -42,7 +52,7 @@ class Hooks:
     """A chain for one test. A hook that fails makes the dispatch raise AssertionError."""
 
     def __init__(self, *, catalog: Catalog | None = None, budgets: Budgets | None = None) -> None:
-        self.clock = ManualClock()
+        self.clock = KitClock()
         self._settings: dict[str, Any] = {
             "catalog": catalog,
             "budgets": budgets,
@@ -75,22 +85,20 @@ class Hooks:
 
     def stand_in(self, call: str, answer: object = None) -> Hooks:
         """Answers `api.<call>` with a value, or with a function of the call's arguments."""
-        known = self._the_chain()._catalog.entry("api")
+        known = self._the_chain().catalog.entry("api")
         if known and call not in known:
-            from hooktypes.matching.suggest import hint
-
             raise ValueError(f"api has no {call!r}.{hint(call, known)}")
         self._stand_ins[call] = answer if callable(answer) else lambda *_: answer
         return self
 
-    def dispatch(self, e: Event, /, **settings: Any) -> Outcome:
+    def dispatch(self, e: Event | Mapping[str, object], /, **settings: Any) -> Outcome:
         """Runs `adispatch` to its end."""
         __tracebackhide__ = True
         return asyncio.run(self.adispatch(e, **settings))
 
     async def adispatch(
         self,
-        e: Event,
+        e: Event | Mapping[str, object],
         /,
         *,
         core: object = None,
@@ -99,36 +107,48 @@ class Hooks:
         advance: float = 0,
         expect_failure: bool = False,
     ) -> Outcome:
-        """`core` is the result beneath the hooks, or a function of `e`; `chunks` its stream.
+        """`e` is an event, or a classic payload as the engine sends it.
+
+        `core` is the result beneath the hooks, or a function of `e`; `chunks` its stream.
 
         The clock is advanced by `advance` milliseconds, a timer at a time, whenever the hooks wait.
         """
         __tracebackhide__ = True
-        chain, calls, reached, seen = self._the_chain(), [], [None], []  # type: ignore[var-annotated]
-        await chain._loaded()
-        already = len(self._failures)
+        chain, already = self._the_chain(), len(self._failures)
+        calls: list[tuple[str, tuple[Any, ...]]] = []
+        reached: list[Event | None] = [None]
+        seen: list[object] = []
+        await chain.loaded()
+        contain_exits()
+        if not isinstance(e, Event):
+            e = event_of(chain.catalog, checked_payload(thaw(e)))
+        name = name_of(e)
 
-        async def answer(arrived: Any) -> object:
-            reached[0] = arrived
+        async def answer(arrived: Event) -> object:
+            if not top.dispatch.is_refused:
+                reached[0] = arrived
             given = core(arrived) if callable(core) else core
             given = await given if hasattr(given, "__await__") else given
             return _default_result(arrived) if given is None else given
 
-        async def stream(arrived: Any) -> AsyncIterator[object]:
+        async def stream(arrived: Event) -> AsyncIterator[object]:
             for chunk in chunks:
                 yield chunk
             yield Done(await answer(arrived))
 
-        streams = "chunk" in chain._catalog.event(e._pattern)
-        link, beneath = (StreamNext(), stream) if streams else (Next(), answer)
-        top = chain._top(link, e._pattern, e, beneath, origin, self._recorded(calls))
+        streams = "chunk" in chain.catalog.event(name)
+        top = chain.start(
+            Unchecked(name), e, stream if streams else answer, origin, self._recorded(calls)
+        )
+        top.dispatch.monitor, top.dispatch.check_rewrite = _WATCHDOG, check_rewrite
+        top.dispatch.check_result = check_classic_result
 
-        async def run() -> object:
+        async def run() -> Result:
             if not streams:
-                return await top(e)
-            opened = top(e)
+                return await top.call(None, top.e)
+            opened = top.stream(None, top.e)
             seen.extend([chunk async for chunk in opened])
-            return await opened.result
+            return await opened
 
         try:
             result = await self._advancing(asyncio.ensure_future(run()), advance)
@@ -137,59 +157,65 @@ class Hooks:
             accounts.append(account_of(chain, top, failures))
         if failures and not expect_failure:
             advice = "pass expect_failure=True if it should"
+            if isinstance(failures[0].error, Expired) and not advance:
+                advice += ", or advance=MS if it waits on api.clock"
             raise AssertionError(f"a hook failed ({advice}): {failures[0]}") from failures[0].error
         if expect_failure and not failures:
             raise AssertionError("expect_failure=True, but no hook failed")
-        parts = (top.trace, tuple(seen), tuple(calls), tuple(failures), accounts[-1])
+        if overflow := context_overflow(result):
+            warnings.warn(overflow, stacklevel=2)
+        parts = (top.trace(), tuple(seen), tuple(calls), tuple(failures), accounts[-1])
         return Outcome(result, reached[0], *parts)
 
     def read(self, source: Atom | Derived, /, plugin: str | None = None) -> Any:
         """The value that the hooks would read now; `plugin` is by default the last one loaded."""
-        from types import SimpleNamespace
-
-        from hooktypes.chain.running import begin
-
         chain, values = self._the_chain(), []
 
         async def get(ref: object) -> object:
-            return chain._own_calls()["state.get"](ref)
+            return chain.calls["state.get"](ref)
 
         async def fetch() -> None:
-            own = SimpleNamespace(name=plugin or chain._plugins[-1].name)
+            own = SimpleNamespace(name=plugin or chain.plugins[-1].name)
             values.append(
                 await read(SimpleNamespace(plugin=own, state=SimpleNamespace(get=get)), source)
             )
 
-        begin(fetch())
+        start_now(fetch())
         return values[0]
 
-    async def _advancing(self, task: asyncio.Future[object], ms: float) -> object:
+    async def _advancing(self, task: asyncio.Future[Result], ms: float) -> Result:
         while ms > 0 and not task.done():
             # Hooks get the turns of the loop that they need to reach their next wait.
             await asyncio.wait([task], timeout=0.005)
-            step = 0 if task.done() else min(ms, self.clock._until_next() or ms)
+            step = 0 if task.done() else min(ms, self.clock.ms_to_next_timer() or ms)
             self.clock.advance(step)
             ms -= step
         try:
-            return await asyncio.wait_for(task, _PATIENCE_SECONDS)
+            return await asyncio.wait_for(task, self._patience())
         except TimeoutError:
             if not task.cancelled():
                 raise
         raise AssertionError("the hooks are still waiting; pass advance=MS to move the clock")
 
+    def _patience(self) -> float:
+        """Seconds that a dispatch may wait on the real world before the test gives up."""
+        hooks = (hook for plugin in self._the_chain().plugins for hook in plugin.hooks)
+        own = (hook.budget_ms / 1000 for hook in hooks if hook.budget_ms)
+        return _PATIENCE_SECONDS + sum(own)
+
     def _recorded(
         self, calls: list[tuple[str, tuple[Any, ...]]]
     ) -> dict[str, Callable[..., object]]:
         chain = self._the_chain()
-        known = chain._catalog.entry("api")
-        served = {**chain._own_calls(), **self._stand_ins}
+        known = chain.catalog.entry("api")
+        served = {**chain.calls, **self._stand_ins}
 
         def recording(name: str) -> Callable[..., object]:
             def call(*arguments: object) -> object:
                 calls.append((name, arguments))
                 if name in served:
                     return served[name](*arguments)
-                if chain._catalog.entry(f"api/{name}")[0]["returns"] is not False:
+                if chain.catalog.entry(f"api/{name}")[0]["returns"] is not False:
                     raise LookupError(
                         f"api.{name} has no stand-in; call hooks.stand_in({name!r}, …)"
                     )
@@ -202,10 +228,9 @@ class Hooks:
 
 def _default_result(e: Event) -> object:
     """The plainest result that is no refusal, with the event's own values where it shares keys."""
-    from hooktypes.events.refusals import REFUSING_KEYS
-
-    catalog = e._catalog
-    options = branches(catalog.event(e._pattern)["result"], catalog.lookup)
+    info, data = info_of(e), data_of(e)
+    catalog = info.catalog
+    options = branches(catalog.event(info.pattern)["result"], catalog.lookup)
     odd = {*REFUSING_KEYS, "isError", "consumed", "unknown"}
     member = min(
         options, key=lambda o: (bool(odd & {*o.get("required", ())}), len(o.get("required", ())))
@@ -213,6 +238,6 @@ def _default_result(e: Event) -> object:
     result = sample(member, catalog.lookup)
     if not isinstance(result, dict):
         return result
-    if "result" in result and e._tag and catalog.tool_tag(e._pattern):
-        result["result"] = sample(catalog.entry(f"tool/{e._tag}")["output"], catalog.lookup)
-    return result | {key: e._data[key] for key in result if key in e._data}
+    if "result" in result and info.tag and catalog.tool_tag(info.pattern):
+        result["result"] = sample(catalog.entry(f"tool/{info.tag}")["output"], catalog.lookup)
+    return result | {key: data[key] for key in result if key in data}

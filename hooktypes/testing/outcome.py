@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from types import GenericAlias
 from typing import TYPE_CHECKING, Any
 
+from hooktypes.chain.clauses import why_missed
+from hooktypes.events.frozen import data_of
 from hooktypes.matching.errors import brief
-from hooktypes.matching.matcher import joined
 
 if TYPE_CHECKING:
     from hooktypes.chain.chain import Chain
-    from hooktypes.chain.facts import Failure, TraceEntry
-    from hooktypes.chain.link import Link
-    from hooktypes.chain.plan import Step
-    from hooktypes.chain.registration import Registration
-    from hooktypes.events.classes import Event
+    from hooktypes.chain.hook import Hook
+    from hooktypes.chain.values import Failure, TraceEntry
+    from hooktypes.chain.walk import Walk
 
 
 @dataclass(frozen=True, repr=False, slots=True, match_args=False)
@@ -36,40 +35,29 @@ class Outcome:
         return f"Outcome({self.result!r})"
 
 
-def account_of(chain: Chain, top: Link, failures: list[Failure]) -> str:
-    links = []
-    link = top._below
-    while link is not None:
-        links.append(link)
-        link = link._below
-    lines = [f"{top.event} {brief(top._received._data, 200)}", "trace:"]
-    for entry in top.trace:
-        what = entry.reason or ("" if entry.returned is None else brief(entry.returned._data, 200))
-        lines.append(
-            f"  {entry.index} {entry.plugin} ({entry.tier}) {entry.outcome} {what}".rstrip()
-        )
+def account_of(chain: Chain, top: Walk, failures: list[Failure]) -> str:
+    """The event, its trace, and why each hook did or did not match."""
+    lines = [f"{top.dispatch.plan.name} {brief(data_of(top.e), 200)}", "trace:"]
+    for entry in top.trace():
+        returned = "" if entry.returned is None else brief(data_of(entry.returned), 200)
+        who = f"{entry.index} {entry.plugin} ({entry.tier})"
+        lines.append(f"  {who} {entry.outcome} {entry.reason or returned}".rstrip())
     lines.append("hooks:")
-    for hook in (hook for plugin in chain._plugins for hook in plugin.hooks):
-        lines.append(f"  {hook._name} ({hook._place}): {_why(hook, top, links)}")
+    stops = list(top.stops())
+    for hook in (hook for plugin in chain.plugins for hook in plugin.hooks):
+        lines.append(f"  {hook.name} ({hook.place}): {_why(hook, top, stops)}")
     return "\n".join([*lines, *(f"failure: {failure}" for failure in failures)])
 
 
-def _why(hook: Registration, top: Link, links: list[Link]) -> str:
-    step = next((step for step in top._run.plan.steps if step.registration is hook), None)
+def _why(hook: Hook, top: Walk, stops: list[Walk]) -> str:
+    step = next((step for step in top.dispatch.plan.steps if step.hook is hook), None)
     if step is None:
-        heard = ", ".join(dict.fromkeys(clause.pattern.text for clause in hook._clauses))
-        return f"did not match: it hooks {heard}"
-    if any(link._step.registration is hook for link in links):
+        return f"did not match: {why_missed(hook.clauses, top.e)}"
+    if any(step is stop.step or step in stop.bypassed for stop in stops):
         return "matched"
-    # The event that got as far as this hook is the one that the next link beneath it received.
-    beneath = [
-        link for link in links if link._step.order > step.order or not link._step.registration
-    ]
-    e: Event = (beneath[0] if beneath else links[-1] if links else top)._received
-    if not beneath and _would_match(step, e):
+    # The event that got as far as this hook is the one that the next stop beneath it received.
+    beneath = [stop for stop in stops if stop.step is None or stop.step.order > step.order]
+    miss = why_missed(step.clauses, (beneath or stops[-1:] or [top])[0].e)
+    if miss is None:
         return "matched, but was not reached: a hook above it answered"
-    return f"did not match: {joined(tuple((c.owner, c.node) for c in step.clauses)).explain(e)}"
-
-
-def _would_match(step: Step, e: Event) -> bool:
-    return step.test is None or step.test(e)
+    return f"did not match: {miss}"

@@ -175,7 +175,6 @@ def test_input_within_the_limits_is_rewritten_whole(work):
         ("import os\nos._exit(0)\n", "hooks.py:2"),
         ("from hooktypes.events.pre_tool_use import Bsh\n", "Did you mean 'Bash'?"),
         (module("on(tool_call.Bash, lambda a, e, n: n(e))"), "cannot serve 'tool.call'"),
-        (module("on(Bash, lambda api, e, n: api.ui.toast('x'))"), "cannot serve api.ui.toast"),
     ],
 )
 def test_a_module_that_cannot_load_says_why(work, source, cause):

@@ -19,7 +19,7 @@ def answer(payload, hook, refuses=False):
         if refuses:
             registration.refuse_on_failure("broken")
 
-    return asyncio.run(ClassicHost(register, name="test").answer(payload))
+    return asyncio.run(ClassicHost(register, name="test").dispatch(payload)).wire
 
 
 @pytest.mark.parametrize("payload", rows("payloads"), ids=lambda row: row["hook_event_name"])
@@ -34,6 +34,7 @@ def test_a_recorded_payload_dispatches_and_fits(payload):
 @pytest.mark.parametrize("name", CLASSIC)
 def test_a_failed_guard_refuses_every_classic_event(name):
     found = answer(call(event=name.removeprefix("classic.")), lambda a, e, n: 1 / 0, refuses=True)
+    assert "ZeroDivisionError" in found.pop("systemMessage")
     refusals = {
         "classic.PreToolUse": {"permissionDecision": "deny", "permissionDecisionReason": "broken"},
         "classic.PermissionRequest": {"decision": {"behavior": "deny", "message": "broken"}},

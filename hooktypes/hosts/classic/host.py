@@ -3,30 +3,30 @@
 from __future__ import annotations
 
 import os
-from _contextvars import ContextVar
+from time import monotonic
 
 from hooktypes.chain.chain import Chain
-from hooktypes.hosts.classic.wire import answer_of, event_of
+from hooktypes.events.classes import name_of
+from hooktypes.events.frozen import data_of
+from hooktypes.hosts.classic.support import unserved_events
+from hooktypes.hosts.classic.wire import event_of
 from hooktypes.loading import LoadError, load
-from hooktypes.matching.pattern import Pattern
 from hooktypes.matching.values import Unchecked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterator, Mapping
+    from collections.abc import Callable, Collection, Mapping
     from typing import Any
 
     from hooktypes.chain.budgets import Budgets
-    from hooktypes.chain.facts import Failure
-    from hooktypes.events.classes import Event
-    from hooktypes.loading import Loaded, Source
+    from hooktypes.chain.hook import Hook
+    from hooktypes.chain.link import Calls, Monitor
+    from hooktypes.chain.values import Failure
+    from hooktypes.loading import Source
+    from hooktypes.state.memory import MemoryState
+    from hooktypes.state.sqlite import SqliteState
 
-SERVED_CALLS = (
-    *("ui.log", "session.id", "session.cwd"),
-    *("clock.now", "clock.sleep", "state.get", "state.set"),
-)
-_AS_A_MOD = "`hooktypes build` makes a mod, which can"
-_failures: ContextVar[list[Failure]] = ContextVar("failures")
+    Payload = dict[str, Any]
 
 
 def say(text: object, options: object = None) -> None:
@@ -37,13 +37,42 @@ def say(text: object, options: object = None) -> None:
         return
 
 
-def _note_failure(failure: Failure) -> None:
-    say(f"hooktypes: {failure}")
-    _failures.get([]).append(failure)
+class Answer:
+    """What one payload came to. `wire` is the JSON for the engine, and `hooks` those that ran."""
+
+    def __init__(self) -> None:
+        self.wire: dict[str, Any] = {}
+        self.hooks: list[Hook] = []
+        self.failures: list[Failure] = []
+        self.tracebacks: list[str] = []
+        self._started = monotonic()
+
+    def tell_user(self, text: object) -> None:
+        """Adds a line that the engine shows. It shows stderr only beside an error."""
+        lines = (self.wire.get("systemMessage"), f"hooktypes: {text}")
+        self.wire["systemMessage"] = "\n".join(filter(None, lines))
+
+    def log(self, path: str, payload: Payload, was_sent: bool = True) -> None:
+        """Appends the event to a log. One that cannot be written changes no verdict."""
+        from hooktypes.event_log import append
+
+        if problem := append(
+            path,
+            payload=payload,
+            hooks=[f"{hook.place} {hook.name}" for hook in self.hooks],
+            answer=self.wire if was_sent else None,
+            duration_ms=(monotonic() - self._started) * 1000,
+            tracebacks=self.tracebacks,
+        ):
+            say(f"hooktypes: {problem}")
 
 
 class ClassicHost:
     """`name` and `unserved` say which host this is, and which classic events it never gets."""
+
+    monitor: Monitor | None = None
+    # Where `api.ui.log` and the reports of failures go.
+    write_line: Callable[..., None] = staticmethod(say)
 
     def __init__(
         self,
@@ -55,42 +84,60 @@ class ClassicHost:
         options: Mapping[str, object] | None = None,
         budgets: Budgets | None = None,
     ) -> None:
-        def chain() -> Chain:
-            return Chain(budgets=budgets, on_failure=_note_failure)
+        self.loaded = load(
+            source, plugin=plugin, options=options, chain=lambda: Chain(budgets=budgets)
+        )
+        self.chain = self.loaded.chain
+        for problem in unserved_events(self.loaded.plugin.hooks, name, unserved):
+            raise LoadError(problem.cause, place=problem.place, fix=problem.fix)
 
-        self.loaded = load(source, plugin=plugin, options=options, chain=chain)
-        for problem in unservable(self.loaded, name, unserved):
-            raise LoadError(problem)
-
-    def store(self, session: str) -> Any:
+    def store(self, session: str) -> MemoryState | SqliteState:
+        """Where a session's atoms are kept."""
         from hooktypes.state.sqlite import SqliteState, state_file
 
         return SqliteState(state_file(), session)
 
-    async def answer(self, payload: dict[str, Any]) -> dict[str, Any]:
-        """The wire answer to a payload that `checked_payload` has passed."""
-        chain = self.loaded.chain
-        e = event_of(chain._catalog, payload)
-        reached: list[Event | None] = [None]
-        failures: list[Failure] = []
-        _failures.set(failures)
+    def may_match(self, payload: Payload, background: bool = False) -> bool:
+        """A quick look. False means that no hook would run."""
+        e = event_of(self.chain.catalog, payload)
+        steps = self.chain.plan(Unchecked(name_of(e))).route(e)
+        try:
+            return any(step.matches(e, 0) for step in steps if _runs_in(background, step.hook))
+        except Exception:  # The dispatch will take the time to find out, or report the error.
+            return True
 
-        def core(seen: Event) -> dict[str, object]:
-            reached[0] = seen
-            return {}
+    async def dispatch(self, payload: Payload, background: bool = False) -> Answer:
+        """Runs the background hooks, or all others, on a payload that `checked_payload` passed."""
+        from hooktypes.events.delivery import check_classic_result, check_rewrite
+        from hooktypes.hosts.classic.answers import answer_of
 
-        name = e._pattern if e._pattern in chain._catalog.event_names else Unchecked(e._pattern)
-        result = await chain.dispatch(name, e, core=core, api=self._calls(payload))
-        answer = answer_of(e, result._data, reached[0])
-        # The engine shows stderr only beside an error, and a skipped guard must not go unseen.
-        if skipped := [each for each in failures if each.stage == "catch" or not each.has_handler]:
-            answer["systemMessage"] = "\n".join(f"hooktypes: {each}" for each in skipped)
+        answer = Answer()
+
+        def report(failure: Failure) -> None:
+            self.write_line(f"hooktypes: {failure}\n{failure.traceback}".rstrip())
+            answer.failures.append(failure)
+            answer.tracebacks.append(failure.traceback or str(failure))
+
+        await self.chain.loaded()
+        e = event_of(self.chain.catalog, payload)
+        top = self.chain.start(Unchecked(name_of(e)), e, api=self._calls(payload))
+        dispatch = top.dispatch
+        dispatch.report, dispatch.monitor = report, self.monitor
+        dispatch.check_result, dispatch.check_rewrite = check_classic_result, check_rewrite
+        dispatch.includes = lambda hook: _runs_in(background, hook)
+        result = await top.call(None, e)
+        stops = list(top.stops())
+        # A rewrite counts even if a hook beneath it answered, and so it never reached the core.
+        answer.wire = answer_of(e, data_of(result), stops[-1].e)
+        answer.hooks = [stop.link.hook for stop in stops if stop.link]
+        for failure in answer.failures:
+            answer.tell_user(failure)
         return answer
 
-    def _calls(self, payload: dict[str, Any]) -> dict[str, Callable[..., object]]:
+    def _calls(self, payload: Payload) -> Calls:
         session = str(payload.get("session_id", ""))
         return {
-            "ui.log": say,
+            "ui.log": self.write_line,
             "session.id": lambda: session,
             "session.cwd": lambda: payload.get("cwd"),
             "state.get": lambda *given: self.store(session).get(*given),
@@ -98,32 +145,5 @@ class ClassicHost:
         }
 
 
-def unservable(loaded: Loaded, host: str, unserved: Collection[str] = ()) -> Iterator[str]:
-    """Each event and `api` call of a module that a classic host cannot serve, with its place."""
-    for hook in loaded.plugin.hooks:
-        for clause in hook._clauses:
-            text = clause.pattern.text
-            names = [text] if type(clause.pattern) is Pattern else clause.names()
-            if not any(name.startswith("classic.") and name not in unserved for name in names):
-                yield f"{hook._place}: {host} cannot serve {text!r}; {_AS_A_MOD}"
-    others = [name for name in loaded.chain._catalog.entry("api") if name not in SERVED_CALLS]
-    files = {hook._place.rpartition(":")[0] for hook in loaded.plugin.hooks}
-    if loaded.code is None or _mentions_any(files, others):
-        from hooktypes.analysis.usage import api_calls
-
-        for call, place in api_calls(loaded.plugin.hooks).items():
-            if call in others:
-                yield f"{place}: {host} cannot serve api.{call}; {_AS_A_MOD}"
-
-
-def _mentions_any(files: set[str], calls: list[str]) -> bool:
-    """A quick look at the text, which spares most modules the reading of their bytecode."""
-    for path in files:
-        try:
-            with open(path, "rb") as file:
-                text = b"".join(file.read().split())
-        except OSError:
-            return True
-        if any(b"." + call.encode() in text for call in calls):
-            return True
-    return False
+def _runs_in(background: bool, hook: Hook) -> bool:
+    return background == (hook.form == "background")

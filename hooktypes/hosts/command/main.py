@@ -7,55 +7,108 @@ import json
 import os
 import sys
 
-from hooktypes.chain.running import run_to_end
-from hooktypes.hosts.classic.host import ClassicHost, say
+from hooktypes.hosts.classic.host import Answer, ClassicHost, say
 from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, parse_payload
-from hooktypes.hosts.command.supervisor import fork_worker
-from hooktypes.hosts.command.watchdog import ANSWERED, EXITING, ProcessEnded, Watch, end_process
+from hooktypes.hosts.command.import_watch import ImportWatch
+from hooktypes.hosts.exits import end_process, refuse_os_exit
 from hooktypes.loading import LoadError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
+
+    from hooktypes.chain.link import Link
+    from hooktypes.hosts.classic.host import Payload
+    from hooktypes.hosts.command.supervisor import Supervisor
 
 NAME = "hooktypes run"
 
 
-def run(path: str, **settings: Any) -> int:
+class _LazySupervisor:
+    """A monitor that forks only when it must. Most events run no function, and need no fork."""
+
+    started: Supervisor | None = None
+
+    def start(self) -> Supervisor:
+        if self.started is None:
+            from hooktypes.hosts.command.supervisor import Supervisor
+
+            self.started = Supervisor()
+        return self.started
+
+    def enter(self, link: Link, /) -> None:
+        self.start().enter(link)
+
+    def leave(self, link: Link, /) -> None:
+        self.start().leave(link)
+
+    def call(self, function: Callable[..., object], /, *arguments: object) -> object:
+        return function(*arguments)
+
+    def finish(self, status: int, is_tidy: bool = False) -> int:
+        if self.started is not None:
+            self.started.finish(status, is_tidy)
+        return status
+
+
+def run(path: str, *, background: bool = False, log: str | None = None, **settings: Any) -> int:
     """Gives the exit status, if it returns at all. `settings` go to ClassicHost."""
     # The real stdout moves to a descriptor that children do not inherit.
     stdout = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    watch, descriptors = Watch(), _open_descriptors()
+    answer, supervisor, descriptors = Answer(), _LazySupervisor(), _open_descriptors()
+    log = log and os.path.abspath(log)
     try:
         payload = parse_payload(_read_stdin())
-        host = ClassicHost(path, name=NAME, **settings)
-        watch.guard(host.loaded.plugin)
-        # The collector would otherwise visit, and so copy, every page that the worker shares.
-        gc.freeze()
-        gc.enable()
-        fork_worker(watch)
-    except (PayloadError, LoadError, ProcessEnded) as error:
+    except PayloadError as error:
         say(f"hooktypes: {error}")
         return 1
-    output = _encode(payload["hook_event_name"], run_to_end(host.answer(payload)))
-    if not watch.is_in_worker():
-        end_process(0)
-    with open(stdout, "wb") as file:
-        file.write(output)
-    # Tearing the interpreter down takes a tenth of the run, and matters only if the hooks left
-    # a file open, a thread running or an exit handler.
-    is_tidy = descriptors and descriptors == _open_descriptors() + 1 - (watch.notes is not None)
-    if is_tidy and not {"atexit", "threading"} & sys.modules.keys():
-        if not sys.stderr.closed:
-            sys.stderr.flush()
-        os.closerange(1, 3)
-        watch.note(EXITING)
-        end_process(0)
-    watch.note(ANSWERED)
-    gc.unfreeze()
-    return 0
+    refuse_os_exit()
+    # A fork loses threads, and on macOS many system libraries do not survive one. So it comes
+    # before the module can start a thread, and there before the module is loaded at all.
+    ImportWatch("os" if sys.platform == "darwin" else "threading", supervisor.start)
+    try:
+        host = ClassicHost(path, name=NAME, **settings)
+    except LoadError as error:
+        say(f"hooktypes: {error}")
+        if log:
+            import traceback
+
+            answer.tracebacks.append("".join(traceback.format_exception(error)))
+            answer.log(log, payload, was_sent=False)
+        return supervisor.finish(1)
+    if host.may_match(payload, background):
+        host.monitor = supervisor
+        answer = _dispatch(host, payload, background)
+    with open(stdout, "wb", closefd=False) as file:
+        file.write(_encode(payload["hook_event_name"], answer.wire))
+    if log:
+        answer.log(log, payload)
+    # Tearing the interpreter down takes a large part of the run, and matters only if the hooks
+    # left a file open, a thread running or an exit handler.
+    notes = supervisor.started is not None
+    is_tidy = descriptors and descriptors + notes == _open_descriptors()
+    os.close(stdout)
+    if not is_tidy or {"atexit", "threading"} & sys.modules.keys():
+        gc.unfreeze()
+        return supervisor.finish(0)
+    if not sys.stderr.closed:
+        sys.stderr.flush()
+    os.closerange(1, 3)
+    end_process(supervisor.finish(0, is_tidy=True))
+
+
+def _dispatch(host: ClassicHost, payload: Payload, background: bool) -> Answer:
+    from hooktypes.hosts.command.lazy_loop import run_to_end
+
+    warnings: list[str] = []
+    answer = run_to_end(host.dispatch(payload, background), warnings.append)
+    for warning in warnings:
+        say(f"hooktypes: {warning}")
+        answer.tell_user(warning)
+    return answer
 
 
 def _open_descriptors() -> int:
@@ -66,11 +119,7 @@ def _open_descriptors() -> int:
 
 
 def _read_stdin() -> bytes:
-    parts, size = [], 0
-    while size <= MAX_BYTES and (part := os.read(0, 1 << 16 if size < 1 << 16 else 1 << 22)):
-        parts.append(part)
-        size += len(part)
-    return b"".join(parts)
+    return sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
 
 
 def _encode(event: str, answer: dict[str, Any]) -> bytes:

@@ -1,71 +1,121 @@
-"""Keeps a command hook's process answering, however a hook blocks or ends it.
+"""Keeps a command hook answering, however a hook blocks its process or ends it.
 
-The hooks run in a forked worker, which keeps the parent told of the hook that is running and of
-when that must be over. If the worker dies, or its alarm cannot interrupt it, the parent forks
-another in which that hook fails at once.
+The process forks. The child runs the hooks, and writes notes to a pipe that say which function is
+running and when that must be over. If the child dies or overstays, the parent forks again from the
+same point. In the new child that function fails at once, so that its catch handler decides.
 """
 
 from __future__ import annotations
 
-import _thread
+import gc
 import os
+import signal
+from select import select
 from time import monotonic
 
-from hooktypes.chain.budgets import Expired
-from hooktypes.hosts.command.watchdog import (
-    ANSWERED,
-    EXITING,
-    NO_HOOK,
-    ProcessEnded,
-    Watch,
-    end_process,
-)
+from hooktypes.chain.budgets import INFINITY, Expired
+from hooktypes.hosts.classic.host import say
+from hooktypes.hosts.exits import Exited, end_process, refuse_os_exit
+from hooktypes.hosts.watchdog import Watchdog
 
-_LOOK_IN_SECONDS = 0.05
-_SIGKILL = 9
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hooktypes.chain.link import Link
+
+# A note is one line: the number of the running function, or one of these, and then a deadline.
+# EXITING is ANSWERED with nothing left to clean up.
+NO_HOOK, GAVE_UP, ANSWERED, EXITING = -1, -2, -3, -4
+_EXIT_STATUS = {GAVE_UP: 1, ANSWERED: 0, EXITING: 0}
+_GRACE_SECONDS = 1.0
+_POLL_SECONDS = 0.05
 
 
-def fork_worker(watch: Watch) -> None:
-    """Returns in the worker. The parent exits with 0 once that has answered, or raises."""
-    # A fork would lose the threads that the module started as it loaded.
-    if not hasattr(os, "fork") or _thread._count():
-        return
-    while True:
-        notes, writing = os.pipe()
-        worker = os.fork()
-        if not worker:
-            os.close(notes)
-            watch.notes, watch.pid = writing, os.getpid()
-            return
-        os.close(writing)
-        number, failure = _wait_for(worker, notes)
-        os.close(notes)
-        if number in (ANSWERED, EXITING):
+class Supervisor(Watchdog):
+    """The child's monitor. Making one forks, and only the child returns."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # For each function that took an earlier child with it, the error that stands for it.
+        self._crashed_hooks: dict[int, BaseException] = {}
+        # The collector would otherwise visit, and so copy, every page that the child shares.
+        gc.freeze()
+        gc.enable()
+        self._notes = self._fork() if hasattr(os, "fork") else None
+        self._pid = os.getpid()
+        refuse_os_exit()
+
+    def _fork(self) -> int:
+        while True:
+            reading, writing = os.pipe()
+            child = os.fork()
+            os.close(writing if child else reading)
+            if not child:
+                return writing
+            number, error = _wait_for(child, reading)
+            os.close(reading)
+            if number in _EXIT_STATUS:
+                end_process(_EXIT_STATUS[number])
+            if number == NO_HOOK or number in self._crashed_hooks:
+                say(f"hooktypes: no answer was given: {error}")
+                end_process(1)
+            self._crashed_hooks[number] = error
+
+    def enter(self, link: Link, /) -> None:
+        if _number_of(link) in self._crashed_hooks:
+            raise self._crashed_hooks[_number_of(link)]
+        super().enter(link)
+        self._note_running()
+
+    def leave(self, link: Link, /) -> None:
+        super().leave(link)
+        self._note_running()
+
+    def look(self) -> None:
+        super().look()
+        self._note_running()
+
+    def _note_running(self) -> None:
+        link = next((link for link in reversed(self.watched) if link.outcome is None), None)
+        if link is None:
+            self._note(NO_HOOK, INFINITY)
+        else:
+            self._note(_number_of(link), link.watch.remaining() + _GRACE_SECONDS)
+
+    def finish(self, status: int, is_tidy: bool) -> None:
+        """Tells the parent the exit status. It gives an untidy child a moment to clean up."""
+        self._note(GAVE_UP if status else EXITING if is_tidy else ANSWERED, _GRACE_SECONDS)
+
+    def _note(self, number: int, seconds: float) -> None:
+        if os.getpid() != self._pid:  # A hook has forked, and its own child came back here.
             end_process(0)
-        if number == NO_HOOK or number in watch.casualties:
-            raise failure
-        watch.casualties[number] = failure
+        if self._notes is not None:
+            try:
+                os.write(self._notes, b"%d %f\n" % (number, monotonic() + seconds))
+            except BrokenPipeError:  # The parent was killed, so nobody waits for an answer.
+                end_process(1)
 
 
-def _wait_for(worker: int, notes: int) -> tuple[int, BaseException]:
-    """The worker's last note, and how the worker ended."""
-    from select import select
+def _number_of(link: Link) -> int:
+    return 2 * link.hook.plugin.hooks.index(link.hook) + (link.failure is not None)
 
-    number, deadline, pid, status = NO_HOOK, float("inf"), 0, 0
+
+def _wait_for(child: int, notes: int) -> tuple[int, BaseException]:
+    """The child's last note, and how the child ended."""
+    number, deadline, pid, status = NO_HOOK, INFINITY, 0, 0
     while number != EXITING:
-        # Not the pipe's end alone: a process that a hook forked may hold it open.
-        lines = select([notes], [], [], _LOOK_IN_SECONDS)[0] and os.read(notes, 1 << 20)
+        # The pipe's end is not enough: a process that a hook forked may hold it open.
+        lines = select([notes], [], [], _POLL_SECONDS)[0] and os.read(notes, 1 << 20)
         if lines:
             number, deadline = int(lines.split()[-2]), float(lines.split()[-1])
         elif pid:
             break
-        # Even while notes come: a hook that swallows its interruption sends one at each alarm.
+        # Notes may still be coming: a hook that swallows its interruption sends one at each alarm.
         if not pid and monotonic() > deadline:
-            os.kill(worker, _SIGKILL)
-            os.waitpid(worker, 0)
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
             return number, Expired()
         if not lines:
-            pid, status = os.waitpid(worker, os.WNOHANG)
+            pid, status = os.waitpid(child, os.WNOHANG)
     code = os.waitstatus_to_exitcode(status)
     how = f"signal {-code}" if code < 0 else f"exit status {code}"
-    return number, ProcessEnded(f"the process ended with {how}")
+    return number, Exited(f"the process ended with {how}")

@@ -17,7 +17,7 @@ from hooktypes.hosts.mod.runtime.dispatch import Dispatch
 from hooktypes.loading import LoadError, load
 
 if TYPE_CHECKING:
-    from hooktypes.chain.facts import Failure
+    from hooktypes.chain.values import Failure
     from hooktypes.hosts.mod.runtime.channel import Message
 
 _PULSE_SECONDS = 5
@@ -48,7 +48,7 @@ class _Worker:
             self._channel.send(order["id"], error=str(error))
             return await asyncio.Event().wait()  # type: ignore[return-value]
         self._channel.send(order["id"])
-        budgets = self._chain._budgets
+        budgets = self._chain.budgets
         patience = min(max(budgets.hook_ms, budgets.catch_ms) / 1000 + 2 * _PULSE_SECONDS, 3600)
         while True:
             # Code that holds the interpreter would outlive a killed engine; this timer is in C.
@@ -65,7 +65,7 @@ class _Worker:
             return Chain(budgets=budgets, on_failure=_print_failure)
 
         loaded = load(os.path.join(self._root, record["module"]), options=options, chain=chain)
-        await loaded.chain._loaded()
+        await loaded.chain.loaded()
         self._chain, self._calls = loaded.chain, record["calls"]
         self._hooks = hooks_as_built(loaded.plugin, record)
 

@@ -1,4 +1,4 @@
-"""The plain data that `next` reports."""
+"""The plain data that `next` and a host are told."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -14,6 +14,8 @@ class Origin:
 
 @dataclass(frozen=True)
 class NextBudget:
+    """A hook's whole budget and what is left of it. With no bound they are 0 and infinity."""
+
     ms: float
     remaining_ms: float
 
@@ -29,7 +31,7 @@ class HookFailure:
 
 @dataclass(frozen=True)
 class TraceEntry:
-    """One settled link of a dispatch. `ms` is its own time."""
+    """One hook, or the core, that has answered a dispatch. `ms` is its own time."""
 
     index: int
     plugin: str
@@ -54,7 +56,7 @@ class Failure:
     stage: str
     cause: str
     error: BaseException | None
-    has_handler: bool
+    traceback: str = ""
 
     def __str__(self) -> str:
         who = f"the catch handler of {self.hook}" if self.stage == "catch" else f"hook {self.hook}"

@@ -1,0 +1,106 @@
+"""The hooks of one event, indexed so that a dispatch visits only those that may match."""
+
+from __future__ import annotations
+
+from time import monotonic
+
+from hooktypes.chain.hook import TIERS
+from hooktypes.events.classes import class_for, event_class, info_of
+from hooktypes.events.frozen import data_of, view_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hooktypes.catalog import Catalog
+    from hooktypes.chain.clauses import Clause
+    from hooktypes.chain.hook import Hook, Plugin
+    from hooktypes.events.classes import Event
+    from hooktypes.schemas.schema import Schema
+
+# Tags come from outside, so only so many are remembered.
+_REMEMBERED_TAGS = 4096
+
+
+class Step:
+    """One hook on one event. `order` is its place among all the hooks of that event."""
+
+    def __init__(self, hook: Hook, clauses: list[Clause], order: int) -> None:
+        self.hook, self.clauses, self.order = hook, clauses, order
+
+    def matches(self, e: Event, seconds: float) -> bool:
+        """Raises TimeoutError if a regex needs more than `seconds`."""
+        deadline = monotonic() + seconds
+        return any(clause.holds(e, max(deadline - monotonic(), 0)) for clause in self.clauses)
+
+
+class Plan:
+    """What every dispatch of one event needs, worked out once."""
+
+    def __init__(self, catalog: Catalog, plugins: Iterable[Plugin], name: str) -> None:
+        self.catalog, self.name = catalog, name
+        self.event_class = event_class(catalog, name)
+        self._tag_key = info_of(self.event_class).tag_key or ""
+        # The schema of a chunk, or False if the event does not stream.
+        self.chunk: Schema = catalog.event(name).get("chunk", False)
+        self.steps: list[Step] = []
+        for plugin in sorted(plugins, key=lambda plugin: TIERS.index(plugin.tier)):
+            for hook in plugin.hooks:
+                if clauses := [each for each in hook.clauses if each.pattern.selects(name)]:
+                    self.steps.append(Step(hook, clauses, len(self.steps)))
+        self._key, self._pinned, self._unpinned = _index(self.steps)
+        self._routes: dict[str, list[Step]] = {}
+        self._classes: dict[str, type[Event]] = {}
+
+    def route(self, e: Event) -> list[Step]:
+        """The steps that may match an event, in order."""
+        value = data_of(e).get(self._key)
+        if type(value) is not str:
+            return self.steps
+        if value not in self._pinned:
+            return self._unpinned
+        if value not in self._routes:
+            steps = self._pinned[value] + self._unpinned
+            self._routes[value] = sorted(steps, key=lambda step: step.order)
+        return self._routes[value]
+
+    def event_from(self, data: dict[str, object]) -> Event:
+        tag = data.get(self._tag_key)
+        if type(tag) is not str:
+            return view_of(self.event_class, data)
+        found = self._classes.get(tag) or class_for(self.event_class, data)
+        if len(self._classes) < _REMEMBERED_TAGS:
+            self._classes[tag] = found
+        return view_of(found, data)
+
+
+def _index(steps: list[Step]) -> tuple[str, dict[str, list[Step]], list[Step]]:
+    """The key whose strings split the steps best, the steps under each, and all the others."""
+    best: tuple[str, dict[str, list[Step]], list[Step]] = ("", {}, steps)
+    worst_case = len(steps)
+    keys = (key for step in steps for clause in step.clauses for key in clause.node.fields)
+    for key in dict.fromkeys(keys):
+        pinned: dict[str, list[Step]] = {}
+        others = []
+        for step in steps:
+            texts = [clause.node.pinned_texts(key) for clause in step.clauses]
+            if None in texts:
+                others.append(step)
+                continue
+            for text in {text for some in texts for text in some or ()}:
+                pinned.setdefault(text, []).append(step)
+        longest = len(others) + max(map(len, pinned.values()), default=0)
+        if pinned and (longest < worst_case or not best[1]):
+            best, worst_case = (key, pinned, others), longest
+    return best
+
+
+def skipped_tiers(own: str, target: str) -> tuple[str, ...]:
+    """The tiers that `next.to(e, target)` passes over, from a hook of the tier `own`."""
+    if own not in ("prepend", "append"):
+        raise PermissionError(f"only prepend and append hooks may skip tiers; this is {own}")
+    lower = TIERS[TIERS.index(own) + 1 :]
+    if target not in lower:
+        raise ValueError(f"next.to from {own} takes one of {', '.join(lower)}; got {target!r}")
+    # Naming `user` is how a prepend hook passes its own peers.
+    return ("prepend",) if target == "user" else lower[: lower.index(target)]

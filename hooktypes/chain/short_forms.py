@@ -1,0 +1,54 @@
+"""Runs the short forms, which only give their own answer and never call `next` themselves."""
+
+from __future__ import annotations
+
+from hooktypes.chain.answers import checked, salvaged
+from hooktypes.chain.api import Api
+from hooktypes.events.frozen import data_of
+from hooktypes.events.merging import merged
+from hooktypes.events.refusals import only_decides, verdict_of
+from hooktypes.events.returned import ResultError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Awaitable, Callable
+
+    from hooktypes.chain.link import Link
+    from hooktypes.events.classes import Event
+    from hooktypes.events.results import Result
+
+    Beneath = Callable[[Event], Awaitable[Result]]
+
+
+async def run_short_form(link: Link, next: Beneath) -> Result:
+    answer = await _own_answer(link)
+    if answer is None:
+        return await next(link.e)
+    own = checked(link, answer)
+    if link.hook.form == "background" and verdict_of(data_of(own)):
+        raise TypeError("a background hook cannot decide, since nothing waits for it; use .guard")
+    return await merged_with_beneath(link, own, next)
+
+
+async def _own_answer(link: Link) -> object:
+    function, monitor = link.hook.run, link.dispatch.monitor
+    if function is None:
+        return link.hook.rule_answer(link.dispatch.plan.name)
+    arguments = (Api(link), link.e) if link.hook.takes_api else (link.e,)
+    answer = monitor.call(function, *arguments) if monitor else function(*arguments)
+    while hasattr(type(answer), "__await__"):
+        answer = await answer  # type: ignore[misc]
+    return answer
+
+
+async def merged_with_beneath(link: Link, own: Result, next: Beneath) -> Result:
+    """Lets the hooks beneath answer too, unless that would set off an action that is refused."""
+    if verdict_of(data_of(own)) == "deny":
+        if not only_decides(link.dispatch.plan.name):
+            return own
+        link.dispatch.is_refused = True
+    beneath = await next(link.e)
+    try:
+        return merged(link.e, own, beneath)
+    except ResultError as error:
+        return salvaged(link, error)

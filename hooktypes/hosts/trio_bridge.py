@@ -1,0 +1,39 @@
+"""Lets a program on trio use the hosts, whose hooks run on asyncio."""
+
+import asyncio
+import sys
+import threading
+from collections.abc import Coroutine
+from functools import cache
+from typing import TypeVar
+
+_T = TypeVar("_T")
+
+
+def is_under_trio() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return "trio" in sys.modules
+    return False
+
+
+async def on_asyncio(work: Coroutine[object, None, _T]) -> _T:
+    """Awaits `work`. Under trio it runs on an asyncio loop in another thread."""
+    if not is_under_trio():
+        return await work
+    future = asyncio.run_coroutine_threadsafe(work, _side_loop())
+    try:
+        result: _T = await sys.modules["trio"].to_thread.run_sync(
+            future.result, abandon_on_cancel=True
+        )
+    finally:
+        future.cancel()
+    return result
+
+
+@cache
+def _side_loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="hooktypes", daemon=True).start()
+    return loop
