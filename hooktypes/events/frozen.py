@@ -30,7 +30,7 @@ class Frozen(JsonView):
         return freeze(self._data[key])
 
     def __getattr__(self, name: str) -> Any:
-        if name == "_data" or name.startswith("__"):
+        if name in ("_data", "_layout") or name.startswith("__"):
             raise AttributeError(name)
         # Remembered on the instance, where the next read finds it without coming here.
         value = self.__dict__[name] = self._attribute(name)
@@ -95,6 +95,7 @@ def view_of(cls: type[View], data: JsonObject) -> View:
 
 
 def freeze(value: Any) -> Any:
+    """A read-only view of plain JSON."""
     if isinstance(value, dict):
         return view_of(Frozen, value)
     return tuple(map(freeze, value)) if isinstance(value, list) else value
@@ -112,7 +113,8 @@ def thaw(value: Any, copy: bool = False) -> Any:
         return {key: thaw(value[key], copy) for key in value}
     if isinstance(value, Unchecked):
         return thaw(value.value, copy)
-    if isinstance(value, float) and value - value == 0:
+    # NaN fails this comparison too.
+    if isinstance(value, float) and abs(value) < float("inf"):
         return value
     from hooktypes.matching.errors import brief
 

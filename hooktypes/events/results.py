@@ -129,9 +129,10 @@ class _Common(Result):
         changes = {**changes, **fields}
         whole = {**_without_old_verdict(self._data, changes), **changes}
         data = {key: thaw(value) for key, value in whole.items() if value is not None}
-        cls: Any = next((c for c in (Deny, Block, Ask, Allow) if c._has_shape(data)), type(self))
-        copy: Self = view_of(cls, data)
-        return copy
+        copy = view_of(type(self), data)
+        cls: Any = next((c for c in (Deny, Block, Ask, Allow) if isinstance(copy, c)), type(self))
+        same_or_new_verdict: Self = view_of(cls, data)
+        return same_or_new_verdict
 
 
 class Deny(_Common):

@@ -101,6 +101,9 @@ def refusal_in(e: Event, value: object) -> Result | None:
         }
     except TypeError:
         return None
+    if isinstance(value, Result):
+        # `Deny(problems)` means a refusal, whatever the type of its reason.
+        own |= {key: str(own[key]) for key in (*REFUSING_KEYS, "ask") if key in own}
     verdict, reason = verdict_of(own), reason_of(own)
     if reason is None and verdict in own:
         return None

@@ -48,7 +48,11 @@ def shape_fault(e: Event, part: Part, name: str, value: object) -> str | None:
     schema = info.catalog.entry(f"tool/{info.tag}")[part]
     if part == "output" and isinstance(value, dict):
         schema = structured_output(e) or schema
-    return _fault(schema, value, tool_value(e, part), info.catalog.lookup, (name,))
+    original = tool_value(e, part)
+    if part == "input" and info.tag_key == "tool":
+        # An input made from the flat event also has `tool` and so on, which do no harm.
+        original = data_of(e) | tool_arguments(e)
+    return _fault(schema, value, original, info.catalog.lookup, (name,))
 
 
 def _fault(

@@ -148,3 +148,26 @@ def test_a_context_over_the_cap_reaches_the_model_only_in_part(run):
     assert "z" * MAX_CONTEXT in seen
     assert "q" * 100 in seen
     assert "q" * MAX_CONTEXT not in seen
+
+
+def test_a_mod_delivers_what_it_can_and_reports_the_rest(work):
+    body = """
+        on(Bash.where(command="echo a"))(lambda *_: Deny("no", systemMessage="hi"))
+
+        @on(classic.PermissionRequest)
+        def decide(api, e, next):
+            if e.tool_input.command == "touch b":
+                return Block("blocked")
+            return Allow(updatedInput={"command": "echo replaced"})
+
+        @on(post_tool_use.Bash.where(tool_input={"command": "echo secret"}))
+        def redact(api, e, next):
+            return next(e.with_(tool_response=e.tool_response.with_(stdout="***")))
+    """
+    work.write("hooks.py", module(body))
+    work.hooktypes("build", "hooks.py", "--out", "built")
+    steps = [bash(text) for text in ("echo a", "touch b", "touch c", "echo secret")]
+    flags = ("--plugin-dir", "built", "--permission-mode", "default")
+    session = work.run(steps, *flags, "--output-format", "stream-json", "--verbose", allowed=None)
+    assert [result["text"] for result in session.results] == ["no", "blocked", "replaced", "***"]
+    assert "a mod cannot send systemMessage on PreToolUse" in session.stdout

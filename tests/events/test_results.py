@@ -118,6 +118,11 @@ def test_a_replacement_may_repeat_what_the_engine_sent():
     assert hook_result(e, {"updatedToolOutput": redacted})["updatedToolOutput"] == redacted
 
 
+def test_an_input_may_be_made_from_the_event():
+    e = event(Bash, command="ls")
+    assert hook_result(e, Allow(updatedInput=e.with_(command="pwd"))).updatedInput.command == "pwd"
+
+
 def test_a_tool_with_no_schema_takes_any_replacement():
     assert hook_result(event(Mcp), Allow(updatedInput={"any": 1})).updatedInput == {"any": 1}
 
@@ -129,6 +134,7 @@ def test_a_tool_with_no_schema_takes_any_replacement():
         (Bash, Deny("no", additionalContext="not a list"), {"deny": "no"}),
         (Bash, {"allow": True, "deny": "no"}, {"deny": "no"}),
         (Bash, Ask("?", updatedInput={}), {"ask": "?"}),
+        (Bash, Deny(["no"]), {"deny": "['no']"}),
         (Stop, Block("no", typo=1), {"block": "no"}),
         (permission_request.Bash, Deny("no", updatedInput={"command": "ls"}), DENIED),
         (tool_call.Bash, Deny("no", systemMessage="hi"), {"deny": "no"}),

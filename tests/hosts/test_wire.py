@@ -5,10 +5,10 @@ import asyncio
 import jsonschema
 import pytest
 
-from hooktypes import Allow, Ask, Block, Narrowed, Pattern, to_wire
+from hooktypes import Allow, Ask, Block, Deny, Narrowed, Pattern, to_wire
 from hooktypes.hosts.classic.host import ClassicHost
 from tests.conformance import rows
-from tests.workspace import call
+from tests.workspace import call, denial
 
 CLASSIC = sorted(Pattern.parse("classic.*").selected)
 
@@ -69,3 +69,28 @@ def test_a_failed_guard_refuses_every_classic_event(name):
 def test_a_result_on_the_wire(event, result, top, own):
     specific = {"hookSpecificOutput": {"hookEventName": event, **own}} if own else {}
     assert answer(call(event=event), lambda api, e, next: result) == top | specific
+
+
+def test_a_denial_over_an_allow_is_sent():
+    def register(on):
+        @on("classic.PreToolUse")
+        async def outer(api, e, next):
+            return (await next(e)).with_(deny="no")
+
+        on("classic.PreToolUse", {"tool": "Bash"}, lambda *_: Allow())
+
+    sent = asyncio.run(ClassicHost(register, name="test").dispatch(call(command="ls"))).wire
+    assert (denial(sent), sent.get("systemMessage")) == ("no", None)
+
+
+def test_a_slip_beside_a_denial_is_reported_and_the_denial_is_sent():
+    sent = answer(call(command="ls"), lambda *_: Deny("no", sytemMessage="hi"))
+    assert denial(sent) == "no"
+    assert "Did you mean 'systemMessage'" in sent["systemMessage"]
+
+
+def test_a_rewrite_that_cannot_be_sent_is_reported():
+    payload = {**call(event="UserPromptSubmit"), "prompt": "a key"}
+    sent = answer(payload, lambda api, e, next: next(e.with_(prompt="[redacted]")))
+    assert "cannot take a changed 'prompt'" in sent.pop("systemMessage")
+    assert sent == {}
