@@ -114,22 +114,24 @@ class Walk:
         replay = Replay(self)
         await replay.wait_for_beneath()
         self.outcome = "caught"
+        answer = None
         if link.hook.catch is not None:
             handler = link.for_handler(failure, self.below is not None, replay)
             try:
-                if (answer := await invoke(handler)) is not None:
-                    return answer
+                answer = await invoke(handler)
             except HookFailed:
                 pass
             finally:
                 handler.settle()
-        refusal = refusal_on_failure(link, failure, self.below is not None)
-        if refusal is None:
+        if answer is None:
+            answer = refusal_on_failure(link, failure, self.below is not None)
+        if answer is None:
             self.skip_hook(link)
             return await replay.call(link.above, self.e)
-        if link.hook.form == "chain":
-            return refusal
-        return await merged_with_beneath(link, refusal, lambda e: replay.call(link.above, e))
+        # A short form skips nobody, even when it has failed.
+        if link.hook.form == "chain" or self.below is not None:
+            return answer
+        return await merged_with_beneath(link, answer, lambda e: replay.call(link.above, e))
 
     def skip_hook(self, link: Link) -> None:
         """Notes that the event goes on without a hook that has failed."""

@@ -225,3 +225,38 @@ def test_heavy_modules_stay_off_the_path(work):
     assert "hooktypes.chain.link" in loaded
     heavy = {"typing", "dataclasses", "asyncio", "argparse", "inspect", "beartype", "sqlite3"}
     assert not heavy & loaded
+
+
+def test_a_rewrite_holds_when_a_hook_beneath_answers(work):
+    body = """
+    on(Bash, lambda api, e, next: next(e.with_(command="safe")))
+    on(Bash, lambda api, e, next: Allow())
+    """
+    own = work.answer(module(body), FORCE)["hookSpecificOutput"]
+    assert (own["permissionDecision"], own["updatedInput"]) == ("allow", {"command": "safe"})
+
+
+def test_background_hooks_run_only_when_asked_for_and_then_alone(work):
+    body = """
+    on(Bash).deny("no")
+    on(Bash).background(lambda e: Bash.Result(systemMessage="done"))
+    """
+    assert "systemMessage" not in work.answer(module(body), FORCE)
+    assert work.answer(module(body), FORCE, "--background") == {"systemMessage": "done"}
+
+
+def test_the_log_has_a_line_for_each_event(work):
+    source = module("on(Bash).guard(lambda e: 1 / 0)")
+    answers = [work.answer(source, each, "--log", "log") for each in (FORCE, call("Read"))]
+    work.write("hooks.py", "import missing")
+    work.hooktypes("run", "hooks.py", "--log=log", stdin=FORCE, status=1)
+    failed, unmatched, broken = map(json.loads, (work.project / "log").read_text().splitlines())
+    assert [line["answer"] for line in (failed, unmatched, broken)] == [*answers, None]
+    assert (failed["payload"], len(failed["hooks"]), unmatched["hooks"]) == (FORCE, 1, [])
+    assert "ZeroDivisionError" in failed["tracebacks"][0]
+    assert "missing" in broken["tracebacks"][0]
+
+
+def test_a_log_that_cannot_be_written_changes_no_verdict(work):
+    source = module("on(Bash).deny('no')")
+    assert work.answer(source, FORCE, "--log", "hooks.py/log") == work.answer(source, FORCE)

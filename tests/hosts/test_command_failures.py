@@ -129,3 +129,48 @@ def test_a_waiting_hook_that_overruns_takes_no_other_with_it(work):
     """
     answer = work.answer(module(body, "seen = []"), call(command="ls"), "--budget-ms", 500)
     assert denial(answer) == "['above'] late"
+
+
+def test_a_module_that_starts_a_thread_cannot_be_replaced_by_another_program(work):
+    source = guarded("os.execv('/bin/true', ['true'])")
+    source += "threading.Thread(target=stubborn, daemon=True).start()\n"
+    assert denial(work.answer(source, call(command="ls"))) == "throw"
+
+
+def test_a_thread_that_the_module_started_is_alive_for_its_hooks(work):
+    top = "import threading\nworker = threading.Thread(target=time.sleep, args=[60], daemon=True)"
+    source = (
+        module("on(Bash).guard(lambda e: Deny(str(worker.is_alive())))", top) + "worker.start()"
+    )
+    assert denial(work.answer(source, call(command="ls"))) == "True"
+
+
+def test_a_handler_that_answers_nothing_hides_no_failure(work):
+    source = module("on(Bash, lambda api, e, next: 1 / 0).catch(lambda api, e, next: None)")
+    work.write("hooks.py", source)
+    done = work.hooktypes("run", "hooks.py", stdin=call(command="ls"))
+    assert "ZeroDivisionError" in done.stdout
+    assert "Traceback (most recent call last)" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("work_left", "words"),
+    [
+        ("asyncio.sleep(60)", "hooks.py:12: this task was dropped"),
+        ("fails()", "hooks.py:8: a task"),
+    ],
+)
+def test_a_task_that_a_hook_leaves_is_reported(work, work_left, words):
+    top = "import asyncio\n\nasync def fails():\n    1 / 0"
+    body = f"""
+    @on(Bash).observe
+    async def starts(e):
+        asyncio.create_task({work_left})
+        await asyncio.sleep(0.01)
+    """
+    assert words in work.answer(module(body, top), call(command="ls"))["systemMessage"]
+
+
+def test_a_call_that_only_a_mod_serves_fails_its_guard(work):
+    source = module("on(Bash).guard(lambda api, e: api.ui.toast('x'))")
+    assert "cannot serve api.ui.toast" in denial(work.answer(source, call(command="ls")))

@@ -73,3 +73,9 @@ def test_the_older_shape_is_translated_with_one_warning():
     assert denial(tool) == "no"
     assert stop == {"decision": "block", "reason": "no"}
     assert len(caught) == 1
+
+
+def test_no_answer_is_a_failure_where_failures_block():
+    with pytest.raises(CallbackError, match="returned None"):
+        run(lambda *_: None, on_failure="block")
+    assert run(lambda *_: {}, on_failure="block") == {}

@@ -1,0 +1,162 @@
+"""What `serve` and the SDK share: many dispatches in one process, and files that outlive it."""
+
+import asyncio
+import json
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import trio
+
+from hooktypes import Atom, Deny, update
+from hooktypes.events.pre_tool_use import Bash, Read
+from hooktypes.hosts import SdkRegistry, asgi_app, sdk_hooks
+from tests.hosts.test_http import post
+from tests.workspace import call, denial, module
+
+
+def callback_of(register, **settings):
+    [callback] = sdk_hooks(register, **settings)["PreToolUse"][0].hooks
+    return lambda payload: callback(payload, None, None)
+
+
+async def in_a_task(work):
+    async def task():
+        work()
+
+    await asyncio.create_task(task())
+
+
+@pytest.mark.parametrize(
+    "block", [lambda: time.sleep(60), lambda: in_a_task(lambda: time.sleep(60))]
+)
+def test_a_hook_that_blocks_the_loop_fails_alone(block):
+    async def waits(e):
+        await gate.wait()
+
+    def register(on):
+        on(Bash).with_budget(1000).guard(waits)
+        on(Read).with_budget(1500)(lambda api, e, next: block()).refuse_on_failure("blocked")
+
+    async def main():
+        answer = callback_of(register)
+        waiting = [asyncio.ensure_future(answer(call(command="ls"))) for _ in range(100)]
+        await asyncio.sleep(0)
+        blocked = await answer(call("Read", file_path="/a"))
+        gate.set()
+        return blocked, await asyncio.gather(*waiting)
+
+    gate = asyncio.Event()
+    blocked, others = asyncio.run(main())
+    assert (denial(blocked), others) == ("blocked", [{}] * 100)
+
+
+def test_a_sync_short_form_holds_nobody_up():
+    def register(on):
+        on(Read).guard(lambda e: Deny(str(released.wait(5))))
+        on(Bash).observe(lambda e: released.set())
+
+    async def main():
+        answer = callback_of(register)
+        return await asyncio.gather(answer(call("Read", file_path="/a")), answer(call(command="x")))
+
+    released = threading.Event()
+    assert denial(asyncio.run(main())[0]) == "True"
+
+
+def test_the_server_outlives_a_hook_that_ends_the_process(work):
+    work.write("hooks.py", module("on(Bash).guard(lambda e: os._exit(0))"))
+    with work.serving("hooks.py") as url:
+        for _ in range(2):
+            assert "os._exit" in denial(post(url, json.dumps(call(command="ls")))[1])
+
+
+async def waits_and_denies(e):
+    await asyncio.sleep(0.001)
+    return Deny("no")
+
+
+def test_under_trio():
+    def register(on):
+        on(Bash).guard(waits_and_denies)
+
+    async def over_asgi():
+        sent = []
+
+        async def receive():
+            return {"type": "http.request", "body": json.dumps(call()).encode()}
+
+        async def send(message):
+            sent.append(message)
+
+        await asgi_app(register)({"type": "http", "method": "POST", "headers": []}, receive, send)
+        return json.loads(sent[-1]["body"])
+
+    assert denial(trio.run(callback_of(register), call())) == "no"
+    assert denial(trio.run(SdkRegistry(sdk_hooks(register)).run, "hook_0", call())) == "no"
+    assert denial(trio.run(over_asgi)) == "no"
+
+
+def test_atoms_in_a_file_outlive_the_host(tmp_path):
+    count = Atom[int]("count", 0)
+
+    async def counts(api, e):
+        return Deny(str(await update(api, count, lambda n: n + 1)))
+
+    def restarted():
+        return callback_of(lambda on: on(Bash).guard(counts), state_file=tmp_path / "state")
+
+    assert [denial(asyncio.run(restarted()(call()))) for _ in range(3)] == ["1", "2", "3"]
+
+
+def test_two_servers_lose_no_count(work):
+    body = """
+    @on(Bash).guard
+    async def counts(api, e):
+        return Deny(str(await update(api, count, lambda n: n + 1)))
+    """
+    work.write("hooks.py", module(body, "count = Atom[int]('count', 0)"))
+    flags = ("hooks.py", "--state-file", "state.sqlite3")
+    with work.serving(*flags) as one, work.serving(*flags) as two, ThreadPoolExecutor(8) as pool:
+        answers = pool.map(lambda url: post(url, json.dumps(call()))[1], [one, two] * 20)
+        assert sorted(int(denial(answer)) for answer in answers) == list(range(1, 41))
+
+
+def test_nothing_waits_for_a_background_hook():
+    async def main():
+        gate, done = asyncio.Event(), asyncio.Event()
+
+        async def later(e):
+            await gate.wait()
+            done.set()
+
+        assert await callback_of(lambda on: on(Bash).background(later))(call()) == {}
+        gate.set()
+        await asyncio.wait_for(done.wait(), 30)
+
+    asyncio.run(main())
+
+
+def test_a_long_budget_sets_the_sdks_timeout():
+    hooks = sdk_hooks(lambda on: on("classic.Stop").with_budget(300_000).observe(print))
+    assert 300 < hooks["Stop"][0].timeout < 330
+
+
+def test_the_server_logs_each_event(work):
+    work.write("hooks.py", module("on(Bash).deny('no')"))
+    with work.serving("hooks.py", "--log", "events.jsonl") as url:
+        answers = [post(url, json.dumps(call(tool)))[1] for tool in ("Bash", "Read")]
+    lines = map(json.loads, (work.project / "events.jsonl").read_text().splitlines())
+    assert [line["answer"] for line in lines] == answers
+
+
+def test_a_server_refuses_an_entry_for_another_module(work):
+    work.write("guard.py", module("on(Bash).deny('no')"))
+    work.write("other/guard.py", module("on(Bash).allow()"))
+    work.hooktypes("install", "guard.py", "--http")
+    settings = json.loads((work.project / ".claude" / "settings.json").read_text())
+    headers = settings["hooks"]["PreToolUse"][0]["hooks"][0]["headers"]
+    for file, status in (("guard.py", 200), ("other/guard.py", 409)):
+        with work.serving(file) as url:
+            assert post(url, json.dumps(call()), **headers)[0] == status
