@@ -42,7 +42,6 @@ from hooktypes.analysis.values import (
 from hooktypes.analysis.values import UNKNOWN as UNKNOWN
 from hooktypes.analysis.walker import Walker
 from hooktypes.chain.hook import Hook
-from hooktypes.chain.registration import takes
 from hooktypes.events.results import Ask, Block, Deny
 from hooktypes.state.atoms import Atom, AtomMember, Derived
 
@@ -128,7 +127,7 @@ class _Scanner:
             return set()
         given: tuple[Values, ...] = ({API}, {self._e}, {self._next})
         if self.hook.form != "chain" and function is self.hook.function:
-            given = given[:2] if takes(function, 2) else given[1:2]
+            given = given[:2] if self.hook.takes_api else given[1:2]
         return self._calls.call({known(function)}, Arguments(given), self._start)
 
     def result(self) -> Scan:

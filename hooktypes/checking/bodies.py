@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from hooktypes.analysis.scan import UNKNOWN, Call, scan
 from hooktypes.chain.hook import TIERS, Hook
-from hooktypes.chain.steering import asked_clauses
+from hooktypes.chain.next import asked_clauses
 from hooktypes.checking import codes
 from hooktypes.checking.delivery import delivered, event_classes, listed, short_name
 from hooktypes.checking.places import finding

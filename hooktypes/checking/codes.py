@@ -42,7 +42,7 @@ OF_REFUSAL = {
     **dict.fromkeys(("bad-pattern", "unknown-event"), BAD_PATTERN),
     **dict.fromkeys(("impossible-key", "impossible-value", "never-matches"), NEVER_MATCHES),
     **dict.fromkeys(("empty-any-of", "not-an-object", "bad-value", "reserved-key"), BAD_MATCHER),
-    **dict.fromkeys(("too-deep", "too-many-values"), BAD_MATCHER),
+    **dict.fromkeys(("too-deep", "too-many-values", "bad-spec", "bad-type"), BAD_MATCHER),
     **dict.fromkeys(("bad-regex", "stateful-flag", "nested-quantifier"), BAD_MATCHER),
 }
 

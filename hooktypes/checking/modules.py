@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-import functools
 import os
-import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from hooktypes.analysis.atom_uses import AtomUse, atom_uses
 from hooktypes.analysis.source import author_of
-from hooktypes.chain.chain import Chain
 from hooktypes.chain.hook import Plugin
 from hooktypes.chain.registration import RegistrationError
 from hooktypes.checking import codes
 from hooktypes.checking.bodies import body_faults, class_test_faults
 from hooktypes.checking.guards import guard_faults
 from hooktypes.checking.isolation import NoAnswer, in_isolation
+from hooktypes.checking.lenient import LenientChain
 from hooktypes.checking.listing import ListedHook, listed_hook
-from hooktypes.checking.places import finding, from_text
+from hooktypes.checking.places import finding
 from hooktypes.checking.registrations import registration_faults
 from hooktypes.checking.results import result_faults
 from hooktypes.hosts import http
@@ -29,11 +26,10 @@ from hooktypes.hosts.classic.needs import Need, needs_of
 from hooktypes.hosts.classic.support import unservable
 from hooktypes.hosts.command import main as command
 from hooktypes.loading import LoadError
+from hooktypes.matching.errors import MatcherError, spell_path
 from hooktypes.requirements.providing import load_with_requirements
 from hooktypes.settings.findings import Finding
 from hooktypes.state.atoms import AtomTypeError
-
-_PLACED = re.compile(r"(.+?:\d+): (?:plugin [^:]*: )?(.*)", re.DOTALL)
 
 
 @dataclass
@@ -58,49 +54,20 @@ def report_on(file: Path, options: Mapping[str, object] | None = None) -> Module
         return ModuleReport(file, [finding(str(file), codes.NOT_LOADED, str(error), fix)])
 
 
-class _Inert:
-    """Stands for a registration that was refused, so that the module's others are still seen."""
-
-    def __call__(self, *_: object) -> _Inert:
-        return self
-
-    def __getattr__(self, name: str) -> _Inert:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self
-
-
-class _LenientChain(Chain):
-    def __init__(self, refusals: list[RegistrationError]) -> None:
-        super().__init__()
-        self._refusals = refusals
-
-    def load(self, register: Callable[..., object], **settings: Any) -> Chain:
-        @functools.wraps(register)
-        def leniently(on: Callable[..., object], *rest: object) -> object:
-            return register(functools.partial(self._attempt, on), *rest)
-
-        return super().load(leniently, **settings)
-
-    def _attempt(self, on: Callable[..., object], *arguments: object) -> object:
-        try:
-            return _Inert() if any(isinstance(a, _Inert) for a in arguments) else on(*arguments)
-        except RegistrationError as error:
-            self._refusals.append(error)
-            return _Inert()
-
-
 def _report(file: Path, options: Mapping[str, object] | None) -> ModuleReport:
     report, refusals = ModuleReport(file), list[RegistrationError]()
     try:
-        plugin = load_with_requirements(str(file), lambda: _LenientChain(refusals), options).plugin
+        plugin = load_with_requirements(str(file), lambda: LenientChain(refusals), options).plugin
     except LoadError as error:
-        report.findings = [_placed(file, each) for each in (*refusals, error)]
+        report.findings = [
+            *(_refused(each, str(file)) for each in refusals),
+            _not_loaded(file, error),
+        ]
         return report
     hooks, uses = plugin.hooks, atom_uses(plugin)
     report.findings = [
-        *(_placed(file, refusal) for refusal in refusals),
-        *_unapplied(file, plugin, bool(refusals)),
+        *(_refused(refusal, str(file)) for refusal in refusals),
+        *_unapplied(file, plugin, refusals),
         *(each for hook in hooks for each in registration_faults(hook)),
         *(each for hook in hooks for each in (*body_faults(hook), *result_faults(hook))),
         *class_test_faults(hooks),
@@ -130,20 +97,29 @@ def _users_files() -> set[Path]:
     }
 
 
-def _placed(file: Path, error: object, code: str = codes.NOT_LOADED) -> Finding:
-    cause = getattr(error, "__cause__", None) or error
-    if kind := getattr(cause, "kind", None):
-        code = codes.OF_REFUSAL.get(kind, codes.BAD_REGISTRATION)
-    found = _PLACED.fullmatch(str(error))
-    place, text = found.groups() if found else (str(file), str(error).removeprefix(f"{file}: "))
-    return from_text(place, code, text, "correct it")
+def _not_loaded(file: Path, error: LoadError) -> Finding:
+    if isinstance(error.__cause__, MatcherError):
+        return _refused(error.__cause__, error.place or str(file))
+    return finding(
+        error.place or str(file), codes.NOT_LOADED, error.cause, error.fix or "correct it"
+    )
 
 
-def _unapplied(file: Path, plugin: Plugin, has_refusals: bool) -> Iterator[Finding]:
-    for hooking in plugin.unapplied:
+def _refused(error: MatcherError, place: str) -> Finding:
+    """`place` is used where the error has none."""
+    code = codes.BAD_MATCHER
+    if isinstance(error, RegistrationError):
+        code, place = codes.BAD_REGISTRATION, error.file_and_line or place
+    cause = f"at {spell_path(error.path)}: {error.cause}" if error.path else error.cause
+    fix = (error.fix[:1].lower() + error.fix[1:]).rstrip(".") or "correct it"
+    return finding(place, codes.OF_REFUSAL.get(error.kind, code), cause.rstrip("."), fix)
+
+
+def _unapplied(file: Path, plugin: Plugin, refusals: list[RegistrationError]) -> Iterator[Finding]:
+    for place in set(plugin.unapplied) - {each.file_and_line for each in refusals}:
         fix = "put @ before it, or pass the hook to it"
-        yield finding(hooking._place, codes.NO_HOOK, "this call of on was given no hook", fix)
-    if not (plugin.hooks or plugin.unapplied or has_refusals):
+        yield finding(place, codes.NO_HOOK, "this call of on was given no hook", fix)
+    if not (plugin.hooks or plugin.unapplied or refusals):
         message, fix = "register adds no hook", "call on(pattern, hook) inside it"
         yield finding(str(file), codes.NO_HOOK, message, fix, "warning")
 
@@ -155,6 +131,5 @@ def _atom_faults(use: AtomUse) -> Iterator[Finding]:
     try:
         use.atom.check(use.atom.initial)
     except AtomTypeError as error:
-        yield from_text(
-            error.place, codes.BAD_ATOM, error.cause, "correct its type or its initial value"
-        )
+        fix = "correct its type or its initial value"
+        yield finding(error.place, codes.BAD_ATOM, error.cause, fix)

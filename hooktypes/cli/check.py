@@ -31,7 +31,14 @@ def _ignore(text: str) -> Ignore:
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="*", type=Path, metavar="PATH", help="default: the project's root")
+    add(
+        "paths",
+        nargs="*",
+        type=Path,
+        default=[],
+        metavar="PATH",
+        help="default: the project's root",
+    )
     add(
         "--all",
         action="store_true",

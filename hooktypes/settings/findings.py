@@ -18,7 +18,7 @@ class Finding:
 
     @property
     def text(self) -> str:
-        return f"{self.message}. Fix: {self.fix}."
+        return f"{self.message}. Fix: {self.fix}{'' if self.fix.endswith('?') else '.'}"
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.severity} {self.code}: {self.text}"

@@ -55,6 +55,9 @@ MISTAKES = [
     (f"on(Edit | Write, {PASS}).catch(only_edit)", "HT112", "Write"),
     ("on(Bash, lambda a, e, n: update(a, theirs, str))", "HT115", "other.seen"),
     ("undefined", "HT101", "NameError"),
+    ('on(Runs("")).deny("no")', "HT103", "Runs"),
+    ('on(classic.SessionStart).deny("no")', "HT105", ".observe"),
+    ("on(Edit | Write).guard(only_edit_call)", "HT112", "Write"),
     ("on(Edit)(on(Write, only_write))", "HT112", "Edit"),
     (
         "on(classic.PreToolUse, lambda a, e, n: isinstance(e, tool_call.Bash) or n(e))",
@@ -75,6 +78,7 @@ TOP = """
 theirs = Atom[str]("other.seen", "")
 def only_edit(api, e: "Edit", next):
     return next(e)
+def only_edit_call(e: Edit): ...
 def only_write(api, e: Write, next):
     return next(e)
 """
@@ -125,6 +129,11 @@ def test_valid_hooks_are_clean(work):
 def test_every_refused_registration_is_reported(work):
     work.write("hooks.py", module(f'on("tool.cal")({PASS}).catch({PASS})\non("tol.*", {PASS})'))
     assert [each["code"] for each in findings(work)] == ["HT102", "HT102"]
+    body = (
+        'on(classic.Stop).ask("?")\n@on(Bash).with_budget(5).guard\ndef wrong(): ...\non("tol.*")'
+    )
+    work.write("hooks.py", module(body))
+    assert [each["code"] for each in findings(work)] == ["HT105", "HT105", "HT102"]
 
 
 @pytest.mark.parametrize(
@@ -337,3 +346,38 @@ def test_the_usual_budget_against_the_engines_timeout(work, event, options, code
     work.write("hooks.py", module(f"on(classic.{event}, {PASS})"))
     work.write(".claude/settings.json", hooks(runs(**options), event=event))
     assert [each["code"] for each in findings(work, status=0)] == codes
+
+
+SHORT_FORMS = """
+on(Runs("git push -f")).deny("no force pushes")
+on(Touches(".env*") | Writes("LICENSE")).ask("sure?")
+on(RunsOnly("ls")).allow()
+on(Bash, lambda a, e, n: Allow())
+on(Write).guard(lambda e: Deny("no") if e.content else None)
+on(post_tool_use.Edit).observe(lambda api, e: api.ui.log(e.cwd))
+on(post_tool_use.Edit).with_budget(900_000).background(lambda e: None)
+on(classic.Stop).with_budget(900_000).guard(lambda e: Block("run the tests"))
+on(classic.SessionEnd).observe(lambda e: None)
+"""
+
+
+def test_the_short_forms_as_install_writes_them(work):
+    work.write("hooks.py", module(SHORT_FORMS))
+    work.hooktypes("install", "hooks.py")
+    out = work.hooktypes("check", "--strict").stdout
+    assert "deny('no force pushes') on classic.PreToolUse Runs('git push -f')" in out
+    assert "<lambda> guards classic.Stop" in out
+
+
+def test_a_background_hook_needs_an_entry_of_its_own(work):
+    work.write("hooks.py", module("on(classic.Stop).background(lambda e: Block('no'))"))
+    work.write(".claude/settings.json", hooks(runs(), event="Stop"))
+    assert [each["code"] for each in findings(work)] == ["HT123", "HT130"]
+
+
+def test_a_module_is_loaded_with_its_entrys_options(work):
+    source = module("on(options['event']).observe(print)").replace("(on)", "(on, options)")
+    work.write("hooks.py", source)
+    entry = command("""hooktypes run hooks.py --options '{"event": "classic.Stop"}'""")
+    work.write(".claude/settings.json", hooks(entry, event="Stop"))
+    assert findings(work, status=0) == []

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.settings.samples import command, hooks, output, says
-from tests.workspace import GUARD, call
+from tests.workspace import GUARD, call, module
 
 
 def explained(work, *arguments, **options):
@@ -65,3 +65,35 @@ def test_fields_of_other_events(work):
 def test_wrong_usage(work, arguments, named):
     work.write("broken.json", '{"hook_event_name": "Stop",')
     assert named in work.hooktypes("explain", *arguments, status=2).stderr
+
+
+RULES = """
+on(Runs("git push -f")).deny("no force pushes")
+on(Touches("/secrets/")).ask("sure?")
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "index", "matches", "named"),
+    [
+        ("make && sudo git push -fu origin", 0, True, "git push -fu origin"),
+        ("git commit -m 'git push -f'", 0, False, "git commit"),
+        ("cat ../secrets/key", 1, True, "secrets/key"),
+        ("cat secrets/key", 1, False, "secrets/key"),
+    ],
+)
+def test_the_command_or_path_that_matched(work, text, index, matches, named):
+    work.write("guard.py", module(RULES))
+    work.hooktypes("install", "guard.py")
+    work.project = work.write("src/app.py", "").parent
+    hook = explained(work, "--command", text)["handlers"][0]["hooks"][index]
+    assert hook["matches"] == matches
+    assert named in hook["found" if matches else "reason"]
+    assert hook["effect"] == (
+        ["refuses: no force pushes", "asks: sure?"][index] if matches else None
+    )
+
+
+def test_a_context_over_the_engines_cap(work):
+    work.write(".claude/settings.json", hooks(says(output(additionalContext="x" * 10_001))))
+    assert "10,000" in work.hooktypes("explain", "--command", "ls", "--run").stdout
