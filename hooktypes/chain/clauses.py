@@ -33,11 +33,7 @@ class Clause:
     with. They differ only in `{"plugin": "*"}`, which on a `ui` event means every plugin.
     """
 
-    node: nodes.Object
-    written: nodes.Object
-
     def __init__(self, pattern: Pattern, written: nodes.Object, owner: type[Event] | None) -> None:
-        written = nodes.from_tuple(written)
         self.pattern = pattern
         self.written = self.node = written
         self.owner = owner

@@ -105,9 +105,8 @@ def event_classes(operand: object) -> tuple[Any, ...]:
     return members if all(map(pattern_of, members)) else ()
 
 
-def joined(alternatives: Iterable[Any]) -> Matcher:
+def joined(alternatives: Iterable[Alternative]) -> Matcher:
     """The matcher that has these alternatives."""
-    alternatives = [Alternative(*one) if type(one) is tuple else one for one in alternatives]
     matcher = object.__new__(Matcher)
     put(matcher, "_alternatives", tuple(dict.fromkeys(alternatives)))
     return matcher

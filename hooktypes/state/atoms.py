@@ -129,7 +129,6 @@ class Derived:
 
     def __init__(self, sources: tuple[Source, ...], compute: Callable[..., Any]) -> None:
         self.sources, self.compute = sources, compute
-        self._sources = sources  # TEMPORARY
 
 
 Source = Atom | AtomMember | Derived

@@ -31,7 +31,3 @@ def _annotations(module: dict[str, Any]) -> dict[str, Hint]:
         # Another variable's annotation may name what is imported only for type checking.
         return annotationlib.call_annotate_function(annotate, annotationlib.Format.FORWARDREF)
     return dict(module.get("__annotations__", {}))
-
-
-def check_value(atom: Any, value: object) -> None:  # TEMPORARY
-    atom.check(value)

@@ -6,13 +6,12 @@ import json
 import os
 import sqlite3
 import time
-from contextlib import closing, contextmanager
 
 from hooktypes.state.refs import address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Callable, Mapping
 
     from hooktypes.matching.values import Json
 
@@ -48,16 +47,47 @@ class SqliteState:
     def __init__(self, path: str | os.PathLike[str], session: str) -> None:
         self._path, self._session = os.path.abspath(path), session
 
-    @contextmanager
-    def _transaction(self, writes: bool = True) -> Iterator[sqlite3.Connection]:
+    def get(self, ref: Mapping[str, str]) -> dict[str, Json]:
+        key = self._session, *address(ref)
+
+        def read(db: sqlite3.Connection) -> dict[str, Json]:
+            row = db.execute(_ONE, key).fetchone() if self._has_tables(db) else None
+            return {"value": json.loads(row[0]), "version": row[1]} if row else {"version": 0}
+
+        return self._transact("BEGIN", read)
+
+    def set(
+        self, ref: Mapping[str, str], value: object, options: Mapping[str, int] | None = None
+    ) -> dict[str, Json]:
+        key, text = (self._session, *address(ref)), json.dumps(value)
+
+        def write(db: sqlite3.Connection) -> dict[str, Json]:
+            for statement in () if self._has_tables(db) else _SCHEMA:
+                db.execute(statement)
+            version = (db.execute(_ONE, key).fetchone() or ("", 0))[1]
+            if (options or {}).get("ifVersion", version) != version:
+                return {"isSet": False, "version": version}
+            db.execute("REPLACE INTO atoms VALUES (?,?,?,?,?)", (*key, text, version + 1))
+            db.execute("REPLACE INTO sessions VALUES (?,?)", (self._session, time.time()))
+            _drop_old_sessions(db)
+            return {"isSet": True, "version": version + 1}
+
+        # The lock is taken before the version is read, so that no write can come between.
+        return self._transact("BEGIN IMMEDIATE", write)
+
+    def _transact(
+        self, begin: str, work: Callable[[sqlite3.Connection], dict[str, Json]]
+    ) -> dict[str, Json]:
         try:
             os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
             db = sqlite3.connect(self._path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
-            with closing(db):
-                # A writer takes the lock before it reads, so that no write can come between.
-                db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-                yield db
+            try:
+                db.execute(begin)
+                answer = work(db)
                 db.execute("COMMIT")
+                return answer
+            finally:
+                db.close()
         except (sqlite3.Error, OSError) as error:
             fix = "make it writable, or move it aside if it is damaged"
             raise RuntimeError(f"{self._path}: cannot use the state file: {error}; {fix}") from None
@@ -68,29 +98,8 @@ class SqliteState:
             raise RuntimeError(f"{self._path}: written in format {found}; upgrade hooktypes")
         return bool(found)
 
-    def get(self, ref: Mapping[str, str]) -> dict[str, Json]:
-        key = self._session, *address(ref)
-        with self._transaction(writes=False) as db:
-            row = db.execute(_ONE, key).fetchone() if self._has_tables(db) else None
-        return {"value": json.loads(row[0]), "version": row[1]} if row else {"version": 0}
 
-    def set(
-        self, ref: Mapping[str, str], value: object, options: Mapping[str, int] | None = None
-    ) -> dict[str, Json]:
-        key, now = (self._session, *address(ref)), time.time()
-        with self._transaction() as db:
-            for statement in () if self._has_tables(db) else _SCHEMA:
-                db.execute(statement)
-            version = (db.execute(_ONE, key).fetchone() or ("", 0))[1]
-            if (options or {}).get("ifVersion", version) != version:
-                return {"isSet": False, "version": version}
-            db.execute(
-                "REPLACE INTO atoms VALUES (?,?,?,?,?)", (*key, json.dumps(value), version + 1)
-            )
-            db.execute("REPLACE INTO sessions VALUES (?,?)", (self._session, now))
-            old = "FROM sessions WHERE written < ?"
-            db.execute(
-                f"DELETE FROM atoms WHERE session IN (SELECT session {old})", (now - KEPT_SECONDS,)
-            )
-            db.execute(f"DELETE {old}", (now - KEPT_SECONDS,))
-        return {"isSet": True, "version": version + 1}
+def _drop_old_sessions(db: sqlite3.Connection) -> None:
+    old, cutoff = "FROM sessions WHERE written < ?", [time.time() - KEPT_SECONDS]
+    db.execute(f"DELETE FROM atoms WHERE session IN (SELECT session {old})", cutoff)
+    db.execute(f"DELETE {old}", cutoff)

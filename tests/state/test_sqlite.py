@@ -65,11 +65,12 @@ def test_a_process_killed_in_mid_write_leaves_the_last_value(work, store, env):
     before = store.stat().st_size
     # A value this large spills into the file before the commit.
     writer = f"""
-import os, pathlib
+import os
 from hooktypes.state.sqlite import SqliteState
-with SqliteState(pathlib.Path({str(store)!r}), "s1")._transaction() as db:
+def write(db):
     db.execute("UPDATE atoms SET value = ?", ["9" * 20_000_000])
     os.kill(os.getpid(), {signal.SIGKILL.value})
+SqliteState({str(store)!r}, "s1")._transact("BEGIN IMMEDIATE", write)
 """
     assert subprocess.run([sys.executable, "-c", writer]).returncode == -signal.SIGKILL
     assert store.stat().st_size > before
