@@ -42,11 +42,13 @@ def append(
     answer: Mapping[str, object] | None,
     duration_ms: float,
     tracebacks: Iterable[str] = (),
+    background: bool = False,
 ) -> str | None:
     """Add one event to the log. Return None, or a message for the user if that failed.
 
     `hooks` names the hooks that matched. `answer` is the JSON that the engine was sent, or None
-    if the host failed before it had one. Nothing is raised.
+    if the host failed before it had one. `background` marks a run of the background hooks,
+    whose answer decides nothing. Nothing is raised.
     """
     try:
         record = {
@@ -58,6 +60,8 @@ def append(
             "tracebacks": list(tracebacks),
             "payload": payload,
         }
+        if background:
+            record["background"] = True
         _write(path, _line_of(record, payload))
     except Exception as error:  # No fault in logging may change a verdict.
         cause = getattr(error, "strerror", None) or error

@@ -8,6 +8,9 @@ from pathlib import Path
 from hooktypes.settings.model import CommandHandler, HttpHandler, Origin
 
 PLUGIN_VARIABLES = ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA")
+# The events whose handlers get CLAUDE_ENV_FILE.
+ENV_FILE_EVENTS = ("SessionStart", "Setup", "CwdChanged", "FileChanged")
+
 _VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
 
 _HEADER_VARIABLE = re.compile(r"\$(?:\{([A-Z_][A-Z0-9_]*)\}|([A-Z_][A-Z0-9_]*))")
@@ -16,7 +19,7 @@ _HEADER_VARIABLE = re.compile(r"\$(?:\{([A-Z_][A-Z0-9_]*)\}|([A-Z_][A-Z0-9_]*))"
 def folder_variables(origin: Origin, project: Path | None, home: Path) -> dict[str, str]:
     folders = {"CLAUDE_PROJECT_DIR": project, "CLAUDE_PLUGIN_ROOT": origin.root}
     if origin.kind == "plugin":
-        name = re.sub(r"[^\w-]", "-", f"{origin.name}@inline")
+        name = re.sub(r"[^\w-]", "-", f"{origin.name}@{origin.marketplace or 'inline'}")
         folders["CLAUDE_PLUGIN_DATA"] = home / ".claude" / "plugins" / "data" / name
     return {name: os.path.abspath(folder) for name, folder in folders.items() if folder}
 

@@ -86,7 +86,7 @@ CLEAN = [
     rule("FutureTool(x)"),
     rule("Read(/src/**)"),
     rule("Task", matcher="Agent"),
-    hooks(command("python3 $CLAUDE_PROJECT_DIR/plain.py --out no.py > no.log")),
+    hooks(command('python3 "$CLAUDE_PROJECT_DIR"/plain.py --out no.py > no.log')),
     hooks(command("[ -x ./no.sh ] && ./no.sh")),
     hooks(command("cd tools && ./no.sh")),
     hooks(command("python -c 'import a.py'")),
@@ -141,7 +141,7 @@ def test_user_settings_may_name_scripts_of_other_projects(load, home):
 
 def test_plugin_mistakes(tmp_path):
     write(tmp_path / "a.py", "")
-    good, relative = command("python ${CLAUDE_PLUGIN_ROOT}/a.py"), command("python a.py")
+    good, relative = command('python "${CLAUDE_PLUGIN_ROOT}"/a.py'), command("python a.py")
     write(tmp_path / "hooks/hooks.json", hooks(good, relative))
     write(tmp_path / "agents/a.md", "---\nhooks:\n  Stop: []\n---\n")
     assert [finding.code for finding in lint(load_plugin(tmp_path))] == ["HT206", "HT230"]

@@ -1,10 +1,10 @@
 """Finds the entries of a configuration that are silently dead. Nothing is ever run."""
 
 from hooktypes.settings.findings import Finding
+from hooktypes.settings.lint.commands import check_commands
 from hooktypes.settings.lint.handlers import check_disabled, check_duplicates, check_options
 from hooktypes.settings.lint.matchers import check_matcher
-from hooktypes.settings.lint.rules import check_rule, check_write_coverage
-from hooktypes.settings.lint.scripts import check_scripts
+from hooktypes.settings.lint.rules import check_retired_rules, check_rule, check_write_coverage
 from hooktypes.settings.model import Configuration
 
 
@@ -17,8 +17,9 @@ def lint(configuration: Configuration) -> list[Finding]:
     for handler in handlers:
         findings.update(check_rule(handler, configuration))
         findings.update(check_options(handler))
-        findings.update(check_scripts(handler, configuration))
+    findings.update(check_commands(configuration))
     findings.update(check_write_coverage(handlers))
+    findings.update(check_retired_rules(handlers))
     findings.update(check_duplicates(configuration))
     findings.update(check_disabled(configuration))
     return sorted(findings)

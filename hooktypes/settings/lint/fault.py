@@ -1,9 +1,12 @@
 """A finding that does not yet know where it is."""
 
+import json
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from hooktypes.settings.findings import Finding, Severity
+from hooktypes.settings.handler_code.runs import Run
 
 
 class Fault(NamedTuple):
@@ -14,3 +17,11 @@ class Fault(NamedTuple):
 
     def at(self, file: Path, line: int) -> Finding:
         return Finding(file, line, self.code, self.severity, self.message, self.fix)
+
+    def in_code(self, run: Run, line: int) -> Finding:
+        """Place it at a line of a handler's code. A fix for a JSON file is escaped to fit there."""
+        file, line = run.place(line)
+        if file.suffix != ".json":
+            return self.at(file, line)
+        fix = re.sub(r"`.*`", lambda code: json.dumps(code[0], ensure_ascii=False)[1:-1], self.fix)
+        return self._replace(fix=fix).at(file, line)

@@ -11,6 +11,8 @@ from hooktypes.settings.model import CommandHandler, Configuration, Handler, Htt
 from hooktypes.settings.switches import disabler_of
 from hooktypes.settings.variables import header_variables
 
+_SECONDS_IN_A_DAY = 86_400
+
 
 def check_options(handler: Handler) -> Iterator[Finding]:
     for key, fault in _faults(handler):
@@ -34,8 +36,25 @@ def _faults(handler: Handler) -> Iterator[tuple[str, Fault]]:
             yield "async", _ignored("an async handler cannot block", 'remove "async"')
         elif event in EVENTS_IGNORING_ON_FAILURE:
             yield "onFailure", _ignored(f'{event} ignores "onFailure"', "exit with 2 to block")
+    if handler.timeout and _looks_like_milliseconds(handler.timeout) and not is_installed(handler):
+        seconds = handler.timeout
+        message = (
+            f'"timeout" is in seconds, so a hung handler is waited for {seconds / 60:,.0f} minutes'
+        )
+        fix = f'write `"timeout": {seconds / 1000:g}`'
+        yield "timeout", Fault(codes.TIMEOUT_IN_MILLISECONDS, message, fix, "warning")
     if isinstance(handler, HttpHandler):
         yield from _http_faults(handler)
+
+
+def is_installed(handler: Handler) -> bool:
+    """Whether `hooktypes install` wrote this entry."""
+    return isinstance(handler.raw.get("hooktypes"), dict)
+
+
+def _looks_like_milliseconds(timeout: float) -> bool:
+    """People who mean seconds write whole minutes or hours, such as 1200 or 3600."""
+    return timeout > _SECONDS_IN_A_DAY or (timeout >= 1000 and timeout % 500 == 0)
 
 
 def _ignored(message: str, fix: str) -> Fault:

@@ -10,7 +10,7 @@ from hooktypes.matching.suggest import nearest
 from hooktypes.settings import codes
 from hooktypes.settings.findings import Finding, Severity
 from hooktypes.settings.lint.fault import Fault
-from hooktypes.settings.lint.tool_names import known_tools, mcp_server, misspelling
+from hooktypes.settings.lint.tool_names import known_tools, mcp_server, misspelling, only_retired
 from hooktypes.settings.matchers import MATCH_ALL, listed_names, matcher_field, matcher_fires
 from hooktypes.settings.model import Group
 
@@ -37,6 +37,9 @@ def _faults(event: str, matcher: str) -> list[Fault]:
     names = listed_names(event, matcher)
     if names == []:
         return [_dead(matcher, "it lists no names", 'write "*" to match everything')]
+    plain_names = names or re.sub(r"[$^()]|\?:|\.\*", "", matcher).split("|")
+    if field == "tool_name" and (retired := only_retired(plain_names)):
+        return [retired]
     parts = names or _alternatives(matcher)
     if names is None:
         rules = [_rule_fault(part) for part in parts] if field == "tool_name" else []

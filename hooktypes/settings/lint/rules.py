@@ -10,7 +10,7 @@ from hooktypes.settings.aliases import current_name
 from hooktypes.settings.events import TOOL_EVENTS
 from hooktypes.settings.findings import Finding
 from hooktypes.settings.lint.fault import Fault
-from hooktypes.settings.lint.tool_names import known_tools, mcp_server, misspelling
+from hooktypes.settings.lint.tool_names import known_tools, mcp_server, misspelling, only_retired
 from hooktypes.settings.matchers import listed_names, matcher_fires
 from hooktypes.settings.model import Configuration, Handler
 from hooktypes.settings.rules import PATH_ARGUMENTS, PATTERN_ARGUMENTS, parse_rule
@@ -37,6 +37,17 @@ def check_write_coverage(handlers: Sequence[Handler]) -> Iterator[Finding]:
             fix = f'add a handler with "if": "{(handler.rule or "").replace("Edit", "Write", 1)}"'
             fault = Fault(codes.EDIT_MISSES_WRITE, message, fix, "warning")
             yield fault.at(handler.file, handler.line_of("if"))
+
+
+def check_retired_rules(handlers: Sequence[Handler]) -> Iterator[Finding]:
+    """An `if` names one tool, so a handler is often repeated for a tool and its retired twin."""
+    by_command: dict[object, dict[Handler, str]] = {}
+    for handler in handlers:
+        tool = parse_rule(handler.rule or "").tool
+        by_command.setdefault((handler.event, handler.label), {})[handler] = tool
+    for tools in by_command.values():
+        if fault := only_retired(list(dict.fromkeys(tools.values()))):
+            yield from (fault.at(handler.file, handler.line_of("if")) for handler in tools)
 
 
 def _fault(handler: Handler, rule: str, configuration: Configuration) -> Fault | None:

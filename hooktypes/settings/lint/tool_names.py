@@ -1,6 +1,8 @@
 """Tool names that cannot be right. A name that is merely unknown may be newer than we are."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from hooktypes.catalog import current
 from hooktypes.matching.suggest import nearest
@@ -8,6 +10,30 @@ from hooktypes.settings import codes
 from hooktypes.settings.aliases import ALIASES
 from hooktypes.settings.lint.fault import Fault
 from hooktypes.settings.rules import PATTERN_ARGUMENTS
+
+
+class RetiredTool(NamedTuple):
+    successor: str
+    arguments: tuple[str, ...]
+
+
+# Tools that the engine once had. Unlike those in ALIASES, their names now match nothing.
+RETIRED_TOOLS = {
+    "MultiEdit": RetiredTool("Edit", ("file_path", "edits")),
+    "NotebookRead": RetiredTool("Read", ("notebook_path", "cell_id")),
+    "LS": RetiredTool("Bash", ("path", "ignore")),
+    "SlashCommand": RetiredTool("Skill", ("command",)),
+    "TodoRead": RetiredTool("TaskList", ()),
+}
+
+
+def only_retired(names: Sequence[str]) -> Fault | None:
+    """Beside a tool that exists, a retired one is harmless and serves older engines."""
+    if not names or not all(name in RETIRED_TOOLS for name in names):
+        return None
+    message = f"this never fires, because the engine no longer has {' or '.join(names)}"
+    successors = "|".join(dict.fromkeys(RETIRED_TOOLS[name].successor for name in names))
+    return Fault(codes.RETIRED_TOOL, message, f"write `{successors}`")
 
 
 def known_tools() -> list[str]:
@@ -28,13 +54,13 @@ def misspelling(name: str) -> Fault | None:
     if guess.casefold() == name.casefold():
         message = f'"{name}" never matches, because tool names are case-sensitive'
         return Fault(codes.MISSPELT_TOOL, message, f'write "{guess}"')
-    if len(name) > 2 and _one_slip_apart(name.casefold(), guess.casefold()):
+    if len(name) > 2 and one_slip_apart(name.casefold(), guess.casefold()):
         message = f'"{name}" is not a known tool, and is one slip away from "{guess}"'
         return Fault(codes.MISSPELT_TOOL, message, f'write "{guess}"', "warning")
     return None
 
 
-def _one_slip_apart(typed: str, meant: str) -> bool:
+def one_slip_apart(typed: str, meant: str) -> bool:
     """One letter added, dropped or changed, or two neighbours swapped."""
     while typed and meant and typed[0] == meant[0]:
         typed, meant = typed[1:], meant[1:]

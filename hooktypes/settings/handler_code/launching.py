@@ -1,0 +1,98 @@
+"""Which files, or which inline code, a command line starts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from hooktypes.shell.programs import program_name
+from hooktypes.shell.wrappers import launches
+
+Language = Literal["shell", "python"]
+
+_LANGUAGES: dict[str, Language] = {r"(ba|z|da|k)?sh": "shell", r"python[\d.]*|py|uv": "python"}
+_LAUNCHER = re.compile(
+    r"python[\d.]*|(ba|z|da)?sh|node|bun|deno|tsx|npx|ruby|perl|php|uvx?|poetry|pipx"
+    r"|env|exec|run|hooktypes"
+)
+_SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php")
+_HARMLESS_OPTIONS = ("-u", "-B", "-I", "-S", "-x", "-q", "--quiet", "--script", "--no-project")
+_PYTHON_FLAGS = re.compile(r"-[uBISEOPsq3]+")
+# Wrappers that leave a command its files and variables, as `docker run` or `ssh` do not.
+_LOCAL_WRAPPERS = (
+    *("env", "exec", "command", "timeout", "gtimeout", "nice", "nohup", "time", "xargs"),
+    *("uv", "poetry", "pipenv", "pdm"),
+)
+
+
+class Launch(NamedTuple):
+    """Code that a command runs: a file, inline `code`, or else what it reads from stdin."""
+
+    language: Language | None  # None where the file's first line decides.
+    file: str | None
+    code: str | None
+    argument_count: int
+
+
+def language_of(program: str) -> Language | None:
+    name = program_name(program)
+    return next((kind for names, kind in _LANGUAGES.items() if re.fullmatch(names, name)), None)
+
+
+def without_wrappers(argv: Sequence[str]) -> Sequence[str]:
+    """The command inside `timeout 5 env A=1 uv run …`, if it runs in the same folder."""
+    while program_name(argv[0]) in _LOCAL_WRAPPERS:
+        inner = next(iter(launches(argv)), None)
+        if not inner or inner.script or inner.folder or not 0 < len(inner.argv) < len(argv):
+            break
+        argv = inner.argv
+    return argv
+
+
+def launch_of(argv: Sequence[str]) -> Launch | None:
+    """The shell or Python code that `argv` may run."""
+    program, *rest = inner = without_wrappers(argv)
+    language = language_of(program)
+    if language == "shell":
+        for shell in launches(inner):
+            file = None if shell.script_file == "-" else shell.script_file
+            return Launch(language, file, shell.script, len(shell.argv[1:]))
+    elif language == "python":
+        while rest and _PYTHON_FLAGS.fullmatch(rest[0]):
+            del rest[0]
+        match rest:
+            case ["-c", code, *arguments]:
+                return Launch(language, None, code, len(arguments))
+            case [] | ["-", *_]:
+                return Launch(language, None, None, len(rest[1:]))
+            case [file, *arguments] if not file.startswith("-"):
+                return Launch(language, file, None, len(arguments))
+    elif _is_run_as_python(argv, inner):
+        return Launch("python", program, None, len(rest))
+    elif "/" in program:
+        return Launch(None, program, None, len(rest))
+    return None
+
+
+def _is_run_as_python(argv: Sequence[str], inner: Sequence[str]) -> bool:
+    """`uv run hook.py` starts Python itself, so the file need not be executable."""
+    return inner[0].endswith(".py") and "run" in argv[: -len(inner)]
+
+
+def needed_files(argv: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """The files that `argv` needs in order to start, and whether each is executed directly."""
+    if "/" in argv[0]:
+        yield argv[0], True
+    if (inner := without_wrappers(argv)) is not argv:
+        yield from [(inner[0], False)] if _is_run_as_python(argv, inner) else needed_files(inner)
+        return
+    if not _LAUNCHER.fullmatch(program_name(argv[0])):
+        return
+    for word, following in zip(argv[1:], [*argv[2:], ""], strict=False):
+        if word.endswith(_SCRIPT_SUFFIXES) and not word.startswith("-"):
+            yield word, False
+            return
+        is_passed_over = word in _HARMLESS_OPTIONS or (word, following) == ("-m", "hooktypes")
+        if not is_passed_over and not _LAUNCHER.fullmatch(word):
+            if word.startswith(("/", "./", "$", ".claude/")):
+                yield word, False
+            return

@@ -1,0 +1,83 @@
+"""Reads the code of each command handler, and applies the rules about code to it."""
+
+import os
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from hooktypes.catalog import current
+from hooktypes.settings.findings import Finding
+from hooktypes.settings.handler_code.runs import CodeReader, Run
+from hooktypes.settings.lint.answers import check_answers
+from hooktypes.settings.lint.fields import check_fields
+from hooktypes.settings.lint.handlers import is_installed
+from hooktypes.settings.lint.inputs import check_arguments, check_variables
+from hooktypes.settings.lint.payloads import Audience, Payload, audience_of
+from hooktypes.settings.lint.refusals import check_refusals
+from hooktypes.settings.lint.scripts import check_encoding, check_quoting, check_start
+from hooktypes.settings.model import CommandHandler, Configuration, Handler
+from hooktypes.settings.variables import folder_variables
+
+
+def check_commands(configuration: Configuration) -> Iterator[Finding]:
+    reader, env = CodeReader(), configuration.env
+    runs: list[Run] = []
+    for handler in configuration.handlers:
+        if isinstance(handler, CommandHandler) and handler.shell == "bash":
+            attempts = []
+            for project in _possible_projects(handler, configuration):
+                found = reader.runs(handler, _folders(handler, project, configuration), project)
+                attempts.append((list(check_start(found[0], project, configuration.home)), found))
+            findings, found = min(
+                attempts, key=lambda each: sum(f.severity == "error" for f in each[0])
+            )
+            yield from findings
+            # `install` wrote this command and its launcher, and `check` reads the module itself.
+            if not is_installed(handler):
+                runs += found
+    # Many handlers may show the same fault in one script, each in its own words.
+    distinct = {
+        (each.file, each.line, each.code, each.fix): each for each in _check_code(runs, env)
+    }
+    yield from distinct.values()
+
+
+def _check_code(runs: list[Run], env: dict[str, str]) -> Iterator[Finding]:
+    @cache
+    def payload_of(audience: Audience) -> Payload:
+        return Payload(audience, current())
+
+    by_code: dict[object, list[Run]] = {}
+    for run in runs:
+        by_code.setdefault((run.code, run.script or run.handler), []).append(run)
+        payload = payload_of(audience_of(run.handler, current()))
+        yield from check_variables(run, payload, env)
+        yield from check_arguments(run, payload)
+        yield from check_refusals(run)
+        yield from check_quoting(run)
+        yield from check_encoding(run)
+    for same_code in by_code.values():
+        yield from check_fields(same_code, payload_of)
+        yield from check_answers(same_code)
+
+
+def _possible_projects(handler: Handler, configuration: Configuration) -> list[Path | None]:
+    """None stands for a file that serves every project, whose relative paths cannot be judged."""
+    origin = handler.origin
+    shared = handler.file.absolute().is_relative_to(configuration.home.absolute() / ".claude")
+    if origin.plugin or origin.kind in ("user", "managed") or (shared and origin.kind != "flag"):
+        return [None]
+    if configuration.project:
+        return [configuration.project.absolute()]
+    return [Path.cwd(), handler.file.absolute().parent]
+
+
+def _folders(
+    handler: Handler, project: Path | None, configuration: Configuration
+) -> dict[str, str]:
+    folders = folder_variables(handler.origin, project, configuration.home)
+    # A plugin fills this folder while it runs, so what is in it now says nothing.
+    folders.pop("CLAUDE_PLUGIN_DATA", None)
+    if isinstance(handler, CommandHandler) and handler.args is None:
+        folders["HOME"] = os.path.abspath(configuration.home)
+    return folders

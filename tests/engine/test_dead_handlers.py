@@ -1,0 +1,101 @@
+"""Each handler that `lint` calls dead fails in the real engine, and its mended twin works."""
+
+from hooktypes.settings.lint import lint
+from hooktypes.settings.lint.tool_names import RETIRED_TOOLS
+from hooktypes.settings.loading import load_project
+from tests.engine.model import bash
+from tests.settings.samples import command, hooks, output, says
+from tests.workspace import Workspace
+
+REFUSE = "{ echo because >&2; exit 2; }"
+ROOT = '"$CLAUDE_PROJECT_DIR"'
+SCRIPTS = {
+    "refuse.sh": f"#!/bin/sh\n{REFUSE}\n",
+    "windows.sh": f"#!/bin/sh\r\n{REFUSE}\r\n",
+    "argument.sh": f'#!/bin/sh\ncase "$1" in *touch*) {REFUSE};; esac\n',
+}
+DENIAL = output("deny", "because")
+
+
+def reads(key):
+    code = f"import json, sys; print(json.load(sys.stdin)['tool_input'].get('{key}'))"
+    return command(f'python3 -c "{code}" | grep -q touch && {REFUSE}; exit 0')
+
+
+# Each is meant to refuse a call of `touch` and to give "because" as the reason.
+DEAD = {
+    "HT301": command(f'echo "$CLAUDE_TOOL_INPUT$TOOL_INPUT" | grep -q touch && {REFUSE}; exit 0'),
+    "HT302": command(f"{ROOT}/argument.sh"),
+    "HT303": reads("cmd"),
+    "HT310": command("echo 'Blocked, because' >&2; exit 1"),
+    "HT311": command("echo because; exit 2"),
+    "HT312": command(f"sleep 1; {REFUSE}", **{"async": True}),
+    "HT320": says({"decision": "deny", "reason": "because"}),
+    "HT321": says(output("deny", "because", event="PostToolUse")),
+    "HT322": says({"permissionDecision": "deny", "permissionDecisionReason": "because"}),
+    "HT323": command(f"echo checking; {says(DENIAL)['command']}"),
+    "HT330": command("./refuse.sh"),
+    "HT331": command("$CLAUDE_PROJECT_DIR/refuse.sh"),
+    "HT333": command(f"{ROOT}/windows.sh"),
+}
+SOUND = {"field": reads("command"), "answer": says(DENIAL), "script": command(f"{ROOT}/refuse.sh")}
+
+
+def reported(work):
+    configuration = load_project(work.project, home=work.home, project_only=True)
+    return {finding.code for finding in lint(configuration)}
+
+
+def test_dead_guards_refuse_nothing_or_lose_their_reason(tmp_path):
+    work = Workspace(tmp_path / "with space")
+    for name, text in SCRIPTS.items():
+        work.write(name, text).chmod(0o755)
+    (work.project / "inner").mkdir()
+    guards = DEAD | SOUND
+    handlers = [{**handler, "if": f"Bash(touch {name})"} for name, handler in guards.items()]
+    work.write(".claude/settings.json", hooks(*handlers, matcher="Bash"))
+    assert reported(work) == set(DEAD)
+
+    session = work.run([bash("cd inner"), *(bash(f"touch {name}") for name in guards)])
+
+    ran = {file.name for file in (work.project / "inner").iterdir()}
+    assert ran == set(DEAD) - {"HT311"}
+    results = dict(zip(guards, session.results[1:], strict=True))
+    assert {
+        name for name, each in results.items() if each["text"].strip().endswith("because")
+    } == set(SOUND)
+
+
+def test_a_stop_hook_that_always_blocks_keeps_the_turn_going(work):
+    work.write(".claude/settings.json", hooks(command(REFUSE), event="Stop"))
+    assert reported(work) == {"HT313"}
+    assert len(work.run([], "--max-turns", "4").requests) >= 4
+
+
+def test_timeouts_are_seconds_and_retired_tools_are_gone(work):
+    slow = command("sleep 1.5; touch outlived", timeout=1000)
+    groups = [{"matcher": "Bash", "hooks": [slow]}]
+    groups += [{"matcher": tool, "hooks": [command("touch fired")]} for tool in RETIRED_TOOLS]
+    work.write(".claude/settings.json", {"hooks": {"PreToolUse": groups}})
+    assert reported(work) == {"HT340", "HT341"}
+
+    calls = [{"name": tool, "input": {}} for tool in RETIRED_TOOLS]
+    session = work.run([*calls, bash("ls")])
+
+    assert all("No such tool" in result["text"] for result in session.results[: len(calls)])
+    assert (work.project / "outlived").exists()
+    assert not (work.project / "fired").exists()
+
+
+def test_the_variables_that_a_hook_gets(work):
+    events = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop")
+    groups = {e: [{"hooks": [command(f"env | cut -d= -f1 > {e}.names")]}] for e in events}
+    work.run([bash("ls")], settings={"hooks": groups})
+    for event in events:
+        names = (work.project / f"{event}.names").read_text().split()
+        assert ("CLAUDE_ENV_FILE" in names) == (event == "SessionStart")
+        assert {"CLAUDE_PROJECT_DIR", "CLAUDE_CODE_SESSION_ID"} <= set(names)
+        uses = " ".join(f'"${each}"' for each in names)
+        work.write(".claude/settings.json", hooks(command(f"echo {uses} >&2"), event=event))
+        assert reported(work) == set()
+        assert not {"CLAUDE_SESSION_ID", "CLAUDE_PROJECT_ROOT", "CLAUDE_PLUGIN_ROOT"} & set(names)
