@@ -28,6 +28,8 @@ def narrow_member(
     if member.get("type") != "object":
         return None
     declared = member.get("properties", {})
+    if not all(_may_name_tool(declared, each.tools, lookup) for each in node.conditions):
+        return None
     changed = {}
     for key, wanted in nodes.from_tuple(node).fields.items():
         if isinstance(wanted, nodes.Exempt):
@@ -38,6 +40,12 @@ def narrow_member(
         if key in declared and not is_every_plugin(key, wanted):
             changed[key] = narrowed
     return {**member, "properties": {**declared, **changed}} if changed else member
+
+
+def _may_name_tool(declared: Schema, tools: tuple[str, ...] | None, lookup: Lookup) -> bool:
+    """Whether an object with these fields may be a call of one of `tools`, or of no named tool."""
+    options = branches(declared.get("tool", declared.get("tool_name", True)), lookup)
+    return tools is None or any(admits(option, tool) for option in options for tool in tools)
 
 
 def narrow_value(schema: Schema | bool, node: Node, lookup: Lookup, depth: int) -> Schema | None:

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from hooktypes import Matcher, MatcherError, RegExp, Unchecked
+from hooktypes import KeptMembers, MatchedNames, Matcher, MatcherError, RegExp, Unchecked
 from hooktypes.catalog import current
 from hooktypes.chain.clauses import clauses, why_missed
 from hooktypes.chain.dead_matchers import refuse_if_dead
@@ -125,6 +125,17 @@ def test_its_clauses_pin_its_tools(arguments, pinned):
 def test_where_it_could_never_match_it_is_refused(make, words):
     with pytest.raises(MatcherError, match=words):
         make()
+
+
+def test_it_keeps_only_its_tools_and_the_events_that_carry_a_call():
+    assert set(KeptMembers("tool.call", Inside("/"))) == {tool_call.Read, tool_call.Bash}
+    assert set(KeptMembers("classic.PostToolUse", Inside("/"))) == {
+        post_tool_use.Read,
+        post_tool_use.Bash,
+    }
+    names = MatchedNames("classic.*", Inside("/"))
+    assert "classic.PostToolUse" in names
+    assert "classic.Stop" not in names
 
 
 def test_a_miss_is_explained():
