@@ -56,7 +56,7 @@ class Launcher:
 def launcher_for(target: Target, source: str | None) -> Launcher:
     """`source` is the requirement that installs hooktypes, if the user named one."""
     block, earlier = script_block(target.path), _settings_in(target.launcher)
-    project = None if block else _uv_project(target)
+    project = _uv_project(target) if target.scope == "project" and not block else None
     hooktypes = source or _own_requirement(target, earlier.get("hooktypes"))
     packages, local = _packages(target, block)
     venv = _venv(target, project, earlier.get("venv"))
@@ -68,8 +68,8 @@ def launcher_for(target: Target, source: str | None) -> Launcher:
         "hooktypes": hooktypes,
         "packages": "".join(f" {shlex.quote(each)}" for each in packages),
     }
-    # The launcher is in .claude/hooktypes/. One of the user's scope has no project to look in.
-    lines = ["root=${0%/*}" if target.scope == "user" else "root=${0%/*/*/*}"]
+    # A shared launcher is in .claude/hooktypes/. The others keep to their own folder.
+    lines = ["root=${0%/*/*/*}" if target.scope == "project" else "root=${0%/*}"]
     lines += [f"{name}={shlex.quote(value)}" for name, value in settings.items()]
     folder = target.launcher.parent
     launcher = Launcher(
@@ -123,7 +123,7 @@ def installed_program() -> Path | None:
 
 
 def _path_requirement(path: Path, target: Target) -> str:
-    inside = target.inside_project(path)
+    inside = target.inside_project(path) if target.scope == "project" else None
     return f"hooktypes @ {path.resolve().as_uri()}" if inside is None else f"./{inside}"
 
 
@@ -186,7 +186,7 @@ def _uv_project(target: Target) -> str | None:
 
 def _venv(target: Target, uv_project: str | None, earlier: str | None) -> str:
     """The path from the launcher's `root` to the environment that is made if there is none."""
-    if target.scope == "user":
+    if target.scope != "project":
         return f"local/{target.launcher.stem}.venv"
     if uv_project:
         return Path(uv_project, ".venv").as_posix()
@@ -204,8 +204,8 @@ def _note_text(target: Target, is_uv_project: bool) -> str | None:
     if program is None:
         return None
     is_found = is_uv_project or target.inside_project(program) is not None
-    is_found = is_found or (target.scope == "project" and shutil.which("hooktypes") == str(program))
-    return None if is_found else f"{program.parent.parent}\n"
+    is_found = is_found or shutil.which("hooktypes") == str(program)
+    return None if is_found and target.scope == "project" else f"{program.parent.parent}\n"
 
 
 def _settings_in(launcher: Path) -> dict[str, str]:

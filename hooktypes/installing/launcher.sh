@@ -1,5 +1,5 @@
 #!/bin/sh
-# Finds hooktypes for one hooks module, and sets it up or says how to where it is missing.
+# Finds hooktypes for one hooks module. Where it is missing, this sets it up or says how to.
 # Written by `hooktypes install`; do not edit. It is started as: sh THIS run MODULE FLAGS...
 # Every event comes through here, so it starts no other program while the environment exists.
 
@@ -21,15 +21,16 @@ found_in() {
   [ -f "$program" ] && [ -x "${python:-$program}" ]
 }
 
-# Looks in the checkout $1: first where `install` last ran from, then in the usual folders.
+# Looks in the checkout $1, and then where `install` ran from, if it left a note of that there.
 found_for() {
+  found_in "$1/$venv" && return
   note=$1${state#"$root"}/$name.path
   [ -f "$note" ] && read -r noted <"$note" && found_in "$noted" && return
-  found_in "$1/$venv" || found_in "$1/.venv"
+  found_in "$1/.venv"
 }
 
 # In a git worktree, .git is a file that leads to the main checkout.
-found_in_main_checkout() {
+found_for_main_checkout() {
   top=$root
   until [ -e "$top/.git" ]; do
     case $top in */*) top=${top%/*} ;; *) return 1 ;; esac
@@ -37,7 +38,7 @@ found_in_main_checkout() {
   [ -f "$top/.git" ] && read -r _ git_dir <"$top/.git" || return
   case $git_dir in /* | ?:*) ;; *) git_dir=$top/$git_dir ;; esac
   main=${git_dir%/.git/worktrees/*}${root#"$top"}
-  found_in "$main${script_env#"$root"}" || found_for "$main"
+  { [ "$kind" = script ] && found_in "$main${script_env#"$root"}"; } || found_for "$main"
 }
 
 found_on_path() {
@@ -53,77 +54,104 @@ has_uv() {
   return 1
 }
 
+# Succeeds if the TOML in $file, apart from its comments, has a line that matches $1.
+toml_has() {
+  if [ "$kind" = script ]; then
+    sed -n '\|# /// script|,\|^# ///[[:space:]]*$|s/^#//p' "$file"
+  else
+    cat "$file"
+  fi | sed -E 's/(^|[[:space:]])#.*//' | grep -Eiq "$1"
+}
+
 # Has uv make the environment $1 from the dependencies in the file $2. The rest go to `uv sync`.
-# hooktypes is on no package index, so a package of that name there is never installed.
+# hooktypes is on no package index, so a package of that name there must never be installed.
 set_up() (
   env=$1 file=$2
   shift 2
   cd "$root" || exit
   export VIRTUAL_ENV="$env" UV_PROJECT_ENVIRONMENT="$env"
-  if [ "$kind" = script ]; then listed=$(sed -n '/^# \/\/\/ script/,/^# \/\/\/[[:space:]]*$/s/^#//p' "$file"); else listed=$(cat "$file"); fi
-  listed=$(printf '%s\n' "$listed" | grep -v '^ *#')
-  if printf '%s\n' "$listed" | grep -Eiq "[\"']hooktypes(\[[^]]*\])? *@|^ *\"?hooktypes\"? *= *[[{]|sources\.hooktypes"; then
+  with_url="[\"']hooktypes(\[[^]]*\])? *@"
+  with_source="^ *\"?hooktypes\"? *(= *[[{]|\.)|sources(\.| *= *\{ *)hooktypes[] .=]"
+  if toml_has "$with_url|$with_source"; then
     "$uv" sync --quiet --inexact "$@" || exit
     found_in "$env" && exit
     set --
-  elif printf '%s\n' "$listed" | grep -Eiq "[\"']hooktypes[][\"'<>=!~; ]"; then
-    [ -x "$env/bin/python" ] || "$uv" venv --quiet --allow-existing --python "$pythons" "$env" || exit
+  elif toml_has "[\"']hooktypes[][\"'<>=!~; ]"; then
+    # It is listed by its name alone. A URL beside that name takes its place.
+    [ -f "$env/pyvenv.cfg" ] || "$uv" venv --quiet --allow-existing --python "$pythons" "$env"
     set -- --requirements "$file"
   else
-    "$uv" sync --quiet --inexact --no-binary-package hooktypes --no-build-package hooktypes "$@" || exit
+    # One of the dependencies may ask for it.
+    set -- "$@" --no-binary-package hooktypes --no-build-package hooktypes
+    "$uv" sync --quiet --inexact "$@" || exit
     set --
   fi
   [ -n "$hooktypes" ] && "$uv" pip install --quiet --python "$env" "$hooktypes" "$@"
 ) </dev/null >&2
 
-# The environment of a script block is made again whenever the module or this file has changed.
+# The environment of a script block is brought up to date when the module or this file changes.
 found_for_script() {
   stamp=$state/$name.ready
   [ "$stamp" -nt "$module" ] && [ "$stamp" -nt "$0" ] && found_in "$script_env" && return
-  has_uv && mkdir -p "$state" && set_up "$script_env" "$module" --active --script "$module" && : >"$stamp"
+  has_uv && mkdir -p "$state" &&
+    set_up "$script_env" "$module" --active --python "$pythons" --script "$module" &&
+    touch "$stamp"
   found_in "$script_env"
 }
 
-# The environment of a uv project is made if it is missing. Keeping it up to date is the user's job.
+# The environment of a uv project is the user's, so it is touched only if it lacks hooktypes.
 found_for_uv_project() {
-  busy=$state/$name.busy
-  [ ! -e "$busy" ] && found_in "$root/$venv" && return
-  has_uv && mkdir -p "$state" && : >"$busy" || return
+  unfinished=$state/$name.unfinished
+  found_in "$root/$venv" && [ ! -e "$unfinished" ] && return
+  has_uv && mkdir -p "$state" && touch "$unfinished" || return
   folder=$root/${venv%.venv}
   if [ -f "$folder/uv.lock" ]; then set -- --frozen; fi
-  set_up "$root/$venv" "${folder}pyproject.toml" --project "$folder" "$@" && rm -f "$busy"
+  set_up "$root/$venv" "${folder}pyproject.toml" --project "$folder" "$@" && rm -f "$unfinished"
   found_in "$root/$venv"
+}
+
+found() {
+  case $kind in
+    script) found_for_script && return ;;
+    uv-project) found_for_uv_project && return ;;
+  esac
+  found_for "$root" || found_for_main_checkout || found_on_path
+}
+
+if found; then
+  ${python:+"$python"} "$program" "$@" && exit
+  cause="${module##*/} gave no answer. If a package is missing,"
+else
+  cause="${module##*/} cannot run, because hooktypes is not installed here. To install it,"
+  program=
+fi
+
+# The rest gives the command that installs hooktypes and what the module imports.
+
+give_up() {
+  printf 'hooktypes: %s %s\n' "$cause" "$1" >&2
+  exit 1
 }
 
 quoted() {
   printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"
 }
 
-# Prints $1, and then the command that installs hooktypes and what the module imports.
-advise() {
-  if [ -z "$hooktypes" ]; then
-    printf '%s\n' "$1" "  $(quoted "$root/$venv") needs hooktypes. It is on no package index, so ask where your team keeps it."
-    return
-  fi
-  if [ "$OS" = Windows_NT ]; then any=py own=Scripts/python; else any=python3 own=bin/python; fi
-  own=$(quoted "$venv/$own")
-  if has_uv; then
-    make="$(quoted "$uv") venv --python $(quoted "$pythons") $(quoted "$venv") && "
-    add="$(quoted "$uv") pip install --python $(quoted "$venv")"
-  else
-    make="$any -m venv $(quoted "$venv") && "
-    add="$own -m pip install"
-  fi
-  [ -f "$root/$venv/pyvenv.cfg" ] && make=
-  [ -n "$make" ] || has_uv || make="$own -m ensurepip && "
-  printf '%s\n' "$1" "  cd $(quoted "$root") && $make$add $(quoted "$hooktypes")$packages"
-}
+case $program in *"${script_env#"$root"}"/*) give_up "list it in the script block." ;; esac
+[ -n "$hooktypes" ] ||
+  give_up "ask where your team keeps hooktypes, which is on no package index. It goes in $root/$venv."
 
-if { [ "$kind" = script ] && found_for_script; } || { [ "$kind" = uv-project ] && found_for_uv_project; } ||
-  found_for "$root" || found_in_main_checkout || found_on_path; then
-  ${python:+"$python"} "$program" "$@" && exit
-  advise "hooktypes: ${module##*/} gave no answer. If a package is missing, run this in a terminal:" >&2
+if [ "$OS" = Windows_NT ]; then base=py own=Scripts/python; else base=python3 own=bin/python; fi
+own=$(quoted "$venv/$own")
+if has_uv; then
+  make="$(quoted "$uv") venv --python $(quoted "$pythons") $(quoted "$venv") && "
+  [ -f "$root/$venv/pyvenv.cfg" ] && make=
+  add="$(quoted "$uv") pip install --python $own"
 else
-  advise "hooktypes: ${module##*/} cannot run, because hooktypes is not installed here. Run this in a terminal:" >&2
+  make="$base -m venv $(quoted "$venv") && "
+  # An environment that uv made has no pip.
+  [ -f "$root/$venv/pyvenv.cfg" ] && make="$own -m ensurepip && "
+  add="$own -m pip install"
 fi
-exit 1
+give_up "run this in a terminal:
+  cd $(quoted "$root") && $make$add $(quoted "$hooktypes")$packages"

@@ -249,7 +249,7 @@ def test_a_wheel_in_the_project_is_named_from_its_root(machine):
             {"url": "https://files.invalid/h.whl?t0ken=1"},
             "'hooktypes @ https://files.invalid/h.whl'",
         ),
-        ({}, "It is on no package index"),
+        ({}, "which is on no package index"),
     ],
 )
 def test_the_refusal_names_where_hooktypes_came_from(machine, record, named):
