@@ -12,6 +12,7 @@ import pytest
 from tests.engine.harness import ENGINE
 from tests.engine.model import bash
 from tests.engine.releases import WITHOUT_ON_FAILURE, release
+from tests.engine.screen import on_screen
 from tests.installing.machine import GUARD, IMPORTING_GUARD, script_block, write_wheel
 from tests.wheel import ROOT
 from tests.workspace import module
@@ -212,3 +213,22 @@ def test_watch_builds_after_each_change_and_outlives_a_mistake(work):
     assert (work.project / "mod/python/helper.py").read_text() == "WORD = 1"
     # The engine loads a mod again only when its JavaScript changes.
     assert (work.project / "mod/hooks/register.js").read_text() != script
+
+
+def test_an_open_session_picks_up_a_new_build(work):
+    def build(word):
+        body = """
+        @on("session.start")
+        async def start(api, e, next):
+            api.ui.status(helper.WORD)
+            return await next(e)
+        """
+        work.write("helper.py", f"WORD = {word!r}")
+        work.write("guard.py", module(body, "import helper"))
+        work.hooktypes("build", "guard.py", "--out", "mod")
+
+    build("the first build")
+    with on_screen(work, "--plugin-dir", "mod") as screen:
+        screen.wait_for("the first build")
+        build("the second build")
+        screen.wait_for("the second build")

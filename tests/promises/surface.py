@@ -78,7 +78,8 @@ def _arguments(command, parser):
             found[f"{command} {flag}"] = {
                 "nargs": action.nargs,
                 "choices": action.choices and sorted(action.choices),
-                "required": action.required,
+                # Some versions of argparse call a positional required that may be left out.
+                "required": action.required and action.nargs not in ("?", "*"),
             }
     return found
 
