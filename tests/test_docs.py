@@ -9,7 +9,7 @@ import pytest
 
 from tests.docs import PAGES, python_blocks
 from tests.wheel import ROOT
-from tests.workspace import GUARD
+from tests.workspace import README_GUARD
 
 BLOCKS = dict(python_blocks())
 
@@ -24,7 +24,7 @@ def python(work, *arguments):
 @pytest.mark.parametrize("name", [name for name in BLOCKS if "# error" not in BLOCKS[name]])
 def test_sample(work, name):
     source = BLOCKS[name]
-    work.write("guard.py", GUARD)
+    work.write("guard.py", README_GUARD)
     work.write("no_env.py", BLOCKS["doc_start_0"])
     work.write("sample.py", source)
     if "from _hooks" in source:

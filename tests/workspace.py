@@ -10,7 +10,23 @@ from pathlib import Path
 from tests.engine.harness import Engine
 from tests.wheel import ROOT
 
-GUARD = (ROOT / "docs" / "examples" / "guard.py").read_text()
+README_GUARD = (ROOT / "docs" / "examples" / "guard.py").read_text()
+# A hook of the long form that denies, rewrites or passes, by the command.
+GUARD = r"""import re
+
+from hooktypes import Api, Deny, Next, On
+from hooktypes.events.pre_tool_use import Bash
+
+
+def register(on: On) -> None:
+    @on(Bash.where(command=re.compile(r"\bgit\s+push\b")))
+    async def guard(api: Api, e: Bash, next: Next[Bash]) -> Bash.Result:
+        if "--force" in e.command:
+            return Deny("no force pushes")
+        return await next(e.with_(command=e.command + " --dry-run"))
+
+    guard.refuse_on_failure()
+"""
 HEAD = """\
 import os, re, sys, time
 from hooktypes import *

@@ -1,14 +1,13 @@
 import re
 
-from hooktypes import Api, Deny, Next, On
-from hooktypes.events.pre_tool_use import Bash
+from hooktypes import Deny, On, Runs, Touches
+from hooktypes.events.pre_tool_use import Write
 
 
 def register(on: On) -> None:
-    @on(Bash.where(command=re.compile(r"\bgit\s+push\b")))
-    async def guard(api: Api, e: Bash, next: Next[Bash]) -> Bash.Result:
-        if "--force" in e.command:
-            return Deny("no force pushes")
-        return await next(e.with_(command=e.command + " --dry-run"))
+    on(Runs("git push -f|--force")).deny("no force pushes")
+    on(Touches(".env*", "!.env.example")).deny("those files hold secrets")
 
-    guard.refuse_on_failure()
+    @on(Write.where(file_path=re.compile(r"\.py$"))).guard
+    def no_debugger(e: Write) -> Deny | None:
+        return Deny("remove breakpoint()") if "breakpoint()" in e.content else None

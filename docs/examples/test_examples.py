@@ -14,24 +14,12 @@ from hooktypes.testing import event
 HERE = Path(__file__).parent
 
 
-def test_the_guard_denies_a_force_push_and_rewrites_another(hooks):
+def test_the_guard_reads_commands_paths_and_content(hooks):
     hooks.load(HERE / "guard.py")
-    assert hooks.dispatch(event(Bash, command="git push --force")).result == Deny("no force pushes")
-    assert hooks.dispatch(event(Bash, command="git push")).reached.command == "git push --dry-run"
-
-
-def test_only_listed_paths_are_protected(hooks, tmp_path):
-    (tmp_path / "protected.txt").write_text("*.env\n")
-    hooks.load(HERE / "protected_paths.py")
-    assert hooks.dispatch(event(Edit, file_path="/a/prod.env", cwd=str(tmp_path))).result.deny
-    assert hooks.dispatch(event(Write, file_path="/a/main.py", cwd=str(tmp_path))).reached
-
-
-def test_without_its_list_the_guard_refuses(hooks, tmp_path):
-    hooks.load(HERE / "protected_paths.py")
-    outcome = hooks.dispatch(event(Write, cwd=str(tmp_path)), expect_failure=True)
-    assert "FileNotFoundError" in outcome.result.deny
-    assert outcome.reached is None
+    assert hooks.dispatch(event(Bash, command="git push -f")).result == Deny("no force pushes")
+    assert hooks.dispatch(event(Bash, command="git commit -m 'git push -f'")).reached
+    assert hooks.dispatch(event(Edit, file_path="/app/.env.local")).result.deny
+    assert hooks.dispatch(event(Write, file_path="/a.py", content="breakpoint()")).result.deny
 
 
 def test_the_audit_sees_what_a_guard_beneath_it_decided(hooks):

@@ -1,5 +1,6 @@
-"""The README's guard, unchanged, decides the real engine's calls in each classic host."""
+"""The README's guard, unchanged, decides the real engine's calls on each host."""
 
+import re
 import sys
 
 import pytest
@@ -7,9 +8,15 @@ import pytest
 from tests.docs import python_blocks
 from tests.engine.harness import ENGINE
 from tests.engine.model import bash
-from tests.workspace import GUARD, module
+from tests.wheel import ROOT
+from tests.workspace import README_GUARD, module
 
-STEPS = [bash("echo git push --force"), bash("echo git push"), bash("echo plain")]
+STEPS = [
+    bash("""sh -c 'git -C . pu"sh" origin main -fu'"""),
+    bash("cat ./.en?"),
+    {"name": "Write", "input": {"file_path": "app.py", "content": "breakpoint()"}},
+    bash("echo 'never git push --force, or cat .env'"),
+]
 SDK_PROGRAM = """
 import asyncio
 from claude_agent_sdk import ClaudeAgentOptions, ClaudeSDKClient
@@ -29,21 +36,30 @@ asyncio.run(main())
 @pytest.fixture
 def guarded(work):
     readme = dict(python_blocks())["doc_readme_0"]
-    assert readme == GUARD
+    assert readme == README_GUARD
     work.write("guard.py", readme)
+    work.write(".env", "KEY=secret")
     return work
 
 
 def assert_decided(session):
-    denied, rewritten, untouched = session.results
-    assert denied["is_error"]
-    assert denied["text"].endswith("no force pushes")
-    assert (rewritten["text"], untouched["text"]) == ("git push --dry-run", "plain")
+    *refused, untouched = session.results
+    reasons = ("no force pushes", "those files hold secrets", "remove breakpoint()")
+    for result, reason in zip(refused, reasons, strict=True):
+        assert result["is_error"]
+        assert reason in result["text"]
+    assert untouched["text"] == "never git push --force, or cat .env"
 
 
-def test_as_an_installed_command_hook(guarded):
-    guarded.hooktypes("install", "guard.py")
+def test_as_the_readme_installs_it(guarded):
+    lines = re.findall(r"^hooktypes .*", (ROOT / "README.md").read_text(encoding="utf-8"), re.M)
+    assert guarded.spawn(["sh", "-ec", "\n".join(lines)]).returncode == 0
     assert_decided(guarded.run(STEPS))
+
+
+def test_as_a_mod(guarded):
+    guarded.hooktypes("build", "guard.py", "--out", "mod")
+    assert_decided(guarded.run(STEPS, "--plugin-dir", "mod"))
 
 
 def test_over_http(guarded):
@@ -52,7 +68,7 @@ def test_over_http(guarded):
         guarded.hooktypes("install", "guard.py", "--http", url)
         guarded.hooktypes("check", "--strict")
         assert_decided(guarded.run(STEPS, env=token))
-    [unreachable] = guarded.run(STEPS[2:], env=token).results
+    [unreachable] = guarded.run(STEPS[3:], env=token).results
     assert unreachable["is_error"]
 
 

@@ -4,8 +4,7 @@ import warnings
 import pytest
 
 from hooktypes.hosts import CallbackError, LoadError, SdkRegistry, sdk_hooks
-from tests.wheel import ROOT
-from tests.workspace import call, denial
+from tests.workspace import GUARD, call, denial
 
 
 def run(callback, event="PreToolUse", **group):
@@ -13,8 +12,8 @@ def run(callback, event="PreToolUse", **group):
     return asyncio.run(registry.run("hook_0", {"hook_event_name": event}, "toolu_1"))
 
 
-def test_a_module_through_the_registry():
-    registry = SdkRegistry(sdk_hooks(ROOT / "docs" / "examples" / "guard.py"))
+def test_a_module_through_the_registry(work):
+    registry = SdkRegistry(sdk_hooks(work.write("guard.py", GUARD)))
     group = {"matcher": "Bash", "hookCallbackIds": ["hook_0"], "onFailure": "block"}
     assert registry.to_initialize_config() == {"PreToolUse": [group]}
     answer = asyncio.run(registry.run("hook_0", call(command="git push --force")))

@@ -1,0 +1,88 @@
+"""Each recipe of the manual, installed as it says, does its job in the real engine."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from tests.engine.model import bash
+from tests.wheel import ROOT
+
+PAGE = (ROOT / "docs" / "recipes.md").read_text(encoding="utf-8")
+RECIPES = dict(re.findall(r"^## (.*?)\n\n```python\n(.*?)^```", PAGE, re.M | re.S))
+
+
+@pytest.fixture
+def installed(work):
+    def install(title):
+        work.write("guard.py", RECIPES[title])
+        work.hooktypes("install", "guard.py")
+        work.hooktypes("check", "--strict")
+        return work
+
+    return install
+
+
+def write(work, name, content):
+    return {"name": "Write", "input": {"file_path": str(work.project / name), "content": content}}
+
+
+def git(work, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    subprocess.run(["git", *identity, *arguments], cwd=work.project, check=True)
+
+
+def test_protect_files(installed):
+    work = installed("Protect files")
+    work.write(".env", "KEY=secret")
+    work.write(".env.example", "KEY=")
+    steps = [bash("cat .env"), bash("cat .env.example"), bash("echo > guard.py")]
+    secret, example, overwrite = work.run(steps).results
+    assert secret["text"].endswith("those files hold secrets")
+    assert (example["text"], overwrite["is_error"]) == ("KEY=", True)
+
+
+@pytest.mark.parametrize(
+    ("command", "decision"),
+    [
+        ("git status && ls -la", "allow"),
+        ("git diff --output=notes.txt", "ask"),
+        ("ls; rm -rf build", None),
+        ("ls > notes.txt", None),
+    ],
+)
+def test_allow_read_only_commands(work, command, decision):
+    payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "cwd": str(work.project)}
+    payload["tool_input"] = {"command": command}
+    answer = work.answer(RECIPES["Allow read-only commands"], payload)
+    assert answer.get("hookSpecificOutput", {}).get("permissionDecision") == decision
+
+
+def test_format_after_an_edit(installed):
+    work = installed("Format after an edit")
+    work.run([write(work, "app.py", "x=1\n"), write(work, "app.txt", "x=1\n")], allowed="Write")
+    assert [(work.project / name).read_text() for name in ("app.py", "app.txt")] == [
+        "x = 1\n",
+        "x=1\n",
+    ]
+
+
+def test_failing_tests_buy_one_more_round(installed):
+    work = installed("Run the tests before Stop")
+    work.write("test_it.py", "def test_it():\n    assert 1 == 2\n")
+    requests = work.run().requests
+    assert ["The tests fail" in json.dumps(request) for request in requests] == [False, True]
+
+
+def test_add_context_at_the_start(installed):
+    work = installed("Add context at the start")
+    git(work, "init", "-q")
+    git(work, "commit", "-q", "--allow-empty", "-m", "Plant the tulips")
+    assert re.search(r"Recent commits:\\n\w+ Plant the tulips", json.dumps(work.run().requests))
+
+
+def test_redact_a_tools_output(installed):
+    work = installed("Redact a tool's output")
+    work.write("key", "the key is sk-0123456789abcdef")
+    assert work.run([bash("cat key")]).results[0]["text"] == "the key is [redacted]"
