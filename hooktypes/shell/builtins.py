@@ -20,6 +20,7 @@ from hooktypes.shell.variables import (
 from hooktypes.shell.words import split_word
 
 DECLARATIONS = ("declare", "typeset", "local", "export", "readonly")
+_EVALUATE_SUBSCRIPTS = ("let", "[[", "[", "test", "declare", "typeset", "local", "unset", "read")
 _PUSHED = "<pushed folders>"
 
 
@@ -76,6 +77,9 @@ class Builtins:
 
     def run(self, name: str, words: Sequence[str]) -> bool:
         """Carries out a builtin. Returns whether it is one that sets variables of the user's."""
+        if name in _EVALUATE_SUBSCRIPTS or (name == "printf" and "-v" in words[:1]):
+            for word in words[: 2 if name == "printf" else None]:
+                self._expander.run_subscripts(word)
         match name, words:
             case "printf", ["-v", variable, *rest]:
                 self._variables.set(variable, (formatted(rest, self._budget),))
@@ -101,16 +105,16 @@ class Builtins:
 
     def _declare(self, builtin: str, words: Sequence[str]) -> None:
         given = split_arguments(words, "")
+        lowers, refers, exports, is_global = map(given.has, ("-l", "-n", "-x", "-g"))
         for word in given.operands:
             name, equals, text = word.partition("=")
             if equals and not name.endswith("+") and not text.startswith("("):
-                text = text.lower() if given.has("-l") else text
-                # A reference is taken as a copy, which is right until its target changes.
-                values = self._variables.possible(text) if given.has("-n") else [(text,)]
-                self._variables.set(name, *values)
-            if builtin == "export" or given.has("-x"):
+                self._variables.set(name, (text.lower() if lowers else text,))
+                if refers:
+                    self._variables.references[name] = text
+            if builtin == "export" or exports:
                 self.exported.add(name)
-            elif builtin != "readonly" and not given.has("-g"):
+            elif builtin != "readonly" and not is_global:
                 self.locals[-1].add(name)
 
     def _read(self, words: Sequence[str]) -> None:
@@ -133,10 +137,11 @@ class Builtins:
 
     def _change_shell(self, name: str, words: Sequence[str]) -> None:
         match name:
-            case "set" if words and not words[0].startswith(("-", "+")):
-                self._variables.set(ARGUMENTS, tuple(words))
-            case "set" if "--" in words:
-                self._variables.set(ARGUMENTS, tuple(words[words.index("--") + 1 :]))
+            case "set":
+                dashed = [word.replace("+", "-") for word in words]
+                count = len(split_arguments(dashed, "-o", until_operand=1).operands)
+                if count or "--" in words:
+                    self._variables.set(ARGUMENTS, tuple(words[len(words) - count :]))
             case "shift":
                 count = integer(words[0]) if words else 1
                 shifted = (

@@ -7,7 +7,7 @@ from enum import Enum
 
 from hooktypes.shell import globs, parameters
 from hooktypes.shell.braces import expand_braces
-from hooktypes.shell.limits import Budget
+from hooktypes.shell.limits import Budget, Unparsable
 from hooktypes.shell.nodes import (
     UNKNOWN,
     Arithmetic,
@@ -17,9 +17,11 @@ from hooktypes.shell.nodes import (
     Substitution,
     Text,
     UnknownWords,
+    Unparsed,
     Word,
     parts_within,
 )
+from hooktypes.shell.parser import expanding_text
 from hooktypes.shell.variables import ARGUMENTS, FOLDER, UNKNOWN_VALUE, Value, Variables
 from hooktypes.shell.words import is_name, split_word
 
@@ -90,7 +92,7 @@ class Expander:
                     output = self._output_of(part).rstrip("\n")
                     pieces.append((output, _Kind.QUOTED if quoted else _Kind.SPLIT))
                 case Arithmetic(expression):
-                    number = self._number(self.text(expression))
+                    number = self._arithmetic(self.text(expression))
                     pieces.append((UNKNOWN if number is None else str(number), _Kind.QUOTED))
                 case Array(elements):
                     quoted_elements = map(parameters.single_quoted, self.arguments(elements))
@@ -105,6 +107,24 @@ class Expander:
         elif self._on_disk and is_name(prefix[1:].replace("-", "_").replace(".", "_")):
             prefix = os.path.expanduser(prefix)
         return [(prefix, _Kind.QUOTED), (slash + rest, _Kind.BARE)]
+
+    def _arithmetic(self, expression: str) -> int | None:
+        for name in set(re.findall(r"(?a)[A-Za-z_]\w*", expression)):
+            self.run_subscripts(self._variables.text(name))
+        return self._number(expression)
+
+    def run_subscripts(self, text: str) -> None:
+        """Where Bash reads text such as `a[$(command)]` as arithmetic, it runs the command."""
+        name, _, subscript = text.partition("[")
+        if name[-1:].replace("_", "a").isalnum() and ("$(" in subscript or "`" in subscript):
+            self._expanded_again(subscript)
+
+    def _expanded_again(self, text: str) -> str:
+        try:
+            with self._budget:
+                return self.text(expanding_text(text, self._budget))
+        except Unparsable as error:
+            return self._output_of(Substitution(Unparsed(text, str(error)), True, "$("))
 
     def _number(self, expression: str) -> int | None:
         name = expression.strip()
@@ -127,11 +147,13 @@ class Expander:
                 return chosen or [("", kind)]
         elif parameter.operator:
             values = self._operate(parameter, values, is_list=spread in ("@", "*"))
-        if spread == "@" and values == UNKNOWN_VALUE:
-            return [(UNKNOWN, _Kind.SPLIT)]
         if spread != "@" and parameter.quoted:
             return [(self.separators()[:1].join(values), kind)]
-        return [piece for value in values for piece in ((" ", _Kind.GAP), (value, kind))][1:]
+        pieces: list[_Piece] = []
+        for value in values:
+            # An unknown element may stand for any number of them.
+            pieces += [(" ", _Kind.GAP), (value, _Kind.SPLIT if value == UNKNOWN else kind)]
+        return pieces[1:]
 
     def _look_up(self, name: str, selector: str | None) -> Value:
         if name in ("@", "*"):
@@ -182,6 +204,8 @@ class Expander:
             self._budget.spend(0, len(text) * len("".join(values)))
             return tuple(parameters.replaced(value, operator, glob, text) for value in values)
         text = self.text(operand)
+        if operator + text == "@P":
+            return tuple(map(self._expanded_again, values))
         if operator != ":":
             return tuple(parameters.transformed(value, operator + text) for value in values)
         if UNKNOWN in "".join(values):

@@ -110,7 +110,7 @@ class _Converter:
             case "for_statement":
                 return self._value(node, For)._replace(body=self.block(children[-1].children))
             case "case_statement":
-                arms = tuple(self._arm(item) for item in children if item.type == "case_item")
+                arms = self._arms([item for item in children if item.type == "case_item"])
                 return self._value(node, Case)._replace(arms=arms)
         raise Unparsable("a statement stands where an operator belongs")
 
@@ -123,8 +123,15 @@ class _Converter:
         last = children[-2]
         return If(tuple(branches), self.block(last.children if last.type == "else_clause" else ()))
 
-    def _arm(self, item: Node) -> tuple[tuple[Word, ...], Block]:
-        return self._value(item, Array).elements, self.block(item.children[1:])
+    def _arms(self, items: Sequence[Node]) -> tuple[tuple[tuple[Word, ...], Block], ...]:
+        """An arm that ends in `;&` or `;;&` goes on into the next one."""
+        arms: list[tuple[tuple[Word, ...], Block]] = []
+        for item in reversed(items):
+            body = self.block(item.children[1:])
+            if arms and self._ending_at[item.end_byte].value in (";&", ";;&"):
+                body = Block((*body.statements, arms[-1][1]))
+            arms.append((self._value(item, Array).elements, body))
+        return tuple(reversed(arms))
 
     def _value(self, node: Node, kind: type[_Kind]) -> _Kind:
         token = self._starting_at[node.start_byte]

@@ -1,13 +1,6 @@
 """Forms that can assign a variable or run a command without looking as if they do."""
 
-from collections.abc import Sequence
-
 from hooktypes.shell.nodes import Arithmetic, Parameter, Word, parts_within
-
-# These builtins read an argument such as `a[$(command)]` as arithmetic, and so run the command.
-_EVALUATE_SUBSCRIPTS = (
-    *("let", "((", "[[", "[", "test", "declare", "typeset", "local", "unset", "read", "printf"),
-)
 
 
 def indirection_in(word: Word) -> str | None:
@@ -24,17 +17,6 @@ def indirection_in(word: Word) -> str | None:
             if not plain or part.prefix == "!" or part.operator == "@":
                 return f"its expansion of {part.name} evaluates text, which can run anything"
     return None
-
-
-def arithmetic_subscripts(program: str, words: Sequence[str]) -> list[str]:
-    if program not in _EVALUATE_SUBSCRIPTS or (program == "printf" and "-v" not in words[:1]):
-        return []
-    return [word for word in words[: 2 if program == "printf" else None] if _has_command(word)]
-
-
-def _has_command(word: str) -> bool:
-    name, _, subscript = word.partition("[")
-    return (name[-1:].isalnum() or name.endswith("_")) and ("$(" in subscript or "`" in subscript)
 
 
 def _is_constant(expression: Word | None) -> bool:

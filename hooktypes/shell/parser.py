@@ -168,7 +168,7 @@ class _Scanner(WordScanner):
 
     def _add_operator(self, tokens: list[Token], operator: str, closer: str) -> None:
         if operator.startswith((";;", ";&")) and closer == "esac":
-            tokens.append(Token(";;"))
+            tokens.append(Token(";;", operator))
             self._add_patterns(tokens)
         elif tokens and tokens[-1].symbol in _STATEMENT_ENDS and operator[:2] not in (";;", ";&"):
             tokens.append(Token(operator))

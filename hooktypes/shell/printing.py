@@ -22,6 +22,9 @@ def echoed(words: Sequence[str]) -> str:
         text, stop, _ = text.partition("\\c")
         text = decode_escapes(text, as_echo=True, nul=_ZERO)
         flags += "n" if stop else ""
+    elif not flags and (decoded := decode_escapes(text, as_echo=True, nul=_ZERO)) != text:
+        # zsh and dash decode escapes without being asked, so both outputs count.
+        text += "\n" + decoded
     return text if "n" in flags else text + "\n"
 
 

@@ -1,40 +1,34 @@
-"""Follows shell text along every branch, and lists the commands that it may run.
+"""Lists the commands that shell text may run.
 
-Nothing is executed. Each statement is visited with what is known of the variables, and returns
-what it would print, since that text may reach a shell. What only a real run could tell is UNKNOWN.
+Nothing is executed. `flow` leads here for each simple command, with what is known of the
+variables. Its words are expanded, and whatever it starts is followed: a function, a wrapper's
+command, or more shell text. What only a real run could tell is UNKNOWN.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 from hooktypes.shell import nodes
 from hooktypes.shell.builtins import DECLARATIONS, Builtins
-from hooktypes.shell.expansion import Expander, variables_read
-from hooktypes.shell.indirection import arithmetic_subscripts, indirection_in
+from hooktypes.shell.flow import ControlFlow
 from hooktypes.shell.limits import MAX_DEPTH, Budget, PastLimit, Unparsable
 from hooktypes.shell.nodes import UNKNOWN, Statement, UnknownWords, Word
 from hooktypes.shell.parameters import single_quoted
 from hooktypes.shell.parser import statements
 from hooktypes.shell.programs import program_name
-from hooktypes.shell.reading import Invocation, Reading, Redirection, Surroundings, Unread
-from hooktypes.shell.streams import Streams
+from hooktypes.shell.reading import Invocation, Reading, Redirection, Surroundings
 from hooktypes.shell.variables import (
     ARGUMENTS,
     FOLDER,
     STDIN,
     UNKNOWN_VALUE,
     UNSET,
-    Changes,
-    Variables,
 )
 from hooktypes.shell.words import as_assignment, is_name
 from hooktypes.shell.wrappers import SHELLS, Launch, launches
 
 # These run their command in the same shell, so a `cd` or an `eval` after them takes effect.
 _SAME_SHELL = ("builtin", "command", "time", "noglob")
-# A loop over more numbers than this is followed for these, and once for an unknown number.
-_MOST_NUMBERS = 200
 
 
 def read(text: str, surroundings: Surroundings | None = None) -> Reading:
@@ -57,22 +51,15 @@ def _parsed(text: str, budget: Budget, line: int) -> nodes.Block:
     return nodes.Block(tuple(found))
 
 
-class _Reader:
+class _Reader(ControlFlow):
     def __init__(self, surroundings: Surroundings | None) -> None:
-        self._found = Reading()
-        self._budget = Budget()
-        self._variables = Variables(self._budget)
-        on_disk = surroundings is not None
-        self._expander = Expander(self._variables, self._budget, self._substitute, on_disk)
+        super().__init__(on_disk=surroundings is not None)
         self._builtins = Builtins(self._variables, self._expander, self._budget)
-        self._streams = Streams(self._variables, self._budget)
         self._functions: dict[str, list[Statement]] = {}
         self._uncalled: dict[int, Statement] = {}
         self._running: list[str] = []
         self._traps: list[str] = []
         self._awaiting_output: list[Statement] = []
-        # For each open loop and function: the keywords that leave it, and the states they left in.
-        self._exits: list[tuple[tuple[str, ...], int, list[Changes]]] = []
         self._launcher: Invocation | None = None
         self._line = 1
         self._variables.set("HOME", (surroundings.home if surroundings else "~",))
@@ -95,92 +82,6 @@ class _Reader:
             self._found.past_limit = f"it nests more than {MAX_DEPTH} levels deep"
         return self._found
 
-    def _note_indirection(self, what: str | None) -> None:
-        self._found.indirection = self._found.indirection or what
-
-    # Statements. Each returns what it prints.
-
-    def _run(self, statement: Statement) -> str:
-        self._budget.spend()
-        match statement:
-            case nodes.SimpleCommand():
-                appended = [each.name for each in statement.assignments if each.appends]
-                run = partial(self._simple_command, statement)
-                return self._for_each_value(list(nodes.words_of(statement)), run, appended)
-            case nodes.Block(inner):
-                return self._joined([self._run(each) for each in inner])
-            case nodes.Pipeline(stages):
-                output = self._in_subshell(stages[0])
-                for stage in stages[1:]:
-                    output = self._in_subshell(stage, stdin=output)
-                return output
-            case nodes.AndOr():
-                return self._and_or(statement)
-            case nodes.Negated(body):
-                return self._run(body)
-            case nodes.Subshell(body) | nodes.Background(body):
-                return self._in_subshell(body)
-            case nodes.Redirected(_, redirects):
-                run = partial(self._redirected, statement)
-                return self._for_each_value([each.target for each in redirects], run)
-            case nodes.If():
-                return self._if(statement)
-            case nodes.While():
-                return self._while(statement)
-            case nodes.For(values=values):
-                return self._for_each_value(values, partial(self._for, statement))
-            case nodes.Case():
-                return self._case(statement)
-            case nodes.Function(name, body):
-                self._note_indirection(f"it defines the function {name}")
-                bodies = self._functions.setdefault(name, [])
-                if not any(body is each for each in bodies):
-                    bodies.append(body)
-                    self._uncalled[id(body)] = body
-                return ""
-            case nodes.Unparsed(source, reason):
-                self._found.unparsed.append(Unread(source, reason))
-                return UNKNOWN
-
-    def _joined(self, outputs: Sequence[str]) -> str:
-        self._budget.spend(0, sum(map(len, outputs)) if len(outputs) > 1 else 0)
-        return "".join(outputs)
-
-    def _one_of(self, branches: Iterable[Callable[[], str]]) -> str:
-        """Follows each branch from the same state, and goes on with what any of them leaves."""
-        outputs, states = [], []
-        for branch in branches:
-            with self._variables.layer() as changes:
-                outputs.append(branch())
-            states.append(changes)
-        self._variables.merge(states)
-        distinct = list(dict.fromkeys(outputs))
-        return distinct[0] if len(distinct) == 1 else self._joined([*distinct, UNKNOWN])
-
-    def _for_each_value(
-        self, words: Sequence[Word], run: Callable[[], str], also: Sequence[str] = ()
-    ) -> str:
-        """Calls `run` once for each combination of values that `words` can be expanded with."""
-        for word in words:
-            self._note_indirection(indirection_in(word))
-        choices = self._variables.combinations([FOLDER, "IFS", *also, *variables_read(words)])
-        if len(choices) == 1:
-            return run()
-
-        def run_with(choice: Changes) -> str:
-            self._variables.update(choice)
-            return run()
-
-        return self._one_of(partial(run_with, choice) for choice in choices)
-
-    def _in_subshell(self, statement: Statement, stdin: str | None = None) -> str:
-        with self._budget, self._variables.layer() as changes:
-            if stdin is not None:
-                self._variables.set(STDIN, (stdin,))
-            output = self._run(statement)
-        self._streams.keep_files(changes)
-        return output
-
     def _substitute(self, substitution: nodes.Substitution) -> str:
         if substitution.opener == ">(":
             self._awaiting_output.append(substitution.body)
@@ -190,90 +91,13 @@ class _Reader:
         self._line = line
         return self._streams.new_pipe(output) if substitution.opener == "<(" else output
 
-    def _and_or(self, chain: nodes.AndOr) -> str:
-        """Each step of `a && b && c` sees the steps before it, but the chain may stop after any."""
-        outputs = [self._run(chain.first)]
-        runs: list[list[Statement]] = [[]]
-        for operator, statement in chain.rest:
-            if operator == "||":
-                runs += [[statement], []]
-            else:
-                runs[-1].append(statement)
-        for run in runs:
-            steps: list[Changes] = [{}]
-            with self._variables.layer():
-                for statement in run:
-                    with self._variables.layer() as changes:
-                        outputs.append(self._run(statement))
-                    self._variables.update(changes)
-                    steps.append(changes)
-            self._variables.merge(steps)
-        return self._joined(outputs)
-
-    def _if(self, statement: nodes.If) -> str:
-        (condition, body), *others = statement.branches
-        bodies = [body, *map(nodes.Block, others), statement.otherwise]
-        with self._budget:
-            before = self._run(condition)
-            return before + self._one_of(partial(self._run, each) for each in bodies)
-
-    def _case(self, statement: nodes.Case) -> str:
-        words = [statement.subject, *(word for patterns, _ in statement.arms for word in patterns)]
-        for word in words:
-            self._note_indirection(indirection_in(word))
-            self._expander.text(word)
-        bodies = [*(body for _, body in statement.arms), nodes.Block(())]
-        with self._budget:
-            return self._one_of(partial(self._run, body) for body in bodies)
-
-    def _while(self, loop: nodes.While) -> str:
-        """A second round sees what the first assigned. Later rounds are not followed."""
-        one_round = nodes.Block((loop.condition, loop.body))
-        output = ""
-        with self._left_by("break", "continue"):
-            for _ in range(2):
-                with self._variables.layer() as changes:
-                    output = self._run(one_round)
-                settled = all(
-                    set(values) <= set(self._variables.possible(name))
-                    for name, values in changes.items()
-                )
-                self._variables.merge([{}, changes])
-                if settled:
-                    break
-        return output
-
-    def _for(self, loop: nodes.For) -> str:
-        if not loop.variable.islower() or loop.variable == "path":
-            self._note_indirection(f"its loop assigns {loop.variable or 'a variable'}")
-        values = self._expander.arguments(loop.values) or [UNKNOWN]
-        if len(values) > _MOST_NUMBERS and all(map(str.isdigit, values)):
-            values = [*values[:_MOST_NUMBERS], UNKNOWN]
-        outputs = []
-        with self._left_by("break", "continue") as states:
-            if UNKNOWN in "".join(values):
-                states.append({})
-            for value in values:
-                self._variables.set(loop.variable, (str(value),))
-                outputs.append(self._run(loop.body))
-        return self._joined(outputs)
-
-    @contextmanager
-    def _left_by(self, *keywords: str) -> Iterator[list[Changes]]:
-        """A loop or a function, which ends in its last state or in one that it was left in."""
-        states: list[Changes] = []
-        self._exits.append((keywords, self._variables.depth, states))
-        with self._budget, self._variables.layer() as changes:
-            yield states
-        self._exits.pop()
-        self._variables.merge([*states, changes])
-
-    def _leave(self, keyword: str) -> None:
-        for keywords, depth, states in reversed(self._exits):
-            if keyword in keywords:
-                return states.append(self._variables.changes_above(depth))
-
-    # Commands
+    def _define(self, name: str, body: Statement) -> None:
+        self._note_indirection(f"it defines the function {name}")
+        bodies = self._functions.setdefault(name, [])
+        self._budget.spend(len(bodies) // 10)
+        if not any(body is each for each in bodies):
+            bodies.append(body)
+            self._uncalled[id(body)] = body
 
     def _redirected(self, statement: nodes.Redirected) -> str:
         def run(redirections: tuple[Redirection, ...]) -> str:
@@ -377,8 +201,6 @@ class _Reader:
         return self._joined(outputs) if started else self._builtin_or_program(name, argv[1:])
 
     def _builtin_or_program(self, name: str, words: Sequence[str]) -> str:
-        for subscript in arithmetic_subscripts(name, words):
-            self._evaluate(f": $(( {subscript} ))")
         if name in self._builtins.aliases and name not in self._running:
             self._running.append(name)
             output = self._evaluate(

@@ -5,13 +5,14 @@ the rest of a hook. So this module imports nothing. Whenever the reader learns a
 word together from pieces, that way must be listed here too.
 """
 
-_LONGEST = 10_000
+# Longer text could be past a limit of the reader, where every rule matches.
+_LONGEST, _MOST_WORDS = 2000, 50
 _BUILDS_WORDS = ("$", "`", "\\", "{", "(", "~", "\0", "printf", "xargs", "parallel")
 
 
 def plain_text(text: str) -> str | None:
     """The text in lower case without its quotes, if every word that it can make is in there."""
-    if len(text) > _LONGEST or not text.isascii():
+    if len(text) > _LONGEST or len(text.split()) > _MOST_WORDS or not text.isascii():
         return None
     plain = text.replace("'", "").replace('"', "").lower()
     if any(mark in plain for mark in _BUILDS_WORDS):

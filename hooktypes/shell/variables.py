@@ -28,8 +28,11 @@ class Variables:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._layers: list[Changes] = [{}]
+        # The variables that `declare -n` made stand for others.
+        self.references: dict[str, str] = {}
 
     def possible(self, name: str) -> tuple[Value, ...]:
+        name = self.references.get(name, name)
         for layer in reversed(self._layers):
             if name in layer:
                 return layer[name]
@@ -47,7 +50,7 @@ class Variables:
         return self.possible(name) != (UNKNOWN_VALUE,)
 
     def set(self, name: str, *values: Value) -> None:
-        self._layers[-1][name] = values
+        self._layers[-1][self.references.get(name, name)] = values
 
     def update(self, changes: Changes) -> None:
         self._layers[-1].update(changes)

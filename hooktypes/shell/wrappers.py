@@ -173,7 +173,8 @@ def _wrapped(name: str, words: Sequence[str], folders: list[str]) -> list[Launch
     if scripts := given.values(wrapper.script):
         if name == "env":
             # `env -S` splits its text, and the words after it go on as further arguments.
-            return [Launch([name, *given.operands], f'env {scripts[0]} "$@"', folder=folder)]
+            end = next(i for i, word in enumerate(words, 1) if word.endswith(scripts[0]))
+            return [Launch([name, *words[end:]], f'env {scripts[0]} "$@"', folder=folder)]
         return [Launch(script=script, folder=folder) for script in scripts]
     start = 0
     while start < len(command) and (command[start] == "-" or _is_assignment(command[start])):

@@ -1,0 +1,209 @@
+"""Follows statements along every branch: lists, pipelines, conditions and loops.
+
+Each method returns what its statement would print, since that text may reach a shell.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from hooktypes.shell import nodes
+from hooktypes.shell.expansion import Expander, variables_read
+from hooktypes.shell.indirection import indirection_in
+from hooktypes.shell.limits import Budget
+from hooktypes.shell.nodes import UNKNOWN, Statement, Word
+from hooktypes.shell.reading import Reading, Unread
+from hooktypes.shell.streams import Streams
+from hooktypes.shell.variables import FOLDER, STDIN, Changes, Variables
+
+# A loop over more numbers than this is followed for these, and once for an unknown number.
+_MOST_NUMBERS = 200
+
+
+class ControlFlow(ABC):
+    """The state of one reading. A subclass says what the commands themselves do."""
+
+    def __init__(self, on_disk: bool) -> None:
+        self._found = Reading()
+        self._budget = Budget()
+        self._variables = Variables(self._budget)
+        self._expander = Expander(self._variables, self._budget, self._substitute, on_disk)
+        self._streams = Streams(self._variables, self._budget)
+        # For each open loop and function: the keywords that leave it, and the states they left in.
+        self._exits: list[tuple[tuple[str, ...], int, list[Changes]]] = []
+
+    @abstractmethod
+    def _simple_command(self, command: nodes.SimpleCommand) -> str: ...
+
+    @abstractmethod
+    def _redirected(self, statement: nodes.Redirected) -> str: ...
+
+    @abstractmethod
+    def _substitute(self, substitution: nodes.Substitution) -> str: ...
+
+    @abstractmethod
+    def _define(self, name: str, body: Statement) -> None: ...
+
+    def _note_indirection(self, what: str | None) -> None:
+        self._found.indirection = self._found.indirection or what
+
+    def _run(self, statement: Statement) -> str:
+        self._budget.spend()
+        match statement:
+            case nodes.SimpleCommand():
+                appended = [each.name for each in statement.assignments if each.appends]
+                run = partial(self._simple_command, statement)
+                return self._for_each_value(list(nodes.words_of(statement)), run, appended)
+            case nodes.Block(inner):
+                return self._joined([self._run(each) for each in inner])
+            case nodes.Pipeline(stages):
+                output = self._in_subshell(stages[0])
+                for stage in stages[1:]:
+                    output = self._in_subshell(stage, stdin=output)
+                return output
+            case nodes.AndOr():
+                return self._and_or(statement)
+            case nodes.Negated(body):
+                return self._run(body)
+            case nodes.Subshell(body) | nodes.Background(body):
+                return self._in_subshell(body)
+            case nodes.Redirected(_, redirects):
+                run = partial(self._redirected, statement)
+                return self._for_each_value([each.target for each in redirects], run)
+            case nodes.If():
+                return self._if(statement)
+            case nodes.While():
+                return self._while(statement)
+            case nodes.For(values=values):
+                return self._for_each_value(values, partial(self._for, statement))
+            case nodes.Case():
+                return self._case(statement)
+            case nodes.Function(name, body):
+                self._define(name, body)
+                return ""
+            case nodes.Unparsed(source, reason):
+                self._found.unparsed.append(Unread(source, reason))
+                return UNKNOWN
+
+    def _joined(self, outputs: Sequence[str]) -> str:
+        self._budget.spend(0, sum(map(len, outputs)) if len(outputs) > 1 else 0)
+        return "".join(outputs)
+
+    def _one_of(self, branches: Iterable[Callable[[], str]]) -> str:
+        """Follows each branch from the same state, and goes on with what any of them leaves."""
+        outputs, states = [], []
+        for branch in branches:
+            with self._variables.layer() as changes:
+                outputs.append(branch())
+            states.append(changes)
+        self._variables.merge(states)
+        distinct = list(dict.fromkeys(outputs))
+        return distinct[0] if len(distinct) == 1 else self._joined([*distinct, UNKNOWN])
+
+    def _for_each_value(
+        self, words: Sequence[Word], run: Callable[[], str], also: Sequence[str] = ()
+    ) -> str:
+        """Calls `run` once for each combination of values that `words` can be expanded with."""
+        for word in words:
+            self._note_indirection(indirection_in(word))
+        choices = self._variables.combinations([FOLDER, "IFS", *also, *variables_read(words)])
+        if len(choices) == 1:
+            return run()
+
+        def run_with(choice: Changes) -> str:
+            self._variables.update(choice)
+            return run()
+
+        return self._one_of(partial(run_with, choice) for choice in choices)
+
+    def _in_subshell(self, statement: Statement, stdin: str | None = None) -> str:
+        with self._budget, self._variables.layer() as changes:
+            if stdin is not None:
+                self._variables.set(STDIN, (stdin,))
+            output = self._run(statement)
+        self._streams.keep_files(changes)
+        return output
+
+    def _and_or(self, chain: nodes.AndOr) -> str:
+        """Each step of `a && b && c` sees the steps before it, but the chain may stop after any."""
+        outputs = [self._run(chain.first)]
+        runs: list[list[Statement]] = [[]]
+        for operator, statement in chain.rest:
+            if operator == "||":
+                runs += [[statement], []]
+            else:
+                runs[-1].append(statement)
+        for run in runs:
+            steps: list[Changes] = [{}]
+            with self._variables.layer():
+                for statement in run:
+                    with self._variables.layer() as changes:
+                        outputs.append(self._run(statement))
+                    self._variables.update(changes)
+                    steps.append(changes)
+            self._variables.merge(steps)
+        return self._joined(outputs)
+
+    def _if(self, statement: nodes.If) -> str:
+        (condition, body), *others = statement.branches
+        bodies = [body, *map(nodes.Block, others), statement.otherwise]
+        with self._budget:
+            before = self._run(condition)
+            return before + self._one_of(partial(self._run, each) for each in bodies)
+
+    def _case(self, statement: nodes.Case) -> str:
+        words = [statement.subject, *(word for patterns, _ in statement.arms for word in patterns)]
+        for word in words:
+            self._note_indirection(indirection_in(word))
+            self._expander.text(word)
+        bodies = [*(body for _, body in statement.arms), nodes.Block(())]
+        with self._budget:
+            return self._one_of(partial(self._run, body) for body in bodies)
+
+    def _while(self, loop: nodes.While) -> str:
+        """A second round sees what the first assigned. Later rounds are not followed."""
+        one_round = nodes.Block((loop.condition, loop.body))
+        output = ""
+        with self._left_by("break", "continue"):
+            for _ in range(2):
+                with self._variables.layer() as changes:
+                    output = self._run(one_round)
+                settled = all(
+                    set(values) <= set(self._variables.possible(name))
+                    for name, values in changes.items()
+                )
+                self._variables.merge([{}, changes])
+                if settled:
+                    break
+        return output
+
+    def _for(self, loop: nodes.For) -> str:
+        if not loop.variable.islower() or loop.variable == "path":
+            self._note_indirection(f"its loop assigns {loop.variable or 'a variable'}")
+        values = self._expander.arguments(loop.values) or [UNKNOWN]
+        if len(values) > _MOST_NUMBERS and all(map(str.isdigit, values)):
+            values = [*values[:_MOST_NUMBERS], UNKNOWN]
+        outputs = []
+        with self._left_by("break", "continue") as states:
+            if UNKNOWN in "".join(values):
+                states.append({})
+            for value in values:
+                self._variables.set(loop.variable, (str(value),))
+                outputs.append(self._run(loop.body))
+        return self._joined(outputs)
+
+    @contextmanager
+    def _left_by(self, *keywords: str) -> Iterator[list[Changes]]:
+        """A loop or a function, which ends in its last state or in one that it was left in."""
+        states: list[Changes] = []
+        self._exits.append((keywords, self._variables.depth, states))
+        with self._budget, self._variables.layer() as changes:
+            yield states
+        self._exits.pop()
+        self._variables.merge([*states, changes])
+
+    def _leave(self, keyword: str) -> None:
+        for keywords, depth, states in reversed(self._exits):
+            if keyword in keywords:
+                return states.append(self._variables.changes_above(depth))
