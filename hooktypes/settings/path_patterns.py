@@ -4,8 +4,7 @@ import os
 import re
 from pathlib import PurePath
 
-from pathspec import GitIgnoreSpec
-
+from hooktypes.paths.gitignore import line_test
 from hooktypes.settings.wildcards import wildcard_matches
 
 # The engine has no negated character classes: `[!a]` is `!` or `a`.
@@ -49,10 +48,7 @@ def _anchor(pattern: str, cwd: str, project: str, home: str) -> tuple[str, str]:
 def _ignores(line: str, file: PurePath) -> bool:
     if line == "/":
         return False
-    try:
-        spec = GitIgnoreSpec.from_lines([_NEGATED_CLASS.sub(r"[\2\1]", line).lower()])
-    except (ValueError, re.error):
-        return False
+    fits = line_test(_NEGATED_CLASS.sub(r"[\2\1]", line).lower())
     name = file.as_posix().lower()
     folders = (f"{parent.as_posix().lower()}/" for parent in file.parents if parent.parts)
-    return spec.match_file(name) or any(map(spec.match_file, folders))
+    return fits(name) or any(map(fits, folders))

@@ -35,6 +35,10 @@ class Wrapper(NamedTuple):
     joins: bool = False  # the command's words are joined and given to a shell
     opens_shell: bool = False  # with no command, a shell reads the standard input
 
+    def split(self, words: Sequence[str]) -> Arguments:
+        valued = f"{self.valued} {self.script} {self.folder}"
+        return split_arguments(words, valued, until_operand=self.operands + 1)
+
 
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "rbash", "fish", "csh", "tcsh")
 
@@ -161,10 +165,9 @@ def unwrap(argv: Sequence[str]) -> list[str]:
 
 def _wrapped(name: str, words: Sequence[str], folders: list[str]) -> list[Launch]:
     wrapper = WRAPPERS[name]
-    valued = f"{wrapper.valued} {wrapper.script} {wrapper.folder}"
     if name in ("su", "runuser"):
         words = [word for word in words if word != "-"]
-    given = split_arguments(words, valued, until_operand=wrapper.operands + 1)
+    given = wrapper.split(words)
     if given.has(wrapper.inert):
         return []
     folder = "".join((folders + given.values(wrapper.folder))[-1:])
@@ -219,7 +222,7 @@ def _shell(words: Sequence[str]) -> list[Launch]:
 def _xargs(words: Sequence[str], stdin: str) -> Iterator[Launch]:
     # `-i` takes a value only when it is attached.
     words = ["-I" + (w[2:] or "{}") if w == "-i" or w.startswith("-i{") else w for w in words]
-    given = split_arguments(words, WRAPPERS["xargs"].valued, until_operand=1)
+    given = WRAPPERS["xargs"].split(words)
     command, own = given.operands or ["echo"], given.values("-a --arg-file")
     marks = given.values("-I -J --replace") or ["{}"] * given.has("--replace")
     items = _xargs_items(UNKNOWN if given.has("-a --arg-file") else stdin, given, bool(marks))

@@ -1,1 +1,1 @@
-"""How the engine reads a shell command when it decides a `Bash(...)` rule."""
+"""How the engine decides a `Bash(...)` rule. It follows much less of Bash than `Runs` does."""

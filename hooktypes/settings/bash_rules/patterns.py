@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from hooktypes.settings.bash_rules.programs import programs
-from hooktypes.settings.bash_rules.subcommands import RUNTIME, Subcommand, subcommands
+from hooktypes.settings.bash_rules.subcommands import Subcommand, subcommands
 from hooktypes.settings.bash_rules.syntax import Opaque, parse
 from hooktypes.settings.bash_rules.wrappers import unwrapped, without_prefixes
 from hooktypes.settings.wildcards import literal_pieces, wildcard_matches
+from hooktypes.shell.nodes import UNKNOWN, Block
 
 _PROGRAM_ONLY = re.compile(r"(?P<name>[^\s*[]+?)(?P<tail>\s\*|:\*|\*)")
 
@@ -28,11 +27,11 @@ def command_miss(pattern: str, command: str, home: str) -> str | None:
         return None
     if not found:
         return "the command runs no program"
-    shown = ", ".join(f'"{" ".join(each.argv)}"' for each in found).replace(RUNTIME, "...")
+    shown = ", ".join(f'"{" ".join(each.argv)}"' for each in found).replace(UNKNOWN, "...")
     return f"the pattern matches no subcommand, with or without its wrappers: {shown}"
 
 
-def _program_miss(pattern: str, root: Node) -> str | None:
+def _program_miss(pattern: str, root: Block) -> str | None:
     """With unknown arguments, only a pattern that fixes nothing but the program can miss."""
     wanted = _PROGRAM_ONLY.fullmatch(pattern)
     if not wanted:

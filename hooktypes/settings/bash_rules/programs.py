@@ -1,43 +1,53 @@
 """The programs that a command starts, where its arguments are known only at run time."""
 
-from tree_sitter import Node
-
-from hooktypes.settings.bash_rules.syntax import Opaque, text_of
+from hooktypes.settings.bash_rules.syntax import Opaque
 from hooktypes.settings.bash_rules.wrappers import runs_other_commands
+from hooktypes.shell.builtins import DECLARATIONS
+from hooktypes.shell.nodes import (
+    Block,
+    Parameter,
+    SimpleCommand,
+    Statement,
+    Substitution,
+    Text,
+    Word,
+)
 
-_PLAIN = ("word", "number", "string_content")
+_NOT_PROGRAMS = (*DECLARATIONS, "unset", "[", "[[")
 
 
-def programs(root: Node) -> list[str]:
+def programs(root: Block) -> list[str]:
     """Raises Opaque unless `root` is one command with variables or substitutions as arguments."""
     names = []
     dynamic = False
-    pending = [_only_command(root)]
+    pending: list[Statement] = [root]
     while pending:
-        node = pending.pop()
-        match node.type:
-            case "command":
-                name, *arguments = node.children
-                if name.type != "command_name" or name.children[0].type != "word":
+        name, *arguments = _words_of_only_command(pending.pop())
+        if name.literal != name.source or name.source in _NOT_PROGRAMS:
+            raise Opaque
+        names.append(name.source)
+        for word in arguments:
+            for part in word.parts:
+                if isinstance(part, Substitution):
+                    pending.append(part.body)
+                elif not _is_followed(part, word):
                     raise Opaque
-                names.append(text_of(name))
-                pending += arguments
-            case "command_substitution":
-                dynamic = True
-                pending.append(_only_command(node))
-            case "simple_expansion" if node.parent and node.parent.type == "command":
-                dynamic = True
-            case "string" | "concatenation":
-                pending += node.named_children
-            case kind if kind not in _PLAIN or "\\" in text_of(node):
-                raise Opaque
-    if not dynamic or any("\\" in name or runs_other_commands(name) for name in names):
+                dynamic = dynamic or not isinstance(part, Text)
+    if not dynamic or any(map(runs_other_commands, names)):
         raise Opaque
     return names
 
 
-def _only_command(node: Node) -> Node:
-    statements = [child for child in node.named_children if child.type != "comment"]
-    if [statement.type for statement in statements] != ["command"]:
-        raise Opaque
-    return statements[0]
+def _is_followed(part: object, word: Word) -> bool:
+    if isinstance(part, Parameter):
+        return not part.quoted and len(word.parts) == 1
+    return (
+        isinstance(part, Text) and "\\" not in word.source and f"'{part.text}'" not in word.source
+    )
+
+
+def _words_of_only_command(statement: Statement) -> tuple[Word, ...]:
+    match statement:
+        case Block([SimpleCommand([], words, [])]) if words:
+            return words
+    raise Opaque

@@ -1,48 +1,17 @@
-"""Programs that run another command, and what is left when they are taken off."""
+"""The wrappers that the engine takes off a command, and what is left."""
 
 import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import dropwhile
 
+from hooktypes.shell.wrappers import WRAPPERS
 
-class _Wrapper(NamedTuple):
-    valued: str = ""  # the options that take a value
-    operands: int = 0  # words between the options and the command
-    script: str = ""  # the options whose value is itself the command
-
-
-_WRAPPERS = {
-    "builtin": _Wrapper(),
-    "chrt": _Wrapper(operands=1),
-    "command": _Wrapper(),
-    "doas": _Wrapper("-u -C -a"),
-    "env": _Wrapper("-u -C --unset --chdir", script="-S --split-string"),
-    "exec": _Wrapper("-a"),
-    "flock": _Wrapper("-w -E --timeout --wait --conflict-exit-code", 1, "-c --command"),
-    "ionice": _Wrapper("-c -n -p -P -u --class --classdata"),
-    "ltrace": _Wrapper("-a -e -l -n -o -p -s -u"),
-    "nocorrect": _Wrapper(),
-    "noglob": _Wrapper(),
-    "nohup": _Wrapper(),
-    "nsenter": _Wrapper("-t -S -G --target --setuid --setgid"),
-    "pkexec": _Wrapper("--user"),
-    "script": _Wrapper(operands=1, script="-c --command"),
-    "setsid": _Wrapper(),
-    "strace": _Wrapper("-a -b -e -E -I -o -O -p -P -s -S -u -X"),
-    "sudo": _Wrapper(
-        "-u -g -h -p -r -t -C -D -R -T -U --user --group --host --prompt --role --type"
-        " --close-from --chdir --chroot --command-timeout --other-user"
-    ),
-    "taskset": _Wrapper(operands=1),
-    "time": _Wrapper(),
-    "timeout": _Wrapper("-k -s --kill-after --signal", operands=1),
-    "unshare": _Wrapper("-R -w -S -G --root --wd --setuid --setgid"),
-    "watch": _Wrapper("-n --interval"),
-    "xargs": _Wrapper(
-        "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars"
-    ),
-}
+_TAKEN_OFF = (
+    *("builtin", "chrt", "command", "doas", "env", "exec", "flock", "ionice", "ltrace"),
+    *("nocorrect", "noglob", "nohup", "nsenter", "pkexec", "script", "setsid", "strace", "sudo"),
+    *("taskset", "time", "timeout", "unshare", "watch", "xargs"),
+)
 
 _TIMEOUT = (
     r"timeout(?: +(?:--foreground|--preserve-status|--verbose|-v|-[ks] *[\w.+-]+"
@@ -69,7 +38,7 @@ _OTHER_RUNNERS = (
 
 def runs_other_commands(program: str) -> bool:
     name = os.path.basename(program)
-    return name in _WRAPPERS or name in _OTHER_RUNNERS
+    return name in _TAKEN_OFF or name in _OTHER_RUNNERS
 
 
 def unwrapped(argv: list[str]) -> Iterator[list[str]]:
@@ -98,35 +67,14 @@ def _strip_all(prefix: re.Pattern[str], text: str) -> str:
 
 def _inner_command(argv: list[str]) -> list[str]:
     name = os.path.basename(argv[0]) if argv else ""
-    wrapper, rest = _WRAPPERS.get(name), argv[1:]
     form = _ACCEPTED_FORMS.get(name)
-    if wrapper is None or (form and not form.match(" ".join([name, *rest]))):
+    if name not in _TAKEN_OFF or (form and not form.match(" ".join([name, *argv[1:]]))):
         return []
-    operands = wrapper.operands
-    while rest:
-        word = rest.pop(0)
-        if word.startswith("-"):
-            option, value = _option(word, wrapper)
-            if option in wrapper.script.split():
-                return (value or "".join(rest[:1])).split()
-            if option and not value:
-                del rest[:1]
-        elif name in ("env", "sudo") and "=" in word:
-            continue
-        elif operands:
-            operands -= 1
-        else:
-            return [*word.split(), *rest] if name == "watch" else [word, *rest]
-    return []
-
-
-def _option(word: str, wrapper: _Wrapper) -> tuple[str, str]:
-    """The option in `word` that takes a value, if any, and the value if it is attached."""
-    valued = f"{wrapper.valued} {wrapper.script}".split()
-    if word.startswith("--"):
-        option, _, value = word.partition("=")
-        return (option, value) if option in valued else ("", "")
-    for end, letter in enumerate(word[1:], 2):
-        if f"-{letter}" in valued:
-            return f"-{letter}", word[end:]
-    return "", ""
+    wrapper = WRAPPERS[name]
+    given = wrapper.split(argv[1:])
+    if scripts := given.values(wrapper.script):
+        return scripts[0].split()
+    command = given.operands[wrapper.operands :]
+    if name in ("env", "sudo"):
+        return list(dropwhile(lambda word: "=" in word or word == "-", command))
+    return [*command[0].split(), *command[1:]] if command and name == "watch" else command
