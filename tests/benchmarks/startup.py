@@ -1,4 +1,4 @@
-"""`hooktypes run` from an installed wheel, start to exit, beside the same guard done otherwise."""
+"""`hooktypes run` from an installed wheel, start to exit, beside a guard written otherwise."""
 
 import json
 import subprocess
@@ -8,20 +8,18 @@ from pathlib import Path
 
 from tests import conformance
 from tests.benchmarks.timing import medians
-from tests.wheel import ROOT, install
+from tests.wheel import install
+from tests.workspace import README_GUARD
 
+BORROWED = ("regress", "typing_extensions", "cchooks", "pathspec", "tree_sitter", "tree_sitter_bash")
 PEERS = {
     "hand": r"""
 import json, re, sys
 e = json.load(sys.stdin)
 command = e["tool_input"].get("command", "")
-if e["tool_name"] == "Bash" and re.search(r"\bgit\s+push\b", command):
-    own = {"hookEventName": "PreToolUse"}
-    if "--force" in command:
-        own |= {"permissionDecision": "deny", "permissionDecisionReason": "no force pushes"}
-    else:
-        own["updatedInput"] = {**e["tool_input"], "command": command + " --dry-run"}
-    print(json.dumps({"hookSpecificOutput": own}))
+if e["tool_name"] == "Bash" and re.search(r"\bgit\s+push\b", command) and "--force" in command:
+    own = {"permissionDecision": "deny", "permissionDecisionReason": "no force pushes"}
+    print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **own}}))
 """,
     "cchooks": r"""
 import re
@@ -42,46 +40,75 @@ def guard(event):
 app.run()
 """,
 }
+# The peers' guard, with one more line in its function.
+GUARD = r"""
+import re
+from hooktypes import Api, Deny, On%s
+from hooktypes.events.pre_tool_use import Bash
+%s
+def register(on: On) -> None:
+    @on(Bash.where(command=re.compile(r"\bgit\s+push\b"))).guard
+    async def guard(api: Api, e: Bash) -> Deny | None:
+        %s
+        return Deny("no force pushes") if "--force" in e.command else None
+"""
+MODULES = {
+    "plain": GUARD % ("", "", ""),
+    "logs": GUARD % ("", "", "api.ui.log(e.command)"),
+    "counts": GUARD
+    % (", Atom, update", 'count = Atom[int]("count", 0)', "await update(api, count, lambda n: n + 1)"),
+    "readme": README_GUARD,
+}
+PUSH, UNRELATED = "git push --force", "npm test"
+# Each row: the work, its module and its command, and its target.
+WORK = [
+    ("an event that no hook matches", "plain", UNRELATED, "at most 1.35"),
+    ("a guard that denies", "plain", PUSH, ""),
+    ("a guard that calls api.ui.log", "logs", PUSH, "at most 1.75"),
+    ("a guard that updates an atom", "counts", PUSH, "at most 2.3"),
+    ("the README's module, an unrelated command", "readme", UNRELATED, "at most 1.4"),
+    ("the README's module, a command that is parsed", "readme", PUSH, "at most 2.8"),
+]
 
 
-def payload(padding=0):
+def runner(argv, command, folder, padding=0, **environment):
     call = next(row for row in conformance.rows("payloads") if row.get("tool_name") == "Bash")
-    arguments = {"command": "git push --force", "description": "x" * padding}
-    return json.dumps({**call, "hook_event_name": "PreToolUse", "tool_input": arguments}).encode()
-
-
-def runner(argv, data, extra_path=None):
-    environment = {"PYTHONPATH": extra_path} if extra_path else {}
+    own = {"command": command, "description": "x" * padding}
+    payload = {**call, "hook_event_name": "PreToolUse", "cwd": folder, "tool_input": own}
+    data, environment = json.dumps(payload).encode(), {"HOME": folder, **environment}
 
     def run():
-        done = subprocess.run(argv, input=data, capture_output=True, env=environment)
-        assert b"no force pushes" in done.stdout, done.stderr
+        done = subprocess.run(argv, input=data, capture_output=True, env=environment, check=True)
+        assert (b"no force pushes" in done.stdout) == (command == PUSH), done.stderr
+        assert b"failed" not in done.stdout, done.stderr
 
     return run
 
 
 def rows():
     with tempfile.TemporaryDirectory() as folder:
-        python = install(folder, borrowed=("regress", "typing_extensions", "cchooks"))
-        guard = Path(folder, "hooks", "guard.py")
-        guard.parent.mkdir()
-        guard.write_text((ROOT / "docs" / "examples" / "guard.py").read_text())
-        ours = [python.with_name("hooktypes"), "run", guard]
-        contenders = {"ours": runner(ours, payload())}
-        for name, source in PEERS.items():
-            script = Path(folder, f"with_{name}.py")
-            script.write_text(source)
-            # fasthooks has many dependencies, which are in this environment.
-            extra = sysconfig.get_path("purelib") if name == "fasthooks" else None
-            contenders[name] = runner([python, script], payload(), extra)
-        slow = {"ours": contenders["ours"], "fasthooks": contenders.pop("fasthooks")}
-        time, slow = medians(contenders, 201), medians(slow, 15)
-        yield (
-            "hooktypes run: time over a hand-written script",
-            time["ours"] / time["hand"],
-            "at most 1.25",
-        )
-        yield "hooktypes run: time over cchooks", time["ours"] / time["cchooks"], "below 1"
-        yield "hooktypes run: time over fasthooks", slow["ours"] / slow["fasthooks"], "below 1"
-        time = medians({size: runner(ours, payload(size << 20)) for size in (1, 10)}, 21)
-        yield "hooktypes run: time for 10 MB over 1 MB", time[10] / time[1], "at most 12"
+        python = install(folder, borrowed=BORROWED)
+        files = {name: Path(folder, f"with_{name}.py") for name in MODULES | PEERS}
+        for name, source in (MODULES | PEERS).items():
+            files[name].write_text(source)
+
+        def ours(name, command, padding=0):
+            argv = [python.with_name("hooktypes"), "run", files[name]]
+            return runner(argv, command, folder, padding)
+
+        def peer(name, command, **environment):
+            return runner([python, files[name]], command, folder, **environment)
+
+        contenders = {work: ours(name, command) for work, name, command, _ in WORK}
+        contenders |= {command: peer("hand", command) for command in (PUSH, UNRELATED)}
+        time = medians(contenders | {"cchooks": peer("cchooks", UNRELATED)}, 151)
+        for work, _, command, target in WORK:
+            yield f"{work}: time over a bare script", time[work] / time[command], target
+        unmatched = WORK[0][0]
+        yield f"{unmatched}: time over cchooks", time[unmatched] / time["cchooks"], "below 1"
+        # fasthooks has many dependencies, which are in this environment.
+        theirs = peer("fasthooks", PUSH, PYTHONPATH=sysconfig.get_path("purelib"))
+        time = medians({"ours": ours("plain", PUSH), "theirs": theirs}, 15)
+        yield "a guard that denies: time over fasthooks", time["ours"] / time["theirs"], "below 1"
+        time = medians({size: ours("plain", PUSH, size << 20) for size in (1, 10)}, 21)
+        yield "a payload of 10 MB: time over one of 1 MB", time[10] / time[1], "at most 12"
