@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from hooktypes.events.exports import Listing
 
 FORMAT = 1
-_SAME_AS = {"On": "On", "Options": "PluginOptions", "Next": "Next"}
+_SAME_AS = {"On": "On", "Options": "PluginOptions", "Next": "Next", "Matcher": "Matcher"}
 
 
 def declared_in(module: object) -> Catalog:

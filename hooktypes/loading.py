@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import marshal
 import os
 import sys
-from importlib.machinery import ModuleSpec, SourceFileLoader
 
 from hooktypes.catalog import CatalogError, find_above, use_for
 from hooktypes.chain.chain import Chain
@@ -125,27 +125,39 @@ def import_hooks_file(path: str) -> ModuleType:
     module = type(sys)(f"{package.__name__}.{default_name(path)}")
     module.__file__, module.__package__ = path, package.__name__
     sys.modules.update({package.__name__: package, module.__name__: module})
-    exec(_compiled(module.__name__, path), module.__dict__)
+    exec(_compiled(path), module.__dict__)
     return module
 
 
-def _compiled(name: str, path: str) -> CodeType:
-    # The first compile() of a process takes milliseconds, so the bytecode is cached. It is checked
-    # by hash: a timestamp would miss a guard that is edited twice within a second.
-    loader = SourceFileLoader(name, path)
-    spec = ModuleSpec(name, loader, origin=path)
-    spec.has_location = True
-    if not (path.endswith(".py") and (cache := spec.cached)):
-        return loader.source_to_code(loader.get_data(path), path)
-    if not os.access(cache, os.F_OK) and os.access(os.path.dirname(path), os.W_OK):
-        import py_compile
-        from contextlib import suppress
+def _compiled(path: str) -> CodeType:
+    """The code of a file, from a cache that holds its source too.
 
-        with suppress(OSError):
-            by_hash = py_compile.PycInvalidationMode.CHECKED_HASH
-            py_compile.compile(path, cache, quiet=2, invalidation_mode=by_hash)
-    code = loader.get_code(name)
-    assert code is not None
+    A process's first `compile` takes milliseconds. Python's own cache goes by timestamps, and would
+    miss a guard that is edited twice within a second.
+    """
+    with open(path, "rb") as file:
+        key = path, file.read(), sys.version, sys.flags.optimize
+    folder, name = os.path.split(path)
+    cache = os.path.join(folder, "__pycache__", f"{name}.{sys.implementation.cache_tag}.hooks.pyc")
+    code: CodeType
+    try:
+        with open(cache, "rb") as file:
+            cached_key, code = marshal.loads(file.read())
+        if cached_key == key:
+            return code
+    except (OSError, EOFError, ValueError, TypeError):
+        pass  # There is no cache yet, or it is damaged.
+    code = compile(key[1], path, "exec", dont_inherit=True)
+    try:
+        os.makedirs(os.path.dirname(cache), exist_ok=True)
+        # The source may hold secrets, so the cache is no more readable than it is.
+        draft = f"{cache}.{os.getpid()}"
+        mode = os.stat(path).st_mode & 0o666
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(marshal.dumps((key, code)))
+        os.replace(draft, cache)
+    except OSError:
+        pass  # A read-only folder only costs time.
     return code
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from hooktypes.catalog import current
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.budgets import Budgets, Clock
-from hooktypes.chain.defaults import in_process_calls, log_failure
 from hooktypes.chain.hook import TIERS, Plugin
 from hooktypes.chain.places import error_place
 from hooktypes.chain.registration import On, RegistrationError, close_registration, refused
@@ -45,12 +46,19 @@ class Chain:
         self._catalog = self.catalog = catalog or current()
         self.budgets = budgets or Budgets()
         self.clock = clock or Clock()
-        self.calls = {**in_process_calls(self.clock), **(api or {})}
+        self._given_calls = api or {}
         self.plugins: list[Plugin] = []
-        self._on_failure = on_failure or log_failure
+        self._on_failure = on_failure or _log_failure
         self._plans: dict[str, Plan] = {}
         # Async `register` functions that are still waiting on something.
         self._loading: list[asyncio.Task[None]] = []
+
+    @cached_property
+    def calls(self) -> Calls:
+        """What serves `api` in every dispatch. Most events run no hook, and never need it."""
+        from hooktypes.chain.defaults import in_process_calls
+
+        return {**in_process_calls(self.clock), **self._given_calls}
 
     def load(
         self,
@@ -211,6 +219,12 @@ class Chain:
         if text in self.catalog.event_names:
             self._plans[text] = plan
         return plan
+
+
+def _log_failure(failure: Failure) -> None:
+    import logging
+
+    logging.getLogger("hooktypes").error("%s", f"{failure}\n{failure.traceback}".rstrip())
 
 
 def _no_core(e: Event) -> object:

@@ -1,4 +1,4 @@
-"""What a chain does when its host says nothing else."""
+"""The calls on `api` that a chain serves itself, unless its host does."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from hooktypes.chain.budgets import Clock
-    from hooktypes.chain.values import Failure
     from hooktypes.state.memory import MemoryState
 
 
@@ -35,9 +34,3 @@ def _log_line(text: str, options: object = None) -> None:
     import logging
 
     logging.getLogger("hooktypes").info("%s", text)
-
-
-def log_failure(failure: Failure) -> None:
-    import logging
-
-    logging.getLogger("hooktypes").error("%s", failure)

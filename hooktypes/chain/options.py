@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from hooktypes.events.frozen import Frozen, thaw
+from hooktypes.events.frozen import Frozen, thaw, view_of
 
 
 class PluginOptions(Frozen):
@@ -52,7 +52,7 @@ def resolve_options(given: Mapping[str, object], user_config: Mapping[str, Any])
             bounds = "".join(f", {end} {field[end]}" for end in ("min", "max") if end in field)
             wanted = wanted + bounds if field else "string, number, boolean or list of strings"
             raise ValueError(f"the option {key!r} must be a {wanted}; got a {type(value).__name__}")
-    options = PluginOptions._view(values)
+    options = view_of(PluginOptions, values)
     options.__dict__["_declared"] = user_config.keys()
     return options
 

@@ -9,6 +9,10 @@ def main() -> int:
     if arguments[:1] == ["run"]:
         # Imports leave no garbage to find. The collector is turned on again before a hook runs.
         gc.disable()
+        if len(arguments) == 2 and not arguments[1].startswith("-"):
+            from hooktypes.hosts.command.main import run
+
+            return run(arguments[1])
         from hooktypes.cli.run import run_if_plain
 
         if (status := run_if_plain(arguments[1:])) is not None:

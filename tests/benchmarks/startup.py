@@ -11,7 +11,14 @@ from tests.benchmarks.timing import medians
 from tests.wheel import install
 from tests.workspace import README_GUARD
 
-BORROWED = ("regress", "typing_extensions", "cchooks", "pathspec", "tree_sitter", "tree_sitter_bash")
+BORROWED = (
+    "regress",
+    "typing_extensions",
+    "cchooks",
+    "pathspec",
+    "tree_sitter",
+    "tree_sitter_bash",
+)
 PEERS = {
     "hand": r"""
 import json, re, sys
@@ -56,7 +63,11 @@ MODULES = {
     "plain": GUARD % ("", "", ""),
     "logs": GUARD % ("", "", "api.ui.log(e.command)"),
     "counts": GUARD
-    % (", Atom, update", 'count = Atom[int]("count", 0)', "await update(api, count, lambda n: n + 1)"),
+    % (
+        ", Atom, update",
+        'count = Atom[int]("count", 0)',
+        "await update(api, count, lambda n: n + 1)",
+    ),
     "readme": README_GUARD,
 }
 PUSH, UNRELATED = "git push --force", "npm test"

@@ -40,7 +40,8 @@ def say(text: object, options: object = None) -> None:
 class Answer:
     """What one payload came to. `wire` is the JSON for the engine, and `hooks` those that ran."""
 
-    def __init__(self) -> None:
+    def __init__(self, background: bool = False) -> None:
+        self.background = background
         self.wire: dict[str, Any] = {}
         self.hooks: list[Hook] = []
         self.failures: list[Failure] = []
@@ -63,6 +64,7 @@ class Answer:
             answer=self.wire if was_sent else None,
             duration_ms=(monotonic() - self._started) * 1000,
             tracebacks=self.tracebacks,
+            background=self.background,
         ):
             say(f"hooktypes: {problem}")
 
@@ -111,7 +113,7 @@ class ClassicHost:
         from hooktypes.events.delivery import check_classic_result, check_rewrite
         from hooktypes.hosts.classic.answers import answer_of
 
-        answer = Answer()
+        answer = Answer(background)
 
         def report(failure: Failure) -> None:
             self.write_line(f"hooktypes: {failure}\n{failure.traceback}".rstrip())

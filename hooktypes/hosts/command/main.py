@@ -58,7 +58,7 @@ def run(path: str, *, background: bool = False, log: str | None = None, **settin
     stdout = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    answer, supervisor, descriptors = Answer(), _LazySupervisor(), _open_descriptors()
+    answer, supervisor, descriptors = Answer(background), _LazySupervisor(), _open_descriptors()
     log = log and os.path.abspath(log)
     try:
         payload = parse_payload(_read_stdin())
