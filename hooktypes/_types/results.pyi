@@ -15,7 +15,7 @@ import hooktypes._types.chunks as _sc
 _T_co = TypeVar("_T_co", covariant=True)
 
 class TerminalSequenceAnswer(_b.Result):
-    _answers: Final[_b.Takes[_b.Named[Literal["classic.ConfigChange", "classic.DirectoryAdded", "classic.InstructionsLoaded", "classic.Interrupt", "classic.PostCompact", "classic.PreCompact", "classic.PreSkillShellCommand", "classic.SessionEnd", "classic.StopFailure", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.WorktreeRemove", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["classic.ConfigChange", "classic.DirectoryAdded", "classic.InstructionsLoaded", "classic.Interrupt", "classic.Notification", "classic.PostCompact", "classic.PreCompact", "classic.PreSkillShellCommand", "classic.SessionEnd", "classic.StopFailure", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.WorktreeRemove", "*"]]]]
     block: Final[str | None]
     preventContinuation: Final[Literal[True] | None]
     stopReason: Final[str | None]
@@ -61,18 +61,6 @@ class ClassicMessageDisplayAnswer(_b.Result):
     terminalSequence: Final[str | None]
     def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., displayContent: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ...) -> Self: ...
-
-class ClassicNotificationAnswer(_b.Result):
-    _answers: Final[_b.Takes[_b.Named[Literal["classic.Notification", "*"]]]]
-    block: Final[str | None]
-    preventContinuation: Final[Literal[True] | None]
-    stopReason: Final[str | None]
-    systemMessage: Final[str | None]
-    suppressOutput: Final[bool | None]
-    terminalSequence: Final[str | None]
-    additionalContext: Final[tuple[str, ...] | None]
-    def __init__(self, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, block: str | None = ..., preventContinuation: Literal[True] | None = ..., stopReason: str | None = ..., systemMessage: str | None = ..., suppressOutput: bool | None = ..., terminalSequence: str | None = ..., additionalContext: _b.Texts | None = ...) -> Self: ...
 
 class ClassicPermissionDeniedAnswer(_b.Result):
     _answers: Final[_b.Takes[_b.Named[Literal["classic.PermissionDenied", "*"]]]]
@@ -1404,9 +1392,9 @@ class Allow(ClassicPreToolUseAnswer, PluginRegisterAnswer):
     refuse: Final[None]
     def __init__(self, *, updatedInput: _b.Fields | None = ..., additionalContext: _b.Texts | None = ...) -> None: ...
 
-class Block(TerminalSequenceAnswer, ClassicCwdChangedAnswer, ClassicElicitationAnswer, ClassicMessageDisplayAnswer, ClassicNotificationAnswer, ClassicPermissionDeniedAnswer, ClassicPermissionRequestAnswer, TerminalSequenceAnswer2, ClassicPostToolUseAnswer, ClassicPreModelSwitchAnswer, ClassicSessionStartAnswer, ClassicUserPromptExpansionAnswer, ClassicUserPromptSubmitAnswer, ClassicWorktreeCreateAnswer):
+class Block(TerminalSequenceAnswer, ClassicCwdChangedAnswer, ClassicElicitationAnswer, ClassicMessageDisplayAnswer, ClassicPermissionDeniedAnswer, ClassicPermissionRequestAnswer, TerminalSequenceAnswer2, ClassicPostToolUseAnswer, ClassicPreModelSwitchAnswer, ClassicSessionStartAnswer, ClassicUserPromptExpansionAnswer, ClassicUserPromptSubmitAnswer, ClassicWorktreeCreateAnswer):
     """Blocks a classic event other than PreToolUse."""
-    _answers: Final[_b.Takes[_b.Named[Literal["classic.ConfigChange", "classic.DirectoryAdded", "classic.InstructionsLoaded", "classic.Interrupt", "classic.PostCompact", "classic.PreCompact", "classic.PreSkillShellCommand", "classic.SessionEnd", "classic.StopFailure", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.WorktreeRemove", "classic.CwdChanged", "classic.FileChanged", "classic.Elicitation", "classic.ElicitationResult", "classic.MessageDisplay", "classic.Notification", "classic.PermissionDenied", "classic.PermissionRequest", "classic.PostModelSwitch", "classic.PostToolBatch", "classic.PostToolUseFailure", "classic.Setup", "classic.Stop", "classic.SubagentStart", "classic.SubagentStop", "classic.PostToolUse", "classic.PreModelSwitch", "classic.SessionStart", "classic.UserPromptExpansion", "classic.UserPromptSubmit", "classic.WorktreeCreate", "*"]]]]
+    _answers: Final[_b.Takes[_b.Named[Literal["classic.ConfigChange", "classic.DirectoryAdded", "classic.InstructionsLoaded", "classic.Interrupt", "classic.Notification", "classic.PostCompact", "classic.PreCompact", "classic.PreSkillShellCommand", "classic.SessionEnd", "classic.StopFailure", "classic.TaskCompleted", "classic.TaskCreated", "classic.TeammateIdle", "classic.WorktreeRemove", "classic.CwdChanged", "classic.FileChanged", "classic.Elicitation", "classic.ElicitationResult", "classic.MessageDisplay", "classic.PermissionDenied", "classic.PermissionRequest", "classic.PostModelSwitch", "classic.PostToolBatch", "classic.PostToolUseFailure", "classic.Setup", "classic.Stop", "classic.SubagentStart", "classic.SubagentStop", "classic.PostToolUse", "classic.PreModelSwitch", "classic.SessionStart", "classic.UserPromptExpansion", "classic.UserPromptSubmit", "classic.WorktreeCreate", "*"]]]]
     block: Final[str]
     preventContinuation: Final[None]
     stopReason: Final[None]
@@ -1417,9 +1405,9 @@ class Block(TerminalSequenceAnswer, ClassicCwdChangedAnswer, ClassicElicitationA
     action: Final[None]
     content: Final[None]
     displayContent: Final[None]
-    additionalContext: Final[None]
     retry: Final[None]
     decision: Final[None]
+    additionalContext: Final[None]
     updatedToolOutput: Final[None]
     updatedMCPToolOutput: Final[None]
     classifierContext: Final[None]

@@ -26,7 +26,6 @@ ON_ONE_EVENT: dict[str, dict[str, Schema]] = {
     "classic.FileChanged": {"watchPaths": _TEXTS},
     "classic.Elicitation": _ELICITATION,
     "classic.ElicitationResult": _ELICITATION,
-    "classic.Notification": {"additionalContext": _TEXTS},
     "classic.PostToolUse": {"classifierContext": _TEXT},
 }
 # On PreToolUse, `allow` holds its reason as `ask` and `deny` do, or else True.

@@ -11,7 +11,7 @@ from copy import deepcopy
 
 from hooktypes.catalog.added_answers import ALLOW, DEFER, ON_EVERY_EVENT, ON_ONE_EVENT
 from hooktypes.catalog.added_tools import ADDED_TOOLS
-from hooktypes.catalog.names import pascal
+from hooktypes.catalog.names import PRE_TOOL_USE, pascal
 from hooktypes.catalog.shape_names import better_name
 from hooktypes.catalog.whole_numbers import mark_whole_numbers
 from hooktypes.schemas.schema import DEFS
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 # Stored under "additions". A file without it was written before there were any.
 REVISION = 1
-_PRE_TOOL_USE = "classic.PreToolUse"
 
 
 def with_additions(declared: Entries) -> Entries:
@@ -68,7 +67,7 @@ def _definition(entries: Entries, schema: Schema) -> Schema:
 
 def _add_answers(entries: Entries) -> None:
     """Gives each classic event a result of its own. "classicOnly" lists what a mod cannot send."""
-    events = [e for e in entries["events"] if e.startswith("classic.") and e != _PRE_TOOL_USE]
+    events = [e for e in entries["events"] if e.startswith("classic.") and e != PRE_TOOL_USE]
     # Events share their declared results, so all are read before any is replaced.
     declared = {
         event: _definition(entries, entries[f"event/{event}"]["result"]) for event in events
@@ -83,24 +82,19 @@ def _add_answers(entries: Entries) -> None:
 
 def _add_pre_tool_use_answers(entries: Entries) -> None:
     """Its result has one member for each verdict, and one for none."""
-    event = entries[f"event/{_PRE_TOOL_USE}"]
+    event = entries[f"event/{PRE_TOOL_USE}"]
     options = event["result"]["anyOf"]
     members = [_definition(entries, option) for option in options]
     undecided = next(member for member in members if not member.get("required"))
-    added = {
-        k: v
-        for k, v in {"defer": False, **ON_EVERY_EVENT}.items()
-        if k not in undecided["properties"]
-    }
+    wanted: dict[str, Schema | bool] = {"defer": False, **ON_EVERY_EVENT}
+    added = {key: wanted[key] for key in wanted if key not in undecided["properties"]}
     for member in members:
         member["properties"] |= added
         if member["properties"].get("allow"):
             member["properties"]["allow"] = ALLOW
     if "defer" in added:
         fields = undecided["properties"] | {"defer": DEFER}
-        entries["def/PreToolUseResultDefer"] = undecided | {
-            "properties": fields,
-            "required": ["defer"],
-        }
+        deferred = {**undecided, "properties": fields, "required": ["defer"]}
+        entries["def/PreToolUseResultDefer"] = deferred
         options.insert(-1, {"$ref": f"{DEFS}PreToolUseResultDefer"})
     event["classicOnly"] = list(added)

@@ -47,7 +47,7 @@ def describe(catalog: Catalog, kind: Kind, name: str) -> Description:
     text = ours.text or theirs.text
     fields = {**theirs.fields, **_shared_fields(catalog, kind, name), **ours.fields}
     if kind == "event":
-        parts = [text or _from_call(catalog, name), _answer(catalog, name), _hosts(name)]
+        parts = [ours.text or _from_call(name) or text, _answer(catalog, name), _hosts(name)]
         text = "\n\n".join(filter(None, parts))
     elif kind == "result":
         text = f"The result of {short(name)}. {_answer(catalog, name)}".strip()
@@ -58,7 +58,8 @@ def describe(catalog: Catalog, kind: Kind, name: str) -> Description:
     elif kind == "output":
         text = text or f"The output of {name}."
     elif kind == "def" and (part := _tool_parts(catalog).get(name)):
-        return describe(catalog, *part)
+        whole = describe(catalog, *part)
+        text, fields = ours.text or whole.text, dict(whole.fields)
     return Description(text, fields)
 
 
@@ -101,12 +102,10 @@ def _shared_fields(catalog: Catalog, kind: Kind, name: str) -> dict[str, str]:
     return shared
 
 
-def _from_call(catalog: Catalog, event: str) -> str:
-    if event not in catalog.entry("api"):
-        return ""
+def _from_call(event: str) -> str:
+    """When an event fires that just mirrors the `api` call of the same name."""
     call = _read(_words()["api"].get(event)).text.partition(". ")[0].rstrip(".")
-    which = f", which {call[0].lower()}{call[1:]}" if call else ""
-    return f"Fires when a mod calls `api.{event}`{which}."
+    return call and f"Fires when a mod calls `api.{event}`, which {call[0].lower()}{call[1:]}."
 
 
 def _answer(catalog: Catalog, event: str) -> str:

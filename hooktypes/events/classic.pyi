@@ -253,8 +253,8 @@ class Notification(_events.AnyClassic):
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicNotificationAnswer]
-    Result: TypeAlias = _r.ClassicNotificationAnswer
+    _gives: Final[_r.TerminalSequenceAnswer]
+    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
     transcript_path: Final[str]
     cwd: Final[str]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hooktypes.catalog.names import PRE_TOOL_USE as PRE_TOOL_USE
 from hooktypes.schemas.schema import field
 
 TYPE_CHECKING = False
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
     Verdict = Literal["deny", "defer", "ask", "allow"]
 
-PRE_TOOL_USE = "classic.PreToolUse"
 PERMISSION_REQUEST = "classic.PermissionRequest"
 
 STRONGEST_FIRST: tuple[Verdict, ...] = ("deny", "defer", "ask", "allow")
