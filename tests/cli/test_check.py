@@ -55,7 +55,7 @@ MISTAKES = [
     (f"on(Edit | Write, {PASS}).catch(only_edit)", "HT112", "Write"),
     ("on(Bash, lambda a, e, n: update(a, theirs, str))", "HT115", "other.seen"),
     ("undefined", "HT101", "NameError"),
-    ('on(Runs("")).deny("no")', "HT103", "Runs"),
+    ('on(Runs("")).deny("no")', "HT103", "no program"),
     ('on(classic.SessionStart).deny("no")', "HT105", ".observe"),
     ("on(Edit | Write).guard(only_edit_call)", "HT112", "Write"),
     ("on(Edit)(on(Write, only_write))", "HT112", "Edit"),
