@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hooktypes.checking import codes
-from hooktypes.checking.dead_entries import dead_entries
+from hooktypes.checking.dead_entries import missing_modules, modules_run_as_scripts
 from hooktypes.checking.silencing import Ignore, Silencer
 from hooktypes.checking.targets import Targets
 from hooktypes.settings.findings import Finding
@@ -37,7 +37,8 @@ def inspect(
     found, files = set[Finding](), targets.settings_files
     for configuration in targets.configurations:
         linted = lint(configuration)
-        found.update(linted, dead_entries(configuration, linted))
+        found.update(linted, missing_modules(configuration, linted))
+        found.update(modules_run_as_scripts(configuration))
     reports: list[ModuleReport] = []
     if targets.modules:
         # Most projects have no hooks module, and need neither the chain nor the scanner.

@@ -226,7 +226,10 @@ def test_what_the_entry_makes_of_a_module(work):
 
 def test_it_runs_no_settings_command_and_no_other_script(work):
     work.write("script.py", "open('script.ran', 'w')\ndef register(app): ...")
-    work.write(".claude/settings.json", hooks(command("touch command.ran; python script.py")))
+    work.write(
+        ".claude/settings.json",
+        hooks(command('touch command.ran; python "$CLAUDE_PROJECT_DIR"/script.py')),
+    )
     assert findings(work, status=0) == []
     assert findings(work, "--only-hooks", "script.py", status=0) == []
     assert not list(work.project.glob("*.ran"))

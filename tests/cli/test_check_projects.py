@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from tests.cli.test_check import PASS, findings, runs
-from tests.settings.samples import hooks
+from tests.settings.samples import command, hooks
 from tests.wheel import ROOT
 from tests.workspace import module
 
@@ -141,3 +141,27 @@ def test_a_module_that_a_commit_moves(work, staged):
     shutil.move(work.project / "guard.py", work.project / "other.py")
     assert hook["always_run"]
     assert "HT230" in work.hooktypes(*hook["entry"].split()[1:], *staged, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        command("uv run --script guard.py"),
+        command('cd "$CLAUDE_PROJECT_DIR" && python3 -u guard.py || exit 2'),
+        command("python", args=["${CLAUDE_PROJECT_DIR}/guard.py"]),
+    ],
+)
+def test_a_module_that_is_run_as_a_script(work, entry):
+    work.write("guard.py", module(f"on(Bash, {PASS})"))
+    work.write(".claude/settings.json", hooks(entry))
+    assert (".claude/settings.json", "HT133") in places(findings(work))
+
+
+@pytest.mark.parametrize(
+    ("text", "end"),
+    [("ruff check guard.py", ""), ("python guard.py", "if __name__ == '__main__':\n    serve()\n")],
+)
+def test_a_module_that_is_only_named_or_has_its_own_main(work, text, end):
+    work.write("guard.py", module(f"on(Bash, {PASS})") + end)
+    work.write(".claude/settings.json", hooks(command(text)))
+    assert "HT133" not in work.hooktypes("check").stdout

@@ -99,7 +99,7 @@ def test_by_a_comment_in_python(work, comment, is_silenced):
     ("comment", "count"), [("ignore[HT230, HT212]", 0), ("ignore[HT230]", 1), ("ignore", 1)]
 )
 def test_by_a_comment_in_a_command(work, comment, count):
-    handler = command(f"./missing.sh  # hooktypes: {comment}")
+    handler = command(f"/missing.sh  # hooktypes: {comment}")
     work.write(".claude/settings.json", hooks(handler, matcher="bash"))
     assert len(left(work)) == count
 
@@ -113,7 +113,7 @@ hooks:
       hooks:
         - type: command
           command: |
-            ./missing.sh  # hooktypes: ignore[HT230]
+            /missing.sh  # hooktypes: ignore[HT230]
 ---
 """
     work.write(".claude/skills/s/SKILL.md", header)
@@ -140,3 +140,18 @@ def test_sarif(work):
         ("HT212", "error", "a%20b/.claude/settings.json", 5),
         ("HT120", "warning", "a%20b/hooks.py", 7),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("x.sh", '#!/bin/sh\ncat "$CLAUDE_TOOL_FILE_PATH"'),
+        ("x.py", '#!/usr/bin/python3\nimport os; print(os.environ["CLAUDE_TOOL_FILE_PATH"])'),
+    ],
+)
+def test_by_a_comment_in_a_handlers_script(work, name, text):
+    work.write(".claude/settings.json", hooks(command(f'"$CLAUDE_PROJECT_DIR"/{name}')))
+    work.write(name, f"{text}\n").chmod(0o755)
+    [found] = findings(work)
+    work.write(name, f"{text}  # hooktypes: ignore[{found['code']}]\n")
+    assert findings(work, status=0) == []
