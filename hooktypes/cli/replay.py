@@ -1,0 +1,82 @@
+"""Shows what a hooks module would have done in past sessions.
+
+No tool is run, but the hooks' own code is run, once for each event that it matches.
+Atoms start empty and are thrown away.
+"""
+
+import argparse
+import asyncio
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TextIO
+
+from tqdm import tqdm
+
+from hooktypes.checking.projects import project_root
+from hooktypes.cli.host_flags import add_host_flags, host_settings
+from hooktypes.replay.finding_files import files_in, project_transcripts, transcripts_folder
+from hooktypes.replay.lines import UNREADABLE_FILE
+from hooktypes.replay.replayer import Replayer
+from hooktypes.replay.reports import JsonReport, TextReport
+from hooktypes.settings.loading import settings_path
+
+
+def arguments(parser: argparse.ArgumentParser) -> None:
+    add_host_flags(parser)
+    parser.add_argument(
+        "recordings",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="transcripts, logs from --log, or folders (default: the project's transcripts)",
+    )
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+
+
+def main(args: argparse.Namespace) -> int:
+    project = project_root(Path.cwd())
+    user_folder = settings_path("user", project).parent
+    if missing := [path for path in args.recordings if not path.exists()]:
+        return _fail(f"{missing[0]} does not exist; name a transcript or a log")
+    files = (
+        files_in(args.recordings) if args.recordings else project_transcripts(project, user_folder)
+    )
+    if not files:
+        where = args.recordings[0] if args.recordings else transcripts_folder(project, user_folder)
+        return _fail(f"there are no transcripts in {where}; name the files to replay")
+    try:
+        with _take_stdout() as stdout:
+            replayer = Replayer(args.file, project, **host_settings(args))
+            asyncio.run(_replay(replayer, files, args.format, stdout))
+    except (BrokenPipeError, KeyboardInterrupt):
+        return 1
+    return int(replayer.skipped[UNREADABLE_FILE] > 0)
+
+
+async def _replay(replayer: Replayer, files: Sequence[Path], form: str, stdout: TextIO) -> None:
+    def write(text: str) -> None:
+        if stdout.isatty():
+            bar.clear()
+        print(text, file=stdout, flush=stdout.isatty())
+
+    total = sum(file.stat().st_size for file in files if file.exists())
+    # With `disable=None` the bar is drawn only on a terminal.
+    with tqdm(total=total, unit="B", unit_scale=True, leave=False, disable=None) as bar:
+        report = TextReport(write) if form == "text" else JsonReport(write)
+        async for outcome in replayer.outcomes(files, bar.update):
+            report.add(outcome)
+        report.finish(replayer)
+
+
+def _take_stdout() -> TextIO:
+    """Keep stdout for the report. What hooks and their child processes print goes to stderr."""
+    stdout = open(os.dup(1), "w", errors="backslashreplace")  # noqa: SIM115
+    os.dup2(2, 1)
+    return stdout
+
+
+def _fail(message: str) -> int:
+    print(f"hooktypes: {message}", file=sys.stderr)
+    return 1

@@ -1,0 +1,69 @@
+"""One event that has happened, and what an answer to it comes to."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from hooktypes.replay.lines import JsonObject
+
+Kind = Literal["refused", "asked", "deferred", "changed", "allowed", "passed", "failed"]
+
+_PERMISSIONS: dict[str, Kind] = {"deny": "refused", "ask": "asked", "defer": "deferred"}
+_CHANGES = ("updatedInput", "updatedToolOutput", "updatedMCPToolOutput", "displayContent")
+_TELLING_FIELDS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "prompt")
+
+
+class Verdict(NamedTuple):
+    kind: Kind
+    reason: str | None = None
+    # What takes the place of the call's input or output.
+    replacement: object = None
+
+
+class PastEvent(NamedTuple):
+    payload: JsonObject
+    file: Path
+    line: int
+    time: str
+    # What was answered at the time. A log knows, and a transcript does not.
+    logged: Verdict | None = None
+
+    @property
+    def name(self) -> str:
+        return str(self.payload["hook_event_name"])
+
+    @property
+    def subject(self) -> str:
+        """The command, path or prompt by which a person would know the event."""
+        arguments = self.payload.get("tool_input")
+        fields = arguments if isinstance(arguments, dict) else self.payload
+        texts = (fields[key] for key in _TELLING_FIELDS if isinstance(fields.get(key), str))
+        return next(texts, None) or (json.dumps(arguments, ensure_ascii=False) if arguments else "")
+
+
+def verdict_of(answer: Mapping[str, object] | None) -> Verdict:
+    """Read the JSON that a host sends to the engine. None stands for a host that sent none."""
+    if answer is None:
+        return Verdict("failed")
+    own = _object(answer.get("hookSpecificOutput"))
+    request = _object(own.get("decision"))  # PermissionRequest keeps its answer one level down.
+    permission = str(own.get("permissionDecision") or request.get("behavior"))
+    reasons = (own.get("permissionDecisionReason"), request.get("message"), answer.get("reason"))
+    reason = next((str(each) for each in (*reasons, answer.get("stopReason")) if each), None)
+    replacement = next(
+        (each[key] for each in (own, request) for key in _CHANGES if key in each), None
+    )
+    if answer.get("decision") == "block" or own.get("action") in ("decline", "cancel"):
+        return Verdict("refused", reason)
+    if permission in _PERMISSIONS:
+        return Verdict(_PERMISSIONS[permission], reason, replacement)
+    if answer.get("continue") is False:
+        return Verdict("refused", reason)
+    if replacement is not None:
+        return Verdict("changed", reason, replacement)
+    return Verdict("allowed" if permission == "allow" else "passed", reason)
+
+
+def _object(value: object) -> JsonObject:
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,40 @@
+"""Reads the events of a file, whether it is a transcript or the event log."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from hooktypes import event_log
+from hooktypes.hosts.classic.wire import PayloadError, checked_payload
+from hooktypes.replay.lines import NEWER_FORMAT, SHORTENED, UNKNOWN, JsonObject, Skipped, read_lines
+from hooktypes.replay.past_event import PastEvent, verdict_of
+from hooktypes.replay.transcripts import Transcript
+
+
+def read_events(
+    file: Path, skipped: Skipped, on_read: Callable[[int], object]
+) -> Iterator[PastEvent]:
+    transcript = Transcript(file, skipped)
+    for line, row in read_lines(file, skipped, on_read):
+        if "type" in row or not isinstance(row.get("format"), int):
+            yield from transcript.events(row, line)
+        elif event := _logged_event(row, file, line, skipped):
+            yield event
+    yield from transcript.unfinished_calls()
+
+
+def _logged_event(row: JsonObject, file: Path, line: int, skipped: Skipped) -> PastEvent | None:
+    if row["format"] > event_log.FORMAT:
+        skipped[NEWER_FORMAT] += 1
+    elif row.get("cut"):
+        # A hook could judge the shortened payload otherwise than the real one.
+        skipped[SHORTENED] += 1
+    elif not row.get("background"):
+        try:
+            payload = checked_payload(row.get("payload"))
+        except PayloadError:
+            skipped[UNKNOWN] += 1
+            return None
+        answer = row.get("answer")
+        logged = verdict_of(answer if isinstance(answer, dict) else None)
+        return PastEvent(payload, file, line, str(row.get("time", "")), logged)
+    return None

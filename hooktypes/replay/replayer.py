@@ -1,0 +1,129 @@
+"""Gives past events to a hooks module, with state that is thrown away afterwards."""
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from hooktypes.chain.budgets import Budgets
+from hooktypes.chain.hook import Hook
+from hooktypes.hosts.classic.wire import event_of
+from hooktypes.hosts.isolation import contain_exits
+from hooktypes.hosts.resident import ResidentHost
+from hooktypes.loading import LoadError
+from hooktypes.replay.lines import Skipped
+from hooktypes.replay.past_event import PastEvent, Verdict, verdict_of
+from hooktypes.replay.reading import read_events
+from hooktypes.replay.tally import Tally
+from hooktypes.requirements.providing import load_with_requirements
+
+_AFTER_A_CALL = ("PostToolUse", "PostToolUseFailure")
+
+
+class Outcome(NamedTuple):
+    event: PastEvent
+    verdict: Verdict
+    hooks: list[Hook]
+
+    @property
+    def differs_from_log(self) -> bool:
+        """A reason that is merely worded otherwise is no difference."""
+        logged = self.event.logged
+        return logged is not None and logged._replace(reason=None) != self.verdict._replace(
+            reason=None
+        )
+
+
+class Replayer:
+    """Its fields are the counts, which grow while `outcomes` is read."""
+
+    def __init__(
+        self,
+        module: str,
+        project: Path,
+        *,
+        plugin: str | None,
+        options: Mapping[str, object] | None,
+        budgets: Budgets,
+    ) -> None:
+        self._project = project
+        # The engine sets this for a hook, and `Touches` reads its patterns from there.
+        os.environ["CLAUDE_PROJECT_DIR"] = str(project)
+        load = partial(
+            ResidentHost,
+            module,
+            name="hooktypes replay",
+            unserved=(),
+            plugin=plugin,
+            options=options,
+            budgets=budgets,
+        )
+        try:
+            self._host = load()
+        except LoadError as error:
+            if not isinstance(error.__cause__, ImportError):
+                raise
+            # This puts the packages of the module's script block on the path, if it has one.
+            load_with_requirements(module, options=options)
+            self._host = load()
+        self._host.write_line = lambda *line: None
+        self.tallies = list(map(Tally, sorted(self._host.loaded.plugin.hooks, key=_source_order)))
+        self.verdicts: Counter[str] = Counter()
+        self.skipped: Skipped = Counter()
+        self.files = 0
+        self.logged = 0
+        self.differences = 0
+
+    async def outcomes(
+        self, files: Iterable[Path], on_read: Callable[[int], object]
+    ) -> AsyncIterator[Outcome]:
+        """Replay every event, and yield those that a person should look at."""
+        contain_exits()
+        for file in files:
+            self.files += 1
+            refused_call, root = None, None
+            for event in read_events(file, self.skipped, on_read):
+                call = event.payload.get("tool_use_id", "")
+                if event.name in _AFTER_A_CALL and call == refused_call and not event.logged:
+                    continue  # The call would not have run.
+                root = self._enter_project(event, root)
+                outcome = await self._replay(event)
+                is_refused = event.name == "PreToolUse" and outcome.verdict.kind == "refused"
+                refused_call = call if is_refused else None
+                self.logged += event.logged is not None
+                self.differences += outcome.differs_from_log
+                is_plain = outcome.verdict.kind in ("passed", "allowed")
+                if outcome.differs_from_log or not (event.logged or is_plain):
+                    yield outcome
+
+    def _enter_project(self, event: PastEvent, root: str | None) -> str:
+        """Keep `root` while events are inside it. A file from elsewhere begins at its own root."""
+        cwd = str(event.payload.get("cwd", self._project)).replace("\0", "")
+        if root is None or (event.logged and not Path(cwd).is_relative_to(root)):
+            is_ours = Path(cwd).is_relative_to(self._project) and "/.claude/worktrees/" not in cwd
+            root = str(self._project) if is_ours else cwd
+            os.environ["CLAUDE_PROJECT_DIR"] = root.encode(errors="replace").decode()
+        return root
+
+    async def _replay(self, event: PastEvent) -> Outcome:
+        answer = await self._host.dispatch(event.payload)
+        # Hooks may never wait, and Ctrl-C is noticed only when the event loop has a turn.
+        await asyncio.sleep(0)
+        verdict = verdict_of(answer.wire)
+        self.verdicts[verdict.kind] += 1
+        e = event_of(self._host.chain.catalog, event.payload)
+        for tally in self.tallies:
+            if tally.hook in answer.hooks:
+                failures = (each for each in answer.failures if each.hook == tally.hook.name)
+                tally.note_run(verdict.kind, next(map(str, failures), None))
+            else:
+                tally.note_no_run(e, event)
+        return Outcome(event, verdict, answer.hooks)
+
+
+def _source_order(hook: Hook) -> tuple[str, int]:
+    file, _, line = hook.place.rpartition(":")
+    return file, int(line) if line.isdecimal() else 0

@@ -1,0 +1,172 @@
+"""`hooktypes replay` on small transcripts and logs. tests/engine has it on the engine's own."""
+
+import json
+import tracemalloc
+
+import pexpect
+import pytest
+
+from hooktypes import event_log
+from hooktypes.replay import lines
+from hooktypes.replay.finding_files import project_transcripts, transcripts_folder
+from hooktypes.replay.reading import read_events
+from tests.settings.samples import output
+from tests.workspace import call, module
+
+GUARD = module("""
+    on(Runs("git push -f")).deny("no force pushes")
+    on(Runs("npm publish")).ask("really?")
+    on(Runs("terraform destroy")).deny("never")
+    on(classic.PreCompact).deny("keep it all")
+
+    @on(Bash.where(command="ls"))
+    async def longer(api, e, next):
+        print("noise")
+        os.system("echo more noise")
+        return await next(e.with_(command="ls -l"))
+
+    @on(Read).observe
+    def broken(e):
+        raise KeyError("oops")
+""")
+
+
+def used(number, name="Bash", cwd="/project", session="s", **arguments):
+    block = {"type": "tool_use", "id": f"t{number}", "name": name, "input": arguments}
+    return {"type": "assistant", "sessionId": session, "cwd": cwd, "message": {"content": [block]}}
+
+
+def transcript(*commands, **fields):
+    return "".join(
+        json.dumps(used(at, command=c, **fields)) + "\n" for at, c in enumerate(commands)
+    )
+
+
+def replay(work, *files, source=GUARD, **options):
+    work.write("guard.py", source)
+    done = work.hooktypes("replay", "guard.py", *files, "--format", "json", **options)
+    return json.loads(done.stdout)
+
+
+def test_lists_verdicts_then_counts_and_nearest_misses(work):
+    commands = ("git push -f\n\x1b[2J", "terraform plan", "npm publish", "ls", "make")
+    work.write("t.jsonl", transcript(*commands) + json.dumps(used(9, "Read", file_path="a")))
+    report = replay(work, "t.jsonl")
+    assert [(e["line"], e["verdict"], e["reason"], e["replacement"]) for e in report["events"]] == [
+        (1, "refused", "no force pushes", None),
+        (3, "asked", "really?", None),
+        (4, "changed", None, {"command": "ls -l"}),
+    ]
+    hooks = report["hooks"]
+    assert [(h["matched"], h["failed"]) for h in hooks] == [
+        (1, 0),
+        (1, 0),
+        (0, 0),
+        (0, 0),
+        (1, 0),
+        (1, 1),
+    ]
+    assert hooks[2]["nearest_miss"]["subject"] == "terraform plan"
+    assert "oops" in hooks[5]["first_failure"]
+
+    text = work.hooktypes("replay", "guard.py", "t.jsonl").stdout
+    assert "refused: PreToolUse Bash git push -f\\n\\x1b[2J\n    reason: no force pushes" in text
+    assert "never matched\n      nearest miss: PreToolUse Bash terraform plan" in text
+    assert "these files hold no classic.PreCompact event" in text
+    assert "noise" not in text
+
+
+def test_bad_lines_are_counted_and_the_rest_is_replayed(work):
+    good = transcript("git push -f").encode()
+    odd = [b"[1]", b'{"type": "hologram"}', b'{"type": "user", "message": 5}', b'{"type": []}']
+    broken = [good[:40], b"\xff\xfe\xfd", b"[" * 100_000]
+    content = b"\n".join([b"\xef\xbb\xbf" + good, *odd, *broken, b'{"format": 2}', good])
+    work.write("t.jsonl", content.replace(b"\n", b"\r\n"))
+    summary = replay(work, "t.jsonl")["summary"]
+    assert summary["verdicts"] == {"refused": 2}
+    counted = {key: count for key, count in summary["skipped"].items() if count}
+    assert counted == {"unknown": 4, "cut_off": 3, "newer_format": 1}
+
+
+def test_a_line_past_the_limit_is_passed_over(tmp_path, monkeypatch):
+    monkeypatch.setattr(lines, "MAX_LINE_BYTES", 500)
+    (tmp_path / "t").write_text(transcript("x" * 2000, "ls"))
+    skipped = lines.Skipped()
+    assert [(e.line, e.subject) for e in read_events(tmp_path / "t", skipped, int)] == [(2, "ls")]
+    assert +skipped == {"too_long": 1}
+
+
+def test_calls_without_results_do_not_pile_up(tmp_path):
+    def peak(count):
+        (tmp_path / "t").write_text(transcript(*["x" * 1000] * count))
+        tracemalloc.start()
+        assert sum(1 for _ in read_events(tmp_path / "t", lines.Skipped(), int)) == count
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(5000) < 1.5 * peak(500)
+
+
+def test_state_is_scratch_and_kept_for_each_session(work):
+    source = module(
+        """
+        @on(Bash).guard
+        async def twice(api, e):
+            return Deny("enough") if await update(api, CALLS, lambda n: n + 1) > 2 else None
+        """,
+        top='CALLS = Atom[int]("calls", 0)',
+    )
+    work.write("t/a.jsonl", transcript("a", "b", "c", session="a"))
+    work.write("t/b.jsonl", transcript("d", "e", session="b"))
+    assert [event["subject"] for event in replay(work, "t", source=source)["events"]] == ["c"]
+    assert not list(work.home.rglob("*.sqlite3"))
+
+
+def test_a_log_shows_only_the_verdicts_that_would_change(work):
+    def log(text, answer, **more):
+        payload, path = call(command=text), str(work.project / "log")
+        event_log.append(path, payload=payload, hooks=[], answer=answer, duration_ms=1, **more)
+
+    log("git push -f", output("deny", "other words"))
+    log("git push -f", {}, background=True)
+    log("rm -rf /", output("deny", "an old rule"))
+    log("npm publish", {})
+    log("make", None)
+    log("git push -f " + "x" * 3_000_000, {})
+    report = replay(work, "log")
+    changes = [(e["subject"], e["logged"]["verdict"], e["verdict"]) for e in report["events"]]
+    assert changes == [
+        ("rm -rf /", "refused", "passed"),
+        ("npm publish", "passed", "asked"),
+        ("make", "failed", "passed"),
+    ]
+    assert report["summary"]["skipped"]["shortened"] == 1
+    assert "3 of 4 verdicts would change" in work.hooktypes("replay", "guard.py", "log").stdout
+
+
+def test_only_this_projects_transcripts_are_found(tmp_path):
+    project, found = tmp_path / "my app", []
+    for start in (project, project / "inner", tmp_path / "my-app", tmp_path / "my app 2"):
+        file = transcripts_folder(start, tmp_path) / f"{start.name}.jsonl"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(transcript("ls", cwd=str(start)))
+        found.append(file)
+    assert project_transcripts(project, tmp_path) == found[:2]
+
+
+@pytest.mark.parametrize(
+    ("files", "words"), [((), "no transcripts in"), (("no.jsonl",), "no.jsonl does not exist")]
+)
+def test_says_where_it_looked(work, files, words):
+    work.write("guard.py", GUARD)
+    assert words in work.hooktypes("replay", "guard.py", *files, status=1).stderr
+
+
+def test_a_terminal_gets_a_progress_bar(work):
+    work.write("guard.py", GUARD)
+    work.write("t.jsonl", transcript("make"))
+    screen = pexpect.run(
+        "hooktypes replay guard.py t.jsonl", cwd=work.project, env=work.environment(), timeout=120
+    )
+    assert b"0%|" in screen
