@@ -5,6 +5,7 @@ import sys
 import pytest
 import yaml
 
+from tests.cli.forked import check
 from tests.settings.samples import command, hooks
 from tests.wheel import ROOT
 from tests.workspace import GUARD, module
@@ -13,8 +14,7 @@ PASS = "lambda api, e, next: next(e)"
 
 
 def findings(work, *paths, status=1):
-    done = work.hooktypes("check", "--format", "json", *paths, status=status)
-    return json.loads(done.stdout)["findings"]
+    return json.loads(check(work, "--format", "json", *paths, status=status))["findings"]
 
 
 def runs(file="hooks.py", **options):
@@ -381,6 +381,7 @@ def test_a_background_hook_needs_an_entry_of_its_own(work):
 def test_a_module_is_loaded_with_its_entrys_options(work):
     source = module("on(options['event']).observe(print)").replace("(on)", "(on, options)")
     work.write("hooks.py", source)
-    entry = command("""hooktypes run hooks.py --options '{"event": "classic.Stop"}'""")
+    entry = runs()
+    entry["args"] += ["--options", '{"event": "classic.Stop"}']
     work.write(".claude/settings.json", hooks(entry, event="Stop"))
     assert findings(work, status=0) == []

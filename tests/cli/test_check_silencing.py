@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.cli.forked import check
 from tests.cli.test_check import findings
 from tests.settings.samples import command, hooks
 from tests.workspace import module
@@ -18,9 +19,7 @@ def two(work):
 
 
 def left(work, *arguments):
-    with work.start("check", "--format", "json", *arguments, stdout=-1) as process:
-        report = json.load(process.stdout)
-    assert process.returncode == any(each["severity"] == "error" for each in report["findings"])
+    report = json.loads(check(work, "--format", "json", *arguments, status=None))
     return [each["file"].partition("/")[0] for each in report["findings"]]
 
 
@@ -91,7 +90,7 @@ def test_a_wrong_pyproject_is_reported_at_its_line(work, line, named):
 )
 def test_by_a_comment_in_python(work, comment, is_silenced):
     work.write("hooks.py", module(f"{OPEN_GUARD}  {comment}"))
-    out = work.hooktypes("check", "--strict", status=0 if is_silenced else 1).stdout
+    out = check(work, "--strict", status=0 if is_silenced else 1)
     assert out.endswith("; 1 silenced\n") == is_silenced
 
 

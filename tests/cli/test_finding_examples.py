@@ -6,6 +6,7 @@ import re
 import pytest
 
 from hooktypes.checking import codes
+from tests.cli.forked import check
 from tests.wheel import ROOT
 
 PAGES = sorted((ROOT / "docs").glob("*findings.md"))
@@ -39,9 +40,9 @@ def test_example(work, code, text):
         write_files(work, right)
         work.hooktypes("install", "guard.py")
     else:
-        done = work.hooktypes("check", "--strict", "--format", "json", status=1)
-        found = [each for each in json.loads(done.stdout)["findings"] if each["code"] == code]
-        assert found, done.stdout
+        out = check(work, "--strict", "--format", "json", status=1)
+        found = [each for each in json.loads(out)["findings"] if each["code"] == code]
+        assert found, out
         assert all(each["severity"] in prose.partition(".")[0].lower() for each in found)
         write_files(work, right)
-    work.hooktypes("check", "--strict")
+    check(work, "--strict")
