@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 def checked(link: Link, answer: object) -> Result:
     """Checks an answer against the event's result type and against what the host can deliver."""
     is_from_next = any(answer is result for result in link.results)
+    if link.dispatch.plan.name == "ui.render" and link.dispatch.keep_tree and not is_from_next:
+        return link.dispatch.keep_tree(link, answer)
     try:
         beneath = link.results[-1] if link.results else None
         result: Result = answer if is_from_next else hook_result(link.e, answer, beneath)  # type: ignore[assignment]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from types import SimpleNamespace
 
+from hooktypes.chain.link import running_link
 from hooktypes.events.frozen import thaw
 from hooktypes.events.records import wrap
 
@@ -66,12 +67,17 @@ def _refuse_unknown(name: str, known: list[str]) -> None:
 
 def _call(link: Link, name: str, given: tuple[object, ...], fields: dict[str, object]) -> object:
     """Keywords are the call's last argument, the object that TypeScript would pass there."""
+    # As in the engine, a call belongs to the function that makes it, whichever `api` that holds.
+    if (running := running_link.get()) and running.hook.plugin is link.hook.plugin:
+        link = running
     serve, plugin = link.dispatch.calls.get(name), link.hook.plugin.name
     if serve is None:
         fix = "`hooktypes build` makes a mod, which serves each call that it finds in the source"
         raise NotImplementedError(f"this host cannot serve api.{name}; {fix}")
     if link.watch.has_expired:
         raise RuntimeError(f"api.{name} was called after its hook had expired")
+    if name in ("clock.after", "clock.every"):
+        return serve(*given, **fields)
     named = {key.removesuffix("_"): value for key, value in fields.items() if value is not None}
     arguments = thaw([*given, named] if named else given)
     if name == "state.set" and arguments[0]["plugin"] != plugin:
@@ -102,4 +108,7 @@ async def _answer(
     finally:
         if is_free:
             link.watch.resume()
+    # What was stored is the user's own data, and comes back as they gave it.
+    if name == "store.get" and len(arguments) == 1:
+        return thaw(value, copy=True)
     return wrap(value, schema, link.hook.catalog)

@@ -54,7 +54,7 @@ def report(link: Link, cause: str, error: BaseException | None, stage: str | Non
             hook=hook.name,
             place=link.failed_at,
             event=link.dispatch.plan.name,
-            stage=stage or ("catch" if link.failure else "hook"),
+            stage=stage or link.stage or ("catch" if link.failure else "hook"),
             cause=cause,
             error=error,
             # With none of the user's lines in it, a traceback would only be noise.

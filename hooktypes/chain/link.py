@@ -6,6 +6,8 @@ A `Dispatch` is one event on its way. A `Link` is one run of one function in it.
 
 from __future__ import annotations
 
+from contextvars import ContextVar
+
 from hooktypes.chain.budgets import INFINITY
 from hooktypes.chain.signal import AbortController
 
@@ -41,6 +43,10 @@ if TYPE_CHECKING:
             """Calls the function of a short form, perhaps in another thread."""
 
 
+# The link whose code is running, where a monitor keeps it. A task that a hook starts inherits it.
+running_link: ContextVar[Link | None] = ContextVar("running_link", default=None)
+
+
 class Dispatch:
     """What the links of one dispatch share. A host sets the optional fields before it starts."""
 
@@ -49,6 +55,8 @@ class Dispatch:
     # Each raises for a result, or a changed event, that the host cannot deliver.
     check_result: Callable[[Event, Result, Event | None], object] | None = None
     check_rewrite: Callable[[Event, Event], object] | None = None
+    # Checks a tree that a `ui.render` hook drew, and keeps its callbacks.
+    keep_tree: Callable[[Link, object], Result] | None = None
     # Says which hooks take part, if not all do.
     includes: Callable[[Hook], bool] | None = None
     # Set when a short form has refused, while the hooks beneath it still have their say.
@@ -90,6 +98,8 @@ class Link:
     depth = 0
     # A trace outcome such as "returned". It is set once the function has no more say.
     outcome: str | None = None
+    # "callback" or "timer", if the function is one that a hook left behind.
+    stage: str | None = None
     match_error: Exception | None = None
     # The user's `file:line` at which the function failed.
     failed_at = ""

@@ -47,7 +47,10 @@ class TraceEntry:
 
 @dataclass(frozen=True)
 class Failure:
-    """A failure as the host hears of it. `stage` is hook, catch or lingering."""
+    """A failure as the host hears of it.
+
+    `stage` is hook, catch, lingering, callback, timer or task.
+    """
 
     plugin: str
     hook: str
@@ -60,4 +63,6 @@ class Failure:
 
     def __str__(self) -> str:
         who = f"the catch handler of {self.hook}" if self.stage == "catch" else f"hook {self.hook}"
+        if self.stage in ("callback", "timer", "task"):
+            who = f"a {self.stage} of {who}"
         return f"{self.place}: plugin {self.plugin}: {who} failed on {self.event}: {self.cause}"

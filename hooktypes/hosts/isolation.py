@@ -11,9 +11,10 @@ from concurrent.futures import Future
 from typing import Any
 
 from hooktypes.chain.budgets import Expired
+from hooktypes.chain.link import running_link
 from hooktypes.chain.signatures import COROUTINE, code_flags
 from hooktypes.hosts.exits import Exited
-from hooktypes.hosts.watchdog import Watchdog, running_link
+from hooktypes.hosts.watchdog import Watchdog
 
 
 class _ThreadingWatchdog(Watchdog):

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import signal
 import sys
-from contextvars import ContextVar
 from time import monotonic
 
 from hooktypes.chain.budgets import INFINITY, Expired
+from hooktypes.chain.link import running_link
 from hooktypes.chain.places import package_of
 
 TYPE_CHECKING = False
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 
     from hooktypes.chain.link import Link
 
-# The link whose code is running. A task that a hook starts inherits it.
-running_link: ContextVar[Link | None] = ContextVar("running_link", default=None)
 _SOONEST_ALARM, _LATEST_ALARM = 0.005, 1e6
 
 

@@ -1,10 +1,12 @@
 """A clock that moves only when a test says so."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
 
 from hooktypes.chain.budgets import INFINITY, Clock, Stopwatch
+from hooktypes.chain.link import Link, running_link
 
 
 @dataclass(eq=False)
@@ -68,8 +70,36 @@ class _ManualStopwatch(Stopwatch):
 class KitClock(ManualClock):
     """A manual clock on which a hook also expires when it spends its budget in real time."""
 
+    def __init__(self, run_timers: Callable[[float], None]) -> None:
+        super().__init__()
+        self._run_timers = run_timers
+        # Whose code is waiting for this clock.
+        self.sleepers: list[Link | None] = []
+
     def stopwatch(self, allowance: float, deadline: float = INFINITY) -> Stopwatch:
         return _KitStopwatch(self, allowance, deadline)
+
+    def advance(self, ms: float) -> None:
+        """Moves time on, and runs the timers that fall due."""
+        __tracebackhide__ = True
+        if _is_in_event_loop():
+            super().advance(ms)
+        else:
+            self._run_timers(ms)
+
+    async def sleep(self, seconds: float) -> None:
+        self.sleepers.append(link := running_link.get())
+        try:
+            await super().sleep(seconds)
+        finally:
+            self.sleepers.remove(link)
+
+
+def _is_in_event_loop() -> bool:
+    try:
+        return asyncio.get_running_loop() is not None
+    except RuntimeError:
+        return False
 
 
 class _KitStopwatch(_ManualStopwatch):

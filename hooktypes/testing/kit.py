@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import warnings
-from collections import deque
+from collections import ChainMap, deque
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from functools import partial
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hooktypes.catalog import Catalog
 from hooktypes.chain.budgets import Budgets, Expired
 from hooktypes.chain.chain import Chain
+from hooktypes.chain.link import Dispatch, running_link
 from hooktypes.chain.stepping import start_now
 from hooktypes.chain.stream import Done
 from hooktypes.events.classes import Event, info_of, name_of
@@ -28,7 +30,12 @@ from hooktypes.matching.values import Unchecked
 from hooktypes.schemas.schema import branches
 from hooktypes.state.atoms import Atom, Derived, read
 from hooktypes.testing.clock import KitClock
+from hooktypes.testing.drawing import Drawing, component_event
+from hooktypes.testing.loop import KitLoop
 from hooktypes.testing.outcome import Outcome, account_of
+from hooktypes.testing.stand_ins import usual_answers
+from hooktypes.ui.callbacks import TIMER_CALLS, Controls, draws
+from hooktypes.ui.tasks import watch_tasks
 
 if TYPE_CHECKING:
     from hooktypes.chain.values import Failure, Origin
@@ -48,11 +55,18 @@ def event(cls: type[Event], /, *changes: Mapping[str, object], **fields: object)
     )
 
 
+class _Callback(NamedTuple):
+    """As a `core`: what the engine does beneath the hooks on `ui.press` and its like."""
+
+    handle: int
+    prop: str
+
+
 class Hooks:
     """A chain for one test. A hook that fails makes the dispatch raise AssertionError."""
 
     def __init__(self, *, catalog: Catalog | None = None, budgets: Budgets | None = None) -> None:
-        self.clock = KitClock()
+        self.clock = KitClock(lambda ms: self._loop.run(self.aadvance(ms)))
         self._settings: dict[str, Any] = {
             "catalog": catalog,
             "budgets": budgets,
@@ -60,7 +74,11 @@ class Hooks:
         }
         self._chain: Chain | None = None
         self._stand_ins: dict[str, Callable[..., object]] = {}
+        self._usual_answers = usual_answers() | TIMER_CALLS
+        self._loop, self._controls = KitLoop(), Controls()
+        # Failures that the test has not been told of yet.
         self._failures: list[Failure] = []
+        self.calls: list[tuple[str, tuple[Any, ...]]] = []
 
     def _the_chain(self) -> Chain:
         # Made at the first load, by when the module's own catalogue is the one in use.
@@ -94,7 +112,7 @@ class Hooks:
     def dispatch(self, e: Event | Mapping[str, object], /, **settings: Any) -> Outcome:
         """Runs `adispatch` to its end."""
         __tracebackhide__ = True
-        return asyncio.run(self.adispatch(e, **settings))
+        return self._loop.run(self.adispatch(e, **settings))
 
     async def adispatch(
         self,
@@ -114,11 +132,12 @@ class Hooks:
         The clock is advanced by `advance` milliseconds, a timer at a time, whenever the hooks wait.
         """
         __tracebackhide__ = True
-        chain, already = self._the_chain(), len(self._failures)
+        chain = self._the_chain()
         calls: list[tuple[str, tuple[Any, ...]]] = []
         reached: list[Event | None] = [None]
         seen: list[object] = []
         await chain.loaded()
+        watch_tasks()
         contain_exits()
         if not isinstance(e, Event):
             e = event_of(chain.catalog, checked_payload(thaw(e)))
@@ -143,6 +162,12 @@ class Hooks:
         top.dispatch.monitor, top.dispatch.check_rewrite = _WATCHDOG, check_rewrite
         top.dispatch.check_result = check_classic_result
 
+        top.dispatch.keep_tree = self._controls.keep_tree
+        if name == "ui.render":
+            top.dispatch.includes = draws
+        if isinstance(core, _Callback):
+            core = partial(self._run_callback, top.dispatch, core)
+
         async def run() -> Result:
             if not streams:
                 return await top.call(None, top.e)
@@ -152,8 +177,9 @@ class Hooks:
 
         try:
             result = await self._advancing(asyncio.ensure_future(run()), advance)
+            await self._loop.settle(self.clock)
         finally:
-            failures = self._failures[already:]
+            failures = self._take_failures()
             accounts.append(account_of(chain, top, failures))
         if failures and not expect_failure:
             advice = "pass expect_failure=True if it should"
@@ -166,6 +192,49 @@ class Hooks:
             warnings.warn(overflow, stacklevel=2)
         parts = (top.trace(), tuple(seen), tuple(calls), tuple(failures), accounts[-1])
         return Outcome(result, reached[0], *parts)
+
+    def render(self, component: type[Event], /, **fields: object) -> Drawing:
+        """Draws a component of `ui_render`, with these fields and a default for each other."""
+        __tracebackhide__ = True
+        chain = self._the_chain()
+        e = component_event(component, chain.plugins[-1].name if chain.plugins else "", fields)
+
+        def inputs_of(drawn: Outcome) -> object:
+            atoms = (given[0] for name, given in drawn.calls if name == "state.get")
+            redraws = self.calls.count(("ui.invalidate", ("ui.render",)))
+            return redraws, [chain.calls["state.get"](atom) for atom in atoms]
+
+        def use(e: Event, handle: int, prop: str, **settings: object) -> Outcome:
+            __tracebackhide__ = True
+            return self.dispatch(e, core=_Callback(handle, prop), **settings)
+
+        draw = partial(self.dispatch, e, core={"type": "engine", "ref": 0})
+        return Drawing(e, draw, inputs_of, use)
+
+    async def _run_callback(self, dispatch: Dispatch, callback: _Callback, e: Event) -> None:
+        if not await self._controls.run(dispatch, callback.handle, callback.prop, e):
+            raise AssertionError("this component was rendered again; use the latest Drawing")
+
+    async def aadvance(self, ms: float, /) -> None:
+        """`clock.advance` for async tests: it runs each timer at its own time."""
+        __tracebackhide__ = True
+        while True:
+            step = min(ms, due) if (due := self.clock.ms_to_next_timer()) is not None else ms
+            self.clock.advance(step)
+            await self._loop.settle(self.clock)
+            if failures := self._take_failures():
+                raise AssertionError(f"a hook failed: {failures[0]}") from failures[0].error
+            if due is None or due > ms:
+                return
+            ms -= step
+
+    def close(self) -> None:
+        """Cancels the tasks that hooks have left running. The `hooks` fixture does this itself."""
+        self._loop.close()
+
+    def _take_failures(self) -> list[Failure]:
+        taken, self._failures[:] = self._failures[:], []
+        return taken
 
     def read(self, source: Atom | Derived, /, plugin: str | None = None) -> Any:
         """The value that the hooks would read now; `plugin` is by default the last one loaded."""
@@ -208,11 +277,14 @@ class Hooks:
     ) -> dict[str, Callable[..., object]]:
         chain = self._the_chain()
         known = chain.catalog.entry("api")
-        served = {**chain.calls, **self._stand_ins}
+        served = ChainMap(self._stand_ins, chain.calls, self._usual_answers)
 
         def recording(name: str) -> Callable[..., object]:
             def call(*arguments: object) -> object:
                 calls.append((name, arguments))
+                self.calls.append((name, arguments))
+                if name == "state.set" and _is_drawing():
+                    raise PermissionError("a drawing cannot update an atom; do it in a callback")
                 if name in served:
                     return served[name](*arguments)
                 if chain.catalog.entry(f"api/{name}")[0]["returns"] is not False:
@@ -224,6 +296,12 @@ class Hooks:
             return call
 
         return {name: recording(name) for name in (*known, *served)}
+
+
+def _is_drawing() -> bool:
+    link = running_link.get()
+    is_in_hook = link is not None and link.stage is None and link.outcome is None
+    return is_in_hook and link is not None and link.dispatch.plan.name == "ui.render"
 
 
 def _default_result(e: Event) -> object:

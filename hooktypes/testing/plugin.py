@@ -8,9 +8,11 @@ from hooktypes.testing.kit import Hooks, accounts
 
 
 @pytest.fixture
-def hooks() -> Hooks:
+def hooks() -> Generator[Hooks, None, None]:
     """A fresh chain with a manual clock: `hooks.load(file).dispatch(event(Bash, command="ls"))`."""
-    return Hooks()
+    kit = Hooks()
+    yield kit
+    kit.close()
 
 
 @pytest.hookimpl(wrapper=True)

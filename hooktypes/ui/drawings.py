@@ -30,7 +30,7 @@ class Drawings(Generic[Owner]):
     def get(self, handle: int) -> tuple[Owner, Callbacks] | None:
         return self._callbacks.get(handle)
 
-    def keep(self, owner: Owner, place: Hashable, tree: Node) -> Node:
+    def keep(self, owner: Owner, place: Hashable, tree: Node, plugin: str = "") -> Node:
         """Checks a tree, and gives it as plain JSON, with a handle for each set of callbacks."""
         whole, found = WholeTree(), {}
 
@@ -42,7 +42,7 @@ class Drawings(Generic[Owner]):
             if callbacks := copy.pop("callbacks", None):
                 handle = next(self._numbers)
                 found[handle] = owner, callbacks
-                copy["press"] = {"plugin": "", "handle": handle, "callbacks": list(callbacks)}
+                copy["press"] = {"plugin": plugin, "handle": handle, "callbacks": list(callbacks)}
             if children := node.get("children"):
                 copy["children"] = [
                     child if isinstance(child, str) else sealed(child, depth + 1, is_in_keyed_box)

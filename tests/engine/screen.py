@@ -24,10 +24,7 @@ class Screen:
         self.child = child
         self.cells = pyte.Screen(columns, rows)
         self._stream = pyte.ByteStream(self.cells)
-
-    @property
-    def text(self):
-        return "\n".join(line.rstrip() for line in self.cells.display)
+        self.text = ""
 
     def read(self, seconds=0.05):
         """Takes in what the engine has written, and waits up to `seconds` for the first of it."""
@@ -36,7 +33,9 @@ class Screen:
                 self._stream.feed(self.child.read_nonblocking(1 << 16, seconds))
                 seconds = 0
         except pexpect.TIMEOUT:
-            pass
+            if self.cells.dirty:
+                self.cells.dirty.clear()
+                self.text = "\n".join(line.rstrip() for line in self.cells.display)
 
     def wait_until(self, condition, what="the condition"):
         give_up = time.monotonic() + PATIENCE_SECONDS
@@ -65,6 +64,9 @@ class Screen:
     def click(self, text):
         """Clicks the lowest place that shows `text`."""
         self.wait_for(text)
+        # The engine drops a click that comes while it replaces the element.
+        pause_ends = time.monotonic() + 0.3
+        self.wait_until(lambda: time.monotonic() > pause_ends and text in self.text, repr(text))
         row, line = [each for each in enumerate(self.cells.display) if text in each[1]][-1]
         place = f"\x1b[<0;{line.index(text) + 1};{row + 1}"
         self.type(f"{place}M{place}m")

@@ -46,6 +46,10 @@ class Mods:
         print(*re.findall(r".*(?:\$\.ui\.log|hook skipped).*", self.log)[:12], sep="\n")
         return [result["text"] for result in self.session.results]
 
+    def line_of(self, text, name="mod"):
+        lines = (self.work.project / f"{name}.py").read_text().splitlines()
+        return next(number for number, line in enumerate(lines, 1) if text in line)
+
     @property
     def notes(self):
         path = self.work.project / "notes"
@@ -364,7 +368,7 @@ def test_it_says_what_is_missing(mods, missing, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
     python = tmp_path / ("bare" if missing == "hooktypes" else "nowhere") / "bin" / "python"
     mods.add('on(Bash, lambda a, e, n: n(e)).catch(lambda a, e, n: Deny("failed"))')
-    [refused] = mods.run("echo a", env={"HOOKTYPES_PYTHON": str(python)})
+    [refused] = mods.run("echo a", env={"HOOKTYPES_PYTHON": str(python), "UV_OFFLINE": "1"})
     assert {"Python": "Python cannot be started", "hooktypes": "hooktypes is not installed"}[
         missing
     ] in refused
@@ -520,3 +524,152 @@ def test_no_process_outlives_a_killed_engine(mods):
             started = eventually(lambda: mods.notes)
             os.kill(engine.pid, signal.SIGKILL)
     assert eventually(lambda: not any(map(is_running, started[0])))
+
+
+def test_a_failing_hook_does_not_skip_the_guards_beneath_it(mods):
+    mods.add("""
+    on(Bash.where(command=RegExp("raise")), lambda api, e, next: 1 / 0)
+    on(Bash.where(command=RegExp("die")), lambda api, e, next: os._exit(1))
+    on(Bash, lambda api, e, next: Deny("guarded"))
+    """)
+    assert all("guarded" in result for result in mods.run("echo raise", "echo die"))
+
+
+def test_tasks_left_by_a_hook_all_finish_and_their_errors_are_reported(mods):
+    body = """
+    async def work(api, n):
+        await api.store.set(str(n), {"n": [n]})
+        note(json.dumps(await api.store.get(str(n))))
+
+    async def fails(api):
+        await api.session.cwd()
+        raise ValueError("left behind")
+
+    @on(Bash.where(command="echo start"))
+    def starts(api, e, next):
+        for n in range(20):
+            asyncio.create_task(work(api, n))
+        kept.append(asyncio.create_task(fails(api)))
+        return Deny("started")
+    """
+    mods.add(body, top="kept = []")
+    mods.run("echo start", "until [ $(cat notes | wc -l) = 20 ]; do sleep 0.1; done")
+    assert sorted(mods.notes) == sorted([json.dumps({"n": [n]})] for n in range(20))
+    assert re.search(rf"ui.log: mod.py:{mods.line_of('left behind')}: .*left behind", mods.log)
+
+
+def test_a_task_may_submit_a_prompt_while_another_hook_runs(mods):
+    body = """
+    async def submits(api):
+        await inside.wait()
+        await api.prompt.submit(text="from the task")
+
+    @on(SessionStart).observe
+    def starts(api, e):
+        asyncio.create_task(submits(api))
+
+    @on(Bash).observe
+    async def holds(api, e):
+        inside.set()
+        await asyncio.sleep(0.3)
+    """
+    mods.add(body, top="inside = asyncio.Event()")
+    mods.run("echo a")
+    assert "from the task" in json.dumps(mods.session.requests)
+
+
+def test_timers_repeat_until_cancelled(mods):
+    mods.add("""
+    @on(Bash).observe
+    async def times(api, e):
+        ticks, ended = [], asyncio.Event()
+
+        async def tick():
+            ticks.append(await api.session.cwd())
+            if len(ticks) == 3:
+                timer.cancel()
+                api.clock.after(100, ended.set)
+
+        timer = api.clock.every(5, tick)
+        api.clock.after(5, lambda: note("cancelled")).cancel()
+        await ended.wait()
+        note(len(ticks))
+    """)
+    mods.run("echo a")
+    assert mods.notes == [[3]]
+
+
+def test_state_ids_a_stored_api_and_the_variables_of_a_command_hook(mods):
+    top = """
+class Keeper:
+    def __init__(self, api):
+        self._api = api
+    async def where(self):
+        self._api.ui.status("x")
+        return await self._api.session.cwd()
+keepers = []
+"""
+    body = """
+    on(SessionStart).observe(lambda api, e: keepers.append(Keeper(api)))
+
+    @on(classic.PreToolUse).observe
+    async def notes(api, e):
+        for id in "ab":
+            await api.state.set({"plugin": "mod", "key": "k", "id": id}, id)
+        stored = await api.state.get({"plugin": "mod", "key": "k", "id": "a"})
+        note(stored.value, await keepers[0].where(), os.environ["CLAUDE_PROJECT_DIR"])
+    """
+    mods.add(body, top=top)
+    mods.run("echo a")
+    assert mods.notes == [["a", str(mods.work.project), str(mods.work.project)]]
+
+
+GUARDS = {
+    "classic.PreToolUse": """
+    on(Runs("git push -f|--force")).deny("no force pushes")
+    on(Touches("/secrets/*")).deny("secret")
+    """,
+    "tool.call": """
+    on(Bash.where(command=Runs("git push -f|--force"))).deny("no force pushes")
+    on(ToolCall, Touches("/secrets/*")).deny("secret")
+    """,
+}
+
+
+@pytest.mark.parametrize("event", GUARDS)
+def test_guards_on_commands_and_paths_hold(mods, event):
+    mods.work.write("secrets/key", "hunter2")
+    mods.add(GUARDS[event])
+    read = {"name": "Read", "input": {"file_path": str(mods.work.project / "secrets/key")}}
+    steps = ["sudo git push -f", "echo git push -f", read, "cd secrets", "cat key", "echo key"]
+    push, echo, read, _, cat, word = mods.run(*steps, allowed="Bash,Read")
+    assert push.removesuffix("</tool_use_error>").endswith("no force pushes")
+    assert "secret" in read
+    assert "secret" in cat
+    assert (echo, word) == ("git push -f", "key")
+
+
+@pytest.mark.parametrize("event", GUARDS)
+def test_guards_refuse_when_python_cannot_start(mods, event):
+    mods.add("\n    on(Bash | classic.PreToolUse).observe(lambda e: None)" + GUARDS[event])
+    [refused] = mods.run("touch ran", env={"HOOKTYPES_PYTHON": "/nowhere/python"})
+    assert "Python cannot be started" in refused
+    assert not (mods.work.project / "ran").exists()
+
+
+def test_short_forms_merge_whatever_their_order(mods):
+    mods.add("""
+    on(Runs("echo")).allow()
+    on(Runs("touch")).allow()
+    on(Runs("touch asked")).ask("sure?")
+    on(pre_tool_use.Bash.where(command="echo broken")).guard(lambda e: 1 / 0)
+    """)
+    broken, _, _ = mods.run("echo broken", "touch asked", "touch made", allowed=None)
+    assert "ZeroDivisionError" in broken
+    assert [(mods.work.project / name).exists() for name in ("asked", "made")] == [False, True]
+
+
+def test_a_failing_stop_guard_lets_the_turn_end(mods):
+    mods.add("on(classic.Stop).guard(lambda e: os._exit(1))")
+    mods.run()
+    assert len([request for request in mods.session.requests if request.get("tools")]) == 2

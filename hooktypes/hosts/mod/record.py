@@ -1,19 +1,15 @@
 """`hooks/hooktypes.json`: what a mod was built from, and the hooks that the engine was told of."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections import Counter
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from hooktypes.chain.clauses import Clause
+from hooktypes.chain.hook import Hook, Plugin
 from hooktypes.loading import LoadError
 from hooktypes.matching.fingerprint import fingerprint as matcher_fingerprint
-
-if TYPE_CHECKING:
-    from hooktypes.chain.clauses import Clause
-    from hooktypes.chain.registration import Plugin, Registration
 
 FORMAT = 2
 RECORD = "hooks/hooktypes.json"
@@ -31,11 +27,11 @@ def read_record(root: str) -> dict[str, Any] | None:
     return record
 
 
-def by_id(plugin: Plugin) -> dict[str, Registration]:
+def by_id(plugin: Plugin) -> dict[str, Hook]:
     """Ids are places, which stay the same whichever other hooks the options switch on."""
     found, seen = {}, Counter[str]()
     for hook in plugin.hooks:
-        place = os.path.basename(hook._place)
+        place = os.path.basename(hook.place)
         seen[place] += 1
         found[place + f"#{seen[place]}" * (seen[place] > 1)] = hook
     return found
@@ -45,14 +41,14 @@ def fingerprint(clause: Clause, varying: Collection[str]) -> str:
     return f"{clause.pattern.text} {matcher_fingerprint(clause.written.without(*varying))}"
 
 
-def hooks_as_built(plugin: Plugin, record: dict[str, Any]) -> dict[str, Registration]:
+def hooks_as_built(plugin: Plugin, record: dict[str, Any]) -> dict[str, Hook]:
     """Raises LoadError for a hook that the engine would not call when it should."""
     hooks = by_id(plugin)
     for id, hook in hooks.items():
         built = record["hooks"].get(id, {"varying": (), "clauses": ()})
-        if any(fingerprint(one, built["varying"]) not in built["clauses"] for one in hook._clauses):
+        if any(fingerprint(one, built["varying"]) not in built["clauses"] for one in hook.clauses):
             raise LoadError(
-                f"{hook._place}: this registration is not as it was when the plugin was built; "
+                f"{hook.place}: this registration is not as it was when the plugin was built; "
                 "run `hooktypes build` again, and let only options decide what is registered"
             )
     return hooks

@@ -11,6 +11,7 @@ from hooktypes.hosts.mod.build.survey import Calls, tiers_named, wants_envelope
 from hooktypes.hosts.mod.build.variants import BuiltHook
 from hooktypes.loading import LoadError
 from hooktypes.matching import nodes
+from hooktypes.ui.callbacks import TIMER_CALLS, draws
 
 _TEMPLATE = """\
 // Written by `hooktypes build`; do not edit. The hooks themselves are Python functions.
@@ -42,7 +43,7 @@ function host($) {{
 }}
 
 export function register(on, options) {{
-  const python = new Bridge(settings, options)
+  const python = new Bridge(settings, hooks, options)
 {registrations}
 }}
 """
@@ -58,7 +59,6 @@ _AT_EXIT = """\
     write: (path, text) => $.fs.write(path, text),
 """
 _EXIT_EVENTS = ("session.end", "classic.SessionEnd", "session.state")
-_SERVED_IN_PYTHON = {"clock.after", "clock.every"}
 _IS_ATOM = "first.plugin === {0} && first.key === {1}"
 _ATOM = "{{ plugin: {0}, key: {1}, id: first.id }}"
 # The calls that must name something by a literal: how to test for one, and the call's arguments.
@@ -86,7 +86,7 @@ def register_js(settings: Mapping[str, object], hooks: list[BuiltHook], calls: C
         at_exit=_AT_EXIT * any(one.selects(name) for one in patterns for name in _EXIT_EVENTS),
         calls="".join(
             f"      {line}\n"
-            for name in sorted(calls.names - _SERVED_IN_PYTHON)
+            for name in sorted(calls.names - TIMER_CALLS.keys())
             for line in _call(name, calls)
         ),
         registrations="\n".join(
@@ -103,8 +103,8 @@ def _described(hook: BuiltHook) -> dict[str, object]:
         "id": hook.id,
         "name": first.name,
         "budgetMs": max(form.budget_ms or 0 for form in hook.forms),
-        "draws": _draws(hook),
-        "setsTimers": not calls.isdisjoint(_SERVED_IN_PYTHON),
+        "draws": any(map(draws, hook.forms)),
+        "setsTimers": not calls.isdisjoint(TIMER_CALLS),
         "trace": any("trace" in found.attributes for found in scans),
         # `Touches` and `Writes` read the working folder.
         "envelope": any([wants_envelope(form) for form in hook.forms])
@@ -115,11 +115,6 @@ def _described(hook: BuiltHook) -> dict[str, object]:
         "refusals": any(found.fails_closed for found in scans) and _refusals(hook),
     }
     return {key: value for key, value in facts.items() if value}
-
-
-def _draws(hook: BuiltHook) -> bool:
-    """A glob does not hear `ui.render`, or Python would be asked about all that is drawn."""
-    return any(clause.pattern.text == "ui.render" for clause in hook.clauses)
 
 
 def _refusals(hook: BuiltHook) -> list[dict[str, object]]:
@@ -154,7 +149,7 @@ def _call(name: str, calls: Calls) -> Iterator[str]:
 
 def _registrations(number: int, hook: BuiltHook, bare: set[str]) -> Iterator[str]:
     first, function = hook.forms[0], _function(number, hook)
-    catches = _draws(hook) or any(f.catch_handler or f.refuses_on_failure for f in hook.forms)
+    catches = any(draws(f) or f.catch_handler or f.refuses_on_failure for f in hook.forms)
     for pattern, matcher in sites_of(first.catalog, hook.clauses, hook.varying):
         arguments = [json.dumps(pattern)]
         # The engine refuses a pattern that is hooked twice with no matcher.

@@ -3,18 +3,13 @@
 The engine would run a hook once for each call that matches, so no two may match one event.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
+from hooktypes.catalog import Catalog
+from hooktypes.chain.clauses import Clause
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.parsing import parse
-
-if TYPE_CHECKING:
-    from hooktypes.catalog import Catalog
-    from hooktypes.chain.clauses import Clause
 
 
 def sites_of(
@@ -24,8 +19,10 @@ def sites_of(
     heard = {clause.pattern.text: clause.names() for clause in clauses}
     overlap = sum(map(len, heard.values())) > len({n for names in heard.values() for n in names})
     by_pattern: dict[str, list[nodes.Object]] = {}
+    # An MCP tool's structured response is JSON text to the engine, and an object to Python.
+    decoded = ["tool_response"] if catalog.entry("mcp") else []
     for clause in clauses:
-        matcher = clause.written.without(*varying).for_engine()
+        matcher = clause.written.without(*varying, *decoded).for_engine()
         for pattern in clause.names() if overlap else [clause.pattern.text]:
             by_pattern.setdefault(pattern, []).append(matcher)
     return [

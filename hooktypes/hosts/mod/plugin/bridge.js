@@ -3,11 +3,12 @@
 
 import { Beneath } from "./beneath.js"
 import { Exchange, OVERRAN, answer, callApi } from "./exchange.js"
-import { isPlumbing } from "./pipes.js"
+import { EXITING, isPlumbing } from "./pipes.js"
 import { Resident, hookEnvironment } from "./resident.js"
 import { counterpart, elementsOf } from "./trees.js"
 
-// Python ends an overdue hook by itself, unless the hook blocks it.
+// Python ends an overdue hook by itself. It is taken for stuck once it has been silent for longer
+// than any hook may hold it.
 const GRACE_MS = 1_000
 const UNSERVED = ["engine.create", "ui.resolve"]
 const TOOL_EVENTS = ["tool.call", "classic.PreToolUse"]
@@ -16,17 +17,20 @@ const MADE_ONCE = ["prompt.submit", "command.run", "agent.spawn"]
 
 export class Bridge {
   #settings
+  #patienceMs
   #resident
   #hasStarted = false
   // The runs of `session.start` hooks that set timers, to be repeated in a new process.
   #timerRuns = new Map()
   #said = new Set()
 
-  constructor(settings, options) {
+  constructor(settings, hooks, options) {
     this.#settings = settings
+    const budgets = [settings.hookMs, settings.catchMs, ...hooks.map((hook) => hook.budgetMs ?? 0)]
+    this.#patienceMs = Math.max(...budgets) + GRACE_MS
     const hearOther = (python, host, message) => {
       if (message.ask) answer(python, host, message, (asked) => callApi(host, asked))
-      else this.#sayAll(host, message)
+      else this.#sayFailure(host, message)
     }
     this.#resident = new Resident(settings, options, hearOther, this.#started.bind(this))
   }
@@ -93,9 +97,8 @@ export class Bridge {
     if (hook.envelope && TOOL_EVENTS.includes(event)) order.envelope = await host.envelope()
     if (order.envelope || event.startsWith("classic.")) order.env = await hookEnvironment(host)
     if (event === "session.end") order.leftMs = next.budget.remainingMs
-    const budgetMs = error ? this.#settings.catchMs : this.#budgetOf(hook)
     // A drawing is often superseded, and a read that is aborted with it could lose its piece.
-    const exchange = await this.#begin(host, order, budgetMs, event !== "ui.render")
+    const exchange = await this.#begin(host, order, event !== "ui.render")
     const call = (asked) => {
       if (!MADE_ONCE.includes(asked.name)) return callApi(host, asked)
       const key = JSON.stringify([asked.name, asked.args])
@@ -114,7 +117,7 @@ export class Bridge {
         exchange.send({ more: true })
       }
       // The calls of a superseded drawing are aborted, which is no fault of its hook.
-      if (!(event === "ui.render" && signal.aborted)) this.#sayAll(host, said)
+      if (!(event === "ui.render" && signal.aborted)) this.#sayFailure(host, said)
       return { ...said, python: exchange.python }
     } finally {
       signal.removeEventListener("abort", abort)
@@ -123,18 +126,14 @@ export class Bridge {
     }
   }
 
-  async #begin(host, order, budgetMs, stopsClock, mayRetry = true) {
+  async #begin(host, order, stopsClock, mayRetry = true) {
     const python = await this.#resident.ready(host, stopsClock)
-    const exchange = new Exchange(python, host, budgetMs + GRACE_MS, stopsClock)
+    const exchange = new Exchange(python, host, this.#patienceMs, stopsClock)
     const sent = exchange.send(order)
     // A process that was gone before the event came has not run the hook, so a new one may.
     if (!mayRetry || (await exchange.arrives(sent).catch(() => true))) return exchange
     exchange.close()
-    return this.#begin(host, order, budgetMs, stopsClock, false)
-  }
-
-  #budgetOf(hook) {
-    return hook.budgetMs ?? this.#settings.hookMs
+    return this.#begin(host, order, stopsClock, false)
   }
 
   // Runs a finished hook again. Its `next` gives what it gave the first time, and runs nothing.
@@ -152,12 +151,12 @@ export class Bridge {
     const { host, hook } = run
     const isPressed = async ({ python }, { press }) => {
       if (python.lost) return false
-      const exchange = new Exchange(python, host, this.#budgetOf(hook) + GRACE_MS, true)
+      const exchange = new Exchange(python, host, this.#patienceMs, true)
       try {
-        const sent = exchange.send({ press: press.handle, prop, args })
+        const sent = exchange.send({ press: press.handle, prop, e: args.at(-1) })
         if (!(await exchange.arrives(sent))) return false
         const said = await exchange.receive((asked) => callApi(host, asked))
-        this.#sayAll(host, said)
+        this.#sayFailure(host, said)
         return !said.absent
       } finally {
         exchange.close()
@@ -205,13 +204,15 @@ export class Bridge {
     this.#say(host, `${title(hook)} failed on ${next.event}: ${cause}`)
   }
 
-  #sayAll(host, { failure }) {
-    for (const text of failure?.split("\n\n") ?? []) this.#say(host, text)
+  #sayFailure(host, { failure }) {
+    if (failure) this.#say(host, failure)
   }
 
-  // The user sees each failure once, and the debug log has it every time.
+  // The user sees each failure once, and the debug log has it every time. That Python cannot be
+  // started while the engine exits, or reloads the plugin, is no news to them.
   #say(host, text) {
-    host.log(text, this.#said.has(text) ? { to: "debug" } : undefined)
+    const isNews = !this.#said.has(text) && !EXITING.test(text)
+    host.log(text, isNews ? undefined : { to: "debug" })
     if (this.#said.size >= 100) this.#said.delete(this.#said.values().next().value)
     this.#said.add(text)
   }

@@ -55,7 +55,7 @@ export class Exchange {
       if (message) this.#answer(message, serve)
       else if (this.python.lost) throw new Lost(this.python.lost)
       const isPaused = message || this.#serving
-      const leftMs = heardAt + this.patienceMs - performance.now()
+      const leftMs = Math.max(heardAt, this.python.heardAt) + this.patienceMs - performance.now()
       if (!message) await this.#wait(isPaused ? Infinity : leftMs)
       if (isPaused) heardAt = performance.now()
     }

@@ -5,6 +5,8 @@ const LAUNCHER = "/hooks/hooktypes_launch.py"
 const PIPE_EVENTS = /^process\.(open|spawn|send|read|end|signal|close)$/
 // What Python prints goes to the debug log after this.
 export const PRINTED = "python: "
+// How the engine refuses to open pipes once it has begun to exit.
+export const EXITING = /hooks module that made the call is no longer running/
 
 // Whether an event is part of running a Python mod. A hook that heard it would wait for itself.
 export function isPlumbing(event, e) {
@@ -24,7 +26,7 @@ export async function openPipes(host, command) {
       close: () => host.close({ token }),
     }
   } catch (error) {
-    if (!host.spawn || !/no longer running/.test(error.message)) throw error
+    if (!host.spawn || !EXITING.test(error.message)) throw error
     return openMailbox(host, command)
   }
 }

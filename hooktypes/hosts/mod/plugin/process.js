@@ -15,6 +15,7 @@ export class Process {
   lost = undefined
   // The conversations in progress, by id.
   exchanges = new Map()
+  heardAt = 0
   #host
   #hearOther
   #line = []
@@ -87,6 +88,7 @@ export class Process {
     // Any other line was printed before Python had redirected its standard output.
     if (!line.startsWith('{"id":')) return this.#print(line)
     try {
+      this.heardAt = performance.now()
       this.deliver(JSON.parse(line))
     } catch (error) {
       this.end(`Python sent a broken message: ${error.message}`)

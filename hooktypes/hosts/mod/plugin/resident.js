@@ -10,8 +10,13 @@ const TOO_OLD =
   "this Claude Code is too old for a Python mod, which needs 2.1.358 or later; run `claude update`"
 
 // The variables that a command hook would be given.
-export function hookEnvironment(host) {
-  return host.hookEnv().catch(async () => ({ CLAUDE_PROJECT_DIR: await host.projectRoot() }))
+export async function hookEnvironment(host) {
+  try {
+    return await host.hookEnv()
+  } catch (error) {
+    if (/is not a function/.test(error.message)) throw new Lost(TOO_OLD)
+    return { CLAUDE_PROJECT_DIR: await host.projectRoot() }
+  }
 }
 
 export class Resident {

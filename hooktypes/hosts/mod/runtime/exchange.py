@@ -1,0 +1,152 @@
+"""Python's side of one exchange with the bridge: a hook, its catch handler or a callback."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+from functools import partial
+
+from hooktypes.chain.answers import refusal_on_failure
+from hooktypes.chain.invoke import invoke
+from hooktypes.chain.invoke_stream import invoke_stream
+from hooktypes.chain.link import Dispatch, HookFailed, Link
+from hooktypes.chain.places import caller_place
+from hooktypes.chain.signal import INTERRUPTED
+from hooktypes.chain.stream import Done
+from hooktypes.chain.values import Failure, HookFailure, Origin
+from hooktypes.events.classes import Event, make_event
+from hooktypes.events.delivery import check_mod_result, check_rewrite, delivered
+from hooktypes.events.frozen import data_of, to_wire
+from hooktypes.events.results import Result
+from hooktypes.hosts.mod.runtime.channel import Channel, EngineError, Message
+from hooktypes.hosts.mod.runtime.downstream import EngineDownstream
+from hooktypes.hosts.mod.runtime.loaded import LoadedMod
+from hooktypes.matching.values import Unchecked
+from hooktypes.ui.callbacks import EVENTS, TIMER_CALLS
+
+# The bridge serves a message with this id outside every dispatch.
+_NO_EXCHANGE = 0
+
+
+class Exchange:
+    def __init__(self, channel: Channel, mod: LoadedMod, order: Message) -> None:
+        self._channel, self._mod, self._order = channel, mod, order
+        self._id: int = order["id"]
+        self._link: Link | None = None
+        self._is_aborted = False
+        self._wants_more = asyncio.Event()
+        self._failures: list[str] = []
+
+    def abort(self) -> None:
+        self._is_aborted = True
+        if self._link is not None:
+            self._link.controller.abort(INTERRUPTED)
+
+    def want_more(self) -> None:
+        self._wants_more.set()
+
+    async def run(self) -> None:
+        try:
+            answer = await (self._press() if "press" in self._order else self._run_hook())
+            if self._failures:
+                answer["failure"] = "\n".join(self._failures)
+            self._channel.send(self._id, **answer)
+        except Exception as error:
+            self._channel.send(self._id, error=repr(error), failure=f"hooktypes failed: {error!r}")
+        finally:
+            # Timers and tasks that the hook has left behind go on calling and failing.
+            self._id = _NO_EXCHANGE
+
+    async def _press(self) -> Message:
+        handle, prop = self._order["press"], self._order["prop"]
+        dispatch, e = self._start(EVENTS[prop][0])
+        return {"absent": not await self._mod.controls.run(dispatch, handle, prop, e)}
+
+    async def _run_hook(self) -> Message:
+        order = self._order
+        dispatch, e = self._start(order["event"])
+        hook = self._mod.hooks.get(order["run"])
+        step = next((step for step in dispatch.plan.steps if step.hook is hook), None)
+        # The engine has tested only the part of the matcher that translates to JavaScript.
+        if step is None or (link := dispatch.link_for(step, e)) is None:
+            return {"absent": True}
+        beneath = link.downstream = EngineDownstream(self._channel, self._id, dispatch.plan, e)
+        if error := order.get("error"):
+            failure = HookFailure(error["kind"], error.get("message"), dispatch.budgets.catch_ms)
+            link = link.for_handler(failure, order["called"], beneath)
+        self._link = link
+        if self._is_aborted:
+            self.abort()
+        try:
+            result = await (self._stream if link.hook.streams else invoke)(link)
+            return _answer(link, result, beneath) or {"absent": True}
+        except HookFailed as failed:
+            return _answer(link, None, beneath) or _error_of(failed)
+
+    def _start(self, name: str) -> tuple[Dispatch, Event]:
+        order, chain = self._order, self._mod.chain
+        e = make_event(chain.catalog, name, order["e"], order.get("envelope"))
+        sender = order.get("origin")
+        origin = Origin(sender["plugin"], sender["tier"]) if sender else None
+        calls = {call: self._caller(call) for call in self._mod.calls}
+        dispatch = chain.start(Unchecked(name), e, None, origin, calls | TIMER_CALLS).dispatch
+        dispatch.report, dispatch.monitor = self._report, self._mod.watchdog
+        dispatch.check_result, dispatch.check_rewrite = check_mod_result, check_rewrite
+        dispatch.keep_tree = self._mod.controls.keep_tree
+        if order.get("leftMs") is not None:
+            dispatch.deadline = chain.clock.now() + order["leftMs"] / 1000
+        return dispatch, e
+
+    def _caller(self, name: str) -> Callable[..., object]:
+        is_awaited = self._mod.chain.catalog.entry(f"api/{name}")[0]["awaited"]
+        return partial(self._call if is_awaited else self._tell, name)
+
+    async def _call(self, name: str, *args: object) -> object:
+        return (await self._channel.ask(self._id, "call", name=name, args=args)).get("value")
+
+    def _tell(self, name: str, *args: object) -> None:
+        place = self._mod.in_authors_terms(caller_place())
+        self._channel.send(self._id, ask="call", name=name, args=args, place=place)
+
+    def _report(self, failure: Failure) -> None:
+        print(self._mod.in_authors_terms(f"{failure}\n{failure.traceback}".rstrip()))
+        text = self._mod.in_authors_terms(str(failure))
+        if self._id != _NO_EXCHANGE and failure.stage in ("hook", "catch"):
+            self._failures.append(text)
+        else:
+            self._channel.send(_NO_EXCHANGE, failure=text)
+
+    async def _stream(self, link: Link) -> Result | None:
+        if link.failure and link.hook.catch is None:
+            return None
+        async with aclosing(invoke_stream(link)) as items:
+            async for item in items:
+                if type(item) is Done:
+                    result: Result = item.result
+                    return result
+                self._wants_more.clear()
+                self._channel.send(self._id, chunk=to_wire(item))
+                await self._wants_more.wait()
+        return None
+
+
+def _answer(link: Link, result: Result | None, beneath: EngineDownstream) -> Message | None:
+    if result is None and link.failure:
+        result = refusal_on_failure(link, link.failure, link.called_next)
+    if result is None:
+        return None
+    data = delivered(link.e, data_of(result), link.passed)
+    if data != data_of(result):
+        return {"result": data}
+    for known, number in beneath.results:
+        if result is known:
+            return {"from": number}
+    # A tree is plain JSON already, and a copy of it would slow each redraw.
+    return {"result": data if link.dispatch.plan.name == "ui.render" else to_wire(result)}
+
+
+def _error_of(failed: HookFailed) -> Message:
+    """The bridge knows a timeout by its first words, and an error of the engine's by its number."""
+    text, error = failed.failure.message or "it overran its budget", failed.__cause__
+    if isinstance(error, EngineError) and error.reply.get("isBeneath"):
+        return {"error": text, "from": error.reply["reply"]}
+    return {"error": text}
