@@ -39,6 +39,8 @@ def register(on: On) -> None:
         return Box(
             Text(decision["verdict"], color=color, bold=True),
             Text(decision["command"], dimColor=True, wrap="truncate-end"),
-            Button(key="hide", label="Hide", onPress=lambda: update(api, is_hidden, lambda _: True)),
+            Button(
+                key="hide", label="Hide", onPress=lambda: update(api, is_hidden, lambda _: True)
+            ),
             gap="sm",
         )

@@ -49,7 +49,7 @@ class Controls:
         place = (e.get("surface"), e.get("component"), e.get("requestId"), e.get("plugin"))
         plain = self._drawings.keep(link.hook, place, thaw(tree), link.hook.plugin.name)
         # The constructors have checked an Element already.
-        is_checked = isinstance(tree, Element)
+        is_checked = type(tree) is Element
         return core_result(link.e.Result, plain) if is_checked else hook_result(link.e, plain)
 
     async def run(self, dispatch: Dispatch, handle: int, prop: str, e: Event) -> bool:

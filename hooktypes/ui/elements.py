@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from hooktypes.catalog import SHIPPED, Catalog, current, read_entries
 from hooktypes.events.frozen import Frozen, data_of, freeze, thaw, view_of
+from hooktypes.events.results import Result
 from hooktypes.matching.errors import brief
 from hooktypes.matching.suggest import hint
 from hooktypes.ui.props import Props
@@ -19,8 +20,16 @@ from hooktypes.ui.rules import Node, TreeError, check_text, complete
 _NEED_OWN_CODE = ("Client", "Shader")
 
 
-class Element(Frozen):
+class Element(Result):
     """A drawn element, with its `type`, `props` and `children`. It cannot be changed."""
+
+    @classmethod
+    def _has_shape(cls, data: Node) -> bool:
+        return isinstance(data.get("type"), str)
+
+    # It stands for the result of every component, so it has no schema of its own.
+    __getitem__ = Frozen.__getitem__
+    _attribute, _known_names = Frozen._attribute, Frozen._known_names
 
     @property
     def props(self) -> object:
@@ -77,7 +86,7 @@ def _flattened(
     for child in children:
         if isinstance(child, str):
             found.append(check_text(child, f"a text in {parent}"))
-        elif isinstance(child, Element):
+        elif type(child) is Element:
             found.append(data_of(child))
         elif child is None or isinstance(child, bool):
             pass

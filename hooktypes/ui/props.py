@@ -16,6 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hooktypes.schemas.schema import Lookup, Schema
 
+_NO_HANDLE_YET = {"plugin": "", "handle": 0}
 _PLAIN_TYPES = {"string": str, "boolean": bool, "number": int, "integer": int}
 
 
@@ -56,6 +57,7 @@ class Props:
                 continue
             if name in self._callbacks:
                 node.setdefault("callbacks", {})[name] = self._function(name, value)
+                node["press"] = _NO_HANDLE_YET
             else:
                 (node if name == "hover" else props)[name] = self._value(name, value)
         for name in self._required:

@@ -662,7 +662,7 @@ def test_short_forms_merge_whatever_their_order(mods):
     on(Runs("echo")).allow()
     on(Runs("touch")).allow()
     on(Runs("touch asked")).ask("sure?")
-    on(pre_tool_use.Bash.where(command="echo broken")).guard(lambda e: 1 / 0)
+    on(Runs("echo broken")).guard(lambda e: 1 / 0)
     """)
     broken, _, _ = mods.run("echo broken", "touch asked", "touch made", allowed=None)
     assert "ZeroDivisionError" in broken
@@ -673,3 +673,28 @@ def test_a_failing_stop_guard_lets_the_turn_end(mods):
     mods.add("on(classic.Stop).guard(lambda e: os._exit(1))")
     mods.run()
     assert len([request for request in mods.session.requests if request.get("tools")]) == 2
+
+
+def test_a_background_hook_holds_nothing_up(mods):
+    mods.add("""
+    @on(Bash.where(command=RegExp("^touch"))).background
+    def waits(api, e):
+        while not os.path.exists("ran"):
+            time.sleep(0.02)
+        api.ui.log("seen"), note("seen")
+
+    on(Bash.where(command=RegExp("^touch"))).observe(lambda e: note("not held up"))
+    """)
+    mods.run("touch ran; until grep -q seen notes; do sleep 0.1; done")
+    assert mods.notes == [["not held up"], ["seen"]]
+    assert "$.ui.log: seen" in mods.log
+
+
+def test_a_hook_may_have_a_budget_longer_than_the_engines(mods):
+    mods.add("""
+    @on(Bash).with_budget(60_000).guard
+    def slow(e):
+        time.sleep(11)
+        return Deny("after a long look")
+    """)
+    assert mods.run("echo a")[0].endswith("after a long look</tool_use_error>")

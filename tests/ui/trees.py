@@ -76,7 +76,7 @@ INVALID = [
     (box(key="k", hover={"bordercolor": "red"}), "Did you mean 'borderColor'?"),
     (box(width=-1), "from 0 to 10000"),
     (box(width="5px"), "percentage"),
-    (text("a", maxLines=1.5), "whole number"),
+    (text("a", maxLines=0), "whole number"),
     (button(key="k"), "needs a label"),
     (button("a", "b"), "needs a key"),
     (button(box(), key="k"), "needs a label"),

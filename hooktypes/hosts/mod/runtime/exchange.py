@@ -2,21 +2,25 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
 
 from hooktypes.chain.answers import refusal_on_failure
-from hooktypes.chain.invoke import invoke
+from hooktypes.chain.api import Api
+from hooktypes.chain.failures import report
+from hooktypes.chain.invoke import invoke, invoke_callback
 from hooktypes.chain.invoke_stream import invoke_stream
 from hooktypes.chain.link import Dispatch, HookFailed, Link
 from hooktypes.chain.places import caller_place
 from hooktypes.chain.signal import INTERRUPTED
+from hooktypes.chain.stepping import in_background
 from hooktypes.chain.stream import Done
 from hooktypes.chain.values import Failure, HookFailure, Origin
 from hooktypes.events.classes import Event, make_event
 from hooktypes.events.delivery import check_mod_result, check_rewrite, delivered
 from hooktypes.events.frozen import data_of, to_wire
 from hooktypes.events.results import Result
+from hooktypes.hosts.isolation import WATCHDOG
 from hooktypes.hosts.mod.runtime.channel import Channel, EngineError, Message
 from hooktypes.hosts.mod.runtime.downstream import EngineDownstream
 from hooktypes.hosts.mod.runtime.loaded import LoadedMod
@@ -68,6 +72,9 @@ class Exchange:
         step = next((step for step in dispatch.plan.steps if step.hook is hook), None)
         # The engine has tested only the part of the matcher that translates to JavaScript.
         if step is None or (link := dispatch.link_for(step, e)) is None:
+            return {"absent": True}
+        if link.hook.form == "background" and link.match_error is None:
+            in_background(_run_unawaited(link))
             return {"absent": True}
         beneath = link.downstream = EngineDownstream(self._channel, self._id, dispatch.plan, e)
         if error := order.get("error"):
@@ -127,6 +134,15 @@ class Exchange:
                 self._channel.send(self._id, chunk=to_wire(item))
                 await self._wants_more.wait()
         return None
+
+
+async def _run_unawaited(link: Link) -> None:
+    """Runs a background hook. A sync one gets a thread, so that it holds no other hook up."""
+    arguments = (Api(link), link.e) if link.hook.takes_api else (link.e,)
+    with suppress(HookFailed):
+        if await invoke_callback(link, WATCHDOG.call, link.hook.run, *arguments) is not None:
+            cause = "nothing waits for a background hook's result; return None, or use .observe"
+            report(link, cause, None)
 
 
 def _answer(link: Link, result: Result | None, beneath: EngineDownstream) -> Message | None:
