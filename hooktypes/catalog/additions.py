@@ -12,6 +12,7 @@ from copy import deepcopy
 from hooktypes.catalog.added_answers import ALLOW, DEFER, ON_EVERY_EVENT, ON_ONE_EVENT
 from hooktypes.catalog.added_tools import ADDED_TOOLS
 from hooktypes.catalog.names import PRE_TOOL_USE, pascal
+from hooktypes.catalog.reach import reached
 from hooktypes.catalog.shape_names import better_name
 from hooktypes.catalog.whole_numbers import mark_whole_numbers
 from hooktypes.schemas.schema import DEFS
@@ -35,7 +36,22 @@ def with_additions(declared: Entries) -> Entries:
     _add_answers(entries)
     _add_pre_tool_use_answers(entries)
     mark_whole_numbers(entries)
-    return {"additions": REVISION, **entries}
+    return {"additions": REVISION, **_commonest_first(entries)}
+
+
+def _commonest_first(entries: Entries) -> Entries:
+    """Puts first what a classic hook needs, since the file is searched from its start."""
+
+    def with_shapes(schemas: object) -> list[str]:
+        refs = reached(schemas, lambda ref: _definition(entries, {"$ref": ref}))
+        return ["def/" + ref.removeprefix(DEFS) for ref in refs]
+
+    classic = [f"event/{event}" for event in entries["events"] if event.startswith("classic.")]
+    tools = [f"tool/{tool}" for tool in entries["tools"]]
+    first = [key for key in entries if "/" not in key and key != "renamed"] + classic + tools
+    first += with_shapes([entries[key]["input"] for key in tools])
+    first += with_shapes([entries[key] for key in classic])
+    return {key: entries[key] for key in first} | entries
 
 
 def _with_better_names(entries: Entries) -> Entries:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 FORMAT = 1
 SHIPPED = os.path.join(os.path.dirname(__file__), "claude-code.json")
+# The entries that a classic hook commonly needs lie within this many bytes of the start.
+HEAD_BYTES = 128 * 1024
 _HEADER = b'{\n"format":%d,\n' % FORMAT
 _FOOTER = b'\n"end":true\n}\n'
 
@@ -53,9 +55,25 @@ def line_reader(text: bytes) -> Reader:
 
 
 def shipped_reader() -> Reader:
-    """Reads the catalogue that comes with the package."""
-    with open(SHIPPED, "rb") as file:
-        return line_reader(file.read())
+    """Reads the catalogue that comes with the package. Most hooks need only its head."""
+
+    def read_first(size: int) -> Reader:
+        with open(SHIPPED, "rb") as file:
+            text = file.read(size)
+        return line_reader(text[: text.rindex(b"\n") + 1])
+
+    reader, is_whole = read_first(HEAD_BYTES), False
+
+    def read(key: str) -> Any:
+        nonlocal reader, is_whole
+        entry = reader(key)
+        if entry is None and not is_whole:
+            reader = read_first(-1)
+            is_whole = True
+            return reader(key)
+        return entry
+
+    return read
 
 
 def parse(path: str, text: bytes) -> dict[str, Any]:

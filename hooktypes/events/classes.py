@@ -7,8 +7,7 @@ import json
 from hooktypes.catalog import MCP_NAME, names
 from hooktypes.events.frozen import changed_keys as changed_keys
 from hooktypes.events.frozen import data_of, view_of
-from hooktypes.events.layout import Layout
-from hooktypes.events.records import NO_FIELDS, Record, record_class, shape_class, wrap
+from hooktypes.events.records import NO_FIELDS, Layout, Record, record_class, shape_class, wrap
 from hooktypes.events.results import Result, result_class
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.matcher import Matcher, class_matcher

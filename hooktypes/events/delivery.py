@@ -1,7 +1,8 @@
 """What each host can hand to the engine. Anything else is a failure of the hook that asked.
 
 A classic event cannot really be changed. A rewrite through `next` takes effect only where the
-answer has a field for the new value, and is then sent in that field.
+answer has a field for the new value, and is then sent in that field. Most hooks rewrite nothing,
+so the modules that check rewrites are imported where they are used.
 """
 
 from __future__ import annotations
@@ -9,12 +10,10 @@ from __future__ import annotations
 import re
 
 from hooktypes.events.classes import info_of, name_of
-from hooktypes.events.fixed_fields import is_fixed
 from hooktypes.events.frozen import changed_keys, data_of, view_of
 from hooktypes.events.refusals import PERMISSION_REQUEST, PRE_TOOL_USE, verdict_of
 from hooktypes.events.results import Result
 from hooktypes.events.returned import REPLACED_PARTS, SHAPE_FIXES, ResultError, refusal_in
-from hooktypes.events.tool_shapes import shape_fault, tool_arguments
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,6 +47,8 @@ def check_rewrite(e: Event, passed: Event) -> None:
 
 
 def _check_fixed_fields(e: Event, passed: Event) -> None:
+    from hooktypes.events.fixed_fields import is_fixed
+
     event, new = name_of(e), data_of(passed)
     if not info_of(e).catalog.is_the_engines:
         return
@@ -60,6 +61,8 @@ def _check_fixed_fields(e: Event, passed: Event) -> None:
 
 
 def _check_carried_fields(e: Event, passed: Event) -> None:
+    from hooktypes.events.tool_shapes import shape_fault
+
     event = name_of(e)
     carriers, new = _CARRIERS.get(event, {}), data_of(passed)
     for key in changed_keys(data_of(e), new):
@@ -143,6 +146,8 @@ def delivered(e: Event, result: JsonObject, reached: Event | None) -> JsonObject
 
 
 def _carried(e: Event, reached: Event) -> JsonObject:
+    from hooktypes.events.tool_shapes import tool_arguments
+
     new = data_of(reached)
     changed = changed_keys(data_of(e), new)
     if changed and name_of(e) == PRE_TOOL_USE:

@@ -6,7 +6,6 @@ from hooktypes.events.classes import name_of
 from hooktypes.events.frozen import changed_keys, data_of, differ, view_of
 from hooktypes.events.refusals import STRONGEST_FIRST, VERDICT_DETAILS, VERDICT_KEYS, verdict_of
 from hooktypes.events.returned import REPLACED_PARTS, ResultError
-from hooktypes.events.tool_shapes import tool_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,6 +78,8 @@ def _classic_fields(
         elif key == "decision":
             data[key] = _classic_fields(e, mine, theirs, clashes)
         elif key in REPLACED_PARTS:
+            from hooktypes.events.tool_shapes import tool_value
+
             original = tool_value(e, REPLACED_PARTS[key])
             data[key] = _both_changes(original, mine, theirs, key, clashes)
         elif key == "displayContent":

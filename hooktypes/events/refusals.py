@@ -54,8 +54,8 @@ def refusal(catalog: Catalog, event: str, reason: str | None) -> dict[str, objec
     """The result that refuses an event, or None if its results have no such form."""
     if event == PERMISSION_REQUEST:
         return {"decision": {"behavior": "deny", "message": reason}}
-    if event.startswith("classic.") and event != PRE_TOOL_USE:
-        return {"block": reason}
+    if event.startswith("classic."):
+        return {"deny" if event == PRE_TOOL_USE else "block": reason}
     if event in _NAMED_VERDICTS:
         return _named(event, "deny", reason)
     for member in catalog.result_members(event)[0]:

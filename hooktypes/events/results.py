@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from hooktypes.events.frozen import data_of, freeze, thaw, view_of
-from hooktypes.events.layout import Layout
-from hooktypes.events.records import NO_FIELDS, Record, record_class
+from hooktypes.events.records import NO_FIELDS, Layout, Record, record_class
 from hooktypes.events.refusals import VERDICT_DETAILS, VERDICT_KEYS, in_own_form
 from hooktypes.matching.values import put
 from hooktypes.schemas.schema import field

@@ -17,7 +17,6 @@ from hooktypes.events.refusals import (
     verdict_of,
 )
 from hooktypes.events.results import Result, checked_result
-from hooktypes.events.tool_shapes import shape_fault, tool_name
 from hooktypes.schemas.schema import field
 
 TYPE_CHECKING = False
@@ -69,6 +68,8 @@ def _check_replacements(e: Event, result: Result, beneath: JsonObject) -> None:
     for key, part in REPLACED_PARTS.items():
         if key not in data or not differ(data[key], beneath.get(key)):
             continue
+        from hooktypes.events.tool_shapes import shape_fault, tool_name
+
         tool = tool_name(e)
         if key == "updatedMCPToolOutput" and not tool.startswith("mcp__"):
             cause = f"the engine ignores {key} for {tool}, which is no MCP tool"

@@ -10,7 +10,7 @@ from claude_agent_sdk.types import HookEvent
 from hooktypes.catalog import SHIPPED, Catalog, read_entries
 from hooktypes.catalog.descriptions import describe
 from hooktypes.events.classes import envelope_keys, event_class, info_of, variant_tags
-from hooktypes.events.layout import merged_fields
+from hooktypes.events.records import merged_fields
 from hooktypes.hosts import http
 from hooktypes.hosts.classic.support import SERVED_CALLS
 from hooktypes.schemas.schema import branches

@@ -7,7 +7,7 @@ import pytest
 
 from hooktypes.catalog import PROJECT_FILE, SHIPPED, Catalog, read_entries
 from hooktypes.catalog.descriptions import describe
-from hooktypes.catalog.storage import dump
+from hooktypes.catalog.storage import HEAD_BYTES, dump
 from hooktypes.events import shapes
 from tests.workspace import call, denial, module
 
@@ -21,6 +21,15 @@ def test_the_shipped_catalogue_is_whole():
 def test_it_holds_none_of_the_engines_comments():
     with open(SHIPPED, "rb") as file:
         assert [key for key in json.load(file) if key.startswith("about/")] == []
+
+
+def test_a_classic_hook_finds_its_entries_in_the_head_and_the_rest_beyond():
+    with open(SHIPPED, "rb") as file:
+        text = file.read()
+    for key in ("tool/Write", "def/PowerShellInput", "def/ClassicStopResult", "def/Envelope"):
+        assert f'\n"{key}":'.encode() in text[:HEAD_BYTES]
+    entries, read = json.loads(text), read_entries(SHIPPED)
+    assert [key for key in entries if key != "end" and read(key) != entries[key]] == []
 
 
 def test_counts_are_whole_and_times_are_not():

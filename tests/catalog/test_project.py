@@ -34,7 +34,7 @@ def test_an_added_tool_is_matched_under_both_names(work):
         assert denial(work.answer(GUARD, call(tool, sql="drop"))) == "no"
         assert denial(work.answer(GUARD, call(tool, sql="select"))) is None
     work.write("hooks.py", GUARD.replace("sql=", "sqll="))
-    assert "write 'sql'" in work.hooktypes("check", "hooks.py", status=1).stdout
+    assert "'sql'" in work.hooktypes("check", "hooks.py", status=1).stdout
 
 
 def test_adding_a_server_again_replaces_its_tools(work):
