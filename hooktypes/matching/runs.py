@@ -5,7 +5,7 @@ from __future__ import annotations
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.tool_calls import Call, CallMatcher
 from hooktypes.matching.values import put
-from hooktypes.shell.specs import BadSpec, Spec
+from hooktypes.shell import BadSpec, Spec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

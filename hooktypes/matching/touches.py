@@ -6,8 +6,7 @@ from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.runs import SHELL_TOOLS
 from hooktypes.matching.tool_calls import Call, CallMatcher
 from hooktypes.matching.values import put
-from hooktypes.paths.patterns import BadPattern, Folders, PathPattern
-from hooktypes.paths.shortcut import path_is_unrelated, text_is_unrelated
+from hooktypes.paths import BadPattern, Folders, PathPattern, path_is_unrelated, text_is_unrelated
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

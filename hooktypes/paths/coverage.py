@@ -4,10 +4,10 @@ import os
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from hooktypes.paths import Folders, PathPattern
 from hooktypes.paths.disk import ignores_case
 from hooktypes.paths.gitignore import line_test
-from hooktypes.paths.patterns import Folders, PathPattern
-from hooktypes.shell.shortcut import literal_piece
+from hooktypes.shell import literal_piece
 
 
 class Coverage:
@@ -77,10 +77,12 @@ def _fits(pattern: PathPattern, names: Sequence[str], start: int, end: int, fold
     """Whether the path of `names[start:end]` fits. An exception also holds for what is beneath."""
     if not pattern.base:
         return _name_fits(pattern.names[0], names[end - 1], fold)
-    first, last = pattern.names[0], pattern.names[-1]
-    if not _name_fits(first, names[start], fold):
-        return False
-    if not pattern.excepts and not _name_fits(last, names[end - 1], fold):
+    if "**" not in pattern.names:
+        stop = min(end, start + len(pattern.names)) if pattern.excepts else end
+        return stop - start == len(pattern.names) and _all_fit(
+            pattern.names, names[start:stop], fold
+        )
+    if not pattern.excepts and not _name_fits(pattern.names[-1], names[end - 1], fold):
         return False
     line = pattern.line.lower() if fold else pattern.line
     relative = "/".join(names[start:end]).replace("\n", " ")

@@ -1,16 +1,17 @@
 """What the disk says about a path: where its links lead, and whether case matters."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 # The system itself gives up after this many.
 _MOST_LINKS = 40
 
 
-def spellings(path: str, *, follows_last: bool = True) -> Iterator[str]:
+def spellings(path: str, new_links: Mapping[str, str], *, follows_last: bool) -> Iterator[str]:
     """An absolute path as written, and again after each symbolic link on its way is followed.
 
     The steps between matter: `link` may lead to `.env`, which is itself a link to elsewhere.
+    `new_links` are those that the same call makes first.
     """
     for _ in range(_MOST_LINKS):
         yield os.path.normpath(path)
@@ -19,7 +20,7 @@ def spellings(path: str, *, follows_last: bool = True) -> Iterator[str]:
         for index, name in enumerate(names if follows_last else names[:-1]):
             reached = os.path.normpath(os.path.join(reached, name))
             try:
-                target = os.readlink(reached)
+                target = new_links.get(reached) or os.readlink(reached)
             except (OSError, ValueError):
                 continue
             path = os.path.join(os.path.dirname(reached), target, *names[index + 1 :])

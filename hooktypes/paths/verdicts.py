@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
+from hooktypes.paths import Folders, PathPattern
 from hooktypes.paths.coverage import Coverage
 from hooktypes.paths.disk import spellings
-from hooktypes.paths.patterns import Folders, PathPattern
 from hooktypes.shell.braces import expand_braces
 from hooktypes.shell.file_programs import Access
 from hooktypes.shell.files import Use, file_uses
-from hooktypes.shell.globs import files_fitting
+from hooktypes.shell.find import ANY_DEPTH
+from hooktypes.shell.globs import files_fitting, is_glob
 from hooktypes.shell.limits import Budget, PastLimit
 from hooktypes.shell.nodes import UNKNOWN, Text, Word
 from hooktypes.shell.reader import read
@@ -29,6 +30,7 @@ class Search:
         self._folders = folders
         self._writes = writes
         self._budget = Budget()
+        self._new_links: dict[str, str] = {}
         self._judged: dict[tuple[str, Use], None] = {}
 
     def in_paths(self, paths: Sequence[str], writes: bool, glob: str = "") -> Verdict:
@@ -80,16 +82,23 @@ class Search:
         if not use.path.strip(UNKNOWN) or len(use.path) > _LONGEST_PATH:
             return None
         self._judged[folder, use] = None
+        start, found, name = use.path.rpartition(ANY_DEPTH)
+        if found and is_glob(name):
+            use = Use(start, use.access, name)
         written = _absolute(folder, use.path)
         if use.access is Access.LIST and not os.path.isdir(written) and not use.path.endswith("/"):
             return None
         whole = use.access in (Access.REPLACE, Access.REMOVE)
         for path in self._searched(written, use.glob) if use.glob else [written]:
             depth = path.count("/")
-            for each in spellings(path, follows_last=use.access is not Access.REMOVE):
-                self._budget.spend(depth + depth * depth // 50)
+            for each in spellings(
+                path, self._new_links, follows_last=use.access is not Access.REMOVE
+            ):
+                self._budget.spend(3 + depth + depth * depth // 50)
                 if self._coverage.covering(each, with_contents=whole):
                     return each
+        if use.link_to:
+            self._new_links[os.path.normpath(written)] = use.link_to.replace(UNKNOWN, "…")
         return None
 
     def _searched(self, folder: str, glob: str) -> Iterator[str]:

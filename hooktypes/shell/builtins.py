@@ -38,7 +38,7 @@ class Builtins:
         """Carries out `name=value`, and returns it as text."""
         name = assignment.name
         old = self._variables.value(name)
-        self._budget.spend(0, len(old) + len("".join(old[:1])))
+        self._budget.spend(len(old) // 50, len("".join(old[:1])))
         if assignment.value.parts and isinstance(array := assignment.value.parts[0], Array):
             self._variables.set(name, old if assignment.appends else UNSET)
             self._assign_elements(name, array.elements)
@@ -66,7 +66,7 @@ class Builtins:
         key = subscript.removesuffix("+")[1:-1]
         old = self._variables.value(name)
         elements = [] if old == UNKNOWN_VALUE else list(old)
-        self._budget.spend(0, 8 * len(elements))
+        self._budget.spend(len(elements) // 50)
         index = integer(key)
         if index is not None and -len(elements) <= index < len(elements):
             elements[index] = text

@@ -15,11 +15,15 @@ _WITH_SUBCOMMANDS = {name.partition(" ")[0] for name in FILE_PROGRAMS if " " in 
 
 
 class Use(NamedTuple):
-    """`path` is relative to the command's folder. With a `glob`, files in it are searched."""
+    """`path` is relative to the command's folder. With a `glob`, files in it are searched.
+
+    `link_to` is where `path` leads from now on, if the command makes it a link.
+    """
 
     path: str
     access: Access
     glob: str = ""
+    link_to: str = ""
 
 
 def file_uses(command: Invocation) -> Iterator[Use]:
@@ -34,7 +38,7 @@ def file_uses(command: Invocation) -> Iterator[Use]:
     if name in _WITH_SUBCOMMANDS and len(words) == len(command.argv) - 1:
         given = split_arguments(words, options_of(name).valued, until_operand=1)
         yield from _each(given.values("--git-dir --kubeconfig --config"), Access.READ)
-        subfolder = os.path.join("", *given.values("-C --work-tree"))
+        subfolder = os.path.join("", *given.values("-C --work-tree")[-20:])
         name, words = " ".join([name, *given.operands[:1]]), tuple(given.operands[1:])
     for use in _arguments(name, words, os.path.join(command.folder, subfolder)):
         yield use._replace(path=os.path.join(subfolder, use.path))
@@ -56,6 +60,9 @@ def _arguments(name: str, words: Sequence[str], folder: str) -> Iterator[Use]:
     operands = [word for word in given.operands if word]
     if program.script and not given.has(program.script):
         operands = operands[1:] if name in ("sed", "gsed") else given.operands[1:]
+    searches = name == "rg" or (program.filters and given.has("-r -R --recursive"))
+    if not operands and (searches or program.operands is Access.LIST):
+        operands = ["."]
     yield from _option_values(program, given, operands)
     access = program.operands
     if given.has(program.in_place):
@@ -63,7 +70,8 @@ def _arguments(name: str, words: Sequence[str], folder: str) -> Iterator[Use]:
     elif given.has(program.harmless):
         access = Access.READ
     if program.copies:
-        yield from _destinations(given, operands, folder)
+        for source, use in _destinations(given, operands, folder):
+            yield use._replace(link_to=source) if name == "ln" else use
         operands = operands if given.values(_TARGET_FOLDER) or not operands[1:] else operands[:-1]
     for word in operands:
         yield from _each(paths_in(word) if access is Access.READ else [word], access)
@@ -109,7 +117,10 @@ def paths_in(word: str) -> list[str]:
     return list(dict.fromkeys([word, *inner]))
 
 
-def _destinations(given: Arguments, operands: Sequence[str], folder: str) -> Iterator[Use]:
+def _destinations(
+    given: Arguments, operands: Sequence[str], folder: str
+) -> Iterator[tuple[str, Use]]:
+    """Each source of a copy, with where it goes."""
     named = given.values(_TARGET_FOLDER)
     if named or len(operands) == 1:
         sources, target = operands, named[-1] if named else "."
@@ -121,11 +132,14 @@ def _destinations(given: Arguments, operands: Sequence[str], folder: str) -> Ite
         named or sources[1:] or target.endswith("/") or os.path.isdir(os.path.join(folder, target))
     )
     if not is_folder or given.has("-T --no-target-directory"):
-        yield Use(target, Access.REPLACE)
+        yield operands[0] if operands else "", Use(target, Access.REPLACE)
         return
     for source in sources:
         name = os.path.basename(source.rstrip("/"))
-        yield Use(os.path.join(target, name), Access.WRITE if name in (".", "") else Access.REPLACE)
+        yield (
+            source,
+            Use(os.path.join(target, name), Access.WRITE if name in (".", "") else Access.REPLACE),
+        )
 
 
 def _particular(name: str, given: Arguments) -> Iterator[Use]:
@@ -138,7 +152,7 @@ def _particular(name: str, given: Arguments) -> Iterator[Use]:
     elif name == "curl" and given.has("-O --remote-name"):
         written += map(os.path.basename, given.operands)
     elif name == "tar":
-        inside = given.values("-C --directory")
+        inside = given.values("-C --directory")[-1:]
         members = [os.path.join(*inside, word) for word in given.operands]
         yield from _each(members, Access.READ)
         if given.has("-c --create -r --append -u --update"):

@@ -3,7 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
+from hooktypes.shell.limits import Budget, filled
 from hooktypes.shell.nodes import UNKNOWN
+
+# In a found path, this stands between the starting point and the name.
+ANY_DEPTH = f"/{UNKNOWN}/"
 
 _ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 _NAME_TESTS = ("-name", "-iname", "-path", "-ipath", "-wholename")
@@ -25,12 +29,16 @@ def found_paths(words: Sequence[str]) -> Iterator[str]:
         and words[index - 1] not in ("!", "-not")
         and "-prune" not in words[index + 2 : index + 3]
     ]
-    for start in starting_points(words):
-        yield from [f"{start}/{UNKNOWN}/{name}" for name in names] or [start, f"{start}/{UNKNOWN}"]
+    starts = starting_points(words)
+    size = len(starts) * sum(map(len, names)) + len(names) * sum(map(len, starts))
+    Budget().spend(len(starts) * len(names), size)
+    for start in starts:
+        yield from [f"{start}{ANY_DEPTH}{name}" for name in names] or [start, f"{start}/{UNKNOWN}"]
 
 
 def find_actions(words: Sequence[str]) -> Iterator[list[str]]:
     """The commands after `-exec` and its kin, with each found path in place of `{}`."""
+    paths = list(found_paths(words))
     remaining = iter(words)
     for word in remaining:
         if word not in _ACTIONS:
@@ -41,7 +49,7 @@ def find_actions(words: Sequence[str]) -> Iterator[list[str]]:
                 break
             command.append(each)
         if any("{}" in each for each in command):
-            for path in found_paths(words):
-                yield [each.replace("{}", path) for each in command]
+            for path in paths:
+                yield filled(command, "{}", path)
         elif command:
             yield command

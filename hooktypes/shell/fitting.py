@@ -7,11 +7,11 @@ arguments are followed side by side. A strict reading, for allow-lists, takes no
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hooktypes.shell import Choices, Spec, is_plain
 from hooktypes.shell.globs import glob_fits, is_glob
 from hooktypes.shell.nodes import UNKNOWN, UnknownWords
 from hooktypes.shell.options import abbreviates, is_one_of, is_option, read_option
 from hooktypes.shell.programs import SINGLE_DASH, options_of, program_name
-from hooktypes.shell.specs import Choices, Spec
 
 
 class _Progress(NamedTuple):
@@ -54,7 +54,7 @@ def has_words(spec: Spec, words: Sequence[str]) -> bool:
     program = next((name for word in words for name in _programs(spec, word, False)), None)
     if program is None or not all(set(choices) & set(words) for choices in spec.operands):
         return False
-    spec.operands = []
+    spec.words = list(spec.anywhere)
     return _Fit(spec, "").reads([word for word in words if word != "--"])
 
 
@@ -75,13 +75,29 @@ def _may_start_with(choice: str, start: str) -> bool:
     return fixed.startswith(start) or (bool(star) and start.startswith(fixed))
 
 
+def _with_values(spec: Spec, program: str) -> tuple[list[Choices], list[Choices]]:
+    """The spec's operands and its other words. In `curl -X DELETE`, DELETE is the value of -X."""
+    operands: list[Choices] = []
+    anywhere: list[Choices] = []
+    awaits_value = False
+    for word in spec.words:
+        if awaits_value and not any(map(is_option, word)):
+            anywhere[-1] = tuple(f"{option}={value}" for option in anywhere[-1] for value in word)
+        else:
+            (operands if all(map(is_plain, word)) else anywhere).append(word)
+        valued = options_of(program, operands[0][0] if operands else "").valued.split()
+        awaits_value = all(each in valued for each in word)
+    return operands, anywhere
+
+
 class _Fit:
     def __init__(
         self, spec: Spec, program: str, computed: bool = False, strict: bool = False
     ) -> None:
-        self._spec, self._program, self._computed, self._strict = spec, program, computed, strict
+        self._program, self._computed, self._strict = program, computed, strict
         self._single_dash = program in SINGLE_DASH
-        self._named = {each for word in spec.anywhere for each in word if is_option(each)}
+        self._operands, self._anywhere = _with_values(spec, program)
+        self._named = {each for word in self._anywhere for each in word if is_option(each)}
         # `-rf` in a spec is also fitted by `-r -f`.
         self._clusters = {
             each: frozenset(f"-{letter}" for letter in each[1:])
@@ -91,7 +107,7 @@ class _Fit:
         self._letters = frozenset[str]().union(*self._clusters.values())
 
     def reads(self, words: Sequence[str]) -> bool:
-        readings = {_Progress((), frozenset(self._spec.anywhere))}
+        readings = {_Progress((), frozenset(self._anywhere))}
         for word in words:
             if not readings or any(map(self._is_complete, readings)):
                 break
@@ -102,7 +118,7 @@ class _Fit:
         return not progress.missing and not self._next_operand(progress)
 
     def _next_operand(self, progress: _Progress) -> Choices:
-        remaining = self._spec.operands[len(progress.operands) :]
+        remaining = self._operands[len(progress.operands) :]
         return remaining[0] if remaining else ()
 
     def _step(self, progress: _Progress, word: str) -> Iterator[_Progress]:
@@ -114,7 +130,7 @@ class _Fit:
             yield from self._unknown(progress, word)
         known = word.replace(UNKNOWN, "")
         if option := progress.awaits_value:
-            yield from self._value(progress._replace(awaits_value=""), option, known)
+            yield self._with_value(progress._replace(awaits_value=""), option, known)
         elif word == "--" and not progress.options_ended:
             yield progress._replace(options_ended=True)
         elif is_option(known) and not progress.options_ended:
@@ -139,16 +155,15 @@ class _Fit:
         }
         return progress._replace(missing=progress.missing - fitted) if fitted else progress
 
-    def _value(self, progress: _Progress, option: str, value: str) -> Iterator[_Progress]:
-        spelled = f"{option}={value}"
-        progress = progress._replace(
-            missing=frozenset(choices for choices in progress.missing if spelled not in choices)
-        )
-        if not (self._strict and option in self._named and self._next_operand(progress)):
-            yield progress
-        if option in self._named:
-            # In the spec `curl -X DELETE`, the plain word is the option's value.
-            yield from self._operand(progress, value)
+    def _with_value(self, progress: _Progress, option: str, value: str) -> _Progress:
+        """Ticks off the choices such as `--mode=wipe` that this option and value fit."""
+        fitted = {
+            choices
+            for choices in progress.missing
+            for name, equals, wanted in (each.partition("=") for each in choices)
+            if equals and is_one_of(option, [name]) and glob_fits(wanted, value)
+        }
+        return progress._replace(missing=progress.missing - fitted)
 
     def _option(self, progress: _Progress, word: str) -> Iterator[_Progress]:
         table = options_of(self._program, "".join(progress.operands[:1]))
@@ -159,7 +174,8 @@ class _Fit:
         else:
             names, value = read_option(word, valued)
         before_operand = bool(self._next_operand(progress))
-        allowed = self._named | self._letters | {*table.harmless.split()}
+        named = {each.partition("=")[0] for each in self._named}
+        allowed = named | self._letters | {*table.harmless.split()}
         if self._strict and before_operand and not allowed.issuperset(names):
             return
         progress = self._with_options(progress, word, names, exact=self._strict or word in flags)
@@ -167,7 +183,7 @@ class _Fit:
             progress = self._with_argument(progress, word)
         last = names[-1]
         if value is not None:
-            yield from self._value(progress, last, value)
+            yield self._with_value(progress, last, value)
         elif last not in flags and is_one_of(last, valued):
             yield progress._replace(awaits_value=last)
         else:
@@ -184,7 +200,7 @@ class _Fit:
         if self._single_dash:
             given.add(f"-{names[0]}")
         if not exact:
-            given.update(each for each in self._named if abbreviates(names[0], each))
+            given.update(o for o in self._named if "=" not in o and abbreviates(names[0], o))
         missing = frozenset(choices for choices in progress.missing if given.isdisjoint(choices))
         return progress._replace(missing=missing, letters=letters)
 
@@ -201,7 +217,7 @@ class _Fit:
         }
         if isinstance(word, UnknownWords):
             if operands or not wanted or may_be_option or progress.awaits_value:
-                everything = tuple(choices[0] for choices in self._spec.operands)
+                everything = tuple(choices[0] for choices in self._operands)
                 yield _Progress(everything, progress.missing - possible)
         elif not progress.awaits_value:
             yield from (progress._replace(operands=(*progress.operands, each)) for each in operands)

@@ -6,10 +6,11 @@ that are already read, as in `if c ; then c | c ; fi`, and each node leads back 
 """
 
 from collections.abc import Sequence
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from itertools import accumulate
 from typing import TypeVar
 
-import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from hooktypes.shell.limits import Unparsable
@@ -33,8 +34,23 @@ from hooktypes.shell.nodes import (
 )
 from hooktypes.shell.tokens import Token
 
-_BASH = Language(tree_sitter_bash.language())
 _Kind = TypeVar("_Kind")
+
+
+def _load_grammar() -> Language:
+    """Loads the compiled grammar without its package's `__init__`.
+
+    That file only adds the queries for highlighting, and its imports take a fifth of a hook's time.
+    """
+    package = find_spec("tree_sitter_bash")
+    folders = package.submodule_search_locations if package else None
+    compiled = PathFinder.find_spec("tree_sitter_bash._binding", folders or [])
+    if compiled is None:
+        raise ImportError("the package tree-sitter-bash is missing; install hooktypes again")
+    return Language(module_from_spec(compiled).language())
+
+
+_BASH = _load_grammar()
 
 
 def syntax_tree(text: str) -> Node:

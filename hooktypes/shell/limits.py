@@ -1,5 +1,7 @@
 """How much shell text is read, and the two ways in which reading gives up."""
 
+from collections.abc import Sequence
+
 MAX_LENGTH = 1_000_000
 MAX_DEPTH = 50
 MAX_STEPS = 200_000
@@ -45,6 +47,12 @@ class Budget:
 
     def __exit__(self, *_: object) -> None:
         self._depth -= 1
+
+
+def filled(words: Sequence[str], mark: str, item: str) -> list[str]:
+    """`words` with `item` in place of each `mark`, as `xargs -I` and `find -exec` make them."""
+    Budget().spend(0, sum(word.count(mark) for word in words) * len(item))
+    return [word.replace(mark, item) for word in words]
 
 
 def check_length(text: str) -> None:

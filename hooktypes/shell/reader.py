@@ -5,6 +5,7 @@ variables. Its words are expanded, and whatever it starts is followed: a functio
 command, or more shell text. What only a real run could tell is UNKNOWN.
 """
 
+import os
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
@@ -146,6 +147,8 @@ class _Reader(ControlFlow):
             for redirect in redirects
             for target in self._targets(redirect)
         )
+        if any(each.descriptor.startswith("{") for each in redirections):
+            self._note_indirection("its redirection assigns a variable")
         with self._variables.layer() as changes:
             for assignment in assignments:
                 self._builtins.assign(assignment)
@@ -185,7 +188,8 @@ class _Reader(ControlFlow):
             return self._streams.read_by(redirections)
         started = []
         for launch in launches(argv, self._variables.text(STDIN) or UNKNOWN):
-            self._budget.spend(1 + len(launch.argv) // 4, len(launch.script or ""))
+            size = sum(map(len, launch.argv)) + len(launch.script or "")
+            self._budget.spend(1 + len(launch.argv) // 4, size)
             started.append(launch)
         invocation = self._record(argv, redirections, started[0].own_words if started else argv[1:])
         name = program_name(argv[0])
@@ -270,10 +274,14 @@ class _Reader(ControlFlow):
             if launch.script_file == "-":
                 self._variables.set(STDIN, UNSET)
         if text is None:
-            self._note_indirection("it starts a shell on text that is not shown")
+            if launch.script_file == "-":
+                self._note_indirection("it starts a shell on text that is not shown")
+            else:
+                self._record([os.path.join(".", launch.argv[0]), *launch.argv[1:]], ())
             return UNKNOWN
         # A variable that was not seen to be exported may still be, as under `set -a`.
         for name, values in self._variables.changes_above(0).items():
+            self._budget.spend()
             if is_name(name) and name not in self._builtins.exported and UNSET not in values:
                 self._variables.set(name, *values, UNSET)
         self._variables.set("IFS", (" \t\n",))

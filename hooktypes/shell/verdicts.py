@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from hooktypes.shell import Spec
 from hooktypes.shell.fitting import fits, fits_as_written, has_words
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.reader import read
 from hooktypes.shell.reading import Invocation, Reading, Verdict
 from hooktypes.shell.rough import read_powershell, rough_words
-from hooktypes.shell.specs import Spec
 
 _NETWORK = ("/dev/tcp/", "/dev/udp/")
 
@@ -54,12 +54,17 @@ def runs_only(specs: Sequence[Spec], text: str) -> Verdict:
 
 def _is_allowed(specs: Sequence[Spec], command: Invocation) -> bool:
     """The spec `uv run pytest` also allows the `pytest` that such a command starts."""
+    launcher = command.launcher
+    # An unknown argument of a wrapper, or of `find`, could start any other command.
+    wrapper = command if command.argv[0] == "find" else launcher
+    if wrapper and any(UNKNOWN in word for word in wrapper.argv):
+        return False
     if any(fits_as_written(spec, command.argv) for spec in specs):
         return True
-    launcher = command.launcher
+    spellings = {command.argv[0], command.argv[0].removeprefix("./")}
     while launcher:
         for spec in specs:
-            names_it = any(command.argv[0] in choices for choices in spec.operands)
+            names_it = any(spellings.intersection(choices) for choices in spec.operands)
             if names_it and fits_as_written(spec, launcher.argv):
                 return True
         launcher = launcher.launcher

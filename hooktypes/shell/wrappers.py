@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from hooktypes.shell.find import find_actions
+from hooktypes.shell.limits import filled
 from hooktypes.shell.nodes import UNKNOWN, UnknownWords
 from hooktypes.shell.options import Arguments, split_arguments
 from hooktypes.shell.programs import options_of, program_name
@@ -228,7 +229,7 @@ def _xargs(words: Sequence[str], stdin: str) -> Iterator[Launch]:
     items = _xargs_items(UNKNOWN if given.has("-a --arg-file") else stdin, given, bool(marks))
     if marks:
         for item in items or [UNKNOWN]:
-            yield Launch([word.replace(marks[-1], item) for word in command], own_words=own)
+            yield Launch(filled(command, marks[-1], item), own_words=own)
         return
     items = [UnknownWords(item) if UNKNOWN in item else item for item in items]
     sizes = [int(size) for size in given.values("-n --max-args") if re.fullmatch("[1-9]", size)]
@@ -255,7 +256,7 @@ def _parallel(words: Sequence[str], stdin: str) -> Iterable[Launch]:
     template = " ".join(rest[:end])
     items = [item for item in rest[end:] if item != ":::"] or stdin.splitlines() or [UNKNOWN]
     template = template if "{}" in template else template + " {}"
-    return (Launch(script=template.replace("{}", item)) for item in items)
+    return (Launch(script=filled([template], "{}", item)[0]) for item in items)
 
 
 def _python_module(words: Sequence[str]) -> list[Launch]:

@@ -1,0 +1,63 @@
+"""The matchers for commands and paths decide the real engine's calls."""
+
+import pytest
+
+from tests.engine.model import bash
+
+RULES = """
+from hooktypes import Runs, RunsOnly, Touches, Writes
+
+def register(on):
+    on({event}Runs("git push -f|--force")).deny("forced")
+    on({event}Touches(".env*", "!.env.example")).deny("secret")
+    on({event}Writes("/app/kept.txt")).deny("kept")
+"""
+
+
+@pytest.fixture
+def project(work):
+    (work.project / "app").mkdir()
+    for name, text in ((".env", "KEY=1"), (".env.example", "KEY="), ("app/kept.txt", "old")):
+        work.write(name, text)
+    (work.project / "link").symlink_to(".env")
+    return work
+
+
+def assert_guarded(work, *flags):
+    steps = [
+        (bash("g=git; echo 'push -uf' | xargs $g"), "forced"),
+        (bash("echo 'never git push -f'"), "never git push -f"),
+        ({"name": "Read", "input": {"file_path": str(work.project / "link")}}, "secret"),
+        (bash("cat .env.example"), "KEY="),
+        (bash("cd app && cat kept.txt"), "old"),
+        # The engine stays in `app`, and the pattern still starts from the project.
+        (bash("echo new > kept.txt"), "kept"),
+        (bash("cat ../l*k"), "secret"),
+    ]
+    session = work.run([step for step, _ in steps], *flags)
+    texts = [result["text"].removesuffix("</tool_use_error>") for result in session.results]
+    assert [text[-len(end) :] for text, (_, end) in zip(texts, steps, strict=True)] == [
+        end for _, end in steps
+    ]
+    assert (work.project / "app" / "kept.txt").read_text() == "old"
+
+
+def test_as_a_command_hook(project):
+    project.write("guard.py", RULES.format(event=""))
+    project.hooktypes("install", "guard.py")
+    assert_guarded(project)
+
+
+def test_on_tool_call_in_a_mod(project):
+    project.write("guard.py", RULES.format(event='"tool.call", '))
+    project.hooktypes("build", "guard.py", "--out", "mod")
+    assert_guarded(project, "--plugin-dir", "mod")
+
+
+def test_an_allow_list_grants_only_what_it_lists(work):
+    work.write("guard.py", RULES.format(event="") + '    on(RunsOnly("touch")).allow()\n')
+    work.hooktypes("install", "guard.py")
+    steps = [bash("touch one"), bash("touch two && mkdir three")]
+    work.run(steps, "--permission-mode", "default", allowed=None)
+    made = [name for name in ("one", "two", "three") if (work.project / name).exists()]
+    assert made == ["one"]
