@@ -10,7 +10,6 @@ from hooktypes.matching import nodes
 from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.matcher import alternatives_of, joined, trees_of
-from hooktypes.matching.narrow import is_every_plugin
 from hooktypes.matching.values import pattern_of
 
 TYPE_CHECKING = False
@@ -40,8 +39,7 @@ class Clause:
         # The class of the open MCP variant leaves out tools that a regex alone would let in.
         self._required_class = owner if owner is not None and info_of(owner).is_mcp else object
         self._has_regex = any(isinstance(each, nodes.Regex) for each in nodes.walk(written))
-        plugin = written.fields.get("plugin")
-        if pattern.text.startswith("ui.") and is_every_plugin("plugin", plugin):
+        if pattern.text.startswith("ui.") and nodes.EVERY_PLUGIN in written.fields.items():
             self.node = written.without("plugin")
 
     def holds(self, e: Event, seconds: float = _NO_LIMIT) -> bool:
@@ -52,13 +50,8 @@ class Clause:
         """
         if not isinstance(e, self._required_class):
             return False
-        if seconds == _NO_LIMIT or not self._has_regex:
-            return self.node.test_one(e, e)
-        token = nodes.regex_deadline.set(time.monotonic() + seconds)
-        try:
-            return self.node.test_one(e, e)
-        finally:
-            nodes.regex_deadline.reset(token)
+        is_timed = self._has_regex and seconds != _NO_LIMIT
+        return self.node.test_one(e, nodes.Timed(e, time.monotonic() + seconds) if is_timed else e)
 
     def names(self) -> list[str]:
         """The events that it selects."""

@@ -6,7 +6,6 @@ from hooktypes.chain.clauses import Clause
 from hooktypes.events.classes import info_of
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
-from hooktypes.matching.narrow import lone_alternatives, narrow_member
 from hooktypes.schemas.schema import is_open
 
 TYPE_CHECKING = False
@@ -31,10 +30,16 @@ def members(catalog: Catalog, clause: Clause, pinned: bool = True) -> Iterator[S
 
 def refuse_if_dead(catalog: Catalog, clause: Clause) -> None:
     """Raises MatcherError for a clause, or an any-of alternative in it, that can never match."""
-    # The tools of a condition such as `Runs` were checked when they were pinned.
-    pinned = [catalog.tool_tag(clause.pattern.text)] if clause.node.conditions else []
-    if all(key in pinned for key in clause.node.fields):
+    # A class sets its own tag, and a condition such as `Runs` its own tools: neither can be wrong.
+    owner = info_of(clause.owner) if clause.owner else None
+    if clause.node.conditions:
+        settled = catalog.tool_tag(clause.pattern.text)
+    else:
+        settled = owner.tag_key if owner and owner.tag else None
+    if all(key == settled for key in clause.node.fields):
         return
+    from hooktypes.matching.narrow import lone_alternatives, narrow_member
+
     for tree in (clause.node, *lone_alternatives(clause.node)):
         candidates = members(catalog, Clause(clause.pattern, tree, clause.owner))
         kept = next((m for m in candidates if narrow_member(m, tree, catalog.lookup)), None)

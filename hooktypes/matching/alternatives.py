@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
+from hooktypes.matching.nodes import fields_of
 from hooktypes.matching.values import Immutable, pattern_of, put
-from hooktypes.schemas.instances import instance_fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +50,8 @@ class Alternative(Immutable):
         # Plain JSON does not say which event it is, so a class can rule out only objects.
         if self.owner is None or type(value) is dict or isinstance(value, self.owner):
             return None
-        is_object = pattern_of(type(value)) or instance_fields(value) is not None
+        is_instance = not isinstance(value, Mapping) and fields_of(value) is not None
+        is_object = is_instance or pattern_of(type(value))
         return ((), self.owner.__name__, type(value).__name__) if is_object else None
 
     def __repr__(self) -> str:

@@ -14,11 +14,6 @@ if TYPE_CHECKING:
     from hooktypes.schemas.schema import Lookup, Schema
 
 
-def is_every_plugin(key: str, wanted: Node | None) -> bool:
-    """`{"plugin": "*"}` asks for the events of every plugin, and says nothing about the value."""
-    return key == "plugin" and wanted == nodes.Text("*")
-
-
 def narrow_member(
     member: Schema, node: nodes.Object, lookup: Lookup, depth: int = 0
 ) -> Schema | None:
@@ -37,14 +32,15 @@ def narrow_member(
         narrowed = narrow_value(field(member, key), wanted, lookup, depth)
         if narrowed is None:
             return None
-        if key in declared and not is_every_plugin(key, wanted):
+        if key in declared and (key, wanted) != nodes.EVERY_PLUGIN:
             changed[key] = narrowed
     return {**member, "properties": {**declared, **changed}} if changed else member
 
 
 def _may_name_tool(declared: Schema, tools: tuple[str, ...] | None, lookup: Lookup) -> bool:
     """Whether an object with these fields may be a call of one of `tools`, or of no named tool."""
-    options = branches(declared.get("tool", declared.get("tool_name", True)), lookup)
+    tag: Schema | bool = declared.get("tool_name", True)
+    options = branches(declared.get("tool", tag), lookup)
     return tools is None or any(admits(option, tool) for option in options for tool in tools)
 
 

@@ -7,11 +7,9 @@ the engine can test. A new kind of test is a subclass of `Leaf` in a file of its
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextvars import ContextVar
 
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.values import Immutable, JsonView, Unchecked, data_of, put
-from hooktypes.schemas.instances import JSON_TYPES, instance_fields, plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,9 +22,14 @@ if TYPE_CHECKING:
 
 MAX_DEPTH = 8
 EXACT_INTEGERS = 2**53
+_JSON_TYPES = frozenset({str, int, float, bool, type(None), dict, list})
 
-# While it is set, a regex search that may be slow must end by this time of `time.monotonic`.
-regex_deadline: ContextVar[float | None] = ContextVar("regex_deadline", default=None)
+
+class Timed:
+    """Stands for the `root` of a test whose regexes must end by a time of `time.monotonic`."""
+
+    def __init__(self, root: object, deadline: float) -> None:
+        self.root, self.deadline = root, deadline
 
 
 class Node(Immutable):
@@ -39,8 +42,8 @@ class Node(Immutable):
 
         As in the engine, a list matches if one of its elements does.
         """
-        if type(value) not in JSON_TYPES:
-            value = plain(value)
+        if type(value) not in _JSON_TYPES:
+            value = _plain(value)
         if isinstance(value, (list, tuple)):
             return any(self.test_one(element, root) for element in elements(value))
         return self.test_one(value, root)
@@ -298,10 +301,10 @@ class Regex(Leaf):
             from hooktypes.matching.jstext import js_text
 
             value = js_text(value)
-        if len(value) > self.quick_length and (deadline := regex_deadline.get()) is not None:
+        if len(value) > self.quick_length and isinstance(root, Timed):
             from hooktypes.matching.timed_search import search_by
 
-            return search_by(deadline, self, value)
+            return search_by(root.deadline, self, value)
         return bool(self.search(value))
 
     def wanted(self) -> str:
@@ -312,6 +315,10 @@ class Regex(Leaf):
         if any(f"{inner}){outer}" in self.source for inner in "+*?}" for outer in "+*{"):
             cause = f"/{self.source}/ repeats a group that ends in a repeat"
             raise MatcherError("nested-quantifier", cause, path, fix="drop one of the quantifiers")
+
+
+# This key and value ask for the events of every plugin, and say nothing about the value.
+EVERY_PLUGIN = ("plugin", Text("*"))
 
 
 def _quick_length(source: str) -> float:
@@ -352,7 +359,21 @@ def fields_of(value: object) -> Mapping[str, object] | None:
     """The keys and values of whatever a matcher reads as an object."""
     if isinstance(value, JsonView):
         return data_of(value)
-    return value if isinstance(value, Mapping) else instance_fields(value)
+    if isinstance(value, Mapping):
+        return value
+    if type(value) in _JSON_TYPES:
+        return None
+    from hooktypes.schemas.instances import instance_fields
+
+    return instance_fields(value)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, JsonView):
+        return value
+    from hooktypes.schemas.instances import plain
+
+    return plain(value)
 
 
 def elements(nested: list[object] | tuple[object, ...]) -> list[object]:
@@ -360,7 +381,7 @@ def elements(nested: list[object] | tuple[object, ...]) -> list[object]:
     found, lists, seen = [], [nested], {id(nested)}
     for items in lists:
         for held in items:
-            item = held if type(held) in JSON_TYPES else plain(held)
+            item = held if type(held) in _JSON_TYPES else _plain(held)
             if not isinstance(item, (list, tuple)):
                 found.append(item)
             elif id(item) not in seen:

@@ -10,7 +10,6 @@ from enum import Enum
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.values import Unchecked, put
-from hooktypes.schemas.instances import plain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,8 +70,10 @@ class _Parser:
         if self.count > MAX_VALUES:
             cause = f"a matcher holds {MAX_VALUES} values at most"
             raise MatcherError("too-many-values", cause, path, fix="split it, or use a regex")
-        if isinstance(value, Enum | os.PathLike) and isinstance(plain(value), str | int | float):
-            value = plain(value)
+        if isinstance(value, Enum) and isinstance(value.value, str | int | float):
+            value = value.value
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
         if isinstance(value, str):
             return nodes.Text(str.__str__(value))
         if value is None or isinstance(value, bool):

@@ -80,6 +80,7 @@ class CallMatcher(nodes.Condition, Matcher):
 
     def _call(self, value: object, root: object) -> Call | None:
         """The call to judge, or None if there is nothing here that could match."""
+        root = root.root if isinstance(root, nodes.Timed) else root
         call = call_in(root)
         if isinstance(value, str) and self.argument:
             return Call(call.tool, {self.argument: value}, call.cwd)

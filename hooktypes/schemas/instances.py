@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-JSON_TYPES = frozenset({str, int, float, bool, type(None), dict, list})
 # The containers that read as a JSON list.
 LISTS = (list, tuple, set, frozenset, deque)
 # The classes whose values read as text, as they do when they are written to JSON.

@@ -7,9 +7,6 @@ from types import GenericAlias
 from weakref import WeakSet
 
 from hooktypes.events.frozen import thaw
-from hooktypes.schemas.from_python import lookup_in, schema_for
-from hooktypes.schemas.validate import misfit
-from hooktypes.state.declared_type import declared_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,19 +85,24 @@ class Atom:
     def schema(self) -> Schema:
         """The JSON Schema of `T`. An annotation may name a later class, so it is read late."""
         if self._known_schema is None:
+            from hooktypes.state.declared_type import declared_schema
+
             try:
-                written = declared_type(self, self._module, self.initial)
-                self._known_schema = schema_for(written, self._module)
+                self._known_schema = declared_schema(self, self._module, self.initial)
             except (TypeError, NameError) as error:
                 raise AtomTypeError(self.place, f"atom {self.name!r}: {error}") from None
         return self._known_schema
 
     def check(self, value: object) -> None:
         """Raises AtomTypeError unless a JSON value fits `T`."""
-        if wrong := misfit(self.schema, value, lookup_in(self.schema.get("$defs", {}))):
-            from hooktypes.matching.diagnose import misfit_text
+        # A counter or a flag is the common case, and needs no schema.
+        written = getattr(getattr(self, "__orig_class__", None), "__args__", None)
+        if type(value) in (int, float, str, bool) and written == (type(value),):
+            return
+        from hooktypes.state.declared_type import why_unfit
 
-            raise AtomTypeError(self.place, f"atom {self.name!r}: {misfit_text(wrong)}")
+        if cause := why_unfit(self.schema, value):
+            raise AtomTypeError(self.place, f"atom {self.name!r}: {cause}")
 
     # TEMPORARY
     _schema = schema

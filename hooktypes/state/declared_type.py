@@ -1,19 +1,37 @@
-"""Finds an atom's `T` at run time."""
+"""Finds an atom's `T` at run time, and checks values against it."""
 
 from __future__ import annotations
 
 import sys
 
 from hooktypes.schemas import hints
+from hooktypes.schemas.from_python import lookup_in, schema_for
+from hooktypes.schemas.validate import misfit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from hooktypes.schemas.hints import Hint
+    from hooktypes.schemas.schema import Schema
 
 
-def declared_type(atom: object, module: dict[str, Any], initial: object) -> Hint:
+def declared_schema(atom: object, module: dict[str, Any], initial: object) -> Schema:
+    """Raises TypeError if JSON cannot hold `T`, and NameError if `T` names what is not there."""
+    return schema_for(_declared_type(atom, module, initial), module)
+
+
+def why_unfit(schema: Schema, value: object) -> str | None:
+    """Where a value does not fit an atom's schema, in words; None if it fits."""
+    wrong = misfit(schema, value, lookup_in(schema.get("$defs", {})))
+    if wrong is None:
+        return None
+    from hooktypes.matching.diagnose import misfit_text
+
+    return misfit_text(wrong)
+
+
+def _declared_type(atom: object, module: dict[str, Any], initial: object) -> Hint:
     """From `Atom[T](…)`, else from `name: Atom[T] = …`, else the type of the initial value."""
     written = getattr(atom, "__orig_class__", None)
     if written is None:

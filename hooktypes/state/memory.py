@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import threading
 
-from hooktypes.state.refs import address
+from hooktypes.state import address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import os
 import sqlite3
 import time
 
-from hooktypes.state.refs import address
+from hooktypes.state import address
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -138,6 +138,12 @@ def test_it_keeps_only_its_tools_and_the_events_that_carry_a_call():
     assert "classic.Stop" not in names
 
 
+def test_it_reads_the_event_beside_a_regex_that_is_timed():
+    [clause] = registered(Bash.where(command=[re.compile("^a+$"), Says("b")]), Inside("/p"))
+    assert clause.holds(pre_tool_use("Bash", command="a b"), 60)
+    assert not clause.holds(pre_tool_use("Bash", command="a b", cwd="/q"), 60)
+
+
 def test_a_miss_is_explained():
     found = registered(Inside("/q"))
     assert why_missed(found, pre_tool_use("Read", cwd="/q")) is None
