@@ -1,6 +1,7 @@
 from hooktypes._types.api import Api
 from hooktypes._types.base import Result
 from hooktypes._types.chain import Budgets, Chain, PluginOptions, RegistrationError, to_wire
+from hooktypes._types.event_results import Allow, Ask, Block, Deny
 from hooktypes._types.guards import Runs, RunsOnly, Touches, Writes
 from hooktypes._types.hooks import (
     Caught,
@@ -29,19 +30,22 @@ from hooktypes._types.matching import (
     mcp_tool,
 )
 from hooktypes._types.on import On
-from hooktypes._types.results import Allow, Ask, Block, Deny
-from hooktypes._types.state import Atom, Derived, derive, read, update
+from hooktypes._types.state import Atom, AtomMember, Derived, derive, read, update
+from hooktypes.shell.commands import Command, parse_commands
+from hooktypes.shell.reading import Redirection
 
 __all__ = [
     "Allow",
     "Api",
     "Ask",
     "Atom",
+    "AtomMember",
     "Block",
     "Budgets",
     "Catalog",
     "Caught",
     "Chain",
+    "Command",
     "Deny",
     "Derived",
     "Done",
@@ -59,6 +63,7 @@ __all__ = [
     "Origin",
     "Pattern",
     "PluginOptions",
+    "Redirection",
     "RegExp",
     "Registration",
     "RegistrationError",
@@ -73,6 +78,7 @@ __all__ = [
     "Writes",
     "derive",
     "mcp_tool",
+    "parse_commands",
     "read",
     "to_wire",
     "update",

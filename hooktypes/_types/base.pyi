@@ -1,7 +1,8 @@
+# mypy: disable-error-code="misc"
 # What the generated classes are built on.
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Coroutine, Iterator, Mapping, Sequence
 from re import Pattern as _Regex
-from typing import Final, Generic, Literal, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, Final, Generic, Literal, Never, Protocol, Self, TypeAlias, TypeVar, final
 
 from hooktypes._types.matching import Leaf, Matcher, RegExp
 
@@ -24,6 +25,18 @@ MatchAnything: TypeAlias = (
     str | float | _Regex[str] | Leaf | Mapping[str, object] | Sequence[object] | None
 )
 
+# A list may hold the names of MCP tools, or be a constant, so registration checks its items.
+ToolNames: TypeAlias = list[Any] | tuple[Any, ...] | _Regex[str] | Leaf
+
+class Untyped(Protocol):
+    """A mapping whose values are Any. A dict that is written out in place is not one."""
+
+    def __getitem__(self, key: str, /) -> Never: ...
+
+@final
+class KnownToolName:
+    """Stands in an error for the tools' names. Put an MCP tool's in a list, or use `Mcp`."""
+
 class Record:
     """Frozen to every depth, and read by attribute or by wire key."""
 
@@ -31,9 +44,11 @@ class Record:
     def __contains__(self, key: object, /) -> bool: ...
     def __iter__(self) -> Iterator[str]: ...
     def __len__(self) -> int: ...
+    def with_(self, changes: Fields = ..., /) -> Self:
+        """A copy with these fields changed. None takes an optional field out."""
 
 # Which results fit which events is settled by name: an event has `_name`, and a result's
-# `_answers` lists the names that it is good for. Every glob is named "*".
+# `_answers` lists the names that it is good for. Every glob but one is named "*".
 class Takes(Generic[_T_contra]):
     def _take(self, value: _T_contra, /) -> None: ...
 
@@ -88,11 +103,42 @@ class Result(Record, metaclass=_ByShape):
     """The result of any event."""
 
     _answers: Final[Takes[object]]
-    def with_(self, changes: Mapping[str, object] = ..., /) -> Self: ...
+
+@final
+class AwaitItFirst:
+    """Stands in the error for reading a result's field from `next(e)` with no `await`."""
+
+class Pending(Result, Coroutine[object, None, _T_co]):
+    """What `next(e)` gives: the result from beneath, to be awaited or returned."""
+
+    # Whichever event of a union this is, what came from beneath it is a right answer.
+    _answers: Final[Takes[object]]
+    # Each subclass is also its event's result, so that a plain function may return it. The
+    # commonest fields are hidden again here.
+    @property
+    def deny(self: AwaitItFirst) -> object: ...
+    @property
+    def ask(self: AwaitItFirst) -> object: ...
+    @property
+    def allow(self: AwaitItFirst) -> object: ...
+    @property
+    def block(self: AwaitItFirst) -> object: ...
+    @property
+    def result(self: AwaitItFirst) -> object: ...
+    def with_(self: AwaitItFirst, *changes: object, **fields: object) -> Any: ...
 
 class Event(Record):
+    """The argument of a hook."""
+
     _name: Final[str]
     _streams: Final[Literal[False]]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
+    _pending: Final[Any]
+    @classmethod
+    def where(cls, mapping: Fields = ..., /) -> Matcher[Event]:
+        """A matcher for the events of this class whose fields match.
+
+        A value is a scalar, a regex, `Runs(...)`, a nested mapping, or a list of alternatives.
+        """

@@ -6,64 +6,113 @@
 # ty: ignore
 # ruff: noqa
 # fmt: off
-from typing import Final, Literal
+from typing import Final, Literal, TypeAlias, Unpack
+from typing_extensions import TypedDict
 import hooktypes._types.base as _b
 
 class ProcessOutputChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     stream: Final[Literal["stdout", "stderr"]]
     text: Final[str]
     base64: Final[str | None]
     def __init__(self, *, stream: Literal["stdout", "stderr"], text: str, base64: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, stream: Literal["stdout", "stderr"] = ..., text: str = ..., base64: str | None = ...) -> ProcessOutputChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessOutputChunkDict]) -> ProcessOutputChunk: ...
+
+class ProcessOutputChunkDict(TypedDict, total=False, closed=True):
+    stream: Literal["stdout", "stderr"]
+    text: str
+    base64: str | None
 
 class TurnStepEngineChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["engine"]]
     ref: Final[int]
     def __init__(self, *, kind: Literal["engine"] = ..., ref: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["engine"] = ..., ref: int = ...) -> TurnStepEngineChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepEngineChunkDict]) -> TurnStepEngineChunk: ...
+
+class TurnStepEngineChunkDict(TypedDict, total=False, closed=True):
+    kind: Literal["engine"]
+    ref: int
 
 class TurnStepInputChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     ref: Final[int | None]
     kind: Final[Literal["input"]]
     index: Final[int]
     json: Final[str]
     def __init__(self, *, ref: int | None = ..., kind: Literal["input"] = ..., index: int, json: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ref: int | None = ..., kind: Literal["input"] = ..., index: int = ..., json: str = ...) -> TurnStepInputChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepInputChunkDict]) -> TurnStepInputChunk: ...
+
+class TurnStepInputChunkDict(TypedDict, total=False, closed=True):
+    ref: int | None
+    kind: Literal["input"]
+    index: int
+    json: str
 
 class TurnStepStopChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     ref: Final[int | None]
     kind: Final[Literal["stop"]]
     stopReason: Final[Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None]
     usage: Final[TurnUsage | None]
-    def __init__(self, *, ref: int | None = ..., kind: Literal["stop"] = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None, usage: TurnUsage | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ref: int | None = ..., kind: Literal["stop"] = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None = ..., usage: TurnUsage | None = ...) -> TurnStepStopChunk: ...
+    def __init__(self, *, ref: int | None = ..., kind: Literal["stop"] = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None, usage: TurnUsage | TurnUsageDict | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepStopChunkDict]) -> TurnStepStopChunk: ...
+
+class TurnStepStopChunkDict(TypedDict, total=False, closed=True):
+    ref: int | None
+    kind: Literal["stop"]
+    stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None
+    usage: TurnUsage | TurnUsageDict | None
 
 class TurnStepTextChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     ref: Final[int | None]
     kind: Final[Literal["text"]]
     index: Final[int]
     text: Final[str]
     def __init__(self, *, ref: int | None = ..., kind: Literal["text"] = ..., index: int, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ref: int | None = ..., kind: Literal["text"] = ..., index: int = ..., text: str = ...) -> TurnStepTextChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepTextChunkDict]) -> TurnStepTextChunk: ...
+
+class TurnStepTextChunkDict(TypedDict, total=False, closed=True):
+    ref: int | None
+    kind: Literal["text"]
+    index: int
+    text: str
 
 class TurnStepThinkingChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     ref: Final[int | None]
     kind: Final[Literal["thinking"]]
     index: Final[int]
     text: Final[str]
     def __init__(self, *, ref: int | None = ..., kind: Literal["thinking"] = ..., index: int, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ref: int | None = ..., kind: Literal["thinking"] = ..., index: int = ..., text: str = ...) -> TurnStepThinkingChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepThinkingChunkDict]) -> TurnStepThinkingChunk: ...
+
+class TurnStepThinkingChunkDict(TypedDict, total=False, closed=True):
+    ref: int | None
+    kind: Literal["thinking"]
+    index: int
+    text: str
 
 class TurnStepToolChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     ref: Final[int | None]
     kind: Final[Literal["tool"]]
     index: Final[int]
     id: Final[str]
     name: Final[str]
     def __init__(self, *, ref: int | None = ..., kind: Literal["tool"] = ..., index: int, id: str, name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ref: int | None = ..., kind: Literal["tool"] = ..., index: int = ..., id: str = ..., name: str = ...) -> TurnStepToolChunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepToolChunkDict]) -> TurnStepToolChunk: ...
+
+class TurnStepToolChunkDict(TypedDict, total=False, closed=True):
+    ref: int | None
+    kind: Literal["tool"]
+    index: int
+    id: str
+    name: str
 
 class TurnUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     input_tokens: Final[int]
     output_tokens: Final[int]
     cache_read_input_tokens: Final[int]
@@ -72,4 +121,15 @@ class TurnUsage(_b.Record):
     ephemeral_1h_input_tokens: Final[int | None]
     model: Final[str]
     def __init__(self, *, input_tokens: int, output_tokens: int, cache_read_input_tokens: int, cache_creation_input_tokens: int, ephemeral_5m_input_tokens: int | None = ..., ephemeral_1h_input_tokens: int | None = ..., model: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, input_tokens: int = ..., output_tokens: int = ..., cache_read_input_tokens: int = ..., cache_creation_input_tokens: int = ..., ephemeral_5m_input_tokens: int | None = ..., ephemeral_1h_input_tokens: int | None = ..., model: str = ...) -> TurnUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnUsageDict]) -> TurnUsage: ...
+
+class TurnUsageDict(TypedDict, total=False, closed=True):
+    input_tokens: int
+    output_tokens: int
+    cache_read_input_tokens: int
+    cache_creation_input_tokens: int
+    ephemeral_5m_input_tokens: int | None
+    ephemeral_1h_input_tokens: int | None
+    model: str
+
+ProcessSpawnChunk2: TypeAlias = ProcessOutputChunk

@@ -1,6 +1,6 @@
 # mypy: disable-error-code="misc, overload-overlap"
 # `next`, and the decorators that `on` gives.
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import (
     Any,
     Final,
@@ -25,11 +25,9 @@ from hooktypes._types.base import (
     EventThatCanAsk,
     EventThatCanBeAllowed,
     EventThatCanBeRefused,
-    Gives,
     Record,
     Result,
     Streams,
-    Takes,
 )
 from hooktypes._types.matching import Matcher, Pattern
 
@@ -50,33 +48,43 @@ _Outcome: TypeAlias = Literal[
 ]
 
 class Origin:
-    """Who raised a dispatch."""
+    """Who raised a dispatch: a plugin and its tier, or by default the engine."""
 
     plugin: Final[str]
     tier: Final[Tier]
     def __init__(self, plugin: str = "engine", tier: Tier = "core") -> None: ...
 
 class TraceEntry:
-    """One settled link of a dispatch. `ms` is its own time."""
+    """What one hook, or the core, did in a dispatch."""
 
     index: Final[int]
+    """Its position in the chain."""
     plugin: Final[str]
     tier: Final[Tier]
     event: Final[str]
     outcome: Final[_Outcome]
+    """How it ended. "passed" is a hook that gave back what `next` gave it."""
     reason: Final[str | None]
+    """Why it failed or was bypassed."""
     ms: Final[float]
+    """Its own time, without what it spent waiting for `next` and `api`."""
     chunks: Final[int | None]
+    """How many chunks it yielded, on a streaming event."""
     received: Final[Record]
+    """The event as it reached this hook."""
     returned: Final[Result | None]
 
 @final
 class NextBudget:
+    """The time that a hook has, in milliseconds."""
+
     ms: Final[float]
     remaining_ms: Final[float]
 
 @final
 class HookFailure:
+    """Why a hook failed, as its catch handler hears it."""
+
     kind: Final[Literal["throw", "timeout"]]
     message: Final[str | None]
     budget: Final[float]
@@ -87,39 +95,52 @@ class Signal:
 
     aborted: Final[bool]
     reason: Final[str | None]
-    def on_abort(self, callback: Callable[[], object], /) -> None: ...
-    async def wait(self) -> None: ...
+    def on_abort(self, callback: Callable[[], object], /) -> None:
+        """Calls `callback` when the signal aborts."""
+
+    async def wait(self) -> None:
+        """Returns once the signal has aborted."""
 
 # The result and chunk types are read off the event class, through these protocols on `self`.
-class _Giving(Protocol[_R_co]):
+class _Of(Protocol[_E_co]):
     @property
-    def _event(self) -> Gives[_R_co]: ...
+    def _event(self) -> _E_co: ...
+
+class _Pends(Protocol[_R_co]):
+    @property
+    def _pending(self) -> _R_co: ...
 
 class _Streaming(Protocol[_C, _R]):
     @property
     def _event(self) -> Streams[_C, _R]: ...
 
-class Pending(Coroutine[object, None, _R_co], Generic[_R_co, _E]):
-    """The result from beneath, to be awaited or returned."""
-
-    # Whichever event of a union this is, what came from beneath it is a right answer.
-    _answers: Final[Takes[_E]]
-
 class _Link(Generic[_E_co]):
     _event: Final[_E_co]
     @property
-    def event(self) -> str: ...
+    def event(self) -> str:
+        """The name of the event, such as "classic.PreToolUse"."""
+
     @property
-    def origin(self) -> Origin: ...
+    def origin(self) -> Origin:
+        """Who raised this dispatch."""
+
     @property
-    def signal(self) -> Signal: ...
+    def signal(self) -> Signal:
+        """Tells the hook that its answer is no longer wanted."""
+
     @property
-    def trace(self) -> tuple[TraceEntry, ...]: ...
+    def trace(self) -> tuple[TraceEntry, ...]:
+        """What each hook beneath did in the latest call of `next`, nearest first."""
+
     @property
-    def budget(self) -> NextBudget: ...
+    def budget(self) -> NextBudget:
+        """The time that this hook has, and what is left of it."""
+
     # TypeIs would be sound for a bare class, but pyrefly cannot mix it with TypeGuard.
     @overload
-    def is_(self, e: object, pattern: Matcher[_F], /) -> TypeGuard[_F]: ...
+    def is_(self, e: object, pattern: Matcher[_F], /) -> TypeGuard[_F]:
+        """Whether a class, a matcher or a pattern selects this event. It narrows `e`."""
+
     # Before TypeForm, which takes strings too. `hooktypes stubs` makes these narrow.
     @overload
     def is_(self, e: object, pattern: str | Pattern, /) -> bool: ...
@@ -128,15 +149,21 @@ class _Link(Generic[_E_co]):
 
 class Failed:
     @property
-    def error(self) -> HookFailure: ...
+    def error(self) -> HookFailure:
+        """Why the hook failed."""
+
     @property
-    def called(self) -> bool: ...
+    def called(self) -> bool:
+        """Whether the hook had called `next`. If so, calling it again only repeats the result."""
 
 class Next(_Link[_E_co]):
-    """The rest of the chain, as a hook receives it."""
+    """The rest of the chain. `await next(e)` runs the hooks beneath, and then the core."""
 
-    def __call__(self: _Giving[_R], e: _E_co, /) -> Pending[_R, _E_co]: ...
-    def to(self: _Giving[_R], e: _E_co, tier: _TargetTier, /) -> Pending[_R, _E_co]: ...
+    def __call__(self: _Of[_Pends[_R]], e: _E_co, /) -> _R:
+        """Runs everything beneath with this event. Await what it gives, or return it."""
+
+    def to(self: _Of[_Pends[_R]], e: _E_co, tier: _TargetTier, /) -> _R:
+        """Skips to a lower tier. Only hooks in `prepend` and `append` may."""
 
 class Caught(Failed, Next[_E_co]):
     """The `next` of a catch handler: it says why the hook failed, and runs nothing twice."""
@@ -152,15 +179,21 @@ class HookStream(Generic[_C_co, _R_co]):
     """The chunks from beneath, and then `await stream.result`."""
 
     def __aiter__(self) -> AsyncIterator[_C_co]: ...
-    async def aclose(self) -> None: ...
+    async def aclose(self) -> None:
+        """Ends the stream early, after which its `result` fails."""
+
     @property
-    def result(self) -> Awaitable[_R_co]: ...
+    def result(self) -> Awaitable[_R_co]:
+        """The result from beneath, which settles when the stream ends."""
 
 class StreamNext(_Link[_E_co]):
     """The rest of the chain, as a streaming hook receives it."""
 
-    def __call__(self: _Streaming[_C, _R], e: _E_co, /) -> HookStream[_C, _R]: ...
-    def to(self: _Streaming[_C, _R], e: _E_co, tier: _TargetTier, /) -> HookStream[_C, _R]: ...
+    def __call__(self: _Streaming[_C, _R], e: _E_co, /) -> HookStream[_C, _R]:
+        """Opens a fresh stream from the hooks beneath."""
+
+    def to(self: _Streaming[_C, _R], e: _E_co, tier: _TargetTier, /) -> HookStream[_C, _R]:
+        """Skips to a lower tier. Only hooks in `prepend` and `append` may."""
 
 class StreamCaught(Failed, StreamNext[_E_co]):
     """The `next` of a streaming catch handler, which goes on where the hook stopped."""
@@ -194,10 +227,6 @@ Hook: TypeAlias = Callable[[Api, _E, Next[_E]], Answer[_E] | Awaitable[Answer[_E
 Hooked: TypeAlias = Registration[_E, Caught[_E], Answer[_E]]
 StreamHook: TypeAlias = Callable[[Api, _E, StreamNext[_E]], AsyncIterator[_C | Done[_R]]]
 StreamHooked: TypeAlias = StreamRegistration[_E, StreamCaught[_E], _C | Done[_R]]
-
-class _Of(Protocol[_E_co]):
-    @property
-    def _event(self) -> _E_co: ...
 
 # `*_Before` is nothing or `api`. With one overload for each, mypy could not infer a lambda's `e`,
 # and every checker would report a mistake only as "no overload fits".
@@ -269,6 +298,9 @@ class StreamHooking(Generic[_E]):
 # These are for a matcher that makes `e` narrower than what `next` takes.
 ExactHook: TypeAlias = Callable[[Api, _E, _N], _R | Awaitable[_R]]
 ExactStreamHook: TypeAlias = Callable[[Api, _E, _N], AsyncIterator[_C]]
+
+class ExactMatcher(Matcher[_E], Generic[_E, _N, _F, _R]):
+    """What `where` gives on a class from a project's `_hooks` module."""
 
 class ExactHooking(_ShortForms[_E, _F, _R], Generic[_E, _N, _F, _R]):
     """What `on(...)` gives: a decorator for a hook of `(api, e, next)`, with the short forms."""

@@ -6,8 +6,10 @@
 # ty: ignore
 # ruff: noqa
 # fmt: off
-from typing import Literal, Required, TypedDict
+from typing import Literal, Required
+from typing_extensions import TypedDict
 import hooktypes._types.base as _b
+import hooktypes._types.common_shapes as _sk
 
 class AgentCall(TypedDict, total=False):
     tool: Required[Literal["Agent"]]
@@ -48,7 +50,7 @@ class ArtifactCall(TypedDict, total=False):
     edits: _b.Match[ArtifactInputEditsItemMatcher]
     files: _b.Match[NoDeclaredFieldsMatcher2]
     root: _b.MatchText
-    limit: _b.Match[int]
+    limit: _b.MatchNumber
     page_token: _b.MatchText
     search: _b.MatchText
     scope: _b.Match[Literal["mine", "shared", "all"]]
@@ -83,7 +85,7 @@ class ArtifactInputWritesItemMatcher(TypedDict, total=False):
 
 class NoDeclaredFieldsMatcher(TypedDict, total=False): ...
 
-ArtifactInputQueryMatcher = TypedDict("ArtifactInputQueryMatcher", {"where": _b.MatchAnything, "order_by": _b.Match[ArtifactInputQueryOrderByMatcher], "limit": _b.Match[int], "cursor": _b.MatchText}, total=False)
+ArtifactInputQueryMatcher = TypedDict("ArtifactInputQueryMatcher", {"where": _b.MatchAnything, "order_by": _b.Match[ArtifactInputQueryOrderByMatcher], "limit": _b.MatchNumber, "cursor": _b.MatchText}, total=False)
 
 class ArtifactInputQueryOrderByMatcher(TypedDict, total=False):
     field: _b.MatchText
@@ -242,7 +244,7 @@ class DesignSyncInputAssetsItemViewportMatcher(TypedDict, total=False):
     height: _b.MatchNumber
 
 class DesignSyncInputCountsMatcher(TypedDict, total=False):
-    total: _b.Match[int]
+    total: _b.MatchNumber
     bad: _b.MatchNumber
     thin: _b.MatchNumber
     variantsIdentical: _b.MatchNumber
@@ -388,8 +390,8 @@ class LSPCall(TypedDict, total=False):
     requestMeta: _b.Match[_b.Fields]
     operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: _b.MatchText
-    line: _b.Match[int]
-    character: _b.Match[int]
+    line: _b.MatchNumber
+    character: _b.MatchNumber
     query: _b.MatchText
 
 class MarkChapterCall(TypedDict, total=False):
@@ -593,12 +595,12 @@ class PublishPluginInputQuestionWritesMatcher(TypedDict, total=False):
     text: _b.MatchText
 
 class PublishPluginInputQuestionSendsMatcher(TypedDict, total=False):
-    files: _b.Match[int]
-    bytes: _b.Match[int]
+    files: _b.MatchNumber
+    bytes: _b.MatchNumber
 
 class PublishPluginInputQuestionFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    bytes: _b.Match[int]
+    bytes: _b.MatchNumber
     sha256: _b.MatchText
     runs: _b.MatchFlag
 
@@ -612,7 +614,7 @@ class PublishPluginInputQuestionListMatcher(TypedDict, total=False):
     path: _b.MatchText
 
 class PublishPluginInputQuestionUnnamedMatcher(TypedDict, total=False):
-    files: _b.Match[int]
+    files: _b.MatchNumber
     stays: _b.MatchNumber
 
 class PushNotificationCall(TypedDict, total=False):
@@ -629,8 +631,8 @@ class ReadCall(TypedDict, total=False):
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
     file_path: _b.MatchText
-    offset: _b.Match[int]
-    limit: _b.Match[int]
+    offset: _b.MatchNumber
+    limit: _b.MatchNumber
     pages: _b.MatchText
     allow_large: _b.MatchFlag
 
@@ -691,7 +693,7 @@ class ReportFindingsCall(TypedDict, total=False):
 
 class ReportFindingsInputFindingsItemMatcher(TypedDict, total=False):
     file: _b.MatchText
-    line: _b.Match[int]
+    line: _b.MatchNumber
     summary: _b.MatchText
     short_summary: _b.MatchText
     failure_scenario: _b.MatchText
@@ -958,8 +960,8 @@ class ThreadsReadMessagesCall(TypedDict, total=False):
     action: _b.Match[Literal["list", "read", "search", "new"]]
     pattern: _b.MatchText
     address: _b.MatchText
-    offset: _b.Match[int]
-    limit: _b.Match[int]
+    offset: _b.MatchNumber
+    limit: _b.MatchNumber
 
 class ThreadsSendMessageCall(TypedDict, total=False):
     tool: Required[Literal["ThreadsSendMessage"]]
@@ -988,7 +990,7 @@ class ToolSearchCall(TypedDict, total=False):
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
     query: _b.MatchText
-    max_results: _b.Match[int]
+    max_results: _b.MatchNumber
 
 class WaitCall(TypedDict, total=False):
     tool: Required[Literal["wait"]]
@@ -1010,7 +1012,7 @@ class WebFetchCall(TypedDict, total=False):
     requestMeta: _b.Match[_b.Fields]
     url: _b.MatchText
     prompt: _b.MatchText
-    offset: _b.Match[int]
+    offset: _b.MatchNumber
 
 class WebSearchCall(TypedDict, total=False):
     tool: Required[Literal["WebSearch"]]
@@ -1070,7 +1072,7 @@ class GlobCall(TypedDict, total=False):
     pattern: _b.MatchText
     path: _b.MatchText
 
-GrepCall = TypedDict("GrepCall", {"tool": Required[Literal["Grep"]], "tool_use_id": _b.MatchText, "agentId": _b.MatchText, "requestMeta": _b.Match[_b.Fields], "pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.Match[int], "-B": _b.Match[int], "-C": _b.Match[int], "context": _b.Match[int], "head_limit": _b.Match[int], "offset": _b.Match[int], "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
+GrepCall = TypedDict("GrepCall", {"tool": Required[Literal["Grep"]], "tool_use_id": _b.MatchText, "agentId": _b.MatchText, "requestMeta": _b.Match[_b.Fields], "pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.MatchNumber, "-B": _b.MatchNumber, "-C": _b.MatchNumber, "context": _b.MatchNumber, "head_limit": _b.MatchNumber, "offset": _b.MatchNumber, "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
 
 class PowerShellCall(TypedDict, total=False):
     tool: Required[Literal["PowerShell"]]
@@ -1094,7 +1096,7 @@ class ToolMcpServerMatcher(TypedDict, total=False):
 
 class AgentSpawnInputWorkflowMatcher(TypedDict, total=False):
     runId: _b.MatchText
-    agentIndex: _b.Match[int]
+    agentIndex: _b.MatchNumber
 
 class AgentSpawnInputResumeMatcher(TypedDict, total=False):
     agentId: _b.MatchText
@@ -1113,7 +1115,7 @@ class PromptOriginComposerMatcher(TypedDict, total=False):
 
 class CommandPresentationMatcher(TypedDict, total=False):
     isFullscreen: _b.MatchFlag
-    columns: _b.Match[int]
+    columns: _b.MatchNumber
     isColorless: _b.Match[Literal[True]]
 
 class PromptOriginComposerMatcher2(TypedDict, total=False):
@@ -1261,7 +1263,7 @@ class ChildSubjectMatcher(TypedDict, total=False):
     argv: _b.MatchText
     cwd: _b.MatchText
     sandbox: _b.Match[Literal[True]]
-    pid: _b.Match[int]
+    pid: _b.MatchNumber
 
 class ProcessRunInitMatcher(TypedDict, total=False):
     cwd: _b.MatchText
@@ -1305,8 +1307,8 @@ class ClientKeyEventMatcher(TypedDict, total=False):
     meta: _b.Match[Literal[True]]
 
 class PromptDecorationMatcher(TypedDict, total=False):
-    start: _b.Match[int]
-    end: _b.Match[int]
+    start: _b.MatchNumber
+    end: _b.MatchNumber
     bold: _b.MatchFlag
     virtualText: _b.MatchText
     color: _b.MatchText
@@ -1347,8 +1349,8 @@ class PromptOriginComposerMatcher3(TypedDict, total=False):
     isVerified: _b.MatchFlag
 
 class RenderViewportMatcher(TypedDict, total=False):
-    columns: _b.Match[int]
-    rows: _b.Match[int]
+    columns: _b.MatchNumber
+    rows: _b.MatchNumber
     isFullscreen: _b.MatchFlag
 
 class SessionMessageMatcher(TypedDict, total=False):
@@ -1383,16 +1385,16 @@ class SessionResumeMatcher(TypedDict, total=False):
     id: _b.MatchText
 
 class SessionContextUsageMatcher(TypedDict, total=False):
-    tokens: _b.Match[int]
-    window: _b.Match[int]
+    tokens: _b.MatchNumber
+    window: _b.MatchNumber
     percent: _b.MatchNumber
     breakdown: _b.Match[SessionContextBreakdownMatcher]
 
 class SessionContextBreakdownMatcher(TypedDict, total=False):
     categories: _b.Match[ContextCategoryMatcher]
-    totalTokens: _b.Match[int]
-    maxTokens: _b.Match[int]
-    rawMaxTokens: _b.Match[int]
+    totalTokens: _b.MatchNumber
+    maxTokens: _b.MatchNumber
+    rawMaxTokens: _b.MatchNumber
     autocompactSource: _b.Match[Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]]
     percentage: _b.MatchNumber
     gridRows: _b.Match[ContextGridSquareMatcher]
@@ -1415,7 +1417,7 @@ class SessionContextBreakdownMatcher(TypedDict, total=False):
 class ContextCategoryMatcher(TypedDict, total=False):
     id: _b.Match[Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"]]
     name: _b.MatchText
-    tokens: _b.Match[int]
+    tokens: _b.MatchNumber
     color: _b.MatchText
     isDeferred: _b.MatchFlag
     kind: _b.Match[Literal["used", "free", "buffer", "deferred"]]
@@ -1424,73 +1426,73 @@ class ContextGridSquareMatcher(TypedDict, total=False):
     color: _b.MatchText
     isFilled: _b.MatchFlag
     categoryName: _b.MatchText
-    tokens: _b.Match[int]
+    tokens: _b.MatchNumber
     percentage: _b.MatchNumber
     squareFullness: _b.MatchNumber
 
 class ContextMemoryFileMatcher(TypedDict, total=False):
     path: _b.MatchText
     type: _b.MatchText
-    tokens: _b.Match[int]
+    tokens: _b.MatchNumber
 
 class ContextMcpToolMatcher(TypedDict, total=False):
     name: _b.MatchText
     serverName: _b.MatchText
-    tokens: _b.Match[int]
+    tokens: _b.MatchNumber
     isLoaded: _b.MatchFlag
 
 class ContextAgentMatcher(TypedDict, total=False):
     agentType: _b.MatchText
     source: _b.MatchText
-    tokens: _b.Match[int]
+    tokens: _b.MatchNumber
 
 class ContextSlashCommandsMatcher(TypedDict, total=False):
-    totalCommands: _b.Match[int]
-    includedCommands: _b.Match[int]
-    tokens: _b.Match[int]
+    totalCommands: _b.MatchNumber
+    includedCommands: _b.MatchNumber
+    tokens: _b.MatchNumber
 
 class ContextSkillsMatcher(TypedDict, total=False):
-    totalSkills: _b.Match[int]
-    includedSkills: _b.Match[int]
-    tokens: _b.Match[int]
+    totalSkills: _b.MatchNumber
+    includedSkills: _b.MatchNumber
+    tokens: _b.MatchNumber
     skillFrontmatter: _b.Match[ContextSkillMatcher]
 
 class ContextSkillMatcher(TypedDict, total=False):
     name: _b.MatchText
     source: _b.MatchText
     pluginName: _b.MatchText
-    tokens: _b.Match[int]
+    tokens: _b.MatchNumber
 
 class ModelUsageMatcher(TypedDict, total=False):
-    input_tokens: _b.Match[int]
-    output_tokens: _b.Match[int]
-    cache_read_input_tokens: _b.Match[int]
-    cache_creation_input_tokens: _b.Match[int]
+    input_tokens: _b.MatchNumber
+    output_tokens: _b.MatchNumber
+    cache_read_input_tokens: _b.MatchNumber
+    cache_creation_input_tokens: _b.MatchNumber
 
 class ContextNamedTokensMatcher(TypedDict, total=False):
     name: _b.MatchText
-    tokens: _b.Match[int]
+    tokens: _b.MatchNumber
 
 class ContextDeferredToolMatcher(TypedDict, total=False):
     name: _b.MatchText
-    tokens: _b.Match[int]
+    tokens: _b.MatchNumber
     isLoaded: _b.MatchFlag
 
 class ContextMessageBreakdownMatcher(TypedDict, total=False):
-    toolCallTokens: _b.Match[int]
-    toolResultTokens: _b.Match[int]
-    attachmentTokens: _b.Match[int]
-    assistantMessageTokens: _b.Match[int]
-    userMessageTokens: _b.Match[int]
-    redirectedContextTokens: _b.Match[int]
-    unattributedTokens: _b.Match[int]
+    toolCallTokens: _b.MatchNumber
+    toolResultTokens: _b.MatchNumber
+    attachmentTokens: _b.MatchNumber
+    assistantMessageTokens: _b.MatchNumber
+    userMessageTokens: _b.MatchNumber
+    redirectedContextTokens: _b.MatchNumber
+    unattributedTokens: _b.MatchNumber
     toolCallsByType: _b.Match[ContextToolCallsMatcher]
     attachmentsByType: _b.Match[ContextNamedTokensMatcher]
 
 class ContextToolCallsMatcher(TypedDict, total=False):
     name: _b.MatchText
-    callTokens: _b.Match[int]
-    resultTokens: _b.Match[int]
+    callTokens: _b.MatchNumber
+    resultTokens: _b.MatchNumber
 
 class SessionRateLimitMatcher(TypedDict, total=False):
     kind: _b.MatchText
@@ -1506,7 +1508,7 @@ class SessionPromptCacheMatcher(TypedDict, total=False):
     expiresAt: _b.MatchNumber
     ttl: _b.Match[Literal["5m", "1h"]]
     lastMissCauses: _b.Match[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]]
-    recacheTokens: _b.Match[int]
+    recacheTokens: _b.MatchNumber
 
 SessionReceiveEventMatcher = TypedDict("SessionReceiveEventMatcher", {"source": _b.MatchText, "kind": _b.MatchText, "from": _b.MatchText, "data": _b.Match[_b.Fields], "untrustedKeys": _b.MatchText}, total=False)
 
@@ -1717,12 +1719,12 @@ class ThemeToolRuleMatcher(TypedDict, total=False):
     paddingLeft: _b.MatchNumber
 
 class TurnUsageMatcher(TypedDict, total=False):
-    input_tokens: _b.Match[int]
-    output_tokens: _b.Match[int]
-    cache_read_input_tokens: _b.Match[int]
-    cache_creation_input_tokens: _b.Match[int]
-    ephemeral_5m_input_tokens: _b.Match[int]
-    ephemeral_1h_input_tokens: _b.Match[int]
+    input_tokens: _b.MatchNumber
+    output_tokens: _b.MatchNumber
+    cache_read_input_tokens: _b.MatchNumber
+    cache_creation_input_tokens: _b.MatchNumber
+    ephemeral_5m_input_tokens: _b.MatchNumber
+    ephemeral_1h_input_tokens: _b.MatchNumber
     model: _b.MatchText
 
 class TurnRefusalMatcher(TypedDict, total=False):
@@ -1746,7 +1748,7 @@ class PaneCloseOriginMatcher(TypedDict, total=False):
 class PressedLinkMatcher(TypedDict, total=False):
     href: _b.MatchText
 
-UiRenderInputTerminalAskUserQuestionPropsMatcher = TypedDict("UiRenderInputTerminalAskUserQuestionPropsMatcher", {"tool": _b.MatchText, "questions": _b.MatchAnything, "metadataSource": _b.MatchText, "tool_use_id": _b.MatchText, "input": _b.MatchAnything, "reason": _b.MatchText, "plugin": _b.MatchText, "text": _b.Match[str | None], "origin": _b.Match[PromptOriginComposerMatcher], "isExpanded": _b.MatchFlag, "task": _b.Match[UserMessageTaskMatcher], "from": _b.Match[UserMessageFromMatcher], "onScreen": _b.Match[OnScreenMatcher | None], "isFirstOfReply": _b.MatchFlag, "isSummary": _b.Match[Literal[True]], "language": _b.MatchText, "source": _b.Match[Literal["plugin", "mcp", "user", "builtin"] | str], "isClosed": _b.MatchFlag, "isRunning": _b.MatchFlag, "isErrored": _b.MatchFlag, "isInterrupted": _b.MatchFlag, "output": _b.MatchAnything, "calls": _b.Match[ToolGroupCallMatcher], "isActive": _b.MatchFlag, "isCallsOnly": _b.MatchFlag, "kind": _b.Match[Literal["background_hint", "local_agent", "in_process_teammate"]], "hint": _b.MatchText, "command": _b.Match[str | None], "args": _b.MatchText, "word": _b.MatchText, "message": _b.Match[str | None], "suffix": _b.MatchText, "mode": _b.Match[Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]], "durationMs": _b.MatchNumber, "waitingFor": _b.Match[WaitingForMatcher], "version": _b.MatchText, "model": _b.MatchText, "plan": _b.MatchText, "cwd": _b.MatchText, "agent": _b.Match[str | None], "isLive": _b.MatchFlag, "modes": _b.MatchText, "isDraft": _b.MatchFlag, "isShellMode": _b.Match[Literal[True]], "isWorking": _b.MatchFlag, "tail": _b.MatchText, "isManaged": _b.MatchFlag, "maxRows": _b.Match[int], "columns": _b.Match[int], "sessionId": _b.MatchText, "file": _b.Match[str | None], "hasSurvey": _b.MatchFlag, "isCollapsed": _b.MatchFlag, "isFocused": _b.MatchFlag, "bodyColumns": _b.Match[int], "scroll": _b.Match[SiteScrollMatcher], "view": _b.Match[SiteViewMatcher], "rows": _b.Match[AbovePromptRowMatcher | int], "maxColumns": _b.Match[int], "floatRows": _b.Match[int], "floatColumns": _b.Match[int], "plugins": _b.MatchText, "id": _b.MatchText, "teammateId": _b.MatchText, "description": _b.MatchText, "type": _b.MatchText, "status": _b.Match[Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]], "parentId": _b.MatchText, "spawnedBy": _b.MatchText, "name": _b.MatchText, "taskStatus": _b.Match[Literal["pending", "completed", "failed", "running", "killed", "paused"]], "label": _b.MatchText, "startTime": _b.MatchNumber, "effort": _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float], "contextWindowSize": _b.Match[int], "tokenCount": _b.Match[int], "tokenSamples": _b.MatchNumber, "lastRequest": _b.Match[AgentRequestMatcher], "usage": _b.Match[TurnUsageMatcher], "cost": _b.Match[SessionCostMatcher], "hasRow": _b.MatchFlag, "rowIds": _b.MatchText, "body": _b.MatchText, "isHidden": _b.MatchFlag, "row": _b.Match[UiRenderInputTerminalContextMenuPropsRowMatcher], "link": _b.Match[UiRenderInputTerminalContextMenuPropsLinkMatcher], "selection": _b.Match[UiSelectionMatcher], "code": _b.Match[UiRenderInputTerminalContextMenuPropsCodeMatcher], "title": _b.MatchText, "isPromptCovered": _b.Match[Literal[True]], "placement": _b.Match[Literal["inline", "full", "widget", "dock"]], "anchoredEdges": _b.Match[Literal["top", "right", "bottom", "left"]], "scene": _b.MatchText, "glass": _b.Match[UiRenderInputTerminalBackdropPropsGlassMatcher | Literal[False]], "overrideColorScheme": _b.Match[Literal["light", "dark"]]}, total=False)
+UiRenderInputTerminalAskUserQuestionPropsMatcher = TypedDict("UiRenderInputTerminalAskUserQuestionPropsMatcher", {"tool": _b.MatchText, "questions": _b.MatchAnything, "metadataSource": _b.MatchText, "tool_use_id": _b.MatchText, "input": _b.MatchAnything, "reason": _b.MatchText, "plugin": _b.MatchText, "text": _b.Match[str | None], "origin": _b.Match[PromptOriginComposerMatcher], "isExpanded": _b.MatchFlag, "task": _b.Match[UserMessageTaskMatcher], "from": _b.Match[UserMessageFromMatcher], "onScreen": _b.Match[OnScreenMatcher | None], "isFirstOfReply": _b.MatchFlag, "isSummary": _b.Match[Literal[True]], "language": _b.MatchText, "source": _b.Match[Literal["plugin", "mcp", "user", "builtin"] | str], "isClosed": _b.MatchFlag, "isRunning": _b.MatchFlag, "isErrored": _b.MatchFlag, "isInterrupted": _b.MatchFlag, "output": _b.MatchAnything, "calls": _b.Match[ToolGroupCallMatcher], "isActive": _b.MatchFlag, "isCallsOnly": _b.MatchFlag, "kind": _b.Match[Literal["background_hint", "local_agent", "in_process_teammate"]], "hint": _b.MatchText, "command": _b.Match[str | None], "args": _b.MatchText, "word": _b.MatchText, "message": _b.Match[str | None], "suffix": _b.MatchText, "mode": _b.Match[Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]], "durationMs": _b.MatchNumber, "waitingFor": _b.Match[WaitingForMatcher], "version": _b.MatchText, "model": _b.MatchText, "plan": _b.MatchText, "cwd": _b.MatchText, "agent": _b.Match[str | None], "isLive": _b.MatchFlag, "modes": _b.MatchText, "isDraft": _b.MatchFlag, "isShellMode": _b.Match[Literal[True]], "isWorking": _b.MatchFlag, "tail": _b.MatchText, "isManaged": _b.MatchFlag, "maxRows": _b.MatchNumber, "columns": _b.MatchNumber, "sessionId": _b.MatchText, "file": _b.Match[str | None], "hasSurvey": _b.MatchFlag, "isCollapsed": _b.MatchFlag, "isFocused": _b.MatchFlag, "bodyColumns": _b.MatchNumber, "scroll": _b.Match[SiteScrollMatcher], "view": _b.Match[SiteViewMatcher], "rows": _b.Match[AbovePromptRowMatcher | int], "maxColumns": _b.MatchNumber, "floatRows": _b.MatchNumber, "floatColumns": _b.MatchNumber, "plugins": _b.MatchText, "id": _b.MatchText, "teammateId": _b.MatchText, "description": _b.MatchText, "type": _b.MatchText, "status": _b.Match[Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]], "parentId": _b.MatchText, "spawnedBy": _b.MatchText, "name": _b.MatchText, "taskStatus": _b.Match[Literal["pending", "completed", "failed", "running", "killed", "paused"]], "label": _b.MatchText, "startTime": _b.MatchNumber, "effort": _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float], "contextWindowSize": _b.MatchNumber, "tokenCount": _b.MatchNumber, "tokenSamples": _b.MatchNumber, "lastRequest": _b.Match[AgentRequestMatcher], "usage": _b.Match[TurnUsageMatcher], "cost": _b.Match[SessionCostMatcher], "hasRow": _b.MatchFlag, "rowIds": _b.MatchText, "body": _b.MatchText, "isHidden": _b.MatchFlag, "row": _b.Match[UiRenderInputTerminalContextMenuPropsRowMatcher], "link": _b.Match[UiRenderInputTerminalContextMenuPropsLinkMatcher], "selection": _b.Match[UiSelectionMatcher], "code": _b.Match[UiRenderInputTerminalContextMenuPropsCodeMatcher], "title": _b.MatchText, "isPromptCovered": _b.Match[Literal[True]], "placement": _b.Match[Literal["inline", "full", "widget", "dock"]], "anchoredEdges": _b.Match[Literal["top", "right", "bottom", "left"]], "scene": _b.MatchText, "glass": _b.Match[UiRenderInputTerminalBackdropPropsGlassMatcher | Literal[False]], "overrideColorScheme": _b.Match[Literal["light", "dark"]]}, total=False)
 
 class UserMessageTaskMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -1760,7 +1762,7 @@ class UserMessageFromMatcher(TypedDict, total=False):
 
 class OnScreenMatcher(TypedDict, total=False):
     first: _b.MatchNumber
-    last: _b.Match[int]
+    last: _b.MatchNumber
     of: _b.MatchNumber
 
 class ToolGroupCallMatcher(TypedDict, total=False):
@@ -1782,8 +1784,8 @@ class WaitingAgentMatcher(TypedDict, total=False):
     tool_use_id: _b.MatchText
 
 class SiteScrollMatcher(TypedDict, total=False):
-    offset: _b.Match[int]
-    bodyRows: _b.Match[int]
+    offset: _b.MatchNumber
+    bodyRows: _b.MatchNumber
 
 class SiteViewMatcher(TypedDict, total=False):
     agentId: _b.MatchText
@@ -1805,7 +1807,7 @@ class RenderElementBoxMatcher(TypedDict, total=False):
     shader: _b.Match[PluginStampMatcher]
     raster: _b.Match[RenderNodeRasterOwnerMatcher]
     image: _b.Match[RenderNodeImageOwnerMatcher]
-    ref: _b.Match[int]
+    ref: _b.MatchNumber
 
 class BoxHoverPropsMatcher(TypedDict, total=False):
     scope: _b.MatchText
@@ -1831,7 +1833,7 @@ class PluginStampMatcher(TypedDict, total=False):
 
 class RenderNodeButtonPressMatcher(TypedDict, total=False):
     plugin: _b.MatchText
-    handle: _b.Match[int]
+    handle: _b.MatchNumber
 
 class RenderNodeClientOwnerMatcher(TypedDict, total=False):
     plugin: _b.MatchText
@@ -1870,8 +1872,8 @@ class UiRenderInputTerminalBackdropPropsGlassMatcher(TypedDict, total=False):
     opacity: _b.MatchNumber
 
 class UiScrollPointerMatcher(TypedDict, total=False):
-    column: _b.Match[int]
-    row: _b.Match[int]
+    column: _b.MatchNumber
+    row: _b.MatchNumber
 
 class UiTipCandidateMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -1884,12 +1886,19 @@ class EffortMatcher(TypedDict, total=False):
     level: _b.MatchText
 
 class ContextWindowMatcher(TypedDict, total=False):
-    context_window_size: _b.Match[int]
+    context_window_size: _b.MatchNumber
 
 class McpServerProvenanceMatcher(TypedDict, total=False):
     name: _b.MatchText
     source: _b.MatchText
     built_in: _b.Match[Literal[True]]
+
+class PowerShellInputMatcher(TypedDict, total=False):
+    command: _b.MatchText
+    timeout: _b.MatchNumber
+    description: _b.MatchText
+    run_in_background: _b.MatchFlag
+    dangerouslyDisableSandbox: _b.MatchFlag
 
 class AgentInputMatcher(TypedDict, total=False):
     description: _b.MatchText
@@ -1922,7 +1931,7 @@ class ArtifactInputMatcher(TypedDict, total=False):
     edits: _b.Match[ArtifactInputEditsItemMatcher]
     files: _b.Match[NoDeclaredFieldsMatcher2]
     root: _b.MatchText
-    limit: _b.Match[int]
+    limit: _b.MatchNumber
     page_token: _b.MatchText
     search: _b.MatchText
     scope: _b.Match[Literal["mine", "shared", "all"]]
@@ -2070,8 +2079,8 @@ class ListSkillsInputMatcher(TypedDict, total=False):
 class LSPInputMatcher(TypedDict, total=False):
     operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: _b.MatchText
-    line: _b.Match[int]
-    character: _b.Match[int]
+    line: _b.MatchNumber
+    character: _b.MatchNumber
     query: _b.MatchText
 
 class MarkChapterInputMatcher(TypedDict, total=False):
@@ -2159,8 +2168,8 @@ class PushNotificationInputMatcher(TypedDict, total=False):
 
 class ReadInputMatcher(TypedDict, total=False):
     file_path: _b.MatchText
-    offset: _b.Match[int]
-    limit: _b.Match[int]
+    offset: _b.MatchNumber
+    limit: _b.MatchNumber
     pages: _b.MatchText
     allow_large: _b.MatchFlag
 
@@ -2297,8 +2306,8 @@ class ThreadsReadMessagesInputMatcher(TypedDict, total=False):
     action: _b.Match[Literal["list", "read", "search", "new"]]
     pattern: _b.MatchText
     address: _b.MatchText
-    offset: _b.Match[int]
-    limit: _b.Match[int]
+    offset: _b.MatchNumber
+    limit: _b.MatchNumber
 
 class ThreadsSendMessageInputMatcher(TypedDict, total=False):
     to: _b.MatchText
@@ -2310,7 +2319,7 @@ class TodoWriteInputMatcher(TypedDict, total=False):
 
 class ToolSearchInputMatcher(TypedDict, total=False):
     query: _b.MatchText
-    max_results: _b.Match[int]
+    max_results: _b.MatchNumber
 
 class WaitForMcpServersInputMatcher(TypedDict, total=False):
     servers: _b.MatchText
@@ -2318,7 +2327,7 @@ class WaitForMcpServersInputMatcher(TypedDict, total=False):
 class WebFetchInputMatcher(TypedDict, total=False):
     url: _b.MatchText
     prompt: _b.MatchText
-    offset: _b.Match[int]
+    offset: _b.MatchNumber
 
 class WebSearchInputMatcher(TypedDict, total=False):
     query: _b.MatchText
@@ -2348,14 +2357,7 @@ class GlobInputMatcher(TypedDict, total=False):
     pattern: _b.MatchText
     path: _b.MatchText
 
-GrepInputMatcher = TypedDict("GrepInputMatcher", {"pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.Match[int], "-B": _b.Match[int], "-C": _b.Match[int], "context": _b.Match[int], "head_limit": _b.Match[int], "offset": _b.Match[int], "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
-
-class PowerShellInputMatcher(TypedDict, total=False):
-    command: _b.MatchText
-    timeout: _b.MatchNumber
-    description: _b.MatchText
-    run_in_background: _b.MatchFlag
-    dangerouslyDisableSandbox: _b.MatchFlag
+GrepInputMatcher = TypedDict("GrepInputMatcher", {"pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.MatchNumber, "-B": _b.MatchNumber, "-C": _b.MatchNumber, "context": _b.MatchNumber, "head_limit": _b.MatchNumber, "offset": _b.MatchNumber, "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
 
 class PermissionUpdateAddRulesMatcher(TypedDict, total=False):
     type: _b.Match[Literal["addRules", "replaceRules", "removeRules", "setMode", "addDirectories", "removeDirectories"]]
@@ -2377,6 +2379,45 @@ class PostToolBatchToolCallMatcher(TypedDict, total=False):
 
 class ClassicPreSkillShellCommandInputToolInputMatcher(TypedDict, total=False):
     command: _b.MatchText
+
+class EnvelopeFields(TypedDict, total=False, closed=True):
+    session_id: str
+    transcript_path: str
+    cwd: str
+    prompt_id: str | None
+    permission_mode: str | None
+    agent_id: str | None
+    agent_type: str | None
+    context_window: _sk.ContextWindow | _sk.ContextWindowDict | None
+    hook_event_name: Literal["PreToolUse"]
+    mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None
+
+class EnvelopeFields2(TypedDict, total=False, closed=True):
+    session_id: str
+    transcript_path: str
+    cwd: str
+    prompt_id: str | None
+    permission_mode: str | None
+    agent_id: str | None
+    agent_type: str | None
+    effort: _sk.Effort | _sk.EffortDict | None
+    model: str | None
+    context_window: _sk.ContextWindow | _sk.ContextWindowDict | None
+    hook_event_name: Literal["PreToolUse"]
+    mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None
+
+class EnvelopeFields3(TypedDict, total=False, closed=True):
+    transcript_path: str
+    cwd: str
+    prompt_id: str | None
+    permission_mode: str | None
+    agent_id: str | None
+    agent_type: str | None
+    effort: _sk.Effort | _sk.EffortDict | None
+    model: str | None
+    context_window: _sk.ContextWindow | _sk.ContextWindowDict | None
+    hook_event_name: Literal["PreToolUse"]
+    mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None
 
 class BackgroundTaskSummaryMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -2400,7 +2441,73 @@ class ClassicUserPromptSubmitInputAttachmentsItemMatcher(TypedDict, total=False)
     media_type: _b.MatchText
     file_path: _b.MatchText
 
+class ComposerOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["composer"]]
+
+class BridgeOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["bridge"]]
+
+class SdkOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["sdk"]]
+
+class TaskNotificationOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["task-notification"]]
+
+class ScheduledTriggerOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["scheduled-trigger"]]
+
+class PeerOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["peer"]]
+
+class PeerSendMessageOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["peer-send-message"]]
+
+class ProjectsRelayOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["projects-relay"]]
+
+class ChannelOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["channel"]]
+    server: _b.MatchText
+
+class CoordinatorOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["coordinator"]]
+
+class ObserverOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["observer"]]
+
+class ObserverActivityOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["observer-activity"]]
+
+class AutoContinuationOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["auto-continuation"]]
+
+class UnclassifiedOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["unclassified"]]
+
+class SlackPingOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["slack-ping"]]
+
+class PluginOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["plugin"]]
+    name: _b.MatchText
+    asUser: _b.Match[Literal[True]]
+
+class PluginOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["plugin"]]
+    name: _b.MatchText
+
 class EngineOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["engine"]]
+
+class HookOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["hook"]]
+    event: _b.MatchText
+
+class PluginOriginMatcher3(TypedDict, total=False):
+    kind: Required[Literal["plugin"]]
+    event: _b.MatchText
+
+class EngineOriginMatcher3(TypedDict, total=False):
     kind: _b.Match[Literal["engine", "hook", "plugin"]]
     event: _b.MatchText
 
@@ -2416,6 +2523,18 @@ class PlanModeExitDetailMatcher(TypedDict, total=False):
     planFilePath: _b.MatchText
     hasPlan: _b.MatchFlag
 
+class HistoryOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["history"]]
+
+class ClearOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["clear"]]
+
+class UndoOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["undo"]]
+
+class AppOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["app"]]
+
 class PromptChangeOriginHistoryMatcher(TypedDict, total=False):
     kind: _b.Match[Literal["history", "clear", "undo", "plugin", "app", "engine"]]
     name: _b.MatchText
@@ -2423,13 +2542,30 @@ class PromptChangeOriginHistoryMatcher(TypedDict, total=False):
 class PromptEditOriginMatcher(TypedDict, total=False):
     kind: _b.Match[Literal["composer"]]
 
-class EngineOriginMatcher3(TypedDict, total=False):
+class EngineOriginMatcher4(TypedDict, total=False):
     kind: _b.Match[Literal["engine", "plugin"]]
     name: _b.MatchText
+
+class SuggestionOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["suggestion"]]
 
 class PromptSuggestOriginSuggestionMatcher(TypedDict, total=False):
     kind: _b.Match[Literal["suggestion", "plugin"]]
     name: _b.MatchText
+
+class PluginOriginMatcher4(TypedDict, total=False):
+    kind: Required[Literal["plugin"]]
+    name: _b.MatchText
+    asUser: _b.Match[Literal[True]]
+    event: _b.MatchText
+
+class ModelOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["model"]]
+    model: _b.MatchText
+
+class ToolOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["tool"]]
+    tool: _b.MatchText
 
 class PromptOriginComposerMatcher4(TypedDict, total=False):
     kind: _b.Match[Literal["composer", "bridge", "sdk", "task-notification", "scheduled-trigger", "peer", "peer-send-message", "projects-relay", "channel", "coordinator", "observer", "observer-activity", "auto-continuation", "unclassified", "slack-ping", "plugin", "engine", "hook", "model", "tool"]]
@@ -2440,18 +2576,78 @@ class PromptOriginComposerMatcher4(TypedDict, total=False):
     model: _b.MatchText
     tool: _b.MatchText
 
+class BridgeOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["bridge"]]
+
+class TaskNotificationOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["task-notification"]]
+
+class ScheduledTriggerOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["scheduled-trigger"]]
+
+class PeerSendMessageOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["peer-send-message"]]
+
+class ProjectsRelayOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["projects-relay"]]
+
+class UnclassifiedOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["unclassified"]]
+
+class SlackPingOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["slack-ping"]]
+
+class PeerOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["peer"]]
+    plugin: _b.MatchText
+    teammate: _b.MatchText
+    isVerified: _b.MatchFlag
+
+class CoordinatorOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["coordinator"]]
+    plugin: _b.MatchText
+    teammate: _b.MatchText
+    isVerified: _b.MatchFlag
+
 class SessionReceiveOriginKindMatcher(TypedDict, total=False):
     kind: _b.Match[Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping", "peer", "coordinator"]]
     plugin: _b.MatchText
     teammate: _b.MatchText
     isVerified: _b.MatchFlag
 
+class ModelOriginMatcher2(TypedDict, total=False):
+    kind: Required[Literal["model"]]
+
 class SessionSendOriginModelMatcher(TypedDict, total=False):
     kind: _b.Match[Literal["model", "plugin"]]
     name: _b.MatchText
 
+class PngSourceMatcher(TypedDict, total=False):
+    file: _b.MatchText
+    format: Required[Literal["png"]]
+    generation: _b.MatchNumber
+
+class RgbaSourceMatcher(TypedDict, total=False):
+    file: _b.MatchText
+    format: Required[Literal["rgba"]]
+    width: _b.MatchNumber
+    height: _b.MatchNumber
+    generation: _b.MatchNumber
+    shm: _b.MatchText
+
+class RgbSourceMatcher(TypedDict, total=False):
+    file: _b.MatchText
+    format: Required[Literal["rgb"]]
+    width: _b.MatchNumber
+    height: _b.MatchNumber
+    generation: _b.MatchNumber
+    shm: _b.MatchText
+
 class PaneCloseOriginMatcher2(TypedDict, total=False):
     kind: _b.Match[Literal["plugin", "unload", "person"]]
+
+class PersonOriginMatcher(TypedDict, total=False):
+    kind: Required[Literal["person"]]
 
 class UiFocusOriginPersonMatcher(TypedDict, total=False):
     kind: _b.Match[Literal["person", "plugin"]]
@@ -2561,8 +2757,8 @@ class UiRenderInputTerminalStatusLinePropsMatcher(TypedDict, total=False):
     text: _b.Match[str | None]
     isManaged: _b.MatchFlag
     isWorking: _b.MatchFlag
-    maxRows: _b.Match[int]
-    columns: _b.Match[int]
+    maxRows: _b.MatchNumber
+    columns: _b.MatchNumber
 
 class UiRenderInputTerminalPlaceholderPropsMatcher(TypedDict, total=False):
     text: _b.Match[str | None]
@@ -2574,8 +2770,8 @@ class UiRenderInputTerminalAbovePromptPropsMatcher(TypedDict, total=False):
     isCollapsed: _b.MatchFlag
     isFocused: _b.MatchFlag
     isWorking: _b.MatchFlag
-    maxRows: _b.Match[int]
-    bodyColumns: _b.Match[int]
+    maxRows: _b.MatchNumber
+    bodyColumns: _b.MatchNumber
     scroll: _b.Match[SiteScrollMatcher]
     view: _b.Match[SiteViewMatcher]
 
@@ -2585,15 +2781,15 @@ class UiRenderInputTerminalAbovePromptListPropsMatcher(TypedDict, total=False):
     isCollapsed: _b.MatchFlag
     isFocused: _b.MatchFlag
     isWorking: _b.MatchFlag
-    maxRows: _b.Match[int]
-    bodyColumns: _b.Match[int]
+    maxRows: _b.MatchNumber
+    bodyColumns: _b.MatchNumber
     scroll: _b.Match[SiteScrollMatcher]
     view: _b.Match[SiteViewMatcher]
 
 class UiRenderInputTerminalBesidePromptPropsMatcher(TypedDict, total=False):
-    maxColumns: _b.Match[int]
-    floatRows: _b.Match[int]
-    floatColumns: _b.Match[int]
+    maxColumns: _b.MatchNumber
+    floatRows: _b.MatchNumber
+    floatColumns: _b.MatchNumber
     isWorking: _b.MatchFlag
     view: _b.Match[SiteViewMatcher]
 
@@ -2616,15 +2812,15 @@ class UiRenderInputTerminalAgentRowPropsMatcher(TypedDict, total=False):
     cwd: _b.MatchText
     model: _b.MatchText
     effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float]
-    contextWindowSize: _b.Match[int]
-    tokenCount: _b.Match[int]
+    contextWindowSize: _b.MatchNumber
+    tokenCount: _b.MatchNumber
     tokenSamples: _b.MatchNumber
     lastRequest: _b.Match[AgentRequestMatcher]
     usage: _b.Match[TurnUsageMatcher]
     cost: _b.Match[SessionCostMatcher]
     hasRow: _b.MatchFlag
     rowIds: _b.MatchText
-    columns: _b.Match[int]
+    columns: _b.MatchNumber
     body: _b.MatchText
     isHidden: _b.MatchFlag
 
@@ -2644,7 +2840,7 @@ class UiRenderInputTerminalPanePropsMatcher(TypedDict, total=False):
     title: _b.MatchText
     isFocused: _b.MatchFlag
     isPromptCovered: _b.Match[Literal[True]]
-    bodyColumns: _b.Match[int]
+    bodyColumns: _b.MatchNumber
     placement: _b.Match[Literal["inline", "full", "widget", "dock"]]
     anchoredEdges: _b.Match[Literal["top", "right", "bottom", "left"]]
     scroll: _b.Match[SiteScrollMatcher]
@@ -2662,7 +2858,7 @@ class UiRenderInputTerminalBackdropPropsMatcher(TypedDict, total=False):
     overrideColorScheme: _b.Match[Literal["light", "dark"]]
 
 class UiRenderInputTerminalUnderlayPropsMatcher(TypedDict, total=False):
-    columns: _b.Match[int]
-    rows: _b.Match[int]
+    columns: _b.MatchNumber
+    rows: _b.MatchNumber
     isWorking: _b.MatchFlag
     view: _b.Match[SiteViewMatcher]

@@ -1,6 +1,17 @@
 # mypy: disable-error-code="misc, overload-overlap, overload-cannot-match"
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, Final, Generic, Never, Protocol, Self, TypeAlias, TypeGuard, final, overload
+from typing import (
+    Any,
+    ClassVar,
+    Final,
+    Generic,
+    Protocol,
+    Self,
+    TypeAlias,
+    TypeGuard,
+    final,
+    overload,
+)
 
 from typing_extensions import TypeForm, TypeVar
 
@@ -91,8 +102,7 @@ class Explanation:
     def __bool__(self) -> bool: ...
 
 class _Dataclass(Protocol):
-    @property
-    def __dataclass_fields__(self) -> object: ...
+    __dataclass_fields__: ClassVar[dict[str, Any]]
 
 class _Attrs(Protocol):
     @property
@@ -118,9 +128,6 @@ class Matcher(Generic[_E_co]):
     def matches(self: Matcher[Event], value: Mapping[str, object], /) -> bool:
         """Whether `value` matches. A checker then knows its type, if that narrows it."""
 
-    # Only Any fits Never. It is narrowed here, or else the next overload would take it.
-    @overload
-    def matches(self, value: Never, /) -> TypeGuard[_E_co]: ...
     # A value that has the type already keeps its own, which may be narrower.
     @overload
     def matches(self, value: _E_co, /) -> bool: ...

@@ -7,24 +7,35 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Sequence
-from typing import Final, Literal, overload
+from typing import Final, Literal, TypeAlias, Unpack, overload
+from typing_extensions import TypedDict
 import hooktypes._types.base as _b
-import hooktypes._types.held as _sh
+import hooktypes._types.common_shapes as _sk
 
 class AgentCallRecord(_b.Record):
+    """The output of Agent."""
     agentId: Final[str]
+    """Identifies the agent."""
     resolvedModel: Final[str | None]
     def __init__(self, *, agentId: str, resolvedModel: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., resolvedModel: str | None = ...) -> AgentCallRecord: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentCallRecordDict]) -> AgentCallRecord: ...
+
+class AgentCallRecordDict(TypedDict, total=False, closed=True):
+    agentId: str
+    resolvedModel: str | None
 
 class AgentOutputAsyncLaunched(_b.Record):
+    """The output of Agent."""
     status: Final[Literal["async_launched"]]
+    """Whether the agent has finished or goes on elsewhere."""
     isAsync: Final[Literal[True] | None]
     agentId: Final[str]
+    """Identifies the agent."""
     description: Final[str]
     resolvedModel: Final[str | None]
     modelsUsed: Final[tuple[str, ...] | None]
     prompt: Final[str]
+    """The task that it was given."""
     outputFile: Final[str]
     canReadOutputFile: Final[bool | None]
     canContinueAgent: Final[bool | None]
@@ -32,10 +43,27 @@ class AgentOutputAsyncLaunched(_b.Record):
     sharesCwd: Final[bool | None]
     builtInFork: Final[Literal[True] | None]
     def __init__(self, *, status: Literal["async_launched"] = ..., isAsync: Literal[True] | None = ..., agentId: str, description: str, resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., prompt: str, outputFile: str, canReadOutputFile: bool | None = ..., canContinueAgent: bool | None = ..., waitsAtPermissionPrompt: bool | None = ..., sharesCwd: bool | None = ..., builtInFork: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["async_launched"] = ..., isAsync: Literal[True] | None = ..., agentId: str = ..., description: str = ..., resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., prompt: str = ..., outputFile: str = ..., canReadOutputFile: bool | None = ..., canContinueAgent: bool | None = ..., waitsAtPermissionPrompt: bool | None = ..., sharesCwd: bool | None = ..., builtInFork: Literal[True] | None = ...) -> AgentOutputAsyncLaunched: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputAsyncLaunchedDict]) -> AgentOutputAsyncLaunched: ...
+
+class AgentOutputAsyncLaunchedDict(TypedDict, total=False, closed=True):
+    status: Literal["async_launched"]
+    isAsync: Literal[True] | None
+    agentId: str
+    description: str
+    resolvedModel: str | None
+    modelsUsed: _b.Texts | None
+    prompt: str
+    outputFile: str
+    canReadOutputFile: bool | None
+    canContinueAgent: bool | None
+    waitsAtPermissionPrompt: bool | None
+    sharesCwd: bool | None
+    builtInFork: Literal[True] | None
 
 class AgentOutputCompleted(_b.Record):
+    """The output of Agent."""
     agentId: Final[str]
+    """Identifies the agent."""
     harnessNoteCount: Final[int | None]
     harnessTailCount: Final[int | None]
     savedFilesNote: Final[str | None]
@@ -49,66 +77,140 @@ class AgentOutputCompleted(_b.Record):
     handback: Final[Literal["send", "flagged", "withheld"] | None]
     handbackReport: Final[AgentOutputCompletedHandbackReport | None]
     content: Final[tuple[AgentOutputCompletedContentItem, ...]]
+    """The agent's report."""
     resolvedModel: Final[str | None]
     modelsUsed: Final[tuple[str, ...] | None]
     totalToolUseCount: Final[int]
+    """How many tool calls it made."""
     totalDurationMs: Final[float]
+    """How long it ran, in milliseconds."""
     totalTokens: Final[int]
+    """How many tokens it used."""
     usage: Final[AgentOutputCompletedUsage]
+    """Its tokens, by kind."""
     toolsUsed: Final[tuple[str, ...] | None]
     toolsUsedLine: Final[str | None]
     toolStats: Final[AgentOutputCompletedToolStats | None]
     status: Final[Literal["completed"]]
+    """Whether the agent has finished or goes on elsewhere."""
     prompt: Final[str]
+    """The task that it was given."""
     worktreePath: Final[str | None]
     worktreeBranch: Final[str | None]
     inPlace: Final[AgentOutputCompletedInPlace | None]
     canContinueAgent: Final[bool | None]
     taskCalls: Final[tuple[AgentOutputCompletedTaskCallsItem, ...] | None]
-    def __init__(self, *, agentId: str, harnessNoteCount: int | None = ..., harnessTailCount: int | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | None = ..., turnLimit: AgentOutputCompletedTurnLimit | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | None = ..., content: Sequence[AgentOutputCompletedContentItem], resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: int, totalDurationMs: float, totalTokens: int, usage: AgentOutputCompletedUsage, toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | None = ..., status: Literal["completed"] = ..., prompt: str, worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., harnessNoteCount: int | None = ..., harnessTailCount: int | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | None = ..., turnLimit: AgentOutputCompletedTurnLimit | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | None = ..., content: Sequence[AgentOutputCompletedContentItem] = ..., resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: int = ..., totalDurationMs: float = ..., totalTokens: int = ..., usage: AgentOutputCompletedUsage = ..., toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | None = ..., status: Literal["completed"] = ..., prompt: str = ..., worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem] | None = ...) -> AgentOutputCompleted: ...
+    def __init__(self, *, agentId: str, harnessNoteCount: int | None = ..., harnessTailCount: int | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | AgentOutputCompletedPageCountsDict | None = ..., turnLimit: AgentOutputCompletedTurnLimit | AgentOutputCompletedTurnLimitDict | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | AgentOutputCompletedReportPointerDict | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | AgentOutputCompletedHandbackReportDict | None = ..., content: Sequence[AgentOutputCompletedContentItem | AgentOutputCompletedContentItemDict], resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: int, totalDurationMs: float, totalTokens: int, usage: AgentOutputCompletedUsage | AgentOutputCompletedUsageDict, toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | AgentOutputCompletedToolStatsDict | None = ..., status: Literal["completed"] = ..., prompt: str, worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | AgentOutputCompletedInPlaceDict | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem | AgentOutputCompletedTaskCallsItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedDict]) -> AgentOutputCompleted: ...
+
+class AgentOutputCompletedDict(TypedDict, total=False, closed=True):
+    agentId: str
+    harnessNoteCount: int | None
+    harnessTailCount: int | None
+    savedFilesNote: str | None
+    pageCounts: AgentOutputCompletedPageCounts | AgentOutputCompletedPageCountsDict | None
+    turnLimit: AgentOutputCompletedTurnLimit | AgentOutputCompletedTurnLimitDict | None
+    noReportNote: str | None
+    reportPointer: AgentOutputCompletedReportPointer | AgentOutputCompletedReportPointerDict | None
+    adviceNotes: _b.Texts | None
+    harnessSectionHash: str | None
+    agentType: str | None
+    handback: Literal["send", "flagged", "withheld"] | None
+    handbackReport: AgentOutputCompletedHandbackReport | AgentOutputCompletedHandbackReportDict | None
+    content: Sequence[AgentOutputCompletedContentItem | AgentOutputCompletedContentItemDict]
+    resolvedModel: str | None
+    modelsUsed: _b.Texts | None
+    totalToolUseCount: int
+    totalDurationMs: float
+    totalTokens: int
+    usage: AgentOutputCompletedUsage | AgentOutputCompletedUsageDict
+    toolsUsed: _b.Texts | None
+    toolsUsedLine: str | None
+    toolStats: AgentOutputCompletedToolStats | AgentOutputCompletedToolStatsDict | None
+    status: Literal["completed"]
+    prompt: str
+    worktreePath: str | None
+    worktreeBranch: str | None
+    inPlace: AgentOutputCompletedInPlace | AgentOutputCompletedInPlaceDict | None
+    canContinueAgent: bool | None
+    taskCalls: Sequence[AgentOutputCompletedTaskCallsItem | AgentOutputCompletedTaskCallsItemDict] | None
 
 class AgentOutputCompletedContentItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[Literal["text"]]
     text: Final[str]
     citations: Final[tuple[object, ...] | None | None]
     def __init__(self, *, type: Literal["text"] = ..., text: str, citations: Sequence[object] | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["text"] = ..., text: str = ..., citations: Sequence[object] | None | None = ...) -> AgentOutputCompletedContentItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedContentItemDict]) -> AgentOutputCompletedContentItem: ...
+
+class AgentOutputCompletedContentItemDict(TypedDict, total=False, closed=True):
+    type: Literal["text"]
+    text: str
+    citations: Sequence[object] | None | None
 
 class AgentOutputCompletedHandbackReport(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     text: Final[str]
     warning: Final[str | None]
     toolUseId: Final[str | None]
     def __init__(self, *, text: str, warning: str | None = ..., toolUseId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., warning: str | None = ..., toolUseId: str | None = ...) -> AgentOutputCompletedHandbackReport: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedHandbackReportDict]) -> AgentOutputCompletedHandbackReport: ...
+
+class AgentOutputCompletedHandbackReportDict(TypedDict, total=False, closed=True):
+    text: str
+    warning: str | None
+    toolUseId: str | None
 
 class AgentOutputCompletedInPlace(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     vcs: Final[str]
     branch: Final[str | None]
     def __init__(self, *, vcs: str, branch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, vcs: str = ..., branch: str | None = ...) -> AgentOutputCompletedInPlace: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedInPlaceDict]) -> AgentOutputCompletedInPlace: ...
+
+class AgentOutputCompletedInPlaceDict(TypedDict, total=False, closed=True):
+    vcs: str
+    branch: str | None
 
 class AgentOutputCompletedPageCounts(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     tried: Final[float]
     missed: Final[float]
     def __init__(self, *, tried: float, missed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tried: float = ..., missed: float = ...) -> AgentOutputCompletedPageCounts: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedPageCountsDict]) -> AgentOutputCompletedPageCounts: ...
+
+class AgentOutputCompletedPageCountsDict(TypedDict, total=False, closed=True):
+    tried: float
+    missed: float
 
 class AgentOutputCompletedReportPointer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     note: Final[str]
     flagged: Final[bool]
     laterReportNote: Final[str | None]
     def __init__(self, *, note: str, flagged: bool, laterReportNote: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, note: str = ..., flagged: bool = ..., laterReportNote: str | None = ...) -> AgentOutputCompletedReportPointer: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedReportPointerDict]) -> AgentOutputCompletedReportPointer: ...
+
+class AgentOutputCompletedReportPointerDict(TypedDict, total=False, closed=True):
+    note: str
+    flagged: bool
+    laterReportNote: str | None
 
 class AgentOutputCompletedTaskCallsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     name: Final[Literal["TaskCreate", "TaskUpdate"]]
     input: Final[object]
     result: Final[str]
     def __init__(self, *, name: Literal["TaskCreate", "TaskUpdate"], input: object, result: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: Literal["TaskCreate", "TaskUpdate"] = ..., input: object = ..., result: str = ...) -> AgentOutputCompletedTaskCallsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTaskCallsItemDict]) -> AgentOutputCompletedTaskCallsItem: ...
+
+class AgentOutputCompletedTaskCallsItemDict(TypedDict, total=False, closed=True):
+    name: Literal["TaskCreate", "TaskUpdate"]
+    input: object
+    result: str
 
 class AgentOutputCompletedToolStats(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     readCount: Final[int]
     searchCount: Final[int]
     bashCount: Final[int]
@@ -118,15 +220,31 @@ class AgentOutputCompletedToolStats(_b.Record):
     otherToolCount: Final[int]
     frameCount: Final[int | None]
     def __init__(self, *, readCount: int, searchCount: int, bashCount: int, editFileCount: int, linesAdded: int, linesRemoved: int, otherToolCount: int, frameCount: int | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, readCount: int = ..., searchCount: int = ..., bashCount: int = ..., editFileCount: int = ..., linesAdded: int = ..., linesRemoved: int = ..., otherToolCount: int = ..., frameCount: int | None = ...) -> AgentOutputCompletedToolStats: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedToolStatsDict]) -> AgentOutputCompletedToolStats: ...
+
+class AgentOutputCompletedToolStatsDict(TypedDict, total=False, closed=True):
+    readCount: int
+    searchCount: int
+    bashCount: int
+    editFileCount: int
+    linesAdded: int
+    linesRemoved: int
+    otherToolCount: int
+    frameCount: int | None
 
 class AgentOutputCompletedTurnLimit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     turns: Final[int]
     note: Final[str]
     def __init__(self, *, turns: int, note: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, turns: int = ..., note: str = ...) -> AgentOutputCompletedTurnLimit: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTurnLimitDict]) -> AgentOutputCompletedTurnLimit: ...
+
+class AgentOutputCompletedTurnLimitDict(TypedDict, total=False, closed=True):
+    turns: int
+    note: str
 
 class AgentOutputCompletedUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     input_tokens: Final[int]
     output_tokens: Final[int]
     cache_creation_input_tokens: Final[int | None]
@@ -139,39 +257,81 @@ class AgentOutputCompletedUsage(_b.Record):
     iterations: Final[object]
     output_tokens_details: Final[AgentOutputCompletedUsageOutputTokensDetails | None | None]
     fallback_credit: Final[object]
-    def __init__(self, *, input_tokens: int, output_tokens: int, cache_creation_input_tokens: int | None, cache_read_input_tokens: int | None, server_tool_use: AgentOutputCompletedUsageServerToolUse | None, service_tier: str | None, cache_creation: AgentOutputCompletedUsageCacheCreation | None, inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | None | None = ..., fallback_credit: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, input_tokens: int = ..., output_tokens: int = ..., cache_creation_input_tokens: int | None = ..., cache_read_input_tokens: int | None = ..., server_tool_use: AgentOutputCompletedUsageServerToolUse | None = ..., service_tier: str | None = ..., cache_creation: AgentOutputCompletedUsageCacheCreation | None = ..., inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | None | None = ..., fallback_credit: object = ...) -> AgentOutputCompletedUsage: ...
+    def __init__(self, *, input_tokens: int, output_tokens: int, cache_creation_input_tokens: int | None, cache_read_input_tokens: int | None, server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None, service_tier: str | None, cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None, inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | AgentOutputCompletedUsageOutputTokensDetailsDict | None | None = ..., fallback_credit: object = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageDict]) -> AgentOutputCompletedUsage: ...
+
+class AgentOutputCompletedUsageDict(TypedDict, total=False, closed=True):
+    input_tokens: int
+    output_tokens: int
+    cache_creation_input_tokens: int | None
+    cache_read_input_tokens: int | None
+    server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None
+    service_tier: str | None
+    cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None
+    inference_geo: str | None | None
+    speed: str | None | None
+    iterations: object
+    output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | AgentOutputCompletedUsageOutputTokensDetailsDict | None | None
+    fallback_credit: object
 
 class AgentOutputCompletedUsageCacheCreation(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     ephemeral_1h_input_tokens: Final[int]
     ephemeral_5m_input_tokens: Final[int]
     def __init__(self, *, ephemeral_1h_input_tokens: int, ephemeral_5m_input_tokens: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ephemeral_1h_input_tokens: int = ..., ephemeral_5m_input_tokens: int = ...) -> AgentOutputCompletedUsageCacheCreation: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageCacheCreationDict]) -> AgentOutputCompletedUsageCacheCreation: ...
+
+class AgentOutputCompletedUsageCacheCreationDict(TypedDict, total=False, closed=True):
+    ephemeral_1h_input_tokens: int
+    ephemeral_5m_input_tokens: int
 
 class AgentOutputCompletedUsageOutputTokensDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     thinking_tokens: Final[int | None | None]
     def __init__(self, *, thinking_tokens: int | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, thinking_tokens: int | None | None = ...) -> AgentOutputCompletedUsageOutputTokensDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageOutputTokensDetailsDict]) -> AgentOutputCompletedUsageOutputTokensDetails: ...
+
+class AgentOutputCompletedUsageOutputTokensDetailsDict(TypedDict, total=False, closed=True):
+    thinking_tokens: int | None | None
 
 class AgentOutputCompletedUsageServerToolUse(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     web_search_requests: Final[int]
     web_fetch_requests: Final[int]
     def __init__(self, *, web_search_requests: int, web_fetch_requests: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, web_search_requests: int = ..., web_fetch_requests: int = ...) -> AgentOutputCompletedUsageServerToolUse: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageServerToolUseDict]) -> AgentOutputCompletedUsageServerToolUse: ...
+
+class AgentOutputCompletedUsageServerToolUseDict(TypedDict, total=False, closed=True):
+    web_search_requests: int
+    web_fetch_requests: int
 
 class AgentOutputRemoteLaunched(_b.Record):
+    """The output of Agent."""
     status: Final[Literal["remote_launched"]]
+    """Whether the agent has finished or goes on elsewhere."""
     taskId: Final[str]
     sessionUrl: Final[str]
     description: Final[str]
     prompt: Final[str]
+    """The task that it was given."""
     outputFile: Final[str]
     def __init__(self, *, status: Literal["remote_launched"] = ..., taskId: str, sessionUrl: str, description: str, prompt: str, outputFile: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["remote_launched"] = ..., taskId: str = ..., sessionUrl: str = ..., description: str = ..., prompt: str = ..., outputFile: str = ...) -> AgentOutputRemoteLaunched: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputRemoteLaunchedDict]) -> AgentOutputRemoteLaunched: ...
+
+class AgentOutputRemoteLaunchedDict(TypedDict, total=False, closed=True):
+    status: Literal["remote_launched"]
+    taskId: str
+    sessionUrl: str
+    description: str
+    prompt: str
+    outputFile: str
 
 class AgentTeammateRecord(_b.Record):
+    """The output of Agent."""
     status: Final[Literal["teammate_spawned"]]
+    """Whether the agent has finished or goes on elsewhere."""
     agentId: Final[str | None]
+    """Identifies the agent."""
     agent_id: Final[str]
     teammate_id: Final[str]
     name: Final[str]
@@ -180,32 +340,65 @@ class AgentTeammateRecord(_b.Record):
     resolvedModel: Final[str | None]
     model: Final[str | None]
     prompt: Final[str]
+    """The task that it was given."""
     def __init__(self, *, status: Literal["teammate_spawned"] = ..., agentId: str | None = ..., agent_id: str, teammate_id: str, name: str, team_name: str | None = ..., agent_type: str | None = ..., resolvedModel: str | None = ..., model: str | None = ..., prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["teammate_spawned"] = ..., agentId: str | None = ..., agent_id: str = ..., teammate_id: str = ..., name: str = ..., team_name: str | None = ..., agent_type: str | None = ..., resolvedModel: str | None = ..., model: str | None = ..., prompt: str = ...) -> AgentTeammateRecord: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentTeammateRecordDict]) -> AgentTeammateRecord: ...
+
+class AgentTeammateRecordDict(TypedDict, total=False, closed=True):
+    status: Literal["teammate_spawned"]
+    agentId: str | None
+    agent_id: str
+    teammate_id: str
+    name: str
+    team_name: str | None
+    agent_type: str | None
+    resolvedModel: str | None
+    model: str | None
+    prompt: str
 
 class ArtifactOutputArtifactDelete(_b.Record):
+    """The output of Artifact."""
     artifact_delete: Final[ArtifactOutputArtifactDeleteDetails]
-    def __init__(self, *, artifact_delete: ArtifactOutputArtifactDeleteDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, artifact_delete: ArtifactOutputArtifactDeleteDetails = ...) -> ArtifactOutputArtifactDelete: ...
+    def __init__(self, *, artifact_delete: ArtifactOutputArtifactDeleteDetails | ArtifactOutputArtifactDeleteDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDict]) -> ArtifactOutputArtifactDelete: ...
+
+class ArtifactOutputArtifactDeleteDict(TypedDict, total=False, closed=True):
+    artifact_delete: ArtifactOutputArtifactDeleteDetails | ArtifactOutputArtifactDeleteDetailsDict
 
 class ArtifactOutputArtifactDeleteDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     deleted: Final[Literal[True]]
     already_gone: Final[bool | None]
     erasing: Final[bool | None]
     def __init__(self, *, url: str, deleted: Literal[True] = ..., already_gone: bool | None = ..., erasing: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., deleted: Literal[True] = ..., already_gone: bool | None = ..., erasing: bool | None = ...) -> ArtifactOutputArtifactDeleteDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDetailsDict]) -> ArtifactOutputArtifactDeleteDetails: ...
+
+class ArtifactOutputArtifactDeleteDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    deleted: Literal[True]
+    already_gone: bool | None
+    erasing: bool | None
 
 class ArtifactOutputArtifactType(_b.Record):
+    """The output of Artifact."""
     artifact_type: Final[ArtifactOutputArtifactTypeDetails]
     read_of_type_link: Final[Literal[True] | None]
     instance_listing: Final[Literal[True] | None]
     type_file: Final[ArtifactOutputArtifactTypeFile | None]
     type_files_read: Final[tuple[ArtifactOutputArtifactTypeFilesReadItem, ...] | None]
-    def __init__(self, *, artifact_type: ArtifactOutputArtifactTypeDetails, read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, artifact_type: ArtifactOutputArtifactTypeDetails = ..., read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem] | None = ...) -> ArtifactOutputArtifactType: ...
+    def __init__(self, *, artifact_type: ArtifactOutputArtifactTypeDetails | ArtifactOutputArtifactTypeDetailsDict, read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | ArtifactOutputArtifactTypeFileDict | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem | ArtifactOutputArtifactTypeFilesReadItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDict]) -> ArtifactOutputArtifactType: ...
+
+class ArtifactOutputArtifactTypeDict(TypedDict, total=False, closed=True):
+    artifact_type: ArtifactOutputArtifactTypeDetails | ArtifactOutputArtifactTypeDetailsDict
+    read_of_type_link: Literal[True] | None
+    instance_listing: Literal[True] | None
+    type_file: ArtifactOutputArtifactTypeFile | ArtifactOutputArtifactTypeFileDict | None
+    type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem | ArtifactOutputArtifactTypeFilesReadItemDict] | None
 
 class ArtifactOutputArtifactTypeDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     title: Final[str]
     type_url: Final[str]
     description: Final[str | None]
@@ -223,9 +416,28 @@ class ArtifactOutputArtifactTypeDetails(_b.Record):
     capabilities: Final[tuple[str, ...]]
     creatable: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts, files_omitted: float | None = ..., instructions_file: bool, instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts, creatable: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts = ..., files_omitted: float | None = ..., instructions_file: bool = ..., instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts = ..., creatable: bool | None = ...) -> ArtifactOutputArtifactTypeDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDetailsDict]) -> ArtifactOutputArtifactTypeDetails: ...
+
+class ArtifactOutputArtifactTypeDetailsDict(TypedDict, total=False, closed=True):
+    title: str
+    type_url: str
+    description: str | None
+    tier: str | None
+    third_party: bool | None
+    release: str | None
+    files: _b.Texts
+    files_omitted: float | None
+    instructions_file: bool
+    instructions: str | None
+    instructions_chars: int | None
+    instructions_clipped: bool | None
+    instructions_unavailable: str | None
+    viewer_note: str | None
+    capabilities: _b.Texts
+    creatable: bool | None
 
 class ArtifactOutputArtifactTypeFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     content: Final[str | None]
     chars: Final[int | None]
@@ -233,9 +445,18 @@ class ArtifactOutputArtifactTypeFile(_b.Record):
     unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
     why: Final[str | None]
     def __init__(self, *, path: str, content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> ArtifactOutputArtifactTypeFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFileDict]) -> ArtifactOutputArtifactTypeFile: ...
+
+class ArtifactOutputArtifactTypeFileDict(TypedDict, total=False, closed=True):
+    path: str
+    content: str | None
+    chars: int | None
+    clipped: bool | None
+    unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None
+    why: str | None
 
 class ArtifactOutputArtifactTypeFilesReadItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     content: Final[str | None]
     chars: Final[int | None]
@@ -243,28 +464,55 @@ class ArtifactOutputArtifactTypeFilesReadItem(_b.Record):
     unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
     why: Final[str | None]
     def __init__(self, *, path: str, content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> ArtifactOutputArtifactTypeFilesReadItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFilesReadItemDict]) -> ArtifactOutputArtifactTypeFilesReadItem: ...
+
+class ArtifactOutputArtifactTypeFilesReadItemDict(TypedDict, total=False, closed=True):
+    path: str
+    content: str | None
+    chars: int | None
+    clipped: bool | None
+    unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None
+    why: str | None
 
 class ArtifactOutputArtifactTypes(_b.Record):
+    """The output of Artifact."""
     artifact_types: Final[tuple[ArtifactOutputArtifactTypesItem, ...]]
     query: Final[str | None]
+    """What was searched for."""
     more: Final[bool | None]
     dropped: Final[float | None]
     unavailable: Final[bool | None]
     docs_unfillable: Final[bool | None]
-    def __init__(self, *, artifact_types: Sequence[ArtifactOutputArtifactTypesItem], query: str | None = ..., more: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., docs_unfillable: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, artifact_types: Sequence[ArtifactOutputArtifactTypesItem] = ..., query: str | None = ..., more: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., docs_unfillable: bool | None = ...) -> ArtifactOutputArtifactTypes: ...
+    def __init__(self, *, artifact_types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict], query: str | None = ..., more: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., docs_unfillable: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesDict]) -> ArtifactOutputArtifactTypes: ...
+
+class ArtifactOutputArtifactTypesDict(TypedDict, total=False, closed=True):
+    artifact_types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict]
+    query: str | None
+    more: bool | None
+    dropped: float | None
+    unavailable: bool | None
+    docs_unfillable: bool | None
 
 class ArtifactOutputArtifactTypesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     title: Final[str]
     type_url: Final[str]
     description: Final[str | None]
     tier: Final[str | None]
     third_party: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> ArtifactOutputArtifactTypesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesItemDict]) -> ArtifactOutputArtifactTypesItem: ...
+
+class ArtifactOutputArtifactTypesItemDict(TypedDict, total=False, closed=True):
+    title: str
+    type_url: str
+    description: str | None
+    tier: str | None
+    third_party: bool | None
 
 class ArtifactOutputArtifacts(_b.Record):
+    """The output of Artifact."""
     artifacts: Final[tuple[ArtifactOutputArtifactsItem, ...]]
     truncated: Final[bool | None]
     total: Final[int | None]
@@ -274,10 +522,22 @@ class ArtifactOutputArtifacts(_b.Record):
     scope: Final[Literal["shared", "all"] | None]
     external_listed: Final[Literal[True] | None]
     search: Final[ArtifactOutputArtifactsSearch | None]
-    def __init__(self, *, artifacts: Sequence[ArtifactOutputArtifactsItem], truncated: bool | None = ..., total: int | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, artifacts: Sequence[ArtifactOutputArtifactsItem] = ..., truncated: bool | None = ..., total: int | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | None = ...) -> ArtifactOutputArtifacts: ...
+    def __init__(self, *, artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict], truncated: bool | None = ..., total: int | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | ArtifactOutputArtifactsSearchDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsDict]) -> ArtifactOutputArtifacts: ...
+
+class ArtifactOutputArtifactsDict(TypedDict, total=False, closed=True):
+    artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict]
+    truncated: bool | None
+    total: int | None
+    total_at_least: Literal[True] | None
+    next_page_token: str | None
+    pins_enabled: bool | None
+    scope: Literal["shared", "all"] | None
+    external_listed: Literal[True] | None
+    search: ArtifactOutputArtifactsSearch | ArtifactOutputArtifactsSearchDict | None
 
 class ArtifactOutputArtifactsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     title: Final[str]
     url: Final[str]
     favicon: Final[str | None]
@@ -290,27 +550,56 @@ class ArtifactOutputArtifactsItem(_b.Record):
     listedKind: Final[str | None]
     pinned: Final[bool | None]
     def __init__(self, *, title: str, url: str, favicon: str | None = ..., updatedAt: str | None = ..., lastViewedAt: str | None = ..., rel: Literal["mine", "shared"] | None = ..., external: Literal[True] | None = ..., role: Literal["editor", "commenter", "reader", "viewer"] | None = ..., outsidersMayHaveWritten: Literal[True] | None = ..., listedKind: str | None = ..., pinned: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., url: str = ..., favicon: str | None = ..., updatedAt: str | None = ..., lastViewedAt: str | None = ..., rel: Literal["mine", "shared"] | None = ..., external: Literal[True] | None = ..., role: Literal["editor", "commenter", "reader", "viewer"] | None = ..., outsidersMayHaveWritten: Literal[True] | None = ..., listedKind: str | None = ..., pinned: bool | None = ...) -> ArtifactOutputArtifactsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsItemDict]) -> ArtifactOutputArtifactsItem: ...
+
+class ArtifactOutputArtifactsItemDict(TypedDict, total=False, closed=True):
+    title: str
+    url: str
+    favicon: str | None
+    updatedAt: str | None
+    lastViewedAt: str | None
+    rel: Literal["mine", "shared"] | None
+    external: Literal[True] | None
+    role: Literal["editor", "commenter", "reader", "viewer"] | None
+    outsidersMayHaveWritten: Literal[True] | None
+    listedKind: str | None
+    pinned: bool | None
 
 class ArtifactOutputArtifactsSearch(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     text: Final[str | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, text: str | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputArtifactsSearch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsSearchDict]) -> ArtifactOutputArtifactsSearch: ...
+
+class ArtifactOutputArtifactsSearchDict(TypedDict, total=False, closed=True):
+    text: str | None
+    foreign: Literal[True] | None
 
 class ArtifactOutputAssetCopy(_b.Record):
+    """The output of Artifact."""
     asset_copy: Final[ArtifactOutputAssetCopyDetails]
-    def __init__(self, *, asset_copy: ArtifactOutputAssetCopyDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, asset_copy: ArtifactOutputAssetCopyDetails = ...) -> ArtifactOutputAssetCopy: ...
+    def __init__(self, *, asset_copy: ArtifactOutputAssetCopyDetails | ArtifactOutputAssetCopyDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDict]) -> ArtifactOutputAssetCopy: ...
+
+class ArtifactOutputAssetCopyDict(TypedDict, total=False, closed=True):
+    asset_copy: ArtifactOutputAssetCopyDetails | ArtifactOutputAssetCopyDetailsDict
 
 class ArtifactOutputAssetCopyDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     from_url: Final[str]
     assets: Final[tuple[ArtifactOutputAssetCopyDetailsAssetsItem, ...]]
-    def __init__(self, *, url: str, from_url: str, assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., from_url: str = ..., assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem] = ...) -> ArtifactOutputAssetCopyDetails: ...
+    def __init__(self, *, url: str, from_url: str, assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem | ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsDict]) -> ArtifactOutputAssetCopyDetails: ...
+
+class ArtifactOutputAssetCopyDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    from_url: str
+    assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem | ArtifactOutputAssetCopyDetailsAssetsItemDict]
 
 class ArtifactOutputAssetCopyDetailsAssetsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     from_id: Final[str]
     id: Final[str]
     url: Final[str]
@@ -318,37 +607,70 @@ class ArtifactOutputAssetCopyDetailsAssetsItem(_b.Record):
     content_type: Final[str]
     sha256: Final[str | None]
     def __init__(self, *, from_id: str, id: str, url: str, size_bytes: int, content_type: str, sha256: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, from_id: str = ..., id: str = ..., url: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str | None = ...) -> ArtifactOutputAssetCopyDetailsAssetsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> ArtifactOutputAssetCopyDetailsAssetsItem: ...
+
+class ArtifactOutputAssetCopyDetailsAssetsItemDict(TypedDict, total=False, closed=True):
+    from_id: str
+    id: str
+    url: str
+    size_bytes: int
+    content_type: str
+    sha256: str | None
 
 class ArtifactOutputAssetDelete(_b.Record):
+    """The output of Artifact."""
     written: Final[ArtifactOutputDbWriteWritten | None]
     owned: Final[bool | None]
     asset_delete: Final[ArtifactOutputAssetDeleteDetails]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDeleteDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDeleteDetails = ...) -> ArtifactOutputAssetDelete: ...
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDeleteDetails | ArtifactOutputAssetDeleteDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDict]) -> ArtifactOutputAssetDelete: ...
+
+class ArtifactOutputAssetDeleteDict(TypedDict, total=False, closed=True):
+    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
+    owned: bool | None
+    asset_delete: ArtifactOutputAssetDeleteDetails | ArtifactOutputAssetDeleteDetailsDict
 
 class ArtifactOutputAssetDeleteDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     deleted: Final[bool]
     def __init__(self, *, id: str, deleted: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., deleted: bool = ...) -> ArtifactOutputAssetDeleteDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDetailsDict]) -> ArtifactOutputAssetDeleteDetails: ...
+
+class ArtifactOutputAssetDeleteDetailsDict(TypedDict, total=False, closed=True):
+    id: str
+    deleted: bool
 
 class ArtifactOutputAssetList(_b.Record):
+    """The output of Artifact."""
     asset_list: Final[ArtifactOutputAssetListDetails]
-    def __init__(self, *, asset_list: ArtifactOutputAssetListDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, asset_list: ArtifactOutputAssetListDetails = ...) -> ArtifactOutputAssetList: ...
+    def __init__(self, *, asset_list: ArtifactOutputAssetListDetails | ArtifactOutputAssetListDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDict]) -> ArtifactOutputAssetList: ...
+
+class ArtifactOutputAssetListDict(TypedDict, total=False, closed=True):
+    asset_list: ArtifactOutputAssetListDetails | ArtifactOutputAssetListDetailsDict
 
 class ArtifactOutputAssetListDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     assets: Final[tuple[ArtifactOutputAssetListDetailsAssetsItem, ...]]
     usage: Final[ArtifactOutputAssetListDetailsUsage]
     next: Final[str | None]
     cowritten: Final[Literal[True] | None]
     outside_writer: Final[Literal[True] | None]
-    def __init__(self, *, url: str, assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem], usage: ArtifactOutputAssetListDetailsUsage, next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem] = ..., usage: ArtifactOutputAssetListDetailsUsage = ..., next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> ArtifactOutputAssetListDetails: ...
+    def __init__(self, *, url: str, assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem | ArtifactOutputAssetListDetailsAssetsItemDict], usage: ArtifactOutputAssetListDetailsUsage | ArtifactOutputAssetListDetailsUsageDict, next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsDict]) -> ArtifactOutputAssetListDetails: ...
+
+class ArtifactOutputAssetListDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem | ArtifactOutputAssetListDetailsAssetsItemDict]
+    usage: ArtifactOutputAssetListDetailsUsage | ArtifactOutputAssetListDetailsUsageDict
+    next: str | None
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
 
 class ArtifactOutputAssetListDetailsAssetsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     url: Final[str]
     content_type: Final[str]
@@ -356,22 +678,42 @@ class ArtifactOutputAssetListDetailsAssetsItem(_b.Record):
     sha256: Final[str | None]
     created_at: Final[str]
     def __init__(self, *, id: str, url: str, content_type: str, size_bytes: int, sha256: str | None = ..., created_at: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., url: str = ..., content_type: str = ..., size_bytes: int = ..., sha256: str | None = ..., created_at: str = ...) -> ArtifactOutputAssetListDetailsAssetsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsAssetsItemDict]) -> ArtifactOutputAssetListDetailsAssetsItem: ...
+
+class ArtifactOutputAssetListDetailsAssetsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    url: str
+    content_type: str
+    size_bytes: int
+    sha256: str | None
+    created_at: str
 
 class ArtifactOutputAssetListDetailsUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     files: Final[int]
     bytes: Final[int]
     max_files: Final[int]
     max_bytes: Final[int]
     def __init__(self, *, files: int, bytes: int, max_files: int, max_bytes: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, files: int = ..., bytes: int = ..., max_files: int = ..., max_bytes: int = ...) -> ArtifactOutputAssetListDetailsUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsUsageDict]) -> ArtifactOutputAssetListDetailsUsage: ...
+
+class ArtifactOutputAssetListDetailsUsageDict(TypedDict, total=False, closed=True):
+    files: int
+    bytes: int
+    max_files: int
+    max_bytes: int
 
 class ArtifactOutputAssetRead(_b.Record):
+    """The output of Artifact."""
     asset_read: Final[ArtifactOutputAssetReadDetails]
-    def __init__(self, *, asset_read: ArtifactOutputAssetReadDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, asset_read: ArtifactOutputAssetReadDetails = ...) -> ArtifactOutputAssetRead: ...
+    def __init__(self, *, asset_read: ArtifactOutputAssetReadDetails | ArtifactOutputAssetReadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDict]) -> ArtifactOutputAssetRead: ...
+
+class ArtifactOutputAssetReadDict(TypedDict, total=False, closed=True):
+    asset_read: ArtifactOutputAssetReadDetails | ArtifactOutputAssetReadDetailsDict
 
 class ArtifactOutputAssetReadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     path: Final[str]
     size_bytes: Final[int]
@@ -382,16 +724,34 @@ class ArtifactOutputAssetReadDetails(_b.Record):
     public_read: Final[Literal[True] | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, id: str, path: str, size_bytes: int, content_type: str, sha256: str, cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., path: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputAssetReadDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDetailsDict]) -> ArtifactOutputAssetReadDetails: ...
+
+class ArtifactOutputAssetReadDetailsDict(TypedDict, total=False, closed=True):
+    id: str
+    path: str
+    size_bytes: int
+    content_type: str
+    sha256: str
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
+    public_read: Literal[True] | None
+    foreign: Literal[True] | None
 
 class ArtifactOutputAssetUpload(_b.Record):
+    """The output of Artifact."""
     written: Final[ArtifactOutputDbWriteWritten | None]
     owned: Final[bool | None]
     asset_upload: Final[ArtifactOutputAssetUploadDetails]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUploadDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUploadDetails = ...) -> ArtifactOutputAssetUpload: ...
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUploadDetails | ArtifactOutputAssetUploadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDict]) -> ArtifactOutputAssetUpload: ...
+
+class ArtifactOutputAssetUploadDict(TypedDict, total=False, closed=True):
+    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
+    owned: bool | None
+    asset_upload: ArtifactOutputAssetUploadDetails | ArtifactOutputAssetUploadDetailsDict
 
 class ArtifactOutputAssetUploadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     url: Final[str]
     size_bytes: Final[int]
@@ -399,31 +759,59 @@ class ArtifactOutputAssetUploadDetails(_b.Record):
     sha256: Final[str | None]
     file_name: Final[str]
     def __init__(self, *, id: str, url: str, size_bytes: int, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., url: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str | None = ..., file_name: str = ...) -> ArtifactOutputAssetUploadDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDetailsDict]) -> ArtifactOutputAssetUploadDetails: ...
+
+class ArtifactOutputAssetUploadDetailsDict(TypedDict, total=False, closed=True):
+    id: str
+    url: str
+    size_bytes: int
+    content_type: str
+    sha256: str | None
+    file_name: str
 
 class ArtifactOutputAssetUploads(_b.Record):
+    """The output of Artifact."""
     written: Final[ArtifactOutputDbWriteWritten | None]
     owned: Final[bool | None]
     asset_uploads: Final[ArtifactOutputAssetUploadsDetails]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploadsDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploadsDetails = ...) -> ArtifactOutputAssetUploads: ...
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploadsDetails | ArtifactOutputAssetUploadsDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDict]) -> ArtifactOutputAssetUploads: ...
+
+class ArtifactOutputAssetUploadsDict(TypedDict, total=False, closed=True):
+    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
+    owned: bool | None
+    asset_uploads: ArtifactOutputAssetUploadsDetails | ArtifactOutputAssetUploadsDetailsDict
 
 class ArtifactOutputAssetUploadsDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     results: Final[tuple[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemReason, ...]]
-    def __init__(self, *, url: str, results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemReason]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemReason] = ...) -> ArtifactOutputAssetUploadsDetails: ...
+    def __init__(self, *, url: str, results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict | ArtifactOutputAssetUploadsDetailsResultsItemReason | ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsDict]) -> ArtifactOutputAssetUploadsDetails: ...
+
+class ArtifactOutputAssetUploadsDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict | ArtifactOutputAssetUploadsDetailsResultsItemReason | ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]
 
 class ArtifactOutputAssetUploadsDetailsResultsItemReason(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     file_path: Final[str]
     status: Final[Literal["failed", "not_attempted"]]
     reason: Final[str]
     message: Final[str]
     may_be_stored: Final[Literal[True] | None]
     def __init__(self, *, file_path: str, status: Literal["failed", "not_attempted"], reason: str, message: str, may_be_stored: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., status: Literal["failed", "not_attempted"] = ..., reason: str = ..., message: str = ..., may_be_stored: Literal[True] | None = ...) -> ArtifactOutputAssetUploadsDetailsResultsItemReason: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemReason: ...
+
+class ArtifactOutputAssetUploadsDetailsResultsItemReasonDict(TypedDict, total=False, closed=True):
+    file_path: str
+    status: Literal["failed", "not_attempted"]
+    reason: str
+    message: str
+    may_be_stored: Literal[True] | None
 
 class ArtifactOutputAssetUploadsDetailsResultsItemUploaded(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     file_path: Final[str]
     status: Final[Literal["uploaded"]]
     id: Final[str]
@@ -433,9 +821,20 @@ class ArtifactOutputAssetUploadsDetailsResultsItemUploaded(_b.Record):
     sha256: Final[str | None]
     file_name: Final[str]
     def __init__(self, *, file_path: str, status: Literal["uploaded"] = ..., id: str, url: str, size_bytes: int, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., status: Literal["uploaded"] = ..., id: str = ..., url: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str | None = ..., file_name: str = ...) -> ArtifactOutputAssetUploadsDetailsResultsItemUploaded: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemUploaded: ...
+
+class ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict(TypedDict, total=False, closed=True):
+    file_path: str
+    status: Literal["uploaded"]
+    id: str
+    url: str
+    size_bytes: int
+    content_type: str
+    sha256: str | None
+    file_name: str
 
 class ArtifactOutputCreatedFromType(_b.Record):
+    """The output of Artifact."""
     created_from_type: Final[Literal[True]]
     already_created: Final[Literal[True] | None]
     url: Final[str]
@@ -468,19 +867,62 @@ class ArtifactOutputCreatedFromType(_b.Record):
     design_systems: Final[ArtifactOutputCreatedFromTypeDesignSystems | None]
     design_systems_note: Final[str | None]
     design_system: Final[ArtifactOutputCreatedFromTypeDesignSystem | None]
-    def __init__(self, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str, version: str, owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromTypeDetails, own_files: _b.Texts, type_files: _b.Texts, served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str = ..., version: str = ..., owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromTypeDetails = ..., own_files: _b.Texts = ..., type_files: _b.Texts = ..., served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ...) -> ArtifactOutputCreatedFromType: ...
+    def __init__(self, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str, version: str, owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromTypeDetails | ArtifactOutputCreatedFromTypeDetailsDict, own_files: _b.Texts, type_files: _b.Texts, served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem | ArtifactOutputCreatedFromTypeFilesWrittenItemDict] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | ArtifactOutputCreatedFromTypeProvisionedDict | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | ArtifactOutputCreatedFromTypeInitReferencesDict | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | ArtifactOutputCreatedFromTypeAfterQuickstartDict | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | ArtifactOutputCreatedFromTypeDesignSystemsDict | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | ArtifactOutputCreatedFromTypeDesignSystemDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDict]) -> ArtifactOutputCreatedFromType: ...
+
+class ArtifactOutputCreatedFromTypeDict(TypedDict, total=False, closed=True):
+    created_from_type: Literal[True]
+    already_created: Literal[True] | None
+    url: str
+    version: str
+    owned: bool | None
+    path: str | None
+    title: str | None
+    type: ArtifactOutputCreatedFromTypeDetails | ArtifactOutputCreatedFromTypeDetailsDict
+    own_files: _b.Texts
+    type_files: _b.Texts
+    served_at: str | None
+    served_root: str | None
+    files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem | ArtifactOutputCreatedFromTypeFilesWrittenItemDict] | None
+    files_removed: _b.Texts | None
+    auto_open: Literal["at_create", "after_first_write"] | None
+    warnings: _b.Texts | None
+    files_error: str | None
+    files_error_kind: Literal["type_owned_path"] | None
+    provisioned: ArtifactOutputCreatedFromTypeProvisioned | ArtifactOutputCreatedFromTypeProvisionedDict | None
+    liveSubscription: str | None
+    pinned: bool | None
+    instructions: str | None
+    instructions_chars: int | None
+    instructions_clipped: bool | None
+    instructions_unavailable: str | None
+    viewer_note: str | None
+    start_note: str | None
+    init_references: ArtifactOutputCreatedFromTypeInitReferences | ArtifactOutputCreatedFromTypeInitReferencesDict | None
+    after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | ArtifactOutputCreatedFromTypeAfterQuickstartDict | None
+    design_systems: ArtifactOutputCreatedFromTypeDesignSystems | ArtifactOutputCreatedFromTypeDesignSystemsDict | None
+    design_systems_note: str | None
+    design_system: ArtifactOutputCreatedFromTypeDesignSystem | ArtifactOutputCreatedFromTypeDesignSystemDict | None
 
 class ArtifactOutputCreatedFromTypeAfterQuickstart(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     design_system: Final[str | None]
     saved_system: Final[str | None]
     saved_system_dir: Final[str | None]
     saved_pages_dir: Final[str | None]
     not_listed: Final[bool | None]
     def __init__(self, *, design_system: str | None = ..., saved_system: str | None = ..., saved_system_dir: str | None = ..., saved_pages_dir: str | None = ..., not_listed: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, design_system: str | None = ..., saved_system: str | None = ..., saved_system_dir: str | None = ..., saved_pages_dir: str | None = ..., not_listed: bool | None = ...) -> ArtifactOutputCreatedFromTypeAfterQuickstart: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeAfterQuickstartDict]) -> ArtifactOutputCreatedFromTypeAfterQuickstart: ...
+
+class ArtifactOutputCreatedFromTypeAfterQuickstartDict(TypedDict, total=False, closed=True):
+    design_system: str | None
+    saved_system: str | None
+    saved_system_dir: str | None
+    saved_pages_dir: str | None
+    not_listed: bool | None
 
 class ArtifactOutputCreatedFromTypeDesignSystem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str | None]
     default: Final[str | None]
     title: Final[str | None]
@@ -488,10 +930,20 @@ class ArtifactOutputCreatedFromTypeDesignSystem(_b.Record):
     docs: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesDocsItem, ...] | None]
     token_files: Final[tuple[str, ...] | None]
     unavailable: Final[str | None]
-    def __init__(self, *, url: str | None = ..., default: str | None = ..., title: str | None = ..., store: bool | None = ..., docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem] | None = ..., token_files: _b.Texts | None = ..., unavailable: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str | None = ..., default: str | None = ..., title: str | None = ..., store: bool | None = ..., docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem] | None = ..., token_files: _b.Texts | None = ..., unavailable: str | None = ...) -> ArtifactOutputCreatedFromTypeDesignSystem: ...
+    def __init__(self, *, url: str | None = ..., default: str | None = ..., title: str | None = ..., store: bool | None = ..., docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict] | None = ..., token_files: _b.Texts | None = ..., unavailable: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemDict]) -> ArtifactOutputCreatedFromTypeDesignSystem: ...
+
+class ArtifactOutputCreatedFromTypeDesignSystemDict(TypedDict, total=False, closed=True):
+    url: str | None
+    default: str | None
+    title: str | None
+    store: bool | None
+    docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict] | None
+    token_files: _b.Texts | None
+    unavailable: str | None
 
 class ArtifactOutputCreatedFromTypeDesignSystems(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[str | None]
     type_url: Final[str | None]
     scope: Final[str]
@@ -501,10 +953,22 @@ class ArtifactOutputCreatedFromTypeDesignSystems(_b.Record):
     dropped: Final[float | None]
     unavailable: Final[bool | None]
     user_none: Final[bool | None]
-    def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: str | None = ..., type_url: str | None = ..., scope: str = ..., instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem] = ..., more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> ArtifactOutputCreatedFromTypeDesignSystems: ...
+    def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsDict]) -> ArtifactOutputCreatedFromTypeDesignSystems: ...
+
+class ArtifactOutputCreatedFromTypeDesignSystemsDict(TypedDict, total=False, closed=True):
+    type: str | None
+    type_url: str | None
+    scope: str
+    instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]
+    more: bool | None
+    overflow: bool | None
+    dropped: float | None
+    unavailable: bool | None
+    user_none: bool | None
 
 class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     title: Final[str]
     url: Final[str]
     description: Final[str | None]
@@ -515,66 +979,126 @@ class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem(_b.Record):
     default: Final[str | None]
     pinned: Final[Literal[True] | None]
     def __init__(self, *, title: str, url: str, description: str | None = ..., created_at: str | None = ..., rel: str | None = ..., audience: str | None = ..., outsiders_may_have_written: Literal[True] | None = ..., default: str | None = ..., pinned: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., url: str = ..., description: str | None = ..., created_at: str | None = ..., rel: str | None = ..., audience: str | None = ..., outsiders_may_have_written: Literal[True] | None = ..., default: str | None = ..., pinned: Literal[True] | None = ...) -> ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]) -> ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem: ...
+
+class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict(TypedDict, total=False, closed=True):
+    title: str
+    url: str
+    description: str | None
+    created_at: str | None
+    rel: str | None
+    audience: str | None
+    outsiders_may_have_written: Literal[True] | None
+    default: str | None
+    pinned: Literal[True] | None
 
 class ArtifactOutputCreatedFromTypeDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     release: Final[str]
     def __init__(self, *, url: str, release: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., release: str = ...) -> ArtifactOutputCreatedFromTypeDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDetailsDict]) -> ArtifactOutputCreatedFromTypeDetails: ...
+
+class ArtifactOutputCreatedFromTypeDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    release: str
 
 class ArtifactOutputCreatedFromTypeFilesWrittenItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     sha256: Final[str]
     def __init__(self, *, path: str, sha256: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., sha256: str = ...) -> ArtifactOutputCreatedFromTypeFilesWrittenItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeFilesWrittenItemDict]) -> ArtifactOutputCreatedFromTypeFilesWrittenItem: ...
+
+class ArtifactOutputCreatedFromTypeFilesWrittenItemDict(TypedDict, total=False, closed=True):
+    path: str
+    sha256: str
 
 class ArtifactOutputCreatedFromTypeInitReferences(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     docs: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesDocsItem, ...]]
     unavailable: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem, ...] | None]
-    def __init__(self, *, docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem], unavailable: Sequence[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem] = ..., unavailable: Sequence[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem] | None = ...) -> ArtifactOutputCreatedFromTypeInitReferences: ...
+    def __init__(self, *, docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict], unavailable: Sequence[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem | ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDict]) -> ArtifactOutputCreatedFromTypeInitReferences: ...
+
+class ArtifactOutputCreatedFromTypeInitReferencesDict(TypedDict, total=False, closed=True):
+    docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]
+    unavailable: Sequence[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem | ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict] | None
 
 class ArtifactOutputCreatedFromTypeInitReferencesDocsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     text: Final[str]
     chars: Final[int]
     clipped: Final[bool | None]
     def __init__(self, *, path: str, text: str, chars: int, clipped: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., text: str = ..., chars: int = ..., clipped: bool | None = ...) -> ArtifactOutputCreatedFromTypeInitReferencesDocsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesDocsItem: ...
+
+class ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict(TypedDict, total=False, closed=True):
+    path: str
+    text: str
+    chars: int
+    clipped: bool | None
 
 class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     why: Final[str]
     def __init__(self, *, path: str, why: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., why: str = ...) -> ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem: ...
+
+class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict(TypedDict, total=False, closed=True):
+    path: str
+    why: str
 
 class ArtifactOutputCreatedFromTypeProvisioned(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     store: Final[str]
     project_id: Final[str]
     file_id: Final[str | None]
     node_id: Final[str | None]
     def __init__(self, *, store: str, project_id: str, file_id: str | None = ..., node_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., project_id: str = ..., file_id: str | None = ..., node_id: str | None = ...) -> ArtifactOutputCreatedFromTypeProvisioned: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeProvisionedDict]) -> ArtifactOutputCreatedFromTypeProvisioned: ...
+
+class ArtifactOutputCreatedFromTypeProvisionedDict(TypedDict, total=False, closed=True):
+    store: str
+    project_id: str
+    file_id: str | None
+    node_id: str | None
 
 class ArtifactOutputDbProfiles(_b.Record):
+    """The output of Artifact."""
     db_profiles: Final[ArtifactOutputDbProfilesDetails]
-    def __init__(self, *, db_profiles: ArtifactOutputDbProfilesDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, db_profiles: ArtifactOutputDbProfilesDetails = ...) -> ArtifactOutputDbProfiles: ...
+    def __init__(self, *, db_profiles: ArtifactOutputDbProfilesDetails | ArtifactOutputDbProfilesDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDict]) -> ArtifactOutputDbProfiles: ...
+
+class ArtifactOutputDbProfilesDict(TypedDict, total=False, closed=True):
+    db_profiles: ArtifactOutputDbProfilesDetails | ArtifactOutputDbProfilesDetailsDict
 
 class ArtifactOutputDbProfilesDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     ids: Final[tuple[str, ...]]
-    profiles: Final[_sh.NoDeclaredFields | None]
+    profiles: Final[_sk.NoDeclaredFields | None]
     unavailable: Final[Literal[True] | None]
-    def __init__(self, *, ids: _b.Texts, profiles: _sh.NoDeclaredFields | None = ..., unavailable: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ids: _b.Texts = ..., profiles: _sh.NoDeclaredFields | None = ..., unavailable: Literal[True] | None = ...) -> ArtifactOutputDbProfilesDetails: ...
+    def __init__(self, *, ids: _b.Texts, profiles: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., unavailable: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDetailsDict]) -> ArtifactOutputDbProfilesDetails: ...
+
+class ArtifactOutputDbProfilesDetailsDict(TypedDict, total=False, closed=True):
+    ids: _b.Texts
+    profiles: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    unavailable: Literal[True] | None
 
 class ArtifactOutputDbRead(_b.Record):
+    """The output of Artifact."""
     db_read: Final[ArtifactOutputDbReadDetails]
-    def __init__(self, *, db_read: ArtifactOutputDbReadDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, db_read: ArtifactOutputDbReadDetails = ...) -> ArtifactOutputDbRead: ...
+    def __init__(self, *, db_read: ArtifactOutputDbReadDetails | ArtifactOutputDbReadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDict]) -> ArtifactOutputDbRead: ...
+
+class ArtifactOutputDbReadDict(TypedDict, total=False, closed=True):
+    db_read: ArtifactOutputDbReadDetails | ArtifactOutputDbReadDetailsDict
 
 class ArtifactOutputDbReadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     op: Final[str]
     collection: Final[str]
     doc_id: Final[str | None]
@@ -588,31 +1112,65 @@ class ArtifactOutputDbReadDetails(_b.Record):
     foreign: Final[Literal[True] | None]
     outside_writer: Final[Literal[True] | None]
     saved: Final[ArtifactOutputDbReadDetailsSaved | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbReadDetailsDocsItem] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbReadDetailsOrderedBy | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbReadDetailsSaved | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, op: str = ..., collection: str = ..., doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbReadDetailsDocsItem] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbReadDetailsOrderedBy | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbReadDetailsSaved | None = ...) -> ArtifactOutputDbReadDetails: ...
+    def __init__(self, *, op: str, collection: str, doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbReadDetailsDocsItem | ArtifactOutputDbReadDetailsDocsItemDict] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbReadDetailsOrderedBy | ArtifactOutputDbReadDetailsOrderedByDict | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbReadDetailsSaved | ArtifactOutputDbReadDetailsSavedDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDict]) -> ArtifactOutputDbReadDetails: ...
+
+class ArtifactOutputDbReadDetailsDict(TypedDict, total=False, closed=True):
+    op: str
+    collection: str
+    doc_id: str | None
+    found: bool | None
+    as_level: str | None
+    as_level_confirmed: bool | None
+    docs: Sequence[ArtifactOutputDbReadDetailsDocsItem | ArtifactOutputDbReadDetailsDocsItemDict] | None
+    next_cursor: str | None
+    me_id: str | None
+    ordered_by: ArtifactOutputDbReadDetailsOrderedBy | ArtifactOutputDbReadDetailsOrderedByDict | None
+    foreign: Literal[True] | None
+    outside_writer: Literal[True] | None
+    saved: ArtifactOutputDbReadDetailsSaved | ArtifactOutputDbReadDetailsSavedDict | None
 
 class ArtifactOutputDbReadDetailsDocsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
-    data: Final[_sh.NoDeclaredFields]
+    data: Final[_sk.NoDeclaredFields]
     version: Final[int | None]
     updatedAt: Final[str | None]
-    def __init__(self, *, id: str, data: _sh.NoDeclaredFields, version: int | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., data: _sh.NoDeclaredFields = ..., version: int | None = ..., updatedAt: str | None = ...) -> ArtifactOutputDbReadDetailsDocsItem: ...
+    def __init__(self, *, id: str, data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, version: int | None = ..., updatedAt: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDocsItemDict]) -> ArtifactOutputDbReadDetailsDocsItem: ...
+
+class ArtifactOutputDbReadDetailsDocsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
+    version: int | None
+    updatedAt: str | None
 
 class ArtifactOutputDbReadDetailsOrderedBy(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     field: Final[str]
     limit: Final[int]
     def __init__(self, *, field: str, limit: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, field: str = ..., limit: int = ...) -> ArtifactOutputDbReadDetailsOrderedBy: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsOrderedByDict]) -> ArtifactOutputDbReadDetailsOrderedBy: ...
+
+class ArtifactOutputDbReadDetailsOrderedByDict(TypedDict, total=False, closed=True):
+    field: str
+    limit: int
 
 class ArtifactOutputDbReadDetailsSaved(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     dir: Final[str]
     files: Final[tuple[ArtifactOutputDbReadDetailsSavedFilesItem, ...]]
     skipped: Final[tuple[ArtifactOutputDbReadDetailsSavedSkippedItem, ...]]
-    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem], skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, dir: str = ..., files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem] = ..., skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem] = ...) -> ArtifactOutputDbReadDetailsSaved: ...
+    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem | ArtifactOutputDbReadDetailsSavedFilesItemDict], skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem | ArtifactOutputDbReadDetailsSavedSkippedItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedDict]) -> ArtifactOutputDbReadDetailsSaved: ...
+
+class ArtifactOutputDbReadDetailsSavedDict(TypedDict, total=False, closed=True):
+    dir: str
+    files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem | ArtifactOutputDbReadDetailsSavedFilesItemDict]
+    skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem | ArtifactOutputDbReadDetailsSavedSkippedItemDict]
 
 class ArtifactOutputDbReadDetailsSavedFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     path: Final[str]
     bytes: Final[int]
@@ -620,24 +1178,46 @@ class ArtifactOutputDbReadDetailsSavedFilesItem(_b.Record):
     version: Final[int | None]
     updatedAt: Final[str | None]
     def __init__(self, *, id: str, path: str, bytes: int, compact: bool | None = ..., version: int | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., path: str = ..., bytes: int = ..., compact: bool | None = ..., version: int | None = ..., updatedAt: str | None = ...) -> ArtifactOutputDbReadDetailsSavedFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedFilesItemDict]) -> ArtifactOutputDbReadDetailsSavedFilesItem: ...
+
+class ArtifactOutputDbReadDetailsSavedFilesItemDict(TypedDict, total=False, closed=True):
+    id: str
+    path: str
+    bytes: int
+    compact: bool | None
+    version: int | None
+    updatedAt: str | None
 
 class ArtifactOutputDbReadDetailsSavedSkippedItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     reason: Final[str]
     def __init__(self, *, id: str, reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., reason: str = ...) -> ArtifactOutputDbReadDetailsSavedSkippedItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedSkippedItemDict]) -> ArtifactOutputDbReadDetailsSavedSkippedItem: ...
+
+class ArtifactOutputDbReadDetailsSavedSkippedItemDict(TypedDict, total=False, closed=True):
+    id: str
+    reason: str
 
 class ArtifactOutputDbWrite(_b.Record):
+    """The output of Artifact."""
     written: Final[ArtifactOutputDbWriteWritten | None]
     owned: Final[bool | None]
     as_level: Final[str | None]
     as_level_confirmed: Final[bool | None]
     db_write: Final[ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteBatch]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., db_write: ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteBatch) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, written: ArtifactOutputDbWriteWritten | None = ..., owned: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., db_write: ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteBatch = ...) -> ArtifactOutputDbWrite: ...
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., db_write: ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteCollectionDict | ArtifactOutputDbWriteBatch | ArtifactOutputDbWriteBatchDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteDict]) -> ArtifactOutputDbWrite: ...
+
+class ArtifactOutputDbWriteDict(TypedDict, total=False, closed=True):
+    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
+    owned: bool | None
+    as_level: str | None
+    as_level_confirmed: bool | None
+    db_write: ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteCollectionDict | ArtifactOutputDbWriteBatch | ArtifactOutputDbWriteBatchDict
 
 class ArtifactOutputDbWriteBatch(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     op: Final[Literal["batch"]]
     committed: Final[bool]
     results: Final[tuple[ArtifactOutputDbWriteBatchResultsItem, ...]]
@@ -645,10 +1225,20 @@ class ArtifactOutputDbWriteBatch(_b.Record):
     embedded: Final[ArtifactOutputDbWriteCollectionEmbedded | None]
     warnings: Final[tuple[str, ...] | None]
     fallback: Final[Literal["sequential"] | None]
-    def __init__(self, *, op: Literal["batch"] = ..., committed: bool, results: Sequence[ArtifactOutputDbWriteBatchResultsItem], usage: ArtifactOutputDbWriteCollectionUsage | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | None = ..., warnings: _b.Texts | None = ..., fallback: Literal["sequential"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, op: Literal["batch"] = ..., committed: bool = ..., results: Sequence[ArtifactOutputDbWriteBatchResultsItem] = ..., usage: ArtifactOutputDbWriteCollectionUsage | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | None = ..., warnings: _b.Texts | None = ..., fallback: Literal["sequential"] | None = ...) -> ArtifactOutputDbWriteBatch: ...
+    def __init__(self, *, op: Literal["batch"] = ..., committed: bool, results: Sequence[ArtifactOutputDbWriteBatchResultsItem | ArtifactOutputDbWriteBatchResultsItemDict], usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ..., fallback: Literal["sequential"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchDict]) -> ArtifactOutputDbWriteBatch: ...
+
+class ArtifactOutputDbWriteBatchDict(TypedDict, total=False, closed=True):
+    op: Literal["batch"]
+    committed: bool
+    results: Sequence[ArtifactOutputDbWriteBatchResultsItem | ArtifactOutputDbWriteBatchResultsItemDict]
+    usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None
+    embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None
+    warnings: _b.Texts | None
+    fallback: Literal["sequential"] | None
 
 class ArtifactOutputDbWriteBatchResultsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     op: Final[str]
     collection: Final[str]
     doc_id: Final[str]
@@ -656,9 +1246,18 @@ class ArtifactOutputDbWriteBatchResultsItem(_b.Record):
     replace_all: Final[Literal[True] | None]
     version: Final[int | None]
     def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, op: str = ..., collection: str = ..., doc_id: str = ..., field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ...) -> ArtifactOutputDbWriteBatchResultsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchResultsItemDict]) -> ArtifactOutputDbWriteBatchResultsItem: ...
+
+class ArtifactOutputDbWriteBatchResultsItemDict(TypedDict, total=False, closed=True):
+    op: str
+    collection: str
+    doc_id: str
+    field: str | None
+    replace_all: Literal[True] | None
+    version: int | None
 
 class ArtifactOutputDbWriteCollection(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     op: Final[str]
     collection: Final[str]
     doc_id: Final[str]
@@ -669,32 +1268,63 @@ class ArtifactOutputDbWriteCollection(_b.Record):
     usage: Final[ArtifactOutputDbWriteCollectionUsage | None]
     embedded: Final[ArtifactOutputDbWriteCollectionEmbedded | None]
     warnings: Final[tuple[str, ...] | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ..., committed: bool, usage: ArtifactOutputDbWriteCollectionUsage | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | None = ..., warnings: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, op: str = ..., collection: str = ..., doc_id: str = ..., field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ..., committed: bool = ..., usage: ArtifactOutputDbWriteCollectionUsage | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | None = ..., warnings: _b.Texts | None = ...) -> ArtifactOutputDbWriteCollection: ...
+    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ..., committed: bool, usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionDict]) -> ArtifactOutputDbWriteCollection: ...
+
+class ArtifactOutputDbWriteCollectionDict(TypedDict, total=False, closed=True):
+    op: str
+    collection: str
+    doc_id: str
+    field: str | None
+    replace_all: Literal[True] | None
+    version: int | None
+    committed: bool
+    usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None
+    embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None
+    warnings: _b.Texts | None
 
 class ArtifactOutputDbWriteCollectionEmbedded(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     strings: Final[float]
     kb: Final[float]
     def __init__(self, *, strings: float, kb: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, strings: float = ..., kb: float = ...) -> ArtifactOutputDbWriteCollectionEmbedded: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionEmbeddedDict]) -> ArtifactOutputDbWriteCollectionEmbedded: ...
+
+class ArtifactOutputDbWriteCollectionEmbeddedDict(TypedDict, total=False, closed=True):
+    strings: float
+    kb: float
 
 class ArtifactOutputDbWriteCollectionUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     documents: Final[int]
     max_documents: Final[int]
     def __init__(self, *, documents: int, max_documents: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, documents: int = ..., max_documents: int = ...) -> ArtifactOutputDbWriteCollectionUsage: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionUsageDict]) -> ArtifactOutputDbWriteCollectionUsage: ...
+
+class ArtifactOutputDbWriteCollectionUsageDict(TypedDict, total=False, closed=True):
+    documents: int
+    max_documents: int
 
 class ArtifactOutputDbWriteWritten(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     def __init__(self, *, url: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ...) -> ArtifactOutputDbWriteWritten: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteWrittenDict]) -> ArtifactOutputDbWriteWritten: ...
+
+class ArtifactOutputDbWriteWrittenDict(TypedDict, total=False, closed=True):
+    url: str
 
 class ArtifactOutputFileList(_b.Record):
+    """The output of Artifact."""
     file_list: Final[ArtifactOutputFileListDetails]
-    def __init__(self, *, file_list: ArtifactOutputFileListDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_list: ArtifactOutputFileListDetails = ...) -> ArtifactOutputFileList: ...
+    def __init__(self, *, file_list: ArtifactOutputFileListDetails | ArtifactOutputFileListDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDict]) -> ArtifactOutputFileList: ...
+
+class ArtifactOutputFileListDict(TypedDict, total=False, closed=True):
+    file_list: ArtifactOutputFileListDetails | ArtifactOutputFileListDetailsDict
 
 class ArtifactOutputFileListDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     ver: Final[str]
     files: Final[tuple[ArtifactOutputFileListDetailsFilesItem, ...]]
@@ -713,56 +1343,116 @@ class ArtifactOutputFileListDetails(_b.Record):
     type: Final[ArtifactOutputFileListDetailsType | None]
     foreign: Final[Literal[True] | None]
     stored: Final[ArtifactOutputFileListDetailsStored | None]
-    def __init__(self, *, url: str, ver: str, files: Sequence[ArtifactOutputFileListDetailsFilesItem], can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileListDetailsAudienceGroup | None = ..., shared_with: ArtifactOutputFileListDetailsSharedWith | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileListDetailsStored | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., ver: str = ..., files: Sequence[ArtifactOutputFileListDetailsFilesItem] = ..., can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileListDetailsAudienceGroup | None = ..., shared_with: ArtifactOutputFileListDetailsSharedWith | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileListDetailsStored | None = ...) -> ArtifactOutputFileListDetails: ...
+    def __init__(self, *, url: str, ver: str, files: Sequence[ArtifactOutputFileListDetailsFilesItem | ArtifactOutputFileListDetailsFilesItemDict], can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileListDetailsAudienceGroup | ArtifactOutputFileListDetailsAudienceGroupDict | None = ..., shared_with: ArtifactOutputFileListDetailsSharedWith | ArtifactOutputFileListDetailsSharedWithDict | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileListDetailsStored | ArtifactOutputFileListDetailsStoredDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsDict]) -> ArtifactOutputFileListDetails: ...
+
+class ArtifactOutputFileListDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    ver: str
+    files: Sequence[ArtifactOutputFileListDetailsFilesItem | ArtifactOutputFileListDetailsFilesItemDict]
+    can_publish: bool | None
+    owned: bool | None
+    audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None
+    audience_group: ArtifactOutputFileListDetailsAudienceGroup | ArtifactOutputFileListDetailsAudienceGroupDict | None
+    shared_with: ArtifactOutputFileListDetailsSharedWith | ArtifactOutputFileListDetailsSharedWithDict | None
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
+    public_read: Literal[True] | None
+    narrowed: Literal[True] | None
+    single_page: Literal[True] | None
+    assets_undeclared: Literal[True] | None
+    from_type: Literal[True] | None
+    type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None
+    foreign: Literal[True] | None
+    stored: ArtifactOutputFileListDetailsStored | ArtifactOutputFileListDetailsStoredDict | None
 
 class ArtifactOutputFileListDetailsAudienceGroup(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     name: Final[str]
     level: Final[Literal["edit", "view", "interact", "commenter"]]
     agents: Final[str | None]
     def __init__(self, *, name: str, level: Literal["edit", "view", "interact", "commenter"], agents: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., level: Literal["edit", "view", "interact", "commenter"] = ..., agents: str | None = ...) -> ArtifactOutputFileListDetailsAudienceGroup: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsAudienceGroupDict]) -> ArtifactOutputFileListDetailsAudienceGroup: ...
+
+class ArtifactOutputFileListDetailsAudienceGroupDict(TypedDict, total=False, closed=True):
+    name: str
+    level: Literal["edit", "view", "interact", "commenter"]
+    agents: str | None
 
 class ArtifactOutputFileListDetailsFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     content_type: Final[str]
     size_bytes: Final[int]
     sha256: Final[str]
     live: Final[Literal[True] | None]
     def __init__(self, *, path: str, content_type: str, size_bytes: int, sha256: str, live: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., content_type: str = ..., size_bytes: int = ..., sha256: str = ..., live: Literal[True] | None = ...) -> ArtifactOutputFileListDetailsFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsFilesItemDict]) -> ArtifactOutputFileListDetailsFilesItem: ...
+
+class ArtifactOutputFileListDetailsFilesItemDict(TypedDict, total=False, closed=True):
+    path: str
+    content_type: str
+    size_bytes: int
+    sha256: str
+    live: Literal[True] | None
 
 class ArtifactOutputFileListDetailsSharedWith(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     people: Final[tuple[ArtifactOutputFileListDetailsSharedWithPeopleItem, ...]]
     groups: Final[tuple[ArtifactOutputFileListDetailsSharedWithPeopleItem, ...]]
     unnamed: Final[float]
-    def __init__(self, *, people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem], groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem], unnamed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem] = ..., groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem] = ..., unnamed: float = ...) -> ArtifactOutputFileListDetailsSharedWith: ...
+    def __init__(self, *, people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict], groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict], unnamed: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithDict]) -> ArtifactOutputFileListDetailsSharedWith: ...
+
+class ArtifactOutputFileListDetailsSharedWithDict(TypedDict, total=False, closed=True):
+    people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict]
+    groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict]
+    unnamed: float
 
 class ArtifactOutputFileListDetailsSharedWithPeopleItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     name: Final[str]
     level: Final[Literal["editor", "commenter", "viewer", "contributor", "manager"] | None]
     def __init__(self, *, name: str, level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None = ...) -> ArtifactOutputFileListDetailsSharedWithPeopleItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithPeopleItemDict]) -> ArtifactOutputFileListDetailsSharedWithPeopleItem: ...
+
+class ArtifactOutputFileListDetailsSharedWithPeopleItemDict(TypedDict, total=False, closed=True):
+    name: str
+    level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None
 
 class ArtifactOutputFileListDetailsStored(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     contract: Final[str]
-    capabilities: Final[_sh.NoDeclaredFields | None]
-    def __init__(self, *, contract: str, capabilities: _sh.NoDeclaredFields | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, contract: str = ..., capabilities: _sh.NoDeclaredFields | None = ...) -> ArtifactOutputFileListDetailsStored: ...
+    capabilities: Final[_sk.NoDeclaredFields | None]
+    def __init__(self, *, contract: str, capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsStoredDict]) -> ArtifactOutputFileListDetailsStored: ...
+
+class ArtifactOutputFileListDetailsStoredDict(TypedDict, total=False, closed=True):
+    contract: str
+    capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
 
 class ArtifactOutputFileListDetailsType(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     title: Final[str | None]
     def __init__(self, *, url: str, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., title: str | None = ...) -> ArtifactOutputFileListDetailsType: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsTypeDict]) -> ArtifactOutputFileListDetailsType: ...
+
+class ArtifactOutputFileListDetailsTypeDict(TypedDict, total=False, closed=True):
+    url: str
+    title: str | None
 
 class ArtifactOutputFileRead(_b.Record):
+    """The output of Artifact."""
     file_read: Final[ArtifactOutputFileReadDetails]
-    def __init__(self, *, file_read: ArtifactOutputFileReadDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_read: ArtifactOutputFileReadDetails = ...) -> ArtifactOutputFileRead: ...
+    def __init__(self, *, file_read: ArtifactOutputFileReadDetails | ArtifactOutputFileReadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDict]) -> ArtifactOutputFileRead: ...
+
+class ArtifactOutputFileReadDict(TypedDict, total=False, closed=True):
+    file_read: ArtifactOutputFileReadDetails | ArtifactOutputFileReadDetailsDict
 
 class ArtifactOutputFileReadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str | None]
     title: Final[str | None]
     path: Final[str]
@@ -784,15 +1474,43 @@ class ArtifactOutputFileReadDetails(_b.Record):
     from_type: Final[Literal[True] | None]
     type: Final[ArtifactOutputFileListDetailsType | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, url: str | None = ..., title: str | None = ..., path: str, saved_to: str, ver: str, size_bytes: int, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str | None = ..., title: str | None = ..., path: str = ..., saved_to: str = ..., ver: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str = ..., content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputFileReadDetails: ...
+    def __init__(self, *, url: str | None = ..., title: str | None = ..., path: str, saved_to: str, ver: str, size_bytes: int, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDetailsDict]) -> ArtifactOutputFileReadDetails: ...
+
+class ArtifactOutputFileReadDetailsDict(TypedDict, total=False, closed=True):
+    url: str | None
+    title: str | None
+    path: str
+    saved_to: str
+    ver: str
+    size_bytes: int
+    content_type: str
+    sha256: str
+    content: str | None
+    content_scrubbed: Literal[True] | None
+    as_served: Literal[True] | None
+    source: Literal[True] | None
+    live: Literal[True] | None
+    live_verified: Literal[True] | None
+    seq: float | None
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
+    public_read: Literal[True] | None
+    from_type: Literal[True] | None
+    type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None
+    foreign: Literal[True] | None
 
 class ArtifactOutputFilesRead(_b.Record):
+    """The output of Artifact."""
     files_read: Final[ArtifactOutputFilesReadDetails]
-    def __init__(self, *, files_read: ArtifactOutputFilesReadDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, files_read: ArtifactOutputFilesReadDetails = ...) -> ArtifactOutputFilesRead: ...
+    def __init__(self, *, files_read: ArtifactOutputFilesReadDetails | ArtifactOutputFilesReadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDict]) -> ArtifactOutputFilesRead: ...
+
+class ArtifactOutputFilesReadDict(TypedDict, total=False, closed=True):
+    files_read: ArtifactOutputFilesReadDetails | ArtifactOutputFilesReadDetailsDict
 
 class ArtifactOutputFilesReadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     title: Final[str | None]
     ver: Final[str]
@@ -804,16 +1522,35 @@ class ArtifactOutputFilesReadDetails(_b.Record):
     from_type: Final[Literal[True] | None]
     type: Final[ArtifactOutputFileListDetailsType | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, url: str, title: str | None = ..., ver: str, saved_dir: str, files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemError], cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., title: str | None = ..., ver: str = ..., saved_dir: str = ..., files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemError] = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputFilesReadDetails: ...
+    def __init__(self, *, url: str, title: str | None = ..., ver: str, saved_dir: str, files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemSavedToDict | ArtifactOutputFilesReadDetailsFilesItemError | ArtifactOutputFilesReadDetailsFilesItemErrorDict], cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsDict]) -> ArtifactOutputFilesReadDetails: ...
+
+class ArtifactOutputFilesReadDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    title: str | None
+    ver: str
+    saved_dir: str
+    files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemSavedToDict | ArtifactOutputFilesReadDetailsFilesItemError | ArtifactOutputFilesReadDetailsFilesItemErrorDict]
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
+    public_read: Literal[True] | None
+    from_type: Literal[True] | None
+    type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None
+    foreign: Literal[True] | None
 
 class ArtifactOutputFilesReadDetailsFilesItemError(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     error: Final[str]
     def __init__(self, *, path: str, error: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., error: str = ...) -> ArtifactOutputFilesReadDetailsFilesItemError: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemErrorDict]) -> ArtifactOutputFilesReadDetailsFilesItemError: ...
+
+class ArtifactOutputFilesReadDetailsFilesItemErrorDict(TypedDict, total=False, closed=True):
+    path: str
+    error: str
 
 class ArtifactOutputFilesReadDetailsFilesItemSavedTo(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     saved_to: Final[str]
     size_bytes: Final[int]
@@ -825,38 +1562,76 @@ class ArtifactOutputFilesReadDetailsFilesItemSavedTo(_b.Record):
     source: Final[Literal[True] | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, path: str, saved_to: str, size_bytes: int, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., saved_to: str = ..., size_bytes: int = ..., content_type: str = ..., sha256: str = ..., content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputFilesReadDetailsFilesItemSavedTo: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemSavedToDict]) -> ArtifactOutputFilesReadDetailsFilesItemSavedTo: ...
+
+class ArtifactOutputFilesReadDetailsFilesItemSavedToDict(TypedDict, total=False, closed=True):
+    path: str
+    saved_to: str
+    size_bytes: int
+    content_type: str
+    sha256: str
+    content: str | None
+    content_scrubbed: Literal[True] | None
+    as_served: Literal[True] | None
+    source: Literal[True] | None
+    foreign: Literal[True] | None
 
 class ArtifactOutputOpened(_b.Record):
+    """The output of Artifact."""
     opened: Final[Literal[True]]
     url: Final[str]
     artifact_id: Final[str]
     title: Final[str | None]
     owned: Final[bool | None]
     def __init__(self, *, opened: Literal[True] = ..., url: str, artifact_id: str, title: str | None = ..., owned: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, opened: Literal[True] = ..., url: str = ..., artifact_id: str = ..., title: str | None = ..., owned: bool | None = ...) -> ArtifactOutputOpened: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputOpenedDict]) -> ArtifactOutputOpened: ...
+
+class ArtifactOutputOpenedDict(TypedDict, total=False, closed=True):
+    opened: Literal[True]
+    url: str
+    artifact_id: str
+    title: str | None
+    owned: bool | None
 
 class ArtifactOutputPageVersions(_b.Record):
+    """The output of Artifact."""
     page_versions: Final[ArtifactOutputPageVersionsDetails]
-    def __init__(self, *, page_versions: ArtifactOutputPageVersionsDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, page_versions: ArtifactOutputPageVersionsDetails = ...) -> ArtifactOutputPageVersions: ...
+    def __init__(self, *, page_versions: ArtifactOutputPageVersionsDetails | ArtifactOutputPageVersionsDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDict]) -> ArtifactOutputPageVersions: ...
+
+class ArtifactOutputPageVersionsDict(TypedDict, total=False, closed=True):
+    page_versions: ArtifactOutputPageVersionsDetails | ArtifactOutputPageVersionsDetailsDict
 
 class ArtifactOutputPageVersionsDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     rows: Final[tuple[ArtifactOutputPageVersionsDetailsRowsItem, ...]]
     degraded: Final[Literal[True] | None]
     cut: Final[Literal[True] | None]
-    def __init__(self, *, url: str, rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem], degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem] = ..., degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> ArtifactOutputPageVersionsDetails: ...
+    def __init__(self, *, url: str, rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem | ArtifactOutputPageVersionsDetailsRowsItemDict], degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsDict]) -> ArtifactOutputPageVersionsDetails: ...
+
+class ArtifactOutputPageVersionsDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem | ArtifactOutputPageVersionsDetailsRowsItemDict]
+    degraded: Literal[True] | None
+    cut: Literal[True] | None
 
 class ArtifactOutputPageVersionsDetailsRowsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     createdAt: Final[str | None]
     current: Final[Literal[True] | None]
     def __init__(self, *, id: str, createdAt: str | None = ..., current: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., createdAt: str | None = ..., current: Literal[True] | None = ...) -> ArtifactOutputPageVersionsDetailsRowsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsRowsItemDict]) -> ArtifactOutputPageVersionsDetailsRowsItem: ...
+
+class ArtifactOutputPageVersionsDetailsRowsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    createdAt: str | None
+    current: Literal[True] | None
 
 class ArtifactOutputPath(_b.Record):
+    """The output of Artifact."""
     url: Final[str]
     path: Final[str]
     artifact_id: Final[str | None]
@@ -895,67 +1670,157 @@ class ArtifactOutputPath(_b.Record):
     served_root: Final[str | None]
     new_files: Final[tuple[str, ...] | None]
     unchanged_files: Final[tuple[str, ...] | None]
-    def __init__(self, *, url: str, path: str, artifact_id: str | None = ..., title: str | None = ..., version: str | None = ..., capabilities: object = ..., stored: ArtifactOutputPathStored | None = ..., warnings: _b.Texts | None = ..., publishesRemaining: float | None = ..., publishesResetAt: float | None = ..., contract: str | None = ..., updated: bool | None = ..., owned: bool | None = ..., icon: str | None = ..., faviconSent: Literal[True] | None = ..., iconDropped: Literal[True] | None = ..., audience: str | None = ..., folder_audience: Literal["unknown", "others"] | None = ..., outsiders_invited: Literal[True] | None = ..., created_this_turn: Literal[True] | None = ..., seq: float | None = ..., unchanged: Literal[True] | None = ..., merged_over: ArtifactOutputPathMergedOver | None = ..., liveSubscription: str | None = ..., verifyGuide: str | None = ..., editsApplied: float | None = ..., editsNotWritten: Literal["write_failed", "not_writable", "changed_during_publish", "hard_linked"] | None = ..., seededThread: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem] | None = ..., files_removed: _b.Texts | None = ..., pinned: bool | None = ..., type: ArtifactOutputPathType | None = ..., own_files: _b.Texts | None = ..., type_files: _b.Texts | None = ..., served_at: str | None = ..., served_root: str | None = ..., new_files: _b.Texts | None = ..., unchanged_files: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., path: str = ..., artifact_id: str | None = ..., title: str | None = ..., version: str | None = ..., capabilities: object = ..., stored: ArtifactOutputPathStored | None = ..., warnings: _b.Texts | None = ..., publishesRemaining: float | None = ..., publishesResetAt: float | None = ..., contract: str | None = ..., updated: bool | None = ..., owned: bool | None = ..., icon: str | None = ..., faviconSent: Literal[True] | None = ..., iconDropped: Literal[True] | None = ..., audience: str | None = ..., folder_audience: Literal["unknown", "others"] | None = ..., outsiders_invited: Literal[True] | None = ..., created_this_turn: Literal[True] | None = ..., seq: float | None = ..., unchanged: Literal[True] | None = ..., merged_over: ArtifactOutputPathMergedOver | None = ..., liveSubscription: str | None = ..., verifyGuide: str | None = ..., editsApplied: float | None = ..., editsNotWritten: Literal["write_failed", "not_writable", "changed_during_publish", "hard_linked"] | None = ..., seededThread: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem] | None = ..., files_removed: _b.Texts | None = ..., pinned: bool | None = ..., type: ArtifactOutputPathType | None = ..., own_files: _b.Texts | None = ..., type_files: _b.Texts | None = ..., served_at: str | None = ..., served_root: str | None = ..., new_files: _b.Texts | None = ..., unchanged_files: _b.Texts | None = ...) -> ArtifactOutputPath: ...
+    def __init__(self, *, url: str, path: str, artifact_id: str | None = ..., title: str | None = ..., version: str | None = ..., capabilities: object = ..., stored: ArtifactOutputPathStored | ArtifactOutputPathStoredDict | None = ..., warnings: _b.Texts | None = ..., publishesRemaining: float | None = ..., publishesResetAt: float | None = ..., contract: str | None = ..., updated: bool | None = ..., owned: bool | None = ..., icon: str | None = ..., faviconSent: Literal[True] | None = ..., iconDropped: Literal[True] | None = ..., audience: str | None = ..., folder_audience: Literal["unknown", "others"] | None = ..., outsiders_invited: Literal[True] | None = ..., created_this_turn: Literal[True] | None = ..., seq: float | None = ..., unchanged: Literal[True] | None = ..., merged_over: ArtifactOutputPathMergedOver | ArtifactOutputPathMergedOverDict | None = ..., liveSubscription: str | None = ..., verifyGuide: str | None = ..., editsApplied: float | None = ..., editsNotWritten: Literal["write_failed", "not_writable", "changed_during_publish", "hard_linked"] | None = ..., seededThread: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem | ArtifactOutputCreatedFromTypeFilesWrittenItemDict] | None = ..., files_removed: _b.Texts | None = ..., pinned: bool | None = ..., type: ArtifactOutputPathType | ArtifactOutputPathTypeDict | None = ..., own_files: _b.Texts | None = ..., type_files: _b.Texts | None = ..., served_at: str | None = ..., served_root: str | None = ..., new_files: _b.Texts | None = ..., unchanged_files: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathDict]) -> ArtifactOutputPath: ...
+
+class ArtifactOutputPathDict(TypedDict, total=False, closed=True):
+    url: str
+    path: str
+    artifact_id: str | None
+    title: str | None
+    version: str | None
+    capabilities: object
+    stored: ArtifactOutputPathStored | ArtifactOutputPathStoredDict | None
+    warnings: _b.Texts | None
+    publishesRemaining: float | None
+    publishesResetAt: float | None
+    contract: str | None
+    updated: bool | None
+    owned: bool | None
+    icon: str | None
+    faviconSent: Literal[True] | None
+    iconDropped: Literal[True] | None
+    audience: str | None
+    folder_audience: Literal["unknown", "others"] | None
+    outsiders_invited: Literal[True] | None
+    created_this_turn: Literal[True] | None
+    seq: float | None
+    unchanged: Literal[True] | None
+    merged_over: ArtifactOutputPathMergedOver | ArtifactOutputPathMergedOverDict | None
+    liveSubscription: str | None
+    verifyGuide: str | None
+    editsApplied: float | None
+    editsNotWritten: Literal["write_failed", "not_writable", "changed_during_publish", "hard_linked"] | None
+    seededThread: str | None
+    files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem | ArtifactOutputCreatedFromTypeFilesWrittenItemDict] | None
+    files_removed: _b.Texts | None
+    pinned: bool | None
+    type: ArtifactOutputPathType | ArtifactOutputPathTypeDict | None
+    own_files: _b.Texts | None
+    type_files: _b.Texts | None
+    served_at: str | None
+    served_root: str | None
+    new_files: _b.Texts | None
+    unchanged_files: _b.Texts | None
 
 class ArtifactOutputPathMergedOver(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     base: Final[str]
     live: Final[str | None]
     changed: Final[tuple[ArtifactOutputPathMergedOverChangedItem, ...] | None]
     omitted: Final[float | None]
-    def __init__(self, *, base: str, live: str | None = ..., changed: Sequence[ArtifactOutputPathMergedOverChangedItem] | None = ..., omitted: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, base: str = ..., live: str | None = ..., changed: Sequence[ArtifactOutputPathMergedOverChangedItem] | None = ..., omitted: float | None = ...) -> ArtifactOutputPathMergedOver: ...
+    def __init__(self, *, base: str, live: str | None = ..., changed: Sequence[ArtifactOutputPathMergedOverChangedItem | ArtifactOutputPathMergedOverChangedItemDict] | None = ..., omitted: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverDict]) -> ArtifactOutputPathMergedOver: ...
+
+class ArtifactOutputPathMergedOverDict(TypedDict, total=False, closed=True):
+    base: str
+    live: str | None
+    changed: Sequence[ArtifactOutputPathMergedOverChangedItem | ArtifactOutputPathMergedOverChangedItemDict] | None
+    omitted: float | None
 
 class ArtifactOutputPathMergedOverChangedItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     sha256: Final[str | None]
     def __init__(self, *, path: str, sha256: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., sha256: str | None = ...) -> ArtifactOutputPathMergedOverChangedItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverChangedItemDict]) -> ArtifactOutputPathMergedOverChangedItem: ...
+
+class ArtifactOutputPathMergedOverChangedItemDict(TypedDict, total=False, closed=True):
+    path: str
+    sha256: str | None
 
 class ArtifactOutputPathStored(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     contract: Final[str]
     preferredContract: Final[str | None]
-    capabilities: Final[_sh.NoDeclaredFields | None]
+    capabilities: Final[_sk.NoDeclaredFields | None]
     carried: Final[bool | None]
     read: Final[str | None]
-    def __init__(self, *, contract: str, preferredContract: str | None = ..., capabilities: _sh.NoDeclaredFields | None = ..., carried: bool | None = ..., read: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, contract: str = ..., preferredContract: str | None = ..., capabilities: _sh.NoDeclaredFields | None = ..., carried: bool | None = ..., read: str | None = ...) -> ArtifactOutputPathStored: ...
+    def __init__(self, *, contract: str, preferredContract: str | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., carried: bool | None = ..., read: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathStoredDict]) -> ArtifactOutputPathStored: ...
+
+class ArtifactOutputPathStoredDict(TypedDict, total=False, closed=True):
+    contract: str
+    preferredContract: str | None
+    capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    carried: bool | None
+    read: str | None
 
 class ArtifactOutputPathType(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     release: Final[str]
     latest: Final[str | None]
     blocked: Final[ArtifactOutputPathTypeBlocked | None]
-    def __init__(self, *, url: str, release: str, latest: str | None = ..., blocked: ArtifactOutputPathTypeBlocked | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., release: str = ..., latest: str | None = ..., blocked: ArtifactOutputPathTypeBlocked | None = ...) -> ArtifactOutputPathType: ...
+    def __init__(self, *, url: str, release: str, latest: str | None = ..., blocked: ArtifactOutputPathTypeBlocked | ArtifactOutputPathTypeBlockedDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeDict]) -> ArtifactOutputPathType: ...
+
+class ArtifactOutputPathTypeDict(TypedDict, total=False, closed=True):
+    url: str
+    release: str
+    latest: str | None
+    blocked: ArtifactOutputPathTypeBlocked | ArtifactOutputPathTypeBlockedDict | None
 
 class ArtifactOutputPathTypeBlocked(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     to: Final[str | None]
     reason: Final[str]
     conflict_count: Final[int | None]
     paths: Final[tuple[str, ...] | None]
     def __init__(self, *, to: str | None = ..., reason: str, conflict_count: int | None = ..., paths: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, to: str | None = ..., reason: str = ..., conflict_count: int | None = ..., paths: _b.Texts | None = ...) -> ArtifactOutputPathTypeBlocked: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeBlockedDict]) -> ArtifactOutputPathTypeBlocked: ...
+
+class ArtifactOutputPathTypeBlockedDict(TypedDict, total=False, closed=True):
+    to: str | None
+    reason: str
+    conflict_count: int | None
+    paths: _b.Texts | None
 
 class ArtifactOutputPin(_b.Record):
+    """The output of Artifact."""
     pin: Final[ArtifactOutputPinDetails]
-    def __init__(self, *, pin: ArtifactOutputPinDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pin: ArtifactOutputPinDetails = ...) -> ArtifactOutputPin: ...
+    def __init__(self, *, pin: ArtifactOutputPinDetails | ArtifactOutputPinDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDict]) -> ArtifactOutputPin: ...
+
+class ArtifactOutputPinDict(TypedDict, total=False, closed=True):
+    pin: ArtifactOutputPinDetails | ArtifactOutputPinDetailsDict
 
 class ArtifactOutputPinDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     action: Final[Literal["pin", "unpin"]]
     url: Final[str]
     pinned: Final[bool]
     title: Final[str | None]
     def __init__(self, *, action: Literal["pin", "unpin"], url: str, pinned: bool, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["pin", "unpin"] = ..., url: str = ..., pinned: bool = ..., title: str | None = ...) -> ArtifactOutputPinDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDetailsDict]) -> ArtifactOutputPinDetails: ...
+
+class ArtifactOutputPinDetailsDict(TypedDict, total=False, closed=True):
+    action: Literal["pin", "unpin"]
+    url: str
+    pinned: bool
+    title: str | None
 
 class ArtifactOutputPreview(_b.Record):
+    """The output of Artifact."""
     preview: Final[ArtifactOutputPreviewDetails]
-    def __init__(self, *, preview: ArtifactOutputPreviewDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, preview: ArtifactOutputPreviewDetails = ...) -> ArtifactOutputPreview: ...
+    def __init__(self, *, preview: ArtifactOutputPreviewDetails | ArtifactOutputPreviewDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDict]) -> ArtifactOutputPreview: ...
+
+class ArtifactOutputPreviewDict(TypedDict, total=False, closed=True):
+    preview: ArtifactOutputPreviewDetails | ArtifactOutputPreviewDetailsDict
 
 class ArtifactOutputPreviewDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     file: Final[str]
     bytes: Final[int]
     widths: Final[tuple[float, ...]]
@@ -964,16 +1829,32 @@ class ArtifactOutputPreviewDetails(_b.Record):
     issues: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...]]
     issuesDropped: Final[float | None]
     renderError: Final[str | None]
-    def __init__(self, *, file: str, bytes: int, widths: Sequence[float], themes: _b.Texts, shots: Sequence[ArtifactOutputPreviewDetailsShotsItem], issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem], issuesDropped: float | None = ..., renderError: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file: str = ..., bytes: int = ..., widths: Sequence[float] = ..., themes: _b.Texts = ..., shots: Sequence[ArtifactOutputPreviewDetailsShotsItem] = ..., issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem] = ..., issuesDropped: float | None = ..., renderError: str | None = ...) -> ArtifactOutputPreviewDetails: ...
+    def __init__(self, *, file: str, bytes: int, widths: Sequence[float], themes: _b.Texts, shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict], issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict], issuesDropped: float | None = ..., renderError: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsDict]) -> ArtifactOutputPreviewDetails: ...
+
+class ArtifactOutputPreviewDetailsDict(TypedDict, total=False, closed=True):
+    file: str
+    bytes: int
+    widths: Sequence[float]
+    themes: _b.Texts
+    shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict]
+    issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict]
+    issuesDropped: float | None
+    renderError: str | None
 
 class ArtifactOutputPreviewDetailsIssuesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     kind: Final[str]
     text: Final[str]
     def __init__(self, *, kind: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: str = ..., text: str = ...) -> ArtifactOutputPreviewDetailsIssuesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsIssuesItemDict]) -> ArtifactOutputPreviewDetailsIssuesItem: ...
+
+class ArtifactOutputPreviewDetailsIssuesItemDict(TypedDict, total=False, closed=True):
+    kind: str
+    text: str
 
 class ArtifactOutputPreviewDetailsShotsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     width: Final[float]
     theme: Final[str]
     height: Final[float | None]
@@ -982,14 +1863,28 @@ class ArtifactOutputPreviewDetailsShotsItem(_b.Record):
     base64: Final[str | None]
     error: Final[str | None]
     def __init__(self, *, width: float, theme: str, height: float | None = ..., pageHeight: float | None = ..., path: str | None = ..., base64: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, width: float = ..., theme: str = ..., height: float | None = ..., pageHeight: float | None = ..., path: str | None = ..., base64: str | None = ..., error: str | None = ...) -> ArtifactOutputPreviewDetailsShotsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsShotsItemDict]) -> ArtifactOutputPreviewDetailsShotsItem: ...
+
+class ArtifactOutputPreviewDetailsShotsItemDict(TypedDict, total=False, closed=True):
+    width: float
+    theme: str
+    height: float | None
+    pageHeight: float | None
+    path: str | None
+    base64: str | None
+    error: str | None
 
 class ArtifactOutputQuickstart(_b.Record):
+    """The output of Artifact."""
     quickstart: Final[ArtifactOutputQuickstartDetails]
-    def __init__(self, *, quickstart: ArtifactOutputQuickstartDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, quickstart: ArtifactOutputQuickstartDetails = ...) -> ArtifactOutputQuickstart: ...
+    def __init__(self, *, quickstart: ArtifactOutputQuickstartDetails | ArtifactOutputQuickstartDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDict]) -> ArtifactOutputQuickstart: ...
+
+class ArtifactOutputQuickstartDict(TypedDict, total=False, closed=True):
+    quickstart: ArtifactOutputQuickstartDetails | ArtifactOutputQuickstartDetailsDict
 
 class ArtifactOutputQuickstartDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     intent: Final[str]
     match: Final[ArtifactOutputQuickstartDetailsMatch | None]
     match_of: Final[float | None]
@@ -1012,77 +1907,160 @@ class ArtifactOutputQuickstartDetails(_b.Record):
     design_system: Final[ArtifactOutputCreatedFromTypeDesignSystem | None]
     design_guidance: Final[bool | None]
     start_kit: Final[ArtifactOutputQuickstartDetailsStartKit | None]
-    def __init__(self, *, intent: str, match: ArtifactOutputQuickstartDetailsMatch | None = ..., match_of: float | None = ..., ask_first: bool | None = ..., types: Sequence[ArtifactOutputArtifactTypesItem] | None = ..., types_more: bool | None = ..., dashboard_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., motion_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., whiteboard_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., types_unavailable: bool | None = ..., types_ruled: bool | None = ..., types_ambiguous: bool | None = ..., types_partial: bool | None = ..., types_note: str | None = ..., types_hooked: bool | None = ..., docs_connector: bool | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_systems_off: bool | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ..., design_guidance: bool | None = ..., start_kit: ArtifactOutputQuickstartDetailsStartKit | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, intent: str = ..., match: ArtifactOutputQuickstartDetailsMatch | None = ..., match_of: float | None = ..., ask_first: bool | None = ..., types: Sequence[ArtifactOutputArtifactTypesItem] | None = ..., types_more: bool | None = ..., dashboard_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., motion_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., whiteboard_type: ArtifactOutputQuickstartDetailsDashboardType | None = ..., types_unavailable: bool | None = ..., types_ruled: bool | None = ..., types_ambiguous: bool | None = ..., types_partial: bool | None = ..., types_note: str | None = ..., types_hooked: bool | None = ..., docs_connector: bool | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | None = ..., design_systems_note: str | None = ..., design_systems_off: bool | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | None = ..., design_guidance: bool | None = ..., start_kit: ArtifactOutputQuickstartDetailsStartKit | None = ...) -> ArtifactOutputQuickstartDetails: ...
+    def __init__(self, *, intent: str, match: ArtifactOutputQuickstartDetailsMatch | ArtifactOutputQuickstartDetailsMatchDict | None = ..., match_of: float | None = ..., ask_first: bool | None = ..., types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict] | None = ..., types_more: bool | None = ..., dashboard_type: ArtifactOutputQuickstartDetailsDashboardType | ArtifactOutputQuickstartDetailsDashboardTypeDict | None = ..., motion_type: ArtifactOutputQuickstartDetailsDashboardType | ArtifactOutputQuickstartDetailsDashboardTypeDict | None = ..., whiteboard_type: ArtifactOutputQuickstartDetailsDashboardType | ArtifactOutputQuickstartDetailsDashboardTypeDict | None = ..., types_unavailable: bool | None = ..., types_ruled: bool | None = ..., types_ambiguous: bool | None = ..., types_partial: bool | None = ..., types_note: str | None = ..., types_hooked: bool | None = ..., docs_connector: bool | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | ArtifactOutputCreatedFromTypeDesignSystemsDict | None = ..., design_systems_note: str | None = ..., design_systems_off: bool | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | ArtifactOutputCreatedFromTypeDesignSystemDict | None = ..., design_guidance: bool | None = ..., start_kit: ArtifactOutputQuickstartDetailsStartKit | ArtifactOutputQuickstartDetailsStartKitDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsDict]) -> ArtifactOutputQuickstartDetails: ...
+
+class ArtifactOutputQuickstartDetailsDict(TypedDict, total=False, closed=True):
+    intent: str
+    match: ArtifactOutputQuickstartDetailsMatch | ArtifactOutputQuickstartDetailsMatchDict | None
+    match_of: float | None
+    ask_first: bool | None
+    types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict] | None
+    types_more: bool | None
+    dashboard_type: ArtifactOutputQuickstartDetailsDashboardType | ArtifactOutputQuickstartDetailsDashboardTypeDict | None
+    motion_type: ArtifactOutputQuickstartDetailsDashboardType | ArtifactOutputQuickstartDetailsDashboardTypeDict | None
+    whiteboard_type: ArtifactOutputQuickstartDetailsDashboardType | ArtifactOutputQuickstartDetailsDashboardTypeDict | None
+    types_unavailable: bool | None
+    types_ruled: bool | None
+    types_ambiguous: bool | None
+    types_partial: bool | None
+    types_note: str | None
+    types_hooked: bool | None
+    docs_connector: bool | None
+    design_systems: ArtifactOutputCreatedFromTypeDesignSystems | ArtifactOutputCreatedFromTypeDesignSystemsDict | None
+    design_systems_note: str | None
+    design_systems_off: bool | None
+    design_system: ArtifactOutputCreatedFromTypeDesignSystem | ArtifactOutputCreatedFromTypeDesignSystemDict | None
+    design_guidance: bool | None
+    start_kit: ArtifactOutputQuickstartDetailsStartKit | ArtifactOutputQuickstartDetailsStartKitDict | None
 
 class ArtifactOutputQuickstartDetailsDashboardType(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     title: Final[str]
     type_url: Final[str]
     description: Final[str | None]
     tier: Final[str | None]
     third_party: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> ArtifactOutputQuickstartDetailsDashboardType: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsDashboardTypeDict]) -> ArtifactOutputQuickstartDetailsDashboardType: ...
+
+class ArtifactOutputQuickstartDetailsDashboardTypeDict(TypedDict, total=False, closed=True):
+    title: str
+    type_url: str
+    description: str | None
+    tier: str | None
+    third_party: bool | None
 
 class ArtifactOutputQuickstartDetailsMatch(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     title: Final[str]
     type_url: Final[str]
     description: Final[str | None]
     tier: Final[str | None]
     third_party: Final[bool | None]
     def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., type_url: str = ..., description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> ArtifactOutputQuickstartDetailsMatch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsMatchDict]) -> ArtifactOutputQuickstartDetailsMatch: ...
+
+class ArtifactOutputQuickstartDetailsMatchDict(TypedDict, total=False, closed=True):
+    title: str
+    type_url: str
+    description: str | None
+    tier: str | None
+    third_party: bool | None
 
 class ArtifactOutputQuickstartDetailsStartKit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[ArtifactOutputQuickstartDetailsStartKitType | None]
     system_url: Final[str | None]
     system: Final[ArtifactOutputQuickstartDetailsStartKitSystem | None]
     skill_in_result: Final[bool]
     capabilities_skill: Final[bool]
-    def __init__(self, *, type: ArtifactOutputQuickstartDetailsStartKitType | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstartDetailsStartKitSystem | None = ..., skill_in_result: bool, capabilities_skill: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: ArtifactOutputQuickstartDetailsStartKitType | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstartDetailsStartKitSystem | None = ..., skill_in_result: bool = ..., capabilities_skill: bool = ...) -> ArtifactOutputQuickstartDetailsStartKit: ...
+    def __init__(self, *, type: ArtifactOutputQuickstartDetailsStartKitType | ArtifactOutputQuickstartDetailsStartKitTypeDict | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstartDetailsStartKitSystem | ArtifactOutputQuickstartDetailsStartKitSystemDict | None = ..., skill_in_result: bool, capabilities_skill: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitDict]) -> ArtifactOutputQuickstartDetailsStartKit: ...
+
+class ArtifactOutputQuickstartDetailsStartKitDict(TypedDict, total=False, closed=True):
+    type: ArtifactOutputQuickstartDetailsStartKitType | ArtifactOutputQuickstartDetailsStartKitTypeDict | None
+    system_url: str | None
+    system: ArtifactOutputQuickstartDetailsStartKitSystem | ArtifactOutputQuickstartDetailsStartKitSystemDict | None
+    skill_in_result: bool
+    capabilities_skill: bool
 
 class ArtifactOutputQuickstartDetailsStartKitSystem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     dir: Final[str]
     files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
     skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
-    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, dir: str = ..., files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem] = ..., skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem] = ...) -> ArtifactOutputQuickstartDetailsStartKitSystem: ...
+    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitSystemDict]) -> ArtifactOutputQuickstartDetailsStartKitSystem: ...
+
+class ArtifactOutputQuickstartDetailsStartKitSystemDict(TypedDict, total=False, closed=True):
+    dir: str
+    files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]
+    skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]
 
 class ArtifactOutputQuickstartDetailsStartKitType(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     dir: Final[str]
     files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
     skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
-    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, dir: str = ..., files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem] = ..., skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem] = ...) -> ArtifactOutputQuickstartDetailsStartKitType: ...
+    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeDict]) -> ArtifactOutputQuickstartDetailsStartKitType: ...
+
+class ArtifactOutputQuickstartDetailsStartKitTypeDict(TypedDict, total=False, closed=True):
+    dir: str
+    files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]
+    skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]
 
 class ArtifactOutputQuickstartDetailsStartKitTypeFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     bytes: Final[int]
     def __init__(self, *, path: str, bytes: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., bytes: int = ...) -> ArtifactOutputQuickstartDetailsStartKitTypeFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeFilesItem: ...
+
+class ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict(TypedDict, total=False, closed=True):
+    path: str
+    bytes: int
 
 class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     reason: Final[str]
     def __init__(self, *, path: str, reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., reason: str = ...) -> ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem: ...
+
+class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict(TypedDict, total=False, closed=True):
+    path: str
+    reason: str
 
 class ArtifactOutputRead(_b.Record):
+    """The output of Artifact."""
     read: Final[ArtifactOutputReadDetails]
     owned: Final[bool | None]
     artifactRead: Final[ArtifactOutputReadArtifactRead | None]
-    def __init__(self, *, read: ArtifactOutputReadDetails, owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, read: ArtifactOutputReadDetails = ..., owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> ArtifactOutputRead: ...
+    def __init__(self, *, read: ArtifactOutputReadDetails | ArtifactOutputReadDetailsDict, owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDict]) -> ArtifactOutputRead: ...
+
+class ArtifactOutputReadDict(TypedDict, total=False, closed=True):
+    read: ArtifactOutputReadDetails | ArtifactOutputReadDetailsDict
+    owned: bool | None
+    artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None
 
 class ArtifactOutputReadArtifactRead(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     slug: Final[str]
     ver: Final[str | None]
     seeded: Final[Literal[False] | None]
     def __init__(self, *, slug: str, ver: str | None = ..., seeded: Literal[False] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, slug: str = ..., ver: str | None = ..., seeded: Literal[False] | None = ...) -> ArtifactOutputReadArtifactRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadArtifactReadDict]) -> ArtifactOutputReadArtifactRead: ...
+
+class ArtifactOutputReadArtifactReadDict(TypedDict, total=False, closed=True):
+    slug: str
+    ver: str | None
+    seeded: Literal[False] | None
 
 class ArtifactOutputReadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     bytes: Final[int]
     code: Final[int]
@@ -1091,9 +2069,19 @@ class ArtifactOutputReadDetails(_b.Record):
     durationMs: Final[float]
     title: Final[str | None]
     def __init__(self, *, url: str, bytes: int, code: int, codeText: str, result: str, durationMs: float, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., bytes: int = ..., code: int = ..., codeText: str = ..., result: str = ..., durationMs: float = ..., title: str | None = ...) -> ArtifactOutputReadDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDetailsDict]) -> ArtifactOutputReadDetails: ...
+
+class ArtifactOutputReadDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    bytes: int
+    code: int
+    codeText: str
+    result: str
+    durationMs: float
+    title: str | None
 
 class ArtifactOutputReplied(_b.Record):
+    """The output of Artifact."""
     replied: Final[bool]
     thread_id: Final[str]
     comment_id: Final[str | None]
@@ -1105,14 +2093,31 @@ class ArtifactOutputReplied(_b.Record):
     page_owns_threads: Final[bool | None]
     standing_reply_id: Final[str | None]
     def __init__(self, *, replied: bool, thread_id: str, comment_id: str | None = ..., replayed: bool | None = ..., not_activated: bool | None = ..., summon_answered: bool | None = ..., summon_foreign: bool | None = ..., already_answered: bool | None = ..., page_owns_threads: bool | None = ..., standing_reply_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, replied: bool = ..., thread_id: str = ..., comment_id: str | None = ..., replayed: bool | None = ..., not_activated: bool | None = ..., summon_answered: bool | None = ..., summon_foreign: bool | None = ..., already_answered: bool | None = ..., page_owns_threads: bool | None = ..., standing_reply_id: str | None = ...) -> ArtifactOutputReplied: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRepliedDict]) -> ArtifactOutputReplied: ...
+
+class ArtifactOutputRepliedDict(TypedDict, total=False, closed=True):
+    replied: bool
+    thread_id: str
+    comment_id: str | None
+    replayed: bool | None
+    not_activated: bool | None
+    summon_answered: bool | None
+    summon_foreign: bool | None
+    already_answered: bool | None
+    page_owns_threads: bool | None
+    standing_reply_id: str | None
 
 class ArtifactOutputResumeReplies(_b.Record):
+    """The output of Artifact."""
     resume_replies: Final[ArtifactOutputResumeRepliesDetails]
-    def __init__(self, *, resume_replies: ArtifactOutputResumeRepliesDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, resume_replies: ArtifactOutputResumeRepliesDetails = ...) -> ArtifactOutputResumeReplies: ...
+    def __init__(self, *, resume_replies: ArtifactOutputResumeRepliesDetails | ArtifactOutputResumeRepliesDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDict]) -> ArtifactOutputResumeReplies: ...
+
+class ArtifactOutputResumeRepliesDict(TypedDict, total=False, closed=True):
+    resume_replies: ArtifactOutputResumeRepliesDetails | ArtifactOutputResumeRepliesDetailsDict
 
 class ArtifactOutputResumeRepliesDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     resumed: Final[bool]
     outcome: Final[str]
@@ -1122,28 +2127,55 @@ class ArtifactOutputResumeRepliesDetails(_b.Record):
     in_place: Final[bool | None]
     connecting: Final[bool | None]
     def __init__(self, *, url: str, resumed: bool, outcome: str, reason: str | None = ..., task_id: str | None = ..., stop_kind: str | None = ..., in_place: bool | None = ..., connecting: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., resumed: bool = ..., outcome: str = ..., reason: str | None = ..., task_id: str | None = ..., stop_kind: str | None = ..., in_place: bool | None = ..., connecting: bool | None = ...) -> ArtifactOutputResumeRepliesDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDetailsDict]) -> ArtifactOutputResumeRepliesDetails: ...
+
+class ArtifactOutputResumeRepliesDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    resumed: bool
+    outcome: str
+    reason: str | None
+    task_id: str | None
+    stop_kind: str | None
+    in_place: bool | None
+    connecting: bool | None
 
 class ArtifactOutputRoomSend(_b.Record):
+    """The output of Artifact."""
     room_send: Final[ArtifactOutputRoomSendDetails]
-    def __init__(self, *, room_send: ArtifactOutputRoomSendDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, room_send: ArtifactOutputRoomSendDetails = ...) -> ArtifactOutputRoomSend: ...
+    def __init__(self, *, room_send: ArtifactOutputRoomSendDetails | ArtifactOutputRoomSendDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDict]) -> ArtifactOutputRoomSend: ...
+
+class ArtifactOutputRoomSendDict(TypedDict, total=False, closed=True):
+    room_send: ArtifactOutputRoomSendDetails | ArtifactOutputRoomSendDetailsDict
 
 class ArtifactOutputRoomSendDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     topic: Final[str]
     delivered: Final[bool]
     peers: Final[float | None]
     reason: Final[str | None]
     def __init__(self, *, url: str, topic: str, delivered: bool, peers: float | None = ..., reason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., topic: str = ..., delivered: bool = ..., peers: float | None = ..., reason: str | None = ...) -> ArtifactOutputRoomSendDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDetailsDict]) -> ArtifactOutputRoomSendDetails: ...
+
+class ArtifactOutputRoomSendDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    topic: str
+    delivered: bool
+    peers: float | None
+    reason: str | None
 
 class ArtifactOutputShared(_b.Record):
+    """The output of Artifact."""
     shared: Final[ArtifactOutputSharedDetails]
-    def __init__(self, *, shared: ArtifactOutputSharedDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, shared: ArtifactOutputSharedDetails = ...) -> ArtifactOutputShared: ...
+    def __init__(self, *, shared: ArtifactOutputSharedDetails | ArtifactOutputSharedDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDict]) -> ArtifactOutputShared: ...
+
+class ArtifactOutputSharedDict(TypedDict, total=False, closed=True):
+    shared: ArtifactOutputSharedDetails | ArtifactOutputSharedDetailsDict
 
 class ArtifactOutputSharedDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     mode: Final[str]
     access: Final[str]
@@ -1154,9 +2186,21 @@ class ArtifactOutputSharedDetails(_b.Record):
     org_name: Final[str | None]
     title: Final[str | None]
     def __init__(self, *, url: str, mode: str, access: str, read_mode: str, added: int, editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., mode: str = ..., access: str = ..., read_mode: str = ..., added: int = ..., editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> ArtifactOutputSharedDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDetailsDict]) -> ArtifactOutputSharedDetails: ...
+
+class ArtifactOutputSharedDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    mode: str
+    access: str
+    read_mode: str
+    added: int
+    editors: float | None
+    unchanged: bool | None
+    org_name: str | None
+    title: str | None
 
 class ArtifactOutputThreadResolved(_b.Record):
+    """The output of Artifact."""
     thread_resolved: Final[bool]
     thread_id: Final[str]
     not_activated: Final[bool | None]
@@ -1165,9 +2209,19 @@ class ArtifactOutputThreadResolved(_b.Record):
     relayed_credential: Final[bool | None]
     page_owns_threads: Final[bool | None]
     def __init__(self, *, thread_resolved: bool, thread_id: str, not_activated: bool | None = ..., not_authorized: bool | None = ..., summon_foreign: bool | None = ..., relayed_credential: bool | None = ..., page_owns_threads: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, thread_resolved: bool = ..., thread_id: str = ..., not_activated: bool | None = ..., not_authorized: bool | None = ..., summon_foreign: bool | None = ..., relayed_credential: bool | None = ..., page_owns_threads: bool | None = ...) -> ArtifactOutputThreadResolved: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadResolvedDict]) -> ArtifactOutputThreadResolved: ...
+
+class ArtifactOutputThreadResolvedDict(TypedDict, total=False, closed=True):
+    thread_resolved: bool
+    thread_id: str
+    not_activated: bool | None
+    not_authorized: bool | None
+    summon_foreign: bool | None
+    relayed_credential: bool | None
+    page_owns_threads: bool | None
 
 class ArtifactOutputThreads(_b.Record):
+    """The output of Artifact."""
     threads_dropped: Final[bool | None]
     thread_filter: Final[str | None]
     scoped_dispatch: Final[bool | None]
@@ -1176,12 +2230,25 @@ class ArtifactOutputThreads(_b.Record):
     outside_org: Final[bool | None]
     outsiders_invited: Final[Literal[True] | None]
     page_owns_threads: Final[bool | None]
-    names: Final[_sh.NoDeclaredFields | None]
+    names: Final[_sk.NoDeclaredFields | None]
     threads: Final[tuple[ArtifactOutputThreadsItem, ...]]
-    def __init__(self, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sh.NoDeclaredFields | None = ..., threads: Sequence[ArtifactOutputThreadsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sh.NoDeclaredFields | None = ..., threads: Sequence[ArtifactOutputThreadsItem] = ...) -> ArtifactOutputThreads: ...
+    def __init__(self, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., threads: Sequence[ArtifactOutputThreadsItem | ArtifactOutputThreadsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsDict]) -> ArtifactOutputThreads: ...
+
+class ArtifactOutputThreadsDict(TypedDict, total=False, closed=True):
+    threads_dropped: bool | None
+    thread_filter: str | None
+    scoped_dispatch: bool | None
+    foreign: Literal[True] | None
+    cursor: str | None
+    outside_org: bool | None
+    outsiders_invited: Literal[True] | None
+    page_owns_threads: bool | None
+    names: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    threads: Sequence[ArtifactOutputThreadsItem | ArtifactOutputThreadsItemDict]
 
 class ArtifactOutputThreadsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     created_at: Final[str | None]
     resolved: Final[bool]
@@ -1204,10 +2271,35 @@ class ArtifactOutputThreadsItem(_b.Record):
     region_inside: Final[tuple[str, ...] | None]
     comments_degraded: Final[bool | None]
     comments: Final[tuple[ArtifactOutputThreadsItemCommentsItem, ...]]
-    def __init__(self, *, id: str, created_at: str | None = ..., resolved: bool, resolved_degraded: bool | None = ..., resolved_by_claude: bool | None = ..., claude_activated: bool, claude_may_reply: Literal[True] | None = ..., activated_degraded: bool | None = ..., carried: bool | None = ..., anchor_path: str | None = ..., span_quote: str | None = ..., anchor_file: str | None = ..., anchor_file_degraded: bool | None = ..., anchor_file_sha: str | None = ..., anchor_moved_at: str | None = ..., anchor_label: str | None = ..., anchor_detail: str | None = ..., anchor_snippet: str | None = ..., anchor_region: bool | None = ..., region_inside: _b.Texts | None = ..., comments_degraded: bool | None = ..., comments: Sequence[ArtifactOutputThreadsItemCommentsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., created_at: str | None = ..., resolved: bool = ..., resolved_degraded: bool | None = ..., resolved_by_claude: bool | None = ..., claude_activated: bool = ..., claude_may_reply: Literal[True] | None = ..., activated_degraded: bool | None = ..., carried: bool | None = ..., anchor_path: str | None = ..., span_quote: str | None = ..., anchor_file: str | None = ..., anchor_file_degraded: bool | None = ..., anchor_file_sha: str | None = ..., anchor_moved_at: str | None = ..., anchor_label: str | None = ..., anchor_detail: str | None = ..., anchor_snippet: str | None = ..., anchor_region: bool | None = ..., region_inside: _b.Texts | None = ..., comments_degraded: bool | None = ..., comments: Sequence[ArtifactOutputThreadsItemCommentsItem] = ...) -> ArtifactOutputThreadsItem: ...
+    def __init__(self, *, id: str, created_at: str | None = ..., resolved: bool, resolved_degraded: bool | None = ..., resolved_by_claude: bool | None = ..., claude_activated: bool, claude_may_reply: Literal[True] | None = ..., activated_degraded: bool | None = ..., carried: bool | None = ..., anchor_path: str | None = ..., span_quote: str | None = ..., anchor_file: str | None = ..., anchor_file_degraded: bool | None = ..., anchor_file_sha: str | None = ..., anchor_moved_at: str | None = ..., anchor_label: str | None = ..., anchor_detail: str | None = ..., anchor_snippet: str | None = ..., anchor_region: bool | None = ..., region_inside: _b.Texts | None = ..., comments_degraded: bool | None = ..., comments: Sequence[ArtifactOutputThreadsItemCommentsItem | ArtifactOutputThreadsItemCommentsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsItemDict]) -> ArtifactOutputThreadsItem: ...
+
+class ArtifactOutputThreadsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    created_at: str | None
+    resolved: bool
+    resolved_degraded: bool | None
+    resolved_by_claude: bool | None
+    claude_activated: bool
+    claude_may_reply: Literal[True] | None
+    activated_degraded: bool | None
+    carried: bool | None
+    anchor_path: str | None
+    span_quote: str | None
+    anchor_file: str | None
+    anchor_file_degraded: bool | None
+    anchor_file_sha: str | None
+    anchor_moved_at: str | None
+    anchor_label: str | None
+    anchor_detail: str | None
+    anchor_snippet: str | None
+    anchor_region: bool | None
+    region_inside: _b.Texts | None
+    comments_degraded: bool | None
+    comments: Sequence[ArtifactOutputThreadsItemCommentsItem | ArtifactOutputThreadsItemCommentsItemDict]
 
 class ArtifactOutputThreadsItemCommentsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     account: Final[str]
     role: Final[str | None]
@@ -1222,14 +2314,34 @@ class ArtifactOutputThreadsItemCommentsItem(_b.Record):
     access: Final[str | None]
     outside: Final[Literal[True] | None]
     def __init__(self, *, id: str, account: str, role: str | None = ..., text: str, created_at: str | None = ..., sent_to_claude: bool | None = ..., sent_to_claude_degraded: bool | None = ..., sent_by_viewer: bool | None = ..., posted_by_artifact: bool | None = ..., awaiting_reply: bool | None = ..., presence: str | None = ..., access: str | None = ..., outside: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., account: str = ..., role: str | None = ..., text: str = ..., created_at: str | None = ..., sent_to_claude: bool | None = ..., sent_to_claude_degraded: bool | None = ..., sent_by_viewer: bool | None = ..., posted_by_artifact: bool | None = ..., awaiting_reply: bool | None = ..., presence: str | None = ..., access: str | None = ..., outside: Literal[True] | None = ...) -> ArtifactOutputThreadsItemCommentsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsItemCommentsItemDict]) -> ArtifactOutputThreadsItemCommentsItem: ...
+
+class ArtifactOutputThreadsItemCommentsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    account: str
+    role: str | None
+    text: str
+    created_at: str | None
+    sent_to_claude: bool | None
+    sent_to_claude_degraded: bool | None
+    sent_by_viewer: bool | None
+    posted_by_artifact: bool | None
+    awaiting_reply: bool | None
+    presence: str | None
+    access: str | None
+    outside: Literal[True] | None
 
 class ArtifactOutputTypeInstances(_b.Record):
+    """The output of Artifact."""
     type_instances: Final[ArtifactOutputTypeInstancesDetails]
-    def __init__(self, *, type_instances: ArtifactOutputTypeInstancesDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type_instances: ArtifactOutputTypeInstancesDetails = ...) -> ArtifactOutputTypeInstances: ...
+    def __init__(self, *, type_instances: ArtifactOutputTypeInstancesDetails | ArtifactOutputTypeInstancesDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDict]) -> ArtifactOutputTypeInstances: ...
+
+class ArtifactOutputTypeInstancesDict(TypedDict, total=False, closed=True):
+    type_instances: ArtifactOutputTypeInstancesDetails | ArtifactOutputTypeInstancesDetailsDict
 
 class ArtifactOutputTypeInstancesDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[str | None]
     type_url: Final[str | None]
     scope: Final[str]
@@ -1239,26 +2351,51 @@ class ArtifactOutputTypeInstancesDetails(_b.Record):
     dropped: Final[float | None]
     unavailable: Final[bool | None]
     user_none: Final[bool | None]
-    def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: str | None = ..., type_url: str | None = ..., scope: str = ..., instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem] = ..., more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> ArtifactOutputTypeInstancesDetails: ...
+    def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDetailsDict]) -> ArtifactOutputTypeInstancesDetails: ...
+
+class ArtifactOutputTypeInstancesDetailsDict(TypedDict, total=False, closed=True):
+    type: str | None
+    type_url: str | None
+    scope: str
+    instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]
+    more: bool | None
+    overflow: bool | None
+    dropped: float | None
+    unavailable: bool | None
+    user_none: bool | None
 
 class ArtifactOutputUnwatch(_b.Record):
+    """The output of Artifact."""
     unwatch: Final[ArtifactOutputUnwatchDetails]
-    def __init__(self, *, unwatch: ArtifactOutputUnwatchDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, unwatch: ArtifactOutputUnwatchDetails = ...) -> ArtifactOutputUnwatch: ...
+    def __init__(self, *, unwatch: ArtifactOutputUnwatchDetails | ArtifactOutputUnwatchDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDict]) -> ArtifactOutputUnwatch: ...
+
+class ArtifactOutputUnwatchDict(TypedDict, total=False, closed=True):
+    unwatch: ArtifactOutputUnwatchDetails | ArtifactOutputUnwatchDetailsDict
 
 class ArtifactOutputUnwatchDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     was_watching: Final[bool]
     def __init__(self, *, url: str, was_watching: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., was_watching: bool = ...) -> ArtifactOutputUnwatchDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDetailsDict]) -> ArtifactOutputUnwatchDetails: ...
+
+class ArtifactOutputUnwatchDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    was_watching: bool
 
 class ArtifactOutputVerify(_b.Record):
+    """The output of Artifact."""
     verify: Final[ArtifactOutputVerifyDetails]
-    def __init__(self, *, verify: ArtifactOutputVerifyDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, verify: ArtifactOutputVerifyDetails = ...) -> ArtifactOutputVerify: ...
+    def __init__(self, *, verify: ArtifactOutputVerifyDetails | ArtifactOutputVerifyDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDict]) -> ArtifactOutputVerify: ...
+
+class ArtifactOutputVerifyDict(TypedDict, total=False, closed=True):
+    verify: ArtifactOutputVerifyDetails | ArtifactOutputVerifyDetailsDict
 
 class ArtifactOutputVerifyDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     ver: Final[str]
     state: Final[str]
@@ -1268,14 +2405,29 @@ class ArtifactOutputVerifyDetails(_b.Record):
     waited: Final[bool | None]
     foreign: Final[Literal[True] | None]
     def __init__(self, *, url: str, ver: str, state: str, entries: Sequence[object], truncated: bool | None = ..., dropped: float | None = ..., waited: bool | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., ver: str = ..., state: str = ..., entries: Sequence[object] = ..., truncated: bool | None = ..., dropped: float | None = ..., waited: bool | None = ..., foreign: Literal[True] | None = ...) -> ArtifactOutputVerifyDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDetailsDict]) -> ArtifactOutputVerifyDetails: ...
+
+class ArtifactOutputVerifyDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    ver: str
+    state: str
+    entries: Sequence[object]
+    truncated: bool | None
+    dropped: float | None
+    waited: bool | None
+    foreign: Literal[True] | None
 
 class ArtifactOutputWatch(_b.Record):
+    """The output of Artifact."""
     watch: Final[ArtifactOutputWatchDetails]
-    def __init__(self, *, watch: ArtifactOutputWatchDetails) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, watch: ArtifactOutputWatchDetails = ...) -> ArtifactOutputWatch: ...
+    def __init__(self, *, watch: ArtifactOutputWatchDetails | ArtifactOutputWatchDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchDict]) -> ArtifactOutputWatch: ...
+
+class ArtifactOutputWatchDict(TypedDict, total=False, closed=True):
+    watch: ArtifactOutputWatchDetails | ArtifactOutputWatchDetailsDict
 
 class ArtifactOutputWatchDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     watching: Final[bool]
     outcome: Final[str]
@@ -1297,16 +2449,45 @@ class ArtifactOutputWatchDetails(_b.Record):
     note: Final[str | None]
     events: Final[tuple[str, ...] | None]
     def __init__(self, *, url: str, watching: bool, outcome: str, reason: str | None = ..., durable_skip_reason: str | None = ..., task_id: str | None = ..., since: float | None = ..., token_expires_at: float | None = ..., auto_reply: str | None = ..., can_edit: bool | None = ..., user_turn: bool | None = ..., named_by_user: bool | None = ..., replies_declined: bool | None = ..., rail: str | None = ..., trigger_id: str | None = ..., durable_since: str | None = ..., status: int | None = ..., detail: str | None = ..., note: str | None = ..., events: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., watching: bool = ..., outcome: str = ..., reason: str | None = ..., durable_skip_reason: str | None = ..., task_id: str | None = ..., since: float | None = ..., token_expires_at: float | None = ..., auto_reply: str | None = ..., can_edit: bool | None = ..., user_turn: bool | None = ..., named_by_user: bool | None = ..., replies_declined: bool | None = ..., rail: str | None = ..., trigger_id: str | None = ..., durable_since: str | None = ..., status: int | None = ..., detail: str | None = ..., note: str | None = ..., events: _b.Texts | None = ...) -> ArtifactOutputWatchDetails: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchDetailsDict]) -> ArtifactOutputWatchDetails: ...
+
+class ArtifactOutputWatchDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    watching: bool
+    outcome: str
+    reason: str | None
+    durable_skip_reason: str | None
+    task_id: str | None
+    since: float | None
+    token_expires_at: float | None
+    auto_reply: str | None
+    can_edit: bool | None
+    user_turn: bool | None
+    named_by_user: bool | None
+    replies_declined: bool | None
+    rail: str | None
+    trigger_id: str | None
+    durable_since: str | None
+    status: int | None
+    detail: str | None
+    note: str | None
+    events: _b.Texts | None
 
 class ArtifactOutputWatches(_b.Record):
+    """The output of Artifact."""
     watches: Final[tuple[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemLiveStopped, ...]]
     filter_url: Final[str | None]
     arms: Final[tuple[ArtifactOutputWatchesArmsItem, ...] | None]
-    def __init__(self, *, watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemLiveStopped], filter_url: str | None = ..., arms: Sequence[ArtifactOutputWatchesArmsItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemLiveStopped] = ..., filter_url: str | None = ..., arms: Sequence[ArtifactOutputWatchesArmsItem] | None = ...) -> ArtifactOutputWatches: ...
+    def __init__(self, *, watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemTaskIdDict | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemDurableWakeDict | ArtifactOutputWatchesItemLiveStopped | ArtifactOutputWatchesItemLiveStoppedDict], filter_url: str | None = ..., arms: Sequence[ArtifactOutputWatchesArmsItem | ArtifactOutputWatchesArmsItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesDict]) -> ArtifactOutputWatches: ...
+
+class ArtifactOutputWatchesDict(TypedDict, total=False, closed=True):
+    watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemTaskIdDict | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemDurableWakeDict | ArtifactOutputWatchesItemLiveStopped | ArtifactOutputWatchesItemLiveStoppedDict]
+    filter_url: str | None
+    arms: Sequence[ArtifactOutputWatchesArmsItem | ArtifactOutputWatchesArmsItemDict] | None
 
 class ArtifactOutputWatchesArmsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     rail: Final[str | None]
     state: Final[str]
@@ -1320,9 +2501,24 @@ class ArtifactOutputWatchesArmsItem(_b.Record):
     server_message: Final[str | None]
     at: Final[float | None]
     def __init__(self, *, url: str, rail: str | None = ..., state: str, reconnect: bool | None = ..., failures: float | None = ..., max_failures: float | None = ..., next_in_s: float | None = ..., last_failure: str | None = ..., reason: str | None = ..., detail: str | None = ..., server_message: str | None = ..., at: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., rail: str | None = ..., state: str = ..., reconnect: bool | None = ..., failures: float | None = ..., max_failures: float | None = ..., next_in_s: float | None = ..., last_failure: str | None = ..., reason: str | None = ..., detail: str | None = ..., server_message: str | None = ..., at: float | None = ...) -> ArtifactOutputWatchesArmsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesArmsItemDict]) -> ArtifactOutputWatchesArmsItem: ...
+
+class ArtifactOutputWatchesArmsItemDict(TypedDict, total=False, closed=True):
+    url: str
+    rail: str | None
+    state: str
+    reconnect: bool | None
+    failures: float | None
+    max_failures: float | None
+    next_in_s: float | None
+    last_failure: str | None
+    reason: str | None
+    detail: str | None
+    server_message: str | None
+    at: float | None
 
 class ArtifactOutputWatchesItemDurableWake(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     rail: Final[Literal["durable_wake"]]
     trigger_id: Final[str]
@@ -1330,9 +2526,18 @@ class ArtifactOutputWatchesItemDurableWake(_b.Record):
     events: Final[tuple[str, ...] | None]
     restored: Final[bool | None]
     def __init__(self, *, url: str, rail: Literal["durable_wake"] = ..., trigger_id: str, since: str, events: _b.Texts | None = ..., restored: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., rail: Literal["durable_wake"] = ..., trigger_id: str = ..., since: str = ..., events: _b.Texts | None = ..., restored: bool | None = ...) -> ArtifactOutputWatchesItemDurableWake: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemDurableWakeDict]) -> ArtifactOutputWatchesItemDurableWake: ...
+
+class ArtifactOutputWatchesItemDurableWakeDict(TypedDict, total=False, closed=True):
+    url: str
+    rail: Literal["durable_wake"]
+    trigger_id: str
+    since: str
+    events: _b.Texts | None
+    restored: bool | None
 
 class ArtifactOutputWatchesItemLiveStopped(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     rail: Final[Literal["live_stopped"]]
     since: Final[float | None]
@@ -1341,9 +2546,19 @@ class ArtifactOutputWatchesItemLiveStopped(_b.Record):
     auto_reply: Final[str]
     stop_kind: Final[str]
     def __init__(self, *, url: str, rail: Literal["live_stopped"] = ..., since: float | None = ..., explicit: bool | None = ..., armed_via: str | None = ..., auto_reply: str, stop_kind: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., rail: Literal["live_stopped"] = ..., since: float | None = ..., explicit: bool | None = ..., armed_via: str | None = ..., auto_reply: str = ..., stop_kind: str = ...) -> ArtifactOutputWatchesItemLiveStopped: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemLiveStoppedDict]) -> ArtifactOutputWatchesItemLiveStopped: ...
+
+class ArtifactOutputWatchesItemLiveStoppedDict(TypedDict, total=False, closed=True):
+    url: str
+    rail: Literal["live_stopped"]
+    since: float | None
+    explicit: bool | None
+    armed_via: str | None
+    auto_reply: str
+    stop_kind: str
 
 class ArtifactOutputWatchesItemTaskId(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
     task_id: Final[str]
     since: Final[float]
@@ -1358,19 +2573,46 @@ class ArtifactOutputWatchesItemTaskId(_b.Record):
     comments_uncounted: Final[bool | None]
     comments_partially_counted: Final[bool | None]
     def __init__(self, *, url: str, task_id: str, since: float, explicit: bool, connected: bool, connecting: bool | None = ..., token_expires_at: float, armed_via: str | None = ..., auto_reply: str | None = ..., unread_plain_comments: float | None = ..., summons_awaiting_reply: float | None = ..., comments_uncounted: bool | None = ..., comments_partially_counted: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., task_id: str = ..., since: float = ..., explicit: bool = ..., connected: bool = ..., connecting: bool | None = ..., token_expires_at: float = ..., armed_via: str | None = ..., auto_reply: str | None = ..., unread_plain_comments: float | None = ..., summons_awaiting_reply: float | None = ..., comments_uncounted: bool | None = ..., comments_partially_counted: bool | None = ...) -> ArtifactOutputWatchesItemTaskId: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemTaskIdDict]) -> ArtifactOutputWatchesItemTaskId: ...
+
+class ArtifactOutputWatchesItemTaskIdDict(TypedDict, total=False, closed=True):
+    url: str
+    task_id: str
+    since: float
+    explicit: bool
+    connected: bool
+    connecting: bool | None
+    token_expires_at: float
+    armed_via: str | None
+    auto_reply: str | None
+    unread_plain_comments: float | None
+    summons_awaiting_reply: float | None
+    comments_uncounted: bool | None
+    comments_partially_counted: bool | None
 
 class AskUserQuestionOutput(_b.Record):
+    """The output of AskUserQuestion."""
     questions: Final[tuple[AskUserQuestionOutputQuestionsItem, ...]]
-    answers: Final[_sh.NoDeclaredFields]
+    """The questions that were asked."""
+    answers: Final[_sk.NoDeclaredFields]
+    """The user's answer for each question's text."""
     response: Final[str | None]
-    annotations: Final[_sh.NoDeclaredFields | None]
+    annotations: Final[_sk.NoDeclaredFields | None]
     afkTimeoutMs: Final[float | None]
     followUp: Final[bool | None]
-    def __init__(self, *, questions: Sequence[AskUserQuestionOutputQuestionsItem], answers: _sh.NoDeclaredFields, response: str | None = ..., annotations: _sh.NoDeclaredFields | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, questions: Sequence[AskUserQuestionOutputQuestionsItem] = ..., answers: _sh.NoDeclaredFields = ..., response: str | None = ..., annotations: _sh.NoDeclaredFields | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> AskUserQuestionOutput: ...
+    def __init__(self, *, questions: Sequence[AskUserQuestionOutputQuestionsItem | AskUserQuestionOutputQuestionsItemDict], answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, response: str | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputDict]) -> AskUserQuestionOutput: ...
+
+class AskUserQuestionOutputDict(TypedDict, total=False, closed=True):
+    questions: Sequence[AskUserQuestionOutputQuestionsItem | AskUserQuestionOutputQuestionsItemDict]
+    answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
+    response: str | None
+    annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    afkTimeoutMs: float | None
+    followUp: bool | None
 
 class AskUserQuestionOutputQuestionsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     question: Final[str]
     header: Final[str]
     kind: Final[Literal["number", "text", "choice"] | None]
@@ -1383,24 +2625,51 @@ class AskUserQuestionOutputQuestionsItem(_b.Record):
     step: Final[float | None]
     defaultValue: Final[float | None]
     unit: Final[str | None]
-    def __init__(self, *, question: str, header: str, kind: Literal["number", "text", "choice"] | None = ..., description: str | None = ..., options: Sequence[AskUserQuestionOutputQuestionsItemOptionsItem], multiSelect: bool, placeholder: str | None = ..., min: float | None = ..., max: float | None = ..., step: float | None = ..., defaultValue: float | None = ..., unit: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, question: str = ..., header: str = ..., kind: Literal["number", "text", "choice"] | None = ..., description: str | None = ..., options: Sequence[AskUserQuestionOutputQuestionsItemOptionsItem] = ..., multiSelect: bool = ..., placeholder: str | None = ..., min: float | None = ..., max: float | None = ..., step: float | None = ..., defaultValue: float | None = ..., unit: str | None = ...) -> AskUserQuestionOutputQuestionsItem: ...
+    def __init__(self, *, question: str, header: str, kind: Literal["number", "text", "choice"] | None = ..., description: str | None = ..., options: Sequence[AskUserQuestionOutputQuestionsItemOptionsItem | AskUserQuestionOutputQuestionsItemOptionsItemDict], multiSelect: bool, placeholder: str | None = ..., min: float | None = ..., max: float | None = ..., step: float | None = ..., defaultValue: float | None = ..., unit: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputQuestionsItemDict]) -> AskUserQuestionOutputQuestionsItem: ...
+
+class AskUserQuestionOutputQuestionsItemDict(TypedDict, total=False, closed=True):
+    question: str
+    header: str
+    kind: Literal["number", "text", "choice"] | None
+    description: str | None
+    options: Sequence[AskUserQuestionOutputQuestionsItemOptionsItem | AskUserQuestionOutputQuestionsItemOptionsItemDict]
+    multiSelect: bool
+    placeholder: str | None
+    min: float | None
+    max: float | None
+    step: float | None
+    defaultValue: float | None
+    unit: str | None
 
 class AskUserQuestionOutputQuestionsItemOptionsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     label: Final[str]
     description: Final[str | None]
     preview: Final[str | None]
     def __init__(self, *, label: str, description: str | None = ..., preview: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, label: str = ..., description: str | None = ..., preview: str | None = ...) -> AskUserQuestionOutputQuestionsItemOptionsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputQuestionsItemOptionsItemDict]) -> AskUserQuestionOutputQuestionsItemOptionsItem: ...
+
+class AskUserQuestionOutputQuestionsItemOptionsItemDict(TypedDict, total=False, closed=True):
+    label: str
+    description: str | None
+    preview: str | None
 
 class BashOutput(_b.Record):
+    """The output of Bash."""
     stdout: Final[str]
+    """What the command printed."""
     stderr: Final[str]
+    """Its error output, where that is kept apart from `stdout`."""
     rawOutputPath: Final[str | None]
     interrupted: Final[bool]
+    """Whether it was cut short."""
     isImage: Final[bool | None]
+    """Whether `stdout` holds an image."""
     backgroundTaskId: Final[str | None]
+    """Identifies the task, if the command went on in the background."""
     backgroundOutputPath: Final[str | None]
+    """The file that a background command's output goes to."""
     backgroundedByUser: Final[bool | None]
     backgroundedByTurnAbort: Final[bool | None]
     backgroundedByPlugin: Final[Literal[True] | None]
@@ -1422,6 +2691,7 @@ class BashOutput(_b.Record):
     noOutputExpected: Final[bool | None]
     structuredContent: Final[tuple[object, ...] | None]
     persistedOutputPath: Final[str | None]
+    """The file that holds the whole output, if it was too long to return."""
     persistedOutputSize: Final[int | None]
     unsavedOutputNote: Final[str | None]
     stdoutHoldsOutputEnd: Final[bool | None]
@@ -1434,10 +2704,53 @@ class BashOutput(_b.Record):
     viewedImagePaths: Final[tuple[str, ...] | None]
     savedMemories: Final[BashOutputSavedMemories | None]
     hiddenRunFailure: Final[Literal["other", "tests"] | None]
-    def __init__(self, *, stdout: str, stderr: str, rawOutputPath: str | None = ..., interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: int | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | None = ..., bashEditDiff: BashOutputBashEditDiff | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, stdout: str = ..., stderr: str = ..., rawOutputPath: str | None = ..., interrupted: bool = ..., isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: int | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | None = ..., bashEditDiff: BashOutputBashEditDiff | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> BashOutput: ...
+    def __init__(self, *, stdout: str, stderr: str, rawOutputPath: str | None = ..., interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: int | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | BashOutputGitOperationDict | None = ..., bashEditDiff: BashOutputBashEditDiff | BashOutputBashEditDiffDict | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | BashOutputSavedMemoriesDict | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputDict]) -> BashOutput: ...
+
+class BashOutputDict(TypedDict, total=False, closed=True):
+    stdout: str
+    stderr: str
+    rawOutputPath: str | None
+    interrupted: bool
+    isImage: bool | None
+    backgroundTaskId: str | None
+    backgroundOutputPath: str | None
+    backgroundedByUser: bool | None
+    backgroundedByTurnAbort: bool | None
+    backgroundedByPlugin: Literal[True] | None
+    backgroundedToDeliverMessage: bool | None
+    backgroundedForAgentReport: Literal[True] | None
+    backgroundedAfterJob: Literal[True] | None
+    timedOutAfterMs: float | None
+    backgroundTimeoutCutToMs: float | None
+    backgroundLimitMs: float | None
+    subagentCapApplied: Literal[True] | None
+    offersWaitCommand: Literal[True] | None
+    mainAgentCapApplied: Literal[True] | None
+    backgroundCwdHint: str | None
+    backgroundEndsWithFinalResponse: Literal[True] | None
+    backgroundWakesOwner: Literal[True] | None
+    dangerouslyDisableSandbox: bool | None
+    returnCodeInterpretation: str | None
+    exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None
+    noOutputExpected: bool | None
+    structuredContent: Sequence[object] | None
+    persistedOutputPath: str | None
+    persistedOutputSize: int | None
+    unsavedOutputNote: str | None
+    stdoutHoldsOutputEnd: bool | None
+    memoryLimitNote: str | None
+    triggeredNote: str | None
+    staleReadFileStateHint: str | None
+    ghRateLimitHint: str | None
+    gitOperation: BashOutputGitOperation | BashOutputGitOperationDict | None
+    bashEditDiff: BashOutputBashEditDiff | BashOutputBashEditDiffDict | None
+    viewedImagePaths: _b.Texts | None
+    savedMemories: BashOutputSavedMemories | BashOutputSavedMemoriesDict | None
+    hiddenRunFailure: Literal["other", "tests"] | None
 
 class BashOutputBashEditDiff(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     files: Final[tuple[BashOutputBashEditDiffFilesItem, ...]]
     moreFiles: Final[int]
     changedFiles: Final[tuple[str, ...] | None]
@@ -1447,75 +2760,142 @@ class BashOutputBashEditDiff(_b.Record):
     unavailable: Final[Literal[True] | None]
     skipped: Final[Literal[True] | None]
     shared: Final[Literal[True] | None]
-    def __init__(self, *, files: Sequence[BashOutputBashEditDiffFilesItem], moreFiles: int, changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, files: Sequence[BashOutputBashEditDiffFilesItem] = ..., moreFiles: int = ..., changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> BashOutputBashEditDiff: ...
+    def __init__(self, *, files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict], moreFiles: int, changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffDict]) -> BashOutputBashEditDiff: ...
+
+class BashOutputBashEditDiffDict(TypedDict, total=False, closed=True):
+    files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict]
+    moreFiles: int
+    changedFiles: _b.Texts | None
+    changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None
+    createdFiles: _b.Texts | None
+    deletedFiles: _b.Texts | None
+    unavailable: Literal[True] | None
+    skipped: Literal[True] | None
+    shared: Literal[True] | None
 
 class BashOutputBashEditDiffChangedLinesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     added: Final[int]
     removed: Final[int]
     def __init__(self, *, added: int, removed: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, added: int = ..., removed: int = ...) -> BashOutputBashEditDiffChangedLinesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffChangedLinesItemDict]) -> BashOutputBashEditDiffChangedLinesItem: ...
+
+class BashOutputBashEditDiffChangedLinesItemDict(TypedDict, total=False, closed=True):
+    added: int
+    removed: int
 
 class BashOutputBashEditDiffFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     filePath: Final[str]
     hunks: Final[tuple[FilePatchHunk, ...]]
     created: Final[Literal[True] | None]
     deleted: Final[Literal[True] | None]
-    def __init__(self, *, filePath: str, hunks: Sequence[FilePatchHunk], created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., hunks: Sequence[FilePatchHunk] = ..., created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> BashOutputBashEditDiffFilesItem: ...
+    def __init__(self, *, filePath: str, hunks: Sequence[FilePatchHunk | FilePatchHunkDict], created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffFilesItemDict]) -> BashOutputBashEditDiffFilesItem: ...
+
+class BashOutputBashEditDiffFilesItemDict(TypedDict, total=False, closed=True):
+    filePath: str
+    hunks: Sequence[FilePatchHunk | FilePatchHunkDict]
+    created: Literal[True] | None
+    deleted: Literal[True] | None
 
 class BashOutputGitOperation(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     commit: Final[BashOutputGitOperationCommit | None]
     push: Final[BashOutputGitOperationPush | None]
     branch: Final[BashOutputGitOperationBranch | None]
     pr: Final[BashOutputGitOperationPr | None]
-    def __init__(self, *, commit: BashOutputGitOperationCommit | None = ..., push: BashOutputGitOperationPush | None = ..., branch: BashOutputGitOperationBranch | None = ..., pr: BashOutputGitOperationPr | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, commit: BashOutputGitOperationCommit | None = ..., push: BashOutputGitOperationPush | None = ..., branch: BashOutputGitOperationBranch | None = ..., pr: BashOutputGitOperationPr | None = ...) -> BashOutputGitOperation: ...
+    def __init__(self, *, commit: BashOutputGitOperationCommit | BashOutputGitOperationCommitDict | None = ..., push: BashOutputGitOperationPush | BashOutputGitOperationPushDict | None = ..., branch: BashOutputGitOperationBranch | BashOutputGitOperationBranchDict | None = ..., pr: BashOutputGitOperationPr | BashOutputGitOperationPrDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationDict]) -> BashOutputGitOperation: ...
+
+class BashOutputGitOperationDict(TypedDict, total=False, closed=True):
+    commit: BashOutputGitOperationCommit | BashOutputGitOperationCommitDict | None
+    push: BashOutputGitOperationPush | BashOutputGitOperationPushDict | None
+    branch: BashOutputGitOperationBranch | BashOutputGitOperationBranchDict | None
+    pr: BashOutputGitOperationPr | BashOutputGitOperationPrDict | None
 
 class BashOutputGitOperationBranch(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     ref: Final[str]
     action: Final[Literal["merged", "rebased"]]
     def __init__(self, *, ref: str, action: Literal["merged", "rebased"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ref: str = ..., action: Literal["merged", "rebased"] = ...) -> BashOutputGitOperationBranch: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationBranchDict]) -> BashOutputGitOperationBranch: ...
+
+class BashOutputGitOperationBranchDict(TypedDict, total=False, closed=True):
+    ref: str
+    action: Literal["merged", "rebased"]
 
 class BashOutputGitOperationCommit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     sha: Final[str]
     kind: Final[Literal["committed", "amended", "cherry-picked"]]
     branch: Final[str | None]
     def __init__(self, *, sha: str, kind: Literal["committed", "amended", "cherry-picked"], branch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, sha: str = ..., kind: Literal["committed", "amended", "cherry-picked"] = ..., branch: str | None = ...) -> BashOutputGitOperationCommit: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationCommitDict]) -> BashOutputGitOperationCommit: ...
+
+class BashOutputGitOperationCommitDict(TypedDict, total=False, closed=True):
+    sha: str
+    kind: Literal["committed", "amended", "cherry-picked"]
+    branch: str | None
 
 class BashOutputGitOperationPr(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     number: Final[int]
     url: Final[str | None]
     action: Final[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
     changed: Final[bool | None]
     def __init__(self, *, number: int, url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"], changed: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, number: int = ..., url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"] = ..., changed: bool | None = ...) -> BashOutputGitOperationPr: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPrDict]) -> BashOutputGitOperationPr: ...
+
+class BashOutputGitOperationPrDict(TypedDict, total=False, closed=True):
+    number: int
+    url: str | None
+    action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]
+    changed: bool | None
 
 class BashOutputGitOperationPush(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     branch: Final[str]
     def __init__(self, *, branch: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, branch: str = ...) -> BashOutputGitOperationPush: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPushDict]) -> BashOutputGitOperationPush: ...
+
+class BashOutputGitOperationPushDict(TypedDict, total=False, closed=True):
+    branch: str
 
 class BashOutputSavedMemories(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     added: Final[int]
     updated: Final[float]
     def __init__(self, *, added: int, updated: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, added: int = ..., updated: float = ...) -> BashOutputSavedMemories: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputSavedMemoriesDict]) -> BashOutputSavedMemories: ...
+
+class BashOutputSavedMemoriesDict(TypedDict, total=False, closed=True):
+    added: int
+    updated: float
 
 class CodeHostOutput(_b.Record):
+    """The output of CodeHost."""
     isDone: Final[bool]
     words: Final[str]
     def __init__(self, *, isDone: bool, words: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isDone: bool = ..., words: str = ...) -> CodeHostOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodeHostOutputDict]) -> CodeHostOutput: ...
+
+class CodeHostOutputDict(TypedDict, total=False, closed=True):
+    isDone: bool
+    words: str
 
 class ConnectorListing(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     name: Final[str | None]
     def __init__(self, *, name: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ...) -> ConnectorListing: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConnectorListingDict]) -> ConnectorListing: ...
+
+class ConnectorListingDict(TypedDict, total=False, closed=True):
+    name: str | None
 
 class CronCreateOutput(_b.Record):
+    """The output of CronCreate."""
     id: Final[str]
     humanSchedule: Final[str]
     recurring: Final[bool]
@@ -1523,28 +2903,53 @@ class CronCreateOutput(_b.Record):
     nextFireAt: Final[float | None]
     maxAgeMs: Final[float | None]
     otherOneShots: Final[tuple[CronCreateOutputOtherOneShotsItem, ...] | None]
-    def __init__(self, *, id: str, humanSchedule: str, recurring: bool, durable: bool | None = ..., nextFireAt: float | None = ..., maxAgeMs: float | None = ..., otherOneShots: Sequence[CronCreateOutputOtherOneShotsItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., humanSchedule: str = ..., recurring: bool = ..., durable: bool | None = ..., nextFireAt: float | None = ..., maxAgeMs: float | None = ..., otherOneShots: Sequence[CronCreateOutputOtherOneShotsItem] | None = ...) -> CronCreateOutput: ...
+    def __init__(self, *, id: str, humanSchedule: str, recurring: bool, durable: bool | None = ..., nextFireAt: float | None = ..., maxAgeMs: float | None = ..., otherOneShots: Sequence[CronCreateOutputOtherOneShotsItem | CronCreateOutputOtherOneShotsItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateOutputDict]) -> CronCreateOutput: ...
+
+class CronCreateOutputDict(TypedDict, total=False, closed=True):
+    id: str
+    humanSchedule: str
+    recurring: bool
+    durable: bool | None
+    nextFireAt: float | None
+    maxAgeMs: float | None
+    otherOneShots: Sequence[CronCreateOutputOtherOneShotsItem | CronCreateOutputOtherOneShotsItemDict] | None
 
 class CronCreateOutputOtherOneShotsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     humanSchedule: Final[str]
     prompt: Final[str]
     def __init__(self, *, id: str, humanSchedule: str, prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., humanSchedule: str = ..., prompt: str = ...) -> CronCreateOutputOtherOneShotsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateOutputOtherOneShotsItemDict]) -> CronCreateOutputOtherOneShotsItem: ...
+
+class CronCreateOutputOtherOneShotsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    humanSchedule: str
+    prompt: str
 
 class CronDeleteOutput(_b.Record):
+    """The output of CronDelete."""
     id: Final[str]
     endedLoopWakeup: Final[Literal[True] | None]
     def __init__(self, *, id: str, endedLoopWakeup: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., endedLoopWakeup: Literal[True] | None = ...) -> CronDeleteOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronDeleteOutputDict]) -> CronDeleteOutput: ...
+
+class CronDeleteOutputDict(TypedDict, total=False, closed=True):
+    id: str
+    endedLoopWakeup: Literal[True] | None
 
 class CronListOutput(_b.Record):
+    """The output of CronList."""
     jobs: Final[tuple[CronListOutputJobsItem, ...]]
-    def __init__(self, *, jobs: Sequence[CronListOutputJobsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, jobs: Sequence[CronListOutputJobsItem] = ...) -> CronListOutput: ...
+    def __init__(self, *, jobs: Sequence[CronListOutputJobsItem | CronListOutputJobsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronListOutputDict]) -> CronListOutput: ...
+
+class CronListOutputDict(TypedDict, total=False, closed=True):
+    jobs: Sequence[CronListOutputJobsItem | CronListOutputJobsItemDict]
 
 class CronListOutputJobsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     cron: Final[str]
     humanSchedule: Final[str]
@@ -1553,33 +2958,64 @@ class CronListOutputJobsItem(_b.Record):
     durable: Final[bool | None]
     nextFireAt: Final[float | None]
     def __init__(self, *, id: str, cron: str, humanSchedule: str, prompt: str, recurring: bool | None = ..., durable: bool | None = ..., nextFireAt: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., cron: str = ..., humanSchedule: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ..., nextFireAt: float | None = ...) -> CronListOutputJobsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronListOutputJobsItemDict]) -> CronListOutputJobsItem: ...
+
+class CronListOutputJobsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    cron: str
+    humanSchedule: str
+    prompt: str
+    recurring: bool | None
+    durable: bool | None
+    nextFireAt: float | None
 
 class DesignSyncOutputCreateProject(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["create_project"]]
     notice: Final[str | None]
     projectId: Final[str]
     name: Final[str]
     def __init__(self, *, method: Literal["create_project"] = ..., notice: str | None = ..., projectId: str, name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["create_project"] = ..., notice: str | None = ..., projectId: str = ..., name: str = ...) -> DesignSyncOutputCreateProject: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputCreateProjectDict]) -> DesignSyncOutputCreateProject: ...
+
+class DesignSyncOutputCreateProjectDict(TypedDict, total=False, closed=True):
+    method: Literal["create_project"]
+    notice: str | None
+    projectId: str
+    name: str
 
 class DesignSyncOutputDeleteFiles(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["delete_files"]]
     notice: Final[str | None]
     deleted: Final[float]
     def __init__(self, *, method: Literal["delete_files"] = ..., notice: str | None = ..., deleted: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["delete_files"] = ..., notice: str | None = ..., deleted: float = ...) -> DesignSyncOutputDeleteFiles: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputDeleteFilesDict]) -> DesignSyncOutputDeleteFiles: ...
+
+class DesignSyncOutputDeleteFilesDict(TypedDict, total=False, closed=True):
+    method: Literal["delete_files"]
+    notice: str | None
+    deleted: float
 
 class DesignSyncOutputFinalizePlan(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["finalize_plan"]]
     notice: Final[str | None]
     planId: Final[str]
     writes: Final[tuple[str, ...]]
     deletes: Final[tuple[str, ...]]
     def __init__(self, *, method: Literal["finalize_plan"] = ..., notice: str | None = ..., planId: str, writes: _b.Texts, deletes: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["finalize_plan"] = ..., notice: str | None = ..., planId: str = ..., writes: _b.Texts = ..., deletes: _b.Texts = ...) -> DesignSyncOutputFinalizePlan: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputFinalizePlanDict]) -> DesignSyncOutputFinalizePlan: ...
+
+class DesignSyncOutputFinalizePlanDict(TypedDict, total=False, closed=True):
+    method: Literal["finalize_plan"]
+    notice: str | None
+    planId: str
+    writes: _b.Texts
+    deletes: _b.Texts
 
 class DesignSyncOutputGetFile(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["get_file"]]
     notice: Final[str | None]
     path: Final[str]
@@ -1588,9 +3024,19 @@ class DesignSyncOutputGetFile(_b.Record):
     isBase64: Final[bool]
     truncated: Final[bool]
     def __init__(self, *, method: Literal["get_file"] = ..., notice: str | None = ..., path: str, content: str, contentType: str, isBase64: bool, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["get_file"] = ..., notice: str | None = ..., path: str = ..., content: str = ..., contentType: str = ..., isBase64: bool = ..., truncated: bool = ...) -> DesignSyncOutputGetFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputGetFileDict]) -> DesignSyncOutputGetFile: ...
+
+class DesignSyncOutputGetFileDict(TypedDict, total=False, closed=True):
+    method: Literal["get_file"]
+    notice: str | None
+    path: str
+    content: str
+    contentType: str
+    isBase64: bool
+    truncated: bool
 
 class DesignSyncOutputGetProject(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["get_project"]]
     notice: Final[str | None]
     projectId: Final[str]
@@ -1603,119 +3049,239 @@ class DesignSyncOutputGetProject(_b.Record):
     movedTo: Final[str | None]
     movedToHeldBy: Final[Literal["owner", "you", "someone_else"] | None]
     def __init__(self, *, method: Literal["get_project"] = ..., notice: str | None = ..., projectId: str, name: str, type: str | None = ..., ownerDisplayName: str | None = ..., isOwned: bool | None = ..., canEdit: bool | None = ..., moveState: Literal["moving", "moved"] | None = ..., movedTo: str | None = ..., movedToHeldBy: Literal["owner", "you", "someone_else"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["get_project"] = ..., notice: str | None = ..., projectId: str = ..., name: str = ..., type: str | None = ..., ownerDisplayName: str | None = ..., isOwned: bool | None = ..., canEdit: bool | None = ..., moveState: Literal["moving", "moved"] | None = ..., movedTo: str | None = ..., movedToHeldBy: Literal["owner", "you", "someone_else"] | None = ...) -> DesignSyncOutputGetProject: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputGetProjectDict]) -> DesignSyncOutputGetProject: ...
+
+class DesignSyncOutputGetProjectDict(TypedDict, total=False, closed=True):
+    method: Literal["get_project"]
+    notice: str | None
+    projectId: str
+    name: str
+    type: str | None
+    ownerDisplayName: str | None
+    isOwned: bool | None
+    canEdit: bool | None
+    moveState: Literal["moving", "moved"] | None
+    movedTo: str | None
+    movedToHeldBy: Literal["owner", "you", "someone_else"] | None
 
 class DesignSyncOutputListFiles(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["list_files"]]
     notice: Final[str | None]
     paths: Final[tuple[str, ...]]
     def __init__(self, *, method: Literal["list_files"] = ..., notice: str | None = ..., paths: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["list_files"] = ..., notice: str | None = ..., paths: _b.Texts = ...) -> DesignSyncOutputListFiles: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListFilesDict]) -> DesignSyncOutputListFiles: ...
+
+class DesignSyncOutputListFilesDict(TypedDict, total=False, closed=True):
+    method: Literal["list_files"]
+    notice: str | None
+    paths: _b.Texts
 
 class DesignSyncOutputListProjects(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["list_projects"]]
     notice: Final[str | None]
     projects: Final[tuple[DesignSyncOutputListProjectsItem, ...]]
-    def __init__(self, *, method: Literal["list_projects"] = ..., notice: str | None = ..., projects: Sequence[DesignSyncOutputListProjectsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["list_projects"] = ..., notice: str | None = ..., projects: Sequence[DesignSyncOutputListProjectsItem] = ...) -> DesignSyncOutputListProjects: ...
+    def __init__(self, *, method: Literal["list_projects"] = ..., notice: str | None = ..., projects: Sequence[DesignSyncOutputListProjectsItem | DesignSyncOutputListProjectsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsDict]) -> DesignSyncOutputListProjects: ...
+
+class DesignSyncOutputListProjectsDict(TypedDict, total=False, closed=True):
+    method: Literal["list_projects"]
+    notice: str | None
+    projects: Sequence[DesignSyncOutputListProjectsItem | DesignSyncOutputListProjectsItemDict]
 
 class DesignSyncOutputListProjectsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     projectId: Final[str]
     name: Final[str]
     ownerDisplayName: Final[str | None]
     isOwned: Final[bool | None]
     updatedAt: Final[str | None]
     def __init__(self, *, projectId: str, name: str, ownerDisplayName: str | None = ..., isOwned: bool | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, projectId: str = ..., name: str = ..., ownerDisplayName: str | None = ..., isOwned: bool | None = ..., updatedAt: str | None = ...) -> DesignSyncOutputListProjectsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsItemDict]) -> DesignSyncOutputListProjectsItem: ...
+
+class DesignSyncOutputListProjectsItemDict(TypedDict, total=False, closed=True):
+    projectId: str
+    name: str
+    ownerDisplayName: str | None
+    isOwned: bool | None
+    updatedAt: str | None
 
 class DesignSyncOutputRegisterAssets(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["register_assets"]]
     notice: Final[str | None]
     registered: Final[float]
     def __init__(self, *, method: Literal["register_assets"] = ..., notice: str | None = ..., registered: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["register_assets"] = ..., notice: str | None = ..., registered: float = ...) -> DesignSyncOutputRegisterAssets: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputRegisterAssetsDict]) -> DesignSyncOutputRegisterAssets: ...
+
+class DesignSyncOutputRegisterAssetsDict(TypedDict, total=False, closed=True):
+    method: Literal["register_assets"]
+    notice: str | None
+    registered: float
 
 class DesignSyncOutputReportValidate(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["report_validate"]]
     notice: Final[str | None]
     def __init__(self, *, method: Literal["report_validate"] = ..., notice: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["report_validate"] = ..., notice: str | None = ...) -> DesignSyncOutputReportValidate: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputReportValidateDict]) -> DesignSyncOutputReportValidate: ...
+
+class DesignSyncOutputReportValidateDict(TypedDict, total=False, closed=True):
+    method: Literal["report_validate"]
+    notice: str | None
 
 class DesignSyncOutputUnregisterAssets(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["unregister_assets"]]
     notice: Final[str | None]
     unregistered: Final[float]
     def __init__(self, *, method: Literal["unregister_assets"] = ..., notice: str | None = ..., unregistered: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["unregister_assets"] = ..., notice: str | None = ..., unregistered: float = ...) -> DesignSyncOutputUnregisterAssets: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputUnregisterAssetsDict]) -> DesignSyncOutputUnregisterAssets: ...
+
+class DesignSyncOutputUnregisterAssetsDict(TypedDict, total=False, closed=True):
+    method: Literal["unregister_assets"]
+    notice: str | None
+    unregistered: float
 
 class DesignSyncOutputWriteFiles(_b.Record):
+    """The output of DesignSync."""
     method: Final[Literal["write_files"]]
     notice: Final[str | None]
     written: Final[float]
     def __init__(self, *, method: Literal["write_files"] = ..., notice: str | None = ..., written: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["write_files"] = ..., notice: str | None = ..., written: float = ...) -> DesignSyncOutputWriteFiles: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputWriteFilesDict]) -> DesignSyncOutputWriteFiles: ...
+
+class DesignSyncOutputWriteFilesDict(TypedDict, total=False, closed=True):
+    method: Literal["write_files"]
+    notice: str | None
+    written: float
 
 class EditOutput(_b.Record):
+    """The output of Edit."""
     filePath: Final[str]
+    """The file concerned."""
     oldString: Final[str]
+    """The text that was replaced."""
     newString: Final[str]
+    """The text that replaced it."""
     originalFile: Final[str | None]
+    """The file's text before the change. None if there was none to give."""
     structuredPatch: Final[tuple[FilePatchHunk, ...]]
+    """The change, as the hunks of a diff."""
     userModified: Final[bool]
+    """Whether the user altered the change before accepting it."""
     replaceAll: Final[bool]
+    """Whether every occurrence was replaced."""
     gitDiff: Final[FileGitDiff | None]
+    """The change, as git shows it."""
     staged: Final[bool | None]
     stagedWording: Final[Literal["review", "card", "cloud", "linked", "policy"] | None]
-    def __init__(self, *, filePath: str, oldString: str, newString: str, originalFile: str | None, structuredPatch: Sequence[FilePatchHunk], userModified: bool, replaceAll: bool, gitDiff: FileGitDiff | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., oldString: str = ..., newString: str = ..., originalFile: str | None = ..., structuredPatch: Sequence[FilePatchHunk] = ..., userModified: bool = ..., replaceAll: bool = ..., gitDiff: FileGitDiff | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> EditOutput: ...
+    def __init__(self, *, filePath: str, oldString: str, newString: str, originalFile: str | None, structuredPatch: Sequence[FilePatchHunk | FilePatchHunkDict], userModified: bool, replaceAll: bool, gitDiff: FileGitDiff | FileGitDiffDict | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EditOutputDict]) -> EditOutput: ...
+
+class EditOutputDict(TypedDict, total=False, closed=True):
+    filePath: str
+    oldString: str
+    newString: str
+    originalFile: str | None
+    structuredPatch: Sequence[FilePatchHunk | FilePatchHunkDict]
+    userModified: bool
+    replaceAll: bool
+    gitDiff: FileGitDiff | FileGitDiffDict | None
+    staged: bool | None
+    stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None
 
 class EnableMcpClaudeInChromeOutput(_b.Record):
+    """The output of enable__mcp__claude-in-chrome."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ...) -> EnableMcpClaudeInChromeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpClaudeInChromeOutputDict]) -> EnableMcpClaudeInChromeOutput: ...
+
+class EnableMcpClaudeInChromeOutputDict(TypedDict, total=False, closed=True):
+    message: str
 
 class EnableMcpRemoteDevicesClaudeBrowserOutput(_b.Record):
+    """The output of enable__mcp__remote-devices__Claude_Browser."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ...) -> EnableMcpRemoteDevicesClaudeBrowserOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesClaudeBrowserOutputDict]) -> EnableMcpRemoteDevicesClaudeBrowserOutput: ...
+
+class EnableMcpRemoteDevicesClaudeBrowserOutputDict(TypedDict, total=False, closed=True):
+    message: str
 
 class EnableMcpRemoteDevicesComputerOutput(_b.Record):
+    """The output of enable__mcp__remote-devices__computer."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ...) -> EnableMcpRemoteDevicesComputerOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnableMcpRemoteDevicesComputerOutputDict]) -> EnableMcpRemoteDevicesComputerOutput: ...
+
+class EnableMcpRemoteDevicesComputerOutputDict(TypedDict, total=False, closed=True):
+    message: str
 
 class EndConversationOutput(_b.Record):
+    """The output of EndConversation."""
     ended: Final[bool]
     message: Final[str]
     def __init__(self, *, ended: bool, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ended: bool = ..., message: str = ...) -> EndConversationOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EndConversationOutputDict]) -> EndConversationOutput: ...
+
+class EndConversationOutputDict(TypedDict, total=False, closed=True):
+    ended: bool
+    message: str
 
 class EnterPlanModeOutput(_b.Record):
+    """The output of EnterPlanMode."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ...) -> EnterPlanModeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnterPlanModeOutputDict]) -> EnterPlanModeOutput: ...
+
+class EnterPlanModeOutputDict(TypedDict, total=False, closed=True):
+    message: str
 
 class EnterWorktreeOutput(_b.Record):
+    """The output of EnterWorktree."""
     worktreePath: Final[str]
     worktreeBranch: Final[str | None]
     message: Final[str]
     sandboxNote: Final[str | None]
     def __init__(self, *, worktreePath: str, worktreeBranch: str | None = ..., message: str, sandboxNote: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, worktreePath: str = ..., worktreeBranch: str | None = ..., message: str = ..., sandboxNote: str | None = ...) -> EnterWorktreeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EnterWorktreeOutputDict]) -> EnterWorktreeOutput: ...
+
+class EnterWorktreeOutputDict(TypedDict, total=False, closed=True):
+    worktreePath: str
+    worktreeBranch: str | None
+    message: str
+    sandboxNote: str | None
 
 class ExitPlanModeOutput(_b.Record):
+    """The output of ExitPlanMode."""
     plan: Final[str | None]
+    """The text of the plan."""
     isAgent: Final[bool]
+    """Whether a subagent made the plan."""
     reportsToCaller: Final[bool | None]
     filePath: Final[str | None]
+    """The file concerned."""
     hasTaskTool: Final[bool | None]
     planWasEdited: Final[bool | None]
     awaitingLeaderApproval: Final[bool | None]
     requestId: Final[str | None]
     def __init__(self, *, plan: str | None, isAgent: bool, reportsToCaller: bool | None = ..., filePath: str | None = ..., hasTaskTool: bool | None = ..., planWasEdited: bool | None = ..., awaitingLeaderApproval: bool | None = ..., requestId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plan: str | None = ..., isAgent: bool = ..., reportsToCaller: bool | None = ..., filePath: str | None = ..., hasTaskTool: bool | None = ..., planWasEdited: bool | None = ..., awaitingLeaderApproval: bool | None = ..., requestId: str | None = ...) -> ExitPlanModeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitPlanModeOutputDict]) -> ExitPlanModeOutput: ...
+
+class ExitPlanModeOutputDict(TypedDict, total=False, closed=True):
+    plan: str | None
+    isAgent: bool
+    reportsToCaller: bool | None
+    filePath: str | None
+    hasTaskTool: bool | None
+    planWasEdited: bool | None
+    awaitingLeaderApproval: bool | None
+    requestId: str | None
 
 class ExitWorktreeOutput(_b.Record):
+    """The output of ExitWorktree."""
     action: Final[Literal["remove", "keep"]]
     originalCwd: Final[str]
     worktreePath: Final[str]
@@ -1731,9 +3297,26 @@ class ExitWorktreeOutput(_b.Record):
     releaseNote: Final[str | None]
     sandboxNote: Final[str | None]
     def __init__(self, *, action: Literal["remove", "keep"], originalCwd: str, worktreePath: str, worktreeBranch: str | None = ..., tmuxSessionName: str | None = ..., discardedFiles: int | None = ..., discardedCommits: float | None = ..., restoredCwd: str | None = ..., originalCwdMissing: bool | None = ..., removed: bool | None = ..., removalNote: str | None = ..., message: str, releaseNote: str | None = ..., sandboxNote: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["remove", "keep"] = ..., originalCwd: str = ..., worktreePath: str = ..., worktreeBranch: str | None = ..., tmuxSessionName: str | None = ..., discardedFiles: int | None = ..., discardedCommits: float | None = ..., restoredCwd: str | None = ..., originalCwdMissing: bool | None = ..., removed: bool | None = ..., removalNote: str | None = ..., message: str = ..., releaseNote: str | None = ..., sandboxNote: str | None = ...) -> ExitWorktreeOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitWorktreeOutputDict]) -> ExitWorktreeOutput: ...
+
+class ExitWorktreeOutputDict(TypedDict, total=False, closed=True):
+    action: Literal["remove", "keep"]
+    originalCwd: str
+    worktreePath: str
+    worktreeBranch: str | None
+    tmuxSessionName: str | None
+    discardedFiles: int | None
+    discardedCommits: float | None
+    restoredCwd: str | None
+    originalCwdMissing: bool | None
+    removed: bool | None
+    removalNote: str | None
+    message: str
+    releaseNote: str | None
+    sandboxNote: str | None
 
 class FetchInboxMessageOutput(_b.Record):
+    """The output of FetchInboxMessage."""
     ok: Final[bool]
     file_id: Final[str | None]
     message_id: Final[str | None]
@@ -1747,9 +3330,24 @@ class FetchInboxMessageOutput(_b.Record):
     attachments_prefix: Final[str | None]
     reason: Final[str | None]
     def __init__(self, *, ok: bool, file_id: str | None = ..., message_id: str | None = ..., enveloped_text: str | None = ..., body: str | None = ..., sender_display: str | None = ..., sender_kind: str | None = ..., source: str | None = ..., slack_permalink: str | None = ..., received_at: str | None = ..., attachments_prefix: str | None = ..., reason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ok: bool = ..., file_id: str | None = ..., message_id: str | None = ..., enveloped_text: str | None = ..., body: str | None = ..., sender_display: str | None = ..., sender_kind: str | None = ..., source: str | None = ..., slack_permalink: str | None = ..., received_at: str | None = ..., attachments_prefix: str | None = ..., reason: str | None = ...) -> FetchInboxMessageOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FetchInboxMessageOutputDict]) -> FetchInboxMessageOutput: ...
+
+class FetchInboxMessageOutputDict(TypedDict, total=False, closed=True):
+    ok: bool
+    file_id: str | None
+    message_id: str | None
+    enveloped_text: str | None
+    body: str | None
+    sender_display: str | None
+    sender_kind: str | None
+    source: str | None
+    slack_permalink: str | None
+    received_at: str | None
+    attachments_prefix: str | None
+    reason: str | None
 
 class FileGitDiff(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     filename: Final[str]
     status: Final[Literal["modified", "added"]]
     additions: Final[int]
@@ -1758,75 +3356,143 @@ class FileGitDiff(_b.Record):
     patch: Final[str]
     repository: Final[str | None | None]
     def __init__(self, *, filename: str, status: Literal["modified", "added"], additions: int, deletions: int, changes: int, patch: str, repository: str | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filename: str = ..., status: Literal["modified", "added"] = ..., additions: int = ..., deletions: int = ..., changes: int = ..., patch: str = ..., repository: str | None | None = ...) -> FileGitDiff: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FileGitDiffDict]) -> FileGitDiff: ...
+
+class FileGitDiffDict(TypedDict, total=False, closed=True):
+    filename: str
+    status: Literal["modified", "added"]
+    additions: int
+    deletions: int
+    changes: int
+    patch: str
+    repository: str | None | None
 
 class FilePatchHunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     oldStart: Final[int]
     oldLines: Final[int]
     newStart: Final[int]
     newLines: Final[int]
     lines: Final[tuple[str, ...]]
     def __init__(self, *, oldStart: int, oldLines: int, newStart: int, newLines: int, lines: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, oldStart: int = ..., oldLines: int = ..., newStart: int = ..., newLines: int = ..., lines: _b.Texts = ...) -> FilePatchHunk: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FilePatchHunkDict]) -> FilePatchHunk: ...
+
+class FilePatchHunkDict(TypedDict, total=False, closed=True):
+    oldStart: int
+    oldLines: int
+    newStart: int
+    newLines: int
+    lines: _b.Texts
 
 class GetGoalOutput(_b.Record):
+    """The output of GetGoal."""
     condition: Final[str | None]
     lastReason: Final[str | None]
     paused: Final[bool | None]
     def __init__(self, *, condition: str | None, lastReason: str | None = ..., paused: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, condition: str | None = ..., lastReason: str | None = ..., paused: bool | None = ...) -> GetGoalOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetGoalOutputDict]) -> GetGoalOutput: ...
+
+class GetGoalOutputDict(TypedDict, total=False, closed=True):
+    condition: str | None
+    lastReason: str | None
+    paused: bool | None
 
 class GetTaskOutputCancelled(_b.Record):
+    """The output of GetTask."""
     taskId: Final[str]
     statusMessage: Final[str]
     createdAt: Final[str]
     lastUpdatedAt: Final[str]
     status: Final[Literal["cancelled"]]
     def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["cancelled"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., statusMessage: str = ..., createdAt: str = ..., lastUpdatedAt: str = ..., status: Literal["cancelled"] = ...) -> GetTaskOutputCancelled: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCancelledDict]) -> GetTaskOutputCancelled: ...
+
+class GetTaskOutputCancelledDict(TypedDict, total=False, closed=True):
+    taskId: str
+    statusMessage: str
+    createdAt: str
+    lastUpdatedAt: str
+    status: Literal["cancelled"]
 
 class GetTaskOutputCompleted(_b.Record):
+    """The output of GetTask."""
     taskId: Final[str]
     statusMessage: Final[str]
     createdAt: Final[str]
     lastUpdatedAt: Final[str]
     status: Final[Literal["completed"]]
     result: Final[GetTaskOutputCompletedResult]
-    def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["completed"] = ..., result: GetTaskOutputCompletedResult) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., statusMessage: str = ..., createdAt: str = ..., lastUpdatedAt: str = ..., status: Literal["completed"] = ..., result: GetTaskOutputCompletedResult = ...) -> GetTaskOutputCompleted: ...
+    def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["completed"] = ..., result: GetTaskOutputCompletedResult | GetTaskOutputCompletedResultDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCompletedDict]) -> GetTaskOutputCompleted: ...
+
+class GetTaskOutputCompletedDict(TypedDict, total=False, closed=True):
+    taskId: str
+    statusMessage: str
+    createdAt: str
+    lastUpdatedAt: str
+    status: Literal["completed"]
+    result: GetTaskOutputCompletedResult | GetTaskOutputCompletedResultDict
 
 class GetTaskOutputCompletedResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     content: Final[tuple[ToolTextBlock | ToolImageBlock, ...]]
     isError: Final[bool]
-    def __init__(self, *, content: Sequence[ToolTextBlock | ToolImageBlock], isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, content: Sequence[ToolTextBlock | ToolImageBlock] = ..., isError: bool = ...) -> GetTaskOutputCompletedResult: ...
+    def __init__(self, *, content: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict], isError: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCompletedResultDict]) -> GetTaskOutputCompletedResult: ...
+
+class GetTaskOutputCompletedResultDict(TypedDict, total=False, closed=True):
+    content: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict]
+    isError: bool
 
 class GetTaskOutputFailed(_b.Record):
+    """The output of GetTask."""
     taskId: Final[str]
     statusMessage: Final[str]
     createdAt: Final[str]
     lastUpdatedAt: Final[str]
     status: Final[Literal["failed"]]
     error: Final[GetTaskOutputFailedError]
-    def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["failed"] = ..., error: GetTaskOutputFailedError) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., statusMessage: str = ..., createdAt: str = ..., lastUpdatedAt: str = ..., status: Literal["failed"] = ..., error: GetTaskOutputFailedError = ...) -> GetTaskOutputFailed: ...
+    def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["failed"] = ..., error: GetTaskOutputFailedError | GetTaskOutputFailedErrorDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputFailedDict]) -> GetTaskOutputFailed: ...
+
+class GetTaskOutputFailedDict(TypedDict, total=False, closed=True):
+    taskId: str
+    statusMessage: str
+    createdAt: str
+    lastUpdatedAt: str
+    status: Literal["failed"]
+    error: GetTaskOutputFailedError | GetTaskOutputFailedErrorDict
 
 class GetTaskOutputFailedError(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     code: Final[int]
     message: Final[str]
     def __init__(self, *, code: int, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, code: int = ..., message: str = ...) -> GetTaskOutputFailedError: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputFailedErrorDict]) -> GetTaskOutputFailedError: ...
+
+class GetTaskOutputFailedErrorDict(TypedDict, total=False, closed=True):
+    code: int
+    message: str
 
 class GetTaskOutputWorking(_b.Record):
+    """The output of GetTask."""
     taskId: Final[str]
     statusMessage: Final[str]
     createdAt: Final[str]
     lastUpdatedAt: Final[str]
     status: Final[Literal["working"]]
     def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["working"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., statusMessage: str = ..., createdAt: str = ..., lastUpdatedAt: str = ..., status: Literal["working"] = ...) -> GetTaskOutputWorking: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputWorkingDict]) -> GetTaskOutputWorking: ...
+
+class GetTaskOutputWorkingDict(TypedDict, total=False, closed=True):
+    taskId: str
+    statusMessage: str
+    createdAt: str
+    lastUpdatedAt: str
+    status: Literal["working"]
 
 class GitStatusCheckOutput(_b.Record):
+    """The output of GitStatusCheck."""
     cwd: Final[str | None]
     root: Final[str | None]
     branch: Final[str | None]
@@ -1835,189 +3501,368 @@ class GitStatusCheckOutput(_b.Record):
     visibility: Final[GitStatusCheckOutputVisibility | None]
     error: Final[Literal["timeout", "pending", "not_a_repo", "error"] | None]
     truncated: Final[bool | None]
-    def __init__(self, *, cwd: str | None, root: str | None, branch: str | None, default_branch: str | None, status: GitStatusCheckOutputStatus | None, visibility: GitStatusCheckOutputVisibility | None, error: Literal["timeout", "pending", "not_a_repo", "error"] | None = ..., truncated: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, cwd: str | None = ..., root: str | None = ..., branch: str | None = ..., default_branch: str | None = ..., status: GitStatusCheckOutputStatus | None = ..., visibility: GitStatusCheckOutputVisibility | None = ..., error: Literal["timeout", "pending", "not_a_repo", "error"] | None = ..., truncated: bool | None = ...) -> GitStatusCheckOutput: ...
+    def __init__(self, *, cwd: str | None, root: str | None, branch: str | None, default_branch: str | None, status: GitStatusCheckOutputStatus | GitStatusCheckOutputStatusDict | None, visibility: GitStatusCheckOutputVisibility | GitStatusCheckOutputVisibilityDict | None, error: Literal["timeout", "pending", "not_a_repo", "error"] | None = ..., truncated: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputDict]) -> GitStatusCheckOutput: ...
+
+class GitStatusCheckOutputDict(TypedDict, total=False, closed=True):
+    cwd: str | None
+    root: str | None
+    branch: str | None
+    default_branch: str | None
+    status: GitStatusCheckOutputStatus | GitStatusCheckOutputStatusDict | None
+    visibility: GitStatusCheckOutputVisibility | GitStatusCheckOutputVisibilityDict | None
+    error: Literal["timeout", "pending", "not_a_repo", "error"] | None
+    truncated: bool | None
 
 class GitStatusCheckOutputStatus(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     clean: Final[bool]
     counts: Final[GitStatusCheckOutputStatusCounts | None]
     porcelain: Final[str | None]
     truncated: Final[bool]
-    def __init__(self, *, clean: bool, counts: GitStatusCheckOutputStatusCounts | None, porcelain: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, clean: bool = ..., counts: GitStatusCheckOutputStatusCounts | None = ..., porcelain: str | None = ..., truncated: bool = ...) -> GitStatusCheckOutputStatus: ...
+    def __init__(self, *, clean: bool, counts: GitStatusCheckOutputStatusCounts | GitStatusCheckOutputStatusCountsDict | None, porcelain: str | None, truncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputStatusDict]) -> GitStatusCheckOutputStatus: ...
+
+class GitStatusCheckOutputStatusDict(TypedDict, total=False, closed=True):
+    clean: bool
+    counts: GitStatusCheckOutputStatusCounts | GitStatusCheckOutputStatusCountsDict | None
+    porcelain: str | None
+    truncated: bool
 
 class GitStatusCheckOutputStatusCounts(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     staged: Final[float]
     modified: Final[float]
     untracked: Final[float | None]
     untracked_normal: Final[float | None]
     def __init__(self, *, staged: float, modified: float, untracked: float | None, untracked_normal: float | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, staged: float = ..., modified: float = ..., untracked: float | None = ..., untracked_normal: float | None = ...) -> GitStatusCheckOutputStatusCounts: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputStatusCountsDict]) -> GitStatusCheckOutputStatusCounts: ...
+
+class GitStatusCheckOutputStatusCountsDict(TypedDict, total=False, closed=True):
+    staged: float
+    modified: float
+    untracked: float | None
+    untracked_normal: float | None
 
 class GitStatusCheckOutputVisibility(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     origin: Final[GitStatusCheckOutputVisibilityOrigin | None]
     push_remote: Final[str | None]
     remotes: Final[tuple[GitStatusCheckOutputVisibilityRemotesItem, ...]]
     visibility_cache: Final[tuple[GitStatusCheckOutputVisibilityCacheItem, ...]]
-    def __init__(self, *, origin: GitStatusCheckOutputVisibilityOrigin | None, push_remote: str | None, remotes: Sequence[GitStatusCheckOutputVisibilityRemotesItem], visibility_cache: Sequence[GitStatusCheckOutputVisibilityCacheItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, origin: GitStatusCheckOutputVisibilityOrigin | None = ..., push_remote: str | None = ..., remotes: Sequence[GitStatusCheckOutputVisibilityRemotesItem] = ..., visibility_cache: Sequence[GitStatusCheckOutputVisibilityCacheItem] = ...) -> GitStatusCheckOutputVisibility: ...
+    def __init__(self, *, origin: GitStatusCheckOutputVisibilityOrigin | GitStatusCheckOutputVisibilityOriginDict | None, push_remote: str | None, remotes: Sequence[GitStatusCheckOutputVisibilityRemotesItem | GitStatusCheckOutputVisibilityRemotesItemDict], visibility_cache: Sequence[GitStatusCheckOutputVisibilityCacheItem | GitStatusCheckOutputVisibilityCacheItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityDict]) -> GitStatusCheckOutputVisibility: ...
+
+class GitStatusCheckOutputVisibilityDict(TypedDict, total=False, closed=True):
+    origin: GitStatusCheckOutputVisibilityOrigin | GitStatusCheckOutputVisibilityOriginDict | None
+    push_remote: str | None
+    remotes: Sequence[GitStatusCheckOutputVisibilityRemotesItem | GitStatusCheckOutputVisibilityRemotesItemDict]
+    visibility_cache: Sequence[GitStatusCheckOutputVisibilityCacheItem | GitStatusCheckOutputVisibilityCacheItemDict]
 
 class GitStatusCheckOutputVisibilityCacheItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     host: Final[str]
     remote: Final[str]
     visibility: Final[Literal["unknown", "public", "private"]]
     def __init__(self, *, host: str, remote: str, visibility: Literal["unknown", "public", "private"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, host: str = ..., remote: str = ..., visibility: Literal["unknown", "public", "private"] = ...) -> GitStatusCheckOutputVisibilityCacheItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityCacheItemDict]) -> GitStatusCheckOutputVisibilityCacheItem: ...
+
+class GitStatusCheckOutputVisibilityCacheItemDict(TypedDict, total=False, closed=True):
+    host: str
+    remote: str
+    visibility: Literal["unknown", "public", "private"]
 
 class GitStatusCheckOutputVisibilityOrigin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     host: Final[str]
     remote: Final[str]
     visibility: Final[Literal["unknown", "public", "private"]]
     def __init__(self, *, host: str, remote: str, visibility: Literal["unknown", "public", "private"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, host: str = ..., remote: str = ..., visibility: Literal["unknown", "public", "private"] = ...) -> GitStatusCheckOutputVisibilityOrigin: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityOriginDict]) -> GitStatusCheckOutputVisibilityOrigin: ...
+
+class GitStatusCheckOutputVisibilityOriginDict(TypedDict, total=False, closed=True):
+    host: str
+    remote: str
+    visibility: Literal["unknown", "public", "private"]
 
 class GitStatusCheckOutputVisibilityRemotesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     name: Final[str]
     host: Final[str]
     remote: Final[str]
     visibility: Final[Literal["unknown", "public", "private"]]
     def __init__(self, *, name: str, host: str, remote: str, visibility: Literal["unknown", "public", "private"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., host: str = ..., remote: str = ..., visibility: Literal["unknown", "public", "private"] = ...) -> GitStatusCheckOutputVisibilityRemotesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityRemotesItemDict]) -> GitStatusCheckOutputVisibilityRemotesItem: ...
+
+class GitStatusCheckOutputVisibilityRemotesItemDict(TypedDict, total=False, closed=True):
+    name: str
+    host: str
+    remote: str
+    visibility: Literal["unknown", "public", "private"]
 
 class GlobOutput(_b.Record):
+    """The output of Glob."""
     numFiles: Final[int]
+    """How many files were found."""
     filenames: Final[tuple[str, ...]]
+    """The files that were found."""
     durationMs: Final[float]
+    """How long it took, in milliseconds."""
     truncated: Final[bool]
+    """Whether more files matched than are listed."""
     timedOut: Final[bool | None]
     stoppedByMessage: Final[bool | None]
     totalMatches: Final[int | None]
     countIsComplete: Final[bool | None]
     def __init__(self, *, numFiles: int, filenames: _b.Texts, durationMs: float, truncated: bool, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: int | None = ..., countIsComplete: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, numFiles: int = ..., filenames: _b.Texts = ..., durationMs: float = ..., truncated: bool = ..., timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: int | None = ..., countIsComplete: bool | None = ...) -> GlobOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobOutputDict]) -> GlobOutput: ...
+
+class GlobOutputDict(TypedDict, total=False, closed=True):
+    numFiles: int
+    filenames: _b.Texts
+    durationMs: float
+    truncated: bool
+    timedOut: bool | None
+    stoppedByMessage: bool | None
+    totalMatches: int | None
+    countIsComplete: bool | None
 
 class GrepOutput(_b.Record):
+    """The output of Grep."""
     numFiles: Final[int]
+    """How many files were found."""
     filenames: Final[tuple[str, ...]]
+    """The files that were found."""
     timedOut: Final[bool | None]
     stoppedByMessage: Final[bool | None]
     mode: Final[Literal["content", "files_with_matches", "count"] | None]
+    """The output mode that was used."""
     content: Final[str | None]
+    """The matching lines, or the counts."""
     numLines: Final[int | None]
+    """How many lines `content` holds."""
     numMatches: Final[int | None]
+    """How many matches were counted."""
     totalFiles: Final[int | None]
     totalLines: Final[int | None]
     appliedLimit: Final[int | None]
     appliedOffset: Final[int | None]
     def __init__(self, *, numFiles: int, filenames: _b.Texts, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: int | None = ..., numMatches: int | None = ..., totalFiles: int | None = ..., totalLines: int | None = ..., appliedLimit: int | None = ..., appliedOffset: int | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, numFiles: int = ..., filenames: _b.Texts = ..., timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: int | None = ..., numMatches: int | None = ..., totalFiles: int | None = ..., totalLines: int | None = ..., appliedLimit: int | None = ..., appliedOffset: int | None = ...) -> GrepOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GrepOutputDict]) -> GrepOutput: ...
+
+class GrepOutputDict(TypedDict, total=False, closed=True):
+    numFiles: int
+    filenames: _b.Texts
+    timedOut: bool | None
+    stoppedByMessage: bool | None
+    mode: Literal["content", "files_with_matches", "count"] | None
+    content: str | None
+    numLines: int | None
+    numMatches: int | None
+    totalFiles: int | None
+    totalLines: int | None
+    appliedLimit: int | None
+    appliedOffset: int | None
 
 class LSPOutput(_b.Record):
+    """The output of LSP."""
     operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     result: Final[str]
     filePath: Final[str]
+    """The file concerned."""
     resultCount: Final[int | None]
     fileCount: Final[int | None]
     def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: int | None = ..., fileCount: int | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., result: str = ..., filePath: str = ..., resultCount: int | None = ..., fileCount: int | None = ...) -> LSPOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPOutputDict]) -> LSPOutput: ...
+
+class LSPOutputDict(TypedDict, total=False, closed=True):
+    operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]
+    result: str
+    filePath: str
+    resultCount: int | None
+    fileCount: int | None
 
 class ListAgentsOutput(_b.Record):
+    """The output of ListAgents."""
     listing: Final[str]
     sections: Final[tuple[ListAgentsOutputSectionsItem, ...] | None]
     notes: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...] | None]
     nobodyListed: Final[str | None]
-    def __init__(self, *, listing: str, sections: Sequence[ListAgentsOutputSectionsItem] | None = ..., notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem] | None = ..., nobodyListed: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, listing: str = ..., sections: Sequence[ListAgentsOutputSectionsItem] | None = ..., notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem] | None = ..., nobodyListed: str | None = ...) -> ListAgentsOutput: ...
+    def __init__(self, *, listing: str, sections: Sequence[ListAgentsOutputSectionsItem | ListAgentsOutputSectionsItemDict] | None = ..., notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict] | None = ..., nobodyListed: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputDict]) -> ListAgentsOutput: ...
+
+class ListAgentsOutputDict(TypedDict, total=False, closed=True):
+    listing: str
+    sections: Sequence[ListAgentsOutputSectionsItem | ListAgentsOutputSectionsItemDict] | None
+    notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict] | None
+    nobodyListed: str | None
 
 class ListAgentsOutputSectionsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     kind: Final[str]
     source: Final[str | None]
     total: Final[int]
     rows: Final[tuple[ListAgentsOutputSectionsItemRowsItem, ...]]
-    def __init__(self, *, kind: str, source: str | None = ..., total: int, rows: Sequence[ListAgentsOutputSectionsItemRowsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: str = ..., source: str | None = ..., total: int = ..., rows: Sequence[ListAgentsOutputSectionsItemRowsItem] = ...) -> ListAgentsOutputSectionsItem: ...
+    def __init__(self, *, kind: str, source: str | None = ..., total: int, rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputSectionsItemDict]) -> ListAgentsOutputSectionsItem: ...
+
+class ListAgentsOutputSectionsItemDict(TypedDict, total=False, closed=True):
+    kind: str
+    source: str | None
+    total: int
+    rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]
 
 class ListAgentsOutputSectionsItemRowsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     name: Final[str | None]
     ref: Final[str | None]
     id: Final[str | None]
     type: Final[str | None]
     status: Final[str | None]
     def __init__(self, *, name: str | None = ..., ref: str | None = ..., id: str | None = ..., type: str | None = ..., status: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., ref: str | None = ..., id: str | None = ..., type: str | None = ..., status: str | None = ...) -> ListAgentsOutputSectionsItemRowsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputSectionsItemRowsItemDict]) -> ListAgentsOutputSectionsItemRowsItem: ...
+
+class ListAgentsOutputSectionsItemRowsItemDict(TypedDict, total=False, closed=True):
+    name: str | None
+    ref: str | None
+    id: str | None
+    type: str | None
+    status: str | None
 
 class ListConnectorsOutput(_b.Record):
+    """The output of ListConnectors."""
     connectors: Final[tuple[ConnectorListing, ...]]
     opt_in_required: Final[Literal[True] | None]
     message: Final[str | None]
-    def __init__(self, *, connectors: Sequence[ConnectorListing], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, connectors: Sequence[ConnectorListing] = ..., opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> ListConnectorsOutput: ...
+    def __init__(self, *, connectors: Sequence[ConnectorListing | ConnectorListingDict], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListConnectorsOutputDict]) -> ListConnectorsOutput: ...
+
+class ListConnectorsOutputDict(TypedDict, total=False, closed=True):
+    connectors: Sequence[ConnectorListing | ConnectorListingDict]
+    opt_in_required: Literal[True] | None
+    message: str | None
 
 class ListMcpResourcesToolOutputItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     uri: Final[str]
     name: Final[str]
     mimeType: Final[str | None]
     description: Final[str | None]
     server: Final[str]
     def __init__(self, *, uri: str, name: str, mimeType: str | None = ..., description: str | None = ..., server: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, uri: str = ..., name: str = ..., mimeType: str | None = ..., description: str | None = ..., server: str = ...) -> ListMcpResourcesToolOutputItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListMcpResourcesToolOutputItemDict]) -> ListMcpResourcesToolOutputItem: ...
+
+class ListMcpResourcesToolOutputItemDict(TypedDict, total=False, closed=True):
+    uri: str
+    name: str
+    mimeType: str | None
+    description: str | None
+    server: str
 
 class ListPluginsOutput(_b.Record):
+    """The output of ListPlugins."""
     results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
-    def __init__(self, *, results: Sequence[PluginOrSkillListing], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., note: str | None = ...) -> ListPluginsOutput: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], note: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListPluginsOutputDict]) -> ListPluginsOutput: ...
+
+class ListPluginsOutputDict(TypedDict, total=False, closed=True):
+    results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
+    note: str | None
 
 class ListSkillsOutput(_b.Record):
+    """The output of ListSkills."""
     results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
-    def __init__(self, *, results: Sequence[PluginOrSkillListing], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., note: str | None = ...) -> ListSkillsOutput: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], note: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListSkillsOutputDict]) -> ListSkillsOutput: ...
+
+class ListSkillsOutputDict(TypedDict, total=False, closed=True):
+    results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
+    note: str | None
 
 class McpEventsOutput(_b.Record):
+    """The output of McpEvents."""
     events: Final[tuple[McpEventsOutputEventsItem, ...] | None]
     unanswered: Final[tuple[str, ...] | None]
     notAsked: Final[tuple[str, ...] | None]
     subscription: Final[McpEventsOutputSubscription | None]
-    def __init__(self, *, events: Sequence[McpEventsOutputEventsItem] | None = ..., unanswered: _b.Texts | None = ..., notAsked: _b.Texts | None = ..., subscription: McpEventsOutputSubscription | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, events: Sequence[McpEventsOutputEventsItem] | None = ..., unanswered: _b.Texts | None = ..., notAsked: _b.Texts | None = ..., subscription: McpEventsOutputSubscription | None = ...) -> McpEventsOutput: ...
+    def __init__(self, *, events: Sequence[McpEventsOutputEventsItem | McpEventsOutputEventsItemDict] | None = ..., unanswered: _b.Texts | None = ..., notAsked: _b.Texts | None = ..., subscription: McpEventsOutputSubscription | McpEventsOutputSubscriptionDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputDict]) -> McpEventsOutput: ...
+
+class McpEventsOutputDict(TypedDict, total=False, closed=True):
+    events: Sequence[McpEventsOutputEventsItem | McpEventsOutputEventsItemDict] | None
+    unanswered: _b.Texts | None
+    notAsked: _b.Texts | None
+    subscription: McpEventsOutputSubscription | McpEventsOutputSubscriptionDict | None
 
 class McpEventsOutputEventsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     server: Final[str]
     name: Final[str]
     description: Final[str | None]
-    inputSchema: Final[_sh.NoDeclaredFields | None]
-    payloadSchema: Final[_sh.NoDeclaredFields | None]
-    def __init__(self, *, server: str, name: str, description: str | None = ..., inputSchema: _sh.NoDeclaredFields | None = ..., payloadSchema: _sh.NoDeclaredFields | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., name: str = ..., description: str | None = ..., inputSchema: _sh.NoDeclaredFields | None = ..., payloadSchema: _sh.NoDeclaredFields | None = ...) -> McpEventsOutputEventsItem: ...
+    inputSchema: Final[_sk.NoDeclaredFields | None]
+    payloadSchema: Final[_sk.NoDeclaredFields | None]
+    def __init__(self, *, server: str, name: str, description: str | None = ..., inputSchema: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., payloadSchema: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputEventsItemDict]) -> McpEventsOutputEventsItem: ...
+
+class McpEventsOutputEventsItemDict(TypedDict, total=False, closed=True):
+    server: str
+    name: str
+    description: str | None
+    inputSchema: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    payloadSchema: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
 
 class McpEventsOutputSubscription(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     taskId: Final[str]
     timeoutMs: Final[float | None]
     resumed: Final[bool]
     delivery: Final[Literal["push", "poll"] | None]
     def __init__(self, *, taskId: str, timeoutMs: float | None = ..., resumed: bool, delivery: Literal["push", "poll"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., timeoutMs: float | None = ..., resumed: bool = ..., delivery: Literal["push", "poll"] | None = ...) -> McpEventsOutputSubscription: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputSubscriptionDict]) -> McpEventsOutputSubscription: ...
+
+class McpEventsOutputSubscriptionDict(TypedDict, total=False, closed=True):
+    taskId: str
+    timeoutMs: float | None
+    resumed: bool
+    delivery: Literal["push", "poll"] | None
 
 class McpTaskCheckOutput(_b.Record):
+    """The output of McpTaskCheck."""
     message: Final[str]
     isError: Final[bool]
     def __init__(self, *, message: str, isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., isError: bool = ...) -> McpTaskCheckOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskCheckOutputDict]) -> McpTaskCheckOutput: ...
+
+class McpTaskCheckOutputDict(TypedDict, total=False, closed=True):
+    message: str
+    isError: bool
 
 class McpTaskResumePollingOutput(_b.Record):
+    """The output of McpTaskResumePolling."""
     message: Final[str]
     isError: Final[bool]
     def __init__(self, *, message: str, isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., isError: bool = ...) -> McpTaskResumePollingOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskResumePollingOutputDict]) -> McpTaskResumePollingOutput: ...
+
+class McpTaskResumePollingOutputDict(TypedDict, total=False, closed=True):
+    message: str
+    isError: bool
 
 class McpTaskShowQuestionOutput(_b.Record):
+    """The output of McpTaskShowQuestion."""
     message: Final[str]
     isError: Final[bool]
     def __init__(self, *, message: str, isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., isError: bool = ...) -> McpTaskShowQuestionOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpTaskShowQuestionOutputDict]) -> McpTaskShowQuestionOutput: ...
+
+class McpTaskShowQuestionOutputDict(TypedDict, total=False, closed=True):
+    message: str
+    isError: bool
 
 class MemoryListOutput(_b.Record):
+    """The output of memory_list."""
     outcome: Final[Literal["failed", "ok", "refused"]]
     store_kind: Final[Literal["personal", "project"] | None]
     entries: Final[tuple[MemoryListOutputEntriesItem, ...] | None]
@@ -2025,25 +3870,48 @@ class MemoryListOutput(_b.Record):
     stores: Final[tuple[MemoryListOutputStoresItem, ...] | None]
     reason: Final[str | None]
     message: Final[str | None]
-    def __init__(self, *, outcome: Literal["failed", "ok", "refused"], store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem] | None = ..., remaining: int | None = ..., stores: Sequence[MemoryListOutputStoresItem] | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, outcome: Literal["failed", "ok", "refused"] = ..., store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem] | None = ..., remaining: int | None = ..., stores: Sequence[MemoryListOutputStoresItem] | None = ..., reason: str | None = ..., message: str | None = ...) -> MemoryListOutput: ...
+    def __init__(self, *, outcome: Literal["failed", "ok", "refused"], store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None = ..., remaining: int | None = ..., stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputDict]) -> MemoryListOutput: ...
+
+class MemoryListOutputDict(TypedDict, total=False, closed=True):
+    outcome: Literal["failed", "ok", "refused"]
+    store_kind: Literal["personal", "project"] | None
+    entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None
+    remaining: int | None
+    stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None
+    reason: str | None
+    message: str | None
 
 class MemoryListOutputEntriesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     bytes: Final[int | None]
     updatedAt: Final[str | None]
     def __init__(self, *, path: str, bytes: int | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., bytes: int | None = ..., updatedAt: str | None = ...) -> MemoryListOutputEntriesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputEntriesItemDict]) -> MemoryListOutputEntriesItem: ...
+
+class MemoryListOutputEntriesItemDict(TypedDict, total=False, closed=True):
+    path: str
+    bytes: int | None
+    updatedAt: str | None
 
 class MemoryListOutputStoresItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     description: Final[str]
     writable: Final[bool]
     index: Final[str]
     def __init__(self, *, id: str, description: str, writable: bool, index: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., description: str = ..., writable: bool = ..., index: str = ...) -> MemoryListOutputStoresItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputStoresItemDict]) -> MemoryListOutputStoresItem: ...
+
+class MemoryListOutputStoresItemDict(TypedDict, total=False, closed=True):
+    id: str
+    description: str
+    writable: bool
+    index: str
 
 class MemoryReadOutput(_b.Record):
+    """The output of memory_read."""
     outcome: Final[Literal["failed", "ok", "refused", "not_found"]]
     path: Final[str]
     store_kind: Final[Literal["personal", "project"] | None]
@@ -2053,9 +3921,20 @@ class MemoryReadOutput(_b.Record):
     reason: Final[str | None]
     message: Final[str | None]
     def __init__(self, *, outcome: Literal["failed", "ok", "refused", "not_found"], path: str, store_kind: Literal["personal", "project"] | None = ..., content: str | None = ..., updatedAt: str | None = ..., version: str | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, outcome: Literal["failed", "ok", "refused", "not_found"] = ..., path: str = ..., store_kind: Literal["personal", "project"] | None = ..., content: str | None = ..., updatedAt: str | None = ..., version: str | None = ..., reason: str | None = ..., message: str | None = ...) -> MemoryReadOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryReadOutputDict]) -> MemoryReadOutput: ...
+
+class MemoryReadOutputDict(TypedDict, total=False, closed=True):
+    outcome: Literal["failed", "ok", "refused", "not_found"]
+    path: str
+    store_kind: Literal["personal", "project"] | None
+    content: str | None
+    updatedAt: str | None
+    version: str | None
+    reason: str | None
+    message: str | None
 
 class MemoryWriteOutput(_b.Record):
+    """The output of memory_write."""
     outcome: Final[Literal["failed", "ok", "refused", "conflict", "missing"]]
     path: Final[str]
     store_kind: Final[Literal["personal", "project"] | None]
@@ -2068,49 +3947,107 @@ class MemoryWriteOutput(_b.Record):
     reason: Final[str | None]
     message: Final[str | None]
     def __init__(self, *, outcome: Literal["failed", "ok", "refused", "conflict", "missing"], path: str, store_kind: Literal["personal", "project"] | None = ..., version: str | None = ..., bytes: int | None = ..., content: str | None = ..., op: Literal["created", "updated"] | None = ..., currentVersion: str | None = ..., currentContent: str | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, outcome: Literal["failed", "ok", "refused", "conflict", "missing"] = ..., path: str = ..., store_kind: Literal["personal", "project"] | None = ..., version: str | None = ..., bytes: int | None = ..., content: str | None = ..., op: Literal["created", "updated"] | None = ..., currentVersion: str | None = ..., currentContent: str | None = ..., reason: str | None = ..., message: str | None = ...) -> MemoryWriteOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryWriteOutputDict]) -> MemoryWriteOutput: ...
+
+class MemoryWriteOutputDict(TypedDict, total=False, closed=True):
+    outcome: Literal["failed", "ok", "refused", "conflict", "missing"]
+    path: str
+    store_kind: Literal["personal", "project"] | None
+    version: str | None
+    bytes: int | None
+    content: str | None
+    op: Literal["created", "updated"] | None
+    currentVersion: str | None
+    currentContent: str | None
+    reason: str | None
+    message: str | None
 
 class MonitorOutput(_b.Record):
+    """The output of Monitor."""
     taskId: Final[str]
+    """Identifies the background task."""
     timeoutMs: Final[float]
+    """How long it may run, in milliseconds."""
     persistent: Final[bool | None]
     keptInSandboxByCheck: Final[bool | None]
     endsWithFinalResponse: Final[Literal[True] | None]
     def __init__(self, *, taskId: str, timeoutMs: float, persistent: bool | None = ..., keptInSandboxByCheck: bool | None = ..., endsWithFinalResponse: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., timeoutMs: float = ..., persistent: bool | None = ..., keptInSandboxByCheck: bool | None = ..., endsWithFinalResponse: Literal[True] | None = ...) -> MonitorOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MonitorOutputDict]) -> MonitorOutput: ...
+
+class MonitorOutputDict(TypedDict, total=False, closed=True):
+    taskId: str
+    timeoutMs: float
+    persistent: bool | None
+    keptInSandboxByCheck: bool | None
+    endsWithFinalResponse: Literal[True] | None
 
 class NotebookEditOutput(_b.Record):
+    """The output of NotebookEdit."""
     new_source: Final[str]
+    """The cell's new text."""
     old_source: Final[str | None]
     old_cell_type: Final[Literal["code", "markdown", "raw"] | None]
     cell_id: Final[str | None]
     cell_type: Final[Literal["code", "markdown"]]
+    """The kind of cell."""
     language: Final[str]
+    """The notebook's programming language."""
     edit_mode: Final[str]
+    """What was done."""
     error: Final[str | None]
     notebook_path: Final[str]
+    """The notebook."""
     original_file: Final[str]
+    """The notebook's text before the change."""
     updated_file: Final[str]
+    """The notebook's text after it."""
     def __init__(self, *, new_source: str, old_source: str | None = ..., old_cell_type: Literal["code", "markdown", "raw"] | None = ..., cell_id: str | None = ..., cell_type: Literal["code", "markdown"], language: str, edit_mode: str, error: str | None = ..., notebook_path: str, original_file: str, updated_file: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, new_source: str = ..., old_source: str | None = ..., old_cell_type: Literal["code", "markdown", "raw"] | None = ..., cell_id: str | None = ..., cell_type: Literal["code", "markdown"] = ..., language: str = ..., edit_mode: str = ..., error: str | None = ..., notebook_path: str = ..., original_file: str = ..., updated_file: str = ...) -> NotebookEditOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NotebookEditOutputDict]) -> NotebookEditOutput: ...
+
+class NotebookEditOutputDict(TypedDict, total=False, closed=True):
+    new_source: str
+    old_source: str | None
+    old_cell_type: Literal["code", "markdown", "raw"] | None
+    cell_id: str | None
+    cell_type: Literal["code", "markdown"]
+    language: str
+    edit_mode: str
+    error: str | None
+    notebook_path: str
+    original_file: str
+    updated_file: str
 
 class OfferChromeSetupOutput(_b.Record):
+    """The output of OfferChromeSetup."""
     outcome: Final[Literal["connected", "not_now", "no_attempt_yet"]]
     def __init__(self, *, outcome: Literal["connected", "not_now", "no_attempt_yet"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, outcome: Literal["connected", "not_now", "no_attempt_yet"] = ...) -> OfferChromeSetupOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OfferChromeSetupOutputDict]) -> OfferChromeSetupOutput: ...
+
+class OfferChromeSetupOutputDict(TypedDict, total=False, closed=True):
+    outcome: Literal["connected", "not_now", "no_attempt_yet"]
 
 class OtherAgentsCheckOutput(_b.Record):
+    """The output of OtherAgentsCheck."""
     answer: Final[str]
     toolsUsed: Final[tuple[str, ...]]
     def __init__(self, *, answer: str, toolsUsed: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., toolsUsed: _b.Texts = ...) -> OtherAgentsCheckOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OtherAgentsCheckOutputDict]) -> OtherAgentsCheckOutput: ...
+
+class OtherAgentsCheckOutputDict(TypedDict, total=False, closed=True):
+    answer: str
+    toolsUsed: _b.Texts
 
 class PauseGoalOutput(_b.Record):
+    """The output of PauseGoal."""
     condition: Final[str]
     def __init__(self, *, condition: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, condition: str = ...) -> PauseGoalOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PauseGoalOutputDict]) -> PauseGoalOutput: ...
+
+class PauseGoalOutputDict(TypedDict, total=False, closed=True):
+    condition: str
 
 class PluginOrSkillListing(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     name: Final[str]
     display_name: Final[str | None | None]
@@ -2119,9 +4056,19 @@ class PluginOrSkillListing(_b.Record):
     presents_as: Final[str | None | None]
     installation_preference: Final[str | None | None]
     def __init__(self, *, id: str, name: str, display_name: str | None | None = ..., description: str | None | None = ..., enabled: bool | None | None = ..., presents_as: str | None | None = ..., installation_preference: str | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., name: str = ..., display_name: str | None | None = ..., description: str | None | None = ..., enabled: bool | None | None = ..., presents_as: str | None | None = ..., installation_preference: str | None | None = ...) -> PluginOrSkillListing: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginOrSkillListingDict]) -> PluginOrSkillListing: ...
+
+class PluginOrSkillListingDict(TypedDict, total=False, closed=True):
+    id: str
+    name: str
+    display_name: str | None | None
+    description: str | None | None
+    enabled: bool | None | None
+    presents_as: str | None | None
+    installation_preference: str | None | None
 
 class PollOutput(_b.Record):
+    """The output of Poll."""
     content: Final[str]
     eventCount: Final[int]
     remainingWakeCount: Final[int]
@@ -2130,55 +4077,111 @@ class PollOutput(_b.Record):
     provenance: Final[tuple[PollOutputProvenanceItem | None, ...] | None]
     declared: Final[tuple[PollOutputDeclaredItem | None, ...] | None]
     rows: Final[tuple[str | None, ...] | None]
-    def __init__(self, *, content: str, eventCount: int, remainingWakeCount: int, media: Sequence[Sequence[ToolImageBlock | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, content: str = ..., eventCount: int = ..., remainingWakeCount: int = ..., media: Sequence[Sequence[ToolImageBlock | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> PollOutput: ...
+    def __init__(self, *, content: str, eventCount: int, remainingWakeCount: int, media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputDict]) -> PollOutput: ...
+
+class PollOutputDict(TypedDict, total=False, closed=True):
+    content: str
+    eventCount: int
+    remainingWakeCount: int
+    media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None
+    toolsUsed: _b.Texts | None
+    provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None
+    declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None
+    rows: Sequence[str | None] | None
 
 class PollOutputDeclaredItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     kind: Final[str]
     at: Final[str]
-    fields: Final[_sh.NoDeclaredFields]
-    def __init__(self, *, kind: str, at: str, fields: _sh.NoDeclaredFields) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: str = ..., at: str = ..., fields: _sh.NoDeclaredFields = ...) -> PollOutputDeclaredItem: ...
+    fields: Final[_sk.NoDeclaredFields]
+    def __init__(self, *, kind: str, at: str, fields: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputDeclaredItemDict]) -> PollOutputDeclaredItem: ...
+
+class PollOutputDeclaredItemDict(TypedDict, total=False, closed=True):
+    kind: str
+    at: str
+    fields: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
 
 class PollOutputMediaItemDocument(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[Literal["document"]]
     source: Final[PollOutputMediaItemDocumentSource]
-    def __init__(self, *, type: Literal["document"] = ..., source: PollOutputMediaItemDocumentSource) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["document"] = ..., source: PollOutputMediaItemDocumentSource = ...) -> PollOutputMediaItemDocument: ...
+    def __init__(self, *, type: Literal["document"] = ..., source: PollOutputMediaItemDocumentSource | PollOutputMediaItemDocumentSourceDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentDict]) -> PollOutputMediaItemDocument: ...
+
+class PollOutputMediaItemDocumentDict(TypedDict, total=False, closed=True):
+    type: Literal["document"]
+    source: PollOutputMediaItemDocumentSource | PollOutputMediaItemDocumentSourceDict
 
 class PollOutputMediaItemDocumentSource(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[Literal["base64"]]
     media_type: Final[Literal["application/pdf"]]
     data: Final[str]
     def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["application/pdf"] = ..., data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["base64"] = ..., media_type: Literal["application/pdf"] = ..., data: str = ...) -> PollOutputMediaItemDocumentSource: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentSourceDict]) -> PollOutputMediaItemDocumentSource: ...
+
+class PollOutputMediaItemDocumentSourceDict(TypedDict, total=False, closed=True):
+    type: Literal["base64"]
+    media_type: Literal["application/pdf"]
+    data: str
 
 class PollOutputProvenanceItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     authority: Final[Literal["human-principal", "human-other", "peer-agent", "world-event"]]
     senderId: Final[str | None]
     senderText: Final[str | None]
     def __init__(self, *, authority: Literal["human-principal", "human-other", "peer-agent", "world-event"], senderId: str | None = ..., senderText: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, authority: Literal["human-principal", "human-other", "peer-agent", "world-event"] = ..., senderId: str | None = ..., senderText: str | None = ...) -> PollOutputProvenanceItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputProvenanceItemDict]) -> PollOutputProvenanceItem: ...
+
+class PollOutputProvenanceItemDict(TypedDict, total=False, closed=True):
+    authority: Literal["human-principal", "human-other", "peer-agent", "world-event"]
+    senderId: str | None
+    senderText: str | None
 
 class PowerShellOutput(_b.Record):
+    """The output of PowerShell."""
     stdout: Final[str]
+    """What the command printed."""
     stderr: Final[str]
+    """Its error output, where that is kept apart from `stdout`."""
     interrupted: Final[bool]
+    """Whether it was cut short."""
     isImage: Final[bool | None]
+    """Whether `stdout` holds an image."""
     backgroundTaskId: Final[str | None]
+    """Identifies the task, if the command went on in the background."""
     backgroundOutputPath: Final[str | None]
+    """The file that a background command's output goes to."""
     def __init__(self, *, stdout: str, stderr: str, interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, stdout: str = ..., stderr: str = ..., interrupted: bool = ..., isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ...) -> PowerShellOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PowerShellOutputDict]) -> PowerShellOutput: ...
+
+class PowerShellOutputDict(TypedDict, total=False, closed=True):
+    stdout: str
+    stderr: str
+    interrupted: bool
+    isImage: bool | None
+    backgroundTaskId: str | None
+    backgroundOutputPath: str | None
 
 class ProjectsOutputProjectDelete(_b.Record):
+    """The output of Projects."""
     method: Final[Literal["project_delete"]]
     notice: Final[str | None]
     path: Final[str]
     deleted: Final[bool]
     def __init__(self, *, method: Literal["project_delete"] = ..., notice: str | None = ..., path: str, deleted: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_delete"] = ..., notice: str | None = ..., path: str = ..., deleted: bool = ...) -> ProjectsOutputProjectDelete: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectDeleteDict]) -> ProjectsOutputProjectDelete: ...
+
+class ProjectsOutputProjectDeleteDict(TypedDict, total=False, closed=True):
+    method: Literal["project_delete"]
+    notice: str | None
+    path: str
+    deleted: bool
 
 class ProjectsOutputProjectInfo(_b.Record):
+    """The output of Projects."""
     method: Final[Literal["project_info"]]
     notice: Final[str | None]
     dates_notice: Final[str | None]
@@ -2189,52 +4192,101 @@ class ProjectsOutputProjectInfo(_b.Record):
     files: Final[tuple[ProjectsOutputProjectInfoFilesItem, ...] | None]
     sync_sources: Final[tuple[ProjectsOutputProjectInfoSyncSourcesItem, ...] | None]
     knowledge: Final[ProjectsOutputProjectInfoKnowledge]
-    def __init__(self, *, method: Literal["project_info"] = ..., notice: str | None = ..., dates_notice: str | None = ..., name: str, description: str, instructions: str, docs: Sequence[ProjectsOutputProjectInfoDocsItem], files: Sequence[ProjectsOutputProjectInfoFilesItem] | None = ..., sync_sources: Sequence[ProjectsOutputProjectInfoSyncSourcesItem] | None = ..., knowledge: ProjectsOutputProjectInfoKnowledge) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_info"] = ..., notice: str | None = ..., dates_notice: str | None = ..., name: str = ..., description: str = ..., instructions: str = ..., docs: Sequence[ProjectsOutputProjectInfoDocsItem] = ..., files: Sequence[ProjectsOutputProjectInfoFilesItem] | None = ..., sync_sources: Sequence[ProjectsOutputProjectInfoSyncSourcesItem] | None = ..., knowledge: ProjectsOutputProjectInfoKnowledge = ...) -> ProjectsOutputProjectInfo: ...
+    def __init__(self, *, method: Literal["project_info"] = ..., notice: str | None = ..., dates_notice: str | None = ..., name: str, description: str, instructions: str, docs: Sequence[ProjectsOutputProjectInfoDocsItem | ProjectsOutputProjectInfoDocsItemDict], files: Sequence[ProjectsOutputProjectInfoFilesItem | ProjectsOutputProjectInfoFilesItemDict] | None = ..., sync_sources: Sequence[ProjectsOutputProjectInfoSyncSourcesItem | ProjectsOutputProjectInfoSyncSourcesItemDict] | None = ..., knowledge: ProjectsOutputProjectInfoKnowledge | ProjectsOutputProjectInfoKnowledgeDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoDict]) -> ProjectsOutputProjectInfo: ...
+
+class ProjectsOutputProjectInfoDict(TypedDict, total=False, closed=True):
+    method: Literal["project_info"]
+    notice: str | None
+    dates_notice: str | None
+    name: str
+    description: str
+    instructions: str
+    docs: Sequence[ProjectsOutputProjectInfoDocsItem | ProjectsOutputProjectInfoDocsItemDict]
+    files: Sequence[ProjectsOutputProjectInfoFilesItem | ProjectsOutputProjectInfoFilesItemDict] | None
+    sync_sources: Sequence[ProjectsOutputProjectInfoSyncSourcesItem | ProjectsOutputProjectInfoSyncSourcesItemDict] | None
+    knowledge: ProjectsOutputProjectInfoKnowledge | ProjectsOutputProjectInfoKnowledgeDict
 
 class ProjectsOutputProjectInfoDocsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     created_at: Final[str | None]
     updated_at: Final[str | None]
     def __init__(self, *, path: str, created_at: str | None, updated_at: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., created_at: str | None = ..., updated_at: str | None = ...) -> ProjectsOutputProjectInfoDocsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoDocsItemDict]) -> ProjectsOutputProjectInfoDocsItem: ...
+
+class ProjectsOutputProjectInfoDocsItemDict(TypedDict, total=False, closed=True):
+    path: str
+    created_at: str | None
+    updated_at: str | None
 
 class ProjectsOutputProjectInfoFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     file_kind: Final[str]
     created_at: Final[str | None]
     def __init__(self, *, path: str, file_kind: str, created_at: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., file_kind: str = ..., created_at: str | None = ...) -> ProjectsOutputProjectInfoFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoFilesItemDict]) -> ProjectsOutputProjectInfoFilesItem: ...
+
+class ProjectsOutputProjectInfoFilesItemDict(TypedDict, total=False, closed=True):
+    path: str
+    file_kind: str
+    created_at: str | None
 
 class ProjectsOutputProjectInfoKnowledge(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     knowledge_size: Final[int]
     max_knowledge_size: Final[int]
     def __init__(self, *, knowledge_size: int, max_knowledge_size: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, knowledge_size: int = ..., max_knowledge_size: int = ...) -> ProjectsOutputProjectInfoKnowledge: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoKnowledgeDict]) -> ProjectsOutputProjectInfoKnowledge: ...
+
+class ProjectsOutputProjectInfoKnowledgeDict(TypedDict, total=False, closed=True):
+    knowledge_size: int
+    max_knowledge_size: int
 
 class ProjectsOutputProjectInfoSyncSourcesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[str | None]
-    config: Final[_sh.NoDeclaredFields]
-    def __init__(self, *, type: str | None, config: _sh.NoDeclaredFields) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: str | None = ..., config: _sh.NoDeclaredFields = ...) -> ProjectsOutputProjectInfoSyncSourcesItem: ...
+    config: Final[_sk.NoDeclaredFields]
+    def __init__(self, *, type: str | None, config: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoSyncSourcesItemDict]) -> ProjectsOutputProjectInfoSyncSourcesItem: ...
+
+class ProjectsOutputProjectInfoSyncSourcesItemDict(TypedDict, total=False, closed=True):
+    type: str | None
+    config: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
 
 class ProjectsOutputProjectMemoryList(_b.Record):
+    """The output of Projects."""
     method: Final[Literal["project_memory_list"]]
     notice: Final[str | None]
     files: Final[tuple[ProjectsOutputProjectMemoryListFilesItem, ...]]
     truncated: Final[bool]
-    def __init__(self, *, method: Literal["project_memory_list"] = ..., notice: str | None = ..., files: Sequence[ProjectsOutputProjectMemoryListFilesItem], truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_memory_list"] = ..., notice: str | None = ..., files: Sequence[ProjectsOutputProjectMemoryListFilesItem] = ..., truncated: bool = ...) -> ProjectsOutputProjectMemoryList: ...
+    def __init__(self, *, method: Literal["project_memory_list"] = ..., notice: str | None = ..., files: Sequence[ProjectsOutputProjectMemoryListFilesItem | ProjectsOutputProjectMemoryListFilesItemDict], truncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListDict]) -> ProjectsOutputProjectMemoryList: ...
+
+class ProjectsOutputProjectMemoryListDict(TypedDict, total=False, closed=True):
+    method: Literal["project_memory_list"]
+    notice: str | None
+    files: Sequence[ProjectsOutputProjectMemoryListFilesItem | ProjectsOutputProjectMemoryListFilesItemDict]
+    truncated: bool
 
 class ProjectsOutputProjectMemoryListFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     size_bytes: Final[int]
     updated_at: Final[str | None]
     truncated: Final[bool]
     def __init__(self, *, path: str, size_bytes: int, updated_at: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size_bytes: int = ..., updated_at: str | None = ..., truncated: bool = ...) -> ProjectsOutputProjectMemoryListFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListFilesItemDict]) -> ProjectsOutputProjectMemoryListFilesItem: ...
+
+class ProjectsOutputProjectMemoryListFilesItemDict(TypedDict, total=False, closed=True):
+    path: str
+    size_bytes: int
+    updated_at: str | None
+    truncated: bool
 
 class ProjectsOutputProjectMemoryRead(_b.Record):
+    """The output of Projects."""
     method: Final[Literal["project_memory_read"]]
     notice: Final[str | None]
     path: Final[str]
@@ -2244,9 +4296,20 @@ class ProjectsOutputProjectMemoryRead(_b.Record):
     updated_at: Final[str | None]
     truncated: Final[bool]
     def __init__(self, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str, content: str | None = ..., local_file: str | None = ..., size_bytes: int, updated_at: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: int = ..., updated_at: str | None = ..., truncated: bool = ...) -> ProjectsOutputProjectMemoryRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryReadDict]) -> ProjectsOutputProjectMemoryRead: ...
+
+class ProjectsOutputProjectMemoryReadDict(TypedDict, total=False, closed=True):
+    method: Literal["project_memory_read"]
+    notice: str | None
+    path: str
+    content: str | None
+    local_file: str | None
+    size_bytes: int
+    updated_at: str | None
+    truncated: bool
 
 class ProjectsOutputProjectRead(_b.Record):
+    """The output of Projects."""
     method: Final[Literal["project_read"]]
     notice: Final[str | None]
     path: Final[str]
@@ -2259,19 +4322,42 @@ class ProjectsOutputProjectRead(_b.Record):
     updated_at: Final[str | None]
     dates_notice: Final[str | None]
     def __init__(self, *, method: Literal["project_read"] = ..., notice: str | None = ..., path: str, version: str | None = ..., file_kind: str | None = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: int | None = ..., created_at: str | None, updated_at: str | None = ..., dates_notice: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_read"] = ..., notice: str | None = ..., path: str = ..., version: str | None = ..., file_kind: str | None = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: int | None = ..., created_at: str | None = ..., updated_at: str | None = ..., dates_notice: str | None = ...) -> ProjectsOutputProjectRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectReadDict]) -> ProjectsOutputProjectRead: ...
+
+class ProjectsOutputProjectReadDict(TypedDict, total=False, closed=True):
+    method: Literal["project_read"]
+    notice: str | None
+    path: str
+    version: str | None
+    file_kind: str | None
+    content: str | None
+    local_file: str | None
+    size_bytes: int | None
+    created_at: str | None
+    updated_at: str | None
+    dates_notice: str | None
 
 class ProjectsOutputProjectSearch(_b.Record):
+    """The output of Projects."""
     method: Final[Literal["project_search"]]
     notice: Final[str | None]
     rag: Final[bool]
     hits: Final[tuple[ProjectsOutputProjectSearchHitsItem, ...] | None]
     images: Final[tuple[ProjectsOutputProjectSearchImagesItem, ...] | None]
     docs: Final[tuple[str, ...] | None]
-    def __init__(self, *, method: Literal["project_search"] = ..., notice: str | None = ..., rag: bool, hits: Sequence[ProjectsOutputProjectSearchHitsItem] | None = ..., images: Sequence[ProjectsOutputProjectSearchImagesItem] | None = ..., docs: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_search"] = ..., notice: str | None = ..., rag: bool = ..., hits: Sequence[ProjectsOutputProjectSearchHitsItem] | None = ..., images: Sequence[ProjectsOutputProjectSearchImagesItem] | None = ..., docs: _b.Texts | None = ...) -> ProjectsOutputProjectSearch: ...
+    def __init__(self, *, method: Literal["project_search"] = ..., notice: str | None = ..., rag: bool, hits: Sequence[ProjectsOutputProjectSearchHitsItem | ProjectsOutputProjectSearchHitsItemDict] | None = ..., images: Sequence[ProjectsOutputProjectSearchImagesItem | ProjectsOutputProjectSearchImagesItemDict] | None = ..., docs: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchDict]) -> ProjectsOutputProjectSearch: ...
+
+class ProjectsOutputProjectSearchDict(TypedDict, total=False, closed=True):
+    method: Literal["project_search"]
+    notice: str | None
+    rag: bool
+    hits: Sequence[ProjectsOutputProjectSearchHitsItem | ProjectsOutputProjectSearchHitsItemDict] | None
+    images: Sequence[ProjectsOutputProjectSearchImagesItem | ProjectsOutputProjectSearchImagesItemDict] | None
+    docs: _b.Texts | None
 
 class ProjectsOutputProjectSearchHitsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     name: Final[str | None]
     doc_uuid: Final[str | None]
     text: Final[str | None]
@@ -2279,17 +4365,33 @@ class ProjectsOutputProjectSearchHitsItem(_b.Record):
     image_attached: Final[bool | None]
     page: Final[int | None]
     def __init__(self, *, name: str | None = ..., doc_uuid: str | None = ..., text: str | None = ..., updated_at: str | None = ..., image_attached: bool | None = ..., page: int | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., doc_uuid: str | None = ..., text: str | None = ..., updated_at: str | None = ..., image_attached: bool | None = ..., page: int | None = ...) -> ProjectsOutputProjectSearchHitsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchHitsItemDict]) -> ProjectsOutputProjectSearchHitsItem: ...
+
+class ProjectsOutputProjectSearchHitsItemDict(TypedDict, total=False, closed=True):
+    name: str | None
+    doc_uuid: str | None
+    text: str | None
+    updated_at: str | None
+    image_attached: bool | None
+    page: int | None
 
 class ProjectsOutputProjectSearchImagesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     content_id: Final[str]
     page: Final[int | None]
     media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: Final[str]
     def __init__(self, *, content_id: str, page: int | None = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, content_id: str = ..., page: int | None = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., data: str = ...) -> ProjectsOutputProjectSearchImagesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchImagesItemDict]) -> ProjectsOutputProjectSearchImagesItem: ...
+
+class ProjectsOutputProjectSearchImagesItemDict(TypedDict, total=False, closed=True):
+    content_id: str
+    page: int | None
+    media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
+    data: str
 
 class ProjectsOutputProjectWrite(_b.Record):
+    """The output of Projects."""
     method: Final[Literal["project_write"]]
     notice: Final[str | None]
     path: Final[str]
@@ -2299,72 +4401,137 @@ class ProjectsOutputProjectWrite(_b.Record):
     present_to_user: Final[bool | None]
     local_path: Final[str | None]
     def __init__(self, *, method: Literal["project_write"] = ..., notice: str | None = ..., path: str, doc_uuid: str, version: str | None = ..., replaced: bool, present_to_user: bool | None = ..., local_path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_write"] = ..., notice: str | None = ..., path: str = ..., doc_uuid: str = ..., version: str | None = ..., replaced: bool = ..., present_to_user: bool | None = ..., local_path: str | None = ...) -> ProjectsOutputProjectWrite: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectWriteDict]) -> ProjectsOutputProjectWrite: ...
+
+class ProjectsOutputProjectWriteDict(TypedDict, total=False, closed=True):
+    method: Literal["project_write"]
+    notice: str | None
+    path: str
+    doc_uuid: str
+    version: str | None
+    replaced: bool
+    present_to_user: bool | None
+    local_path: str | None
 
 class ProposeSkillsOutput(_b.Record):
+    """The output of propose_skills."""
     proposalCount: Final[int]
     def __init__(self, *, proposalCount: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, proposalCount: int = ...) -> ProposeSkillsOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsOutputDict]) -> ProposeSkillsOutput: ...
+
+class ProposeSkillsOutputDict(TypedDict, total=False, closed=True):
+    proposalCount: int
 
 class PublishPluginOutput(_b.Record):
+    """The output of PublishPlugin."""
     state: Final[Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"]]
     refusal: Final[str | None]
     lines: Final[tuple[str, ...]]
     def __init__(self, *, state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"], refusal: str | None = ..., lines: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"] = ..., refusal: str | None = ..., lines: _b.Texts = ...) -> PublishPluginOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginOutputDict]) -> PublishPluginOutput: ...
+
+class PublishPluginOutputDict(TypedDict, total=False, closed=True):
+    state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"]
+    refusal: str | None
+    lines: _b.Texts
 
 class PushNotificationOutput(_b.Record):
+    """The output of PushNotification."""
     message: Final[str]
     pushSent: Final[bool | None]
     localSent: Final[bool | None]
     disabledReason: Final[Literal["config_off", "user_present", "no_transport"] | None]
     sentAt: Final[str | None]
     def __init__(self, *, message: str, pushSent: bool | None = ..., localSent: bool | None = ..., disabledReason: Literal["config_off", "user_present", "no_transport"] | None = ..., sentAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., pushSent: bool | None = ..., localSent: bool | None = ..., disabledReason: Literal["config_off", "user_present", "no_transport"] | None = ..., sentAt: str | None = ...) -> PushNotificationOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PushNotificationOutputDict]) -> PushNotificationOutput: ...
+
+class PushNotificationOutputDict(TypedDict, total=False, closed=True):
+    message: str
+    pushSent: bool | None
+    localSent: bool | None
+    disabledReason: Literal["config_off", "user_present", "no_transport"] | None
+    sentAt: str | None
 
 class ReadAppMessageOutput(_b.Record):
-    messages: Final[tuple[_sh.NoDeclaredFields, ...]]
+    """The output of read_app_message."""
+    messages: Final[tuple[_sk.NoDeclaredFields, ...]]
     unread_left: Final[float]
     notification_ids: Final[tuple[str, ...]]
-    def __init__(self, *, messages: Sequence[_sh.NoDeclaredFields], unread_left: float, notification_ids: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, messages: Sequence[_sh.NoDeclaredFields] = ..., unread_left: float = ..., notification_ids: _b.Texts = ...) -> ReadAppMessageOutput: ...
+    def __init__(self, *, messages: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict], unread_left: float, notification_ids: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadAppMessageOutputDict]) -> ReadAppMessageOutput: ...
+
+class ReadAppMessageOutputDict(TypedDict, total=False, closed=True):
+    messages: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict]
+    unread_left: float
+    notification_ids: _b.Texts
 
 class ReadMcpResourceDirToolOutput(_b.Record):
+    """The output of ReadMcpResourceDirTool."""
     resources: Final[tuple[ReadMcpResourceDirToolOutputResourcesItem, ...]]
     leftOut: Final[float | None]
     error: Final[str | None]
-    def __init__(self, *, resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem], leftOut: float | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem] = ..., leftOut: float | None = ..., error: str | None = ...) -> ReadMcpResourceDirToolOutput: ...
+    def __init__(self, *, resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem | ReadMcpResourceDirToolOutputResourcesItemDict], leftOut: float | None = ..., error: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputDict]) -> ReadMcpResourceDirToolOutput: ...
+
+class ReadMcpResourceDirToolOutputDict(TypedDict, total=False, closed=True):
+    resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem | ReadMcpResourceDirToolOutputResourcesItemDict]
+    leftOut: float | None
+    error: str | None
 
 class ReadMcpResourceDirToolOutputResourcesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     uri: Final[str]
     name: Final[str]
     mimeType: Final[str | None]
     def __init__(self, *, uri: str, name: str, mimeType: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, uri: str = ..., name: str = ..., mimeType: str | None = ...) -> ReadMcpResourceDirToolOutputResourcesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputResourcesItemDict]) -> ReadMcpResourceDirToolOutputResourcesItem: ...
+
+class ReadMcpResourceDirToolOutputResourcesItemDict(TypedDict, total=False, closed=True):
+    uri: str
+    name: str
+    mimeType: str | None
 
 class ReadMcpResourceToolOutput(_b.Record):
+    """The output of ReadMcpResourceTool."""
     contents: Final[tuple[ReadMcpResourceToolOutputContentsItem, ...]]
     error: Final[str | None]
-    def __init__(self, *, contents: Sequence[ReadMcpResourceToolOutputContentsItem], error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, contents: Sequence[ReadMcpResourceToolOutputContentsItem] = ..., error: str | None = ...) -> ReadMcpResourceToolOutput: ...
+    def __init__(self, *, contents: Sequence[ReadMcpResourceToolOutputContentsItem | ReadMcpResourceToolOutputContentsItemDict], error: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputDict]) -> ReadMcpResourceToolOutput: ...
+
+class ReadMcpResourceToolOutputDict(TypedDict, total=False, closed=True):
+    contents: Sequence[ReadMcpResourceToolOutputContentsItem | ReadMcpResourceToolOutputContentsItemDict]
+    error: str | None
 
 class ReadMcpResourceToolOutputContentsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     uri: Final[str]
     mimeType: Final[str | None]
     text: Final[str | None]
     blobSavedTo: Final[str | None]
     def __init__(self, *, uri: str, mimeType: str | None = ..., text: str | None = ..., blobSavedTo: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, uri: str = ..., mimeType: str | None = ..., text: str | None = ..., blobSavedTo: str | None = ...) -> ReadMcpResourceToolOutputContentsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputContentsItemDict]) -> ReadMcpResourceToolOutputContentsItem: ...
+
+class ReadMcpResourceToolOutputContentsItemDict(TypedDict, total=False, closed=True):
+    uri: str
+    mimeType: str | None
+    text: str | None
+    blobSavedTo: str | None
 
 class ReadNotificationsOutput(_b.Record):
+    """The output of ReadNotifications."""
     notifications: Final[tuple[ReadNotificationsOutputNotificationsItem, ...]]
     remaining: Final[int]
     read_at: Final[str | None]
-    def __init__(self, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem], remaining: int, read_at: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem] = ..., remaining: int = ..., read_at: str | None = ...) -> ReadNotificationsOutput: ...
+    def __init__(self, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict], remaining: int, read_at: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputDict]) -> ReadNotificationsOutput: ...
+
+class ReadNotificationsOutputDict(TypedDict, total=False, closed=True):
+    notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict]
+    remaining: int
+    read_at: str | None
 
 class ReadNotificationsOutputNotificationsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     notification_id: Final[str]
     origin: Final[str]
     fire_reason: Final[str | None]
@@ -2372,144 +4539,284 @@ class ReadNotificationsOutputNotificationsItem(_b.Record):
     content: Final[str]
     arrived_at: Final[str | None]
     def __init__(self, *, notification_id: str, origin: str, fire_reason: str | None = ..., queued_at: str, content: str, arrived_at: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, notification_id: str = ..., origin: str = ..., fire_reason: str | None = ..., queued_at: str = ..., content: str = ..., arrived_at: str | None = ...) -> ReadNotificationsOutputNotificationsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputNotificationsItemDict]) -> ReadNotificationsOutputNotificationsItem: ...
+
+class ReadNotificationsOutputNotificationsItemDict(TypedDict, total=False, closed=True):
+    notification_id: str
+    origin: str
+    fire_reason: str | None
+    queued_at: str
+    content: str
+    arrived_at: str | None
 
 class ReadOutputImage(_b.Record):
+    """The output of Read."""
     type: Final[Literal["image"]]
+    """The kind of file that was read, which decides what `file` holds."""
     file: Final[ReadOutputImageFile]
-    def __init__(self, *, type: Literal["image"] = ..., file: ReadOutputImageFile) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["image"] = ..., file: ReadOutputImageFile = ...) -> ReadOutputImage: ...
+    """What was read."""
+    def __init__(self, *, type: Literal["image"] = ..., file: ReadOutputImageFile | ReadOutputImageFileDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageDict]) -> ReadOutputImage: ...
+
+class ReadOutputImageDict(TypedDict, total=False, closed=True):
+    type: Literal["image"]
+    file: ReadOutputImageFile | ReadOutputImageFileDict
 
 class ReadOutputImageFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     base64: Final[str]
     type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     originalSize: Final[int]
     dimensions: Final[ReadOutputImageFileDimensions | None]
-    def __init__(self, *, base64: str, type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], originalSize: int, dimensions: ReadOutputImageFileDimensions | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, base64: str = ..., type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., originalSize: int = ..., dimensions: ReadOutputImageFileDimensions | None = ...) -> ReadOutputImageFile: ...
+    def __init__(self, *, base64: str, type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], originalSize: int, dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDict]) -> ReadOutputImageFile: ...
+
+class ReadOutputImageFileDict(TypedDict, total=False, closed=True):
+    base64: str
+    type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
+    originalSize: int
+    dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None
 
 class ReadOutputImageFileDimensions(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     originalWidth: Final[int | None]
     originalHeight: Final[int | None]
     displayWidth: Final[int | None]
     displayHeight: Final[int | None]
     def __init__(self, *, originalWidth: int | None = ..., originalHeight: int | None = ..., displayWidth: int | None = ..., displayHeight: int | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, originalWidth: int | None = ..., originalHeight: int | None = ..., displayWidth: int | None = ..., displayHeight: int | None = ...) -> ReadOutputImageFileDimensions: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDimensionsDict]) -> ReadOutputImageFileDimensions: ...
+
+class ReadOutputImageFileDimensionsDict(TypedDict, total=False, closed=True):
+    originalWidth: int | None
+    originalHeight: int | None
+    displayWidth: int | None
+    displayHeight: int | None
 
 class ReadOutputNotebook(_b.Record):
+    """The output of Read."""
     type: Final[Literal["notebook"]]
+    """The kind of file that was read, which decides what `file` holds."""
     file: Final[ReadOutputNotebookFile]
-    def __init__(self, *, type: Literal["notebook"] = ..., file: ReadOutputNotebookFile) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["notebook"] = ..., file: ReadOutputNotebookFile = ...) -> ReadOutputNotebook: ...
+    """What was read."""
+    def __init__(self, *, type: Literal["notebook"] = ..., file: ReadOutputNotebookFile | ReadOutputNotebookFileDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookDict]) -> ReadOutputNotebook: ...
+
+class ReadOutputNotebookDict(TypedDict, total=False, closed=True):
+    type: Literal["notebook"]
+    file: ReadOutputNotebookFile | ReadOutputNotebookFileDict
 
 class ReadOutputNotebookFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     filePath: Final[str]
     cells: Final[tuple[object, ...]]
     part: Final[ReadOutputNotebookFilePart | None]
-    def __init__(self, *, filePath: str, cells: Sequence[object], part: ReadOutputNotebookFilePart | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., cells: Sequence[object] = ..., part: ReadOutputNotebookFilePart | None = ...) -> ReadOutputNotebookFile: ...
+    def __init__(self, *, filePath: str, cells: Sequence[object], part: ReadOutputNotebookFilePart | ReadOutputNotebookFilePartDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookFileDict]) -> ReadOutputNotebookFile: ...
+
+class ReadOutputNotebookFileDict(TypedDict, total=False, closed=True):
+    filePath: str
+    cells: Sequence[object]
+    part: ReadOutputNotebookFilePart | ReadOutputNotebookFilePartDict | None
 
 class ReadOutputNotebookFilePart(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     firstCell: Final[float]
     totalCells: Final[int]
     def __init__(self, *, firstCell: float, totalCells: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, firstCell: float = ..., totalCells: int = ...) -> ReadOutputNotebookFilePart: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookFilePartDict]) -> ReadOutputNotebookFilePart: ...
+
+class ReadOutputNotebookFilePartDict(TypedDict, total=False, closed=True):
+    firstCell: float
+    totalCells: int
 
 class ReadOutputParts(_b.Record):
+    """The output of Read."""
     type: Final[Literal["parts"]]
+    """The kind of file that was read, which decides what `file` holds."""
     file: Final[ReadOutputPartsFile]
+    """What was read."""
     firstPage: Final[int | None]
     totalPages: Final[int | None]
     pages: Final[tuple[ReadOutputPartsPagesItem, ...] | None]
-    def __init__(self, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile, firstPage: int | None = ..., totalPages: int | None = ..., pages: Sequence[ReadOutputPartsPagesItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile = ..., firstPage: int | None = ..., totalPages: int | None = ..., pages: Sequence[ReadOutputPartsPagesItem] | None = ...) -> ReadOutputParts: ...
+    def __init__(self, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile | ReadOutputPartsFileDict, firstPage: int | None = ..., totalPages: int | None = ..., pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsDict]) -> ReadOutputParts: ...
+
+class ReadOutputPartsDict(TypedDict, total=False, closed=True):
+    type: Literal["parts"]
+    file: ReadOutputPartsFile | ReadOutputPartsFileDict
+    firstPage: int | None
+    totalPages: int | None
+    pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None
 
 class ReadOutputPartsFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     filePath: Final[str]
     originalSize: Final[int]
     count: Final[int]
     outputDir: Final[str]
     def __init__(self, *, filePath: str, originalSize: int, count: int, outputDir: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., originalSize: int = ..., count: int = ..., outputDir: str = ...) -> ReadOutputPartsFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsFileDict]) -> ReadOutputPartsFile: ...
+
+class ReadOutputPartsFileDict(TypedDict, total=False, closed=True):
+    filePath: str
+    originalSize: int
+    count: int
+    outputDir: str
 
 class ReadOutputPartsPagesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     base64: Final[str]
     mediaType: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     error: Final[str | None]
     text: Final[str | None]
     def __init__(self, *, base64: str, mediaType: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], error: str | None = ..., text: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, base64: str = ..., mediaType: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., error: str | None = ..., text: str | None = ...) -> ReadOutputPartsPagesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsPagesItemDict]) -> ReadOutputPartsPagesItem: ...
+
+class ReadOutputPartsPagesItemDict(TypedDict, total=False, closed=True):
+    base64: str
+    mediaType: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
+    error: str | None
+    text: str | None
 
 class ReadOutputPdf(_b.Record):
+    """The output of Read."""
     type: Final[Literal["pdf"]]
+    """The kind of file that was read, which decides what `file` holds."""
     file: Final[ReadOutputPdfFile]
-    def __init__(self, *, type: Literal["pdf"] = ..., file: ReadOutputPdfFile) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["pdf"] = ..., file: ReadOutputPdfFile = ...) -> ReadOutputPdf: ...
+    """What was read."""
+    def __init__(self, *, type: Literal["pdf"] = ..., file: ReadOutputPdfFile | ReadOutputPdfFileDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfDict]) -> ReadOutputPdf: ...
+
+class ReadOutputPdfDict(TypedDict, total=False, closed=True):
+    type: Literal["pdf"]
+    file: ReadOutputPdfFile | ReadOutputPdfFileDict
 
 class ReadOutputPdfFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     filePath: Final[str]
     base64: Final[str]
     originalSize: Final[int]
     def __init__(self, *, filePath: str, base64: str, originalSize: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., base64: str = ..., originalSize: int = ...) -> ReadOutputPdfFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfFileDict]) -> ReadOutputPdfFile: ...
+
+class ReadOutputPdfFileDict(TypedDict, total=False, closed=True):
+    filePath: str
+    base64: str
+    originalSize: int
 
 class ReadOutputText(_b.Record):
+    """The output of Read."""
     type: Final[Literal["text"]]
+    """The kind of file that was read, which decides what `file` holds."""
     file: Final[ReadOutputTextFile]
+    """What was read."""
     artifactRead: Final[ReadOutputTextArtifactRead | None]
-    def __init__(self, *, type: Literal["text"] = ..., file: ReadOutputTextFile, artifactRead: ReadOutputTextArtifactRead | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["text"] = ..., file: ReadOutputTextFile = ..., artifactRead: ReadOutputTextArtifactRead | None = ...) -> ReadOutputText: ...
+    def __init__(self, *, type: Literal["text"] = ..., file: ReadOutputTextFile | ReadOutputTextFileDict, artifactRead: ReadOutputTextArtifactRead | ReadOutputTextArtifactReadDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextDict]) -> ReadOutputText: ...
+
+class ReadOutputTextDict(TypedDict, total=False, closed=True):
+    type: Literal["text"]
+    file: ReadOutputTextFile | ReadOutputTextFileDict
+    artifactRead: ReadOutputTextArtifactRead | ReadOutputTextArtifactReadDict | None
 
 class ReadOutputTextArtifactRead(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     slug: Final[str]
     ver: Final[str]
     def __init__(self, *, slug: str, ver: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, slug: str = ..., ver: str = ...) -> ReadOutputTextArtifactRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextArtifactReadDict]) -> ReadOutputTextArtifactRead: ...
+
+class ReadOutputTextArtifactReadDict(TypedDict, total=False, closed=True):
+    slug: str
+    ver: str
 
 class ReadOutputTextFile(_b.Record):
+    """The part of a text file that was read."""
     filePath: Final[str]
+    """The file."""
     content: Final[str]
+    """The text, without line numbers."""
     numLines: Final[int]
+    """How many lines were read."""
     startLine: Final[int]
+    """The number of the first of them."""
     totalLines: Final[int]
+    """How many lines the file has."""
     truncatedByTokenCap: Final[bool | None]
     notText: Final[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None]
     def __init__(self, *, filePath: str, content: str, numLines: int, startLine: int, totalLines: int, truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, filePath: str = ..., content: str = ..., numLines: int = ..., startLine: int = ..., totalLines: int = ..., truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> ReadOutputTextFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextFileDict]) -> ReadOutputTextFile: ...
+
+class ReadOutputTextFileDict(TypedDict, total=False, closed=True):
+    filePath: str
+    content: str
+    numLines: int
+    startLine: int
+    totalLines: int
+    truncatedByTokenCap: bool | None
+    notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None
 
 class ReadWidgetContextOutput(_b.Record):
+    """The output of ReadWidgetContext."""
     blocks: Final[tuple[ToolTextBlock | ToolImageBlock, ...]]
     isError: Final[bool]
-    def __init__(self, *, blocks: Sequence[ToolTextBlock | ToolImageBlock], isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[ToolTextBlock | ToolImageBlock] = ..., isError: bool = ...) -> ReadWidgetContextOutput: ...
+    def __init__(self, *, blocks: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict], isError: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadWidgetContextOutputDict]) -> ReadWidgetContextOutput: ...
+
+class ReadWidgetContextOutputDict(TypedDict, total=False, closed=True):
+    blocks: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict]
+    isError: bool
 
 class RemoteTriggerOutput(_b.Record):
+    """The output of RemoteTrigger."""
     status: Final[int]
     json: Final[str]
     summary: Final[str | None]
     def __init__(self, *, status: int, json: str, summary: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: int = ..., json: str = ..., summary: str | None = ...) -> RemoteTriggerOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RemoteTriggerOutputDict]) -> RemoteTriggerOutput: ...
+
+class RemoteTriggerOutputDict(TypedDict, total=False, closed=True):
+    status: int
+    json: str
+    summary: str | None
 
 class ReportFindingsOutput(_b.Record):
+    """The output of ReportFindings."""
     count: Final[int]
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
-    findings: Final[tuple[_sh.ReportFindingsInputFindingsItem, ...]]
-    def __init__(self, *, count: int, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sh.ReportFindingsInputFindingsItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, count: int = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sh.ReportFindingsInputFindingsItem] = ...) -> ReportFindingsOutput: ...
+    findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
+    def __init__(self, *, count: int, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsOutputDict]) -> ReportFindingsOutput: ...
+
+class ReportFindingsOutputDict(TypedDict, total=False, closed=True):
+    count: int
+    level: Literal["low", "medium", "high", "xhigh", "max"] | None
+    findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict]
 
 class RequestComputerOutput(_b.Record):
+    """The output of request_computer."""
     message: Final[str]
     def __init__(self, *, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ...) -> RequestComputerOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RequestComputerOutputDict]) -> RequestComputerOutput: ...
+
+class RequestComputerOutputDict(TypedDict, total=False, closed=True):
+    message: str
 
 class SavePluginOutput(_b.Record):
+    """The output of SavePlugin."""
     state: Final[Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"]]
     refusal: Final[str | None]
     lines: Final[tuple[str, ...]]
     def __init__(self, *, state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"], refusal: str | None = ..., lines: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"] = ..., refusal: str | None = ..., lines: _b.Texts = ...) -> SavePluginOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SavePluginOutputDict]) -> SavePluginOutput: ...
+
+class SavePluginOutputDict(TypedDict, total=False, closed=True):
+    state: Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"]
+    refusal: str | None
+    lines: _b.Texts
 
 class ScheduleWakeupOutput(_b.Record):
+    """The output of ScheduleWakeup."""
     scheduledFor: Final[float]
     clampedDelaySeconds: Final[float]
     wasClamped: Final[bool]
@@ -2518,52 +4825,100 @@ class ScheduleWakeupOutput(_b.Record):
     endsTurnWhenAlone: Final[bool | None]
     outsideLoop: Final[bool | None]
     def __init__(self, *, scheduledFor: float, clampedDelaySeconds: float, wasClamped: bool, stopped: bool | None = ..., cancelledWakeups: float | None = ..., endsTurnWhenAlone: bool | None = ..., outsideLoop: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, scheduledFor: float = ..., clampedDelaySeconds: float = ..., wasClamped: bool = ..., stopped: bool | None = ..., cancelledWakeups: float | None = ..., endsTurnWhenAlone: bool | None = ..., outsideLoop: bool | None = ...) -> ScheduleWakeupOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ScheduleWakeupOutputDict]) -> ScheduleWakeupOutput: ...
+
+class ScheduleWakeupOutputDict(TypedDict, total=False, closed=True):
+    scheduledFor: float
+    clampedDelaySeconds: float
+    wasClamped: bool
+    stopped: bool | None
+    cancelledWakeups: float | None
+    endsTurnWhenAlone: bool | None
+    outsideLoop: bool | None
 
 class SearchMcpRegistryOutput(_b.Record):
+    """The output of SearchMcpRegistry."""
     results: Final[tuple[ConnectorListing, ...]]
     opt_in_required: Final[Literal[True] | None]
     message: Final[str | None]
-    def __init__(self, *, results: Sequence[ConnectorListing], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[ConnectorListing] = ..., opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> SearchMcpRegistryOutput: ...
+    def __init__(self, *, results: Sequence[ConnectorListing | ConnectorListingDict], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchMcpRegistryOutputDict]) -> SearchMcpRegistryOutput: ...
+
+class SearchMcpRegistryOutputDict(TypedDict, total=False, closed=True):
+    results: Sequence[ConnectorListing | ConnectorListingDict]
+    opt_in_required: Literal[True] | None
+    message: str | None
 
 class SearchPluginsOutput(_b.Record):
+    """The output of SearchPlugins."""
     results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
-    def __init__(self, *, results: Sequence[PluginOrSkillListing], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., note: str | None = ...) -> SearchPluginsOutput: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], note: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchPluginsOutputDict]) -> SearchPluginsOutput: ...
+
+class SearchPluginsOutputDict(TypedDict, total=False, closed=True):
+    results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
+    note: str | None
 
 class SearchSkillsOutput(_b.Record):
+    """The output of SearchSkills."""
     results: Final[tuple[PluginOrSkillListing, ...]]
     note: Final[str | None]
-    def __init__(self, *, results: Sequence[PluginOrSkillListing], note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., note: str | None = ...) -> SearchSkillsOutput: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], note: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SearchSkillsOutputDict]) -> SearchSkillsOutput: ...
+
+class SearchSkillsOutputDict(TypedDict, total=False, closed=True):
+    results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
+    note: str | None
 
 class SendFileOutput(_b.Record):
+    """The output of SendFile."""
     success: Final[bool]
+    """Whether it worked."""
     message: Final[str]
     msg_id: Final[str | None]
     delivery: Final[Literal["unconfirmed"] | None]
     files: Final[tuple[SendFileOutputFilesItem, ...]]
-    def __init__(self, *, success: bool, message: str, msg_id: str | None = ..., delivery: Literal["unconfirmed"] | None = ..., files: Sequence[SendFileOutputFilesItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, success: bool = ..., message: str = ..., msg_id: str | None = ..., delivery: Literal["unconfirmed"] | None = ..., files: Sequence[SendFileOutputFilesItem] = ...) -> SendFileOutput: ...
+    def __init__(self, *, success: bool, message: str, msg_id: str | None = ..., delivery: Literal["unconfirmed"] | None = ..., files: Sequence[SendFileOutputFilesItem | SendFileOutputFilesItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileOutputDict]) -> SendFileOutput: ...
+
+class SendFileOutputDict(TypedDict, total=False, closed=True):
+    success: bool
+    message: str
+    msg_id: str | None
+    delivery: Literal["unconfirmed"] | None
+    files: Sequence[SendFileOutputFilesItem | SendFileOutputFilesItemDict]
 
 class SendFileOutputFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     size: Final[int | None]
     sha256: Final[str | None]
     file_uuid: Final[str | None]
     error: Final[str | None]
     def __init__(self, *, path: str, size: int | None = ..., sha256: str | None = ..., file_uuid: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size: int | None = ..., sha256: str | None = ..., file_uuid: str | None = ..., error: str | None = ...) -> SendFileOutputFilesItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileOutputFilesItemDict]) -> SendFileOutputFilesItem: ...
+
+class SendFileOutputFilesItemDict(TypedDict, total=False, closed=True):
+    path: str
+    size: int | None
+    sha256: str | None
+    file_uuid: str | None
+    error: str | None
 
 class SendToProjectContextOutput(_b.Record):
+    """The output of SendToProjectContext."""
     status: Final[Literal["delivered", "already_delivered", "nothing_read", "no_run"]]
     context: Final[str | None]
     def __init__(self, *, status: Literal["delivered", "already_delivered", "nothing_read", "no_run"], context: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["delivered", "already_delivered", "nothing_read", "no_run"] = ..., context: str | None = ...) -> SendToProjectContextOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectContextOutputDict]) -> SendToProjectContextOutput: ...
+
+class SendToProjectContextOutputDict(TypedDict, total=False, closed=True):
+    status: Literal["delivered", "already_delivered", "nothing_read", "no_run"]
+    context: str | None
 
 class SendToProjectOutput(_b.Record):
+    """The output of SendToProject."""
     created: Final[bool]
     reason: Final[str | None]
     mayExist: Final[bool | None]
@@ -2584,18 +4939,48 @@ class SendToProjectOutput(_b.Record):
     browserOpenPending: Final[bool | None]
     notes: Final[tuple[str, ...] | None]
     def __init__(self, *, created: bool, reason: str | None = ..., mayExist: bool | None = ..., projectId: str | None = ..., projectName: str | None = ..., projectUrl: str | None = ..., attachedRepo: str | None | None = ..., appInstallPending: bool | None = ..., mode: Literal["new", "existing"] | None = ..., savedToMemory: bool | None = ..., memoryOmitted: bool | None = ..., handedOff: bool | None = ..., setupSubmitted: bool | None = ..., setupUncertain: bool | None = ..., threadsOnCard: float | None = ..., message: Literal["sent", "uncertain", "not_sent"] | None | None = ..., openedInBrowser: bool | None = ..., browserOpenPending: bool | None = ..., notes: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, created: bool = ..., reason: str | None = ..., mayExist: bool | None = ..., projectId: str | None = ..., projectName: str | None = ..., projectUrl: str | None = ..., attachedRepo: str | None | None = ..., appInstallPending: bool | None = ..., mode: Literal["new", "existing"] | None = ..., savedToMemory: bool | None = ..., memoryOmitted: bool | None = ..., handedOff: bool | None = ..., setupSubmitted: bool | None = ..., setupUncertain: bool | None = ..., threadsOnCard: float | None = ..., message: Literal["sent", "uncertain", "not_sent"] | None | None = ..., openedInBrowser: bool | None = ..., browserOpenPending: bool | None = ..., notes: _b.Texts | None = ...) -> SendToProjectOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectOutputDict]) -> SendToProjectOutput: ...
+
+class SendToProjectOutputDict(TypedDict, total=False, closed=True):
+    created: bool
+    reason: str | None
+    mayExist: bool | None
+    projectId: str | None
+    projectName: str | None
+    projectUrl: str | None
+    attachedRepo: str | None | None
+    appInstallPending: bool | None
+    mode: Literal["new", "existing"] | None
+    savedToMemory: bool | None
+    memoryOmitted: bool | None
+    handedOff: bool | None
+    setupSubmitted: bool | None
+    setupUncertain: bool | None
+    threadsOnCard: float | None
+    message: Literal["sent", "uncertain", "not_sent"] | None | None
+    openedInBrowser: bool | None
+    browserOpenPending: bool | None
+    notes: _b.Texts | None
 
 class SendUserFileOutput(_b.Record):
+    """The output of SendUserFile."""
     caption: Final[str | None]
     display: Final[Literal["render", "attach"] | None]
     attachments: Final[tuple[SendUserFileOutputAttachmentsItem, ...]]
     rendered_locally: Final[bool | None]
     hidden_parts: Final[tuple[SendUserFileOutputHiddenPartsItem, ...] | None]
-    def __init__(self, *, caption: str | None = ..., display: Literal["render", "attach"] | None = ..., attachments: Sequence[SendUserFileOutputAttachmentsItem], rendered_locally: bool | None = ..., hidden_parts: Sequence[SendUserFileOutputHiddenPartsItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, caption: str | None = ..., display: Literal["render", "attach"] | None = ..., attachments: Sequence[SendUserFileOutputAttachmentsItem] = ..., rendered_locally: bool | None = ..., hidden_parts: Sequence[SendUserFileOutputHiddenPartsItem] | None = ...) -> SendUserFileOutput: ...
+    def __init__(self, *, caption: str | None = ..., display: Literal["render", "attach"] | None = ..., attachments: Sequence[SendUserFileOutputAttachmentsItem | SendUserFileOutputAttachmentsItemDict], rendered_locally: bool | None = ..., hidden_parts: Sequence[SendUserFileOutputHiddenPartsItem | SendUserFileOutputHiddenPartsItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputDict]) -> SendUserFileOutput: ...
+
+class SendUserFileOutputDict(TypedDict, total=False, closed=True):
+    caption: str | None
+    display: Literal["render", "attach"] | None
+    attachments: Sequence[SendUserFileOutputAttachmentsItem | SendUserFileOutputAttachmentsItemDict]
+    rendered_locally: bool | None
+    hidden_parts: Sequence[SendUserFileOutputHiddenPartsItem | SendUserFileOutputHiddenPartsItemDict] | None
 
 class SendUserFileOutputAttachmentsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     size: Final[int]
     isImage: Final[bool]
@@ -2615,41 +5000,90 @@ class SendUserFileOutputAttachmentsItem(_b.Record):
     project_path: Final[str | None]
     partial_error: Final[str | None]
     opens_by_path: Final[bool | None]
-    def __init__(self, *, path: str, size: int, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: int | None = ..., image_height: int | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size: int = ..., isImage: bool = ..., file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: int | None = ..., image_height: int | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> SendUserFileOutputAttachmentsItem: ...
+    def __init__(self, *, path: str, size: int, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None = ..., image_width: int | None = ..., image_height: int | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemDict]) -> SendUserFileOutputAttachmentsItem: ...
+
+class SendUserFileOutputAttachmentsItemDict(TypedDict, total=False, closed=True):
+    path: str
+    size: int
+    isImage: bool
+    file_uuid: str | None
+    content_sha256: str | None
+    signed_sha256: str | None
+    media_type: str | None
+    pathValidated: bool | None
+    upload_error: str | None
+    upload_error_code: str | None
+    upload_suspected_limit_bytes: int | None
+    upload_auth_denial: Literal["token_revoked"] | None
+    scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None
+    thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None
+    image_width: int | None
+    image_height: int | None
+    project_path: str | None
+    partial_error: str | None
+    opens_by_path: bool | None
 
 class SendUserFileOutputAttachmentsItemScaled(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     width: Final[float]
     height: Final[float]
     original_width: Final[int]
     original_height: Final[int]
     def __init__(self, *, width: float, height: float, original_width: int, original_height: int) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, width: float = ..., height: float = ..., original_width: int = ..., original_height: int = ...) -> SendUserFileOutputAttachmentsItemScaled: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemScaledDict]) -> SendUserFileOutputAttachmentsItemScaled: ...
+
+class SendUserFileOutputAttachmentsItemScaledDict(TypedDict, total=False, closed=True):
+    width: float
+    height: float
+    original_width: int
+    original_height: int
 
 class SendUserFileOutputAttachmentsItemThumbnail(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     width: Final[float]
     height: Final[float]
     def __init__(self, *, width: float, height: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, width: float = ..., height: float = ...) -> SendUserFileOutputAttachmentsItemThumbnail: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemThumbnailDict]) -> SendUserFileOutputAttachmentsItemThumbnail: ...
+
+class SendUserFileOutputAttachmentsItemThumbnailDict(TypedDict, total=False, closed=True):
+    width: float
+    height: float
 
 class SendUserFileOutputHiddenPartsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     comments: Final[float | None]
     tracked_changes: Final[float | None]
     hidden_sheets: Final[float | None]
     hidden_slides: Final[float | None]
     def __init__(self, *, comments: float | None = ..., tracked_changes: float | None = ..., hidden_sheets: float | None = ..., hidden_slides: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, comments: float | None = ..., tracked_changes: float | None = ..., hidden_sheets: float | None = ..., hidden_slides: float | None = ...) -> SendUserFileOutputHiddenPartsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputHiddenPartsItemDict]) -> SendUserFileOutputHiddenPartsItem: ...
+
+class SendUserFileOutputHiddenPartsItemDict(TypedDict, total=False, closed=True):
+    comments: float | None
+    tracked_changes: float | None
+    hidden_sheets: float | None
+    hidden_slides: float | None
 
 class SendUserMessageOutput(_b.Record):
+    """The output of SendUserMessage."""
     message: Final[str]
     attachments: Final[tuple[SendUserMessageOutputAttachmentsItem, ...] | None]
     sentAt: Final[str | None]
     kept_back: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...] | None]
     rendered_locally: Final[bool | None]
-    def __init__(self, *, message: str, attachments: Sequence[SendUserMessageOutputAttachmentsItem] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem] | None = ..., rendered_locally: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., attachments: Sequence[SendUserMessageOutputAttachmentsItem] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem] | None = ..., rendered_locally: bool | None = ...) -> SendUserMessageOutput: ...
+    def __init__(self, *, message: str, attachments: Sequence[SendUserMessageOutputAttachmentsItem | SendUserMessageOutputAttachmentsItemDict] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict] | None = ..., rendered_locally: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageOutputDict]) -> SendUserMessageOutput: ...
+
+class SendUserMessageOutputDict(TypedDict, total=False, closed=True):
+    message: str
+    attachments: Sequence[SendUserMessageOutputAttachmentsItem | SendUserMessageOutputAttachmentsItemDict] | None
+    sentAt: str | None
+    kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict] | None
+    rendered_locally: bool | None
 
 class SendUserMessageOutputAttachmentsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     size: Final[int]
     isImage: Final[bool]
@@ -2666,106 +5100,217 @@ class SendUserMessageOutputAttachmentsItem(_b.Record):
     thumbnail: Final[SendUserFileOutputAttachmentsItemThumbnail | None]
     image_width: Final[int | None]
     image_height: Final[int | None]
-    def __init__(self, *, path: str, size: int, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: int | None = ..., image_height: int | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., size: int = ..., isImage: bool = ..., file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | None = ..., image_width: int | None = ..., image_height: int | None = ...) -> SendUserMessageOutputAttachmentsItem: ...
+    def __init__(self, *, path: str, size: int, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None = ..., image_width: int | None = ..., image_height: int | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageOutputAttachmentsItemDict]) -> SendUserMessageOutputAttachmentsItem: ...
+
+class SendUserMessageOutputAttachmentsItemDict(TypedDict, total=False, closed=True):
+    path: str
+    size: int
+    isImage: bool
+    file_uuid: str | None
+    content_sha256: str | None
+    signed_sha256: str | None
+    media_type: str | None
+    pathValidated: bool | None
+    upload_error: str | None
+    upload_error_code: str | None
+    upload_suspected_limit_bytes: int | None
+    upload_auth_denial: Literal["token_revoked"] | None
+    scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None
+    thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None
+    image_width: int | None
+    image_height: int | None
 
 class SetGoalOutput(_b.Record):
+    """The output of SetGoal."""
     condition: Final[str]
     askUser: Final[bool]
     def __init__(self, *, condition: str, askUser: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, condition: str = ..., askUser: bool = ...) -> SetGoalOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SetGoalOutputDict]) -> SetGoalOutput: ...
+
+class SetGoalOutputDict(TypedDict, total=False, closed=True):
+    condition: str
+    askUser: bool
 
 class ShareOnboardingGuideOutput(_b.Record):
+    """The output of ShareOnboardingGuide."""
     status: Final[Literal["deleted", "unavailable", "created", "updated", "has_existing"]]
     share_url: Final[str | None]
     short_code: Final[str | None]
     message: Final[str]
     def __init__(self, *, status: Literal["deleted", "unavailable", "created", "updated", "has_existing"], share_url: str | None = ..., short_code: str | None = ..., message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["deleted", "unavailable", "created", "updated", "has_existing"] = ..., share_url: str | None = ..., short_code: str | None = ..., message: str = ...) -> ShareOnboardingGuideOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShareOnboardingGuideOutputDict]) -> ShareOnboardingGuideOutput: ...
+
+class ShareOnboardingGuideOutputDict(TypedDict, total=False, closed=True):
+    status: Literal["deleted", "unavailable", "created", "updated", "has_existing"]
+    share_url: str | None
+    short_code: str | None
+    message: str
 
 class ShowOnboardingRolePickerOutput(_b.Record):
+    """The output of ShowOnboardingRolePicker."""
     role: Final[str | None]
     dismissed: Final[bool | None]
     def __init__(self, *, role: str | None = ..., dismissed: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, role: str | None = ..., dismissed: bool | None = ...) -> ShowOnboardingRolePickerOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShowOnboardingRolePickerOutputDict]) -> ShowOnboardingRolePickerOutput: ...
+
+class ShowOnboardingRolePickerOutputDict(TypedDict, total=False, closed=True):
+    role: str | None
+    dismissed: bool | None
 
 class SkillOutput(_b.Record):
+    """The output of Skill."""
     success: Final[bool]
+    """Whether it worked."""
     commandName: Final[str]
+    """The skill's name."""
     allowedTools: Final[tuple[str, ...] | None]
     model: Final[str | None]
     status: Final[Literal["inline"] | None]
+    """Whether it runs in this conversation or in an agent of its own."""
     readOnly: Final[bool | None]
     fromMcpServer: Final[bool | None]
     def __init__(self, *, success: bool, commandName: str, allowedTools: _b.Texts | None = ..., model: str | None = ..., status: Literal["inline"] | None = ..., readOnly: bool | None = ..., fromMcpServer: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, success: bool = ..., commandName: str = ..., allowedTools: _b.Texts | None = ..., model: str | None = ..., status: Literal["inline"] | None = ..., readOnly: bool | None = ..., fromMcpServer: bool | None = ...) -> SkillOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SkillOutputDict]) -> SkillOutput: ...
+
+class SkillOutputDict(TypedDict, total=False, closed=True):
+    success: bool
+    commandName: str
+    allowedTools: _b.Texts | None
+    model: str | None
+    status: Literal["inline"] | None
+    readOnly: bool | None
+    fromMcpServer: bool | None
 
 class SkillOutputForked(_b.Record):
+    """The output of Skill."""
     success: Final[bool]
+    """Whether it worked."""
     commandName: Final[str]
+    """The skill's name."""
     status: Final[Literal["forked"]]
+    """Whether it runs in this conversation or in an agent of its own."""
     agentId: Final[str]
+    """Identifies that agent."""
     result: Final[str]
+    """What that agent reported."""
     background: Final[bool | None]
     toolsUsedLine: Final[str | None]
     def __init__(self, *, success: bool, commandName: str, status: Literal["forked"] = ..., agentId: str, result: str, background: bool | None = ..., toolsUsedLine: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, success: bool = ..., commandName: str = ..., status: Literal["forked"] = ..., agentId: str = ..., result: str = ..., background: bool | None = ..., toolsUsedLine: str | None = ...) -> SkillOutputForked: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SkillOutputForkedDict]) -> SkillOutputForked: ...
+
+class SkillOutputForkedDict(TypedDict, total=False, closed=True):
+    success: bool
+    commandName: str
+    status: Literal["forked"]
+    agentId: str
+    result: str
+    background: bool | None
+    toolsUsedLine: str | None
 
 class SuggestConnectorsOutput(_b.Record):
+    """The output of SuggestConnectors."""
     connectors: Final[tuple[ConnectorListing, ...]]
     opt_in_required: Final[Literal[True] | None]
     message: Final[str | None]
-    def __init__(self, *, connectors: Sequence[ConnectorListing], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, connectors: Sequence[ConnectorListing] = ..., opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> SuggestConnectorsOutput: ...
+    def __init__(self, *, connectors: Sequence[ConnectorListing | ConnectorListingDict], opt_in_required: Literal[True] | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestConnectorsOutputDict]) -> SuggestConnectorsOutput: ...
+
+class SuggestConnectorsOutputDict(TypedDict, total=False, closed=True):
+    connectors: Sequence[ConnectorListing | ConnectorListingDict]
+    opt_in_required: Literal[True] | None
+    message: str | None
 
 class SuggestPluginInstallOutput(_b.Record):
+    """The output of SuggestPluginInstall."""
     contextLabel: Final[str]
     plugins: Final[tuple[SuggestPluginInstallOutputPluginsItem, ...]]
     note: Final[str]
     trigger: Final[Literal["proactive", "user_asked"] | None]
     answer: Final[Literal["added", "not_now", "not_added"] | None]
     added: Final[tuple[str, ...] | None]
-    def __init__(self, *, contextLabel: str, plugins: Sequence[SuggestPluginInstallOutputPluginsItem], note: str, trigger: Literal["proactive", "user_asked"] | None = ..., answer: Literal["added", "not_now", "not_added"] | None = ..., added: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, contextLabel: str = ..., plugins: Sequence[SuggestPluginInstallOutputPluginsItem] = ..., note: str = ..., trigger: Literal["proactive", "user_asked"] | None = ..., answer: Literal["added", "not_now", "not_added"] | None = ..., added: _b.Texts | None = ...) -> SuggestPluginInstallOutput: ...
+    def __init__(self, *, contextLabel: str, plugins: Sequence[SuggestPluginInstallOutputPluginsItem | SuggestPluginInstallOutputPluginsItemDict], note: str, trigger: Literal["proactive", "user_asked"] | None = ..., answer: Literal["added", "not_now", "not_added"] | None = ..., added: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallOutputDict]) -> SuggestPluginInstallOutput: ...
+
+class SuggestPluginInstallOutputDict(TypedDict, total=False, closed=True):
+    contextLabel: str
+    plugins: Sequence[SuggestPluginInstallOutputPluginsItem | SuggestPluginInstallOutputPluginsItemDict]
+    note: str
+    trigger: Literal["proactive", "user_asked"] | None
+    answer: Literal["added", "not_now", "not_added"] | None
+    added: _b.Texts | None
 
 class SuggestPluginInstallOutputPluginsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     pluginId: Final[str]
     pluginName: Final[str]
     description: Final[str]
     def __init__(self, *, pluginId: str, pluginName: str, description: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pluginId: str = ..., pluginName: str = ..., description: str = ...) -> SuggestPluginInstallOutputPluginsItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallOutputPluginsItemDict]) -> SuggestPluginInstallOutputPluginsItem: ...
+
+class SuggestPluginInstallOutputPluginsItemDict(TypedDict, total=False, closed=True):
+    pluginId: str
+    pluginName: str
+    description: str
 
 class SuggestSkillsOutput(_b.Record):
+    """The output of SuggestSkills."""
     results: Final[tuple[PluginOrSkillListing, ...]]
     trigger: Final[Literal["proactive", "user_asked"] | None]
-    def __init__(self, *, results: Sequence[PluginOrSkillListing], trigger: Literal["proactive", "user_asked"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, results: Sequence[PluginOrSkillListing] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkillsOutput: ...
+    def __init__(self, *, results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict], trigger: Literal["proactive", "user_asked"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestSkillsOutputDict]) -> SuggestSkillsOutput: ...
+
+class SuggestSkillsOutputDict(TypedDict, total=False, closed=True):
+    results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
+    trigger: Literal["proactive", "user_asked"] | None
 
 class SwitchModelOutput(_b.Record):
+    """The output of SwitchModel."""
     isSwitched: Final[bool]
     message: Final[str]
     def __init__(self, *, isSwitched: bool, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isSwitched: bool = ..., message: str = ...) -> SwitchModelOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SwitchModelOutputDict]) -> SwitchModelOutput: ...
+
+class SwitchModelOutputDict(TypedDict, total=False, closed=True):
+    isSwitched: bool
+    message: str
 
 class TaskCreateOutput(_b.Record):
+    """The output of TaskCreate."""
     task: Final[TaskCreateOutputTask]
+    """The new task."""
     appKeepsStatuses: Final[Literal[True] | None]
-    def __init__(self, *, task: TaskCreateOutputTask, appKeepsStatuses: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task: TaskCreateOutputTask = ..., appKeepsStatuses: Literal[True] | None = ...) -> TaskCreateOutput: ...
+    def __init__(self, *, task: TaskCreateOutputTask | TaskCreateOutputTaskDict, appKeepsStatuses: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateOutputDict]) -> TaskCreateOutput: ...
+
+class TaskCreateOutputDict(TypedDict, total=False, closed=True):
+    task: TaskCreateOutputTask | TaskCreateOutputTaskDict
+    appKeepsStatuses: Literal[True] | None
 
 class TaskCreateOutputTask(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     subject: Final[str]
     description: Final[str | None]
     def __init__(self, *, id: str, subject: str, description: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., subject: str = ..., description: str | None = ...) -> TaskCreateOutputTask: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateOutputTaskDict]) -> TaskCreateOutputTask: ...
+
+class TaskCreateOutputTaskDict(TypedDict, total=False, closed=True):
+    id: str
+    subject: str
+    description: str | None
 
 class TaskGetOutput(_b.Record):
+    """The output of TaskGet."""
     task: Final[TaskGetOutputTask | None]
-    def __init__(self, *, task: TaskGetOutputTask | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task: TaskGetOutputTask | None = ...) -> TaskGetOutput: ...
+    def __init__(self, *, task: TaskGetOutputTask | TaskGetOutputTaskDict | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetOutputDict]) -> TaskGetOutput: ...
+
+class TaskGetOutputDict(TypedDict, total=False, closed=True):
+    task: TaskGetOutputTask | TaskGetOutputTaskDict | None
 
 class TaskGetOutputTask(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     subject: Final[str]
     description: Final[str]
@@ -2773,41 +5318,84 @@ class TaskGetOutputTask(_b.Record):
     blocks: Final[tuple[str, ...]]
     blockedBy: Final[tuple[str, ...]]
     def __init__(self, *, id: str, subject: str, description: str, status: Literal["pending", "in_progress", "completed"], blocks: _b.Texts, blockedBy: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., subject: str = ..., description: str = ..., status: Literal["pending", "in_progress", "completed"] = ..., blocks: _b.Texts = ..., blockedBy: _b.Texts = ...) -> TaskGetOutputTask: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetOutputTaskDict]) -> TaskGetOutputTask: ...
+
+class TaskGetOutputTaskDict(TypedDict, total=False, closed=True):
+    id: str
+    subject: str
+    description: str
+    status: Literal["pending", "in_progress", "completed"]
+    blocks: _b.Texts
+    blockedBy: _b.Texts
 
 class TaskListOutput(_b.Record):
+    """The output of TaskList."""
     tasks: Final[tuple[TaskListOutputTasksItem, ...]]
-    def __init__(self, *, tasks: Sequence[TaskListOutputTasksItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tasks: Sequence[TaskListOutputTasksItem] = ...) -> TaskListOutput: ...
+    def __init__(self, *, tasks: Sequence[TaskListOutputTasksItem | TaskListOutputTasksItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskListOutputDict]) -> TaskListOutput: ...
+
+class TaskListOutputDict(TypedDict, total=False, closed=True):
+    tasks: Sequence[TaskListOutputTasksItem | TaskListOutputTasksItemDict]
 
 class TaskListOutputTasksItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     subject: Final[str]
     status: Final[Literal["pending", "in_progress", "completed"]]
     owner: Final[str | None]
     blockedBy: Final[tuple[str, ...]]
     def __init__(self, *, id: str, subject: str, status: Literal["pending", "in_progress", "completed"], owner: str | None = ..., blockedBy: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., subject: str = ..., status: Literal["pending", "in_progress", "completed"] = ..., owner: str | None = ..., blockedBy: _b.Texts = ...) -> TaskListOutputTasksItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskListOutputTasksItemDict]) -> TaskListOutputTasksItem: ...
+
+class TaskListOutputTasksItemDict(TypedDict, total=False, closed=True):
+    id: str
+    subject: str
+    status: Literal["pending", "in_progress", "completed"]
+    owner: str | None
+    blockedBy: _b.Texts
 
 class TaskStopOutput(_b.Record):
+    """The output of TaskStop."""
     message: Final[str]
+    """What happened, in words."""
     task_id: Final[str]
+    """The task that was stopped."""
     task_type: Final[str]
+    """Its kind."""
     command: Final[str | None]
     def __init__(self, *, message: str, task_id: str, task_type: str, command: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., task_id: str = ..., task_type: str = ..., command: str | None = ...) -> TaskStopOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskStopOutputDict]) -> TaskStopOutput: ...
+
+class TaskStopOutputDict(TypedDict, total=False, closed=True):
+    message: str
+    task_id: str
+    task_type: str
+    command: str | None
 
 class TaskUpdateOutput(_b.Record):
+    """The output of TaskUpdate."""
     success: Final[bool]
+    """Whether it worked."""
     taskId: Final[str]
+    """The task that was changed."""
     updatedFields: Final[tuple[str, ...]]
+    """The names of the fields that changed."""
     error: Final[str | None]
     statusChange: Final[TaskUpdateOutputStatusChange | None]
     openBlockers: Final[tuple[str, ...] | None]
-    def __init__(self, *, success: bool, taskId: str, updatedFields: _b.Texts, error: str | None = ..., statusChange: TaskUpdateOutputStatusChange | None = ..., openBlockers: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, success: bool = ..., taskId: str = ..., updatedFields: _b.Texts = ..., error: str | None = ..., statusChange: TaskUpdateOutputStatusChange | None = ..., openBlockers: _b.Texts | None = ...) -> TaskUpdateOutput: ...
+    def __init__(self, *, success: bool, taskId: str, updatedFields: _b.Texts, error: str | None = ..., statusChange: TaskUpdateOutputStatusChange | TaskUpdateOutputStatusChangeDict | None = ..., openBlockers: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskUpdateOutputDict]) -> TaskUpdateOutput: ...
+
+class TaskUpdateOutputDict(TypedDict, total=False, closed=True):
+    success: bool
+    taskId: str
+    updatedFields: _b.Texts
+    error: str | None
+    statusChange: TaskUpdateOutputStatusChange | TaskUpdateOutputStatusChangeDict | None
+    openBlockers: _b.Texts | None
 
 class TaskUpdateOutputStatusChange(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     from_: Final[str]
     to: Final[str]
     @overload
@@ -2817,61 +5405,115 @@ class TaskUpdateOutputStatusChange(_b.Record):
     def __init__(self, *, from_: str, to: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> TaskUpdateOutputStatusChange: ...
 
+TaskUpdateOutputStatusChangeDict = TypedDict("TaskUpdateOutputStatusChangeDict", {"from": str, "to": str}, total=False, closed=True)
+
 class ThreadsReadMessagesOutput(_b.Record):
-    rows: Final[tuple[_sh.NoDeclaredFields, ...]]
+    """The output of ThreadsReadMessages."""
+    rows: Final[tuple[_sk.NoDeclaredFields, ...]]
     note: Final[str]
-    def __init__(self, *, rows: Sequence[_sh.NoDeclaredFields], note: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, rows: Sequence[_sh.NoDeclaredFields] = ..., note: str = ...) -> ThreadsReadMessagesOutput: ...
+    def __init__(self, *, rows: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict], note: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsReadMessagesOutputDict]) -> ThreadsReadMessagesOutput: ...
+
+class ThreadsReadMessagesOutputDict(TypedDict, total=False, closed=True):
+    rows: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict]
+    note: str
 
 class ThreadsSendMessageOutput(_b.Record):
+    """The output of ThreadsSendMessage."""
     status: Final[str]
     text: Final[str]
     def __init__(self, *, status: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: str = ..., text: str = ...) -> ThreadsSendMessageOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsSendMessageOutputDict]) -> ThreadsSendMessageOutput: ...
+
+class ThreadsSendMessageOutputDict(TypedDict, total=False, closed=True):
+    status: str
+    text: str
 
 class TodoWriteOutput(_b.Record):
-    oldTodos: Final[tuple[_sh.TodoWriteInputTodosItem, ...]]
-    newTodos: Final[tuple[_sh.TodoWriteInputTodosItem, ...]]
-    def __init__(self, *, oldTodos: Sequence[_sh.TodoWriteInputTodosItem], newTodos: Sequence[_sh.TodoWriteInputTodosItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, oldTodos: Sequence[_sh.TodoWriteInputTodosItem] = ..., newTodos: Sequence[_sh.TodoWriteInputTodosItem] = ...) -> TodoWriteOutput: ...
+    """The output of TodoWrite."""
+    oldTodos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
+    """The list before."""
+    newTodos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
+    """The list now."""
+    def __init__(self, *, oldTodos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict], newTodos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TodoWriteOutputDict]) -> TodoWriteOutput: ...
+
+class TodoWriteOutputDict(TypedDict, total=False, closed=True):
+    oldTodos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]
+    newTodos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]
 
 class ToolImageBlock(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[Literal["image"]]
     source: Final[ToolImageBlockSource]
-    def __init__(self, *, type: Literal["image"] = ..., source: ToolImageBlockSource) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["image"] = ..., source: ToolImageBlockSource = ...) -> ToolImageBlock: ...
+    def __init__(self, *, type: Literal["image"] = ..., source: ToolImageBlockSource | ToolImageBlockSourceDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockDict]) -> ToolImageBlock: ...
+
+class ToolImageBlockDict(TypedDict, total=False, closed=True):
+    type: Literal["image"]
+    source: ToolImageBlockSource | ToolImageBlockSourceDict
 
 class ToolImageBlockSource(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[Literal["base64"]]
     media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: Final[str]
     def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["base64"] = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"] = ..., data: str = ...) -> ToolImageBlockSource: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockSourceDict]) -> ToolImageBlockSource: ...
+
+class ToolImageBlockSourceDict(TypedDict, total=False, closed=True):
+    type: Literal["base64"]
+    media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
+    data: str
 
 class ToolSearchOutput(_b.Record):
+    """The output of ToolSearch."""
     matches: Final[tuple[str, ...]]
+    """The names of the tools that were loaded."""
     being_defined: Final[tuple[str, ...] | None]
     query: Final[str]
+    """What was searched for."""
     total_deferred_tools: Final[int]
+    """How many tools could be searched."""
     pending_mcp_servers: Final[tuple[str, ...] | None]
     failed_mcp_servers: Final[tuple[ToolSearchOutputFailedMcpServersItem, ...] | None]
-    def __init__(self, *, matches: _b.Texts, being_defined: _b.Texts | None = ..., query: str, total_deferred_tools: int, pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, matches: _b.Texts = ..., being_defined: _b.Texts | None = ..., query: str = ..., total_deferred_tools: int = ..., pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem] | None = ...) -> ToolSearchOutput: ...
+    def __init__(self, *, matches: _b.Texts, being_defined: _b.Texts | None = ..., query: str, total_deferred_tools: int, pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem | ToolSearchOutputFailedMcpServersItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchOutputDict]) -> ToolSearchOutput: ...
+
+class ToolSearchOutputDict(TypedDict, total=False, closed=True):
+    matches: _b.Texts
+    being_defined: _b.Texts | None
+    query: str
+    total_deferred_tools: int
+    pending_mcp_servers: _b.Texts | None
+    failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem | ToolSearchOutputFailedMcpServersItemDict] | None
 
 class ToolSearchOutputFailedMcpServersItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     name: Final[str]
     errorCode: Final[str | None]
     error: Final[str | None]
     def __init__(self, *, name: str, errorCode: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., errorCode: str | None = ..., error: str | None = ...) -> ToolSearchOutputFailedMcpServersItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchOutputFailedMcpServersItemDict]) -> ToolSearchOutputFailedMcpServersItem: ...
+
+class ToolSearchOutputFailedMcpServersItemDict(TypedDict, total=False, closed=True):
+    name: str
+    errorCode: str | None
+    error: str | None
 
 class ToolTextBlock(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     type: Final[Literal["text"]]
     text: Final[str]
     def __init__(self, *, type: Literal["text"] = ..., text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["text"] = ..., text: str = ...) -> ToolTextBlock: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolTextBlockDict]) -> ToolTextBlock: ...
+
+class ToolTextBlockDict(TypedDict, total=False, closed=True):
+    type: Literal["text"]
+    text: str
 
 class WaitForMcpServersOutput(_b.Record):
+    """The output of WaitForMcpServers."""
     ready: Final[bool]
     connected: Final[tuple[str, ...]]
     cached: Final[tuple[str, ...] | None]
@@ -2882,51 +5524,109 @@ class WaitForMcpServersOutput(_b.Record):
     unconfigured: Final[tuple[str, ...] | None]
     unknown: Final[tuple[str, ...]]
     def __init__(self, *, ready: bool, connected: _b.Texts, cached: _b.Texts | None = ..., failed: _b.Texts, stillPending: _b.Texts, needsAuth: _b.Texts, disabled: _b.Texts, unconfigured: _b.Texts | None = ..., unknown: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ready: bool = ..., connected: _b.Texts = ..., cached: _b.Texts | None = ..., failed: _b.Texts = ..., stillPending: _b.Texts = ..., needsAuth: _b.Texts = ..., disabled: _b.Texts = ..., unconfigured: _b.Texts | None = ..., unknown: _b.Texts = ...) -> WaitForMcpServersOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitForMcpServersOutputDict]) -> WaitForMcpServersOutput: ...
+
+class WaitForMcpServersOutputDict(TypedDict, total=False, closed=True):
+    ready: bool
+    connected: _b.Texts
+    cached: _b.Texts | None
+    failed: _b.Texts
+    stillPending: _b.Texts
+    needsAuth: _b.Texts
+    disabled: _b.Texts
+    unconfigured: _b.Texts | None
+    unknown: _b.Texts
 
 class WaitOutput(_b.Record):
+    """The output of wait."""
     said: Final[str]
     def __init__(self, *, said: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, said: str = ...) -> WaitOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitOutputDict]) -> WaitOutput: ...
+
+class WaitOutputDict(TypedDict, total=False, closed=True):
+    said: str
 
 class WebFetchOutput(_b.Record):
+    """The output of WebFetch."""
     bytes: Final[int]
+    """The size of the page."""
     code: Final[int]
+    """The HTTP status."""
     codeText: Final[str]
+    """The HTTP status, in words."""
     result: Final[str]
+    """The answer that was drawn from the page."""
     durationMs: Final[float]
+    """How long it took, in milliseconds."""
     url: Final[str]
+    """The address that was fetched."""
     citable: Final[Literal[True] | None]
     namesPage: Final[Literal[True] | None]
     pageText: Final[Literal[True] | None]
     siteStatus: Final[int | None]
     artifactRead: Final[ArtifactOutputReadArtifactRead | None]
-    def __init__(self, *, bytes: int, code: int, codeText: str, result: str, durationMs: float, url: str, citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: int | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, bytes: int = ..., code: int = ..., codeText: str = ..., result: str = ..., durationMs: float = ..., url: str = ..., citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: int | None = ..., artifactRead: ArtifactOutputReadArtifactRead | None = ...) -> WebFetchOutput: ...
+    def __init__(self, *, bytes: int, code: int, codeText: str, result: str, durationMs: float, url: str, citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: int | None = ..., artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebFetchOutputDict]) -> WebFetchOutput: ...
+
+class WebFetchOutputDict(TypedDict, total=False, closed=True):
+    bytes: int
+    code: int
+    codeText: str
+    result: str
+    durationMs: float
+    url: str
+    citable: Literal[True] | None
+    namesPage: Literal[True] | None
+    pageText: Literal[True] | None
+    siteStatus: int | None
+    artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None
 
 class WebSearchOutput(_b.Record):
+    """The output of WebSearch."""
     query: Final[str]
+    """What was searched for."""
     results: Final[tuple[str | WebSearchOutputResultsItem, ...]]
+    """The hits, and any text between them."""
     durationSeconds: Final[float]
+    """How long the search took."""
     searchCount: Final[int | None]
     plainPageText: Final[Literal[True] | None]
-    def __init__(self, *, query: str, results: Sequence[str | WebSearchOutputResultsItem], durationSeconds: float, searchCount: int | None = ..., plainPageText: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., results: Sequence[str | WebSearchOutputResultsItem] = ..., durationSeconds: float = ..., searchCount: int | None = ..., plainPageText: Literal[True] | None = ...) -> WebSearchOutput: ...
+    def __init__(self, *, query: str, results: Sequence[str | WebSearchOutputResultsItem | WebSearchOutputResultsItemDict], durationSeconds: float, searchCount: int | None = ..., plainPageText: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputDict]) -> WebSearchOutput: ...
+
+class WebSearchOutputDict(TypedDict, total=False, closed=True):
+    query: str
+    results: Sequence[str | WebSearchOutputResultsItem | WebSearchOutputResultsItemDict]
+    durationSeconds: float
+    searchCount: int | None
+    plainPageText: Literal[True] | None
 
 class WebSearchOutputResultsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     tool_use_id: Final[str]
     content: Final[tuple[WebSearchOutputResultsItemContentItem, ...]]
-    def __init__(self, *, tool_use_id: str, content: Sequence[WebSearchOutputResultsItemContentItem]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., content: Sequence[WebSearchOutputResultsItemContentItem] = ...) -> WebSearchOutputResultsItem: ...
+    def __init__(self, *, tool_use_id: str, content: Sequence[WebSearchOutputResultsItemContentItem | WebSearchOutputResultsItemContentItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemDict]) -> WebSearchOutputResultsItem: ...
+
+class WebSearchOutputResultsItemDict(TypedDict, total=False, closed=True):
+    tool_use_id: str
+    content: Sequence[WebSearchOutputResultsItemContentItem | WebSearchOutputResultsItemContentItemDict]
 
 class WebSearchOutputResultsItemContentItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     title: Final[str]
     url: Final[str]
     snippet: Final[str | None]
     def __init__(self, *, title: str, url: str, snippet: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., url: str = ..., snippet: str | None = ...) -> WebSearchOutputResultsItemContentItem: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemContentItemDict]) -> WebSearchOutputResultsItemContentItem: ...
+
+class WebSearchOutputResultsItemContentItemDict(TypedDict, total=False, closed=True):
+    title: str
+    url: str
+    snippet: str | None
 
 class WorkflowOutput(_b.Record):
+    """The output of Workflow."""
     status: Final[Literal["async_launched", "remote_launched"]]
     taskId: Final[str]
     taskType: Final[Literal["local_workflow", "remote_agent"] | None]
@@ -2939,41 +5639,90 @@ class WorkflowOutput(_b.Record):
     warning: Final[str | None]
     error: Final[str | None]
     def __init__(self, *, status: Literal["async_launched", "remote_launched"], taskId: str, taskType: Literal["local_workflow", "remote_agent"] | None = ..., workflowName: str | None = ..., runId: str | None = ..., summary: str | None = ..., transcriptDir: str | None = ..., scriptPath: str | None = ..., sessionUrl: str | None = ..., warning: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["async_launched", "remote_launched"] = ..., taskId: str = ..., taskType: Literal["local_workflow", "remote_agent"] | None = ..., workflowName: str | None = ..., runId: str | None = ..., summary: str | None = ..., transcriptDir: str | None = ..., scriptPath: str | None = ..., sessionUrl: str | None = ..., warning: str | None = ..., error: str | None = ...) -> WorkflowOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WorkflowOutputDict]) -> WorkflowOutput: ...
+
+class WorkflowOutputDict(TypedDict, total=False, closed=True):
+    status: Literal["async_launched", "remote_launched"]
+    taskId: str
+    taskType: Literal["local_workflow", "remote_agent"] | None
+    workflowName: str | None
+    runId: str | None
+    summary: str | None
+    transcriptDir: str | None
+    scriptPath: str | None
+    sessionUrl: str | None
+    warning: str | None
+    error: str | None
 
 class WrapUpOutput(_b.Record):
+    """The output of WrapUp."""
     asks: Final[bool]
     nextStep: Final[WrapUpOutputNextStep | None]
-    def __init__(self, *, asks: bool, nextStep: WrapUpOutputNextStep | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, asks: bool = ..., nextStep: WrapUpOutputNextStep | None = ...) -> WrapUpOutput: ...
+    def __init__(self, *, asks: bool, nextStep: WrapUpOutputNextStep | WrapUpOutputNextStepDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputDict]) -> WrapUpOutput: ...
+
+class WrapUpOutputDict(TypedDict, total=False, closed=True):
+    asks: bool
+    nextStep: WrapUpOutputNextStep | WrapUpOutputNextStepDict | None
 
 class WrapUpOutputNextStep(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     recap: Final[str]
     ask: Final[str | None]
     blocked: Final[bool]
-    actions: Final[tuple[_sh.WrapUpInputActionsItemLabel | WrapUpOutputNextStepActionsItemAction, ...]]
-    def __init__(self, *, recap: str, ask: str | None = ..., blocked: bool, actions: Sequence[_sh.WrapUpInputActionsItemLabel | WrapUpOutputNextStepActionsItemAction]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, recap: str = ..., ask: str | None = ..., blocked: bool = ..., actions: Sequence[_sh.WrapUpInputActionsItemLabel | WrapUpOutputNextStepActionsItemAction] = ...) -> WrapUpOutputNextStep: ...
+    actions: Final[tuple[_sk.WrapUpInputActionsItemLabel | WrapUpOutputNextStepActionsItemAction, ...]]
+    def __init__(self, *, recap: str, ask: str | None = ..., blocked: bool, actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | WrapUpOutputNextStepActionsItemAction | WrapUpOutputNextStepActionsItemActionDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputNextStepDict]) -> WrapUpOutputNextStep: ...
+
+class WrapUpOutputNextStepDict(TypedDict, total=False, closed=True):
+    recap: str
+    ask: str | None
+    blocked: bool
+    actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | WrapUpOutputNextStepActionsItemAction | WrapUpOutputNextStepActionsItemActionDict]
 
 class WrapUpOutputNextStepActionsItemAction(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     action: Final[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]]
     def __init__(self, *, action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"] = ...) -> WrapUpOutputNextStepActionsItemAction: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputNextStepActionsItemActionDict]) -> WrapUpOutputNextStepActionsItemAction: ...
+
+class WrapUpOutputNextStepActionsItemActionDict(TypedDict, total=False, closed=True):
+    action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]
 
 class WriteOutput(_b.Record):
+    """The output of Write."""
     type: Final[Literal["create", "update"]]
+    """Whether the file is new."""
     filePath: Final[str]
+    """The file concerned."""
     content: Final[str]
+    """The text that was written."""
     structuredPatch: Final[tuple[FilePatchHunk, ...]]
+    """The change, as the hunks of a diff."""
     originalFile: Final[str | None]
+    """The file's text before the change. None if there was none to give."""
     gitDiff: Final[FileGitDiff | None]
+    """The change, as git shows it."""
     userModified: Final[bool | None]
+    """Whether the user altered the change before accepting it."""
     staged: Final[bool | None]
     stagedWording: Final[Literal["review", "card", "cloud", "linked", "policy"] | None]
-    def __init__(self, *, type: Literal["create", "update"], filePath: str, content: str, structuredPatch: Sequence[FilePatchHunk], originalFile: str | None, gitDiff: FileGitDiff | None = ..., userModified: bool | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["create", "update"] = ..., filePath: str = ..., content: str = ..., structuredPatch: Sequence[FilePatchHunk] = ..., originalFile: str | None = ..., gitDiff: FileGitDiff | None = ..., userModified: bool | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> WriteOutput: ...
+    def __init__(self, *, type: Literal["create", "update"], filePath: str, content: str, structuredPatch: Sequence[FilePatchHunk | FilePatchHunkDict], originalFile: str | None, gitDiff: FileGitDiff | FileGitDiffDict | None = ..., userModified: bool | None = ..., staged: bool | None = ..., stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WriteOutputDict]) -> WriteOutput: ...
+
+class WriteOutputDict(TypedDict, total=False, closed=True):
+    type: Literal["create", "update"]
+    filePath: str
+    content: str
+    structuredPatch: Sequence[FilePatchHunk | FilePatchHunkDict]
+    originalFile: str | None
+    gitDiff: FileGitDiff | FileGitDiffDict | None
+    userModified: bool | None
+    staged: bool | None
+    stagedWording: Literal["review", "card", "cloud", "linked", "policy"] | None
 
 class YieldOutput(_b.Record):
+    """The output of Yield."""
     content: Final[str]
     eventCount: Final[int]
     remainingWakeCount: Final[int]
@@ -2982,5 +5731,137 @@ class YieldOutput(_b.Record):
     provenance: Final[tuple[PollOutputProvenanceItem | None, ...] | None]
     declared: Final[tuple[PollOutputDeclaredItem | None, ...] | None]
     rows: Final[tuple[str | None, ...] | None]
-    def __init__(self, *, content: str, eventCount: int, remainingWakeCount: int, media: Sequence[Sequence[ToolImageBlock | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, content: str = ..., eventCount: int = ..., remainingWakeCount: int = ..., media: Sequence[Sequence[ToolImageBlock | PollOutputMediaItemDocument]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | None] | None = ..., rows: Sequence[str | None] | None = ...) -> YieldOutput: ...
+    def __init__(self, *, content: str, eventCount: int, remainingWakeCount: int, media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[YieldOutputDict]) -> YieldOutput: ...
+
+class YieldOutputDict(TypedDict, total=False, closed=True):
+    content: str
+    eventCount: int
+    remainingWakeCount: int
+    media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None
+    toolsUsed: _b.Texts | None
+    provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None
+    declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None
+    rows: Sequence[str | None] | None
+
+ArtifactOutputCreatedFromType2: TypeAlias = ArtifactOutputCreatedFromTypeDetails
+
+ArtifactOutputRead2: TypeAlias = ArtifactOutputReadDetails
+
+ArtifactOutputArtifactType2: TypeAlias = ArtifactOutputArtifactTypeDetails
+
+ArtifactOutputTypeInstances2: TypeAlias = ArtifactOutputTypeInstancesDetails
+
+ArtifactOutputQuickstart2: TypeAlias = ArtifactOutputQuickstartDetails
+
+ArtifactOutputQuickstart2Match: TypeAlias = ArtifactOutputQuickstartDetailsMatch
+
+ArtifactOutputQuickstart2DashboardType: TypeAlias = ArtifactOutputQuickstartDetailsDashboardType
+
+ArtifactOutputQuickstart2StartKit: TypeAlias = ArtifactOutputQuickstartDetailsStartKit
+
+ArtifactOutputQuickstart2StartKitType: TypeAlias = ArtifactOutputQuickstartDetailsStartKitType
+
+ArtifactOutputQuickstart2StartKitTypeFilesItem: TypeAlias = ArtifactOutputQuickstartDetailsStartKitTypeFilesItem
+
+ArtifactOutputQuickstart2StartKitTypeSkippedItem: TypeAlias = ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem
+
+ArtifactOutputQuickstart2StartKitSystem: TypeAlias = ArtifactOutputQuickstartDetailsStartKitSystem
+
+ArtifactOutputWatch2: TypeAlias = ArtifactOutputWatchDetails
+
+ArtifactOutputUnwatch2: TypeAlias = ArtifactOutputUnwatchDetails
+
+ArtifactOutputResumeReplies2: TypeAlias = ArtifactOutputResumeRepliesDetails
+
+ArtifactOutputDbRead2: TypeAlias = ArtifactOutputDbReadDetails
+
+ArtifactOutputDbRead2DocsItem: TypeAlias = ArtifactOutputDbReadDetailsDocsItem
+
+ArtifactOutputDbRead2OrderedBy: TypeAlias = ArtifactOutputDbReadDetailsOrderedBy
+
+ArtifactOutputDbRead2Saved: TypeAlias = ArtifactOutputDbReadDetailsSaved
+
+ArtifactOutputDbRead2SavedFilesItem: TypeAlias = ArtifactOutputDbReadDetailsSavedFilesItem
+
+ArtifactOutputDbRead2SavedSkippedItem: TypeAlias = ArtifactOutputDbReadDetailsSavedSkippedItem
+
+ArtifactOutputDbProfiles2: TypeAlias = ArtifactOutputDbProfilesDetails
+
+ArtifactOutputRoomSend2: TypeAlias = ArtifactOutputRoomSendDetails
+
+ArtifactOutputAssetUpload2: TypeAlias = ArtifactOutputAssetUploadDetails
+
+ArtifactOutputAssetUploads2: TypeAlias = ArtifactOutputAssetUploadsDetails
+
+ArtifactOutputAssetUploads2ResultsItemUploaded: TypeAlias = ArtifactOutputAssetUploadsDetailsResultsItemUploaded
+
+ArtifactOutputAssetUploads2ResultsItemReason: TypeAlias = ArtifactOutputAssetUploadsDetailsResultsItemReason
+
+ArtifactOutputAssetList2: TypeAlias = ArtifactOutputAssetListDetails
+
+ArtifactOutputAssetList2AssetsItem: TypeAlias = ArtifactOutputAssetListDetailsAssetsItem
+
+ArtifactOutputAssetList2Usage: TypeAlias = ArtifactOutputAssetListDetailsUsage
+
+ArtifactOutputAssetRead2: TypeAlias = ArtifactOutputAssetReadDetails
+
+ArtifactOutputAssetDelete2: TypeAlias = ArtifactOutputAssetDeleteDetails
+
+ArtifactOutputAssetCopy2: TypeAlias = ArtifactOutputAssetCopyDetails
+
+ArtifactOutputAssetCopy2AssetsItem: TypeAlias = ArtifactOutputAssetCopyDetailsAssetsItem
+
+ArtifactOutputFileList2: TypeAlias = ArtifactOutputFileListDetails
+
+ArtifactOutputFileList2FilesItem: TypeAlias = ArtifactOutputFileListDetailsFilesItem
+
+ArtifactOutputFileList2AudienceGroup: TypeAlias = ArtifactOutputFileListDetailsAudienceGroup
+
+ArtifactOutputFileList2SharedWith: TypeAlias = ArtifactOutputFileListDetailsSharedWith
+
+ArtifactOutputFileList2SharedWithPeopleItem: TypeAlias = ArtifactOutputFileListDetailsSharedWithPeopleItem
+
+ArtifactOutputFileList2Type: TypeAlias = ArtifactOutputFileListDetailsType
+
+ArtifactOutputFileList2Stored: TypeAlias = ArtifactOutputFileListDetailsStored
+
+ArtifactOutputFileRead2: TypeAlias = ArtifactOutputFileReadDetails
+
+ArtifactOutputFilesRead2: TypeAlias = ArtifactOutputFilesReadDetails
+
+ArtifactOutputFilesRead2FilesItemSavedTo: TypeAlias = ArtifactOutputFilesReadDetailsFilesItemSavedTo
+
+ArtifactOutputFilesRead2FilesItemError: TypeAlias = ArtifactOutputFilesReadDetailsFilesItemError
+
+ArtifactOutputArtifactDelete2: TypeAlias = ArtifactOutputArtifactDeleteDetails
+
+ArtifactOutputPin2: TypeAlias = ArtifactOutputPinDetails
+
+ArtifactOutputShared2: TypeAlias = ArtifactOutputSharedDetails
+
+ArtifactOutputPageVersions2: TypeAlias = ArtifactOutputPageVersionsDetails
+
+ArtifactOutputPageVersions2RowsItem: TypeAlias = ArtifactOutputPageVersionsDetailsRowsItem
+
+ArtifactOutputVerify2: TypeAlias = ArtifactOutputVerifyDetails
+
+ArtifactOutputPreview2: TypeAlias = ArtifactOutputPreviewDetails
+
+ArtifactOutputPreview2ShotsItem: TypeAlias = ArtifactOutputPreviewDetailsShotsItem
+
+ArtifactOutputPreview2IssuesItem: TypeAlias = ArtifactOutputPreviewDetailsIssuesItem
+
+BashOutputBashEditDiffFilesItemHunksItem: TypeAlias = FilePatchHunk
+
+EditOutputGitDiff: TypeAlias = FileGitDiff
+
+GetTaskOutputCompletedResultContentItemText: TypeAlias = ToolTextBlock
+
+GetTaskOutputCompletedResultContentItemImage: TypeAlias = ToolImageBlock
+
+GetTaskOutputCompletedResultContentItemImageSource: TypeAlias = ToolImageBlockSource
+
+ListConnectorsOutputConnectorsItem: TypeAlias = ConnectorListing
+
+ListPluginsOutputResultsItem: TypeAlias = PluginOrSkillListing

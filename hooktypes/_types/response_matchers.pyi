@@ -6,14 +6,23 @@
 # ty: ignore
 # ruff: noqa
 # fmt: off
-from typing import Literal, TypedDict
+from typing import Literal, Required
+from typing_extensions import TypedDict
 import hooktypes._types.base as _b
 import hooktypes._types.matchers as _m
 
+class PowerShellOutputMatcher(TypedDict, total=False):
+    stdout: _b.MatchText
+    stderr: _b.MatchText
+    interrupted: _b.MatchFlag
+    isImage: _b.MatchFlag
+    backgroundTaskId: _b.MatchText
+    backgroundOutputPath: _b.MatchText
+
 class AgentOutputCompletedMatcher(TypedDict, total=False):
     agentId: _b.MatchText
-    harnessNoteCount: _b.Match[int]
-    harnessTailCount: _b.Match[int]
+    harnessNoteCount: _b.MatchNumber
+    harnessTailCount: _b.MatchNumber
     savedFilesNote: _b.MatchText
     pageCounts: _b.Match[AgentOutputCompletedPageCountsMatcher]
     turnLimit: _b.Match[AgentOutputCompletedTurnLimitMatcher]
@@ -27,9 +36,9 @@ class AgentOutputCompletedMatcher(TypedDict, total=False):
     content: _b.Match[AgentOutputCompletedContentItemMatcher]
     resolvedModel: _b.MatchText
     modelsUsed: _b.MatchText
-    totalToolUseCount: _b.Match[int]
+    totalToolUseCount: _b.MatchNumber
     totalDurationMs: _b.MatchNumber
-    totalTokens: _b.Match[int]
+    totalTokens: _b.MatchNumber
     usage: _b.Match[AgentOutputCompletedUsageMatcher]
     toolsUsed: _b.MatchText
     toolsUsedLine: _b.MatchText
@@ -62,7 +71,7 @@ class AgentOutputCompletedPageCountsMatcher(TypedDict, total=False):
     missed: _b.MatchNumber
 
 class AgentOutputCompletedTurnLimitMatcher(TypedDict, total=False):
-    turns: _b.Match[int]
+    turns: _b.MatchNumber
     note: _b.MatchText
 
 class AgentOutputCompletedReportPointerMatcher(TypedDict, total=False):
@@ -81,8 +90,8 @@ class AgentOutputCompletedContentItemMatcher(TypedDict, total=False):
     citations: _b.MatchAnything
 
 class AgentOutputCompletedUsageMatcher(TypedDict, total=False):
-    input_tokens: _b.Match[int]
-    output_tokens: _b.Match[int]
+    input_tokens: _b.MatchNumber
+    output_tokens: _b.MatchNumber
     cache_creation_input_tokens: _b.Match[int | None]
     cache_read_input_tokens: _b.Match[int | None]
     server_tool_use: _b.Match[AgentOutputCompletedUsageServerToolUseMatcher | None]
@@ -95,25 +104,25 @@ class AgentOutputCompletedUsageMatcher(TypedDict, total=False):
     fallback_credit: _b.MatchAnything
 
 class AgentOutputCompletedUsageServerToolUseMatcher(TypedDict, total=False):
-    web_search_requests: _b.Match[int]
-    web_fetch_requests: _b.Match[int]
+    web_search_requests: _b.MatchNumber
+    web_fetch_requests: _b.MatchNumber
 
 class AgentOutputCompletedUsageCacheCreationMatcher(TypedDict, total=False):
-    ephemeral_1h_input_tokens: _b.Match[int]
-    ephemeral_5m_input_tokens: _b.Match[int]
+    ephemeral_1h_input_tokens: _b.MatchNumber
+    ephemeral_5m_input_tokens: _b.MatchNumber
 
 class AgentOutputCompletedUsageOutputTokensDetailsMatcher(TypedDict, total=False):
     thinking_tokens: _b.Match[int | None]
 
 class AgentOutputCompletedToolStatsMatcher(TypedDict, total=False):
-    readCount: _b.Match[int]
-    searchCount: _b.Match[int]
-    bashCount: _b.Match[int]
-    editFileCount: _b.Match[int]
-    linesAdded: _b.Match[int]
-    linesRemoved: _b.Match[int]
-    otherToolCount: _b.Match[int]
-    frameCount: _b.Match[int]
+    readCount: _b.MatchNumber
+    searchCount: _b.MatchNumber
+    bashCount: _b.MatchNumber
+    editFileCount: _b.MatchNumber
+    linesAdded: _b.MatchNumber
+    linesRemoved: _b.MatchNumber
+    otherToolCount: _b.MatchNumber
+    frameCount: _b.MatchNumber
 
 class AgentOutputCompletedInPlaceMatcher(TypedDict, total=False):
     vcs: _b.MatchText
@@ -123,6 +132,73 @@ class AgentOutputCompletedTaskCallsItemMatcher(TypedDict, total=False):
     name: _b.Match[Literal["TaskCreate", "TaskUpdate"]]
     input: _b.MatchAnything
     result: _b.MatchText
+
+class CompletedToolResponseMatcher(TypedDict, total=False):
+    agentId: _b.MatchText
+    harnessNoteCount: _b.MatchNumber
+    harnessTailCount: _b.MatchNumber
+    savedFilesNote: _b.MatchText
+    pageCounts: _b.Match[AgentOutputCompletedPageCountsMatcher]
+    turnLimit: _b.Match[AgentOutputCompletedTurnLimitMatcher]
+    noReportNote: _b.MatchText
+    reportPointer: _b.Match[AgentOutputCompletedReportPointerMatcher]
+    adviceNotes: _b.MatchText
+    harnessSectionHash: _b.MatchText
+    agentType: _b.MatchText
+    handback: _b.Match[Literal["send", "flagged", "withheld"]]
+    handbackReport: _b.Match[AgentOutputCompletedHandbackReportMatcher]
+    content: _b.Match[AgentOutputCompletedContentItemMatcher]
+    resolvedModel: _b.MatchText
+    modelsUsed: _b.MatchText
+    totalToolUseCount: _b.MatchNumber
+    totalDurationMs: _b.MatchNumber
+    totalTokens: _b.MatchNumber
+    usage: _b.Match[AgentOutputCompletedUsageMatcher]
+    toolsUsed: _b.MatchText
+    toolsUsedLine: _b.MatchText
+    toolStats: _b.Match[AgentOutputCompletedToolStatsMatcher]
+    status: Required[Literal["completed"]]
+    prompt: _b.MatchText
+    worktreePath: _b.MatchText
+    worktreeBranch: _b.MatchText
+    inPlace: _b.Match[AgentOutputCompletedInPlaceMatcher]
+    canContinueAgent: _b.MatchFlag
+    taskCalls: _b.Match[AgentOutputCompletedTaskCallsItemMatcher]
+
+class AsyncLaunchedToolResponseMatcher(TypedDict, total=False):
+    status: Required[Literal["async_launched"]]
+    isAsync: _b.Match[Literal[True]]
+    agentId: _b.MatchText
+    description: _b.MatchText
+    resolvedModel: _b.MatchText
+    modelsUsed: _b.MatchText
+    prompt: _b.MatchText
+    outputFile: _b.MatchText
+    canReadOutputFile: _b.MatchFlag
+    canContinueAgent: _b.MatchFlag
+    waitsAtPermissionPrompt: _b.MatchFlag
+    sharesCwd: _b.MatchFlag
+    builtInFork: _b.Match[Literal[True]]
+
+class RemoteLaunchedToolResponseMatcher(TypedDict, total=False):
+    status: Required[Literal["remote_launched"]]
+    taskId: _b.MatchText
+    sessionUrl: _b.MatchText
+    description: _b.MatchText
+    prompt: _b.MatchText
+    outputFile: _b.MatchText
+
+class TeammateSpawnedToolResponseMatcher(TypedDict, total=False):
+    status: Required[Literal["teammate_spawned"]]
+    agentId: _b.MatchText
+    agent_id: _b.MatchText
+    teammate_id: _b.MatchText
+    name: _b.MatchText
+    team_name: _b.MatchText
+    agent_type: _b.MatchText
+    resolvedModel: _b.MatchText
+    model: _b.MatchText
+    prompt: _b.MatchText
 
 class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     created_from_type: _b.Match[Literal[True]]
@@ -147,7 +223,7 @@ class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     liveSubscription: _b.MatchText
     pinned: _b.MatchFlag
     instructions: _b.MatchText
-    instructions_chars: _b.Match[int]
+    instructions_chars: _b.MatchNumber
     instructions_clipped: _b.MatchFlag
     instructions_unavailable: _b.MatchText
     viewer_note: _b.MatchText
@@ -183,7 +259,7 @@ class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     unchanged_files: _b.MatchText
     artifacts: _b.Match[ArtifactOutputArtifactsItemMatcher]
     truncated: _b.MatchFlag
-    total: _b.Match[int]
+    total: _b.MatchNumber
     total_at_least: _b.Match[Literal[True]]
     next_page_token: _b.MatchText
     pins_enabled: _b.MatchFlag
@@ -264,7 +340,7 @@ class ArtifactOutputCreatedFromTypeDetailsMatcher(TypedDict, total=False):
 class ArtifactOutputPathTypeBlockedMatcher(TypedDict, total=False):
     to: _b.MatchText
     reason: _b.MatchText
-    conflict_count: _b.Match[int]
+    conflict_count: _b.MatchNumber
     paths: _b.MatchText
 
 class ArtifactOutputCreatedFromTypeFilesWrittenItemMatcher(TypedDict, total=False):
@@ -284,7 +360,7 @@ class ArtifactOutputCreatedFromTypeInitReferencesMatcher(TypedDict, total=False)
 class ArtifactOutputCreatedFromTypeInitReferencesDocsItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     text: _b.MatchText
-    chars: _b.Match[int]
+    chars: _b.MatchNumber
     clipped: _b.MatchFlag
 
 class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemMatcher(TypedDict, total=False):
@@ -365,8 +441,8 @@ class ArtifactOutputArtifactsSearchMatcher(TypedDict, total=False):
 
 class ArtifactOutputReadDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
-    bytes: _b.Match[int]
-    code: _b.Match[int]
+    bytes: _b.MatchNumber
+    code: _b.MatchNumber
     codeText: _b.MatchText
     result: _b.MatchText
     durationMs: _b.MatchNumber
@@ -395,7 +471,7 @@ class ArtifactOutputArtifactTypeDetailsMatcher(TypedDict, total=False):
     files_omitted: _b.MatchNumber
     instructions_file: _b.MatchFlag
     instructions: _b.MatchText
-    instructions_chars: _b.Match[int]
+    instructions_chars: _b.MatchNumber
     instructions_clipped: _b.MatchFlag
     instructions_unavailable: _b.MatchText
     viewer_note: _b.MatchText
@@ -405,7 +481,7 @@ class ArtifactOutputArtifactTypeDetailsMatcher(TypedDict, total=False):
 class ArtifactOutputArtifactTypeFileMatcher(TypedDict, total=False):
     path: _b.MatchText
     content: _b.MatchText
-    chars: _b.Match[int]
+    chars: _b.MatchNumber
     clipped: _b.MatchFlag
     unread: _b.Match[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"]]
     why: _b.MatchText
@@ -413,7 +489,7 @@ class ArtifactOutputArtifactTypeFileMatcher(TypedDict, total=False):
 class ArtifactOutputArtifactTypeFilesReadItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     content: _b.MatchText
-    chars: _b.Match[int]
+    chars: _b.MatchNumber
     clipped: _b.MatchFlag
     unread: _b.Match[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"]]
     why: _b.MatchText
@@ -481,7 +557,7 @@ class ArtifactOutputQuickstartDetailsStartKitTypeMatcher(TypedDict, total=False)
 
 class ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    bytes: _b.Match[int]
+    bytes: _b.MatchNumber
 
 class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher(TypedDict, total=False):
     path: _b.MatchText
@@ -548,7 +624,7 @@ class ArtifactOutputWatchDetailsMatcher(TypedDict, total=False):
     rail: _b.MatchText
     trigger_id: _b.MatchText
     durable_since: _b.MatchText
-    status: _b.Match[int]
+    status: _b.MatchNumber
     detail: _b.MatchText
     note: _b.MatchText
     events: _b.MatchText
@@ -619,12 +695,12 @@ class ArtifactOutputDbReadDetailsMatcher(TypedDict, total=False):
 class ArtifactOutputDbReadDetailsDocsItemMatcher(TypedDict, total=False):
     id: _b.MatchText
     data: _b.Match[_m.NoDeclaredFieldsMatcher]
-    version: _b.Match[int]
+    version: _b.MatchNumber
     updatedAt: _b.MatchText
 
 class ArtifactOutputDbReadDetailsOrderedByMatcher(TypedDict, total=False):
     field: _b.MatchText
-    limit: _b.Match[int]
+    limit: _b.MatchNumber
 
 class ArtifactOutputDbReadDetailsSavedMatcher(TypedDict, total=False):
     dir: _b.MatchText
@@ -634,9 +710,9 @@ class ArtifactOutputDbReadDetailsSavedMatcher(TypedDict, total=False):
 class ArtifactOutputDbReadDetailsSavedFilesItemMatcher(TypedDict, total=False):
     id: _b.MatchText
     path: _b.MatchText
-    bytes: _b.Match[int]
+    bytes: _b.MatchNumber
     compact: _b.MatchFlag
-    version: _b.Match[int]
+    version: _b.MatchNumber
     updatedAt: _b.MatchText
 
 class ArtifactOutputDbReadDetailsSavedSkippedItemMatcher(TypedDict, total=False):
@@ -657,7 +733,7 @@ class ArtifactOutputDbWriteCollectionMatcher(TypedDict, total=False):
     doc_id: _b.MatchText
     field: _b.MatchText
     replace_all: _b.Match[Literal[True]]
-    version: _b.Match[int]
+    version: _b.MatchNumber
     committed: _b.MatchFlag
     usage: _b.Match[ArtifactOutputDbWriteCollectionUsageMatcher]
     embedded: _b.Match[ArtifactOutputDbWriteCollectionEmbeddedMatcher]
@@ -666,8 +742,8 @@ class ArtifactOutputDbWriteCollectionMatcher(TypedDict, total=False):
     fallback: _b.Match[Literal["sequential"]]
 
 class ArtifactOutputDbWriteCollectionUsageMatcher(TypedDict, total=False):
-    documents: _b.Match[int]
-    max_documents: _b.Match[int]
+    documents: _b.MatchNumber
+    max_documents: _b.MatchNumber
 
 class ArtifactOutputDbWriteCollectionEmbeddedMatcher(TypedDict, total=False):
     strings: _b.MatchNumber
@@ -679,7 +755,7 @@ class ArtifactOutputDbWriteBatchResultsItemMatcher(TypedDict, total=False):
     doc_id: _b.MatchText
     field: _b.MatchText
     replace_all: _b.Match[Literal[True]]
-    version: _b.Match[int]
+    version: _b.MatchNumber
 
 class ArtifactOutputRoomSendDetailsMatcher(TypedDict, total=False):
     url: _b.MatchText
@@ -691,7 +767,7 @@ class ArtifactOutputRoomSendDetailsMatcher(TypedDict, total=False):
 class ArtifactOutputAssetUploadDetailsMatcher(TypedDict, total=False):
     id: _b.MatchText
     url: _b.MatchText
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     content_type: _b.MatchText
     sha256: _b.MatchText
     file_name: _b.MatchText
@@ -705,7 +781,7 @@ class ArtifactOutputAssetUploadsDetailsResultsItemUploadedMatcher(TypedDict, tot
     status: _b.Match[Literal["uploaded", "failed", "not_attempted"]]
     id: _b.MatchText
     url: _b.MatchText
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     content_type: _b.MatchText
     sha256: _b.MatchText
     file_name: _b.MatchText
@@ -725,20 +801,20 @@ class ArtifactOutputAssetListDetailsAssetsItemMatcher(TypedDict, total=False):
     id: _b.MatchText
     url: _b.MatchText
     content_type: _b.MatchText
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     sha256: _b.MatchText
     created_at: _b.MatchText
 
 class ArtifactOutputAssetListDetailsUsageMatcher(TypedDict, total=False):
-    files: _b.Match[int]
-    bytes: _b.Match[int]
-    max_files: _b.Match[int]
-    max_bytes: _b.Match[int]
+    files: _b.MatchNumber
+    bytes: _b.MatchNumber
+    max_files: _b.MatchNumber
+    max_bytes: _b.MatchNumber
 
 class ArtifactOutputAssetReadDetailsMatcher(TypedDict, total=False):
     id: _b.MatchText
     path: _b.MatchText
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     content_type: _b.MatchText
     sha256: _b.MatchText
     cowritten: _b.Match[Literal[True]]
@@ -759,7 +835,7 @@ class ArtifactOutputAssetCopyDetailsAssetsItemMatcher(TypedDict, total=False):
     from_id: _b.MatchText
     id: _b.MatchText
     url: _b.MatchText
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     content_type: _b.MatchText
     sha256: _b.MatchText
 
@@ -786,7 +862,7 @@ class ArtifactOutputFileListDetailsMatcher(TypedDict, total=False):
 class ArtifactOutputFileListDetailsFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     content_type: _b.MatchText
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     sha256: _b.MatchText
     live: _b.Match[Literal[True]]
 
@@ -818,7 +894,7 @@ class ArtifactOutputFileReadDetailsMatcher(TypedDict, total=False):
     path: _b.MatchText
     saved_to: _b.MatchText
     ver: _b.MatchText
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     content_type: _b.MatchText
     sha256: _b.MatchText
     content: _b.MatchText
@@ -851,7 +927,7 @@ class ArtifactOutputFilesReadDetailsMatcher(TypedDict, total=False):
 class ArtifactOutputFilesReadDetailsFilesItemSavedToMatcher(TypedDict, total=False):
     path: _b.MatchText
     saved_to: _b.MatchText
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     content_type: _b.MatchText
     sha256: _b.MatchText
     content: _b.MatchText
@@ -878,7 +954,7 @@ class ArtifactOutputSharedDetailsMatcher(TypedDict, total=False):
     mode: _b.MatchText
     access: _b.MatchText
     read_mode: _b.MatchText
-    added: _b.Match[int]
+    added: _b.MatchNumber
     editors: _b.MatchNumber
     unchanged: _b.MatchFlag
     org_name: _b.MatchText
@@ -907,7 +983,7 @@ class ArtifactOutputVerifyDetailsMatcher(TypedDict, total=False):
 
 class ArtifactOutputPreviewDetailsMatcher(TypedDict, total=False):
     file: _b.MatchText
-    bytes: _b.Match[int]
+    bytes: _b.MatchNumber
     widths: _b.MatchNumber
     themes: _b.MatchText
     shots: _b.Match[ArtifactOutputPreviewDetailsShotsItemMatcher]
@@ -984,7 +1060,7 @@ class BashOutputMatcher(TypedDict, total=False):
     noOutputExpected: _b.MatchFlag
     structuredContent: _b.MatchAnything
     persistedOutputPath: _b.MatchText
-    persistedOutputSize: _b.Match[int]
+    persistedOutputSize: _b.MatchNumber
     unsavedOutputNote: _b.MatchText
     stdoutHoldsOutputEnd: _b.MatchFlag
     memoryLimitNote: _b.MatchText
@@ -1016,14 +1092,14 @@ class BashOutputGitOperationBranchMatcher(TypedDict, total=False):
     action: _b.Match[Literal["merged", "rebased"]]
 
 class BashOutputGitOperationPrMatcher(TypedDict, total=False):
-    number: _b.Match[int]
+    number: _b.MatchNumber
     url: _b.MatchText
     action: _b.Match[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
     changed: _b.MatchFlag
 
 class BashOutputBashEditDiffMatcher(TypedDict, total=False):
     files: _b.Match[BashOutputBashEditDiffFilesItemMatcher]
-    moreFiles: _b.Match[int]
+    moreFiles: _b.MatchNumber
     changedFiles: _b.MatchText
     changedLines: _b.Match[BashOutputBashEditDiffChangedLinesItemMatcher | None]
     createdFiles: _b.MatchText
@@ -1039,18 +1115,18 @@ class BashOutputBashEditDiffFilesItemMatcher(TypedDict, total=False):
     deleted: _b.Match[Literal[True]]
 
 class FilePatchHunkMatcher(TypedDict, total=False):
-    oldStart: _b.Match[int]
-    oldLines: _b.Match[int]
-    newStart: _b.Match[int]
-    newLines: _b.Match[int]
+    oldStart: _b.MatchNumber
+    oldLines: _b.MatchNumber
+    newStart: _b.MatchNumber
+    newLines: _b.MatchNumber
     lines: _b.MatchText
 
 class BashOutputBashEditDiffChangedLinesItemMatcher(TypedDict, total=False):
-    added: _b.Match[int]
-    removed: _b.Match[int]
+    added: _b.MatchNumber
+    removed: _b.MatchNumber
 
 class BashOutputSavedMemoriesMatcher(TypedDict, total=False):
-    added: _b.Match[int]
+    added: _b.MatchNumber
     updated: _b.MatchNumber
 
 class CodeHostOutputMatcher(TypedDict, total=False):
@@ -1121,6 +1197,75 @@ class DesignSyncOutputListProjectsItemMatcher(TypedDict, total=False):
     isOwned: _b.MatchFlag
     updatedAt: _b.MatchText
 
+class ListProjectsToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["list_projects"]]
+    notice: _b.MatchText
+    projects: _b.Match[DesignSyncOutputListProjectsItemMatcher]
+
+class GetProjectToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["get_project"]]
+    notice: _b.MatchText
+    projectId: _b.MatchText
+    name: _b.MatchText
+    type: _b.MatchText
+    ownerDisplayName: _b.MatchText
+    isOwned: _b.MatchFlag
+    canEdit: _b.MatchFlag
+    moveState: _b.Match[Literal["moving", "moved"]]
+    movedTo: _b.MatchText
+    movedToHeldBy: _b.Match[Literal["owner", "you", "someone_else"]]
+
+class ListFilesToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["list_files"]]
+    notice: _b.MatchText
+    paths: _b.MatchText
+
+class GetFileToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["get_file"]]
+    notice: _b.MatchText
+    path: _b.MatchText
+    content: _b.MatchText
+    contentType: _b.MatchText
+    isBase64: _b.MatchFlag
+    truncated: _b.MatchFlag
+
+class FinalizePlanToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["finalize_plan"]]
+    notice: _b.MatchText
+    planId: _b.MatchText
+    writes: _b.MatchText
+    deletes: _b.MatchText
+
+class WriteFilesToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["write_files"]]
+    notice: _b.MatchText
+    written: _b.MatchNumber
+
+class DeleteFilesToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["delete_files"]]
+    notice: _b.MatchText
+    deleted: _b.MatchNumber
+
+class RegisterAssetsToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["register_assets"]]
+    notice: _b.MatchText
+    registered: _b.MatchNumber
+
+class UnregisterAssetsToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["unregister_assets"]]
+    notice: _b.MatchText
+    unregistered: _b.MatchNumber
+
+class CreateProjectToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["create_project"]]
+    notice: _b.MatchText
+    projectId: _b.MatchText
+    name: _b.MatchText
+
+class ReportValidateToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["report_validate"]]
+    notice: _b.MatchText
+
 class EditOutputMatcher(TypedDict, total=False):
     filePath: _b.MatchText
     oldString: _b.MatchText
@@ -1136,9 +1281,9 @@ class EditOutputMatcher(TypedDict, total=False):
 class FileGitDiffMatcher(TypedDict, total=False):
     filename: _b.MatchText
     status: _b.Match[Literal["modified", "added"]]
-    additions: _b.Match[int]
-    deletions: _b.Match[int]
-    changes: _b.Match[int]
+    additions: _b.MatchNumber
+    deletions: _b.MatchNumber
+    changes: _b.MatchNumber
     patch: _b.MatchText
     repository: _b.Match[str | None]
 
@@ -1180,7 +1325,7 @@ class ExitWorktreeOutputMatcher(TypedDict, total=False):
     worktreePath: _b.MatchText
     worktreeBranch: _b.MatchText
     tmuxSessionName: _b.MatchText
-    discardedFiles: _b.Match[int]
+    discardedFiles: _b.MatchNumber
     discardedCommits: _b.MatchNumber
     restoredCwd: _b.MatchText
     originalCwdMissing: _b.MatchFlag
@@ -1233,8 +1378,38 @@ class ToolImageBlockSourceMatcher(TypedDict, total=False):
     data: _b.MatchText
 
 class GetTaskOutputFailedErrorMatcher(TypedDict, total=False):
-    code: _b.Match[int]
+    code: _b.MatchNumber
     message: _b.MatchText
+
+class WorkingToolResponseMatcher(TypedDict, total=False):
+    taskId: _b.MatchText
+    statusMessage: _b.MatchText
+    createdAt: _b.MatchText
+    lastUpdatedAt: _b.MatchText
+    status: Required[Literal["working"]]
+
+class CompletedToolResponseMatcher2(TypedDict, total=False):
+    taskId: _b.MatchText
+    statusMessage: _b.MatchText
+    createdAt: _b.MatchText
+    lastUpdatedAt: _b.MatchText
+    status: Required[Literal["completed"]]
+    result: _b.Match[GetTaskOutputCompletedResultMatcher]
+
+class FailedToolResponseMatcher(TypedDict, total=False):
+    taskId: _b.MatchText
+    statusMessage: _b.MatchText
+    createdAt: _b.MatchText
+    lastUpdatedAt: _b.MatchText
+    status: Required[Literal["failed"]]
+    error: _b.Match[GetTaskOutputFailedErrorMatcher]
+
+class CancelledToolResponseMatcher(TypedDict, total=False):
+    taskId: _b.MatchText
+    statusMessage: _b.MatchText
+    createdAt: _b.MatchText
+    lastUpdatedAt: _b.MatchText
+    status: Required[Literal["cancelled"]]
 
 class GitStatusCheckOutputMatcher(TypedDict, total=False):
     cwd: _b.Match[str | None]
@@ -1289,7 +1464,7 @@ class ListAgentsOutputMatcher(TypedDict, total=False):
 class ListAgentsOutputSectionsItemMatcher(TypedDict, total=False):
     kind: _b.MatchText
     source: _b.MatchText
-    total: _b.Match[int]
+    total: _b.MatchNumber
     rows: _b.Match[ListAgentsOutputSectionsItemRowsItemMatcher]
 
 class ListAgentsOutputSectionsItemRowsItemMatcher(TypedDict, total=False):
@@ -1335,8 +1510,8 @@ class LSPOutputMatcher(TypedDict, total=False):
     operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     result: _b.MatchText
     filePath: _b.MatchText
-    resultCount: _b.Match[int]
-    fileCount: _b.Match[int]
+    resultCount: _b.MatchNumber
+    fileCount: _b.MatchNumber
 
 class McpEventsOutputMatcher(TypedDict, total=False):
     events: _b.Match[McpEventsOutputEventsItemMatcher]
@@ -1373,14 +1548,14 @@ class MemoryListOutputMatcher(TypedDict, total=False):
     outcome: _b.Match[Literal["failed", "ok", "refused"]]
     store_kind: _b.Match[Literal["personal", "project"]]
     entries: _b.Match[MemoryListOutputEntriesItemMatcher]
-    remaining: _b.Match[int]
+    remaining: _b.MatchNumber
     stores: _b.Match[MemoryListOutputStoresItemMatcher]
     reason: _b.MatchText
     message: _b.MatchText
 
 class MemoryListOutputEntriesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    bytes: _b.Match[int]
+    bytes: _b.MatchNumber
     updatedAt: _b.MatchText
 
 class MemoryListOutputStoresItemMatcher(TypedDict, total=False):
@@ -1404,7 +1579,7 @@ class MemoryWriteOutputMatcher(TypedDict, total=False):
     path: _b.MatchText
     store_kind: _b.Match[Literal["personal", "project"]]
     version: _b.MatchText
-    bytes: _b.Match[int]
+    bytes: _b.MatchNumber
     content: _b.MatchText
     op: _b.Match[Literal["created", "updated"]]
     currentVersion: _b.MatchText
@@ -1444,8 +1619,8 @@ class PauseGoalOutputMatcher(TypedDict, total=False):
 
 class PollOutputMatcher(TypedDict, total=False):
     content: _b.MatchText
-    eventCount: _b.Match[int]
-    remainingWakeCount: _b.Match[int]
+    eventCount: _b.MatchNumber
+    remainingWakeCount: _b.MatchNumber
     media: _b.Match[ToolImageBlockMatcher]
     toolsUsed: _b.MatchText
     provenance: _b.Match[PollOutputProvenanceItemMatcher | None]
@@ -1487,7 +1662,7 @@ class ProjectsOutputProjectInfoMatcher(TypedDict, total=False):
     file_kind: _b.MatchText
     content: _b.MatchText
     local_file: _b.MatchText
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     created_at: _b.Match[str | None]
     updated_at: _b.Match[str | None]
     rag: _b.MatchFlag
@@ -1509,7 +1684,7 @@ class ProjectsOutputProjectInfoFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     file_kind: _b.MatchText
     created_at: _b.Match[str | None]
-    size_bytes: _b.Match[int]
+    size_bytes: _b.MatchNumber
     updated_at: _b.Match[str | None]
     truncated: _b.MatchFlag
 
@@ -1518,8 +1693,8 @@ class ProjectsOutputProjectInfoSyncSourcesItemMatcher(TypedDict, total=False):
     config: _b.Match[_m.NoDeclaredFieldsMatcher]
 
 class ProjectsOutputProjectInfoKnowledgeMatcher(TypedDict, total=False):
-    knowledge_size: _b.Match[int]
-    max_knowledge_size: _b.Match[int]
+    knowledge_size: _b.MatchNumber
+    max_knowledge_size: _b.MatchNumber
 
 class ProjectsOutputProjectSearchHitsItemMatcher(TypedDict, total=False):
     name: _b.MatchText
@@ -1527,16 +1702,92 @@ class ProjectsOutputProjectSearchHitsItemMatcher(TypedDict, total=False):
     text: _b.MatchText
     updated_at: _b.MatchText
     image_attached: _b.MatchFlag
-    page: _b.Match[int]
+    page: _b.MatchNumber
 
 class ProjectsOutputProjectSearchImagesItemMatcher(TypedDict, total=False):
     content_id: _b.MatchText
-    page: _b.Match[int]
+    page: _b.MatchNumber
     media_type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: _b.MatchText
 
+class ProjectInfoToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["project_info"]]
+    notice: _b.MatchText
+    dates_notice: _b.MatchText
+    name: _b.MatchText
+    description: _b.MatchText
+    instructions: _b.MatchText
+    docs: _b.Match[ProjectsOutputProjectInfoDocsItemMatcher]
+    files: _b.Match[ProjectsOutputProjectInfoFilesItemMatcher2]
+    sync_sources: _b.Match[ProjectsOutputProjectInfoSyncSourcesItemMatcher]
+    knowledge: _b.Match[ProjectsOutputProjectInfoKnowledgeMatcher]
+
+class ProjectsOutputProjectInfoFilesItemMatcher2(TypedDict, total=False):
+    path: _b.MatchText
+    file_kind: _b.MatchText
+    created_at: _b.Match[str | None]
+
+class ProjectReadToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["project_read"]]
+    notice: _b.MatchText
+    path: _b.MatchText
+    version: _b.MatchText
+    file_kind: _b.MatchText
+    content: _b.MatchText
+    local_file: _b.MatchText
+    size_bytes: _b.MatchNumber
+    created_at: _b.Match[str | None]
+    updated_at: _b.MatchText
+    dates_notice: _b.MatchText
+
+class ProjectSearchToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["project_search"]]
+    notice: _b.MatchText
+    rag: _b.MatchFlag
+    hits: _b.Match[ProjectsOutputProjectSearchHitsItemMatcher]
+    images: _b.Match[ProjectsOutputProjectSearchImagesItemMatcher]
+    docs: _b.MatchText
+
+class ProjectWriteToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["project_write"]]
+    notice: _b.MatchText
+    path: _b.MatchText
+    doc_uuid: _b.MatchText
+    version: _b.MatchText
+    replaced: _b.MatchFlag
+    present_to_user: _b.MatchFlag
+    local_path: _b.MatchText
+
+class ProjectDeleteToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["project_delete"]]
+    notice: _b.MatchText
+    path: _b.MatchText
+    deleted: _b.MatchFlag
+
+class ProjectMemoryListToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["project_memory_list"]]
+    notice: _b.MatchText
+    files: _b.Match[ProjectsOutputProjectMemoryListFilesItemMatcher]
+    truncated: _b.MatchFlag
+
+class ProjectsOutputProjectMemoryListFilesItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    size_bytes: _b.MatchNumber
+    updated_at: _b.Match[str | None]
+    truncated: _b.MatchFlag
+
+class ProjectMemoryReadToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["project_memory_read"]]
+    notice: _b.MatchText
+    path: _b.MatchText
+    content: _b.MatchText
+    local_file: _b.MatchText
+    size_bytes: _b.MatchNumber
+    updated_at: _b.Match[str | None]
+    truncated: _b.MatchFlag
+
 class ProposeSkillsOutputMatcher(TypedDict, total=False):
-    proposalCount: _b.Match[int]
+    proposalCount: _b.MatchNumber
 
 class PublishPluginOutputMatcher(TypedDict, total=False):
     state: _b.Match[Literal["refused", "published", "in-review", "publishing", "on-shelf", "saved", "scanning"]]
@@ -1554,36 +1805,36 @@ class ReadOutputTextMatcher(TypedDict, total=False):
     type: _b.Match[Literal["text", "image", "notebook", "pdf", "parts"]]
     file: _b.Match[ReadOutputTextFileMatcher]
     artifactRead: _b.Match[ReadOutputTextArtifactReadMatcher]
-    firstPage: _b.Match[int]
-    totalPages: _b.Match[int]
+    firstPage: _b.MatchNumber
+    totalPages: _b.MatchNumber
     pages: _b.Match[ReadOutputPartsPagesItemMatcher]
 
 class ReadOutputTextFileMatcher(TypedDict, total=False):
     filePath: _b.MatchText
     content: _b.MatchText
-    numLines: _b.Match[int]
-    startLine: _b.Match[int]
-    totalLines: _b.Match[int]
+    numLines: _b.MatchNumber
+    startLine: _b.MatchNumber
+    totalLines: _b.MatchNumber
     truncatedByTokenCap: _b.MatchFlag
     notText: _b.Match[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"]]
     base64: _b.MatchText
     type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
-    originalSize: _b.Match[int]
+    originalSize: _b.MatchNumber
     dimensions: _b.Match[ReadOutputImageFileDimensionsMatcher]
     cells: _b.MatchAnything
     part: _b.Match[ReadOutputNotebookFilePartMatcher]
-    count: _b.Match[int]
+    count: _b.MatchNumber
     outputDir: _b.MatchText
 
 class ReadOutputImageFileDimensionsMatcher(TypedDict, total=False):
-    originalWidth: _b.Match[int]
-    originalHeight: _b.Match[int]
-    displayWidth: _b.Match[int]
-    displayHeight: _b.Match[int]
+    originalWidth: _b.MatchNumber
+    originalHeight: _b.MatchNumber
+    displayWidth: _b.MatchNumber
+    displayHeight: _b.MatchNumber
 
 class ReadOutputNotebookFilePartMatcher(TypedDict, total=False):
     firstCell: _b.MatchNumber
-    totalCells: _b.Match[int]
+    totalCells: _b.MatchNumber
 
 class ReadOutputTextArtifactReadMatcher(TypedDict, total=False):
     slug: _b.MatchText
@@ -1594,6 +1845,61 @@ class ReadOutputPartsPagesItemMatcher(TypedDict, total=False):
     mediaType: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     error: _b.MatchText
     text: _b.MatchText
+
+class TextToolResponseMatcher(TypedDict, total=False):
+    type: Required[Literal["text"]]
+    file: _b.Match[ReadOutputTextFileMatcher2]
+    artifactRead: _b.Match[ReadOutputTextArtifactReadMatcher]
+
+class ReadOutputTextFileMatcher2(TypedDict, total=False):
+    filePath: _b.MatchText
+    content: _b.MatchText
+    numLines: _b.MatchNumber
+    startLine: _b.MatchNumber
+    totalLines: _b.MatchNumber
+    truncatedByTokenCap: _b.MatchFlag
+    notText: _b.Match[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"]]
+
+class ImageToolResponseMatcher(TypedDict, total=False):
+    type: Required[Literal["image"]]
+    file: _b.Match[ReadOutputImageFileMatcher]
+
+class ReadOutputImageFileMatcher(TypedDict, total=False):
+    base64: _b.MatchText
+    type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
+    originalSize: _b.MatchNumber
+    dimensions: _b.Match[ReadOutputImageFileDimensionsMatcher]
+
+class NotebookToolResponseMatcher(TypedDict, total=False):
+    type: Required[Literal["notebook"]]
+    file: _b.Match[ReadOutputNotebookFileMatcher]
+
+class ReadOutputNotebookFileMatcher(TypedDict, total=False):
+    filePath: _b.MatchText
+    cells: _b.MatchAnything
+    part: _b.Match[ReadOutputNotebookFilePartMatcher]
+
+class PdfToolResponseMatcher(TypedDict, total=False):
+    type: Required[Literal["pdf"]]
+    file: _b.Match[ReadOutputPdfFileMatcher]
+
+class ReadOutputPdfFileMatcher(TypedDict, total=False):
+    filePath: _b.MatchText
+    base64: _b.MatchText
+    originalSize: _b.MatchNumber
+
+class PartsToolResponseMatcher(TypedDict, total=False):
+    type: Required[Literal["parts"]]
+    file: _b.Match[ReadOutputPartsFileMatcher]
+    firstPage: _b.MatchNumber
+    totalPages: _b.MatchNumber
+    pages: _b.Match[ReadOutputPartsPagesItemMatcher]
+
+class ReadOutputPartsFileMatcher(TypedDict, total=False):
+    filePath: _b.MatchText
+    originalSize: _b.MatchNumber
+    count: _b.MatchNumber
+    outputDir: _b.MatchText
 
 class ReadAppMessageOutputMatcher(TypedDict, total=False):
     messages: _b.Match[_m.NoDeclaredFieldsMatcher]
@@ -1622,7 +1928,7 @@ class ReadMcpResourceToolOutputContentsItemMatcher(TypedDict, total=False):
 
 class ReadNotificationsOutputMatcher(TypedDict, total=False):
     notifications: _b.Match[ReadNotificationsOutputNotificationsItemMatcher]
-    remaining: _b.Match[int]
+    remaining: _b.MatchNumber
     read_at: _b.MatchText
 
 class ReadNotificationsOutputNotificationsItemMatcher(TypedDict, total=False):
@@ -1638,12 +1944,12 @@ class ReadWidgetContextOutputMatcher(TypedDict, total=False):
     isError: _b.MatchFlag
 
 class RemoteTriggerOutputMatcher(TypedDict, total=False):
-    status: _b.Match[int]
+    status: _b.MatchNumber
     json: _b.MatchText
     summary: _b.MatchText
 
 class ReportFindingsOutputMatcher(TypedDict, total=False):
-    count: _b.Match[int]
+    count: _b.MatchNumber
     level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]]
     findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher]
 
@@ -1686,7 +1992,7 @@ class SendFileOutputMatcher(TypedDict, total=False):
 
 class SendFileOutputFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    size: _b.Match[int]
+    size: _b.MatchNumber
     sha256: _b.MatchText
     file_uuid: _b.MatchText
     error: _b.MatchText
@@ -1725,7 +2031,7 @@ class SendUserFileOutputMatcher(TypedDict, total=False):
 
 class SendUserFileOutputAttachmentsItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    size: _b.Match[int]
+    size: _b.MatchNumber
     isImage: _b.MatchFlag
     file_uuid: _b.MatchText
     content_sha256: _b.MatchText
@@ -1734,12 +2040,12 @@ class SendUserFileOutputAttachmentsItemMatcher(TypedDict, total=False):
     pathValidated: _b.MatchFlag
     upload_error: _b.MatchText
     upload_error_code: _b.MatchText
-    upload_suspected_limit_bytes: _b.Match[int]
+    upload_suspected_limit_bytes: _b.MatchNumber
     upload_auth_denial: _b.Match[Literal["token_revoked"]]
     scaled: _b.Match[SendUserFileOutputAttachmentsItemScaledMatcher]
     thumbnail: _b.Match[SendUserFileOutputAttachmentsItemThumbnailMatcher]
-    image_width: _b.Match[int]
-    image_height: _b.Match[int]
+    image_width: _b.MatchNumber
+    image_height: _b.MatchNumber
     project_path: _b.MatchText
     partial_error: _b.MatchText
     opens_by_path: _b.MatchFlag
@@ -1747,8 +2053,8 @@ class SendUserFileOutputAttachmentsItemMatcher(TypedDict, total=False):
 class SendUserFileOutputAttachmentsItemScaledMatcher(TypedDict, total=False):
     width: _b.MatchNumber
     height: _b.MatchNumber
-    original_width: _b.Match[int]
-    original_height: _b.Match[int]
+    original_width: _b.MatchNumber
+    original_height: _b.MatchNumber
 
 class SendUserFileOutputAttachmentsItemThumbnailMatcher(TypedDict, total=False):
     width: _b.MatchNumber
@@ -1769,7 +2075,7 @@ class SendUserMessageOutputMatcher(TypedDict, total=False):
 
 class SendUserMessageOutputAttachmentsItemMatcher(TypedDict, total=False):
     path: _b.MatchText
-    size: _b.Match[int]
+    size: _b.MatchNumber
     isImage: _b.MatchFlag
     file_uuid: _b.MatchText
     content_sha256: _b.MatchText
@@ -1778,12 +2084,12 @@ class SendUserMessageOutputAttachmentsItemMatcher(TypedDict, total=False):
     pathValidated: _b.MatchFlag
     upload_error: _b.MatchText
     upload_error_code: _b.MatchText
-    upload_suspected_limit_bytes: _b.Match[int]
+    upload_suspected_limit_bytes: _b.MatchNumber
     upload_auth_denial: _b.Match[Literal["token_revoked"]]
     scaled: _b.Match[SendUserFileOutputAttachmentsItemScaledMatcher]
     thumbnail: _b.Match[SendUserFileOutputAttachmentsItemThumbnailMatcher]
-    image_width: _b.Match[int]
-    image_height: _b.Match[int]
+    image_width: _b.MatchNumber
+    image_height: _b.MatchNumber
 
 class SetGoalOutputMatcher(TypedDict, total=False):
     condition: _b.MatchText
@@ -1807,6 +2113,24 @@ class SkillOutputMatcher(TypedDict, total=False):
     status: _b.Match[Literal["inline", "forked"]]
     readOnly: _b.MatchFlag
     fromMcpServer: _b.MatchFlag
+    agentId: _b.MatchText
+    result: _b.MatchText
+    background: _b.MatchFlag
+    toolsUsedLine: _b.MatchText
+
+class InlineToolResponseMatcher(TypedDict, total=False):
+    success: _b.MatchFlag
+    commandName: _b.MatchText
+    allowedTools: _b.MatchText
+    model: _b.MatchText
+    status: Required[Literal["inline"]]
+    readOnly: _b.MatchFlag
+    fromMcpServer: _b.MatchFlag
+
+class ForkedToolResponseMatcher(TypedDict, total=False):
+    success: _b.MatchFlag
+    commandName: _b.MatchText
+    status: Required[Literal["forked"]]
     agentId: _b.MatchText
     result: _b.MatchText
     background: _b.MatchFlag
@@ -1900,7 +2224,7 @@ class ToolSearchOutputMatcher(TypedDict, total=False):
     matches: _b.MatchText
     being_defined: _b.MatchText
     query: _b.MatchText
-    total_deferred_tools: _b.Match[int]
+    total_deferred_tools: _b.MatchNumber
     pending_mcp_servers: _b.MatchText
     failed_mcp_servers: _b.Match[ToolSearchOutputFailedMcpServersItemMatcher]
 
@@ -1924,8 +2248,8 @@ class WaitForMcpServersOutputMatcher(TypedDict, total=False):
     unknown: _b.MatchText
 
 class WebFetchOutputMatcher(TypedDict, total=False):
-    bytes: _b.Match[int]
-    code: _b.Match[int]
+    bytes: _b.MatchNumber
+    code: _b.MatchNumber
     codeText: _b.MatchText
     result: _b.MatchText
     durationMs: _b.MatchNumber
@@ -1933,14 +2257,14 @@ class WebFetchOutputMatcher(TypedDict, total=False):
     citable: _b.Match[Literal[True]]
     namesPage: _b.Match[Literal[True]]
     pageText: _b.Match[Literal[True]]
-    siteStatus: _b.Match[int]
+    siteStatus: _b.MatchNumber
     artifactRead: _b.Match[ArtifactOutputReadArtifactReadMatcher]
 
 class WebSearchOutputMatcher(TypedDict, total=False):
     query: _b.MatchText
     results: _b.Match[WebSearchOutputResultsItemMatcher | str]
     durationSeconds: _b.MatchNumber
-    searchCount: _b.Match[int]
+    searchCount: _b.MatchNumber
     plainPageText: _b.Match[Literal[True]]
 
 class WebSearchOutputResultsItemMatcher(TypedDict, total=False):
@@ -1992,8 +2316,8 @@ class WriteOutputMatcher(TypedDict, total=False):
 
 class YieldOutputMatcher(TypedDict, total=False):
     content: _b.MatchText
-    eventCount: _b.Match[int]
-    remainingWakeCount: _b.Match[int]
+    eventCount: _b.MatchNumber
+    remainingWakeCount: _b.MatchNumber
     media: _b.Match[ToolImageBlockMatcher]
     toolsUsed: _b.MatchText
     provenance: _b.Match[PollOutputProvenanceItemMatcher | None]
@@ -2001,33 +2325,25 @@ class YieldOutputMatcher(TypedDict, total=False):
     rows: _b.Match[str | None]
 
 class GlobOutputMatcher(TypedDict, total=False):
-    numFiles: _b.Match[int]
+    numFiles: _b.MatchNumber
     filenames: _b.MatchText
     durationMs: _b.MatchNumber
     truncated: _b.MatchFlag
     timedOut: _b.MatchFlag
     stoppedByMessage: _b.MatchFlag
-    totalMatches: _b.Match[int]
+    totalMatches: _b.MatchNumber
     countIsComplete: _b.MatchFlag
 
 class GrepOutputMatcher(TypedDict, total=False):
-    numFiles: _b.Match[int]
+    numFiles: _b.MatchNumber
     filenames: _b.MatchText
     timedOut: _b.MatchFlag
     stoppedByMessage: _b.MatchFlag
     mode: _b.Match[Literal["content", "files_with_matches", "count"]]
     content: _b.MatchText
-    numLines: _b.Match[int]
-    numMatches: _b.Match[int]
-    totalFiles: _b.Match[int]
-    totalLines: _b.Match[int]
-    appliedLimit: _b.Match[int]
-    appliedOffset: _b.Match[int]
-
-class PowerShellOutputMatcher(TypedDict, total=False):
-    stdout: _b.MatchText
-    stderr: _b.MatchText
-    interrupted: _b.MatchFlag
-    isImage: _b.MatchFlag
-    backgroundTaskId: _b.MatchText
-    backgroundOutputPath: _b.MatchText
+    numLines: _b.MatchNumber
+    numMatches: _b.MatchNumber
+    totalFiles: _b.MatchNumber
+    totalLines: _b.MatchNumber
+    appliedLimit: _b.MatchNumber
+    appliedOffset: _b.MatchNumber

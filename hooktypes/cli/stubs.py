@@ -1,26 +1,23 @@
-"""Writes `_hooks.py` and `_hooks.pyi`: exact types for the registrations of these hooks modules.
+"""Writes `_hooks.py` and `_hooks.pyi`: exact types for the hooks and matchers of these modules.
 
-Import `On` from that module in place of `hooktypes`. The modules are imported, so their top-level
-code runs.
+Import `On`, `Matcher` and event classes from that module in place of `hooktypes`. The modules are
+imported, so their top-level code runs.
 """
 
 import argparse
 import sys
-from collections.abc import Iterator
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from pathlib import Path
+from types import ModuleType
 
-from hooktypes.analysis.call_sites import call_sites
-from hooktypes.analysis.usage import entry_points
-from hooktypes.catalog import Catalog, CatalogError
+from hooktypes.catalog import Catalog, CatalogError, current
 from hooktypes.chain.chain import Chain
-from hooktypes.chain.registration import Registration
-from hooktypes.chain.steering import asked_clauses
+from hooktypes.chain.hook import Hook
 from hooktypes.generated import declared_in
 from hooktypes.loading import LoadError, import_file, load_for_reading, manifest_above
-from hooktypes.matching.errors import MatcherError
-from hooktypes.matching.pattern import Pattern
-from hooktypes.stubgen.project import COMMAND, Use, runtime_source, stub_source
+from hooktypes.stubgen.bound import bound_matchers
+from hooktypes.stubgen.project import COMMAND, runtime_source, stub_source
+from hooktypes.stubgen.uses import uses_of
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +48,7 @@ def main(args: argparse.Namespace) -> int:
     if not _is_current(out, runtime_source(args.events and args.events.stem), args.check):
         return 1
     with redirect_stdout(sys.stderr):
-        text = _stub_for(args.files, args.events)
+        text = _stub_for(args.files, args.events, out.resolve().parent)
     if not _is_current(stub, text, args.check):
         return 1
     print(f"{stub} is up to date")
@@ -73,20 +70,27 @@ def _is_current(path: Path, text: str, check_only: bool) -> bool:
     return True
 
 
-def _stub_for(files: list[Path], events: Path | None) -> str:
+def _stub_for(files: list[Path], events: Path | None, folder: Path) -> str:
     declared = _declared(events) if events else None
-    uses: dict[object, Use] = {}
-    for file in files:
-        loaded = load_for_reading(str(file), chain=lambda: Chain(catalog=declared))
-        for hook in loaded.plugin.hooks:
-            for clause in hook._clauses:
-                if clause.owner is None and clause.pattern.selected <= {*hook._catalog.event_names}:
-                    key = (clause.pattern, clause.written)
-                    use = uses.setdefault(key, Use(clause.pattern, clause.written))
-                    use.hooks += [hook._name] * hook._name.isidentifier()
-                    use.asked += _asked(hook)
+    read = [_read(file, declared) for file in files]
+    uses = uses_of(hook for _, hooks in read for hook in hooks)
+    matchers = bound_matchers(module for module, _ in read)
     user_config = manifest_above(str(files[0]))[1].get("userConfig", {})
-    return stub_source(loaded.chain._catalog, list(uses.values()), user_config)
+    return stub_source(declared or current(), uses, matchers, user_config, folder)
+
+
+def _read(file: Path, catalog: Catalog | None) -> tuple[ModuleType, list[Hook]]:
+    """A module and its hooks. One that holds bound matchers needs no `register`."""
+    try:
+        loaded = load_for_reading(str(file), chain=lambda: Chain(catalog=catalog))
+    except LoadError as error:
+        # An error with no cause is the loader's own: the module ran, and has no `register`.
+        module = None if error.__cause__ else import_file(str(file))[0]
+        if module is None or not bound_matchers([module]):
+            raise
+        return module, []
+    assert loaded.module is not None
+    return loaded.module, loaded.plugin.hooks
 
 
 def _declared(events: Path) -> Catalog:
@@ -94,12 +98,3 @@ def _declared(events: Path) -> Catalog:
         return declared_in(import_file(str(events))[0])
     except Exception as error:
         raise CatalogError(f"{events}: {error}") from None
-
-
-def _asked(hook: Registration) -> Iterator[Pattern]:
-    """Each string that a hook gives to `next.is_`, if it is a pattern over the hook's events."""
-    for site in call_sites(entry_points([hook])):
-        for text in site.arguments[1:] if site.on_next == "is_" else ():
-            if isinstance(text, str):
-                with suppress(MatcherError):
-                    yield asked_clauses(hook, text)[0].pattern

@@ -11,204 +11,282 @@ from typing import Any, Final, Literal, TypeAlias, overload
 import hooktypes._types.base as _b
 import hooktypes._types.hooks as _h
 import hooktypes._types.matching as _x
-import hooktypes._types.results as _r
+import hooktypes._types.where as _w
+import hooktypes._types.elements as _el
+import hooktypes._types.event_results as _r
 import hooktypes._types.matchers as _m
 import hooktypes._types.held as _sh
+import hooktypes._types.common_shapes as _sk
 import hooktypes._types.chunks as _sc
 
 __all__ = ["AnyEvent", "AnyClassic", "AnyTool", "AnyAgent", "AnyAttribution", "AnyAudio", "AnyClock", "AnyCommand", "AnyConfig", "AnyEngine", "AnyEnv", "AnyFs", "AnyHttp", "AnyMcp", "AnyModel", "AnyPlugin", "AnyProcess", "AnyPrompt", "AnySession", "AnySettings", "AnySkill", "AnyState", "AnyStore", "AnyTelemetry", "AnyTheme", "AnyTurn", "AnyUi", "AnyVcs", "AnyWasm", "ToolCall", "AgentCall", "AgentLimits", "AgentList", "AgentOffer", "AgentRegister", "AgentReport", "AgentSpawn", "AttributionText", "AudioPlay", "AudioSpeak", "ClockAfter", "ClockEvery", "ClockNow", "ClockSleep", "CommandDescribe", "CommandList", "CommandRegister", "CommandRun", "ConfigDescribe", "ConfigList", "ConfigSet", "EngineCreate", "EnvGet", "EnvSet", "FsAncestors", "FsCopy", "FsExists", "FsList", "FsRead", "FsRemove", "FsRename", "FsStat", "FsWrite", "HttpFetch", "McpCall", "McpConnect", "ModelClassify", "ModelComplete", "ModelFork", "PluginRegister", "ProcessClose", "ProcessEnd", "ProcessHookEnv", "ProcessOpen", "ProcessRead", "ProcessRun", "ProcessSend", "ProcessSignal", "ProcessSpawn", "PromptAttachment", "PromptAutocomplete", "PromptChange", "PromptCompose", "PromptContext", "PromptEdit", "PromptFill", "PromptMention", "PromptPaint", "PromptRead", "PromptSection", "PromptSubmit", "PromptSuggest", "SessionAppend", "SessionAttach", "SessionAuthorize", "SessionCompact", "SessionCwd", "SessionDetach", "SessionEnd", "SessionId", "SessionIdentity", "SessionInfo", "SessionLoad", "SessionMachine", "SessionMeasure", "SessionMessages", "SessionModel", "SessionReceive", "SessionRedact", "SessionRepo", "SessionRoot", "SessionSend", "SessionStart", "SessionState", "SessionStop", "SessionSurface", "SessionSurfaces", "SessionTurns", "SessionUsage", "SessionVersion", "SessionWaitUntil", "SettingsRead", "SkillPrompt", "StateGet", "StateSet", "StoreDelete", "StoreGet", "StoreKeys", "StoreSet", "TelemetryLog", "TelemetryMark", "ThemeClear", "ThemeSet", "ToolCheck", "ToolDescribe", "ToolJudge", "ToolList", "ToolOffer", "ToolRegister", "ToolRun", "TurnAbort", "TurnComplete", "TurnStart", "TurnStep", "UiBlit", "UiCancelNotify", "UiClose", "UiCopy", "UiFault", "UiFocus", "UiInput", "UiInvalidate", "UiKey", "UiLog", "UiMessage", "UiNotice", "UiNotify", "UiOffer", "UiOpen", "UiPanes", "UiPlace", "UiPointer", "UiPress", "UiRender", "UiResolve", "UiScroll", "UiSelect", "UiSelection", "UiStatus", "UiTip", "UiToast", "UiView", "VcsDetect", "VcsDiff", "VcsIsolate", "VcsList", "VcsRelease", "VcsStatus", "WasmCompile"]
 
 class AnyEvent(_b.Event):
-    """Any event that `*` selects."""
+    """Any event that `*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyEvent]: ...
 
 class AnyClassic(AnyEvent):
-    """Any event that `classic.*` selects."""
-    _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
+    """Any event that `classic.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
+    _name: Final[Literal["classic.*"]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
-    agent_id: Final[str | None]
-    agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
-    model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
-    hook_event_name: Final[Literal["ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation", "ElicitationResult", "FileChanged", "InstructionsLoaded", "Interrupt", "MessageDisplay", "Notification", "PermissionDenied", "PermissionRequest", "PostCompact", "PostModelSwitch", "PostToolBatch", "PostToolUse", "PostToolUseFailure", "PreCompact", "PreModelSwitch", "PreSkillShellCommand", "PreToolUse", "SessionEnd", "SessionStart", "Setup", "Stop", "StopFailure", "SubagentStart", "SubagentStop", "TaskCompleted", "TaskCreated", "TeammateIdle", "UserPromptExpansion", "UserPromptSubmit", "WorktreeCreate", "WorktreeRemove"]]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
+    agent_id: Final[str | None | str]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
+    agent_type: Final[str | None | str]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None | _sk.Effort | Literal["low", "medium", "high", "xhigh", "max"] | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None | str | Literal["sonnet", "opus", "haiku", "fable"] | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
+    hook_event_name: Final[Literal["ConfigChange"] | Literal["CwdChanged"] | Literal["DirectoryAdded"] | Literal["Elicitation"] | Literal["ElicitationResult"] | Literal["FileChanged"] | Literal["InstructionsLoaded"] | Literal["Interrupt"] | Literal["MessageDisplay"] | Literal["Notification"] | Literal["PermissionDenied"] | Literal["PermissionRequest"] | Literal["PostCompact"] | Literal["PostModelSwitch"] | Literal["PostToolBatch"] | Literal["PostToolUse"] | Literal["PostToolUseFailure"] | Literal["PreCompact"] | Literal["PreModelSwitch"] | Literal["PreSkillShellCommand"] | Literal["PreToolUse"] | Literal["SessionEnd"] | Literal["SessionStart"] | Literal["Setup"] | Literal["Stop"] | Literal["StopFailure"] | Literal["SubagentStart"] | Literal["SubagentStop"] | Literal["TaskCompleted"] | Literal["TaskCreated"] | Literal["TeammateIdle"] | Literal["UserPromptExpansion"] | Literal["UserPromptSubmit"] | Literal["WorktreeCreate"] | Literal["WorktreeRemove"]]
+    """The event's name, as settings files spell it."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyClassic]: ...
 
 class AnyTool(AnyEvent):
-    """Any event that `tool.*` selects."""
+    """Any event that `tool.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., input: _b.MatchAnything = ..., ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., description: _b.MatchText = ..., isDeferred: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., subagentType: _b.MatchText = ..., name: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[AnyTool]: ...
 
 class AnyAgent(AnyEvent):
-    """Any event that `agent.*` selects."""
+    """Any event that `agent.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.Match[int] = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]: ...
 
 class AnyAttribution(AnyEvent):
-    """Any event that `attribution.*` selects."""
+    """Any event that `attribution.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
     text: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["pr", "commit", "exemption", "remedy"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[AnyAttribution]: ...
 
 class AnyAudio(AnyEvent):
-    """Any event that `audio.*` selects."""
+    """Any event that `audio.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ..., text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AnyAudio]: ...
 
 class AnyClock(AnyEvent):
-    """Any event that `clock.*` selects."""
+    """Any event that `clock.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[AnyClock]: ...
 
 class AnyCommand(AnyEvent):
-    """Any event that `command.*` selects."""
+    """Any event that `command.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.Match[Literal[True] | bool] = ..., immediate: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., aliases: _b.MatchText = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., args: _b.MatchText = ..., origin: _b.Match[_m.PromptOriginComposerMatcher] = ..., presentation: _b.Match[_m.CommandPresentationMatcher] = ...) -> _x.Matcher[AnyCommand]: ...
 
 class AnyConfig(AnyEvent):
-    """Any event that `config.*` selects."""
+    """Any event that `config.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ..., value: _b.Match[str | float | bool] = ..., previous: _b.Match[str | float | bool] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher2] = ...) -> _x.Matcher[AnyConfig]: ...
 
 class AnyEngine(AnyEvent):
-    """Any event that `engine.*` selects."""
+    """Any event that `engine.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     plugins: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.MatchText = ...) -> _x.Matcher[AnyEngine]: ...
 
 class AnyEnv(AnyEvent):
-    """Any event that `env.*` selects."""
+    """Any event that `env.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     name: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[AnyEnv]: ...
 
 class AnyFs(AnyEvent):
-    """Any event that `fs.*` selects."""
+    """Any event that `fs.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.Match[int] = ..., length: _b.Match[int] = ..., ifVersion: _b.Match[int] = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ..., ifVersion: _b.MatchNumber = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]: ...
 
 class AnyHttp(AnyEvent):
-    """Any event that `http.*` selects."""
+    """Any event that `http.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     url: Final[str]
     init: Final[_sh.HttpInit | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, url: _b.MatchText = ..., init: _b.Match[_m.HttpInitMatcher] = ...) -> _x.Matcher[AnyHttp]: ...
 
 class AnyMcp(AnyEvent):
-    """Any event that `mcp.*` selects."""
+    """Any event that `mcp.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     server: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., tool: _b.MatchText = ..., args: _b.Match[_b.Fields] = ..., asApp: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ...) -> _x.Matcher[AnyMcp]: ...
 
 class AnyModel(AnyEvent):
-    """Any event that `model.*` selects."""
+    """Any event that `model.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.Match[int] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]: ...
 
 class AnyPlugin(AnyEvent):
-    """Any event that `plugin.*` selects."""
+    """Any event that `plugin.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     name: Final[str]
     tier: Final[Literal["append", "user", "prepend", "builtin"]]
     root: Final[str]
@@ -223,59 +301,79 @@ class AnyPlugin(AnyEvent):
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., uses: _b.Match[_m.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_m.PluginProvidesMatcher] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _b.Match[_m.PluginHostsMatcher] = ...) -> _x.Matcher[AnyPlugin]: ...
 
 class AnyProcess(AnyEvent):
-    """Any event that `process.*` selects."""
+    """Any event that `process.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ..., sandbox: _b.Match[Literal[True]] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., init: _b.Match[_m.ProcessRunInitMatcher] = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., input: _b.MatchText = ..., child: _b.MatchText = ...) -> _x.Matcher[AnyProcess]: ...
 
 class AnyPrompt(AnyEvent):
-    """Any event that `prompt.*` selects."""
+    """Any event that `prompt.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.EngineOriginMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.Match[int] = ..., token: _b.MatchText = ..., start: _b.Match[int] = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.Match[int] = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.EngineOriginMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]: ...
 
 class AnySession(AnyEvent):
-    """Any event that `session.*` selects."""
+    """Any event that `session.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.Match[int] = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.Match[int] = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]: ...
 
 class AnySettings(AnyEvent):
-    """Any event that `settings.*` selects."""
+    """Any event that `settings.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
     layers: Final[tuple[_sh.SettingsLayer, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ..., layers: _b.Match[_m.SettingsLayerMatcher] = ...) -> _x.Matcher[AnySettings]: ...
 
 class AnySkill(AnyEvent):
-    """Any event that `skill.*` selects."""
+    """Any event that `skill.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     skill: Final[str]
     text: Final[str]
     frontmatter: Final[Mapping[str, _sh.SkillFrontmatterValueHeld]]
@@ -287,157 +385,232 @@ class AnySkill(AnyEvent):
     def where(cls, __mapping: _b.Fields = ..., /, *, skill: _b.MatchText = ..., text: _b.MatchText = ..., frontmatter: _b.Match[_b.Fields] = ..., frontmatterProblem: _b.MatchText = ..., source: _b.MatchText = ..., pluginName: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[AnySkill]: ...
 
 class AnyState(AnyEvent):
-    """Any event that `state.*` selects."""
+    """Any event that `state.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     plugin: Final[str]
     key: Final[str]
     id: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.Match[int] = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[AnyState]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[AnyState]: ...
 
 class AnyStore(AnyEvent):
-    """Any event that `store.*` selects."""
+    """Any event that `store.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.Match[int] = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]: ...
 
 class AnyTelemetry(AnyEvent):
-    """Any event that `telemetry.*` selects."""
+    """Any event that `telemetry.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["anthropic", "collector"]] = ..., event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ..., span: _b.Match[_m.TelemetrySpanMatcher] = ..., feature: _b.MatchText = ..., kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., reason: _b.MatchText = ...) -> _x.Matcher[AnyTelemetry]: ...
 
 class AnyTheme(AnyEvent):
-    """Any event that `theme.*` selects."""
+    """Any event that `theme.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ...) -> _x.Matcher[AnyTheme]: ...
 
 class AnyTurn(AnyEvent):
-    """Any event that `turn.*` selects."""
+    """Any event that `turn.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     turnId: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., reason: _b.Match[Literal["refusal", "error", "aborted", "answer"]] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., text: _b.MatchText = ..., index: _b.Match[int] = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.Match[int] = ...) -> _x.Matcher[AnyTurn]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., reason: _b.Match[Literal["refusal", "error", "aborted", "answer"]] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., text: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.MatchNumber = ...) -> _x.Matcher[AnyTurn]: ...
 
 class AnyUi(AnyEvent):
-    """Any event that `ui.*` selects."""
+    """Any event that `ui.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.Match[int] = ..., rows: _b.Match[int] = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.Match[int] = ..., by: _b.MatchNumber = ..., bodyRows: _b.Match[int] = ..., contentRows: _b.Match[int] = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]: ...
 
 class AnyVcs(AnyEvent):
-    """Any event that `vcs.*` selects."""
+    """Any event that `vcs.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., vcs: _b.MatchText = ..., base: _b.Match[Literal["default", "head", "fresh"]] = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., for_: _b.Match[Literal["session", "agent"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ..., since: _b.MatchText = ...) -> _x.Matcher[AnyVcs]: ...
 
 class AnyWasm(AnyEvent):
-    """Any event that `wasm.*` selects."""
+    """Any event that `wasm.*` selects.
+
+    Tell them apart with `isinstance` or `next.is_`. Each takes only its own results.
+    """
     _name: Final[Literal["*"]]
-    _gives: Final[_b.Result]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
+    _gives: Final[_b.Result]
+    _pending: Final[_b.Pending[_b.Result]]
     path: Final[str | None]
     base64: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyWasm]: ...
 
 class ToolCall(AnyTool):
+    """Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["tool.call"]]
+    Result: TypeAlias = _r.ToolCallResult[object]
+    _gives: Final[_r.ToolCallResult[object]]
+    _pending: Final[_r.PendingToolCallResult[object]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ToolCallAnswer[object]]
-    Result: TypeAlias = _r.ToolCallAnswer[object]
     tool: Final[str]
     tool_use_id: Final[str]
     agentId: Final[str | None]
     requestMeta: Final[Mapping[str, str] | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.Match[Literal["Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "enable__mcp__claude-in-chrome", "enable__mcp__remote-devices__Claude_Browser", "enable__mcp__remote-devices__computer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "memory_list", "memory_read", "memory_write", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "propose_skills", "PublishPlugin", "PushNotification", "Read", "read_app_message", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "request_computer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ToolCall]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ToolCall: ...
+    where: Final[_w.ToolCallWhere | _w.ToolCallNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ToolCall: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> ToolCall: ...
 
 class AgentCall(AnyAgent):
+    """Fires when a mod calls `api.agent.call`, which makes a tool call on behalf of an agent, with
+    that agent's permissions.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["agent.call"]]
+    Result: TypeAlias = _r.AgentCallResult
+    _gives: Final[_r.AgentCallResult]
+    _pending: Final[_r.PendingAgentCallResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.AgentCallAnswer]
-    Result: TypeAlias = _r.AgentCallAnswer
     tool: Final[str]
     input: Final[Mapping[str, object]]
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentCall]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: Mapping[str, object] = ..., agentId: str | None = ...) -> AgentCall: ...
+    _sample = with_
 
 class AgentLimits(AnyAgent):
+    """Fires when a mod calls `api.agent.limits`, which gives the session's limits on agents: how
+    many at once, and how deep.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["agent.limits"]]
+    Result: TypeAlias = _r.AgentLimitsResult
+    _gives: Final[_r.AgentLimitsResult]
+    _pending: Final[_r.PendingAgentLimitsResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.AgentLimitsAnswer]
-    Result: TypeAlias = _r.AgentLimitsAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[AgentLimits]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> AgentLimits: ...
+    _sample = with_
 
 class AgentList(AnyAgent):
+    """Fires when a mod calls `api.agent.list`, which lists the subagents and teammates that the
+    session knows of.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["agent.list"]]
+    Result: TypeAlias = _r.AgentListResult
+    _gives: Final[_r.AgentListResult]
+    _pending: Final[_r.PendingAgentListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.AgentListAnswer]
-    Result: TypeAlias = _r.AgentListAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[AgentList]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> AgentList: ...
+    _sample = with_
 
 class AgentOffer(AnyAgent):
+    """Fires when the engine decides whether the model may use a kind of agent.
+
+    `isOffered=False` hides that kind of agent and keeps it from starting.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["agent.offer"]]
+    Result: TypeAlias = _r.AgentOfferResult
+    _gives: Final[_r.AgentOfferResult]
+    _pending: Final[_r.PendingAgentOfferResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.AgentOfferAnswer]
-    Result: TypeAlias = _r.AgentOfferAnswer
     agent: Final[str]
     description: Final[str]
     source: Final[str]
@@ -445,15 +618,24 @@ class AgentOffer(AnyAgent):
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentOffer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agent: str = ..., description: str = ..., source: str = ..., provider: _sh.Origin = ..., agentId: str | None = ...) -> AgentOffer: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, agent: str = ..., description: str = ..., source: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., agentId: str | None = ...) -> AgentOffer: ...
+    _sample = with_
 
 class AgentRegister(AnyAgent):
+    """Fires when a mod calls `api.agent.register`, which adds a kind of agent that the model can
+    start, under this plugin's name.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["agent.register"]]
+    Result: TypeAlias = _r.AgentRegisterResult
+    _gives: Final[_r.AgentRegisterResult]
+    _pending: Final[_r.PendingAgentRegisterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.AgentRegisterAnswer]
-    Result: TypeAlias = _r.AgentRegisterAnswer
     name: Final[str]
     description: Final[str]
     prompt: Final[str]
@@ -473,16 +655,24 @@ class AgentRegister(AnyAgent):
     omitClaudeMd: Final[Literal[True] | None]
     isolation: Final[Literal["worktree", "remote"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.Match[int] = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True]] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ...) -> _x.Matcher[AgentRegister]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True]] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ...) -> _x.Matcher[AgentRegister]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., prompt: str = ..., tools: _b.Texts | None = ..., disallowedTools: _b.Texts | None = ..., model: str | None = ..., effort: str | float | None = ..., permissionMode: str | None = ..., mcpServers: Sequence[Mapping[str, object] | str] | None = ..., hooks: Mapping[str, object] | None = ..., maxTurns: int | None = ..., autoCompactWindow: float | None = ..., skills: _b.Texts | None = ..., initialPrompt: str | None = ..., memory: Literal["user", "project", "local"] | None = ..., background: Literal[True] | None = ..., omitClaudeMd: Literal[True] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> AgentRegister: ...
+    _sample = with_
 
 class AgentReport(AnyAgent):
+    """Fires when an agent has ended, before its parent gets the report.
+
+    `text` is what the parent reads. `consumed` withholds the report.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["agent.report"]]
+    Result: TypeAlias = _r.AgentReportResult
+    _gives: Final[_r.AgentReportResult]
+    _pending: Final[_r.PendingAgentReportResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.AgentReportAnswer]
-    Result: TypeAlias = _r.AgentReportAnswer
     agentId: Final[str]
     parentAgentId: Final[str | None]
     copiedTo: Final[tuple[str, ...] | None]
@@ -492,15 +682,23 @@ class AgentReport(AnyAgent):
     text: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[AgentReport]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., parentAgentId: str | None = ..., copiedTo: _b.Texts | None = ..., subagentType: str = ..., provider: _sh.Origin = ..., status: Literal["completed", "failed", "stopped"] = ..., text: str = ...) -> AgentReport: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., parentAgentId: str | None = ..., copiedTo: _b.Texts | None = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., status: Literal["completed", "failed", "stopped"] = ..., text: str = ...) -> AgentReport: ...
+    _sample = with_
 
 class AgentSpawn(AnyAgent):
+    """Fires when the model or a mod is about to start a subagent.
+
+    `Deny` keeps the subagent from starting.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["agent.spawn"]]
+    Result: TypeAlias = _r.AgentSpawnResult
+    _gives: Final[_r.AgentSpawnResult]
+    _pending: Final[_r.PendingAgentSpawnResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.AgentSpawnAnswer]
-    Result: TypeAlias = _r.AgentSpawnAnswer
     tool_use_id: Final[str]
     prompt: Final[str]
     description: Final[str]
@@ -519,102 +717,168 @@ class AgentSpawn(AnyAgent):
     cwd: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., prompt: _b.MatchText = ..., description: _b.MatchText = ..., subagentType: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., model: _b.MatchText = ..., parentModel: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., permissionMode: _b.MatchText = ..., background: _b.MatchFlag = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., name: _b.MatchText = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AgentSpawn]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., prompt: str = ..., description: str = ..., subagentType: str = ..., provider: _sh.Origin = ..., model: str | None = ..., parentModel: str = ..., parentAgentId: str | None = ..., permissionMode: str | None = ..., background: bool = ..., fork: bool = ..., isTeammate: Literal[True] | None = ..., workflow: _sh.AgentSpawnInputWorkflow | None = ..., resume: _sh.AgentSpawnInputResume | None = ..., name: str | None = ..., cwd: str | None = ...) -> AgentSpawn: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., prompt: str = ..., description: str = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., model: str | None = ..., parentModel: str = ..., parentAgentId: str | None = ..., permissionMode: str | None = ..., background: bool = ..., fork: bool = ..., isTeammate: Literal[True] | None = ..., workflow: _sh.AgentSpawnInputWorkflow | _sh.AgentSpawnInputWorkflowDict | None = ..., resume: _sh.AgentSpawnInputResume | _sh.AgentSpawnInputResumeDict | None = ..., name: str | None = ..., cwd: str | None = ...) -> AgentSpawn: ...
+    _sample = with_
 
 class AttributionText(AnyAttribution):
+    """Fires when the engine words the credit for a commit or a pull request.
+
+    `text` is the wording to use.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["attribution.text"]]
+    Result: TypeAlias = _r.AttributionTextResult
+    _gives: Final[_r.AttributionTextResult]
+    _pending: Final[_r.PendingAttributionTextResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TextAnswer]
-    Result: TypeAlias = _r.TextAnswer
     kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
     text: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["pr", "commit", "exemption", "remedy"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[AttributionText]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["pr", "commit", "exemption", "remedy"] = ..., text: str = ...) -> AttributionText: ...
+    _sample = with_
 
 class AudioPlay(AnyAudio):
+    """Fires when a mod calls `api.audio.play`, which plays a sound, where the platform has a
+    player.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["audio.play"]]
+    Result: TypeAlias = _r.AudioPlayResult
+    _gives: Final[_r.AudioPlayResult]
+    _pending: Final[_r.PendingAudioPlayResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     clip: Final[_sh.AudioClipAsset | _sh.AudioClipUrl | _sh.AudioClipBase64]
     shouldLoop: Final[bool]
     gain: Final[float | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ...) -> _x.Matcher[AudioPlay]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, clip: _sh.AudioClipAsset | _sh.AudioClipUrl | _sh.AudioClipBase64 = ..., shouldLoop: bool = ..., gain: float | None = ...) -> AudioPlay: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, clip: _sh.AudioClipAsset | _sh.AudioClipAssetDict | _sh.AudioClipUrl | _sh.AudioClipUrlDict | _sh.AudioClipBase64 | _sh.AudioClipBase64Dict = ..., shouldLoop: bool = ..., gain: float | None = ...) -> AudioPlay: ...
+    _sample = with_
 
 class AudioSpeak(AnyAudio):
+    """Fires when a mod calls `api.audio.speak`, which reads text aloud, where the platform has a
+    voice.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["audio.speak"]]
+    Result: TypeAlias = _r.AudioSpeakResult
+    _gives: Final[_r.AudioSpeakResult]
+    _pending: Final[_r.PendingAudioSpeakResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.AudioSpeakAnswer]
-    Result: TypeAlias = _r.AudioSpeakAnswer
     text: Final[str]
     voice: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AudioSpeak]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., voice: str | None = ...) -> AudioSpeak: ...
+    _sample = with_
 
 class ClockAfter(AnyClock):
+    """Fires when a mod calls `api.clock.after`, which sets a one-off timer, in milliseconds.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["clock.after"]]
+    Result: TypeAlias = _r.ClockAfterResult
+    _gives: Final[_r.ClockAfterResult]
+    _pending: Final[_r.PendingClockAfterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     ms: Final[float]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockAfter]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockAfter: ...
+    _sample = with_
 
 class ClockEvery(AnyClock):
+    """Fires when a mod calls `api.clock.every`, which sets a repeating timer, in milliseconds.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["clock.every"]]
+    Result: TypeAlias = _r.ClockEveryResult
+    _gives: Final[_r.ClockEveryResult]
+    _pending: Final[_r.PendingClockEveryResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     ms: Final[float]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockEvery]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockEvery: ...
+    _sample = with_
 
 class ClockNow(AnyClock):
+    """Fires when a mod calls `api.clock.now`, which gives the time as Unix milliseconds.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["clock.now"]]
+    Result: TypeAlias = _r.ClockNowResult
+    _gives: Final[_r.ClockNowResult]
+    _pending: Final[_r.PendingClockNowResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClockNowAnswer]
-    Result: TypeAlias = _r.ClockNowAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ClockNow]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> ClockNow: ...
+    _sample = with_
 
 class ClockSleep(AnyClock):
+    """Fires when a mod calls `api.clock.sleep`, which waits for some milliseconds.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["clock.sleep"]]
+    Result: TypeAlias = _r.ClockSleepResult
+    _gives: Final[_r.ClockSleepResult]
+    _pending: Final[_r.PendingClockSleepResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     ms: Final[float]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockSleep]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockSleep: ...
+    _sample = with_
 
 class CommandDescribe(AnyCommand):
+    """Fires when a slash command is listed for the menu or for `/help`.
+
+    The result sets the command's description and hint, and whether it is hidden.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["command.describe"]]
+    Result: TypeAlias = _r.CommandDescribeResult
+    _gives: Final[_r.CommandDescribeResult]
+    _pending: Final[_r.PendingCommandDescribeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.CommandDescribeAnswer]
-    Result: TypeAlias = _r.CommandDescribeAnswer
     command: Final[str]
     description: Final[str]
     argumentHint: Final[str | None]
@@ -623,26 +887,42 @@ class CommandDescribe(AnyCommand):
     provider: Final[_sh.Origin]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., immediate: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ...) -> _x.Matcher[CommandDescribe]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., description: str = ..., argumentHint: str | None = ..., isHidden: bool = ..., immediate: bool = ..., provider: _sh.Origin = ...) -> CommandDescribe: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., description: str = ..., argumentHint: str | None = ..., isHidden: bool = ..., immediate: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> CommandDescribe: ...
+    _sample = with_
 
 class CommandList(AnyCommand):
+    """Fires when a mod calls `api.command.list`, which lists the available slash commands.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["command.list"]]
+    Result: TypeAlias = _r.CommandListResult
+    _gives: Final[_r.CommandListResult]
+    _pending: Final[_r.PendingCommandListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.CommandListAnswer]
-    Result: TypeAlias = _r.CommandListAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[CommandList]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> CommandList: ...
+    _sample = with_
 
 class CommandRegister(AnyCommand):
+    """Fires when a mod calls `api.command.register`, which adds a slash command.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["command.register"]]
+    Result: TypeAlias = _r.CommandRegisterResult
+    _gives: Final[_r.CommandRegisterResult]
+    _pending: Final[_r.PendingCommandRegisterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.CommandRegisterAnswer]
-    Result: TypeAlias = _r.CommandRegisterAnswer
     name: Final[str]
     description: Final[str]
     argumentHint: Final[str | None]
@@ -654,29 +934,45 @@ class CommandRegister(AnyCommand):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., immediate: _b.Match[Literal[True]] = ..., aliases: _b.MatchText = ..., isHidden: _b.Match[Literal[True]] = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ...) -> _x.Matcher[CommandRegister]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., argumentHint: str | None = ..., immediate: Literal[True] | None = ..., aliases: _b.Texts | None = ..., isHidden: Literal[True] | None = ..., isTerminalOnly: Literal[True] | None = ..., isWorkspaceFree: Literal[True] | None = ...) -> CommandRegister: ...
+    _sample = with_
 
 class CommandRun(AnyCommand):
+    """Fires when a slash command is run.
+
+    `text` is the command's output, and `context` goes to the model.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["command.run"]]
+    Result: TypeAlias = _r.CommandRunResult
+    _gives: Final[_r.CommandRunResult]
+    _pending: Final[_r.PendingCommandRunResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.CommandRunAnswer]
-    Result: TypeAlias = _r.CommandRunAnswer
     command: Final[str]
     args: Final[str]
     origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin]
     presentation: Final[_sh.CommandPresentation]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, command: _b.MatchText = ..., args: _b.MatchText = ..., origin: _b.Match[_m.PromptOriginComposerMatcher] = ..., presentation: _b.Match[_m.CommandPresentationMatcher] = ...) -> _x.Matcher[CommandRun]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., args: str = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin = ..., presentation: _sh.CommandPresentation = ...) -> CommandRun: ...
+    where: Final[_w.CommandRunWhere | _w.CommandRunNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., args: str = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict = ..., presentation: _sh.CommandPresentation | _sh.CommandPresentationDict = ...) -> CommandRun: ...
+    _sample = with_
 
 class ConfigDescribe(AnyConfig):
+    """Fires when an option is listed in `/config`.
+
+    The result sets the option's label and description, and whether it is hidden.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["config.describe"]]
+    Result: TypeAlias = _r.ConfigDescribeResult
+    _gives: Final[_r.ConfigDescribeResult]
+    _pending: Final[_r.PendingConfigDescribeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ConfigDescribeAnswer]
-    Result: TypeAlias = _r.ConfigDescribeAnswer
     key: Final[str]
     label: Final[str]
     description: Final[str | None]
@@ -684,93 +980,152 @@ class ConfigDescribe(AnyConfig):
     provider: Final[_sh.Origin]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ...) -> _x.Matcher[ConfigDescribe]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., label: str = ..., description: str | None = ..., isHidden: bool = ..., provider: _sh.Origin = ...) -> ConfigDescribe: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., label: str = ..., description: str | None = ..., isHidden: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> ConfigDescribe: ...
+    _sample = with_
 
 class ConfigList(AnyConfig):
+    """Fires when a mod calls `api.config.list`, which lists the options of `/config`, with their
+    values.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["config.list"]]
+    Result: TypeAlias = _r.ConfigListResult
+    _gives: Final[_r.ConfigListResult]
+    _pending: Final[_r.PendingConfigListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ConfigListAnswer]
-    Result: TypeAlias = _r.ConfigListAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ConfigList]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> ConfigList: ...
+    _sample = with_
 
 class ConfigSet(AnyConfig):
+    """Fires when the user or a mod changes an option of `/config`.
+
+    `value` is what was set. `Deny` refuses the change.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["config.set"]]
+    Result: TypeAlias = _r.ConfigSetResult
+    _gives: Final[_r.ConfigSetResult]
+    _pending: Final[_r.PendingConfigSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ConfigSetAnswer]
-    Result: TypeAlias = _r.ConfigSetAnswer
     key: Final[str]
     value: Final[tuple[str, ...] | str | float | bool]
     previous: Final[tuple[str, ...] | str | float | bool]
     provider: Final[_sh.Origin]
     origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PluginOrigin]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., value: _b.Match[str | float | bool] = ..., previous: _b.Match[str | float | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher2] = ...) -> _x.Matcher[ConfigSet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: _b.Texts | str | float | bool = ..., previous: _b.Texts | str | float | bool = ..., provider: _sh.Origin = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PluginOrigin = ...) -> ConfigSet: ...
+    where: Final[_w.ConfigSetWhere | _w.ConfigSetNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: _b.Texts | str | float | bool = ..., previous: _b.Texts | str | float | bool = ..., provider: _sh.Origin | _sh.OriginDict = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> ConfigSet: ...
+    _sample = with_
 
 class EngineCreate(AnyEngine):
+    """Fires at load, while the engine puts together a JavaScript mod's `$`.
+
+    The result holds JavaScript functions, so it is of no use to a Python hook.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["engine.create"]]
+    Result: TypeAlias = _r.EngineCreateResult
+    _gives: Final[_r.EngineCreateResult]
+    _pending: Final[_r.PendingEngineCreateResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.EngineCreateAnswer]
-    Result: TypeAlias = _r.EngineCreateAnswer
     plugins: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.MatchText = ...) -> _x.Matcher[EngineCreate]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, plugins: _b.Texts = ...) -> EngineCreate: ...
+    _sample = with_
 
 class EnvGet(AnyEnv):
+    """Fires when a mod calls `api.env.get`, which reads a variable of the engine's environment.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["env.get"]]
+    Result: TypeAlias = _r.EnvGetResult
+    _gives: Final[_r.EnvGetResult]
+    _pending: Final[_r.PendingEnvGetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.EnvGetAnswer]
-    Result: TypeAlias = _r.EnvGetAnswer
     name: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ...) -> _x.Matcher[EnvGet]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ...) -> EnvGet: ...
+    _sample = with_
 
 class EnvSet(AnyEnv):
+    """Fires when a mod calls `api.env.set`, which sets or removes a variable of the engine's
+    environment, which later commands inherit.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["env.set"]]
+    Result: TypeAlias = _r.EnvSetResult
+    _gives: Final[_r.EnvSetResult]
+    _pending: Final[_r.PendingEnvSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.EnvSetAnswer]
-    Result: TypeAlias = _r.EnvSetAnswer
     name: Final[str]
     value: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[EnvSet]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., value: str | None = ...) -> EnvSet: ...
+    _sample = with_
 
 class FsAncestors(AnyFs):
+    """Fires when a mod calls `api.fs.ancestors`, which collects files of the given names, such as
+    AGENTS.md, from the folders above the project.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["fs.ancestors"]]
+    Result: TypeAlias = _r.FsAncestorsResult
+    _gives: Final[_r.FsAncestorsResult]
+    _pending: Final[_r.PendingFsAncestorsResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.FsAncestorsAnswer]
-    Result: TypeAlias = _r.FsAncestorsAnswer
     names: Final[tuple[str, ...]]
     of: Final[str | None]
     below: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ...) -> _x.Matcher[FsAncestors]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, names: _b.Texts = ..., of: str | None = ..., below: str | None = ...) -> FsAncestors: ...
+    _sample = with_
 
 class FsCopy(AnyFs):
+    """Fires when a mod calls `api.fs.copy`, which copies a file.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["fs.copy"]]
+    Result: TypeAlias = _r.FsCopyResult
+    _gives: Final[_r.FsCopyResult]
+    _pending: Final[_r.PendingFsCopyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     from_: Final[str]
     to: Final[str]
     @overload
@@ -780,38 +1135,63 @@ class FsCopy(AnyFs):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, from_: _b.MatchText = ..., to: _b.MatchText = ...) -> _x.Matcher[FsCopy]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> FsCopy: ...
+    _sample = with_
 
 class FsExists(AnyFs):
+    """Fires when a mod calls `api.fs.exists`, which tells whether a path exists.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["fs.exists"]]
+    Result: TypeAlias = _r.FsExistsResult
+    _gives: Final[_r.FsExistsResult]
+    _pending: Final[_r.PendingFsExistsResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.FsExistsAnswer]
-    Result: TypeAlias = _r.FsExistsAnswer
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[FsExists]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> FsExists: ...
+    _sample = with_
 
 class FsList(AnyFs):
+    """Fires when a mod calls `api.fs.list`, which lists what a folder holds.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["fs.list"]]
+    Result: TypeAlias = _r.FsListResult
+    _gives: Final[_r.FsListResult]
+    _pending: Final[_r.PendingFsListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.FsListAnswer]
-    Result: TypeAlias = _r.FsListAnswer
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[FsList]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> FsList: ...
+    _sample = with_
 
 class FsRead(AnyFs):
+    """Fires when a mod calls `api.fs.read`, which reads a file through the engine, as text or as
+    base64.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["fs.read"]]
+    Result: TypeAlias = _r.FsReadResult
+    _gives: Final[_r.FsReadResult]
+    _pending: Final[_r.PendingFsReadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.FsReadAnswer]
-    Result: TypeAlias = _r.FsReadAnswer
     path: Final[str]
     as_: Final[Literal["text", "bytes"]]
     offset: Final[int | None]
@@ -821,29 +1201,46 @@ class FsRead(AnyFs):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.Match[int] = ..., length: _b.Match[int] = ...) -> _x.Matcher[FsRead]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ...) -> _x.Matcher[FsRead]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., as_: Literal["text", "bytes"] = ..., offset: int | None = ..., length: int | None = ...) -> FsRead: ...
+    _sample = with_
 
 class FsRemove(AnyFs):
+    """Fires when a mod calls `api.fs.remove`, which removes a file, a link or an empty folder.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["fs.remove"]]
+    Result: TypeAlias = _r.FsRemoveResult
+    _gives: Final[_r.FsRemoveResult]
+    _pending: Final[_r.PendingFsRemoveResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.FsRemoveAnswer]
-    Result: TypeAlias = _r.FsRemoveAnswer
     path: Final[str]
     ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., ifVersion: _b.Match[int] = ...) -> _x.Matcher[FsRemove]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsRemove]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., ifVersion: int | None = ...) -> FsRemove: ...
+    _sample = with_
 
 class FsRename(AnyFs):
+    """Fires when a mod calls `api.fs.rename`, which moves a file, over any file that is at the
+    target.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["fs.rename"]]
+    Result: TypeAlias = _r.FsRenameResult
+    _gives: Final[_r.FsRenameResult]
+    _pending: Final[_r.PendingFsRenameResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     from_: Final[str]
     to: Final[str]
     @overload
@@ -853,55 +1250,90 @@ class FsRename(AnyFs):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, from_: _b.MatchText = ..., to: _b.MatchText = ...) -> _x.Matcher[FsRename]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> FsRename: ...
+    _sample = with_
 
 class FsStat(AnyFs):
+    """Fires when a mod calls `api.fs.stat`, which gives the kind, size and modification time of a
+    path.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["fs.stat"]]
+    Result: TypeAlias = _r.FsStatResult
+    _gives: Final[_r.FsStatResult]
+    _pending: Final[_r.PendingFsStatResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.FsStatAnswer]
-    Result: TypeAlias = _r.FsStatAnswer
     path: Final[str]
     resolve: Final[bool]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., resolve: _b.MatchFlag = ...) -> _x.Matcher[FsStat]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., resolve: bool = ...) -> FsStat: ...
+    _sample = with_
 
 class FsWrite(AnyFs):
+    """Fires when a mod calls `api.fs.write`, which writes a file through the engine.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["fs.write"]]
+    Result: TypeAlias = _r.FsWriteResult
+    _gives: Final[_r.FsWriteResult]
+    _pending: Final[_r.PendingFsWriteResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.FsWriteAnswer]
-    Result: TypeAlias = _r.FsWriteAnswer
     path: Final[str]
     text: Final[str]
     base64: Final[str | None]
     ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., ifVersion: _b.Match[int] = ...) -> _x.Matcher[FsWrite]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsWrite]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., text: str = ..., base64: str | None = ..., ifVersion: int | None = ...) -> FsWrite: ...
+    _sample = with_
 
 class HttpFetch(AnyHttp):
+    """Fires when a mod calls `api.http.fetch`, which makes an HTTP request through the engine,
+    under the organisation's policy.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["http.fetch"]]
+    Result: TypeAlias = _r.HttpFetchResult
+    _gives: Final[_r.HttpFetchResult]
+    _pending: Final[_r.PendingHttpFetchResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.HttpFetchAnswer]
-    Result: TypeAlias = _r.HttpFetchAnswer
     url: Final[str]
     init: Final[_sh.HttpInit | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, url: _b.MatchText = ..., init: _b.Match[_m.HttpInitMatcher] = ...) -> _x.Matcher[HttpFetch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., init: _sh.HttpInit | None = ...) -> HttpFetch: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., init: _sh.HttpInit | _sh.HttpInitDict | None = ...) -> HttpFetch: ...
+    _sample = with_
 
 class McpCall(AnyMcp):
+    """Fires when a mod calls `api.mcp.call`, which calls a tool of an MCP server, over the
+    session's own connection.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["mcp.call"]]
+    Result: TypeAlias = _r.McpCallResult
+    _gives: Final[_r.McpCallResult]
+    _pending: Final[_r.PendingMcpCallResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.McpCallAnswer]
-    Result: TypeAlias = _r.McpCallAnswer
     server: Final[str]
     tool: Final[str]
     args: Final[Mapping[str, object]]
@@ -909,41 +1341,66 @@ class McpCall(AnyMcp):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., tool: _b.MatchText = ..., args: _b.Match[_b.Fields] = ..., asApp: _b.MatchFlag = ...) -> _x.Matcher[McpCall]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., tool: str = ..., args: Mapping[str, object] = ..., asApp: bool | None = ...) -> McpCall: ...
+    _sample = with_
 
 class McpConnect(AnyMcp):
+    """Fires when a mod calls `api.mcp.connect`, which makes sure that an MCP server is connected.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["mcp.connect"]]
+    Result: TypeAlias = _r.McpConnectResult
+    _gives: Final[_r.McpConnectResult]
+    _pending: Final[_r.PendingMcpConnectResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.McpConnectAnswer]
-    Result: TypeAlias = _r.McpConnectAnswer
     server: Final[str]
     provider: Final[_sh.Origin]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ...) -> _x.Matcher[McpConnect]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., provider: _sh.Origin = ...) -> McpConnect: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> McpConnect: ...
+    _sample = with_
 
 class ModelClassify(AnyModel):
+    """Fires when a mod calls `api.model.classify`, which has a model choose a label for a text.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["model.classify"]]
+    Result: TypeAlias = _r.ModelClassifyResult
+    _gives: Final[_r.ModelClassifyResult]
+    _pending: Final[_r.PendingModelClassifyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.EnvGetAnswer]
-    Result: TypeAlias = _r.EnvGetAnswer
     text: Final[str]
     labels: Final[tuple[str, ...]]
     options: Final[_sh.ClassifyOptions | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ...) -> _x.Matcher[ModelClassify]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., labels: _b.Texts = ..., options: _sh.ClassifyOptions | None = ...) -> ModelClassify: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., labels: _b.Texts = ..., options: _sh.ClassifyOptions | _sh.ClassifyOptionsDict | None = ...) -> ModelClassify: ...
+    _sample = with_
 
 class ModelComplete(AnyModel):
+    """Fires when a mod calls `api.model.complete`, which sends a prompt to a model, apart from the
+    conversation and at the session's expense.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["model.complete"]]
+    Result: TypeAlias = _r.ModelCompleteResult
+    _gives: Final[_r.ModelCompleteResult]
+    _pending: Final[_r.PendingModelCompleteResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ModelCompleteAnswer]
-    Result: TypeAlias = _r.ModelCompleteAnswer
     model: Final[str]
     prompt: Final[str]
     system: Final[str | None]
@@ -962,29 +1419,46 @@ class ModelComplete(AnyModel):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.Match[int] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[ModelComplete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., prompt: str = ..., system: str | None = ..., promptBlocks: Sequence[_sh.ModelTextBlock] | None = ..., promptMessages: Sequence[_sh.ApiMessage] | None = ..., tools: Sequence[_sh.ModelTool] | None = ..., from_: _sh.ModelCompleteInputFrom | None = ..., systemBlocks: Sequence[_sh.ModelTextBlock] | None = ..., maxTokens: int | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: Mapping[str, object] | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> ModelComplete: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[ModelComplete]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., prompt: str = ..., system: str | None = ..., promptBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., promptMessages: Sequence[_sh.ApiMessage | _sh.ApiMessageDict] | None = ..., tools: Sequence[_sh.ModelTool | _sh.ModelToolDict] | None = ..., from_: _sh.ModelCompleteInputFrom | _sh.ModelCompleteInputFromDict | None = ..., systemBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., maxTokens: int | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: Mapping[str, object] | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> ModelComplete: ...
+    _sample = with_
 
 class ModelFork(AnyModel):
+    """Fires when a mod calls `api.model.fork`, which asks the session's model a side question
+    about the conversation, which stays unchanged.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["model.fork"]]
+    Result: TypeAlias = _r.ModelForkResult
+    _gives: Final[_r.ModelForkResult]
+    _pending: Final[_r.PendingModelForkResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ModelForkAnswer]
-    Result: TypeAlias = _r.ModelForkAnswer
     prompt: Final[str]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, prompt: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ...) -> _x.Matcher[ModelFork]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, prompt: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> ModelFork: ...
+    _sample = with_
 
 class PluginRegister(AnyPlugin):
+    """Fires when another plugin's hooks module is about to be loaded.
+
+    `refuse` keeps the module from loading.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["plugin.register"]]
+    Result: TypeAlias = _r.PluginRegisterResult
+    _gives: Final[_r.PluginRegisterResult]
+    _pending: Final[_r.PendingPluginRegisterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PluginRegisterAnswer]
-    Result: TypeAlias = _r.PluginRegisterAnswer
     name: Final[str]
     tier: Final[Literal["append", "user", "prepend", "builtin"]]
     root: Final[str]
@@ -997,52 +1471,88 @@ class PluginRegister(AnyPlugin):
     hosts: Final[_sh.PluginHosts]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., uses: _b.Match[_m.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_m.PluginProvidesMatcher] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _b.Match[_m.PluginHostsMatcher] = ...) -> _x.Matcher[PluginRegister]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tier: Literal["append", "user", "prepend", "builtin"] = ..., root: str = ..., version: str | None = ..., provenance: str = ..., requiredByOrganization: Literal[True] | None = ..., uses: _sh.PluginRegisterUses = ..., provides: _sh.PluginProvides = ..., unread: Sequence[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _sh.PluginHosts = ...) -> PluginRegister: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tier: Literal["append", "user", "prepend", "builtin"] = ..., root: str = ..., version: str | None = ..., provenance: str = ..., requiredByOrganization: Literal[True] | None = ..., uses: _sh.PluginRegisterUses | _sh.PluginRegisterUsesDict = ..., provides: _sh.PluginProvides | _sh.PluginProvidesDict = ..., unread: Sequence[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _sh.PluginHosts | _sh.PluginHostsDict = ...) -> PluginRegister: ...
+    _sample = with_
 
 class ProcessClose(AnyProcess):
+    """Fires when a mod calls `api.process.close`, which kills a process from `process.open`, with
+    its children.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["process.close"]]
+    Result: TypeAlias = _r.ProcessCloseResult
+    _gives: Final[_r.ProcessCloseResult]
+    _pending: Final[_r.PendingProcessCloseResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ...) -> _x.Matcher[ProcessClose]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject = ...) -> ProcessClose: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessClose: ...
+    _sample = with_
 
 class ProcessEnd(AnyProcess):
+    """Fires when a mod calls `api.process.end`, which closes the standard input of a process from
+    `process.open`.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["process.end"]]
+    Result: TypeAlias = _r.ProcessEndResult
+    _gives: Final[_r.ProcessEndResult]
+    _pending: Final[_r.PendingProcessEndResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ...) -> _x.Matcher[ProcessEnd]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject = ...) -> ProcessEnd: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessEnd: ...
+    _sample = with_
 
 class ProcessHookEnv(AnyProcess):
+    """Fires when a mod calls `api.process.hookEnv`, which gives the environment variables that a
+    command hook of this plugin would get.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["process.hookEnv"]]
+    Result: TypeAlias = _r.ProcessHookEnvResult
+    _gives: Final[_r.ProcessHookEnvResult]
+    _pending: Final[_r.PendingProcessHookEnvResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ProcessHookEnvAnswer]
-    Result: TypeAlias = _r.ProcessHookEnvAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ProcessHookEnv]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> ProcessHookEnv: ...
+    _sample = with_
 
 class ProcessOpen(AnyProcess):
+    """Fires when a mod calls `api.process.open`, which starts a process to talk to over its pipes,
+    and gives the token that the other `process` calls take.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["process.open"]]
+    Result: TypeAlias = _r.ProcessOpenResult
+    _gives: Final[_r.ProcessOpenResult]
+    _pending: Final[_r.PendingProcessOpenResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ProcessOpenAnswer]
-    Result: TypeAlias = _r.ProcessOpenAnswer
     env: Final[Mapping[str, str] | None]
     cwd: Final[str | None]
     argv: Final[tuple[str, ...]]
@@ -1050,14 +1560,23 @@ class ProcessOpen(AnyProcess):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ..., sandbox: _b.Match[Literal[True]] = ...) -> _x.Matcher[ProcessOpen]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, env: Mapping[str, str] | None = ..., cwd: str | None = ..., argv: _b.Texts = ..., sandbox: Literal[True] | None = ...) -> ProcessOpen: ...
+    _sample = with_
 
 class ProcessRead(AnyProcess):
+    """Fires when a mod calls `api.process.read`, which waits for more output from a process from
+    `process.open`, or for its exit.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["process.read"]]
+    Result: TypeAlias = _r.ProcessReadResult
+    _gives: Final[_r.ProcessReadResult]
+    _pending: Final[_r.PendingProcessReadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ProcessReadAnswer]
-    Result: TypeAlias = _r.ProcessReadAnswer
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     as_: Final[Literal["text", "bytes"]]
@@ -1067,62 +1586,99 @@ class ProcessRead(AnyProcess):
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., as_: _b.Match[Literal["text", "bytes"]] = ...) -> _x.Matcher[ProcessRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject = ..., as_: Literal["text", "bytes"] = ...) -> ProcessRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., as_: Literal["text", "bytes"] = ...) -> ProcessRead: ...
+    _sample = with_
 
 class ProcessRun(AnyProcess):
+    """Fires when a mod calls `api.process.run`, which runs a program to its end, without a shell.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["process.run"]]
+    Result: TypeAlias = _r.ProcessRunResult
+    _gives: Final[_r.ProcessRunResult]
+    _pending: Final[_r.PendingProcessRunResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ProcessRunAnswer]
-    Result: TypeAlias = _r.ProcessRunAnswer
     argv: Final[tuple[str, ...]]
     init: Final[_sh.ProcessRunInit | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, argv: _b.MatchText = ..., init: _b.Match[_m.ProcessRunInitMatcher] = ...) -> _x.Matcher[ProcessRun]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., init: _sh.ProcessRunInit | None = ...) -> ProcessRun: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., init: _sh.ProcessRunInit | _sh.ProcessRunInitDict | None = ...) -> ProcessRun: ...
+    _sample = with_
 
 class ProcessSend(AnyProcess):
+    """Fires when a mod calls `api.process.send`, which writes to the standard input of a process
+    from `process.open`.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["process.send"]]
+    Result: TypeAlias = _r.ProcessSendResult
+    _gives: Final[_r.ProcessSendResult]
+    _pending: Final[_r.PendingProcessSendResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     text: Final[str]
     base64: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSend]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject = ..., text: str = ..., base64: str | None = ...) -> ProcessSend: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., text: str = ..., base64: str | None = ...) -> ProcessSend: ...
+    _sample = with_
 
 class ProcessSignal(AnyProcess):
+    """Fires when a mod calls `api.process.signal`, which sends a signal to a process from
+    `process.open`.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["process.signal"]]
+    Result: TypeAlias = _r.ProcessSignalResult
+    _gives: Final[_r.ProcessSignalResult]
+    _pending: Final[_r.PendingProcessSignalResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     signal: Final[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]]
     to: Final[Literal["group", "child"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ...) -> _x.Matcher[ProcessSignal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject = ..., signal: Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"] = ..., to: Literal["group", "child"] = ...) -> ProcessSignal: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., signal: Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"] = ..., to: Literal["group", "child"] = ...) -> ProcessSignal: ...
+    _sample = with_
 
 class ProcessSpawn(AnyProcess):
+    """Fires when a mod starts a process whose output it streams. The hook is a generator of that
+    output.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["process.spawn"]]
+    Result: TypeAlias = _r.ProcessSpawnResult
+    _gives: Final[_r.ProcessSpawnResult]
+    _pending: Final[_r.PendingProcessSpawnResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ProcessSpawnAnswer]
-    Result: TypeAlias = _r.ProcessSpawnAnswer
     _streams: Final[Literal[True]]
-    _stream: Final[_b.StreamTypes[_sc.ProcessOutputChunk, _r.ProcessSpawnAnswer]]
+    _stream: Final[_b.StreamTypes[_sc.ProcessOutputChunk, _r.ProcessSpawnResult]]
     Chunk: TypeAlias = _sc.ProcessOutputChunk
-    Stream: TypeAlias = AsyncGenerator[_sc.ProcessOutputChunk | _h.Done[_r.ProcessSpawnAnswer], None]
+    """One piece of the stream."""
+    Stream: TypeAlias = AsyncGenerator[_sc.ProcessOutputChunk | _h.Done[_r.ProcessSpawnResult], None]
+    """The return annotation of a hook: its chunks, and last a `Done(result)`."""
     argv: Final[tuple[str, ...]]
     cwd: Final[str | None]
     env: Final[Mapping[str, str] | None]
@@ -1133,59 +1689,91 @@ class ProcessSpawn(AnyProcess):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, argv: _b.MatchText = ..., cwd: _b.MatchText = ..., env: _b.Match[_b.Fields] = ..., input: _b.MatchText = ..., sandbox: _b.Match[Literal[True]] = ..., child: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSpawn]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., cwd: str | None = ..., env: Mapping[str, str] | None = ..., input: str | None = ..., sandbox: Literal[True] | None = ..., child: str | None = ..., base64: str | None = ...) -> ProcessSpawn: ...
+    _sample = with_
 
 class PromptAttachment(AnyPrompt):
+    """Fires when the engine adds a message of its own for the model, such as a reminder.
+
+    `text` is what the model reads. None leaves the message out.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.attachment"]]
+    Result: TypeAlias = _r.PromptAttachmentResult
+    _gives: Final[_r.PromptAttachmentResult]
+    _pending: Final[_r.PendingPromptAttachmentResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptAttachmentAnswer]
-    Result: TypeAlias = _r.PromptAttachmentAnswer
     type: Final[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str]
     text: Final[str]
     origin: Final[_sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin]
     agentId: Final[str | None]
     detail: Final[_sh.PlanModeDetail | _sh.PlanModeReentryDetail | _sh.PlanModeExitDetail | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.MatchText = ..., origin: _b.Match[_m.EngineOriginMatcher2] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ...) -> _x.Matcher[PromptAttachment]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str = ..., text: str = ..., origin: _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeReentryDetail | _sh.PlanModeExitDetail | None = ...) -> PromptAttachment: ...
+    where: Final[_w.PromptAttachmentWhere | _w.PromptAttachmentNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str = ..., text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeDetailDict | _sh.PlanModeReentryDetail | _sh.PlanModeReentryDetailDict | _sh.PlanModeExitDetail | _sh.PlanModeExitDetailDict | None = ...) -> PromptAttachment: ...
+    _sample = with_
 
 class PromptAutocomplete(AnyPrompt):
+    """Fires while the user types a word in the prompt box.
+
+    `suggestions` are added to the completion menu.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.autocomplete"]]
+    Result: TypeAlias = _r.PromptAutocompleteResult
+    _gives: Final[_r.PromptAutocompleteResult]
+    _pending: Final[_r.PendingPromptAutocompleteResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptAutocompleteAnswer]
-    Result: TypeAlias = _r.PromptAutocompleteAnswer
     text: Final[str]
     cursor: Final[int]
     token: Final[str]
     start: Final[int]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.Match[int] = ..., token: _b.MatchText = ..., start: _b.Match[int] = ...) -> _x.Matcher[PromptAutocomplete]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ...) -> _x.Matcher[PromptAutocomplete]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: int = ..., token: str = ..., start: int = ...) -> PromptAutocomplete: ...
+    _sample = with_
 
 class PromptChange(AnyPrompt):
+    """Fires after something other than typing has changed the prompt box, such as the history.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.change"]]
+    Result: TypeAlias = _r.PromptChangeResult
+    _gives: Final[_r.PromptChangeResult]
+    _pending: Final[_r.PendingPromptChangeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TextAnswer]
-    Result: TypeAlias = _r.TextAnswer
     text: Final[str]
     cursor: Final[int]
     origin: Final[_sh.PromptChangeOriginHistory | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginUndo | _sh.PluginOrigin | _sh.PromptChangeOriginApp | _sh.EngineOrigin]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.Match[int] = ..., origin: _b.Match[_m.PromptChangeOriginHistoryMatcher] = ...) -> _x.Matcher[PromptChange]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: int = ..., origin: _sh.PromptChangeOriginHistory | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginUndo | _sh.PluginOrigin | _sh.PromptChangeOriginApp | _sh.EngineOrigin = ...) -> PromptChange: ...
+    where: Final[_w.PromptChangeWhere | _w.PromptChangeNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: int = ..., origin: _sh.PromptChangeOriginHistory | _sh.PromptChangeOriginHistoryDict | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginClearDict | _sh.PromptChangeOriginUndo | _sh.PromptChangeOriginUndoDict | _sh.PluginOrigin | _sh.PluginOriginDict | _sh.PromptChangeOriginApp | _sh.PromptChangeOriginAppDict | _sh.EngineOrigin | _sh.EngineOriginDict = ...) -> PromptChange: ...
+    _sample = with_
 
 class PromptCompose(AnyPrompt):
+    """Fires when the system prompt is put together.
+
+    `sections` are the system prompt.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.compose"]]
+    Result: TypeAlias = _r.PromptComposeResult
+    _gives: Final[_r.PromptComposeResult]
+    _pending: Final[_r.PendingPromptComposeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptComposeAnswer]
-    Result: TypeAlias = _r.PromptComposeAnswer
     model: Final[str]
     promptModel: Final[str]
     surfaces: Final[tuple[Literal["terminal", "desktop", "mobile", "vscode"], ...]]
@@ -1194,28 +1782,44 @@ class PromptCompose(AnyPrompt):
     traits: Final[tuple[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"], ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ...) -> _x.Matcher[PromptCompose]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., promptModel: str = ..., surfaces: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.Texts = ..., outputStyle: _sh.PromptComposeInputOutputStyle | None = ..., traits: Sequence[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ...) -> PromptCompose: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., promptModel: str = ..., surfaces: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.Texts = ..., outputStyle: _sh.PromptComposeInputOutputStyle | _sh.PromptComposeInputOutputStyleDict | None = ..., traits: Sequence[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ...) -> PromptCompose: ...
+    _sample = with_
 
 class PromptContext(AnyPrompt):
+    """Fires when the context for a conversation's first message is gathered, CLAUDE.md among it.
+
+    `blocks` are the context that the model gets.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.context"]]
+    Result: TypeAlias = _r.PromptContextResult
+    _gives: Final[_r.PromptContextResult]
+    _pending: Final[_r.PendingPromptContextResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptContextAnswer]
-    Result: TypeAlias = _r.PromptContextAnswer
     blocks: Final[tuple[_sh.PromptContextBlock, ...]]
     instructionFiles: Final[tuple[_sh.InstructionFile, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ...) -> _x.Matcher[PromptContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[_sh.PromptContextBlock] = ..., instructionFiles: Sequence[_sh.InstructionFile] | None = ...) -> PromptContext: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[_sh.PromptContextBlock | _sh.PromptContextBlockDict] = ..., instructionFiles: Sequence[_sh.InstructionFile | _sh.InstructionFileDict] | None = ...) -> PromptContext: ...
+    _sample = with_
 
 class PromptEdit(AnyPrompt):
+    """Fires when the user types or pastes in the prompt box.
+
+    `text` and `cursor` are what the box then shows.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.edit"]]
+    Result: TypeAlias = _r.PromptEditResult
+    _gives: Final[_r.PromptEditResult]
+    _pending: Final[_r.PendingPromptEditResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptEditAnswer]
-    Result: TypeAlias = _r.PromptEditAnswer
     origin: Final[_sh.PromptEditOrigin]
     key: Final[_sh.ClientKeyEvent | None]
     text: Final[str]
@@ -1224,85 +1828,134 @@ class PromptEdit(AnyPrompt):
     end: Final[int]
     inputText: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PromptEditOriginMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., text: _b.MatchText = ..., cursor: _b.Match[int] = ..., start: _b.Match[int] = ..., end: _b.Match[int] = ..., inputText: _b.MatchText = ...) -> _x.Matcher[PromptEdit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.PromptEditOrigin = ..., key: _sh.ClientKeyEvent | None = ..., text: str = ..., cursor: int = ..., start: int = ..., end: int = ..., inputText: str = ...) -> PromptEdit: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PromptEditOriginMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., start: _b.MatchNumber = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ...) -> _x.Matcher[PromptEdit]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.PromptEditOrigin | _sh.PromptEditOriginDict = ..., key: _sh.ClientKeyEvent | _sh.ClientKeyEventDict | None = ..., text: str = ..., cursor: int = ..., start: int = ..., end: int = ..., inputText: str = ...) -> PromptEdit: ...
+    _sample = with_
 
 class PromptFill(AnyPrompt):
+    """Fires when the engine or a mod writes into the prompt box.
+
+    `isFilled` says whether the text went into the box.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.fill"]]
+    Result: TypeAlias = _r.PromptFillResult
+    _gives: Final[_r.PromptFillResult]
+    _pending: Final[_r.PendingPromptFillResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptFillAnswer]
-    Result: TypeAlias = _r.PromptFillAnswer
     text: Final[str]
     mode: Final[Literal["append", "replace", "insert"]]
     origin: Final[_sh.EngineOrigin | _sh.PluginOrigin]
     decorations: Final[tuple[_sh.PromptDecoration, ...] | None]
     cursor: Final[int | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., origin: _b.Match[_m.EngineOriginMatcher3] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., cursor: _b.Match[int] = ...) -> _x.Matcher[PromptFill]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., mode: Literal["append", "replace", "insert"] = ..., origin: _sh.EngineOrigin | _sh.PluginOrigin = ..., decorations: Sequence[_sh.PromptDecoration] | None = ..., cursor: int | None = ...) -> PromptFill: ...
+    where: Final[_w.PromptFillWhere | _w.PromptFillNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., mode: Literal["append", "replace", "insert"] = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ..., cursor: int | None = ...) -> PromptFill: ...
+    _sample = with_
 
 class PromptMention(AnyPrompt):
+    """Fires before a file that a prompt names with `@` is read. No tool event covers that read.
+
+    `Deny` leaves the file unread, and `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.mention"]]
+    Result: TypeAlias = _r.PromptMentionResult
+    _gives: Final[_r.PromptMentionResult]
+    _pending: Final[_r.PendingPromptMentionResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptMentionAnswer]
-    Result: TypeAlias = _r.PromptMentionAnswer
     mention: Final[str]
     path: Final[str]
     offset: Final[int | None]
     limit: Final[int | None]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[PromptMention]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[PromptMention]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, mention: str = ..., path: str = ..., offset: int | None = ..., limit: int | None = ..., agentId: str | None = ...) -> PromptMention: ...
+    _sample = with_
 
 class PromptPaint(AnyPrompt):
+    """Fires when a mod calls `api.prompt.paint`, which styles parts of the text in the prompt box.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.paint"]]
+    Result: TypeAlias = _r.PromptPaintResult
+    _gives: Final[_r.PromptPaintResult]
+    _pending: Final[_r.PendingPromptPaintResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptPaintAnswer]
-    Result: TypeAlias = _r.PromptPaintAnswer
     text: Final[str | None]
     decorations: Final[tuple[_sh.PromptDecoration, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ...) -> _x.Matcher[PromptPaint]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., decorations: Sequence[_sh.PromptDecoration] = ...) -> PromptPaint: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] = ...) -> PromptPaint: ...
+    _sample = with_
 
 class PromptRead(AnyPrompt):
+    """Fires when a mod calls `api.prompt.read`, which gives the text in the prompt box, and the
+    cursor's position.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.read"]]
+    Result: TypeAlias = _r.PromptReadResult
+    _gives: Final[_r.PromptReadResult]
+    _pending: Final[_r.PendingPromptReadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptReadAnswer]
-    Result: TypeAlias = _r.PromptReadAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[PromptRead]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> PromptRead: ...
+    _sample = with_
 
 class PromptSection(AnyPrompt):
+    """Fires for each section of the system prompt. The answer is cached.
+
+    `text` is the section. None leaves it out.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.section"]]
+    Result: TypeAlias = _r.PromptSectionResult
+    _gives: Final[_r.PromptSectionResult]
+    _pending: Final[_r.PendingPromptSectionResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptSectionAnswer]
-    Result: TypeAlias = _r.PromptSectionAnswer
     name: Final[str]
     text: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., text: _b.Match[str | None] = ...) -> _x.Matcher[PromptSection]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., text: str | None = ...) -> PromptSection: ...
+    _sample = with_
 
 class PromptSubmit(AnyPrompt):
+    """Fires when a prompt is submitted. Unlike UserPromptSubmit, it lets a hook change the text.
+
+    `drop` discards the prompt. To change it, give `next` another `text`.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.submit"]]
+    Result: TypeAlias = _r.PromptSubmitResult
+    _gives: Final[_r.PromptSubmitResult]
+    _pending: Final[_r.PendingPromptSubmitResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptSubmitAnswer]
-    Result: TypeAlias = _r.PromptSubmitAnswer
     text: Final[str]
     command: Final[_sh.PromptSubmitCommand | None]
     isMeta: Final[Literal[True] | None]
@@ -1311,182 +1964,297 @@ class PromptSubmit(AnyPrompt):
     turnId: Final[str | None]
     wait: Final[bool]
     origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ..., origin: _b.Match[_m.PromptOriginComposerMatcher] = ...) -> _x.Matcher[PromptSubmit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., command: _sh.PromptSubmitCommand | None = ..., isMeta: Literal[True] | None = ..., attachments: Sequence[_sh.PromptSubmitAttachment] | None = ..., context: _b.Texts | None = ..., turnId: str | None = ..., wait: bool = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin = ...) -> PromptSubmit: ...
+    where: Final[_w.PromptSubmitWhere | _w.PromptSubmitNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., command: _sh.PromptSubmitCommand | _sh.PromptSubmitCommandDict | None = ..., isMeta: Literal[True] | None = ..., attachments: Sequence[_sh.PromptSubmitAttachment | _sh.PromptSubmitAttachmentDict] | None = ..., context: _b.Texts | None = ..., turnId: str | None = ..., wait: bool = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict = ...) -> PromptSubmit: ...
+    _sample = with_
 
 class PromptSuggest(AnyPrompt):
+    """Fires before a suggestion appears in the prompt box.
+
+    `isShown` says whether the suggestion appeared.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["prompt.suggest"]]
+    Result: TypeAlias = _r.PromptSuggestResult
+    _gives: Final[_r.PromptSuggestResult]
+    _pending: Final[_r.PendingPromptSuggestResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptSuggestAnswer]
-    Result: TypeAlias = _r.PromptSuggestAnswer
     text: Final[str]
     origin: Final[_sh.PromptSuggestOriginSuggestion | _sh.PluginOrigin]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., origin: _b.Match[_m.PromptSuggestOriginSuggestionMatcher] = ...) -> _x.Matcher[PromptSuggest]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.PromptSuggestOriginSuggestion | _sh.PluginOrigin = ...) -> PromptSuggest: ...
+    where: Final[_w.PromptSuggestWhere | _w.PromptSuggestNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.PromptSuggestOriginSuggestion | _sh.PromptSuggestOriginSuggestionDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> PromptSuggest: ...
+    _sample = with_
 
 class SessionAppend(AnySession):
+    """Fires for each message that is added to a conversation.
+
+    `message` is what was stored. `Deny` refuses it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.append"]]
+    Result: TypeAlias = _r.SessionAppendResult
+    _gives: Final[_r.SessionAppendResult]
+    _pending: Final[_r.PendingSessionAppendResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionAppendAnswer]
-    Result: TypeAlias = _r.SessionAppendAnswer
     message: Final[_sh.SessionAppendMessage]
     door: Final[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]]
     origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin | _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginTool]
     uuid: Final[str]
     agentId: Final[str | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher4] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[SessionAppend]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: _sh.SessionAppendMessage = ..., door: Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"] = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin | _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginTool = ..., uuid: str = ..., agentId: str | None = ...) -> SessionAppend: ...
+    where: Final[_w.SessionAppendWhere | _w.SessionAppendNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, message: _sh.SessionAppendMessage | _sh.SessionAppendMessageDict = ..., door: Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"] = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict | _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginModelDict | _sh.SessionAppendOriginTool | _sh.SessionAppendOriginToolDict = ..., uuid: str = ..., agentId: str | None = ...) -> SessionAppend: ...
+    _sample = with_
 
 class SessionAttach(AnySession):
+    """Fires when a client, such as a phone, connects to the session.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.attach"]]
+    Result: TypeAlias = _r.SessionAttachResult
+    _gives: Final[_r.SessionAttachResult]
+    _pending: Final[_r.PendingSessionAttachResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionAttachAnswer]
-    Result: TypeAlias = _r.SessionAttachAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     clientId: Final[str]
     viewport: Final[_sh.RenderViewport | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ...) -> _x.Matcher[SessionAttach]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., viewport: _sh.RenderViewport | None = ...) -> SessionAttach: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ...) -> SessionAttach: ...
+    _sample = with_
 
 class SessionAuthorize(AnySession):
+    """Fires when a mod calls `api.session.authorize`, which gives a handle with which `http.fetch`
+    can use the session's credential.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.authorize"]]
+    Result: TypeAlias = _r.SessionAuthorizeResult
+    _gives: Final[_r.SessionAuthorizeResult]
+    _pending: Final[_r.PendingSessionAuthorizeResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionAuthorizeAnswer]
-    Result: TypeAlias = _r.SessionAuthorizeAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionAuthorize]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionAuthorize: ...
+    _sample = with_
 
 class SessionCompact(AnySession):
+    """Fires when the conversation is to be compacted.
+
+    `messages` are the conversation afterwards. `skip` refuses the compaction.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.compact"]]
+    Result: TypeAlias = _r.SessionCompactResult
+    _gives: Final[_r.SessionCompactResult]
+    _pending: Final[_r.PendingSessionCompactResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionCompactAnswer]
-    Result: TypeAlias = _r.SessionCompactAnswer
     trigger: Final[Literal["plugin", "auto", "manual", "precompute"]]
     agentId: Final[str | None]
     instructions: Final[str | None]
     messages: Final[tuple[_sh.SessionMessage, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., agentId: _b.MatchText = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ...) -> _x.Matcher[SessionCompact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, trigger: Literal["plugin", "auto", "manual", "precompute"] = ..., agentId: str | None = ..., instructions: str | None = ..., messages: Sequence[_sh.SessionMessage] = ...) -> SessionCompact: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, trigger: Literal["plugin", "auto", "manual", "precompute"] = ..., agentId: str | None = ..., instructions: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] = ...) -> SessionCompact: ...
+    _sample = with_
 
 class SessionCwd(AnySession):
+    """Fires when a mod calls `api.session.cwd`, which gives the session's working directory.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.cwd"]]
+    Result: TypeAlias = _r.SessionCwdResult
+    _gives: Final[_r.SessionCwdResult]
+    _pending: Final[_r.PendingSessionCwdResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer2]
-    Result: TypeAlias = _r.ValueAnswer2
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionCwd]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionCwd: ...
+    _sample = with_
 
 class SessionDetach(AnySession):
+    """Fires when a client disconnects from the session.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.detach"]]
+    Result: TypeAlias = _r.SessionDetachResult
+    _gives: Final[_r.SessionDetachResult]
+    _pending: Final[_r.PendingSessionDetachResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionAttachAnswer]
-    Result: TypeAlias = _r.SessionAttachAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     clientId: Final[str]
     reason: Final[Literal["detach", "end"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., clientId: _b.MatchText = ..., reason: _b.Match[Literal["detach", "end"]] = ...) -> _x.Matcher[SessionDetach]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., reason: Literal["detach", "end"] = ...) -> SessionDetach: ...
+    _sample = with_
 
 class SessionEnd(AnySession):
+    """Fires when the session ends. All of its hooks share one short time limit.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.end"]]
+    Result: TypeAlias = _r.SessionEndResult
+    _gives: Final[_r.SessionEndResult]
+    _pending: Final[_r.PendingSessionEndResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionEndAnswer]
-    Result: TypeAlias = _r.SessionEndAnswer
     reason: Final[Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"]]
     sessionId: Final[str]
     resume: Final[_sh.SessionResume]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ...) -> _x.Matcher[SessionEnd]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, reason: Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"] = ..., sessionId: str = ..., resume: _sh.SessionResume = ...) -> SessionEnd: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, reason: Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"] = ..., sessionId: str = ..., resume: _sh.SessionResume | _sh.SessionResumeDict = ...) -> SessionEnd: ...
+    _sample = with_
 
 class SessionId(AnySession):
+    """Fires when a mod calls `api.session.id`, which gives the session's id.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.id"]]
+    Result: TypeAlias = _r.SessionIdResult
+    _gives: Final[_r.SessionIdResult]
+    _pending: Final[_r.PendingSessionIdResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer2]
-    Result: TypeAlias = _r.ValueAnswer2
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionId]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionId: ...
+    _sample = with_
 
 class SessionIdentity(AnySession):
+    """Fires when a mod calls `api.session.identity`, which tells how the user is signed in.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.identity"]]
+    Result: TypeAlias = _r.SessionIdentityResult
+    _gives: Final[_r.SessionIdentityResult]
+    _pending: Final[_r.PendingSessionIdentityResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionIdentityAnswer]
-    Result: TypeAlias = _r.SessionIdentityAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionIdentity]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionIdentity: ...
+    _sample = with_
 
 class SessionInfo(AnySession):
+    """Fires when a mod calls `api.session.info`, which gives facts about the session, such as its
+    transcript file and platform.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.info"]]
+    Result: TypeAlias = _r.SessionInfoResult
+    _gives: Final[_r.SessionInfoResult]
+    _pending: Final[_r.PendingSessionInfoResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionInfoAnswer]
-    Result: TypeAlias = _r.SessionInfoAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionInfo]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionInfo: ...
+    _sample = with_
 
 class SessionLoad(AnySession):
+    """Fires when a mod is about to replace the conversation.
+
+    `skip` keeps the present conversation.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.load"]]
+    Result: TypeAlias = _r.SessionLoadResult
+    _gives: Final[_r.SessionLoadResult]
+    _pending: Final[_r.PendingSessionLoadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionLoadAnswer]
-    Result: TypeAlias = _r.SessionLoadAnswer
     id: Final[str | None]
     messages: Final[tuple[_sh.SessionMessage, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ...) -> _x.Matcher[SessionLoad]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., messages: Sequence[_sh.SessionMessage] | None = ...) -> SessionLoad: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | None = ...) -> SessionLoad: ...
+    _sample = with_
 
 class SessionMachine(AnySession):
+    """Fires when a mod calls `api.session.machine`, which gives the operating system and hardware
+    that the engine runs on.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.machine"]]
+    Result: TypeAlias = _r.SessionMachineResult
+    _gives: Final[_r.SessionMachineResult]
+    _pending: Final[_r.PendingSessionMachineResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionMachineAnswer]
-    Result: TypeAlias = _r.SessionMachineAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionMachine]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionMachine: ...
+    _sample = with_
 
 class SessionMeasure(AnySession):
+    """Fires when the session's use of context, its cost or its rate limits have changed.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.measure"]]
+    Result: TypeAlias = _r.SessionMeasureResult
+    _gives: Final[_r.SessionMeasureResult]
+    _pending: Final[_r.PendingSessionMeasureResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionMeasureAnswer]
-    Result: TypeAlias = _r.SessionMeasureAnswer
     context: Final[_sh.SessionContextUsage]
     rateLimits: Final[tuple[_sh.SessionRateLimit, ...]]
     cost: Final[_sh.SessionCost | None]
@@ -1494,15 +2262,24 @@ class SessionMeasure(AnySession):
     changed: Final[tuple[Literal["context", "rateLimits", "cost", "promptCache"], ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> _x.Matcher[SessionMeasure]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, context: _sh.SessionContextUsage = ..., rateLimits: Sequence[_sh.SessionRateLimit] = ..., cost: _sh.SessionCost | None = ..., promptCache: _sh.SessionPromptCache | None = ..., changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> SessionMeasure: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, context: _sh.SessionContextUsage | _sh.SessionContextUsageDict = ..., rateLimits: Sequence[_sh.SessionRateLimit | _sh.SessionRateLimitDict] = ..., cost: _sh.SessionCost | _sh.SessionCostDict | None = ..., promptCache: _sh.SessionPromptCache | _sh.SessionPromptCacheDict | None = ..., changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> SessionMeasure: ...
+    _sample = with_
 
 class SessionMessages(AnySession):
+    """Fires when a mod calls `api.session.messages`, which gives the messages of the conversation,
+    or of one agent's.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.messages"]]
+    Result: TypeAlias = _r.SessionMessagesResult
+    _gives: Final[_r.SessionMessagesResult]
+    _pending: Final[_r.PendingSessionMessagesResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionMessagesAnswer]
-    Result: TypeAlias = _r.SessionMessagesAnswer
     id: Final[str | None]
     agentId: Final[str | None]
     as_: Final[Literal["api"] | None]
@@ -1514,214 +2291,357 @@ class SessionMessages(AnySession):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., agentId: _b.MatchText = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.Match[int] = ..., after: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[SessionMessages]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., agentId: _b.MatchText = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[SessionMessages]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., agentId: str | None = ..., as_: Literal["api"] | None = ..., last: int | None = ..., after: str | None = ..., name: str | None = ...) -> SessionMessages: ...
+    _sample = with_
 
 class SessionModel(AnySession):
+    """Fires when a mod calls `api.session.model`, which gives the name of the session's model.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.model"]]
+    Result: TypeAlias = _r.SessionModelResult
+    _gives: Final[_r.SessionModelResult]
+    _pending: Final[_r.PendingSessionModelResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer2]
-    Result: TypeAlias = _r.ValueAnswer2
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionModel]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionModel: ...
+    _sample = with_
 
 class SessionReceive(AnySession):
+    """Fires when a message arrives from outside, such as from another session.
+
+    `text` is what the session gets. `consumed` withholds the message.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.receive"]]
+    Result: TypeAlias = _r.SessionReceiveResult
+    _gives: Final[_r.SessionReceiveResult]
+    _pending: Final[_r.PendingSessionReceiveResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionReceiveAnswer]
-    Result: TypeAlias = _r.SessionReceiveAnswer
     origin: Final[_sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginPeer | _sh.SessionReceiveOriginTeammate]
     text: Final[str]
     event: Final[_sh.SessionReceiveEvent | None]
     agentId: Final[str | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.SessionReceiveOriginKindMatcher] = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[SessionReceive]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginPeer | _sh.SessionReceiveOriginTeammate = ..., text: str = ..., event: _sh.SessionReceiveEvent | None = ..., agentId: str | None = ...) -> SessionReceive: ...
+    where: Final[_w.SessionReceiveWhere | _w.SessionReceiveNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginKindDict | _sh.SessionReceiveOriginPeer | _sh.SessionReceiveOriginPeerDict | _sh.SessionReceiveOriginTeammate | _sh.SessionReceiveOriginTeammateDict = ..., text: str = ..., event: _sh.SessionReceiveEvent | _sh.SessionReceiveEventDict | None = ..., agentId: str | None = ...) -> SessionReceive: ...
+    _sample = with_
 
 class SessionRedact(AnySession):
+    """Fires when a mod calls `api.session.redact`, which masks the credentials that the engine
+    recognises in a text.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.redact"]]
+    Result: TypeAlias = _r.SessionRedactResult
+    _gives: Final[_r.SessionRedactResult]
+    _pending: Final[_r.PendingSessionRedactResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer2]
-    Result: TypeAlias = _r.ValueAnswer2
     text: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ...) -> _x.Matcher[SessionRedact]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ...) -> SessionRedact: ...
+    _sample = with_
 
 class SessionRepo(AnySession):
+    """Fires when a mod calls `api.session.repo`, which gives the session's repository, or None
+    outside one.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.repo"]]
+    Result: TypeAlias = _r.SessionRepoResult
+    _gives: Final[_r.SessionRepoResult]
+    _pending: Final[_r.PendingSessionRepoResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionRepoAnswer]
-    Result: TypeAlias = _r.SessionRepoAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionRepo]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionRepo: ...
+    _sample = with_
 
 class SessionRoot(AnySession):
+    """Fires when a mod calls `api.session.root`, which gives the project's folder, which the
+    model's `cd` does not change.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.root"]]
+    Result: TypeAlias = _r.SessionRootResult
+    _gives: Final[_r.SessionRootResult]
+    _pending: Final[_r.PendingSessionRootResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer2]
-    Result: TypeAlias = _r.ValueAnswer2
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionRoot]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionRoot: ...
+    _sample = with_
 
 class SessionSend(AnySession):
+    """Fires when the model or a mod sends a message to another agent or session.
+
+    `isDelivered=False`, with a `reason`, keeps the message back.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.send"]]
+    Result: TypeAlias = _r.SessionSendResult
+    _gives: Final[_r.SessionSendResult]
+    _pending: Final[_r.PendingSessionSendResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionSendAnswer]
-    Result: TypeAlias = _r.SessionSendAnswer
     to: Final[str]
     text: Final[str]
     origin: Final[_sh.SessionSendOriginModel | _sh.PluginOrigin]
     agentId: Final[str | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.MatchText = ..., text: _b.MatchText = ..., origin: _b.Match[_m.SessionSendOriginModelMatcher] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[SessionSend]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., text: str = ..., origin: _sh.SessionSendOriginModel | _sh.PluginOrigin = ..., agentId: str | None = ...) -> SessionSend: ...
+    where: Final[_w.SessionSendWhere | _w.SessionSendNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., text: str = ..., origin: _sh.SessionSendOriginModel | _sh.SessionSendOriginModelDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., agentId: str | None = ...) -> SessionSend: ...
+    _sample = with_
 
 class SessionStart(AnySession):
+    """Fires when the mod has been loaded. Register commands and tools, and start timers, here.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.start"]]
+    Result: TypeAlias = _r.SessionStartResult
+    _gives: Final[_r.SessionStartResult]
+    _pending: Final[_r.PendingSessionStartResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionStartAnswer]
-    Result: TypeAlias = _r.SessionStartAnswer
     cwd: Final[str]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"] | None]
     isInteractive: Final[bool]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, cwd: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., isInteractive: _b.MatchFlag = ...) -> _x.Matcher[SessionStart]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, cwd: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] | None = ..., isInteractive: bool = ...) -> SessionStart: ...
+    _sample = with_
 
 class SessionState(AnySession):
+    """Fires when the session turns busy, idle, or waiting for the user.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.state"]]
+    Result: TypeAlias = _r.SessionStateResult
+    _gives: Final[_r.SessionStateResult]
+    _pending: Final[_r.PendingSessionStateResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionStateAnswer]
-    Result: TypeAlias = _r.SessionStateAnswer
     status: Final[Literal["waiting", "idle", "busy"]]
     waitingFor: Final[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ...) -> _x.Matcher[SessionState]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["waiting", "idle", "busy"] = ..., waitingFor: Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None = ...) -> SessionState: ...
+    _sample = with_
 
 class SessionStop(AnySession):
+    """Fires when the user asks the session to stop what it is doing.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.stop"]]
+    Result: TypeAlias = _r.SessionStopResult
+    _gives: Final[_r.SessionStopResult]
+    _pending: Final[_r.PendingSessionStopResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionStopAnswer]
-    Result: TypeAlias = _r.SessionStopAnswer
     isTurnRunning: Final[bool]
     source: Final[Literal["session", "user", "system"] | None]
     via: Final[Literal["client", "terminal"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ...) -> _x.Matcher[SessionStop]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, isTurnRunning: bool = ..., source: Literal["session", "user", "system"] | None = ..., via: Literal["client", "terminal"] | None = ...) -> SessionStop: ...
+    _sample = with_
 
 class SessionSurface(AnySession):
+    """Fires when a mod calls `api.session.surface`, which gives the first surface that shows the
+    session.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.surface"]]
+    Result: TypeAlias = _r.SessionSurfaceResult
+    _gives: Final[_r.SessionSurfaceResult]
+    _pending: Final[_r.PendingSessionSurfaceResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionSurfaceAnswer]
-    Result: TypeAlias = _r.SessionSurfaceAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionSurface]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionSurface: ...
+    _sample = with_
 
 class SessionSurfaces(AnySession):
+    """Fires when a mod calls `api.session.surfaces`, which lists the surfaces that show the
+    session, such as the terminal and a phone.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.surfaces"]]
+    Result: TypeAlias = _r.SessionSurfacesResult
+    _gives: Final[_r.SessionSurfacesResult]
+    _pending: Final[_r.PendingSessionSurfacesResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionSurfacesAnswer]
-    Result: TypeAlias = _r.SessionSurfacesAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionSurfaces]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionSurfaces: ...
+    _sample = with_
 
 class SessionTurns(AnySession):
+    """Fires when a mod calls `api.session.turns`, which counts the user's prompts so far.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.turns"]]
+    Result: TypeAlias = _r.SessionTurnsResult
+    _gives: Final[_r.SessionTurnsResult]
+    _pending: Final[_r.PendingSessionTurnsResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClockNowAnswer]
-    Result: TypeAlias = _r.ClockNowAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionTurns]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionTurns: ...
+    _sample = with_
 
 class SessionUsage(AnySession):
+    """Fires when a mod calls `api.session.usage`, which gives the session's use of context, its
+    rate limits and its estimated cost.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.usage"]]
+    Result: TypeAlias = _r.SessionUsageResult
+    _gives: Final[_r.SessionUsageResult]
+    _pending: Final[_r.PendingSessionUsageResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionUsageAnswer]
-    Result: TypeAlias = _r.SessionUsageAnswer
     breakdown: Final[Literal["summary", "full"] | None]
     columns: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.Match[int] = ...) -> _x.Matcher[SessionUsage]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ...) -> _x.Matcher[SessionUsage]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, breakdown: Literal["summary", "full"] | None = ..., columns: int | None = ...) -> SessionUsage: ...
+    _sample = with_
 
 class SessionVersion(AnySession):
+    """Fires when a mod calls `api.session.version`, which gives the version of Claude Code.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.version"]]
+    Result: TypeAlias = _r.SessionVersionResult
+    _gives: Final[_r.SessionVersionResult]
+    _pending: Final[_r.PendingSessionVersionResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SessionVersionAnswer]
-    Result: TypeAlias = _r.SessionVersionAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionVersion]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> SessionVersion: ...
+    _sample = with_
 
 class SessionWaitUntil(AnySession):
+    """Fires when a mod asks the engine not to exit before some work is done.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["session.waitUntil"]]
+    Result: TypeAlias = _r.SessionWaitUntilResult
+    _gives: Final[_r.SessionWaitUntilResult]
+    _pending: Final[_r.PendingSessionWaitUntilResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     label: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, label: _b.MatchText = ...) -> _x.Matcher[SessionWaitUntil]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, label: str | None = ...) -> SessionWaitUntil: ...
+    _sample = with_
 
 class SettingsRead(AnySettings):
+    """Fires when a mod calls `api.settings.read`, which reads the settings: all of them merged,
+    one source's, or one key.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["settings.read"]]
+    Result: TypeAlias = _r.SettingsReadResult
+    _gives: Final[_r.SettingsReadResult]
+    _pending: Final[_r.PendingSettingsReadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.SettingsReadAnswer]
-    Result: TypeAlias = _r.SettingsReadAnswer
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
     layers: Final[tuple[_sh.SettingsLayer, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ..., layers: _b.Match[_m.SettingsLayerMatcher] = ...) -> _x.Matcher[SettingsRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, source: Literal["user", "policy", "project", "local", "flag"] | None = ..., layers: Sequence[_sh.SettingsLayer] = ...) -> SettingsRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, source: Literal["user", "policy", "project", "local", "flag"] | None = ..., layers: Sequence[_sh.SettingsLayer | _sh.SettingsLayerDict] = ...) -> SettingsRead: ...
+    _sample = with_
 
 class SkillPrompt(AnySkill):
+    """Fires when a skill's text is about to go to the model.
+
+    `text` is what the model reads.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["skill.prompt"]]
+    Result: TypeAlias = _r.SkillPromptResult
+    _gives: Final[_r.SkillPromptResult]
+    _pending: Final[_r.PendingSkillPromptResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TextAnswer]
-    Result: TypeAlias = _r.TextAnswer
     skill: Final[str]
     text: Final[str]
     frontmatter: Final[Mapping[str, _sh.SkillFrontmatterValueHeld]]
@@ -1732,28 +2652,45 @@ class SkillPrompt(AnySkill):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, skill: _b.MatchText = ..., text: _b.MatchText = ..., frontmatter: _b.Match[_b.Fields] = ..., frontmatterProblem: _b.MatchText = ..., source: _b.MatchText = ..., pluginName: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[SkillPrompt]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, skill: str = ..., text: str = ..., frontmatter: Mapping[str, _sh.SkillFrontmatterValueGiven] = ..., frontmatterProblem: str | None = ..., source: str = ..., pluginName: str | None = ..., path: str | None = ...) -> SkillPrompt: ...
+    _sample = with_
 
 class StateGet(AnyState):
+    """Fires when a mod calls `api.state.get`, which reads a value of the session's state, with its
+    version.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["state.get"]]
+    Result: TypeAlias = _r.StateGetResult
+    _gives: Final[_r.StateGetResult]
+    _pending: Final[_r.PendingStateGetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.StateGetAnswer]
-    Result: TypeAlias = _r.StateGetAnswer
     plugin: Final[str]
     key: Final[str]
     id: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ...) -> _x.Matcher[StateGet]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ...) -> StateGet: ...
+    _sample = with_
 
 class StateSet(AnyState):
+    """Fires when a mod calls `api.state.set`, which writes a value of this plugin's state.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["state.set"]]
+    Result: TypeAlias = _r.StateSetResult
+    _gives: Final[_r.StateSetResult]
+    _pending: Final[_r.PendingStateSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.StateSetAnswer]
-    Result: TypeAlias = _r.StateSetAnswer
     plugin: Final[str]
     key: Final[str]
     id: Final[str | None]
@@ -1762,106 +2699,175 @@ class StateSet(AnyState):
     ifVersion: Final[int | None]
     lasts: Final[Literal["transcript"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.Match[int] = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[StateSet]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[StateSet]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ..., value: object = ..., previous: object = ..., ifVersion: int | None = ..., lasts: Literal["transcript"] | None = ...) -> StateSet: ...
+    _sample = with_
 
 class StoreDelete(AnyStore):
+    """Fires when a mod calls `api.store.delete`, which removes a key from the plugin's store.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["store.delete"]]
+    Result: TypeAlias = _r.StoreDeleteResult
+    _gives: Final[_r.StoreDeleteResult]
+    _pending: Final[_r.PendingStoreDeleteResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.FsRemoveAnswer]
-    Result: TypeAlias = _r.FsRemoveAnswer
     key: Final[str]
     ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.Match[int] = ...) -> _x.Matcher[StoreDelete]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreDelete]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ifVersion: int | None = ...) -> StoreDelete: ...
+    _sample = with_
 
 class StoreGet(AnyStore):
+    """Fires when a mod calls `api.store.get`, which reads a value from the plugin's store, which
+    outlasts the session.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["store.get"]]
+    Result: TypeAlias = _r.StoreGetResult
+    _gives: Final[_r.StoreGetResult]
+    _pending: Final[_r.PendingStoreGetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.StoreGetAnswer]
-    Result: TypeAlias = _r.StoreGetAnswer
     key: Final[str]
     isVersioned: Final[Literal[True] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., isVersioned: _b.Match[Literal[True]] = ...) -> _x.Matcher[StoreGet]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., isVersioned: Literal[True] | None = ...) -> StoreGet: ...
+    _sample = with_
 
 class StoreKeys(AnyStore):
+    """Fires when a mod calls `api.store.keys`, which lists the keys of the plugin's store.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["store.keys"]]
+    Result: TypeAlias = _r.StoreKeysResult
+    _gives: Final[_r.StoreKeysResult]
+    _pending: Final[_r.PendingStoreKeysResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.StoreKeysAnswer]
-    Result: TypeAlias = _r.StoreKeysAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[StoreKeys]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> StoreKeys: ...
+    _sample = with_
 
 class StoreSet(AnyStore):
+    """Fires when a mod calls `api.store.set`, which writes a JSON value to the plugin's store,
+    which outlasts the session.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["store.set"]]
+    Result: TypeAlias = _r.StoreSetResult
+    _gives: Final[_r.StoreSetResult]
+    _pending: Final[_r.PendingStoreSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.FsWriteAnswer]
-    Result: TypeAlias = _r.FsWriteAnswer
     key: Final[str]
     value: Final[object]
     ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., value: _b.MatchAnything = ..., ifVersion: _b.Match[int] = ...) -> _x.Matcher[StoreSet]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., value: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreSet]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: object = ..., ifVersion: int | None = ...) -> StoreSet: ...
+    _sample = with_
 
 class TelemetryLog(AnyTelemetry):
+    """Fires when a mod calls `api.telemetry.log`, which records a telemetry event.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["telemetry.log"]]
+    Result: TypeAlias = _r.TelemetryLogResult
+    _gives: Final[_r.TelemetryLogResult]
+    _pending: Final[_r.PendingTelemetryLogResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     to: Final[Literal["anthropic", "collector"]]
     event: Final[str]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["anthropic", "collector"]] = ..., event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ..., span: _b.Match[_m.TelemetrySpanMatcher] = ...) -> _x.Matcher[TelemetryLog]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, to: Literal["anthropic", "collector"] = ..., event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | bool] | None = ..., attributes: Mapping[str, _b.Texts | str | float | bool] | None = ..., loggedAt: str | None = ..., span: _sh.TelemetrySpan | None = ...) -> TelemetryLog: ...
+    where: Final[_w.TelemetryLogWhere | _w.TelemetryLogNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, to: Literal["anthropic", "collector"] = ..., event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ..., attributes: Mapping[str, _b.Texts | str | float | bool] | None = ..., loggedAt: str | None = ..., span: _sh.TelemetrySpan | _sh.TelemetrySpanDict | None = ...) -> TelemetryLog: ...
+    _sample = with_
 
 class TelemetryMark(AnyTelemetry):
+    """Fires when a mod calls `api.telemetry.mark`, which records that a feature was used, and how
+    that went.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["telemetry.mark"]]
+    Result: TypeAlias = _r.TelemetryMarkResult
+    _gives: Final[_r.TelemetryMarkResult]
+    _pending: Final[_r.PendingTelemetryMarkResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     feature: Final[str]
     kind: Final[Literal["ok", "sad", "bad"]]
     reason: Final[str | None]
     props: Final[Mapping[str, float | _sh.TelemetryChoice | bool] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, feature: _b.MatchText = ..., kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., reason: _b.MatchText = ..., props: _b.Match[_b.Fields] = ...) -> _x.Matcher[TelemetryMark]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, feature: str = ..., kind: Literal["ok", "sad", "bad"] = ..., reason: str | None = ..., props: Mapping[str, float | _sh.TelemetryChoice | bool] | None = ...) -> TelemetryMark: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, feature: str = ..., kind: Literal["ok", "sad", "bad"] = ..., reason: str | None = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ...) -> TelemetryMark: ...
+    _sample = with_
 
 class ThemeClear(AnyTheme):
+    """Fires when a mod calls `api.theme.clear`, which removes the session's theme, whichever
+    plugin set it.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["theme.clear"]]
+    Result: TypeAlias = _r.ThemeClearResult
+    _gives: Final[_r.ThemeClearResult]
+    _pending: Final[_r.PendingThemeClearResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ThemeClearAnswer]
-    Result: TypeAlias = _r.ThemeClearAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ThemeClear]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> ThemeClear: ...
+    _sample = with_
 
 class ThemeSet(AnyTheme):
+    """Fires when a mod calls `api.theme.set`, which replaces the session's theme: its colours,
+    backdrop and sounds.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["theme.set"]]
+    Result: TypeAlias = _r.ThemeSetResult
+    _gives: Final[_r.ThemeSetResult]
+    _pending: Final[_r.PendingThemeSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ThemeClearAnswer]
-    Result: TypeAlias = _r.ThemeClearAnswer
     backdrop: Final[_sh.ThemeScene | _sh.ThemeColorGround | _sh.ThemeGradientGround | _sh.ThemeVectorGround | None]
     overrideColorScheme: Final[Literal["light", "dark"] | None]
     colors: Final[_sh.ThemeColors | None]
@@ -1869,15 +2875,23 @@ class ThemeSet(AnyTheme):
     style: Final[_sh.ThemeStyle | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ...) -> _x.Matcher[ThemeSet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, backdrop: _sh.ThemeScene | _sh.ThemeColorGround | _sh.ThemeGradientGround | _sh.ThemeVectorGround | None = ..., overrideColorScheme: Literal["light", "dark"] | None = ..., colors: _sh.ThemeColors | None = ..., sound: _sh.ThemeSound | None = ..., style: _sh.ThemeStyle | None = ...) -> ThemeSet: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, backdrop: _sh.ThemeScene | _sh.ThemeSceneDict | _sh.ThemeColorGround | _sh.ThemeColorGroundDict | _sh.ThemeGradientGround | _sh.ThemeGradientGroundDict | _sh.ThemeVectorGround | _sh.ThemeVectorGroundDict | None = ..., overrideColorScheme: Literal["light", "dark"] | None = ..., colors: _sh.ThemeColors | _sh.ThemeColorsDict | None = ..., sound: _sh.ThemeSound | _sh.ThemeSoundDict | None = ..., style: _sh.ThemeStyle | _sh.ThemeStyleDict | None = ...) -> ThemeSet: ...
+    _sample = with_
 
 class ToolCheck(AnyTool):
+    """Fires when the engine decides whether a tool call is permitted. Nothing runs yet.
+
+    `Allow`, `Ask` or `Deny` is the verdict.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["tool.check"]]
+    Result: TypeAlias = _r.ToolCheckResult
+    _gives: Final[_r.ToolCheckResult]
+    _pending: Final[_r.PendingToolCheckResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
-    _gives: Final[_r.ToolCheckAnswer]
-    Result: TypeAlias = _r.ToolCheckAnswer
     tool: Final[str]
     input: Final[object]
     tool_use_id: Final[str | None]
@@ -1890,14 +2904,22 @@ class ToolCheck(AnyTool):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ...) -> _x.Matcher[ToolCheck]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: object = ..., tool_use_id: str | None = ..., agentId: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ..., isCeilingUnread: Literal[True] | None = ..., op: Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"] | None = ..., approver: Literal["host", "person"] | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolCheck: ...
+    _sample = with_
 
 class ToolDescribe(AnyTool):
+    """Fires when a tool's description is prepared for the model. The answer is cached.
+
+    `description` is what the model reads.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["tool.describe"]]
+    Result: TypeAlias = _r.ToolDescribeResult
+    _gives: Final[_r.ToolDescribeResult]
+    _pending: Final[_r.PendingToolDescribeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ToolDescribeAnswer]
-    Result: TypeAlias = _r.ToolDescribeAnswer
     tool: Final[str]
     description: Final[str]
     isDeferred: Final[Literal[True] | None]
@@ -1905,15 +2927,23 @@ class ToolDescribe(AnyTool):
     mcpServer: Final[_sh.ToolMcpServer | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., description: _b.MatchText = ..., isDeferred: _b.Match[Literal[True]] = ..., provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ...) -> _x.Matcher[ToolDescribe]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., description: str = ..., isDeferred: Literal[True] | None = ..., provider: _sh.Origin = ..., mcpServer: _sh.ToolMcpServer | None = ...) -> ToolDescribe: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., description: str = ..., isDeferred: Literal[True] | None = ..., provider: _sh.Origin | _sh.OriginDict = ..., mcpServer: _sh.ToolMcpServer | _sh.ToolMcpServerDict | None = ...) -> ToolDescribe: ...
+    _sample = with_
 
 class ToolJudge(AnyTool):
+    """Fires in auto mode, where the classifier would be asked about a tool call.
+
+    `Allow`, `Ask` or `Deny` stands in for the classifier's verdict.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["tool.judge"]]
+    Result: TypeAlias = _r.ToolJudgeResult
+    _gives: Final[_r.ToolJudgeResult]
+    _pending: Final[_r.PendingToolJudgeResult]
     _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ToolJudgeAnswer]
-    Result: TypeAlias = _r.ToolJudgeAnswer
+    _can_ask: Final[Literal[True]]
+    _can_be_allowed: Final[Literal[True]]
     tool: Final[str]
     input: Final[object]
     tool_use_id: Final[str]
@@ -1926,25 +2956,41 @@ class ToolJudge(AnyTool):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ...) -> _x.Matcher[ToolJudge]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: object = ..., tool_use_id: str = ..., agentId: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ..., isCeilingUnread: Literal[True] | None = ..., op: Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"] | None = ..., approver: Literal["host", "person"] | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolJudge: ...
+    _sample = with_
 
 class ToolList(AnyTool):
+    """Fires when a mod calls `api.tool.list`, which lists the tools that the model has.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["tool.list"]]
+    Result: TypeAlias = _r.ToolListResult
+    _gives: Final[_r.ToolListResult]
+    _pending: Final[_r.PendingToolListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ToolListAnswer]
-    Result: TypeAlias = _r.ToolListAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ToolList]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> ToolList: ...
+    _sample = with_
 
 class ToolOffer(AnyTool):
+    """Fires when a tool is listed for the model, and when the model calls it.
+
+    `isOffered=False` hides the tool, or refuses the one call.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["tool.offer"]]
+    Result: TypeAlias = _r.ToolOfferResult
+    _gives: Final[_r.ToolOfferResult]
+    _pending: Final[_r.PendingToolOfferResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ToolOfferAnswer]
-    Result: TypeAlias = _r.ToolOfferAnswer
     tool: Final[str]
     provider: Final[_sh.Origin]
     for_: Final[Literal["call", "list"]]
@@ -1956,15 +3002,23 @@ class ToolOffer(AnyTool):
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., agentId: _b.MatchText = ..., subagentType: _b.MatchText = ...) -> _x.Matcher[ToolOffer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., provider: _sh.Origin = ..., for_: Literal["call", "list"] = ..., agentId: str | None = ..., subagentType: str | None = ...) -> ToolOffer: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., for_: Literal["call", "list"] = ..., agentId: str | None = ..., subagentType: str | None = ...) -> ToolOffer: ...
+    _sample = with_
 
 class ToolRegister(AnyTool):
+    """Fires when a mod calls `api.tool.register`, which adds a tool for the model.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["tool.register"]]
+    Result: TypeAlias = _r.ToolRegisterResult
+    _gives: Final[_r.ToolRegisterResult]
+    _pending: Final[_r.PendingToolRegisterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ToolRegisterAnswer]
-    Result: TypeAlias = _r.ToolRegisterAnswer
     name: Final[str]
     description: Final[str]
     inputSchema: Final[Mapping[str, object]]
@@ -1979,41 +3033,65 @@ class ToolRegister(AnyTool):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., description: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isDeferred: _b.MatchFlag = ..., isReadOnly: _b.Match[Literal[True]] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[ToolRegister]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., inputSchema: Mapping[str, object] = ..., isDeferred: bool | None = ..., isReadOnly: Literal[True] | None = ..., isConcurrencySafe: Literal[True] | None = ..., isDestructive: Literal[True] | None = ..., runsCode: Literal[True] | None = ..., searchHint: str | None = ..., whenToUse: str | None = ..., title: str | None = ...) -> ToolRegister: ...
+    _sample = with_
 
 class ToolRun(AnyTool):
+    """Fires when a tool call has passed every check and is about to run. It cannot be rewritten.
+
+    `result` is the tool's output. `Deny` fails the call.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["tool.run"]]
+    Result: TypeAlias = _r.ToolRunResult[object]
+    _gives: Final[_r.ToolRunResult[object]]
+    _pending: Final[_r.PendingToolRunResult[object]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ToolCallAnswer[object]]
-    Result: TypeAlias = _r.ToolCallAnswer[object]
     tool: Final[str]
     tool_use_id: Final[str]
     agentId: Final[str | None]
     requestMeta: Final[Mapping[str, str] | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.Match[Literal["Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "enable__mcp__claude-in-chrome", "enable__mcp__remote-devices__Claude_Browser", "enable__mcp__remote-devices__computer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "memory_list", "memory_read", "memory_write", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "propose_skills", "PublishPlugin", "PushNotification", "Read", "read_app_message", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "request_computer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ToolRun]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ToolRun: ...
+    where: Final[_w.ToolRunWhere | _w.ToolRunNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ToolRun: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> ToolRun: ...
 
 class TurnAbort(AnyTurn):
+    """Fires when a mod calls `api.turn.abort`, which stops the running turn.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["turn.abort"]]
+    Result: TypeAlias = _r.TurnAbortResult
+    _gives: Final[_r.TurnAbortResult]
+    _pending: Final[_r.PendingTurnAbortResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     turnId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ...) -> _x.Matcher[TurnAbort]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ...) -> TurnAbort: ...
+    _sample = with_
 
 class TurnComplete(AnyTurn):
+    """Fires when a turn has ended.
+
+    A changed `text` is shown under the model's answer.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["turn.complete"]]
+    Result: TypeAlias = _r.TurnCompleteResult
+    _gives: Final[_r.TurnCompleteResult]
+    _pending: Final[_r.PendingTurnCompleteResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TurnCompleteAnswer]
-    Result: TypeAlias = _r.TurnCompleteAnswer
     answer: Final[str]
     durationMs: Final[float]
     isAborted: Final[bool]
@@ -2021,35 +3099,53 @@ class TurnComplete(AnyTurn):
     agentId: Final[str | None]
     usage: Final[_sc.TurnUsage | None]
     reason: Final[Literal["refusal", "error", "aborted", "answer"]]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., reason: _b.Match[Literal["refusal", "error", "aborted", "answer"]] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ...) -> _x.Matcher[TurnComplete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | None = ..., reason: Literal["refusal", "error", "aborted", "answer"] = ..., refusal: _sh.TurnRefusal | None = ...) -> TurnComplete: ...
+    where: Final[_w.TurnCompleteWhere | _w.TurnCompleteNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., reason: Literal["refusal", "error", "aborted", "answer"] = ..., refusal: _sh.TurnRefusal | _sh.TurnRefusalDict | None = ...) -> TurnComplete: ...
+    _sample = with_
 
 class TurnStart(AnyTurn):
+    """Fires when a turn begins, in the main conversation or in a subagent.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["turn.start"]]
+    Result: TypeAlias = _r.TurnStartResult
+    _gives: Final[_r.TurnStartResult]
+    _pending: Final[_r.PendingTurnStartResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TurnStartAnswer]
-    Result: TypeAlias = _r.TurnStartAnswer
     text: Final[str]
     turnId: Final[str]
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStart]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., turnId: str = ..., agentId: str | None = ...) -> TurnStart: ...
+    _sample = with_
 
 class TurnStep(AnyTurn):
+    """Fires for each request to the model. The hook is a generator of the reply's pieces.
+
+    The result sums up the reply: its text, its tool calls and why it stopped.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["turn.step"]]
+    Result: TypeAlias = _r.TurnStepResult
+    _gives: Final[_r.TurnStepResult]
+    _pending: Final[_r.PendingTurnStepResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TurnStepAnswer]
-    Result: TypeAlias = _r.TurnStepAnswer
     _streams: Final[Literal[True]]
-    _stream: Final[_b.StreamTypes[_sc.TurnStepTextChunk | _sc.TurnStepThinkingChunk | _sc.TurnStepToolChunk | _sc.TurnStepInputChunk | _sc.TurnStepStopChunk | _sc.TurnStepEngineChunk, _r.TurnStepAnswer]]
+    _stream: Final[_b.StreamTypes[_sc.TurnStepTextChunk | _sc.TurnStepThinkingChunk | _sc.TurnStepToolChunk | _sc.TurnStepInputChunk | _sc.TurnStepStopChunk | _sc.TurnStepEngineChunk, _r.TurnStepResult]]
     Chunk: TypeAlias = _sc.TurnStepTextChunk | _sc.TurnStepThinkingChunk | _sc.TurnStepToolChunk | _sc.TurnStepInputChunk | _sc.TurnStepStopChunk | _sc.TurnStepEngineChunk
-    Stream: TypeAlias = AsyncGenerator[_sc.TurnStepTextChunk | _sc.TurnStepThinkingChunk | _sc.TurnStepToolChunk | _sc.TurnStepInputChunk | _sc.TurnStepStopChunk | _sc.TurnStepEngineChunk | _h.Done[_r.TurnStepAnswer], None]
+    """One piece of the stream."""
+    Stream: TypeAlias = AsyncGenerator[_sc.TurnStepTextChunk | _sc.TurnStepThinkingChunk | _sc.TurnStepToolChunk | _sc.TurnStepInputChunk | _sc.TurnStepStopChunk | _sc.TurnStepEngineChunk | _h.Done[_r.TurnStepResult], None]
+    """The return annotation of a hook: its chunks, and last a `Done(result)`."""
     turnId: Final[str]
     index: Final[int]
     model: Final[str]
@@ -2057,70 +3153,112 @@ class TurnStep(AnyTurn):
     messageCount: Final[int]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., index: _b.Match[int] = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.Match[int] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStep]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStep]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ..., index: int = ..., model: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., messageCount: int = ..., agentId: str | None = ...) -> TurnStep: ...
+    _sample = with_
 
 class UiBlit(AnyUi):
+    """Fires when a mod calls `api.ui.blit`, which updates a `Raster` or an `Image` in place, which
+    is cheaper than drawing again.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.blit"]]
+    Result: TypeAlias = _r.UiBlitResult
+    _gives: Final[_r.UiBlitResult]
+    _pending: Final[_r.PendingUiBlitResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiBlitAnswer]
-    Result: TypeAlias = _r.UiBlitAnswer
     requestId: Final[str]
     key: Final[str]
     columns: Final[int | None]
     rows: Final[int | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.Match[int] = ..., rows: _b.Match[int] = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ...) -> _x.Matcher[UiBlit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestId: str = ..., key: str = ..., cells: str | None = ..., columns: int | None = ..., rows: int | None = ..., source: _sh.ImageSourcePng | _sh.ImageSourceRgba | _sh.ImageSourcePngFile | _sh.ImageSourceFile | _sh.ImageSourceShm | None = ...) -> UiBlit: ...
+    where: Final[_w.UiBlitWhere | _w.UiBlitNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestId: str = ..., key: str = ..., cells: str | None = ..., columns: int | None = ..., rows: int | None = ..., source: _sh.ImageSourcePng | _sh.ImageSourcePngDict | _sh.ImageSourceRgba | _sh.ImageSourceRgbaDict | _sh.ImageSourcePngFile | _sh.ImageSourcePngFileDict | _sh.ImageSourceFile | _sh.ImageSourceFileDict | _sh.ImageSourceShm | _sh.ImageSourceShmDict | None = ...) -> UiBlit: ...
+    _sample = with_
 
 class UiCancelNotify(AnyUi):
+    """Fires when a mod calls `api.ui.cancelNotify`, which withdraws a notification from
+    `ui.notify`.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.cancelNotify"]]
+    Result: TypeAlias = _r.UiCancelNotifyResult
+    _gives: Final[_r.UiCancelNotifyResult]
+    _pending: Final[_r.PendingUiCancelNotifyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiCancelNotifyAnswer]
-    Result: TypeAlias = _r.UiCancelNotifyAnswer
     key: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ...) -> _x.Matcher[UiCancelNotify]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ...) -> UiCancelNotify: ...
+    _sample = with_
 
 class UiClose(AnyUi):
+    """Fires when the user or a mod closes a pane.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.close"]]
+    Result: TypeAlias = _r.UiCloseResult
+    _gives: Final[_r.UiCloseResult]
+    _pending: Final[_r.PendingUiCloseResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     id: Final[str]
     origin: Final[_sh.PaneCloseOrigin]
     value: Final[object]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher2] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[UiClose]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., origin: _sh.PaneCloseOrigin = ..., value: object = ...) -> UiClose: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., origin: _sh.PaneCloseOrigin | _sh.PaneCloseOriginDict = ..., value: object = ...) -> UiClose: ...
+    _sample = with_
 
 class UiCopy(AnyUi):
+    """Fires when a mod calls `api.ui.copy`, which copies text to the user's clipboard.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.copy"]]
+    Result: TypeAlias = _r.UiCopyResult
+    _gives: Final[_r.UiCopyResult]
+    _pending: Final[_r.PendingUiCopyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiCopyAnswer]
-    Result: TypeAlias = _r.UiCopyAnswer
     text: Final[str]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ...) -> _x.Matcher[UiCopy]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] | None = ...) -> UiCopy: ...
+    _sample = with_
 
 class UiFault(AnyUi):
+    """Fires when a `Client` element of this plugin has failed.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.fault"]]
+    Result: TypeAlias = _r.UiFaultResult
+    _gives: Final[_r.UiFaultResult]
+    _pending: Final[_r.PendingUiFaultResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.EmptyAnswer]
-    Result: TypeAlias = _r.EmptyAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
     requestId: Final[str]
@@ -2131,30 +3269,46 @@ class UiFault(AnyUi):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., requestId: _b.MatchText = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ...) -> _x.Matcher[UiFault]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., element: str = ..., module: str = ..., phase: Literal["run", "render", "load"] = ..., reason: str = ...) -> UiFault: ...
+    _sample = with_
 
 class UiFocus(AnyUi):
+    """Fires when the keyboard focus moves within a pane or the band.
+
+    `Deny` leaves the focus where it is.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.focus"]]
+    Result: TypeAlias = _r.UiFocusResult
+    _gives: Final[_r.UiFocusResult]
+    _pending: Final[_r.PendingUiFocusResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiFocusAnswer]
-    Result: TypeAlias = _r.UiFocusAnswer
     component: Final[Literal["AbovePrompt", "Pane"]]
     requestId: Final[str]
     plugin: Final[str | None]
     element: Final[str | None]
     origin: Final[_sh.UiFocusOriginPerson | _sh.PluginOrigin]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AbovePrompt", "Pane"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., origin: _b.Match[_m.UiFocusOriginPersonMatcher] = ...) -> _x.Matcher[UiFocus]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., plugin: str | None = ..., element: str | None = ..., origin: _sh.UiFocusOriginPerson | _sh.PluginOrigin = ...) -> UiFocus: ...
+    where: Final[_w.UiFocusWhere | _w.UiFocusNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., plugin: str | None = ..., element: str | None = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> UiFocus: ...
+    _sample = with_
 
 class UiInput(AnyUi):
+    """Fires when the user types in an `Input`, or submits it.
+
+    A hook that answers without `next` keeps the element's callback from running.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.input"]]
+    Result: TypeAlias = _r.UiInputResult
+    _gives: Final[_r.UiInputResult]
+    _pending: Final[_r.PendingUiInputResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiInputAnswer]
-    Result: TypeAlias = _r.UiInputAnswer
     plugin: Final[str]
     element: Final[str]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
@@ -2165,27 +3319,44 @@ class UiInput(AnyUi):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., element: _b.MatchText = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., requestId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., kind: _b.Match[Literal["submit", "change"]] = ..., value: _b.MatchText = ...) -> _x.Matcher[UiInput]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., kind: Literal["submit", "change"] = ..., value: str = ...) -> UiInput: ...
+    _sample = with_
 
 class UiInvalidate(AnyUi):
+    """Fires when a mod calls `api.ui.invalidate`, which makes the engine raise a cached event
+    again.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.invalidate"]]
+    Result: TypeAlias = _r.UiInvalidateResult
+    _gives: Final[_r.UiInvalidateResult]
+    _pending: Final[_r.PendingUiInvalidateResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     event: Final[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]]
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[UiInvalidate]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, event: Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"] = ..., agentId: str | None = ...) -> UiInvalidate: ...
+    _sample = with_
 
 class UiKey(AnyUi):
+    """Fires for a key press in the terminal. The engine waits only 50 ms for the answer.
+
+    A hook that answers without `next` swallows the key.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.key"]]
+    Result: TypeAlias = _r.UiKeyResult
+    _gives: Final[_r.UiKeyResult]
+    _pending: Final[_r.PendingUiKeyResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.EmptyAnswer]
-    Result: TypeAlias = _r.EmptyAnswer
     key: Final[str]
     ctrl: Final[Literal[True] | None]
     shift: Final[Literal[True] | None]
@@ -2197,27 +3368,44 @@ class UiKey(AnyUi):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., component: _b.Match[Literal["AbovePrompt", "Pane", "Prompt"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., action: _b.MatchText = ...) -> _x.Matcher[UiKey]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ctrl: Literal[True] | None = ..., shift: Literal[True] | None = ..., meta: Literal[True] | None = ..., component: Literal["AbovePrompt", "Pane", "Prompt"] = ..., requestId: str = ..., plugin: str | None = ..., action: str | None = ...) -> UiKey: ...
+    _sample = with_
 
 class UiLog(AnyUi):
+    """Fires when a mod calls `api.ui.log`, which writes a line that the model does not see: to the
+    transcript in a mod, and to stderr elsewhere.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.log"]]
+    Result: TypeAlias = _r.UiLogResult
+    _gives: Final[_r.UiLogResult]
+    _pending: Final[_r.PendingUiLogResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     text: Final[str]
     to: Final[Literal["transcript", "debug"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ...) -> _x.Matcher[UiLog]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., to: Literal["transcript", "debug"] = ...) -> UiLog: ...
+    _sample = with_
 
 class UiMessage(AnyUi):
+    """Fires when a `Client` element of this plugin sends it data.
+
+    `props` go to the element that sent the data.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.message"]]
+    Result: TypeAlias = _r.UiMessageResult
+    _gives: Final[_r.UiMessageResult]
+    _pending: Final[_r.PendingUiMessageResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiMessageAnswer]
-    Result: TypeAlias = _r.UiMessageAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
     requestId: Final[str]
@@ -2227,27 +3415,44 @@ class UiMessage(AnyUi):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., requestId: _b.MatchText = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., data: _b.MatchAnything = ...) -> _x.Matcher[UiMessage]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., element: str = ..., module: str = ..., data: object = ...) -> UiMessage: ...
+    _sample = with_
 
 class UiNotice(AnyUi):
+    """Fires when a mod calls `api.ui.notice`, which adds a line to the permission dialog of a tool
+    call.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.notice"]]
+    Result: TypeAlias = _r.UiNoticeResult
+    _gives: Final[_r.UiNoticeResult]
+    _pending: Final[_r.PendingUiNoticeResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     tool_use_id: Final[str]
     text: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., text: _b.MatchText = ...) -> _x.Matcher[UiNotice]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., text: str | None = ...) -> UiNotice: ...
+    _sample = with_
 
 class UiNotify(AnyUi):
+    """Fires when a mod calls `api.ui.notify`, which sends the user a desktop notification.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.notify"]]
+    Result: TypeAlias = _r.UiNotifyResult
+    _gives: Final[_r.UiNotifyResult]
+    _pending: Final[_r.PendingUiNotifyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiNotifyAnswer]
-    Result: TypeAlias = _r.UiNotifyAnswer
     text: Final[str]
     title: Final[str | None]
     key: Final[str | None]
@@ -2257,28 +3462,44 @@ class UiNotify(AnyUi):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., title: _b.MatchText = ..., key: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ...) -> _x.Matcher[UiNotify]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., title: str | None = ..., key: str | None = ..., delayMs: float | None = ..., at: float | None = ..., untilBack: bool | None = ...) -> UiNotify: ...
+    _sample = with_
 
 class UiOffer(AnyUi):
+    """Fires before Claude Code shows a hint or an offer of its own.
+
+    `isShown=False` suppresses it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.offer"]]
+    Result: TypeAlias = _r.UiOfferResult
+    _gives: Final[_r.UiOfferResult]
+    _pending: Final[_r.PendingUiOfferResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.PromptSuggestAnswer]
-    Result: TypeAlias = _r.PromptSuggestAnswer
     kind: Final[Literal["suggestion", "upsell", "hint"]]
     place: Final[Literal["prompt", "toast"]]
     id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["suggestion", "upsell", "hint"]] = ..., place: _b.Match[Literal["prompt", "toast"]] = ..., id: _b.MatchText = ...) -> _x.Matcher[UiOffer]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["suggestion", "upsell", "hint"] = ..., place: Literal["prompt", "toast"] = ..., id: str = ...) -> UiOffer: ...
+    _sample = with_
 
 class UiOpen(AnyUi):
+    """Fires when a mod calls `api.ui.open`, which opens a pane.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.open"]]
+    Result: TypeAlias = _r.UiOpenResult
+    _gives: Final[_r.UiOpenResult]
+    _pending: Final[_r.PendingUiOpenResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiOpenAnswer]
-    Result: TypeAlias = _r.UiOpenAnswer
     id: Final[str]
     title: Final[str | None]
     focus: Final[Literal[True] | None]
@@ -2290,39 +3511,63 @@ class UiOpen(AnyUi):
     placement: Final[Literal["full", "widget"] | None]
     wait: Final[Literal[True] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., title: _b.MatchText = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., rows: _b.Match[int] = ..., columns: _b.Match[int] = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ...) -> _x.Matcher[UiOpen]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ..., title: _b.MatchText = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., rows: _b.MatchNumber = ..., columns: _b.MatchNumber = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ...) -> _x.Matcher[UiOpen]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., title: str | None = ..., focus: Literal[True] | None = ..., closeOnEscape: Literal[True] | None = ..., holdToasts: Literal[True] | None = ..., backgroundColor: str | None = ..., rows: int | None = ..., columns: int | None = ..., placement: Literal["full", "widget"] | None = ..., wait: Literal[True] | None = ...) -> UiOpen: ...
+    _sample = with_
 
 class UiPanes(AnyUi):
+    """Fires when a mod calls `api.ui.panes`, which lists this plugin's open panes.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.panes"]]
+    Result: TypeAlias = _r.UiPanesResult
+    _gives: Final[_r.UiPanesResult]
+    _pending: Final[_r.PendingUiPanesResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiPanesAnswer]
-    Result: TypeAlias = _r.UiPanesAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[UiPanes]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> UiPanes: ...
+    _sample = with_
 
 class UiPlace(AnyUi):
+    """Fires when a mod calls `api.ui.place`, which adds a row to the transcript.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.place"]]
+    Result: TypeAlias = _r.UiPlaceResult
+    _gives: Final[_r.UiPlaceResult]
+    _pending: Final[_r.PendingUiPlaceResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiPlaceAnswer]
-    Result: TypeAlias = _r.UiPlaceAnswer
     id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ...) -> _x.Matcher[UiPlace]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, id: str = ...) -> UiPlace: ...
+    _sample = with_
 
 class UiPointer(AnyUi):
+    """Fires when the user clicks the backdrop of this plugin's theme.
+
+    It only informs: no answer can refuse or change it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.pointer"]]
+    Result: TypeAlias = _r.UiPointerResult
+    _gives: Final[_r.UiPointerResult]
+    _pending: Final[_r.PendingUiPointerResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.EmptyAnswer]
-    Result: TypeAlias = _r.EmptyAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["Backdrop"]]
     requestId: Final[str]
@@ -2333,14 +3578,22 @@ class UiPointer(AnyUi):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["Backdrop"]] = ..., requestId: _b.MatchText = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ...) -> _x.Matcher[UiPointer]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["Backdrop"] = ..., requestId: str = ..., scene: str = ..., type: Literal["click"] = ..., x: float = ..., y: float = ...) -> UiPointer: ...
+    _sample = with_
 
 class UiPress(AnyUi):
+    """Fires when the user presses a `Button`.
+
+    A hook that answers without `next` keeps the button's callback from running.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.press"]]
+    Result: TypeAlias = _r.UiPressResult
+    _gives: Final[_r.UiPressResult]
+    _pending: Final[_r.PendingUiPressResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiPressAnswer]
-    Result: TypeAlias = _r.UiPressAnswer
     plugin: Final[str]
     element: Final[str]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
@@ -2349,45 +3602,69 @@ class UiPress(AnyUi):
     link: Final[_sh.PressedLink | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., element: _b.MatchText = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., requestId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., link: _b.Match[_m.PressedLinkMatcher] = ...) -> _x.Matcher[UiPress]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., link: _sh.PressedLink | None = ...) -> UiPress: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., link: _sh.PressedLink | _sh.PressedLinkDict | None = ...) -> UiPress: ...
+    _sample = with_
 
 class UiRender(AnyUi):
+    """Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.render"]]
+    Result: TypeAlias = _el.Element
+    _gives: Final[_el.Element]
+    _pending: Final[_el.PendingElement]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiRenderAnswer]
-    Result: TypeAlias = _r.UiRenderAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
     requestId: Final[str]
     plugin: Final[str | None]
     viewport: Final[_sh.RenderViewport | None]
     props: Final[_sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalAgentRowProps | _sh.CommandInfo | _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalUnderlayProps]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ...) -> _x.Matcher[UiRender]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalAgentRowProps | _sh.CommandInfo | _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalUnderlayProps = ...) -> UiRender: ...
+    where: Final[_w.UiRenderWhere | _w.UiRenderNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskUserQuestionPropsDict | _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalAskPropsDict | _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalUserMessagePropsDict | _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalAssistantMessagePropsDict | _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalCodeBlockPropsDict | _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolUsePropsDict | _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolResultPropsDict | _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolGroupPropsDict | _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalToolProgressPropsDict | _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalCommandOutputPropsDict | _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalSpinnerPropsDict | _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalTurnDurationPropsDict | _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalInfoNoticePropsDict | _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalWelcomePropsDict | _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalSessionModePropsDict | _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalPromptHintPropsDict | _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalStatusLinePropsDict | _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalPlaceholderPropsDict | _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptPropsDict | _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalAbovePromptListPropsDict | _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptPropsDict | _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict | _sh.UiRenderInputTerminalAgentRowProps | _sh.UiRenderInputTerminalAgentRowPropsDict | _sh.CommandInfo | _sh.CommandInfoDict | _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalContextMenuPropsDict | _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPanePropsDict | _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalPlacedPropsDict | _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalBackdropPropsDict | _sh.UiRenderInputTerminalUnderlayProps | _sh.UiRenderInputTerminalUnderlayPropsDict = ...) -> UiRender: ...
+    _sample = with_
 
 class UiResolve(AnyUi):
+    """Fires at load, when the engine settles which elements each surface has.
+
+    The result holds JavaScript functions, so it is of no use to a Python hook.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.resolve"]]
+    Result: TypeAlias = _r.UiResolveResult
+    _gives: Final[_r.UiResolveResult]
+    _pending: Final[_r.PendingUiResolveResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiResolveAnswer]
-    Result: TypeAlias = _r.UiResolveAnswer
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ...) -> _x.Matcher[UiResolve]: ...
+    where: Final[_w.UiResolveWhere | _w.UiResolveNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
     def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> UiResolve: ...
+    _sample = with_
 
 class UiScroll(AnyUi):
+    """Fires when a pane or the band is scrolled.
+
+    `Deny` keeps it from scrolling.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.scroll"]]
+    Result: TypeAlias = _r.UiScrollResult
+    _gives: Final[_r.UiScrollResult]
+    _pending: Final[_r.PendingUiScrollResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiFocusAnswer]
-    Result: TypeAlias = _r.UiFocusAnswer
     component: Final[Literal["AbovePrompt", "Pane"]]
     requestId: Final[str]
     offset: Final[int]
@@ -2396,17 +3673,25 @@ class UiScroll(AnyUi):
     contentRows: Final[int]
     origin: Final[_sh.UiFocusOriginPerson | _sh.PluginOrigin]
     pointer: Final[_sh.UiScrollPointer | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AbovePrompt", "Pane"]] = ..., requestId: _b.MatchText = ..., offset: _b.Match[int] = ..., by: _b.MatchNumber = ..., bodyRows: _b.Match[int] = ..., contentRows: _b.Match[int] = ..., origin: _b.Match[_m.UiFocusOriginPersonMatcher] = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ...) -> _x.Matcher[UiScroll]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., offset: int = ..., by: float = ..., bodyRows: int = ..., contentRows: int = ..., origin: _sh.UiFocusOriginPerson | _sh.PluginOrigin = ..., pointer: _sh.UiScrollPointer | None = ...) -> UiScroll: ...
+    where: Final[_w.UiScrollWhere | _w.UiScrollNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., offset: int = ..., by: float = ..., bodyRows: int = ..., contentRows: int = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., pointer: _sh.UiScrollPointer | _sh.UiScrollPointerDict | None = ...) -> UiScroll: ...
+    _sample = with_
 
 class UiSelect(AnyUi):
+    """Fires when the user picks an option of a `Select`.
+
+    A hook that answers without `next` keeps the element's callback from running.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.select"]]
+    Result: TypeAlias = _r.UiSelectResult
+    _gives: Final[_r.UiSelectResult]
+    _pending: Final[_r.PendingUiSelectResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiInputAnswer]
-    Result: TypeAlias = _r.UiInputAnswer
     plugin: Final[str]
     element: Final[str]
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
@@ -2416,49 +3701,82 @@ class UiSelect(AnyUi):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., element: _b.MatchText = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., requestId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., value: _b.MatchText = ...) -> _x.Matcher[UiSelect]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., value: str = ...) -> UiSelect: ...
+    _sample = with_
 
 class UiSelection(AnyUi):
+    """Fires when a mod calls `api.ui.selection`, which gives the text that the user last selected.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.selection"]]
+    Result: TypeAlias = _r.UiSelectionResult
+    _gives: Final[_r.UiSelectionResult]
+    _pending: Final[_r.PendingUiSelectionResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiSelectionAnswer]
-    Result: TypeAlias = _r.UiSelectionAnswer
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[UiSelection]: ...
     def with_(self, __changes: _b.Fields = ..., /) -> UiSelection: ...
+    _sample = with_
 
 class UiStatus(AnyUi):
+    """Fires when a mod calls `api.ui.status`, which shows a lasting line of this plugin's under
+    the prompt.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.status"]]
+    Result: TypeAlias = _r.UiStatusResult
+    _gives: Final[_r.UiStatusResult]
+    _pending: Final[_r.PendingUiStatusResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     text: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ...) -> _x.Matcher[UiStatus]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ...) -> UiStatus: ...
+    _sample = with_
 
 class UiTip(AnyUi):
+    """Fires when the spinner needs its next tip.
+
+    `id` chooses a tip, and with `text` adds your own. None shows no tip.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.tip"]]
+    Result: TypeAlias = _r.UiTipResult
+    _gives: Final[_r.UiTipResult]
+    _pending: Final[_r.PendingUiTipResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.UiTipAnswer]
-    Result: TypeAlias = _r.UiTipAnswer
     candidates: Final[tuple[_sh.UiTipCandidate, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, candidates: _b.Match[_m.UiTipCandidateMatcher] = ...) -> _x.Matcher[UiTip]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, candidates: Sequence[_sh.UiTipCandidate] = ...) -> UiTip: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, candidates: Sequence[_sh.UiTipCandidate | _sh.UiTipCandidateDict] = ...) -> UiTip: ...
+    _sample = with_
 
 class UiToast(AnyUi):
+    """Fires when a mod calls `api.ui.toast`, which shows a short message that goes away by itself.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.toast"]]
+    Result: TypeAlias = _r.UiToastResult
+    _gives: Final[_r.UiToastResult]
+    _pending: Final[_r.PendingUiToastResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ValueAnswer]
-    Result: TypeAlias = _r.ValueAnswer
     text: Final[str]
     timeoutMs: Final[float | None]
     place: Final[Literal["bar"] | None]
@@ -2469,38 +3787,63 @@ class UiToast(AnyUi):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., timeoutMs: _b.MatchNumber = ..., place: _b.Match[Literal["bar"]] = ..., position: _b.Match[Literal["top", "bottom"]] = ..., key: _b.MatchText = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[UiToast]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., timeoutMs: float | None = ..., place: Literal["bar"] | None = ..., position: Literal["top", "bottom"] | None = ..., key: str | None = ..., priority: Literal["low", "medium"] | None = ..., isRemoval: Literal[True] | None = ...) -> UiToast: ...
+    _sample = with_
 
 class UiView(AnyUi):
+    """Fires when a mod calls `api.ui.view`, which switches the screen to an agent's transcript, or
+    back.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["ui.view"]]
+    Result: TypeAlias = _r.UiViewResult
+    _gives: Final[_r.UiViewResult]
+    _pending: Final[_r.PendingUiViewResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.EnvSetAnswer]
-    Result: TypeAlias = _r.EnvSetAnswer
     agentId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, agentId: _b.MatchText = ...) -> _x.Matcher[UiView]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, agentId: str | None = ...) -> UiView: ...
+    _sample = with_
 
 class VcsDetect(AnyVcs):
+    """Fires when a mod calls `api.vcs.detect`, which finds the working copy that holds a path.
+
+    `value` is the working copy, or None if there is none.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["vcs.detect"]]
+    Result: TypeAlias = _r.VcsDetectResult
+    _gives: Final[_r.VcsDetectResult]
+    _pending: Final[_r.PendingVcsDetectResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.VcsDetectAnswer]
-    Result: TypeAlias = _r.VcsDetectAnswer
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[VcsDetect]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> VcsDetect: ...
+    _sample = with_
 
 class VcsDiff(AnyVcs):
+    """Fires when a mod calls `api.vcs.diff`, which lists the files that differ in a working copy.
+
+    `files` are the changes. `unknown` says why they cannot be told.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["vcs.diff"]]
+    Result: TypeAlias = _r.VcsDiffResult
+    _gives: Final[_r.VcsDiffResult]
+    _pending: Final[_r.PendingVcsDiffResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.VcsDiffAnswer]
-    Result: TypeAlias = _r.VcsDiffAnswer
     path: Final[str]
     vcs: Final[str]
     base: Final[Literal["default", "head"]]
@@ -2509,14 +3852,23 @@ class VcsDiff(AnyVcs):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., vcs: _b.MatchText = ..., base: _b.Match[Literal["default", "head"]] = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ...) -> _x.Matcher[VcsDiff]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., vcs: str = ..., base: Literal["default", "head"] = ..., paths: _b.Texts | None = ..., isStatOnly: bool | None = ...) -> VcsDiff: ...
+    _sample = with_
 
 class VcsIsolate(AnyVcs):
+    """Fires when a mod calls `api.vcs.isolate`, which makes a separate working copy, by default a
+    git worktree.
+
+    `path` is the new copy. `Deny` refuses to make one.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["vcs.isolate"]]
+    Result: TypeAlias = _r.VcsIsolateResult
+    _gives: Final[_r.VcsIsolateResult]
+    _pending: Final[_r.PendingVcsIsolateResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.VcsIsolateAnswer]
-    Result: TypeAlias = _r.VcsIsolateAnswer
     name: Final[str]
     from_: Final[str]
     for_: Final[Literal["session", "agent"]]
@@ -2532,26 +3884,43 @@ class VcsIsolate(AnyVcs):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., from_: _b.MatchText = ..., for_: _b.Match[Literal["session", "agent"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., base: _b.Match[Literal["head", "fresh"]] = ...) -> _x.Matcher[VcsIsolate]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., from_: str = ..., for_: Literal["session", "agent"] = ..., agentId: str | None = ..., parentAgentId: str | None = ..., base: Literal["head", "fresh"] = ...) -> VcsIsolate: ...
+    _sample = with_
 
 class VcsList(AnyVcs):
+    """Fires when a mod calls `api.vcs.list`, which lists a repository's working copies.
+
+    `value` lists the working copies.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["vcs.list"]]
+    Result: TypeAlias = _r.VcsListResult
+    _gives: Final[_r.VcsListResult]
+    _pending: Final[_r.PendingVcsListResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.VcsListAnswer]
-    Result: TypeAlias = _r.VcsListAnswer
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[VcsList]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> VcsList: ...
+    _sample = with_
 
 class VcsRelease(AnyVcs):
+    """Fires when a mod calls `api.vcs.release`, which removes a working copy that `vcs.isolate`
+    made.
+
+    `isReleased` says that the copy is gone. `kept` says why it stays.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["vcs.release"]]
+    Result: TypeAlias = _r.VcsReleaseResult
+    _gives: Final[_r.VcsReleaseResult]
+    _pending: Final[_r.PendingVcsReleaseResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.VcsReleaseAnswer]
-    Result: TypeAlias = _r.VcsReleaseAnswer
     path: Final[str]
     name: Final[str]
     vcs: Final[str]
@@ -2561,14 +3930,23 @@ class VcsRelease(AnyVcs):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., name: _b.MatchText = ..., vcs: _b.MatchText = ..., agentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ...) -> _x.Matcher[VcsRelease]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., name: str = ..., vcs: str = ..., agentId: str | None = ..., isDiscard: bool = ..., reason: str = ...) -> VcsRelease: ...
+    _sample = with_
 
 class VcsStatus(AnyVcs):
+    """Fires when a mod calls `api.vcs.status`, which gives the uncommitted and unpublished work in
+    a working copy.
+
+    `changes` are the uncommitted work. `unknown` says why it cannot be told.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["vcs.status"]]
+    Result: TypeAlias = _r.VcsStatusResult
+    _gives: Final[_r.VcsStatusResult]
+    _pending: Final[_r.PendingVcsStatusResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.VcsStatusAnswer]
-    Result: TypeAlias = _r.VcsStatusAnswer
     path: Final[str]
     name: Final[str | None]
     vcs: Final[str | None]
@@ -2577,16 +3955,25 @@ class VcsStatus(AnyVcs):
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., name: _b.MatchText = ..., vcs: _b.MatchText = ..., since: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[VcsStatus]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., name: str | None = ..., vcs: str | None = ..., since: str | None = ..., agentId: str | None = ...) -> VcsStatus: ...
+    _sample = with_
 
 class WasmCompile(AnyWasm):
+    """Fires when a mod is about to compile WebAssembly.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     _name: Final[Literal["wasm.compile"]]
+    Result: TypeAlias = _r.WasmCompileResult
+    _gives: Final[_r.WasmCompileResult]
+    _pending: Final[_r.PendingWasmCompileResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.WasmCompileAnswer]
-    Result: TypeAlias = _r.WasmCompileAnswer
     path: Final[str | None]
     base64: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[WasmCompile]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, path: str | None = ..., base64: str = ...) -> WasmCompile: ...
+    _sample = with_

@@ -10,913 +10,1723 @@ from collections.abc import Mapping, Sequence
 from typing import Final, Literal, TypeAlias
 import hooktypes._types.base as _b
 import hooktypes._types.matching as _x
-import hooktypes._types.results as _r
+import hooktypes._types.where as _w
+import hooktypes._types.event_results as _r
 import hooktypes._types.matchers as _m
-import hooktypes._types.held as _sh
+import hooktypes._types.common_shapes as _sk
 import hooktypes.events as _events
 
 __all__ = ["ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation", "ElicitationResult", "FileChanged", "InstructionsLoaded", "Interrupt", "MessageDisplay", "Notification", "PermissionDenied", "PermissionRequest", "PostCompact", "PostModelSwitch", "PostToolBatch", "PostToolUse", "PostToolUseFailure", "PreCompact", "PreModelSwitch", "PreSkillShellCommand", "PreToolUse", "SessionEnd", "SessionStart", "Setup", "Stop", "StopFailure", "SubagentStart", "SubagentStop", "TaskCompleted", "TaskCreated", "TeammateIdle", "UserPromptExpansion", "UserPromptSubmit", "WorktreeCreate", "WorktreeRemove"]
 
 class ConfigChange(_events.AnyClassic):
+    """Fires when a settings file or a skill changes on disk during the session.
+
+    `Block` keeps the change from being applied to this session.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.ConfigChange"]]
+    Result: TypeAlias = _r.ConfigChangeResult
+    _gives: Final[_r.ConfigChangeResult]
+    _pending: Final[_r.PendingConfigChangeResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["ConfigChange"]]
+    """The event's name, as settings files spell it."""
     source: Final[Literal["user_settings", "project_settings", "local_settings", "policy_settings", "skills"]]
+    """Which kind of configuration changed."""
     file_path: Final[str | None]
+    """The file that changed."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["ConfigChange"]] = ..., source: _b.Match[Literal["user_settings", "project_settings", "local_settings", "policy_settings", "skills"]] = ..., file_path: _b.MatchText = ...) -> _x.Matcher[ConfigChange]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["ConfigChange"] = ..., source: Literal["user_settings", "project_settings", "local_settings", "policy_settings", "skills"] = ..., file_path: str | None = ...) -> ConfigChange: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["ConfigChange"] = ..., source: Literal["user_settings", "project_settings", "local_settings", "policy_settings", "skills"] = ..., file_path: str | None = ...) -> ConfigChange: ...
+    _sample = with_
 
 class CwdChanged(_events.AnyClassic):
+    """Fires after the session's working directory has changed, as by the model's `cd`.
+
+    `watchPaths` replaces the list of watched files. The change cannot be refused.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.CwdChanged"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.CwdChangedResult
+    _gives: Final[_r.CwdChangedResult]
+    _pending: Final[_r.PendingCwdChangedResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicCwdChangedAnswer]
-    Result: TypeAlias = _r.ClassicCwdChangedAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["CwdChanged"]]
+    """The event's name, as settings files spell it."""
     old_cwd: Final[str]
+    """The directory before."""
     new_cwd: Final[str]
+    """The directory now."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["CwdChanged"]] = ..., old_cwd: _b.MatchText = ..., new_cwd: _b.MatchText = ...) -> _x.Matcher[CwdChanged]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["CwdChanged"] = ..., old_cwd: str = ..., new_cwd: str = ...) -> CwdChanged: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["CwdChanged"] = ..., old_cwd: str = ..., new_cwd: str = ...) -> CwdChanged: ...
+    _sample = with_
 
 class DirectoryAdded(_events.AnyClassic):
+    """Fires after a further working directory has been added to the session.
+
+    It only informs: no answer can refuse or change it.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.DirectoryAdded"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.DirectoryAddedResult
+    _gives: Final[_r.DirectoryAddedResult]
+    _pending: Final[_r.PendingDirectoryAddedResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["DirectoryAdded"]]
+    """The event's name, as settings files spell it."""
     directory: Final[str]
+    """The directory that was added."""
     source: Final[Literal["slash_command", "register_repo_root"]]
+    """What added it: `/add-dir`, or a program that drives the session."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["DirectoryAdded"]] = ..., directory: _b.MatchText = ..., source: _b.Match[Literal["slash_command", "register_repo_root"]] = ...) -> _x.Matcher[DirectoryAdded]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["DirectoryAdded"] = ..., directory: str = ..., source: Literal["slash_command", "register_repo_root"] = ...) -> DirectoryAdded: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["DirectoryAdded"] = ..., directory: str = ..., source: Literal["slash_command", "register_repo_root"] = ...) -> DirectoryAdded: ...
+    _sample = with_
 
 class Elicitation(_events.AnyClassic):
+    """Fires when an MCP server wants input from the user, before the user is asked.
+
+    `action` and `content` reply in the user's place, and `Block` declines.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.Elicitation"]]
+    Result: TypeAlias = _r.ElicitationResult
+    _gives: Final[_r.ElicitationResult]
+    _pending: Final[_r.PendingElicitationResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicElicitationAnswer]
-    Result: TypeAlias = _r.ClassicElicitationAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["Elicitation"]]
+    """The event's name, as settings files spell it."""
     mcp_server_name: Final[str]
+    """The name of the MCP server that asks."""
     message: Final[str]
+    """The server's question."""
     mode: Final[Literal["url", "form"] | None]
+    """How the user is asked: by a \"form\", or by opening a \"url\"."""
     url: Final[str | None]
+    """The page to open, in \"url\" mode."""
     elicitation_id: Final[str | None]
+    """Identifies the request, where the server gave it an id."""
     requested_schema: Final[Mapping[str, object] | None]
+    """The JSON Schema of the form, in \"form\" mode."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Elicitation"]] = ..., mcp_server_name: _b.MatchText = ..., message: _b.MatchText = ..., mode: _b.Match[Literal["url", "form"]] = ..., url: _b.MatchText = ..., elicitation_id: _b.MatchText = ..., requested_schema: _b.Match[_b.Fields] = ...) -> _x.Matcher[Elicitation]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["Elicitation"] = ..., mcp_server_name: str = ..., message: str = ..., mode: Literal["url", "form"] | None = ..., url: str | None = ..., elicitation_id: str | None = ..., requested_schema: Mapping[str, object] | None = ...) -> Elicitation: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Elicitation"] = ..., mcp_server_name: str = ..., message: str = ..., mode: Literal["url", "form"] | None = ..., url: str | None = ..., elicitation_id: str | None = ..., requested_schema: Mapping[str, object] | None = ...) -> Elicitation: ...
+    _sample = with_
 
 class ElicitationResult(_events.AnyClassic):
+    """Fires when the user has replied to an MCP server's question, before the server gets the
+    reply.
+
+    `action` and `content` replace the user's reply, and `Block` turns it into a refusal.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.ElicitationResult"]]
+    Result: TypeAlias = _r.ElicitationResultResult
+    _gives: Final[_r.ElicitationResultResult]
+    _pending: Final[_r.PendingElicitationResultResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicElicitationAnswer]
-    Result: TypeAlias = _r.ClassicElicitationAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["ElicitationResult"]]
+    """The event's name, as settings files spell it."""
     mcp_server_name: Final[str]
+    """The name of the MCP server that asks."""
     elicitation_id: Final[str | None]
+    """Identifies the request, where the server gave it an id."""
     mode: Final[Literal["url", "form"] | None]
+    """How the user is asked: by a \"form\", or by opening a \"url\"."""
     action: Final[Literal["accept", "decline", "cancel"]]
+    """What the user chose."""
     content: Final[Mapping[str, object] | None]
+    """The values that the user filled in."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["ElicitationResult"]] = ..., mcp_server_name: _b.MatchText = ..., elicitation_id: _b.MatchText = ..., mode: _b.Match[Literal["url", "form"]] = ..., action: _b.Match[Literal["accept", "decline", "cancel"]] = ..., content: _b.Match[_b.Fields] = ...) -> _x.Matcher[ElicitationResult]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["ElicitationResult"] = ..., mcp_server_name: str = ..., elicitation_id: str | None = ..., mode: Literal["url", "form"] | None = ..., action: Literal["accept", "decline", "cancel"] = ..., content: Mapping[str, object] | None = ...) -> ElicitationResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["ElicitationResult"] = ..., mcp_server_name: str = ..., elicitation_id: str | None = ..., mode: Literal["url", "form"] | None = ..., action: Literal["accept", "decline", "cancel"] = ..., content: Mapping[str, object] | None = ...) -> ElicitationResult: ...
+    _sample = with_
 
 class FileChanged(_events.AnyClassic):
+    """Fires when a watched file is changed, created or removed. `watchPaths` in an answer sets
+    what is watched.
+
+    `watchPaths` replaces the list of watched files. The change cannot be refused.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.FileChanged"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.FileChangedResult
+    _gives: Final[_r.FileChangedResult]
+    _pending: Final[_r.PendingFileChangedResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicCwdChangedAnswer]
-    Result: TypeAlias = _r.ClassicCwdChangedAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["FileChanged"]]
+    """The event's name, as settings files spell it."""
     file_path: Final[str]
+    """The file."""
     event: Final[Literal["change", "add", "unlink"]]
+    """What happened to it. \"unlink\" means that it was removed."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["FileChanged"]] = ..., file_path: _b.MatchText = ..., event: _b.Match[Literal["change", "add", "unlink"]] = ...) -> _x.Matcher[FileChanged]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["FileChanged"] = ..., file_path: str = ..., event: Literal["change", "add", "unlink"] = ...) -> FileChanged: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["FileChanged"] = ..., file_path: str = ..., event: Literal["change", "add", "unlink"] = ...) -> FileChanged: ...
+    _sample = with_
 
 class InstructionsLoaded(_events.AnyClassic):
+    """Fires when a CLAUDE.md or a rules file has been read into the model's context.
+
+    It only informs: no answer can refuse or change it.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.InstructionsLoaded"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.InstructionsLoadedResult
+    _gives: Final[_r.InstructionsLoadedResult]
+    _pending: Final[_r.PendingInstructionsLoadedResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["InstructionsLoaded"]]
+    """The event's name, as settings files spell it."""
     file_path: Final[str]
+    """The file that was read."""
     memory_type: Final[Literal["User", "Project", "Local", "Managed"]]
+    """Whose instructions they are."""
     load_reason: Final[Literal["compact", "session_start", "nested_traversal", "path_glob_match", "include"]]
+    """Why the file was read at this point."""
     globs: Final[tuple[str, ...] | None]
+    """The path patterns that a rules file applies to."""
     trigger_file_path: Final[str | None]
+    """The file whose use made these instructions load."""
     parent_file_path: Final[str | None]
+    """The instructions file that includes this one."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["InstructionsLoaded"]] = ..., file_path: _b.MatchText = ..., memory_type: _b.Match[Literal["User", "Project", "Local", "Managed"]] = ..., load_reason: _b.Match[Literal["compact", "session_start", "nested_traversal", "path_glob_match", "include"]] = ..., globs: _b.MatchText = ..., trigger_file_path: _b.MatchText = ..., parent_file_path: _b.MatchText = ...) -> _x.Matcher[InstructionsLoaded]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["InstructionsLoaded"] = ..., file_path: str = ..., memory_type: Literal["User", "Project", "Local", "Managed"] = ..., load_reason: Literal["compact", "session_start", "nested_traversal", "path_glob_match", "include"] = ..., globs: _b.Texts | None = ..., trigger_file_path: str | None = ..., parent_file_path: str | None = ...) -> InstructionsLoaded: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["InstructionsLoaded"] = ..., file_path: str = ..., memory_type: Literal["User", "Project", "Local", "Managed"] = ..., load_reason: Literal["compact", "session_start", "nested_traversal", "path_glob_match", "include"] = ..., globs: _b.Texts | None = ..., trigger_file_path: str | None = ..., parent_file_path: str | None = ...) -> InstructionsLoaded: ...
+    _sample = with_
 
 class Interrupt(_events.AnyClassic):
+    """Fires when a running turn is interrupted.
+
+    It only informs: no answer can refuse or change it.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.Interrupt"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.InterruptResult
+    _gives: Final[_r.InterruptResult]
+    _pending: Final[_r.PendingInterruptResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["Interrupt"]]
+    """The event's name, as settings files spell it."""
     source: Final[Literal["session", "user", "system"]]
+    """Who interrupted it."""
     reason: Final[Literal["stop", "permission_denied", "rewind", "other"]]
+    """Why it was interrupted."""
     via: Final[Literal["client", "terminal"] | None]
+    """Whether that came from the terminal or from a connected client."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Interrupt"]] = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., reason: _b.Match[Literal["stop", "permission_denied", "rewind", "other"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ...) -> _x.Matcher[Interrupt]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["Interrupt"] = ..., source: Literal["session", "user", "system"] = ..., reason: Literal["stop", "permission_denied", "rewind", "other"] = ..., via: Literal["client", "terminal"] | None = ...) -> Interrupt: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Interrupt"] = ..., source: Literal["session", "user", "system"] = ..., reason: Literal["stop", "permission_denied", "rewind", "other"] = ..., via: Literal["client", "terminal"] | None = ...) -> Interrupt: ...
+    _sample = with_
 
 class MessageDisplay(_events.AnyClassic):
+    """Fires for each piece of the model's reply, just before it is shown.
+
+    `displayContent` changes what is shown. The transcript and the model keep the original.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.MessageDisplay"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.MessageDisplayResult
+    _gives: Final[_r.MessageDisplayResult]
+    _pending: Final[_r.PendingMessageDisplayResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicMessageDisplayAnswer]
-    Result: TypeAlias = _r.ClassicMessageDisplayAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["MessageDisplay"]]
+    """The event's name, as settings files spell it."""
     turn_id: Final[str]
+    """Identifies the turn."""
     message_id: Final[str]
+    """Identifies the reply. All of its pieces share it."""
     index: Final[int]
+    """The position of this piece in the reply, from 0."""
     final: Final[bool]
+    """True on the last piece."""
     delta: Final[str]
+    """The text of this piece. A rewrite changes only what is shown."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["MessageDisplay"]] = ..., turn_id: _b.MatchText = ..., message_id: _b.MatchText = ..., index: _b.Match[int] = ..., final: _b.MatchFlag = ..., delta: _b.MatchText = ...) -> _x.Matcher[MessageDisplay]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["MessageDisplay"] = ..., turn_id: str = ..., message_id: str = ..., index: int = ..., final: bool = ..., delta: str = ...) -> MessageDisplay: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["MessageDisplay"]] = ..., turn_id: _b.MatchText = ..., message_id: _b.MatchText = ..., index: _b.MatchNumber = ..., final: _b.MatchFlag = ..., delta: _b.MatchText = ...) -> _x.Matcher[MessageDisplay]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["MessageDisplay"] = ..., turn_id: str = ..., message_id: str = ..., index: int = ..., final: bool = ..., delta: str = ...) -> MessageDisplay: ...
+    _sample = with_
 
 class Notification(_events.AnyClassic):
+    """Fires when Claude Code notifies the user, for example that it waits for permission.
+
+    It only informs: no answer can refuse or change it.
+
+    Every host serves it.
+    """
     _name: Final[Literal["classic.Notification"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.NotificationResult
+    _gives: Final[_r.NotificationResult]
+    _pending: Final[_r.PendingNotificationResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["Notification"]]
+    """The event's name, as settings files spell it."""
     message: Final[str]
+    """The text of the notification."""
     title: Final[str | None]
+    """Its heading."""
     notification_type: Final[str]
+    """Its kind, such as \"permission_prompt\" or \"idle_prompt\"."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Notification"]] = ..., message: _b.MatchText = ..., title: _b.MatchText = ..., notification_type: _b.MatchText = ...) -> _x.Matcher[Notification]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["Notification"] = ..., message: str = ..., title: str | None = ..., notification_type: str = ...) -> Notification: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Notification"] = ..., message: str = ..., title: str | None = ..., notification_type: str = ...) -> Notification: ...
+    _sample = with_
 
 class PermissionDenied(_events.AnyClassic):
+    """Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.PermissionDenied"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.PermissionDeniedResult
+    _gives: Final[_r.PermissionDeniedResult]
+    _pending: Final[_r.PendingPermissionDeniedResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicPermissionDeniedAnswer]
-    Result: TypeAlias = _r.ClassicPermissionDeniedAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["PermissionDenied"]]
+    """The event's name, as settings files spell it."""
     tool_name: Final[str]
+    """The name of the tool."""
     tool_input: Final[object]
+    """The arguments that the tool was given."""
     tool_use_id: Final[str]
+    """Identifies this call across its events."""
     reason: Final[str]
-    mcp_server: Final[_sh.McpServerProvenance | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_name: _b.Match[Literal["Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "enable__mcp__claude-in-chrome", "enable__mcp__remote-devices__Claude_Browser", "enable__mcp__remote-devices__computer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "memory_list", "memory_read", "memory_write", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "propose_skills", "PublishPlugin", "PushNotification", "Read", "read_app_message", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "request_computer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]] = ..., tool_input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PermissionDenied]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_name: str = ..., tool_input: object = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PermissionDenied: ...
+    """Why the call was refused."""
+    mcp_server: Final[_sk.McpServerProvenance | None]
+    """The MCP server that provides the tool. None for a built-in tool."""
+    where: Final[_w.ClassicPermissionDeniedWhere | _w.ClassicPermissionDeniedNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: object = ..., reason: str = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionDenied: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_name: str = ..., tool_input: object = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionDenied: ...
 
 class PermissionRequest(_events.AnyClassic):
+    """Fires when a tool call needs the user's permission, before the user is asked.
+
+    `Allow` or `Deny` answers in the user's place. A changed input travels only with `Allow`.
+
+    Every host serves it.
+    """
     _name: Final[Literal["classic.PermissionRequest"]]
+    Result: TypeAlias = _r.PermissionRequestResult
+    _gives: Final[_r.PermissionRequestResult]
+    _pending: Final[_r.PendingPermissionRequestResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[True]]
-    _gives: Final[_r.ClassicPermissionRequestAnswer]
-    Result: TypeAlias = _r.ClassicPermissionRequestAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["PermissionRequest"]]
+    """The event's name, as settings files spell it."""
     tool_name: Final[str]
+    """The name of the tool."""
     tool_input: Final[object]
-    permission_suggestions: Final[tuple[_sh.PermissionUpdateAddRules | _sh.PermissionUpdateReplaceRules | _sh.PermissionUpdateRemoveRules | _sh.PermissionUpdateSetMode | _sh.PermissionUpdateAddDirectories | _sh.PermissionUpdateRemoveDirectories, ...] | None]
-    mcp_server: Final[_sh.McpServerProvenance | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionRequest"]] = ..., tool_name: _b.Match[Literal["Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "enable__mcp__claude-in-chrome", "enable__mcp__remote-devices__Claude_Browser", "enable__mcp__remote-devices__computer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "memory_list", "memory_read", "memory_write", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "propose_skills", "PublishPlugin", "PushNotification", "Read", "read_app_message", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "request_computer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]] = ..., tool_input: _b.MatchAnything = ..., permission_suggestions: _b.Match[_m.PermissionUpdateAddRulesMatcher] = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PermissionRequest]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_name: str = ..., tool_input: object = ..., permission_suggestions: Sequence[_sh.PermissionUpdateAddRules | _sh.PermissionUpdateReplaceRules | _sh.PermissionUpdateRemoveRules | _sh.PermissionUpdateSetMode | _sh.PermissionUpdateAddDirectories | _sh.PermissionUpdateRemoveDirectories] | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PermissionRequest: ...
+    """The arguments that the tool was given."""
+    permission_suggestions: Final[tuple[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateRemoveDirectories, ...] | None]
+    """The \"always allow\" choices that the dialog would offer."""
+    mcp_server: Final[_sk.McpServerProvenance | None]
+    """The MCP server that provides the tool. None for a built-in tool."""
+    where: Final[_w.ClassicPermissionRequestWhere | _w.ClassicPermissionRequestNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_input: object = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionRequest: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionRequest"] = ..., tool_name: str = ..., tool_input: object = ..., permission_suggestions: Sequence[_sk.PermissionUpdateAddRules | _sk.PermissionUpdateAddRulesDict | _sk.PermissionUpdateReplaceRules | _sk.PermissionUpdateReplaceRulesDict | _sk.PermissionUpdateRemoveRules | _sk.PermissionUpdateRemoveRulesDict | _sk.PermissionUpdateSetMode | _sk.PermissionUpdateSetModeDict | _sk.PermissionUpdateAddDirectories | _sk.PermissionUpdateAddDirectoriesDict | _sk.PermissionUpdateRemoveDirectories | _sk.PermissionUpdateRemoveDirectoriesDict] | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PermissionRequest: ...
 
 class PostCompact(_events.AnyClassic):
+    """Fires after the conversation has been compacted.
+
+    It only informs: no answer can refuse or change it.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.PostCompact"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.PostCompactResult
+    _gives: Final[_r.PostCompactResult]
+    _pending: Final[_r.PendingPostCompactResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["PostCompact"]]
+    """The event's name, as settings files spell it."""
     trigger: Final[Literal["auto", "manual"]]
+    """\"manual\" for `/compact`, and \"auto\" when the context ran full."""
     compact_summary: Final[str]
+    """The summary that now stands for the earlier conversation."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostCompact"]] = ..., trigger: _b.Match[Literal["auto", "manual"]] = ..., compact_summary: _b.MatchText = ...) -> _x.Matcher[PostCompact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostCompact"] = ..., trigger: Literal["auto", "manual"] = ..., compact_summary: str = ...) -> PostCompact: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostCompact"] = ..., trigger: Literal["auto", "manual"] = ..., compact_summary: str = ...) -> PostCompact: ...
+    _sample = with_
 
 class PostModelSwitch(_events.AnyClassic):
+    """Fires after the session has changed to another model.
+
+    `additionalContext` goes to the new model. The switch cannot be refused.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.PostModelSwitch"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.PostModelSwitchResult
+    _gives: Final[_r.PostModelSwitchResult]
+    _pending: Final[_r.PendingPostModelSwitchResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer2]
-    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["PostModelSwitch"]]
+    """The event's name, as settings files spell it."""
     from_model: Final[str]
+    """The model before the switch."""
     to_model: Final[str]
+    """The model after the switch."""
     requested_model: Final[str | None]
+    """The name or alias that was asked for. None if the default was asked for."""
     source: Final[Literal["command", "auto", "picker", "sdk", "resume"]]
+    """What made the switch."""
     context_tokens: Final[int]
+    """How many tokens the conversation holds."""
     prompt_cache_warm: Final[bool]
+    """Whether the old model's prompt cache is probably still valid."""
     cache_ttl: Final[Literal["5m", "1h"]]
+    """How long the prompt cache lives."""
     estimated_cache_write_usd: Final[float]
+    """A rough cost, in US dollars, of caching the conversation afresh."""
     pricing: Final[Literal["default", "configured", "catalog"]]
+    """Where the prices behind the estimate come from."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostModelSwitch"]] = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., source: _b.Match[Literal["command", "auto", "picker", "sdk", "resume"]] = ..., context_tokens: _b.Match[int] = ..., prompt_cache_warm: _b.MatchFlag = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., estimated_cache_write_usd: _b.MatchNumber = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ...) -> _x.Matcher[PostModelSwitch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostModelSwitch"] = ..., from_model: str = ..., to_model: str = ..., requested_model: str | None = ..., source: Literal["command", "auto", "picker", "sdk", "resume"] = ..., context_tokens: int = ..., prompt_cache_warm: bool = ..., cache_ttl: Literal["5m", "1h"] = ..., estimated_cache_write_usd: float = ..., pricing: Literal["default", "configured", "catalog"] = ...) -> PostModelSwitch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostModelSwitch"]] = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., source: _b.Match[Literal["command", "auto", "picker", "sdk", "resume"]] = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_warm: _b.MatchFlag = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., estimated_cache_write_usd: _b.MatchNumber = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ...) -> _x.Matcher[PostModelSwitch]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostModelSwitch"] = ..., from_model: str = ..., to_model: str = ..., requested_model: str | None = ..., source: Literal["command", "auto", "picker", "sdk", "resume"] = ..., context_tokens: int = ..., prompt_cache_warm: bool = ..., cache_ttl: Literal["5m", "1h"] = ..., estimated_cache_write_usd: float = ..., pricing: Literal["default", "configured", "catalog"] = ...) -> PostModelSwitch: ...
+    _sample = with_
 
 class PostToolBatch(_events.AnyClassic):
+    """Fires once when all the tool calls of one reply have finished, before the model is called
+    again.
+
+    `additionalContext` goes to the model, and `Block` ends the turn.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.PostToolBatch"]]
+    Result: TypeAlias = _r.PostToolBatchResult
+    _gives: Final[_r.PostToolBatchResult]
+    _pending: Final[_r.PendingPostToolBatchResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer2]
-    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["PostToolBatch"]]
-    tool_calls: Final[tuple[_sh.PostToolBatchToolCall, ...]]
+    """The event's name, as settings files spell it."""
+    tool_calls: Final[tuple[_sk.PostToolBatchToolCall, ...]]
+    """Each call with its response, including calls whose input was invalid."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolBatch"]] = ..., tool_calls: _b.Match[_m.PostToolBatchToolCallMatcher] = ...) -> _x.Matcher[PostToolBatch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolBatch"] = ..., tool_calls: Sequence[_sh.PostToolBatchToolCall] = ...) -> PostToolBatch: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolBatch"] = ..., tool_calls: Sequence[_sk.PostToolBatchToolCall | _sk.PostToolBatchToolCallDict] = ...) -> PostToolBatch: ...
+    _sample = with_
 
 class PostToolUse(_events.AnyClassic):
+    """Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
     _name: Final[Literal["classic.PostToolUse"]]
+    Result: TypeAlias = _r.PostToolUseResult
+    _gives: Final[_r.PostToolUseResult]
+    _pending: Final[_r.PendingPostToolUseResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicPostToolUseAnswer]
-    Result: TypeAlias = _r.ClassicPostToolUseAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["PostToolUse"]]
+    """The event's name, as settings files spell it."""
     tool_name: Final[str]
+    """The name of the tool."""
     tool_input: Final[object]
+    """The arguments that the tool was given."""
     tool_response: Final[object]
+    """The tool's output. A rewrite changes what the model sees."""
     tool_use_id: Final[str]
+    """Identifies this call across its events."""
     duration_ms: Final[float | None]
-    mcp_server: Final[_sh.McpServerProvenance | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_name: _b.Match[Literal["Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "enable__mcp__claude-in-chrome", "enable__mcp__remote-devices__Claude_Browser", "enable__mcp__remote-devices__computer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "memory_list", "memory_read", "memory_write", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "propose_skills", "PublishPlugin", "PushNotification", "Read", "read_app_message", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "request_computer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]] = ..., tool_input: _b.MatchAnything = ..., tool_response: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PostToolUse]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_name: str = ..., tool_input: object = ..., tool_response: object = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PostToolUse: ...
+    """How long the tool ran, in milliseconds."""
+    mcp_server: Final[_sk.McpServerProvenance | None]
+    """The MCP server that provides the tool. None for a built-in tool."""
+    where: Final[_w.ClassicPostToolUseWhere | _w.ClassicPostToolUseNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: object = ..., tool_response: object = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUse: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_name: str = ..., tool_input: object = ..., tool_response: object = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUse: ...
 
 class PostToolUseFailure(_events.AnyClassic):
+    """Fires after a tool call has run and failed. A shell command's non-zero exit counts.
+
+    The reason of a `Block`, and `additionalContext`, go to the model with the error.
+
+    Every host serves it.
+    """
     _name: Final[Literal["classic.PostToolUseFailure"]]
+    Result: TypeAlias = _r.PostToolUseFailureResult
+    _gives: Final[_r.PostToolUseFailureResult]
+    _pending: Final[_r.PendingPostToolUseFailureResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer2]
-    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["PostToolUseFailure"]]
+    """The event's name, as settings files spell it."""
     tool_name: Final[str]
+    """The name of the tool."""
     tool_input: Final[object]
+    """The arguments that the tool was given."""
     tool_use_id: Final[str]
+    """Identifies this call across its events."""
     error: Final[str]
+    """The error that the model will read."""
     is_interrupt: Final[bool | None]
+    """True if the call failed because it was interrupted."""
     duration_ms: Final[float | None]
-    mcp_server: Final[_sh.McpServerProvenance | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUseFailure"]] = ..., tool_name: _b.Match[Literal["Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "enable__mcp__claude-in-chrome", "enable__mcp__remote-devices__Claude_Browser", "enable__mcp__remote-devices__computer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "memory_list", "memory_read", "memory_write", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "propose_skills", "PublishPlugin", "PushNotification", "Read", "read_app_message", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "request_computer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]] = ..., tool_input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., error: _b.MatchText = ..., is_interrupt: _b.MatchFlag = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PostToolUseFailure]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUseFailure"] = ..., tool_name: str = ..., tool_input: object = ..., tool_use_id: str = ..., error: str = ..., is_interrupt: bool | None = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PostToolUseFailure: ...
+    """How long the tool ran, in milliseconds."""
+    mcp_server: Final[_sk.McpServerProvenance | None]
+    """The MCP server that provides the tool. None for a built-in tool."""
+    where: Final[_w.ClassicPostToolUseFailureWhere | _w.ClassicPostToolUseFailureNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUseFailure"] = ..., tool_input: object = ..., error: str = ..., is_interrupt: bool | None = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUseFailure: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUseFailure"] = ..., tool_name: str = ..., tool_input: object = ..., tool_use_id: str = ..., error: str = ..., is_interrupt: bool | None = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> PostToolUseFailure: ...
 
 class PreCompact(_events.AnyClassic):
+    """Fires before the conversation is compacted.
+
+    `Block` refuses the compaction.
+
+    Every host serves it.
+    """
     _name: Final[Literal["classic.PreCompact"]]
+    Result: TypeAlias = _r.PreCompactResult
+    _gives: Final[_r.PreCompactResult]
+    _pending: Final[_r.PendingPreCompactResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["PreCompact"]]
+    """The event's name, as settings files spell it."""
     trigger: Final[Literal["auto", "manual"]]
+    """\"manual\" for `/compact`, and \"auto\" when the context ran full."""
     custom_instructions: Final[str | None]
+    """What the user wrote after `/compact`, if anything."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreCompact"]] = ..., trigger: _b.Match[Literal["auto", "manual"]] = ..., custom_instructions: _b.Match[str | None] = ...) -> _x.Matcher[PreCompact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PreCompact"] = ..., trigger: Literal["auto", "manual"] = ..., custom_instructions: str | None = ...) -> PreCompact: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreCompact"] = ..., trigger: Literal["auto", "manual"] = ..., custom_instructions: str | None = ...) -> PreCompact: ...
+    _sample = with_
 
 class PreModelSwitch(_events.AnyClassic):
+    """Fires before the session changes to another model on request.
+
+    `Deny` or `Block` refuses the switch, `Ask` has the user confirm it, and `Allow` lets it go
+    ahead.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.PreModelSwitch"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicPreModelSwitchAnswer]
-    Result: TypeAlias = _r.ClassicPreModelSwitchAnswer
-    session_id: Final[str]
-    transcript_path: Final[str]
-    cwd: Final[str]
-    prompt_id: Final[str | None]
-    permission_mode: Final[str | None]
-    agent_id: Final[str | None]
-    agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
-    model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
-    hook_event_name: Final[Literal["PreModelSwitch"]]
-    from_model: Final[str]
-    to_model: Final[str]
-    requested_model: Final[str | None]
-    source: Final[Literal["command", "picker", "sdk"]]
-    context_tokens: Final[int]
-    prompt_cache_warm: Final[bool]
-    cache_ttl: Final[Literal["5m", "1h"]]
-    estimated_cache_write_usd: Final[float]
-    pricing: Final[Literal["default", "configured", "catalog"]]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreModelSwitch"]] = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., source: _b.Match[Literal["command", "picker", "sdk"]] = ..., context_tokens: _b.Match[int] = ..., prompt_cache_warm: _b.MatchFlag = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., estimated_cache_write_usd: _b.MatchNumber = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ...) -> _x.Matcher[PreModelSwitch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PreModelSwitch"] = ..., from_model: str = ..., to_model: str = ..., requested_model: str | None = ..., source: Literal["command", "picker", "sdk"] = ..., context_tokens: int = ..., prompt_cache_warm: bool = ..., cache_ttl: Literal["5m", "1h"] = ..., estimated_cache_write_usd: float = ..., pricing: Literal["default", "configured", "catalog"] = ...) -> PreModelSwitch: ...
-
-class PreSkillShellCommand(_events.AnyClassic):
-    _name: Final[Literal["classic.PreSkillShellCommand"]]
-    _can_be_refused: Final[Literal[True]]
-    _can_ask: Final[Literal[False]]
-    _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
-    session_id: Final[str]
-    transcript_path: Final[str]
-    cwd: Final[str]
-    prompt_id: Final[str | None]
-    permission_mode: Final[str | None]
-    agent_id: Final[str | None]
-    agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
-    model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
-    hook_event_name: Final[Literal["PreSkillShellCommand"]]
-    tool_name: Final[str]
-    tool_input: Final[_sh.ClassicPreSkillShellCommandInputToolInput]
-    tool_use_id: Final[str]
-    command_name: Final[str]
-    command_source: Final[str | None]
-    invoked_by: Final[Literal["user", "other", "claude"]]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreSkillShellCommand"]] = ..., tool_name: _b.MatchText = ..., tool_input: _b.Match[_m.ClassicPreSkillShellCommandInputToolInputMatcher] = ..., tool_use_id: _b.MatchText = ..., command_name: _b.MatchText = ..., command_source: _b.MatchText = ..., invoked_by: _b.Match[Literal["user", "other", "claude"]] = ...) -> _x.Matcher[PreSkillShellCommand]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PreSkillShellCommand"] = ..., tool_name: str = ..., tool_input: _sh.ClassicPreSkillShellCommandInputToolInput = ..., tool_use_id: str = ..., command_name: str = ..., command_source: str | None = ..., invoked_by: Literal["user", "other", "claude"] = ...) -> PreSkillShellCommand: ...
-
-class PreToolUse(_events.AnyClassic):
-    _name: Final[Literal["classic.PreToolUse"]]
+    Result: TypeAlias = _r.PreModelSwitchResult
+    _gives: Final[_r.PreModelSwitchResult]
+    _pending: Final[_r.PendingPreModelSwitchResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
-    _gives: Final[_r.ClassicPreToolUseAnswer]
-    Result: TypeAlias = _r.ClassicPreToolUseAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
-    hook_event_name: Final[Literal["PreToolUse"]]
-    mcp_server: Final[_sh.McpServerProvenance | None]
-    tool: Final[str]
-    tool_use_id: Final[str]
-    envelope: Final[_sh.Envelope]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
+    hook_event_name: Final[Literal["PreModelSwitch"]]
+    """The event's name, as settings files spell it."""
+    from_model: Final[str]
+    """The model before the switch."""
+    to_model: Final[str]
+    """The model after the switch."""
+    requested_model: Final[str | None]
+    """The name or alias that was asked for. None if the default was asked for."""
+    source: Final[Literal["command", "picker", "sdk"]]
+    """What asks for the switch."""
+    context_tokens: Final[int]
+    """How many tokens the conversation holds."""
+    prompt_cache_warm: Final[bool]
+    """Whether the old model's prompt cache is probably still valid."""
+    cache_ttl: Final[Literal["5m", "1h"]]
+    """How long the prompt cache lives."""
+    estimated_cache_write_usd: Final[float]
+    """A rough cost, in US dollars, of caching the conversation afresh."""
+    pricing: Final[Literal["default", "configured", "catalog"]]
+    """Where the prices behind the estimate come from."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.Match[Literal["Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "enable__mcp__claude-in-chrome", "enable__mcp__remote-devices__Claude_Browser", "enable__mcp__remote-devices__computer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "memory_list", "memory_read", "memory_write", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "propose_skills", "PublishPlugin", "PushNotification", "Read", "read_app_message", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "request_computer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[PreToolUse]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ...) -> PreToolUse: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreModelSwitch"]] = ..., from_model: _b.MatchText = ..., to_model: _b.MatchText = ..., requested_model: _b.Match[str | None] = ..., source: _b.Match[Literal["command", "picker", "sdk"]] = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_warm: _b.MatchFlag = ..., cache_ttl: _b.Match[Literal["5m", "1h"]] = ..., estimated_cache_write_usd: _b.MatchNumber = ..., pricing: _b.Match[Literal["default", "configured", "catalog"]] = ...) -> _x.Matcher[PreModelSwitch]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreModelSwitch"] = ..., from_model: str = ..., to_model: str = ..., requested_model: str | None = ..., source: Literal["command", "picker", "sdk"] = ..., context_tokens: int = ..., prompt_cache_warm: bool = ..., cache_ttl: Literal["5m", "1h"] = ..., estimated_cache_write_usd: float = ..., pricing: Literal["default", "configured", "catalog"] = ...) -> PreModelSwitch: ...
+    _sample = with_
+
+class PreSkillShellCommand(_events.AnyClassic):
+    """Fires before a shell command that is embedded in a skill or a slash command runs.
+
+    `Block` keeps the command from running.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
+    _name: Final[Literal["classic.PreSkillShellCommand"]]
+    Result: TypeAlias = _r.PreSkillShellCommandResult
+    _gives: Final[_r.PreSkillShellCommandResult]
+    _pending: Final[_r.PendingPreSkillShellCommandResult]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[False]]
+    _can_be_allowed: Final[Literal[False]]
+    session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
+    transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
+    cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
+    prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
+    permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
+    agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
+    agent_type: Final[str | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
+    hook_event_name: Final[Literal["PreSkillShellCommand"]]
+    """The event's name, as settings files spell it."""
+    tool_name: Final[str]
+    """The shell that will run it: \"Bash\" or \"PowerShell\"."""
+    tool_input: Final[_sk.ClassicPreSkillShellCommandInputToolInput]
+    """Holds the text to run, under `command`."""
+    tool_use_id: Final[str]
+    """Identifies this call across its events."""
+    command_name: Final[str]
+    """The name of the command or skill."""
+    command_source: Final[str | None]
+    """Where the command is defined, such as a plugin or the project."""
+    invoked_by: Final[Literal["user", "other", "claude"]]
+    """Who started the skill."""
+    @classmethod
+    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PreSkillShellCommand"]] = ..., tool_name: _b.MatchText = ..., tool_input: _b.Match[_m.ClassicPreSkillShellCommandInputToolInputMatcher] = ..., tool_use_id: _b.MatchText = ..., command_name: _b.MatchText = ..., command_source: _b.MatchText = ..., invoked_by: _b.Match[Literal["user", "other", "claude"]] = ...) -> _x.Matcher[PreSkillShellCommand]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreSkillShellCommand"] = ..., tool_name: str = ..., tool_input: _sk.ClassicPreSkillShellCommandInputToolInput | _sk.ClassicPreSkillShellCommandInputToolInputDict = ..., tool_use_id: str = ..., command_name: str = ..., command_source: str | None = ..., invoked_by: Literal["user", "other", "claude"] = ...) -> PreSkillShellCommand: ...
+    _sample = with_
+
+class PreToolUse(_events.AnyClassic):
+    """Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    _name: Final[Literal["classic.PreToolUse"]]
+    Result: TypeAlias = _r.PreToolUseResult
+    _gives: Final[_r.PreToolUseResult]
+    _pending: Final[_r.PendingPreToolUseResult]
+    _can_be_refused: Final[Literal[True]]
+    _can_ask: Final[Literal[True]]
+    _can_be_allowed: Final[Literal[True]]
+    session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
+    transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
+    cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
+    prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
+    permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
+    agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
+    agent_type: Final[str | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | Literal["low", "medium", "high", "xhigh", "max"] | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | Literal["sonnet", "opus", "haiku", "fable"] | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
+    hook_event_name: Final[Literal["PreToolUse"]]
+    """The event's name, as settings files spell it."""
+    mcp_server: Final[_sk.McpServerProvenance | None]
+    """The MCP server that provides the tool. None for a built-in tool."""
+    tool: Final[str]
+    """The name of the tool."""
+    tool_use_id: Final[str]
+    """Identifies this call across its events."""
+    envelope: Final[_sk.Envelope]
+    """The payload around the call. Use it where a tool's argument hides a field such as `model`."""
+    where: Final[_w.ClassicPreToolUseWhere | _w.ClassicPreToolUseNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> PreToolUse: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ..., **__others: object) -> PreToolUse: ...
 
 class SessionEnd(_events.AnyClassic):
+    """Fires when the session ends. The engine waits only about 1.5 seconds unless the hook has a
+    budget of its own.
+
+    It only informs: no answer can refuse or change it.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.SessionEnd"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.ClassicSessionEndResult
+    _gives: Final[_r.ClassicSessionEndResult]
+    _pending: Final[_r.PendingClassicSessionEndResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["SessionEnd"]]
+    """The event's name, as settings files spell it."""
     reason: Final[Literal["clear", "other", "resume", "logout", "prompt_input_exit"]]
+    """Why the session ended."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SessionEnd"]] = ..., reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit"]] = ...) -> _x.Matcher[SessionEnd]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["SessionEnd"] = ..., reason: Literal["clear", "other", "resume", "logout", "prompt_input_exit"] = ...) -> SessionEnd: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["SessionEnd"] = ..., reason: Literal["clear", "other", "resume", "logout", "prompt_input_exit"] = ...) -> SessionEnd: ...
+    _sample = with_
 
 class SessionStart(_events.AnyClassic):
+    """Fires when a session starts, and again after it is resumed, forked, cleared or compacted.
+
+    `additionalContext` goes to the model before the first prompt. The start cannot be refused.
+
+    The command host and mods serve it. HTTP and the Agent SDK do not.
+    """
     _name: Final[Literal["classic.SessionStart"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.ClassicSessionStartResult
+    _gives: Final[_r.ClassicSessionStartResult]
+    _pending: Final[_r.PendingClassicSessionStartResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicSessionStartAnswer]
-    Result: TypeAlias = _r.ClassicSessionStartAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["SessionStart"]]
+    """The event's name, as settings files spell it."""
     source: Final[Literal["compact", "fork", "clear", "resume", "startup"]]
+    """Which of those happened."""
     session_title: Final[str | None]
+    """The session's title, if it has one."""
     seconds_since_last_response: Final[float | None]
+    """For a resumed session, how long ago the model last replied."""
     context_tokens: Final[int | None]
+    """How many tokens the conversation holds."""
     prompt_cache_likely_expired: Final[bool | None]
+    """For a resumed session, whether its prompt cache has probably lapsed."""
     estimated_cache_write_usd: Final[float | None]
+    """A rough cost, in US dollars, of caching the conversation afresh."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SessionStart"]] = ..., source: _b.Match[Literal["compact", "fork", "clear", "resume", "startup"]] = ..., session_title: _b.MatchText = ..., seconds_since_last_response: _b.MatchNumber = ..., context_tokens: _b.Match[int] = ..., prompt_cache_likely_expired: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[SessionStart]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["SessionStart"] = ..., source: Literal["compact", "fork", "clear", "resume", "startup"] = ..., session_title: str | None = ..., seconds_since_last_response: float | None = ..., context_tokens: int | None = ..., prompt_cache_likely_expired: bool | None = ..., estimated_cache_write_usd: float | None = ...) -> SessionStart: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SessionStart"]] = ..., source: _b.Match[Literal["compact", "fork", "clear", "resume", "startup"]] = ..., session_title: _b.MatchText = ..., seconds_since_last_response: _b.MatchNumber = ..., context_tokens: _b.MatchNumber = ..., prompt_cache_likely_expired: _b.MatchFlag = ..., estimated_cache_write_usd: _b.MatchNumber = ...) -> _x.Matcher[SessionStart]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["SessionStart"] = ..., source: Literal["compact", "fork", "clear", "resume", "startup"] = ..., session_title: str | None = ..., seconds_since_last_response: float | None = ..., context_tokens: int | None = ..., prompt_cache_likely_expired: bool | None = ..., estimated_cache_write_usd: float | None = ...) -> SessionStart: ...
+    _sample = with_
 
 class Setup(_events.AnyClassic):
+    """Fires when Claude Code is started with `--init`, `--init-only` or `--maintenance`.
+
+    `additionalContext` goes to the model. The set-up cannot be refused.
+
+    The command host and mods serve it. HTTP and the Agent SDK do not.
+    """
     _name: Final[Literal["classic.Setup"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.SetupResult
+    _gives: Final[_r.SetupResult]
+    _pending: Final[_r.PendingSetupResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer2]
-    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["Setup"]]
+    """The event's name, as settings files spell it."""
     trigger: Final[Literal["init", "maintenance"]]
+    """Which kind of set-up was asked for."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Setup"]] = ..., trigger: _b.Match[Literal["init", "maintenance"]] = ...) -> _x.Matcher[Setup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["Setup"] = ..., trigger: Literal["init", "maintenance"] = ...) -> Setup: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Setup"] = ..., trigger: Literal["init", "maintenance"] = ...) -> Setup: ...
+    _sample = with_
 
 class Stop(_events.AnyClassic):
+    """Fires when the model has finished its reply and the turn is about to end. An interrupt does
+    not raise it.
+
+    `Block` makes the model go on working, and its reason says on what.
+
+    Every host serves it.
+    """
     _name: Final[Literal["classic.Stop"]]
+    Result: TypeAlias = _r.StopResult
+    _gives: Final[_r.StopResult]
+    _pending: Final[_r.PendingStopResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer2]
-    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["Stop"]]
+    """The event's name, as settings files spell it."""
     stop_hook_active: Final[bool]
+    """True when a hook has already blocked this stop. Check it, or the turn may never end."""
     last_assistant_message: Final[str | None]
-    background_tasks: Final[tuple[_sh.BackgroundTaskSummary, ...] | None]
-    session_crons: Final[tuple[_sh.SessionCronSummary, ...] | None]
+    """The text of the model's last reply."""
+    background_tasks: Final[tuple[_sk.BackgroundTaskSummary, ...] | None]
+    """The background tasks that are still running."""
+    session_crons: Final[tuple[_sk.SessionCronSummary, ...] | None]
+    """The prompts that are scheduled for later in this session."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["Stop"]] = ..., stop_hook_active: _b.MatchFlag = ..., last_assistant_message: _b.MatchText = ..., background_tasks: _b.Match[_m.BackgroundTaskSummaryMatcher] = ..., session_crons: _b.Match[_m.SessionCronSummaryMatcher] = ...) -> _x.Matcher[Stop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["Stop"] = ..., stop_hook_active: bool = ..., last_assistant_message: str | None = ..., background_tasks: Sequence[_sh.BackgroundTaskSummary] | None = ..., session_crons: Sequence[_sh.SessionCronSummary] | None = ...) -> Stop: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["Stop"] = ..., stop_hook_active: bool = ..., last_assistant_message: str | None = ..., background_tasks: Sequence[_sk.BackgroundTaskSummary | _sk.BackgroundTaskSummaryDict] | None = ..., session_crons: Sequence[_sk.SessionCronSummary | _sk.SessionCronSummaryDict] | None = ...) -> Stop: ...
+    _sample = with_
 
 class StopFailure(_events.AnyClassic):
+    """Fires in place of Stop when an API error has ended the turn.
+
+    It only informs: no answer can refuse or change it.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.StopFailure"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.StopFailureResult
+    _gives: Final[_r.StopFailureResult]
+    _pending: Final[_r.PendingStopFailureResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["StopFailure"]]
+    """The event's name, as settings files spell it."""
     error: Final[Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]]
+    """The kind of error."""
     error_details: Final[str | None]
+    """More about the error, where there is more."""
     last_assistant_message: Final[str | None]
+    """The text of the model's last reply."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["StopFailure"]] = ..., error: _b.Match[Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]] = ..., error_details: _b.MatchText = ..., last_assistant_message: _b.MatchText = ...) -> _x.Matcher[StopFailure]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["StopFailure"] = ..., error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"] = ..., error_details: str | None = ..., last_assistant_message: str | None = ...) -> StopFailure: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["StopFailure"] = ..., error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"] = ..., error_details: str | None = ..., last_assistant_message: str | None = ...) -> StopFailure: ...
+    _sample = with_
 
 class SubagentStart(_events.AnyClassic):
+    """Fires when a subagent starts.
+
+    `additionalContext` goes to the subagent. The start cannot be refused.
+
+    Every host serves it.
+    """
     _name: Final[Literal["classic.SubagentStart"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.SubagentStartResult
+    _gives: Final[_r.SubagentStartResult]
+    _pending: Final[_r.PendingSubagentStartResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer2]
-    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str]
+    """Identifies the subagent."""
     agent_type: Final[str]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["SubagentStart"]]
+    """The event's name, as settings files spell it."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SubagentStart"]] = ...) -> _x.Matcher[SubagentStart]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str = ..., agent_type: str = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["SubagentStart"] = ...) -> SubagentStart: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str = ..., agent_type: str = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["SubagentStart"] = ...) -> SubagentStart: ...
+    _sample = with_
 
 class SubagentStop(_events.AnyClassic):
+    """Fires when a subagent has finished its work and is about to report.
+
+    `Block` makes the subagent go on working, and its reason says on what.
+
+    Every host serves it.
+    """
     _name: Final[Literal["classic.SubagentStop"]]
+    Result: TypeAlias = _r.SubagentStopResult
+    _gives: Final[_r.SubagentStopResult]
+    _pending: Final[_r.PendingSubagentStopResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer2]
-    Result: TypeAlias = _r.TerminalSequenceAnswer2
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str]
+    """Identifies the subagent."""
     agent_type: Final[str]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["SubagentStop"]]
+    """The event's name, as settings files spell it."""
     stop_hook_active: Final[bool]
+    """True when a hook has already blocked this stop. Check it, or the turn may never end."""
     agent_transcript_path: Final[str]
+    """The JSONL file that records the subagent's own conversation."""
     last_assistant_message: Final[str | None]
-    background_tasks: Final[tuple[_sh.BackgroundTaskSummary, ...] | None]
-    session_crons: Final[tuple[_sh.SessionCronSummary, ...] | None]
+    """The text of the model's last reply."""
+    background_tasks: Final[tuple[_sk.BackgroundTaskSummary, ...] | None]
+    """The background tasks that are still running."""
+    session_crons: Final[tuple[_sk.SessionCronSummary, ...] | None]
+    """The prompts that are scheduled for later in this session."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["SubagentStop"]] = ..., stop_hook_active: _b.MatchFlag = ..., agent_transcript_path: _b.MatchText = ..., last_assistant_message: _b.MatchText = ..., background_tasks: _b.Match[_m.BackgroundTaskSummaryMatcher] = ..., session_crons: _b.Match[_m.SessionCronSummaryMatcher] = ...) -> _x.Matcher[SubagentStop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str = ..., agent_type: str = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["SubagentStop"] = ..., stop_hook_active: bool = ..., agent_transcript_path: str = ..., last_assistant_message: str | None = ..., background_tasks: Sequence[_sh.BackgroundTaskSummary] | None = ..., session_crons: Sequence[_sh.SessionCronSummary] | None = ...) -> SubagentStop: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str = ..., agent_type: str = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["SubagentStop"] = ..., stop_hook_active: bool = ..., agent_transcript_path: str = ..., last_assistant_message: str | None = ..., background_tasks: Sequence[_sk.BackgroundTaskSummary | _sk.BackgroundTaskSummaryDict] | None = ..., session_crons: Sequence[_sk.SessionCronSummary | _sk.SessionCronSummaryDict] | None = ...) -> SubagentStop: ...
+    _sample = with_
 
 class TaskCompleted(_events.AnyClassic):
+    """Fires when a task of the task list is about to be marked as done.
+
+    `Block` leaves the task open, and the model reads the reason.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.TaskCompleted"]]
+    Result: TypeAlias = _r.TaskCompletedResult
+    _gives: Final[_r.TaskCompletedResult]
+    _pending: Final[_r.PendingTaskCompletedResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["TaskCompleted"]]
+    """The event's name, as settings files spell it."""
     task_id: Final[str]
+    """Identifies the task."""
     task_subject: Final[str]
+    """The task's title."""
     task_description: Final[str | None]
+    """The task's full text."""
     teammate_name: Final[str | None]
+    """The name of the teammate concerned."""
     team_name: Final[str | None]
+    """The name of that teammate's team."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TaskCompleted"]] = ..., task_id: _b.MatchText = ..., task_subject: _b.MatchText = ..., task_description: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TaskCompleted]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["TaskCompleted"] = ..., task_id: str = ..., task_subject: str = ..., task_description: str | None = ..., teammate_name: str | None = ..., team_name: str | None = ...) -> TaskCompleted: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["TaskCompleted"] = ..., task_id: str = ..., task_subject: str = ..., task_description: str | None = ..., teammate_name: str | None = ..., team_name: str | None = ...) -> TaskCompleted: ...
+    _sample = with_
 
 class TaskCreated(_events.AnyClassic):
+    """Fires when a task is being added to the task list.
+
+    `Block` refuses the task, and the model reads the reason.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.TaskCreated"]]
+    Result: TypeAlias = _r.TaskCreatedResult
+    _gives: Final[_r.TaskCreatedResult]
+    _pending: Final[_r.PendingTaskCreatedResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["TaskCreated"]]
+    """The event's name, as settings files spell it."""
     task_id: Final[str]
+    """Identifies the task."""
     task_subject: Final[str]
+    """The task's title."""
     task_description: Final[str | None]
+    """The task's full text."""
     teammate_name: Final[str | None]
+    """The name of the teammate concerned."""
     team_name: Final[str | None]
+    """The name of that teammate's team."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TaskCreated"]] = ..., task_id: _b.MatchText = ..., task_subject: _b.MatchText = ..., task_description: _b.MatchText = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TaskCreated]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["TaskCreated"] = ..., task_id: str = ..., task_subject: str = ..., task_description: str | None = ..., teammate_name: str | None = ..., team_name: str | None = ...) -> TaskCreated: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["TaskCreated"] = ..., task_id: str = ..., task_subject: str = ..., task_description: str | None = ..., teammate_name: str | None = ..., team_name: str | None = ...) -> TaskCreated: ...
+    _sample = with_
 
 class TeammateIdle(_events.AnyClassic):
+    """Fires when a teammate in an agent team is about to go idle.
+
+    `Block` keeps the teammate working, and its reason says on what.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.TeammateIdle"]]
+    Result: TypeAlias = _r.TeammateIdleResult
+    _gives: Final[_r.TeammateIdleResult]
+    _pending: Final[_r.PendingTeammateIdleResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["TeammateIdle"]]
+    """The event's name, as settings files spell it."""
     teammate_name: Final[str]
+    """The name of the teammate concerned."""
     team_name: Final[str]
+    """The name of that teammate's team."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["TeammateIdle"]] = ..., teammate_name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[TeammateIdle]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["TeammateIdle"] = ..., teammate_name: str = ..., team_name: str = ...) -> TeammateIdle: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["TeammateIdle"] = ..., teammate_name: str = ..., team_name: str = ...) -> TeammateIdle: ...
+    _sample = with_
 
 class UserPromptExpansion(_events.AnyClassic):
+    """Fires when a slash command that the user typed is about to be expanded into a prompt.
+
+    `Block` refuses the command, and `additionalContext` goes to the model with it.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.UserPromptExpansion"]]
+    Result: TypeAlias = _r.UserPromptExpansionResult
+    _gives: Final[_r.UserPromptExpansionResult]
+    _pending: Final[_r.PendingUserPromptExpansionResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicUserPromptExpansionAnswer]
-    Result: TypeAlias = _r.ClassicUserPromptExpansionAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["UserPromptExpansion"]]
+    """The event's name, as settings files spell it."""
     expansion_type: Final[Literal["slash_command", "mcp_prompt"]]
+    """Whether it is a command or skill, or the prompt of an MCP server."""
     command_name: Final[str]
+    """The name of the command or skill."""
     command_args: Final[str]
+    """What the user wrote after the name."""
     command_source: Final[str | None]
+    """Where the command is defined, such as a plugin or the project."""
     prompt: Final[str]
+    """The whole line, as typed."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["UserPromptExpansion"]] = ..., expansion_type: _b.Match[Literal["slash_command", "mcp_prompt"]] = ..., command_name: _b.MatchText = ..., command_args: _b.MatchText = ..., command_source: _b.MatchText = ..., prompt: _b.MatchText = ...) -> _x.Matcher[UserPromptExpansion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["UserPromptExpansion"] = ..., expansion_type: Literal["slash_command", "mcp_prompt"] = ..., command_name: str = ..., command_args: str = ..., command_source: str | None = ..., prompt: str = ...) -> UserPromptExpansion: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["UserPromptExpansion"] = ..., expansion_type: Literal["slash_command", "mcp_prompt"] = ..., command_name: str = ..., command_args: str = ..., command_source: str | None = ..., prompt: str = ...) -> UserPromptExpansion: ...
+    _sample = with_
 
 class UserPromptSubmit(_events.AnyClassic):
+    """Fires when a prompt has been submitted, before the model sees it.
+
+    `Block` refuses the prompt, and `additionalContext` goes to the model with it.
+
+    Every host serves it.
+    """
     _name: Final[Literal["classic.UserPromptSubmit"]]
+    Result: TypeAlias = _r.UserPromptSubmitResult
+    _gives: Final[_r.UserPromptSubmitResult]
+    _pending: Final[_r.PendingUserPromptSubmitResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicUserPromptSubmitAnswer]
-    Result: TypeAlias = _r.ClassicUserPromptSubmitAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["UserPromptSubmit"]]
+    """The event's name, as settings files spell it."""
     prompt: Final[str]
+    """The text of the prompt. A hook can refuse it, but cannot change it."""
     source: Final[Literal["user", "system", "sdk", "loop_wakeup", "schedule_wakeup", "poll_event"] | None]
+    """Who or what submitted it."""
     session_title: Final[str | None]
-    attachments: Final[tuple[_sh.ClassicUserPromptSubmitInputAttachmentsItem, ...] | None]
+    """The session's title, if it has one."""
+    attachments: Final[tuple[_sk.ClassicUserPromptSubmitInputAttachmentsItem, ...] | None]
+    """The images and documents that came with it."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["UserPromptSubmit"]] = ..., prompt: _b.MatchText = ..., source: _b.Match[Literal["user", "system", "sdk", "loop_wakeup", "schedule_wakeup", "poll_event"]] = ..., session_title: _b.MatchText = ..., attachments: _b.Match[_m.ClassicUserPromptSubmitInputAttachmentsItemMatcher] = ...) -> _x.Matcher[UserPromptSubmit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["UserPromptSubmit"] = ..., prompt: str = ..., source: Literal["user", "system", "sdk", "loop_wakeup", "schedule_wakeup", "poll_event"] | None = ..., session_title: str | None = ..., attachments: Sequence[_sh.ClassicUserPromptSubmitInputAttachmentsItem] | None = ...) -> UserPromptSubmit: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["UserPromptSubmit"] = ..., prompt: str = ..., source: Literal["user", "system", "sdk", "loop_wakeup", "schedule_wakeup", "poll_event"] | None = ..., session_title: str | None = ..., attachments: Sequence[_sk.ClassicUserPromptSubmitInputAttachmentsItem | _sk.ClassicUserPromptSubmitInputAttachmentsItemDict] | None = ...) -> UserPromptSubmit: ...
+    _sample = with_
 
 class WorktreeCreate(_events.AnyClassic):
+    """Fires when Claude Code needs an isolated working copy. The hook makes it, in place of `git
+    worktree`.
+
+    `worktreePath` names the copy that the hook made, and `Block` refuses to make one.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.WorktreeCreate"]]
+    Result: TypeAlias = _r.WorktreeCreateResult
+    _gives: Final[_r.WorktreeCreateResult]
+    _pending: Final[_r.PendingWorktreeCreateResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.ClassicWorktreeCreateAnswer]
-    Result: TypeAlias = _r.ClassicWorktreeCreateAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["WorktreeCreate"]]
+    """The event's name, as settings files spell it."""
     name: Final[str]
+    """The name for the new copy."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["WorktreeCreate"]] = ..., name: _b.MatchText = ...) -> _x.Matcher[WorktreeCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["WorktreeCreate"] = ..., name: str = ...) -> WorktreeCreate: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["WorktreeCreate"] = ..., name: str = ...) -> WorktreeCreate: ...
+    _sample = with_
 
 class WorktreeRemove(_events.AnyClassic):
+    """Fires when an isolated working copy is to be removed.
+
+    It only informs: no answer can refuse or change it.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     _name: Final[Literal["classic.WorktreeRemove"]]
-    _can_be_refused: Final[Literal[True]]
+    Result: TypeAlias = _r.WorktreeRemoveResult
+    _gives: Final[_r.WorktreeRemoveResult]
+    _pending: Final[_r.PendingWorktreeRemoveResult]
+    _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
-    _gives: Final[_r.TerminalSequenceAnswer]
-    Result: TypeAlias = _r.TerminalSequenceAnswer
     session_id: Final[str]
+    """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
+    """The JSONL file that records the conversation. It may lag behind the event."""
     cwd: Final[str]
+    """The session's working directory at this moment. It follows the model's `cd`."""
     prompt_id: Final[str | None]
+    """Identifies the prompt that is being worked on."""
     permission_mode: Final[str | None]
+    """The permission mode in force, such as \"default\", \"plan\" or \"bypassPermissions\"."""
     agent_id: Final[str | None]
+    """Identifies the subagent that the event comes from. None in the main conversation."""
     agent_type: Final[str | None]
-    effort: Final[_sh.Effort | None]
+    """The kind of agent that is running, such as \"Explore\"."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
     model: Final[str | None]
-    context_window: Final[_sh.ContextWindow | None]
+    """The model in use."""
+    context_window: Final[_sk.ContextWindow | None]
+    """The size of the model's context window."""
     hook_event_name: Final[Literal["WorktreeRemove"]]
+    """The event's name, as settings files spell it."""
     worktree_path: Final[str]
+    """The folder of that copy."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["WorktreeRemove"]] = ..., worktree_path: _b.MatchText = ...) -> _x.Matcher[WorktreeRemove]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["WorktreeRemove"] = ..., worktree_path: str = ...) -> WorktreeRemove: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["WorktreeRemove"] = ..., worktree_path: str = ...) -> WorktreeRemove: ...
+    _sample = with_

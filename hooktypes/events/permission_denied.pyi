@@ -7,703 +7,1282 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping
-from typing import Final, Literal
+from typing import Final, Generic, Literal, Self
+from typing_extensions import TypeVar
 import hooktypes._types.base as _b
 import hooktypes._types.matching as _x
 import hooktypes._types.matchers as _m
 import hooktypes._types.held as _sh
+import hooktypes._types.common_shapes as _sk
 import hooktypes.events.classic as _classic
 
 __all__ = ["Mcp", "Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "EnableMcpClaudeInChrome", "EnableMcpRemoteDevicesClaudeBrowser", "EnableMcpRemoteDevicesComputer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "MemoryList", "MemoryRead", "MemoryWrite", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "ProposeSkills", "PublishPlugin", "PushNotification", "Read", "ReadAppMessage", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "RequestComputer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "Wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]
 
 class Mcp(_classic.PermissionDenied):
+    """`classic.PermissionDenied` for a tool of any MCP server.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_input: Final[Mapping[str, object]]
+    """The arguments that the tool was given."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_name: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Mcp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_name: str = ..., tool_input: Mapping[str, object] = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Mcp: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: Mapping[str, object] = ..., reason: str = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Mcp: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_name: str = ..., tool_input: Mapping[str, object] = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Mcp: ...
 
-class Agent(_classic.PermissionDenied):
+_Input = TypeVar("_Input")
+_InputGiven = TypeVar("_InputGiven")
+_InputMatch = TypeVar("_InputMatch")
+
+class _ForTool(_classic.PermissionDenied, Generic[_Input, _InputGiven, _InputMatch]):
+    tool_input: Final[_Input]
+    """The arguments that the tool was given."""
+    @classmethod
+    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _InputMatch = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Self]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _InputGiven = ..., reason: str = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _InputGiven = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self: ...
+
+class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Match[_m.AgentInputMatcher]]):
+    """`classic.PermissionDenied` for the Agent tool. Starts a subagent on a task. The subagent's
+    own tool calls raise events too.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Agent"]]
-    tool_input: Final[_sh.AgentInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.AgentInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Agent]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.AgentInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Agent: ...
+    """The name of the tool."""
 
-class Artifact(_classic.PermissionDenied):
+class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInputDict, _b.Match[_m.ArtifactInputMatcher]]):
+    """`classic.PermissionDenied` for the Artifact tool. Publishes, reads and manages artifacts,
+    which are hosted pages.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Artifact"]]
-    tool_input: Final[_sh.ArtifactInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ArtifactInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Artifact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ArtifactInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Artifact: ...
+    """The name of the tool."""
 
-class ArtifactCheck(_classic.PermissionDenied):
+class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _sh.ArtifactCheckInputDict, _b.Match[_m.ArtifactCheckInputMatcher]]):
+    """`classic.PermissionDenied` for the ArtifactCheck tool. Checks a published artifact.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ArtifactCheck"]]
-    tool_input: Final[_sh.ArtifactCheckInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ArtifactCheckInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ArtifactCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ArtifactCheckInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ArtifactCheck: ...
+    """The name of the tool."""
 
-class ArtifactComments(_classic.PermissionDenied):
+class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsInput | _sh.ArtifactCommentsInputDict, _b.Match[_m.ArtifactCommentsInputMatcher]]):
+    """`classic.PermissionDenied` for the ArtifactComments tool. Reads and answers the comments on
+    an artifact.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ArtifactComments"]]
-    tool_input: Final[_sh.ArtifactCommentsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ArtifactCommentsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ArtifactComments]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ArtifactCommentsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ArtifactComments: ...
+    """The name of the tool."""
 
-class ArtifactData(_classic.PermissionDenied):
+class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.ArtifactDataInputDict, _b.Match[_m.ArtifactDataInputMatcher]]):
+    """`classic.PermissionDenied` for the ArtifactData tool. Reads and writes the data that an
+    artifact stores.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ArtifactData"]]
-    tool_input: Final[_sh.ArtifactDataInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ArtifactDataInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ArtifactData]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ArtifactDataInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ArtifactData: ...
+    """The name of the tool."""
 
-class AskUserQuestion(_classic.PermissionDenied):
+class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInput | _sh.AskUserQuestionInputDict, _b.Match[_m.AskUserQuestionInputMatcher]]):
+    """`classic.PermissionDenied` for the AskUserQuestion tool. Asks the user multiple-choice
+    questions.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["AskUserQuestion"]]
-    tool_input: Final[_sh.AskUserQuestionInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.AskUserQuestionInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[AskUserQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.AskUserQuestionInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> AskUserQuestion: ...
+    """The name of the tool."""
 
-class Bash(_classic.PermissionDenied):
+class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_m.BashInputMatcher]]):
+    """`classic.PermissionDenied` for the Bash tool. Runs shell text in Bash. Match it with `Runs`,
+    `RunsOnly`, `Touches` or `Writes`, and not by its spelling.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Bash"]]
-    tool_input: Final[_sh.BashInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.BashInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Bash]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.BashInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Bash: ...
+    """The name of the tool."""
 
-class CodeHost(_classic.PermissionDenied):
+class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInputDict, _b.Match[_m.CodeHostInputMatcher]]):
+    """`classic.PermissionDenied` for the CodeHost tool. Acts on a pull request at the code host,
+    such as replying in a thread.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["CodeHost"]]
-    tool_input: Final[_sh.CodeHostInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.CodeHostInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[CodeHost]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.CodeHostInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> CodeHost: ...
+    """The name of the tool."""
 
-class CronCreate(_classic.PermissionDenied):
+class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCreateInputDict, _b.Match[_m.CronCreateInputMatcher]]):
+    """`classic.PermissionDenied` for the CronCreate tool. Schedules a prompt, once or repeatedly,
+    by a cron expression.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["CronCreate"]]
-    tool_input: Final[_sh.CronCreateInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.CronCreateInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[CronCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.CronCreateInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> CronCreate: ...
+    """The name of the tool."""
 
-class CronDelete(_classic.PermissionDenied):
+class CronDelete(_ForTool[_sh.CronDeleteInput, _sh.CronDeleteInput | _sh.CronDeleteInputDict, _b.Match[_m.CronDeleteInputMatcher]]):
+    """`classic.PermissionDenied` for the CronDelete tool. Cancels a scheduled prompt.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["CronDelete"]]
-    tool_input: Final[_sh.CronDeleteInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.CronDeleteInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[CronDelete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.CronDeleteInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> CronDelete: ...
+    """The name of the tool."""
 
-class CronList(_classic.PermissionDenied):
+class CronList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the CronList tool. Lists the scheduled prompts.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["CronList"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[CronList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> CronList: ...
+    """The name of the tool."""
 
-class DesignSync(_classic.PermissionDenied):
+class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignSyncInputDict, _b.Match[_m.DesignSyncInputMatcher]]):
+    """`classic.PermissionDenied` for the DesignSync tool. Reads and writes the files of a design
+    project.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["DesignSync"]]
-    tool_input: Final[_sh.DesignSyncInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.DesignSyncInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[DesignSync]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.DesignSyncInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> DesignSync: ...
+    """The name of the tool."""
 
-class Edit(_classic.PermissionDenied):
+class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_m.EditInputMatcher]]):
+    """`classic.PermissionDenied` for the Edit tool. Replaces text in a file.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Edit"]]
-    tool_input: Final[_sh.EditInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.EditInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Edit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.EditInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Edit: ...
+    """The name of the tool."""
 
-class EnableMcpClaudeInChrome(_classic.PermissionDenied):
+class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.EnableMcpClaudeInChromeInput | _sh.EnableMcpClaudeInChromeInputDict, _b.Match[_m.EnableMcpClaudeInChromeInputMatcher]]):
+    """`classic.PermissionDenied` for the enable__mcp__claude-in-chrome tool. Asks to turn on the
+    tools that drive Chrome.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["enable__mcp__claude-in-chrome"]]
-    tool_input: Final[_sh.EnableMcpClaudeInChromeInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.EnableMcpClaudeInChromeInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnableMcpClaudeInChrome]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.EnableMcpClaudeInChromeInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnableMcpClaudeInChrome: ...
+    """The name of the tool."""
 
-class EnableMcpRemoteDevicesClaudeBrowser(_classic.PermissionDenied):
+class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesClaudeBrowserInput, _sh.EnableMcpRemoteDevicesClaudeBrowserInput | _sh.EnableMcpRemoteDevicesClaudeBrowserInputDict, _b.Match[_m.EnableMcpRemoteDevicesClaudeBrowserInputMatcher]]):
+    """`classic.PermissionDenied` for the enable__mcp__remote-devices__Claude_Browser tool. Asks to
+    turn on the browser tools of a remote device.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
-    tool_input: Final[_sh.EnableMcpRemoteDevicesClaudeBrowserInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.EnableMcpRemoteDevicesClaudeBrowserInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.EnableMcpRemoteDevicesClaudeBrowserInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
+    """The name of the tool."""
 
-class EnableMcpRemoteDevicesComputer(_classic.PermissionDenied):
+class EnableMcpRemoteDevicesComputer(_ForTool[_sh.EnableMcpRemoteDevicesComputerInput, _sh.EnableMcpRemoteDevicesComputerInput | _sh.EnableMcpRemoteDevicesComputerInputDict, _b.Match[_m.EnableMcpRemoteDevicesComputerInputMatcher]]):
+    """`classic.PermissionDenied` for the enable__mcp__remote-devices__computer tool. Asks to turn
+    on the tools that operate a remote computer.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["enable__mcp__remote-devices__computer"]]
-    tool_input: Final[_sh.EnableMcpRemoteDevicesComputerInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.EnableMcpRemoteDevicesComputerInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.EnableMcpRemoteDevicesComputerInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnableMcpRemoteDevicesComputer: ...
+    """The name of the tool."""
 
-class EndConversation(_classic.PermissionDenied):
+class EndConversation(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the EndConversation tool. Ends the conversation.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["EndConversation"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EndConversation]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EndConversation: ...
+    """The name of the tool."""
 
-class EnterPlanMode(_classic.PermissionDenied):
+class EnterPlanMode(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the EnterPlanMode tool. Switches to plan mode, in which the
+    model explores and changes nothing.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["EnterPlanMode"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnterPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnterPlanMode: ...
+    """The name of the tool."""
 
-class EnterWorktree(_classic.PermissionDenied):
+class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _sh.EnterWorktreeInputDict, _b.Match[_m.EnterWorktreeInputMatcher]]):
+    """`classic.PermissionDenied` for the EnterWorktree tool. Moves the session into a git
+    worktree, which it creates if need be.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["EnterWorktree"]]
-    tool_input: Final[_sh.EnterWorktreeInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.EnterWorktreeInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnterWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.EnterWorktreeInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnterWorktree: ...
+    """The name of the tool."""
 
-class ExitPlanMode(_classic.PermissionDenied):
+class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.ExitPlanModeInputDict, _b.Match[_m.ExitPlanModeInputMatcher]]):
+    """`classic.PermissionDenied` for the ExitPlanMode tool. Presents the plan for approval, in
+    order to leave plan mode.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ExitPlanMode"]]
-    tool_input: Final[_sh.ExitPlanModeInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ExitPlanModeInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ExitPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ExitPlanModeInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ExitPlanMode: ...
+    """The name of the tool."""
 
-class ExitWorktree(_classic.PermissionDenied):
+class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.ExitWorktreeInputDict, _b.Match[_m.ExitWorktreeInputMatcher]]):
+    """`classic.PermissionDenied` for the ExitWorktree tool. Leaves the worktree, and keeps or
+    removes it.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ExitWorktree"]]
-    tool_input: Final[_sh.ExitWorktreeInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ExitWorktreeInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ExitWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ExitWorktreeInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ExitWorktree: ...
+    """The name of the tool."""
 
-class FetchInboxMessage(_classic.PermissionDenied):
+class FetchInboxMessage(_ForTool[_sh.FetchInboxMessageInput, _sh.FetchInboxMessageInput | _sh.FetchInboxMessageInputDict, _b.Match[_m.FetchInboxMessageInputMatcher]]):
+    """`classic.PermissionDenied` for the FetchInboxMessage tool. Fetches one message that was sent
+    to the session.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["FetchInboxMessage"]]
-    tool_input: Final[_sh.FetchInboxMessageInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.FetchInboxMessageInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[FetchInboxMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.FetchInboxMessageInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> FetchInboxMessage: ...
+    """The name of the tool."""
 
-class GetGoal(_classic.PermissionDenied):
+class GetGoal(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the GetGoal tool. Reads the goal that the session works
+    towards.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["GetGoal"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[GetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> GetGoal: ...
+    """The name of the tool."""
 
-class GetTask(_classic.PermissionDenied):
+class GetTask(_ForTool[_sh.GetTaskInput, _sh.GetTaskInput | _sh.GetTaskInputDict, _b.Match[_m.GetTaskInputMatcher]]):
+    """`classic.PermissionDenied` for the GetTask tool. Reads the status of a long-running task.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["GetTask"]]
-    tool_input: Final[_sh.GetTaskInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.GetTaskInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[GetTask]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.GetTaskInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> GetTask: ...
+    """The name of the tool."""
 
-class GitStatusCheck(_classic.PermissionDenied):
+class GitStatusCheck(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the GitStatusCheck tool. Reports the repository's branch and
+    the state of its working copy.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["GitStatusCheck"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[GitStatusCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> GitStatusCheck: ...
+    """The name of the tool."""
 
-class ListAgents(_classic.PermissionDenied):
+class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAgentsInputDict, _b.Match[_m.ListAgentsInputMatcher]]):
+    """`classic.PermissionDenied` for the ListAgents tool. Lists the agents and sessions that can
+    be sent a message.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ListAgents"]]
-    tool_input: Final[_sh.ListAgentsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ListAgentsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListAgents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ListAgentsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListAgents: ...
+    """The name of the tool."""
 
-class ListConnectors(_classic.PermissionDenied):
+class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput | _sh.ListConnectorsInputDict, _b.Match[_m.ListConnectorsInputMatcher]]):
+    """`classic.PermissionDenied` for the ListConnectors tool. Lists the user's connectors.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ListConnectors"]]
-    tool_input: Final[_sh.ListConnectorsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ListConnectorsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ListConnectorsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListConnectors: ...
+    """The name of the tool."""
 
-class ListMcpResourcesTool(_classic.PermissionDenied):
+class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpResourcesToolInput | _sh.ListMcpResourcesToolInputDict, _b.Match[_m.ListMcpResourcesToolInputMatcher]]):
+    """`classic.PermissionDenied` for the ListMcpResourcesTool tool. Lists the resources that MCP
+    servers offer.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ListMcpResourcesTool"]]
-    tool_input: Final[_sh.ListMcpResourcesToolInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ListMcpResourcesToolInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListMcpResourcesTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ListMcpResourcesToolInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListMcpResourcesTool: ...
+    """The name of the tool."""
 
-class ListPlugins(_classic.PermissionDenied):
+class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.ListPluginsInputDict, _b.Match[_m.ListPluginsInputMatcher]]):
+    """`classic.PermissionDenied` for the ListPlugins tool. Lists the user's plugins.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ListPlugins"]]
-    tool_input: Final[_sh.ListPluginsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ListPluginsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ListPluginsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListPlugins: ...
+    """The name of the tool."""
 
-class ListSkills(_classic.PermissionDenied):
+class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSkillsInputDict, _b.Match[_m.ListSkillsInputMatcher]]):
+    """`classic.PermissionDenied` for the ListSkills tool. Lists the user's skills.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ListSkills"]]
-    tool_input: Final[_sh.ListSkillsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ListSkillsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ListSkillsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListSkills: ...
+    """The name of the tool."""
 
-class LSP(_classic.PermissionDenied):
+class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_m.LSPInputMatcher]]):
+    """`classic.PermissionDenied` for the LSP tool. Asks a language server about code, such as
+    where a name is defined.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["LSP"]]
-    tool_input: Final[_sh.LSPInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.LSPInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[LSP]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.LSPInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> LSP: ...
+    """The name of the tool."""
 
-class MarkChapter(_classic.PermissionDenied):
+class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.MarkChapterInputDict, _b.Match[_m.MarkChapterInputMatcher]]):
+    """`classic.PermissionDenied` for the MarkChapter tool. Marks the start of a new chapter in the
+    session.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["MarkChapter"]]
-    tool_input: Final[_sh.MarkChapterInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.MarkChapterInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[MarkChapter]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.MarkChapterInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> MarkChapter: ...
+    """The name of the tool."""
 
-class McpEvents(_classic.PermissionDenied):
+class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsInputDict, _b.Match[_m.McpEventsInputMatcher]]):
+    """`classic.PermissionDenied` for the McpEvents tool. Lists the events of MCP servers, or
+    subscribes to one.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["McpEvents"]]
-    tool_input: Final[_sh.McpEventsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.McpEventsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[McpEvents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.McpEventsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> McpEvents: ...
+    """The name of the tool."""
 
-class McpTaskCheck(_classic.PermissionDenied):
+class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.McpTaskCheckInputDict, _b.Match[_m.McpTaskCheckInputMatcher]]):
+    """`classic.PermissionDenied` for the McpTaskCheck tool. Checks on a task that an MCP server
+    runs.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["McpTaskCheck"]]
-    tool_input: Final[_sh.McpTaskCheckInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.McpTaskCheckInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[McpTaskCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.McpTaskCheckInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> McpTaskCheck: ...
+    """The name of the tool."""
 
-class McpTaskResumePolling(_classic.PermissionDenied):
+class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskResumePollingInput | _sh.McpTaskResumePollingInputDict, _b.Match[_m.McpTaskResumePollingInputMatcher]]):
+    """`classic.PermissionDenied` for the McpTaskResumePolling tool. Goes back to waiting for a
+    task that an MCP server runs.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["McpTaskResumePolling"]]
-    tool_input: Final[_sh.McpTaskResumePollingInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.McpTaskResumePollingInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[McpTaskResumePolling]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.McpTaskResumePollingInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> McpTaskResumePolling: ...
+    """The name of the tool."""
 
-class McpTaskShowQuestion(_classic.PermissionDenied):
+class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShowQuestionInput | _sh.McpTaskShowQuestionInputDict, _b.Match[_m.McpTaskShowQuestionInputMatcher]]):
+    """`classic.PermissionDenied` for the McpTaskShowQuestion tool. Shows the user a question from
+    a task that an MCP server runs.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["McpTaskShowQuestion"]]
-    tool_input: Final[_sh.McpTaskShowQuestionInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.McpTaskShowQuestionInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[McpTaskShowQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.McpTaskShowQuestionInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> McpTaskShowQuestion: ...
+    """The name of the tool."""
 
-class MemoryList(_classic.PermissionDenied):
+class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryListInputDict, _b.Match[_m.MemoryListInputMatcher]]):
+    """`classic.PermissionDenied` for the memory_list tool. Lists the entries of a memory store.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["memory_list"]]
-    tool_input: Final[_sh.MemoryListInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.MemoryListInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[MemoryList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.MemoryListInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> MemoryList: ...
+    """The name of the tool."""
 
-class MemoryRead(_classic.PermissionDenied):
+class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryReadInputDict, _b.Match[_m.MemoryReadInputMatcher]]):
+    """`classic.PermissionDenied` for the memory_read tool. Reads one entry of a memory store.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["memory_read"]]
-    tool_input: Final[_sh.MemoryReadInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.MemoryReadInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[MemoryRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.MemoryReadInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> MemoryRead: ...
+    """The name of the tool."""
 
-class MemoryWrite(_classic.PermissionDenied):
+class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.MemoryWriteInputDict, _b.Match[_m.MemoryWriteInputMatcher]]):
+    """`classic.PermissionDenied` for the memory_write tool. Writes one entry of a memory store.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["memory_write"]]
-    tool_input: Final[_sh.MemoryWriteInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.MemoryWriteInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[MemoryWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.MemoryWriteInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> MemoryWrite: ...
+    """The name of the tool."""
 
-class Monitor(_classic.PermissionDenied):
+class Monitor(_ForTool[_sh.MonitorInput, _sh.MonitorInput | _sh.MonitorInputDict, _b.Match[_m.MonitorInputMatcher]]):
+    """`classic.PermissionDenied` for the Monitor tool. Runs shell text or opens a WebSocket in the
+    background, and passes its output to the model as it comes.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Monitor"]]
-    tool_input: Final[_sh.MonitorInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.MonitorInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Monitor]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.MonitorInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Monitor: ...
+    """The name of the tool."""
 
-class NoReplyNeeded(_classic.PermissionDenied):
+class NoReplyNeeded(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the NoReplyNeeded tool. Says that a message needs no reply.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["NoReplyNeeded"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[NoReplyNeeded]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> NoReplyNeeded: ...
+    """The name of the tool."""
 
-class NotebookEdit(_classic.PermissionDenied):
+class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.NotebookEditInputDict, _b.Match[_m.NotebookEditInputMatcher]]):
+    """`classic.PermissionDenied` for the NotebookEdit tool. Replaces, inserts or deletes one cell
+    of a Jupyter notebook.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["NotebookEdit"]]
-    tool_input: Final[_sh.NotebookEditInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NotebookEditInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[NotebookEdit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NotebookEditInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> NotebookEdit: ...
+    """The name of the tool."""
 
-class OfferChromeSetup(_classic.PermissionDenied):
+class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupInput | _sh.OfferChromeSetupInputDict, _b.Match[_m.OfferChromeSetupInputMatcher]]):
+    """`classic.PermissionDenied` for the OfferChromeSetup tool. Offers to help the user connect
+    Chrome.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["OfferChromeSetup"]]
-    tool_input: Final[_sh.OfferChromeSetupInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.OfferChromeSetupInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[OfferChromeSetup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.OfferChromeSetupInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> OfferChromeSetup: ...
+    """The name of the tool."""
 
-class OtherAgentsCheck(_classic.PermissionDenied):
+class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckInput | _sh.OtherAgentsCheckInputDict, _b.Match[_m.OtherAgentsCheckInputMatcher]]):
+    """`classic.PermissionDenied` for the OtherAgentsCheck tool. Checks on the work of other
+    agents.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["OtherAgentsCheck"]]
-    tool_input: Final[_sh.OtherAgentsCheckInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.OtherAgentsCheckInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[OtherAgentsCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.OtherAgentsCheckInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> OtherAgentsCheck: ...
+    """The name of the tool."""
 
-class PauseGoal(_classic.PermissionDenied):
+class PauseGoal(_ForTool[_sh.PauseGoalInput, _sh.PauseGoalInput | _sh.PauseGoalInputDict, _b.Match[_m.PauseGoalInputMatcher]]):
+    """`classic.PermissionDenied` for the PauseGoal tool. Pauses the work towards the session's
+    goal.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["PauseGoal"]]
-    tool_input: Final[_sh.PauseGoalInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.PauseGoalInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PauseGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.PauseGoalInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PauseGoal: ...
+    """The name of the tool."""
 
-class Poll(_classic.PermissionDenied):
+class Poll(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the Poll tool. Collects the events that have arrived for the
+    session.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Poll"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Poll]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Poll: ...
+    """The name of the tool."""
 
-class Projects(_classic.PermissionDenied):
+class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInputDict, _b.Match[_m.ProjectsInputMatcher]]):
+    """`classic.PermissionDenied` for the Projects tool. Reads, searches and writes the documents
+    of a Claude project.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Projects"]]
-    tool_input: Final[_sh.ProjectsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ProjectsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Projects]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ProjectsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Projects: ...
+    """The name of the tool."""
 
-class ProposeSkills(_classic.PermissionDenied):
+class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _sh.ProposeSkillsInputDict, _b.Match[_m.ProposeSkillsInputMatcher]]):
+    """`classic.PermissionDenied` for the propose_skills tool. Proposes new or changed skills to
+    the user.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["propose_skills"]]
-    tool_input: Final[_sh.ProposeSkillsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ProposeSkillsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ProposeSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ProposeSkillsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ProposeSkills: ...
+    """The name of the tool."""
 
-class PublishPlugin(_classic.PermissionDenied):
+class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _sh.PublishPluginInputDict, _b.Match[_m.PublishPluginInputMatcher]]):
+    """`classic.PermissionDenied` for the PublishPlugin tool. Publishes a plugin from a folder.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["PublishPlugin"]]
-    tool_input: Final[_sh.PublishPluginInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.PublishPluginInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PublishPlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.PublishPluginInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PublishPlugin: ...
+    """The name of the tool."""
 
-class PushNotification(_classic.PermissionDenied):
+class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationInput | _sh.PushNotificationInputDict, _b.Match[_m.PushNotificationInputMatcher]]):
+    """`classic.PermissionDenied` for the PushNotification tool. Sends the user a push
+    notification.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["PushNotification"]]
-    tool_input: Final[_sh.PushNotificationInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.PushNotificationInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PushNotification]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.PushNotificationInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PushNotification: ...
+    """The name of the tool."""
 
-class Read(_classic.PermissionDenied):
+class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_m.ReadInputMatcher]]):
+    """`classic.PermissionDenied` for the Read tool. Reads a file: text, an image, a PDF or a
+    notebook.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Read"]]
-    tool_input: Final[_sh.ReadInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ReadInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Read]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ReadInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Read: ...
+    """The name of the tool."""
 
-class ReadAppMessage(_classic.PermissionDenied):
+class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput | _sh.ReadAppMessageInputDict, _b.Match[_m.ReadAppMessageInputMatcher]]):
+    """`classic.PermissionDenied` for the read_app_message tool. Reads the messages that an app in
+    the conversation has sent.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["read_app_message"]]
-    tool_input: Final[_sh.ReadAppMessageInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ReadAppMessageInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadAppMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ReadAppMessageInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadAppMessage: ...
+    """The name of the tool."""
 
-class ReadMcpResourceDirTool(_classic.PermissionDenied):
+class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadMcpResourceDirToolInput | _sh.ReadMcpResourceDirToolInputDict, _b.Match[_m.ReadMcpResourceDirToolInputMatcher]]):
+    """`classic.PermissionDenied` for the ReadMcpResourceDirTool tool. Lists what a directory
+    resource of an MCP server holds.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ReadMcpResourceDirTool"]]
-    tool_input: Final[_sh.ReadMcpResourceDirToolInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ReadMcpResourceDirToolInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadMcpResourceDirTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ReadMcpResourceDirToolInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadMcpResourceDirTool: ...
+    """The name of the tool."""
 
-class ReadMcpResourceTool(_classic.PermissionDenied):
+class ReadMcpResourceTool(_ForTool[_sh.ReadMcpResourceToolInput, _sh.ReadMcpResourceToolInput | _sh.ReadMcpResourceToolInputDict, _b.Match[_m.ReadMcpResourceToolInputMatcher]]):
+    """`classic.PermissionDenied` for the ReadMcpResourceTool tool. Reads one resource of an MCP
+    server.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ReadMcpResourceTool"]]
-    tool_input: Final[_sh.ReadMcpResourceToolInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ReadMcpResourceToolInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadMcpResourceTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ReadMcpResourceToolInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadMcpResourceTool: ...
+    """The name of the tool."""
 
-class ReadNotifications(_classic.PermissionDenied):
+class ReadNotifications(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the ReadNotifications tool. Reads the notifications that wait
+    for the session.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ReadNotifications"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadNotifications]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadNotifications: ...
+    """The name of the tool."""
 
-class ReadWidgetContext(_classic.PermissionDenied):
+class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetContextInput | _sh.ReadWidgetContextInputDict, _b.Match[_m.ReadWidgetContextInputMatcher]]):
+    """`classic.PermissionDenied` for the ReadWidgetContext tool. Reads the state of a widget in
+    the conversation.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ReadWidgetContext"]]
-    tool_input: Final[_sh.ReadWidgetContextInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ReadWidgetContextInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadWidgetContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ReadWidgetContextInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadWidgetContext: ...
+    """The name of the tool."""
 
-class RemoteTrigger(_classic.PermissionDenied):
+class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _sh.RemoteTriggerInputDict, _b.Match[_m.RemoteTriggerInputMatcher]]):
+    """`classic.PermissionDenied` for the RemoteTrigger tool. Lists, changes and runs the triggers
+    of remote agents.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["RemoteTrigger"]]
-    tool_input: Final[_sh.RemoteTriggerInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.RemoteTriggerInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[RemoteTrigger]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.RemoteTriggerInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> RemoteTrigger: ...
+    """The name of the tool."""
 
-class ReportFindings(_classic.PermissionDenied):
+class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput | _sh.ReportFindingsInputDict, _b.Match[_m.ReportFindingsInputMatcher]]):
+    """`classic.PermissionDenied` for the ReportFindings tool. Reports the findings of a code
+    review.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ReportFindings"]]
-    tool_input: Final[_sh.ReportFindingsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ReportFindingsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReportFindings]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ReportFindingsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReportFindings: ...
+    """The name of the tool."""
 
-class RequestComputer(_classic.PermissionDenied):
+class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInput | _sh.RequestComputerInputDict, _b.Match[_m.RequestComputerInputMatcher]]):
+    """`classic.PermissionDenied` for the request_computer tool. Asks for access to the user's
+    computer.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["request_computer"]]
-    tool_input: Final[_sh.RequestComputerInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.RequestComputerInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[RequestComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.RequestComputerInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> RequestComputer: ...
+    """The name of the tool."""
 
-class SavePlugin(_classic.PermissionDenied):
+class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePluginInputDict, _b.Match[_m.SavePluginInputMatcher]]):
+    """`classic.PermissionDenied` for the SavePlugin tool. Saves a plugin from a folder for the
+    user.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SavePlugin"]]
-    tool_input: Final[_sh.SavePluginInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SavePluginInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SavePlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SavePluginInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SavePlugin: ...
+    """The name of the tool."""
 
-class ScheduleWakeup(_classic.PermissionDenied):
+class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput | _sh.ScheduleWakeupInputDict, _b.Match[_m.ScheduleWakeupInputMatcher]]):
+    """`classic.PermissionDenied` for the ScheduleWakeup tool. Sets when a self-paced loop runs
+    next, or stops it.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ScheduleWakeup"]]
-    tool_input: Final[_sh.ScheduleWakeupInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ScheduleWakeupInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ScheduleWakeup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ScheduleWakeupInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ScheduleWakeup: ...
+    """The name of the tool."""
 
-class SearchMcpRegistry(_classic.PermissionDenied):
+class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegistryInput | _sh.SearchMcpRegistryInputDict, _b.Match[_m.SearchMcpRegistryInputMatcher]]):
+    """`classic.PermissionDenied` for the SearchMcpRegistry tool. Searches the registry of MCP
+    servers.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SearchMcpRegistry"]]
-    tool_input: Final[_sh.SearchMcpRegistryInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SearchMcpRegistryInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SearchMcpRegistry]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SearchMcpRegistryInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SearchMcpRegistry: ...
+    """The name of the tool."""
 
-class SearchPlugins(_classic.PermissionDenied):
+class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _sh.SearchPluginsInputDict, _b.Match[_m.SearchPluginsInputMatcher]]):
+    """`classic.PermissionDenied` for the SearchPlugins tool. Searches for plugins.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SearchPlugins"]]
-    tool_input: Final[_sh.SearchPluginsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SearchPluginsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SearchPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SearchPluginsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SearchPlugins: ...
+    """The name of the tool."""
 
-class SearchSkills(_classic.PermissionDenied):
+class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.SearchSkillsInputDict, _b.Match[_m.SearchSkillsInputMatcher]]):
+    """`classic.PermissionDenied` for the SearchSkills tool. Searches for skills.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SearchSkills"]]
-    tool_input: Final[_sh.SearchSkillsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SearchSkillsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SearchSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SearchSkillsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SearchSkills: ...
+    """The name of the tool."""
 
-class SendFile(_classic.PermissionDenied):
+class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInputDict, _b.Match[_m.SendFileInputMatcher]]):
+    """`classic.PermissionDenied` for the SendFile tool. Sends files to another agent or session.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SendFile"]]
-    tool_input: Final[_sh.SendFileInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SendFileInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SendFileInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendFile: ...
+    """The name of the tool."""
 
-class SendMessage(_classic.PermissionDenied):
+class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.SendMessageInputDict, _b.Match[_m.SendMessageInputMatcher]]):
+    """`classic.PermissionDenied` for the SendMessage tool. Sends a message to another agent or
+    session.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SendMessage"]]
-    tool_input: Final[_sh.SendMessageInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SendMessageInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SendMessageInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendMessage: ...
+    """The name of the tool."""
 
-class SendToProject(_classic.PermissionDenied):
+class SendToProject(_ForTool[_sh.SendToProjectInput, _sh.SendToProjectInput | _sh.SendToProjectInputDict, _b.Match[_m.SendToProjectInputMatcher]]):
+    """`classic.PermissionDenied` for the SendToProject tool. Hands the session's work over to a
+    project.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SendToProject"]]
-    tool_input: Final[_sh.SendToProjectInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SendToProjectInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendToProject]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SendToProjectInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendToProject: ...
+    """The name of the tool."""
 
-class SendToProjectContext(_classic.PermissionDenied):
+class SendToProjectContext(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the SendToProjectContext tool. Gathers what is needed to hand
+    work over to a project.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SendToProjectContext"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendToProjectContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendToProjectContext: ...
+    """The name of the tool."""
 
-class SendUserFile(_classic.PermissionDenied):
+class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.SendUserFileInputDict, _b.Match[_m.SendUserFileInputMatcher]]):
+    """`classic.PermissionDenied` for the SendUserFile tool. Sends files to the user.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SendUserFile"]]
-    tool_input: Final[_sh.SendUserFileInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SendUserFileInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendUserFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SendUserFileInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendUserFile: ...
+    """The name of the tool."""
 
-class SendUserMessage(_classic.PermissionDenied):
+class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInput | _sh.SendUserMessageInputDict, _b.Match[_m.SendUserMessageInputMatcher]]):
+    """`classic.PermissionDenied` for the SendUserMessage tool. Sends a message to the user.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SendUserMessage"]]
-    tool_input: Final[_sh.SendUserMessageInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SendUserMessageInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendUserMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SendUserMessageInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendUserMessage: ...
+    """The name of the tool."""
 
-class SetGoal(_classic.PermissionDenied):
+class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict, _b.Match[_m.SetGoalInputMatcher]]):
+    """`classic.PermissionDenied` for the SetGoal tool. Sets a condition that the session works
+    towards.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SetGoal"]]
-    tool_input: Final[_sh.SetGoalInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SetGoalInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SetGoalInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SetGoal: ...
+    """The name of the tool."""
 
-class ShareOnboardingGuide(_classic.PermissionDenied):
+class ShareOnboardingGuide(_ForTool[_sh.ShareOnboardingGuideInput, _sh.ShareOnboardingGuideInput | _sh.ShareOnboardingGuideInputDict, _b.Match[_m.ShareOnboardingGuideInputMatcher]]):
+    """`classic.PermissionDenied` for the ShareOnboardingGuide tool. Shares an onboarding guide by
+    a link.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ShareOnboardingGuide"]]
-    tool_input: Final[_sh.ShareOnboardingGuideInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ShareOnboardingGuideInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ShareOnboardingGuide]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ShareOnboardingGuideInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ShareOnboardingGuide: ...
+    """The name of the tool."""
 
-class ShowOnboardingRolePicker(_classic.PermissionDenied):
+class ShowOnboardingRolePicker(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the ShowOnboardingRolePicker tool. Asks a new user to pick
+    their role.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ShowOnboardingRolePicker"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ShowOnboardingRolePicker]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ShowOnboardingRolePicker: ...
+    """The name of the tool."""
 
-class Skill(_classic.PermissionDenied):
+class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Match[_m.SkillInputMatcher]]):
+    """`classic.PermissionDenied` for the Skill tool. Invokes a skill.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Skill"]]
-    tool_input: Final[_sh.SkillInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SkillInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Skill]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SkillInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Skill: ...
+    """The name of the tool."""
 
-class SuggestConnectors(_classic.PermissionDenied):
+class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnectorsInput | _sh.SuggestConnectorsInputDict, _b.Match[_m.SuggestConnectorsInputMatcher]]):
+    """`classic.PermissionDenied` for the SuggestConnectors tool. Suggests connectors to the user.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SuggestConnectors"]]
-    tool_input: Final[_sh.SuggestConnectorsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SuggestConnectorsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SuggestConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SuggestConnectorsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SuggestConnectors: ...
+    """The name of the tool."""
 
-class SuggestPluginInstall(_classic.PermissionDenied):
+class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPluginInstallInput | _sh.SuggestPluginInstallInputDict, _b.Match[_m.SuggestPluginInstallInputMatcher]]):
+    """`classic.PermissionDenied` for the SuggestPluginInstall tool. Suggests plugins for the user
+    to install.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SuggestPluginInstall"]]
-    tool_input: Final[_sh.SuggestPluginInstallInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SuggestPluginInstallInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SuggestPluginInstall]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SuggestPluginInstallInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SuggestPluginInstall: ...
+    """The name of the tool."""
 
-class SuggestSkills(_classic.PermissionDenied):
+class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _sh.SuggestSkillsInputDict, _b.Match[_m.SuggestSkillsInputMatcher]]):
+    """`classic.PermissionDenied` for the SuggestSkills tool. Suggests skills to the user.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SuggestSkills"]]
-    tool_input: Final[_sh.SuggestSkillsInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SuggestSkillsInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SuggestSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SuggestSkillsInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SuggestSkills: ...
+    """The name of the tool."""
 
-class SwitchModel(_classic.PermissionDenied):
+class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.SwitchModelInputDict, _b.Match[_m.SwitchModelInputMatcher]]):
+    """`classic.PermissionDenied` for the SwitchModel tool. Changes the session's model or effort.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["SwitchModel"]]
-    tool_input: Final[_sh.SwitchModelInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.SwitchModelInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SwitchModel]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.SwitchModelInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SwitchModel: ...
+    """The name of the tool."""
 
-class TaskCreate(_classic.PermissionDenied):
+class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCreateInputDict, _b.Match[_m.TaskCreateInputMatcher]]):
+    """`classic.PermissionDenied` for the TaskCreate tool. Adds a task to the task list.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["TaskCreate"]]
-    tool_input: Final[_sh.TaskCreateInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.TaskCreateInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.TaskCreateInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskCreate: ...
+    """The name of the tool."""
 
-class TaskGet(_classic.PermissionDenied):
+class TaskGet(_ForTool[_sh.TaskGetInput, _sh.TaskGetInput | _sh.TaskGetInputDict, _b.Match[_m.TaskGetInputMatcher]]):
+    """`classic.PermissionDenied` for the TaskGet tool. Reads one task of the task list.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["TaskGet"]]
-    tool_input: Final[_sh.TaskGetInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.TaskGetInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskGet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.TaskGetInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskGet: ...
+    """The name of the tool."""
 
-class TaskList(_classic.PermissionDenied):
+class TaskList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the TaskList tool. Lists the tasks of the task list.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["TaskList"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskList: ...
+    """The name of the tool."""
 
-class TaskStop(_classic.PermissionDenied):
+class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInputDict, _b.Match[_m.TaskStopInputMatcher]]):
+    """`classic.PermissionDenied` for the TaskStop tool. Stops a background task. Its old names are
+    KillShell and KillBash.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["TaskStop"]]
-    tool_input: Final[_sh.TaskStopInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.TaskStopInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskStop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.TaskStopInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskStop: ...
+    """The name of the tool."""
 
-class TaskUpdate(_classic.PermissionDenied):
+class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpdateInputDict, _b.Match[_m.TaskUpdateInputMatcher]]):
+    """`classic.PermissionDenied` for the TaskUpdate tool. Changes a task of the task list.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["TaskUpdate"]]
-    tool_input: Final[_sh.TaskUpdateInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.TaskUpdateInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskUpdate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.TaskUpdateInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskUpdate: ...
+    """The name of the tool."""
 
-class ThreadsReadMessages(_classic.PermissionDenied):
+class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsReadMessagesInput | _sh.ThreadsReadMessagesInputDict, _b.Match[_m.ThreadsReadMessagesInputMatcher]]):
+    """`classic.PermissionDenied` for the ThreadsReadMessages tool. Reads or searches the messages
+    of other threads.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ThreadsReadMessages"]]
-    tool_input: Final[_sh.ThreadsReadMessagesInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ThreadsReadMessagesInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ThreadsReadMessages]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ThreadsReadMessagesInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ThreadsReadMessages: ...
+    """The name of the tool."""
 
-class ThreadsSendMessage(_classic.PermissionDenied):
+class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMessageInput | _sh.ThreadsSendMessageInputDict, _b.Match[_m.ThreadsSendMessageInputMatcher]]):
+    """`classic.PermissionDenied` for the ThreadsSendMessage tool. Sends a message to another
+    thread.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ThreadsSendMessage"]]
-    tool_input: Final[_sh.ThreadsSendMessageInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ThreadsSendMessageInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ThreadsSendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ThreadsSendMessageInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ThreadsSendMessage: ...
+    """The name of the tool."""
 
-class TodoWrite(_classic.PermissionDenied):
+class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteInputDict, _b.Match[_m.TodoWriteInputMatcher]]):
+    """`classic.PermissionDenied` for the TodoWrite tool. Replaces the session's to-do list.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["TodoWrite"]]
-    tool_input: Final[_sh.TodoWriteInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.TodoWriteInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TodoWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.TodoWriteInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TodoWrite: ...
+    """The name of the tool."""
 
-class ToolSearch(_classic.PermissionDenied):
+class ToolSearch(_ForTool[_sh.ToolSearchInput, _sh.ToolSearchInput | _sh.ToolSearchInputDict, _b.Match[_m.ToolSearchInputMatcher]]):
+    """`classic.PermissionDenied` for the ToolSearch tool. Loads the definitions of tools that the
+    model so far knows only by name.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["ToolSearch"]]
-    tool_input: Final[_sh.ToolSearchInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.ToolSearchInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ToolSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.ToolSearchInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ToolSearch: ...
+    """The name of the tool."""
 
-class Wait(_classic.PermissionDenied):
+class Wait(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the wait tool. Waits until something is said to the session.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["wait"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Wait]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Wait: ...
+    """The name of the tool."""
 
-class WaitForMcpServers(_classic.PermissionDenied):
+class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServersInput | _sh.WaitForMcpServersInputDict, _b.Match[_m.WaitForMcpServersInputMatcher]]):
+    """`classic.PermissionDenied` for the WaitForMcpServers tool. Waits for MCP servers that are
+    still connecting.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["WaitForMcpServers"]]
-    tool_input: Final[_sh.WaitForMcpServersInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.WaitForMcpServersInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[WaitForMcpServers]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.WaitForMcpServersInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> WaitForMcpServers: ...
+    """The name of the tool."""
 
-class WebFetch(_classic.PermissionDenied):
+class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInputDict, _b.Match[_m.WebFetchInputMatcher]]):
+    """`classic.PermissionDenied` for the WebFetch tool. Fetches a web page, and has a model answer
+    a question about it.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["WebFetch"]]
-    tool_input: Final[_sh.WebFetchInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.WebFetchInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[WebFetch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.WebFetchInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> WebFetch: ...
+    """The name of the tool."""
 
-class WebSearch(_classic.PermissionDenied):
+class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchInputDict, _b.Match[_m.WebSearchInputMatcher]]):
+    """`classic.PermissionDenied` for the WebSearch tool. Searches the web.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["WebSearch"]]
-    tool_input: Final[_sh.WebSearchInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.WebSearchInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[WebSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.WebSearchInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> WebSearch: ...
+    """The name of the tool."""
 
-class Workflow(_classic.PermissionDenied):
+class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInputDict, _b.Match[_m.WorkflowInputMatcher]]):
+    """`classic.PermissionDenied` for the Workflow tool. Runs a script that directs several agents.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Workflow"]]
-    tool_input: Final[_sh.WorkflowInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.WorkflowInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Workflow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.WorkflowInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Workflow: ...
+    """The name of the tool."""
 
-class WrapUp(_classic.PermissionDenied):
+class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b.Match[_m.WrapUpInputMatcher]]):
+    """`classic.PermissionDenied` for the WrapUp tool. Ends a piece of work with a recap and next
+    steps.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["WrapUp"]]
-    tool_input: Final[_sh.WrapUpInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.WrapUpInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[WrapUp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.WrapUpInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> WrapUp: ...
+    """The name of the tool."""
 
-class Write(_classic.PermissionDenied):
+class Write(_ForTool[_sh.WriteInput, _sh.WriteInput | _sh.WriteInputDict, _b.Match[_m.WriteInputMatcher]]):
+    """`classic.PermissionDenied` for the Write tool. Creates a file, or replaces all of its
+    contents.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Write"]]
-    tool_input: Final[_sh.WriteInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.WriteInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Write]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.WriteInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Write: ...
+    """The name of the tool."""
 
-class Yield(_classic.PermissionDenied):
+class Yield(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PermissionDenied` for the Yield tool. Waits for events to arrive for the session.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Yield"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Yield]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Yield: ...
+    """The name of the tool."""
 
-class Glob(_classic.PermissionDenied):
+class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_m.GlobInputMatcher]]):
+    """`classic.PermissionDenied` for the Glob tool. Finds files by name.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Glob"]]
-    tool_input: Final[_sh.GlobInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.GlobInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Glob]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.GlobInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Glob: ...
+    """The name of the tool."""
 
-class Grep(_classic.PermissionDenied):
+class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_m.GrepInputMatcher]]):
+    """`classic.PermissionDenied` for the Grep tool. Searches the contents of files. It can show
+    any line of a file, so treat it as a read.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["Grep"]]
-    tool_input: Final[_sh.GrepInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.GrepInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Grep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.GrepInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Grep: ...
+    """The name of the tool."""
 
-class PowerShell(_classic.PermissionDenied):
+class PowerShell(_ForTool[_sh.PowerShellInput, _sh.PowerShellInput | _sh.PowerShellInputDict, _b.Match[_m.PowerShellInputMatcher]]):
+    """`classic.PermissionDenied` for the PowerShell tool. Runs shell text in PowerShell, on
+    Windows or where it has been turned on. A guard on Bash alone misses it.
+
+    Fires after auto mode has refused a tool call.
+
+    `retry` invites the model to try again. The refusal itself stands.
+
+    The command host, HTTP and mods serve it. The Agent SDK does not.
+    """
     tool_name: Final[Literal["PowerShell"]]
-    tool_input: Final[_sh.PowerShellInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PermissionDenied"]] = ..., tool_input: _b.Match[_m.PowerShellInputMatcher] = ..., tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PowerShell]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PermissionDenied"] = ..., tool_input: _sh.PowerShellInput = ..., tool_use_id: str = ..., reason: str = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PowerShell: ...
+    """The name of the tool."""

@@ -7,802 +7,1682 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping, Sequence
-from typing import Final, Literal
+from typing import Final, Generic, Literal, Self, TypeAlias
+from typing_extensions import TypeVar
 import hooktypes._types.base as _b
 import hooktypes._types.matching as _x
+import hooktypes._types.where as _w
+import hooktypes._types.event_results as _r
 import hooktypes._types.matchers as _m
 import hooktypes._types.response_matchers as _mr
 import hooktypes._types.held as _sh
+import hooktypes._types.common_shapes as _sk
 import hooktypes._types.outputs as _so
 import hooktypes.events.classic as _classic
 
 __all__ = ["Mcp", "Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "EnableMcpClaudeInChrome", "EnableMcpRemoteDevicesClaudeBrowser", "EnableMcpRemoteDevicesComputer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "MemoryList", "MemoryRead", "MemoryWrite", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "ProposeSkills", "PublishPlugin", "PushNotification", "Read", "ReadAppMessage", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "RequestComputer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "Wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]
 
 class Mcp(_classic.PostToolUse):
+    """`classic.PostToolUse` for a tool of any MCP server.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult
+    _gives: Final[_r.PostToolUseResult]
+    _pending: Final[_r.PendingPostToolUseResult]
     tool_input: Final[Mapping[str, object]]
+    """The arguments that the tool was given."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_name: _b.MatchText = ..., tool_input: _b.Match[_b.Fields] = ..., tool_response: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Mcp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_name: str = ..., tool_input: Mapping[str, object] = ..., tool_response: object = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Mcp: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: Mapping[str, object] = ..., tool_response: object = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Mcp: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_name: str = ..., tool_input: Mapping[str, object] = ..., tool_response: object = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Mcp: ...
 
-class Agent(_classic.PostToolUse):
+_Input = TypeVar("_Input")
+_InputGiven = TypeVar("_InputGiven")
+_InputMatch = TypeVar("_InputMatch")
+_Response = TypeVar("_Response")
+_ResponseGiven = TypeVar("_ResponseGiven")
+_ResponseMatch = TypeVar("_ResponseMatch")
+
+class _ForTool(_classic.PostToolUse, Generic[_Input, _InputGiven, _InputMatch, _Response, _ResponseGiven, _ResponseMatch]):
+    Result: TypeAlias = _b.Result
+    tool_input: Final[_Input]
+    """The arguments that the tool was given."""
+    tool_response: Final[_Response]
+    """The tool's output. A rewrite changes what the model sees."""
+    @classmethod
+    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _InputMatch = ..., tool_response: _ResponseMatch = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Self]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _InputGiven = ..., tool_response: _ResponseGiven = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _InputGiven = ..., tool_response: _ResponseGiven = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ...) -> Self: ...
+
+class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Match[_m.AgentInputMatcher], _so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord, _so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict, _b.Match[_mr.AgentOutputCompletedMatcher]]):
+    """`classic.PostToolUse` for the Agent tool. Starts a subagent on a task. The subagent's own
+    tool calls raise events too.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict | _b.Untyped | None]]
     tool_name: Final[Literal["Agent"]]
-    tool_input: Final[_sh.AgentInput]
-    tool_response: Final[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.AgentInputMatcher] = ..., tool_response: _b.Match[_mr.AgentOutputCompletedMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Agent]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.AgentInput = ..., tool_response: _so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Agent: ...
+    """The name of the tool."""
+    where: Final[_w.ClassicPostToolUseAgentWhere | _w.ClassicPostToolUseAgentNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class Artifact(_classic.PostToolUse):
+class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInputDict, _b.Match[_m.ArtifactInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
+    """`classic.PostToolUse` for the Artifact tool. Publishes, reads and manages artifacts, which
+    are hosted pages.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
     tool_name: Final[Literal["Artifact"]]
-    tool_input: Final[_sh.ArtifactInput]
-    tool_response: Final[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ArtifactInputMatcher] = ..., tool_response: _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Artifact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ArtifactInput = ..., tool_response: _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Artifact: ...
+    """The name of the tool."""
 
-class ArtifactCheck(_classic.PostToolUse):
+class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _sh.ArtifactCheckInputDict, _b.Match[_m.ArtifactCheckInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
+    """`classic.PostToolUse` for the ArtifactCheck tool. Checks a published artifact.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
     tool_name: Final[Literal["ArtifactCheck"]]
-    tool_input: Final[_sh.ArtifactCheckInput]
-    tool_response: Final[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ArtifactCheckInputMatcher] = ..., tool_response: _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ArtifactCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ArtifactCheckInput = ..., tool_response: _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ArtifactCheck: ...
+    """The name of the tool."""
 
-class ArtifactComments(_classic.PostToolUse):
+class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsInput | _sh.ArtifactCommentsInputDict, _b.Match[_m.ArtifactCommentsInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
+    """`classic.PostToolUse` for the ArtifactComments tool. Reads and answers the comments on an
+    artifact.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
     tool_name: Final[Literal["ArtifactComments"]]
-    tool_input: Final[_sh.ArtifactCommentsInput]
-    tool_response: Final[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ArtifactCommentsInputMatcher] = ..., tool_response: _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ArtifactComments]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ArtifactCommentsInput = ..., tool_response: _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ArtifactComments: ...
+    """The name of the tool."""
 
-class ArtifactData(_classic.PostToolUse):
+class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.ArtifactDataInputDict, _b.Match[_m.ArtifactDataInputMatcher], _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview, _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict, _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher]]):
+    """`classic.PostToolUse` for the ArtifactData tool. Reads and writes the data that an artifact
+    stores.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
     tool_name: Final[Literal["ArtifactData"]]
-    tool_input: Final[_sh.ArtifactDataInput]
-    tool_response: Final[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ArtifactDataInputMatcher] = ..., tool_response: _b.Match[_mr.ArtifactOutputCreatedFromTypeMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ArtifactData]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ArtifactDataInput = ..., tool_response: _so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ArtifactData: ...
+    """The name of the tool."""
 
-class AskUserQuestion(_classic.PostToolUse):
+class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInput | _sh.AskUserQuestionInputDict, _b.Match[_m.AskUserQuestionInputMatcher], _so.AskUserQuestionOutput, _so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict, _b.Match[_mr.AskUserQuestionOutputMatcher]]):
+    """`classic.PostToolUse` for the AskUserQuestion tool. Asks the user multiple-choice questions.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["AskUserQuestion"]]
-    tool_input: Final[_sh.AskUserQuestionInput]
-    tool_response: Final[_so.AskUserQuestionOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.AskUserQuestionInputMatcher] = ..., tool_response: _b.Match[_mr.AskUserQuestionOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[AskUserQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.AskUserQuestionInput = ..., tool_response: _so.AskUserQuestionOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> AskUserQuestion: ...
+    """The name of the tool."""
 
-class Bash(_classic.PostToolUse):
+class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_m.BashInputMatcher], _so.BashOutput, _so.BashOutput | _so.BashOutputDict, _b.Match[_mr.BashOutputMatcher]]):
+    """`classic.PostToolUse` for the Bash tool. Runs shell text in Bash. Match it with `Runs`,
+    `RunsOnly`, `Touches` or `Writes`, and not by its spelling.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.BashOutput | _so.BashOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.BashOutput | _so.BashOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.BashOutput | _so.BashOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Bash"]]
-    tool_input: Final[_sh.BashInput]
-    tool_response: Final[_so.BashOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.BashInputMatcher] = ..., tool_response: _b.Match[_mr.BashOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Bash]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.BashInput = ..., tool_response: _so.BashOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Bash: ...
+    """The name of the tool."""
 
-class CodeHost(_classic.PostToolUse):
+class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInputDict, _b.Match[_m.CodeHostInputMatcher], _so.CodeHostOutput, _so.CodeHostOutput | _so.CodeHostOutputDict, _b.Match[_mr.CodeHostOutputMatcher]]):
+    """`classic.PostToolUse` for the CodeHost tool. Acts on a pull request at the code host, such
+    as replying in a thread.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.CodeHostOutput | _so.CodeHostOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.CodeHostOutput | _so.CodeHostOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.CodeHostOutput | _so.CodeHostOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["CodeHost"]]
-    tool_input: Final[_sh.CodeHostInput]
-    tool_response: Final[_so.CodeHostOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.CodeHostInputMatcher] = ..., tool_response: _b.Match[_mr.CodeHostOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[CodeHost]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.CodeHostInput = ..., tool_response: _so.CodeHostOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> CodeHost: ...
+    """The name of the tool."""
 
-class CronCreate(_classic.PostToolUse):
+class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCreateInputDict, _b.Match[_m.CronCreateInputMatcher], _so.CronCreateOutput, _so.CronCreateOutput | _so.CronCreateOutputDict, _b.Match[_mr.CronCreateOutputMatcher]]):
+    """`classic.PostToolUse` for the CronCreate tool. Schedules a prompt, once or repeatedly, by a
+    cron expression.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.CronCreateOutput | _so.CronCreateOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.CronCreateOutput | _so.CronCreateOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.CronCreateOutput | _so.CronCreateOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["CronCreate"]]
-    tool_input: Final[_sh.CronCreateInput]
-    tool_response: Final[_so.CronCreateOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.CronCreateInputMatcher] = ..., tool_response: _b.Match[_mr.CronCreateOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[CronCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.CronCreateInput = ..., tool_response: _so.CronCreateOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> CronCreate: ...
+    """The name of the tool."""
 
-class CronDelete(_classic.PostToolUse):
+class CronDelete(_ForTool[_sh.CronDeleteInput, _sh.CronDeleteInput | _sh.CronDeleteInputDict, _b.Match[_m.CronDeleteInputMatcher], _so.CronDeleteOutput, _so.CronDeleteOutput | _so.CronDeleteOutputDict, _b.Match[_mr.CronDeleteOutputMatcher]]):
+    """`classic.PostToolUse` for the CronDelete tool. Cancels a scheduled prompt.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.CronDeleteOutput | _so.CronDeleteOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.CronDeleteOutput | _so.CronDeleteOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.CronDeleteOutput | _so.CronDeleteOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["CronDelete"]]
-    tool_input: Final[_sh.CronDeleteInput]
-    tool_response: Final[_so.CronDeleteOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.CronDeleteInputMatcher] = ..., tool_response: _b.Match[_mr.CronDeleteOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[CronDelete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.CronDeleteInput = ..., tool_response: _so.CronDeleteOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> CronDelete: ...
+    """The name of the tool."""
 
-class CronList(_classic.PostToolUse):
+class CronList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.CronListOutput, _so.CronListOutput | _so.CronListOutputDict, _b.Match[_mr.CronListOutputMatcher]]):
+    """`classic.PostToolUse` for the CronList tool. Lists the scheduled prompts.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.CronListOutput | _so.CronListOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.CronListOutput | _so.CronListOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.CronListOutput | _so.CronListOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["CronList"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.CronListOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.CronListOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[CronList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.CronListOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> CronList: ...
+    """The name of the tool."""
 
-class DesignSync(_classic.PostToolUse):
+class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignSyncInputDict, _b.Match[_m.DesignSyncInputMatcher], _so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate, _so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict, _b.Match[_mr.DesignSyncOutputListProjectsMatcher]]):
+    """`classic.PostToolUse` for the DesignSync tool. Reads and writes the files of a design
+    project.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict | _b.Untyped | None]]
     tool_name: Final[Literal["DesignSync"]]
-    tool_input: Final[_sh.DesignSyncInput]
-    tool_response: Final[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.DesignSyncInputMatcher] = ..., tool_response: _b.Match[_mr.DesignSyncOutputListProjectsMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[DesignSync]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.DesignSyncInput = ..., tool_response: _so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> DesignSync: ...
+    """The name of the tool."""
+    where: Final[_w.ClassicPostToolUseDesignSyncWhere | _w.ClassicPostToolUseDesignSyncNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class Edit(_classic.PostToolUse):
+class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_m.EditInputMatcher], _so.EditOutput, _so.EditOutput | _so.EditOutputDict, _b.Match[_mr.EditOutputMatcher]]):
+    """`classic.PostToolUse` for the Edit tool. Replaces text in a file.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.EditOutput | _so.EditOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.EditOutput | _so.EditOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.EditOutput | _so.EditOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Edit"]]
-    tool_input: Final[_sh.EditInput]
-    tool_response: Final[_so.EditOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.EditInputMatcher] = ..., tool_response: _b.Match[_mr.EditOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Edit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.EditInput = ..., tool_response: _so.EditOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Edit: ...
+    """The name of the tool."""
 
-class EnableMcpClaudeInChrome(_classic.PostToolUse):
+class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.EnableMcpClaudeInChromeInput | _sh.EnableMcpClaudeInChromeInputDict, _b.Match[_m.EnableMcpClaudeInChromeInputMatcher], _so.EnableMcpClaudeInChromeOutput, _so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict, _b.Match[_mr.EnableMcpClaudeInChromeOutputMatcher]]):
+    """`classic.PostToolUse` for the enable__mcp__claude-in-chrome tool. Asks to turn on the tools
+    that drive Chrome.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["enable__mcp__claude-in-chrome"]]
-    tool_input: Final[_sh.EnableMcpClaudeInChromeInput]
-    tool_response: Final[_so.EnableMcpClaudeInChromeOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.EnableMcpClaudeInChromeInputMatcher] = ..., tool_response: _b.Match[_mr.EnableMcpClaudeInChromeOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnableMcpClaudeInChrome]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.EnableMcpClaudeInChromeInput = ..., tool_response: _so.EnableMcpClaudeInChromeOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnableMcpClaudeInChrome: ...
+    """The name of the tool."""
 
-class EnableMcpRemoteDevicesClaudeBrowser(_classic.PostToolUse):
+class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesClaudeBrowserInput, _sh.EnableMcpRemoteDevicesClaudeBrowserInput | _sh.EnableMcpRemoteDevicesClaudeBrowserInputDict, _b.Match[_m.EnableMcpRemoteDevicesClaudeBrowserInputMatcher], _so.EnableMcpRemoteDevicesClaudeBrowserOutput, _so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict, _b.Match[_mr.EnableMcpRemoteDevicesClaudeBrowserOutputMatcher]]):
+    """`classic.PostToolUse` for the enable__mcp__remote-devices__Claude_Browser tool. Asks to turn
+    on the browser tools of a remote device.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
-    tool_input: Final[_sh.EnableMcpRemoteDevicesClaudeBrowserInput]
-    tool_response: Final[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.EnableMcpRemoteDevicesClaudeBrowserInputMatcher] = ..., tool_response: _b.Match[_mr.EnableMcpRemoteDevicesClaudeBrowserOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.EnableMcpRemoteDevicesClaudeBrowserInput = ..., tool_response: _so.EnableMcpRemoteDevicesClaudeBrowserOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
+    """The name of the tool."""
 
-class EnableMcpRemoteDevicesComputer(_classic.PostToolUse):
+class EnableMcpRemoteDevicesComputer(_ForTool[_sh.EnableMcpRemoteDevicesComputerInput, _sh.EnableMcpRemoteDevicesComputerInput | _sh.EnableMcpRemoteDevicesComputerInputDict, _b.Match[_m.EnableMcpRemoteDevicesComputerInputMatcher], _so.EnableMcpRemoteDevicesComputerOutput, _so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict, _b.Match[_mr.EnableMcpRemoteDevicesComputerOutputMatcher]]):
+    """`classic.PostToolUse` for the enable__mcp__remote-devices__computer tool. Asks to turn on
+    the tools that operate a remote computer.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["enable__mcp__remote-devices__computer"]]
-    tool_input: Final[_sh.EnableMcpRemoteDevicesComputerInput]
-    tool_response: Final[_so.EnableMcpRemoteDevicesComputerOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.EnableMcpRemoteDevicesComputerInputMatcher] = ..., tool_response: _b.Match[_mr.EnableMcpRemoteDevicesComputerOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.EnableMcpRemoteDevicesComputerInput = ..., tool_response: _so.EnableMcpRemoteDevicesComputerOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnableMcpRemoteDevicesComputer: ...
+    """The name of the tool."""
 
-class EndConversation(_classic.PostToolUse):
+class EndConversation(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.EndConversationOutput, _so.EndConversationOutput | _so.EndConversationOutputDict, _b.Match[_mr.EndConversationOutputMatcher]]):
+    """`classic.PostToolUse` for the EndConversation tool. Ends the conversation.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.EndConversationOutput | _so.EndConversationOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.EndConversationOutput | _so.EndConversationOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.EndConversationOutput | _so.EndConversationOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["EndConversation"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.EndConversationOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.EndConversationOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EndConversation]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.EndConversationOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EndConversation: ...
+    """The name of the tool."""
 
-class EnterPlanMode(_classic.PostToolUse):
+class EnterPlanMode(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.EnterPlanModeOutput, _so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict, _b.Match[_mr.EnterPlanModeOutputMatcher]]):
+    """`classic.PostToolUse` for the EnterPlanMode tool. Switches to plan mode, in which the model
+    explores and changes nothing.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["EnterPlanMode"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.EnterPlanModeOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.EnterPlanModeOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnterPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.EnterPlanModeOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnterPlanMode: ...
+    """The name of the tool."""
 
-class EnterWorktree(_classic.PostToolUse):
+class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _sh.EnterWorktreeInputDict, _b.Match[_m.EnterWorktreeInputMatcher], _so.EnterWorktreeOutput, _so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict, _b.Match[_mr.EnterWorktreeOutputMatcher]]):
+    """`classic.PostToolUse` for the EnterWorktree tool. Moves the session into a git worktree,
+    which it creates if need be.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["EnterWorktree"]]
-    tool_input: Final[_sh.EnterWorktreeInput]
-    tool_response: Final[_so.EnterWorktreeOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.EnterWorktreeInputMatcher] = ..., tool_response: _b.Match[_mr.EnterWorktreeOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[EnterWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.EnterWorktreeInput = ..., tool_response: _so.EnterWorktreeOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> EnterWorktree: ...
+    """The name of the tool."""
 
-class ExitPlanMode(_classic.PostToolUse):
+class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.ExitPlanModeInputDict, _b.Match[_m.ExitPlanModeInputMatcher], _so.ExitPlanModeOutput, _so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict, _b.Match[_mr.ExitPlanModeOutputMatcher]]):
+    """`classic.PostToolUse` for the ExitPlanMode tool. Presents the plan for approval, in order to
+    leave plan mode.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ExitPlanMode"]]
-    tool_input: Final[_sh.ExitPlanModeInput]
-    tool_response: Final[_so.ExitPlanModeOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ExitPlanModeInputMatcher] = ..., tool_response: _b.Match[_mr.ExitPlanModeOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ExitPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ExitPlanModeInput = ..., tool_response: _so.ExitPlanModeOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ExitPlanMode: ...
+    """The name of the tool."""
 
-class ExitWorktree(_classic.PostToolUse):
+class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.ExitWorktreeInputDict, _b.Match[_m.ExitWorktreeInputMatcher], _so.ExitWorktreeOutput, _so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict, _b.Match[_mr.ExitWorktreeOutputMatcher]]):
+    """`classic.PostToolUse` for the ExitWorktree tool. Leaves the worktree, and keeps or removes
+    it.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ExitWorktree"]]
-    tool_input: Final[_sh.ExitWorktreeInput]
-    tool_response: Final[_so.ExitWorktreeOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ExitWorktreeInputMatcher] = ..., tool_response: _b.Match[_mr.ExitWorktreeOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ExitWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ExitWorktreeInput = ..., tool_response: _so.ExitWorktreeOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ExitWorktree: ...
+    """The name of the tool."""
 
-class FetchInboxMessage(_classic.PostToolUse):
+class FetchInboxMessage(_ForTool[_sh.FetchInboxMessageInput, _sh.FetchInboxMessageInput | _sh.FetchInboxMessageInputDict, _b.Match[_m.FetchInboxMessageInputMatcher], _so.FetchInboxMessageOutput, _so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict, _b.Match[_mr.FetchInboxMessageOutputMatcher]]):
+    """`classic.PostToolUse` for the FetchInboxMessage tool. Fetches one message that was sent to
+    the session.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["FetchInboxMessage"]]
-    tool_input: Final[_sh.FetchInboxMessageInput]
-    tool_response: Final[_so.FetchInboxMessageOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.FetchInboxMessageInputMatcher] = ..., tool_response: _b.Match[_mr.FetchInboxMessageOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[FetchInboxMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.FetchInboxMessageInput = ..., tool_response: _so.FetchInboxMessageOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> FetchInboxMessage: ...
+    """The name of the tool."""
 
-class GetGoal(_classic.PostToolUse):
+class GetGoal(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.GetGoalOutput, _so.GetGoalOutput | _so.GetGoalOutputDict, _b.Match[_mr.GetGoalOutputMatcher]]):
+    """`classic.PostToolUse` for the GetGoal tool. Reads the goal that the session works towards.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.GetGoalOutput | _so.GetGoalOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.GetGoalOutput | _so.GetGoalOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.GetGoalOutput | _so.GetGoalOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["GetGoal"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.GetGoalOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.GetGoalOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[GetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.GetGoalOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> GetGoal: ...
+    """The name of the tool."""
 
-class GetTask(_classic.PostToolUse):
+class GetTask(_ForTool[_sh.GetTaskInput, _sh.GetTaskInput | _sh.GetTaskInputDict, _b.Match[_m.GetTaskInputMatcher], _so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled, _so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict, _b.Match[_mr.GetTaskOutputWorkingMatcher]]):
+    """`classic.PostToolUse` for the GetTask tool. Reads the status of a long-running task.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict | _b.Untyped | None]]
     tool_name: Final[Literal["GetTask"]]
-    tool_input: Final[_sh.GetTaskInput]
-    tool_response: Final[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.GetTaskInputMatcher] = ..., tool_response: _b.Match[_mr.GetTaskOutputWorkingMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[GetTask]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.GetTaskInput = ..., tool_response: _so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> GetTask: ...
+    """The name of the tool."""
+    where: Final[_w.ClassicPostToolUseGetTaskWhere | _w.ClassicPostToolUseGetTaskNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class GitStatusCheck(_classic.PostToolUse):
+class GitStatusCheck(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.GitStatusCheckOutput, _so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict, _b.Match[_mr.GitStatusCheckOutputMatcher]]):
+    """`classic.PostToolUse` for the GitStatusCheck tool. Reports the repository's branch and the
+    state of its working copy.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["GitStatusCheck"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.GitStatusCheckOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.GitStatusCheckOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[GitStatusCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.GitStatusCheckOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> GitStatusCheck: ...
+    """The name of the tool."""
 
-class ListAgents(_classic.PostToolUse):
+class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAgentsInputDict, _b.Match[_m.ListAgentsInputMatcher], _so.ListAgentsOutput, _so.ListAgentsOutput | _so.ListAgentsOutputDict, _b.Match[_mr.ListAgentsOutputMatcher]]):
+    """`classic.PostToolUse` for the ListAgents tool. Lists the agents and sessions that can be
+    sent a message.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ListAgentsOutput | _so.ListAgentsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ListAgentsOutput | _so.ListAgentsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ListAgentsOutput | _so.ListAgentsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ListAgents"]]
-    tool_input: Final[_sh.ListAgentsInput]
-    tool_response: Final[_so.ListAgentsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ListAgentsInputMatcher] = ..., tool_response: _b.Match[_mr.ListAgentsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListAgents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ListAgentsInput = ..., tool_response: _so.ListAgentsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListAgents: ...
+    """The name of the tool."""
 
-class ListConnectors(_classic.PostToolUse):
+class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput | _sh.ListConnectorsInputDict, _b.Match[_m.ListConnectorsInputMatcher], _so.ListConnectorsOutput, _so.ListConnectorsOutput | _so.ListConnectorsOutputDict, _b.Match[_mr.ListConnectorsOutputMatcher]]):
+    """`classic.PostToolUse` for the ListConnectors tool. Lists the user's connectors.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ListConnectorsOutput | _so.ListConnectorsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ListConnectorsOutput | _so.ListConnectorsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ListConnectorsOutput | _so.ListConnectorsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ListConnectors"]]
-    tool_input: Final[_sh.ListConnectorsInput]
-    tool_response: Final[_so.ListConnectorsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ListConnectorsInputMatcher] = ..., tool_response: _b.Match[_mr.ListConnectorsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ListConnectorsInput = ..., tool_response: _so.ListConnectorsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListConnectors: ...
+    """The name of the tool."""
 
-class ListMcpResourcesTool(_classic.PostToolUse):
+class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpResourcesToolInput | _sh.ListMcpResourcesToolInputDict, _b.Match[_m.ListMcpResourcesToolInputMatcher], tuple[_so.ListMcpResourcesToolOutputItem, ...], Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict], _b.Match[_mr.ListMcpResourcesToolOutputItemMatcher]]):
+    """`classic.PostToolUse` for the ListMcpResourcesTool tool. Lists the resources that MCP
+    servers offer.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict] | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict] | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict] | _b.Untyped | None]]
     tool_name: Final[Literal["ListMcpResourcesTool"]]
-    tool_input: Final[_sh.ListMcpResourcesToolInput]
-    tool_response: Final[tuple[_so.ListMcpResourcesToolOutputItem, ...]]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ListMcpResourcesToolInputMatcher] = ..., tool_response: _b.Match[_mr.ListMcpResourcesToolOutputItemMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListMcpResourcesTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ListMcpResourcesToolInput = ..., tool_response: Sequence[_so.ListMcpResourcesToolOutputItem] = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListMcpResourcesTool: ...
+    """The name of the tool."""
 
-class ListPlugins(_classic.PostToolUse):
+class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.ListPluginsInputDict, _b.Match[_m.ListPluginsInputMatcher], _so.ListPluginsOutput, _so.ListPluginsOutput | _so.ListPluginsOutputDict, _b.Match[_mr.ListPluginsOutputMatcher]]):
+    """`classic.PostToolUse` for the ListPlugins tool. Lists the user's plugins.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ListPluginsOutput | _so.ListPluginsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ListPluginsOutput | _so.ListPluginsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ListPluginsOutput | _so.ListPluginsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ListPlugins"]]
-    tool_input: Final[_sh.ListPluginsInput]
-    tool_response: Final[_so.ListPluginsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ListPluginsInputMatcher] = ..., tool_response: _b.Match[_mr.ListPluginsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ListPluginsInput = ..., tool_response: _so.ListPluginsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListPlugins: ...
+    """The name of the tool."""
 
-class ListSkills(_classic.PostToolUse):
+class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSkillsInputDict, _b.Match[_m.ListSkillsInputMatcher], _so.ListSkillsOutput, _so.ListSkillsOutput | _so.ListSkillsOutputDict, _b.Match[_mr.ListSkillsOutputMatcher]]):
+    """`classic.PostToolUse` for the ListSkills tool. Lists the user's skills.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ListSkillsOutput | _so.ListSkillsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ListSkillsOutput | _so.ListSkillsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ListSkillsOutput | _so.ListSkillsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ListSkills"]]
-    tool_input: Final[_sh.ListSkillsInput]
-    tool_response: Final[_so.ListSkillsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ListSkillsInputMatcher] = ..., tool_response: _b.Match[_mr.ListSkillsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ListSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ListSkillsInput = ..., tool_response: _so.ListSkillsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ListSkills: ...
+    """The name of the tool."""
 
-class LSP(_classic.PostToolUse):
+class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_m.LSPInputMatcher], _so.LSPOutput, _so.LSPOutput | _so.LSPOutputDict, _b.Match[_mr.LSPOutputMatcher]]):
+    """`classic.PostToolUse` for the LSP tool. Asks a language server about code, such as where a
+    name is defined.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.LSPOutput | _so.LSPOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.LSPOutput | _so.LSPOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.LSPOutput | _so.LSPOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["LSP"]]
-    tool_input: Final[_sh.LSPInput]
-    tool_response: Final[_so.LSPOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.LSPInputMatcher] = ..., tool_response: _b.Match[_mr.LSPOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[LSP]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.LSPInput = ..., tool_response: _so.LSPOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> LSP: ...
+    """The name of the tool."""
 
-class MarkChapter(_classic.PostToolUse):
+class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.MarkChapterInputDict, _b.Match[_m.MarkChapterInputMatcher], _sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PostToolUse` for the MarkChapter tool. Marks the start of a new chapter in the
+    session.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
     tool_name: Final[Literal["MarkChapter"]]
-    tool_input: Final[_sh.MarkChapterInput]
-    tool_response: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.MarkChapterInputMatcher] = ..., tool_response: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[MarkChapter]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.MarkChapterInput = ..., tool_response: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> MarkChapter: ...
+    """The name of the tool."""
 
-class McpEvents(_classic.PostToolUse):
+class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsInputDict, _b.Match[_m.McpEventsInputMatcher], _so.McpEventsOutput, _so.McpEventsOutput | _so.McpEventsOutputDict, _b.Match[_mr.McpEventsOutputMatcher]]):
+    """`classic.PostToolUse` for the McpEvents tool. Lists the events of MCP servers, or subscribes
+    to one.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.McpEventsOutput | _so.McpEventsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.McpEventsOutput | _so.McpEventsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.McpEventsOutput | _so.McpEventsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["McpEvents"]]
-    tool_input: Final[_sh.McpEventsInput]
-    tool_response: Final[_so.McpEventsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.McpEventsInputMatcher] = ..., tool_response: _b.Match[_mr.McpEventsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[McpEvents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.McpEventsInput = ..., tool_response: _so.McpEventsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> McpEvents: ...
+    """The name of the tool."""
 
-class McpTaskCheck(_classic.PostToolUse):
+class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.McpTaskCheckInputDict, _b.Match[_m.McpTaskCheckInputMatcher], _so.McpTaskCheckOutput, _so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict, _b.Match[_mr.McpTaskCheckOutputMatcher]]):
+    """`classic.PostToolUse` for the McpTaskCheck tool. Checks on a task that an MCP server runs.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["McpTaskCheck"]]
-    tool_input: Final[_sh.McpTaskCheckInput]
-    tool_response: Final[_so.McpTaskCheckOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.McpTaskCheckInputMatcher] = ..., tool_response: _b.Match[_mr.McpTaskCheckOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[McpTaskCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.McpTaskCheckInput = ..., tool_response: _so.McpTaskCheckOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> McpTaskCheck: ...
+    """The name of the tool."""
 
-class McpTaskResumePolling(_classic.PostToolUse):
+class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskResumePollingInput | _sh.McpTaskResumePollingInputDict, _b.Match[_m.McpTaskResumePollingInputMatcher], _so.McpTaskResumePollingOutput, _so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict, _b.Match[_mr.McpTaskResumePollingOutputMatcher]]):
+    """`classic.PostToolUse` for the McpTaskResumePolling tool. Goes back to waiting for a task
+    that an MCP server runs.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["McpTaskResumePolling"]]
-    tool_input: Final[_sh.McpTaskResumePollingInput]
-    tool_response: Final[_so.McpTaskResumePollingOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.McpTaskResumePollingInputMatcher] = ..., tool_response: _b.Match[_mr.McpTaskResumePollingOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[McpTaskResumePolling]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.McpTaskResumePollingInput = ..., tool_response: _so.McpTaskResumePollingOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> McpTaskResumePolling: ...
+    """The name of the tool."""
 
-class McpTaskShowQuestion(_classic.PostToolUse):
+class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShowQuestionInput | _sh.McpTaskShowQuestionInputDict, _b.Match[_m.McpTaskShowQuestionInputMatcher], _so.McpTaskShowQuestionOutput, _so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict, _b.Match[_mr.McpTaskShowQuestionOutputMatcher]]):
+    """`classic.PostToolUse` for the McpTaskShowQuestion tool. Shows the user a question from a
+    task that an MCP server runs.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["McpTaskShowQuestion"]]
-    tool_input: Final[_sh.McpTaskShowQuestionInput]
-    tool_response: Final[_so.McpTaskShowQuestionOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.McpTaskShowQuestionInputMatcher] = ..., tool_response: _b.Match[_mr.McpTaskShowQuestionOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[McpTaskShowQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.McpTaskShowQuestionInput = ..., tool_response: _so.McpTaskShowQuestionOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> McpTaskShowQuestion: ...
+    """The name of the tool."""
 
-class MemoryList(_classic.PostToolUse):
+class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryListInputDict, _b.Match[_m.MemoryListInputMatcher], _so.MemoryListOutput, _so.MemoryListOutput | _so.MemoryListOutputDict, _b.Match[_mr.MemoryListOutputMatcher]]):
+    """`classic.PostToolUse` for the memory_list tool. Lists the entries of a memory store.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.MemoryListOutput | _so.MemoryListOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.MemoryListOutput | _so.MemoryListOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.MemoryListOutput | _so.MemoryListOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["memory_list"]]
-    tool_input: Final[_sh.MemoryListInput]
-    tool_response: Final[_so.MemoryListOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.MemoryListInputMatcher] = ..., tool_response: _b.Match[_mr.MemoryListOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[MemoryList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.MemoryListInput = ..., tool_response: _so.MemoryListOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> MemoryList: ...
+    """The name of the tool."""
 
-class MemoryRead(_classic.PostToolUse):
+class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryReadInputDict, _b.Match[_m.MemoryReadInputMatcher], _so.MemoryReadOutput, _so.MemoryReadOutput | _so.MemoryReadOutputDict, _b.Match[_mr.MemoryReadOutputMatcher]]):
+    """`classic.PostToolUse` for the memory_read tool. Reads one entry of a memory store.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.MemoryReadOutput | _so.MemoryReadOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.MemoryReadOutput | _so.MemoryReadOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.MemoryReadOutput | _so.MemoryReadOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["memory_read"]]
-    tool_input: Final[_sh.MemoryReadInput]
-    tool_response: Final[_so.MemoryReadOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.MemoryReadInputMatcher] = ..., tool_response: _b.Match[_mr.MemoryReadOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[MemoryRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.MemoryReadInput = ..., tool_response: _so.MemoryReadOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> MemoryRead: ...
+    """The name of the tool."""
 
-class MemoryWrite(_classic.PostToolUse):
+class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.MemoryWriteInputDict, _b.Match[_m.MemoryWriteInputMatcher], _so.MemoryWriteOutput, _so.MemoryWriteOutput | _so.MemoryWriteOutputDict, _b.Match[_mr.MemoryWriteOutputMatcher]]):
+    """`classic.PostToolUse` for the memory_write tool. Writes one entry of a memory store.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.MemoryWriteOutput | _so.MemoryWriteOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.MemoryWriteOutput | _so.MemoryWriteOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.MemoryWriteOutput | _so.MemoryWriteOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["memory_write"]]
-    tool_input: Final[_sh.MemoryWriteInput]
-    tool_response: Final[_so.MemoryWriteOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.MemoryWriteInputMatcher] = ..., tool_response: _b.Match[_mr.MemoryWriteOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[MemoryWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.MemoryWriteInput = ..., tool_response: _so.MemoryWriteOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> MemoryWrite: ...
+    """The name of the tool."""
 
-class Monitor(_classic.PostToolUse):
+class Monitor(_ForTool[_sh.MonitorInput, _sh.MonitorInput | _sh.MonitorInputDict, _b.Match[_m.MonitorInputMatcher], _so.MonitorOutput, _so.MonitorOutput | _so.MonitorOutputDict, _b.Match[_mr.MonitorOutputMatcher]]):
+    """`classic.PostToolUse` for the Monitor tool. Runs shell text or opens a WebSocket in the
+    background, and passes its output to the model as it comes.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.MonitorOutput | _so.MonitorOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.MonitorOutput | _so.MonitorOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.MonitorOutput | _so.MonitorOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Monitor"]]
-    tool_input: Final[_sh.MonitorInput]
-    tool_response: Final[_so.MonitorOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.MonitorInputMatcher] = ..., tool_response: _b.Match[_mr.MonitorOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Monitor]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.MonitorInput = ..., tool_response: _so.MonitorOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Monitor: ...
+    """The name of the tool."""
 
-class NoReplyNeeded(_classic.PostToolUse):
+class NoReplyNeeded(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher]]):
+    """`classic.PostToolUse` for the NoReplyNeeded tool. Says that a message needs no reply.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
     tool_name: Final[Literal["NoReplyNeeded"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_sh.NoDeclaredFields]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[NoReplyNeeded]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _sh.NoDeclaredFields = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> NoReplyNeeded: ...
+    """The name of the tool."""
 
-class NotebookEdit(_classic.PostToolUse):
+class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.NotebookEditInputDict, _b.Match[_m.NotebookEditInputMatcher], _so.NotebookEditOutput, _so.NotebookEditOutput | _so.NotebookEditOutputDict, _b.Match[_mr.NotebookEditOutputMatcher]]):
+    """`classic.PostToolUse` for the NotebookEdit tool. Replaces, inserts or deletes one cell of a
+    Jupyter notebook.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.NotebookEditOutput | _so.NotebookEditOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.NotebookEditOutput | _so.NotebookEditOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.NotebookEditOutput | _so.NotebookEditOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["NotebookEdit"]]
-    tool_input: Final[_sh.NotebookEditInput]
-    tool_response: Final[_so.NotebookEditOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NotebookEditInputMatcher] = ..., tool_response: _b.Match[_mr.NotebookEditOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[NotebookEdit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NotebookEditInput = ..., tool_response: _so.NotebookEditOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> NotebookEdit: ...
+    """The name of the tool."""
 
-class OfferChromeSetup(_classic.PostToolUse):
+class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupInput | _sh.OfferChromeSetupInputDict, _b.Match[_m.OfferChromeSetupInputMatcher], _so.OfferChromeSetupOutput, _so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict, _b.Match[_mr.OfferChromeSetupOutputMatcher]]):
+    """`classic.PostToolUse` for the OfferChromeSetup tool. Offers to help the user connect Chrome.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["OfferChromeSetup"]]
-    tool_input: Final[_sh.OfferChromeSetupInput]
-    tool_response: Final[_so.OfferChromeSetupOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.OfferChromeSetupInputMatcher] = ..., tool_response: _b.Match[_mr.OfferChromeSetupOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[OfferChromeSetup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.OfferChromeSetupInput = ..., tool_response: _so.OfferChromeSetupOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> OfferChromeSetup: ...
+    """The name of the tool."""
 
-class OtherAgentsCheck(_classic.PostToolUse):
+class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckInput | _sh.OtherAgentsCheckInputDict, _b.Match[_m.OtherAgentsCheckInputMatcher], _so.OtherAgentsCheckOutput, _so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict, _b.Match[_mr.OtherAgentsCheckOutputMatcher]]):
+    """`classic.PostToolUse` for the OtherAgentsCheck tool. Checks on the work of other agents.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["OtherAgentsCheck"]]
-    tool_input: Final[_sh.OtherAgentsCheckInput]
-    tool_response: Final[_so.OtherAgentsCheckOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.OtherAgentsCheckInputMatcher] = ..., tool_response: _b.Match[_mr.OtherAgentsCheckOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[OtherAgentsCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.OtherAgentsCheckInput = ..., tool_response: _so.OtherAgentsCheckOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> OtherAgentsCheck: ...
+    """The name of the tool."""
 
-class PauseGoal(_classic.PostToolUse):
+class PauseGoal(_ForTool[_sh.PauseGoalInput, _sh.PauseGoalInput | _sh.PauseGoalInputDict, _b.Match[_m.PauseGoalInputMatcher], _so.PauseGoalOutput, _so.PauseGoalOutput | _so.PauseGoalOutputDict, _b.Match[_mr.PauseGoalOutputMatcher]]):
+    """`classic.PostToolUse` for the PauseGoal tool. Pauses the work towards the session's goal.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.PauseGoalOutput | _so.PauseGoalOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.PauseGoalOutput | _so.PauseGoalOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.PauseGoalOutput | _so.PauseGoalOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["PauseGoal"]]
-    tool_input: Final[_sh.PauseGoalInput]
-    tool_response: Final[_so.PauseGoalOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.PauseGoalInputMatcher] = ..., tool_response: _b.Match[_mr.PauseGoalOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PauseGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.PauseGoalInput = ..., tool_response: _so.PauseGoalOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PauseGoal: ...
+    """The name of the tool."""
 
-class Poll(_classic.PostToolUse):
+class Poll(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.PollOutput, _so.PollOutput | _so.PollOutputDict, _b.Match[_mr.PollOutputMatcher]]):
+    """`classic.PostToolUse` for the Poll tool. Collects the events that have arrived for the
+    session.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.PollOutput | _so.PollOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.PollOutput | _so.PollOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.PollOutput | _so.PollOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Poll"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.PollOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.PollOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Poll]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.PollOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Poll: ...
+    """The name of the tool."""
 
-class Projects(_classic.PostToolUse):
+class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInputDict, _b.Match[_m.ProjectsInputMatcher], _so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead, _so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict, _b.Match[_mr.ProjectsOutputProjectInfoMatcher]]):
+    """`classic.PostToolUse` for the Projects tool. Reads, searches and writes the documents of a
+    Claude project.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict | _b.Untyped | None]]
     tool_name: Final[Literal["Projects"]]
-    tool_input: Final[_sh.ProjectsInput]
-    tool_response: Final[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ProjectsInputMatcher] = ..., tool_response: _b.Match[_mr.ProjectsOutputProjectInfoMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Projects]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ProjectsInput = ..., tool_response: _so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Projects: ...
+    """The name of the tool."""
+    where: Final[_w.ClassicPostToolUseProjectsWhere | _w.ClassicPostToolUseProjectsNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class ProposeSkills(_classic.PostToolUse):
+class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _sh.ProposeSkillsInputDict, _b.Match[_m.ProposeSkillsInputMatcher], _so.ProposeSkillsOutput, _so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict, _b.Match[_mr.ProposeSkillsOutputMatcher]]):
+    """`classic.PostToolUse` for the propose_skills tool. Proposes new or changed skills to the
+    user.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["propose_skills"]]
-    tool_input: Final[_sh.ProposeSkillsInput]
-    tool_response: Final[_so.ProposeSkillsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ProposeSkillsInputMatcher] = ..., tool_response: _b.Match[_mr.ProposeSkillsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ProposeSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ProposeSkillsInput = ..., tool_response: _so.ProposeSkillsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ProposeSkills: ...
+    """The name of the tool."""
 
-class PublishPlugin(_classic.PostToolUse):
+class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _sh.PublishPluginInputDict, _b.Match[_m.PublishPluginInputMatcher], _so.PublishPluginOutput, _so.PublishPluginOutput | _so.PublishPluginOutputDict, _b.Match[_mr.PublishPluginOutputMatcher]]):
+    """`classic.PostToolUse` for the PublishPlugin tool. Publishes a plugin from a folder.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.PublishPluginOutput | _so.PublishPluginOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.PublishPluginOutput | _so.PublishPluginOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.PublishPluginOutput | _so.PublishPluginOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["PublishPlugin"]]
-    tool_input: Final[_sh.PublishPluginInput]
-    tool_response: Final[_so.PublishPluginOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.PublishPluginInputMatcher] = ..., tool_response: _b.Match[_mr.PublishPluginOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PublishPlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.PublishPluginInput = ..., tool_response: _so.PublishPluginOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PublishPlugin: ...
+    """The name of the tool."""
 
-class PushNotification(_classic.PostToolUse):
+class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationInput | _sh.PushNotificationInputDict, _b.Match[_m.PushNotificationInputMatcher], _so.PushNotificationOutput, _so.PushNotificationOutput | _so.PushNotificationOutputDict, _b.Match[_mr.PushNotificationOutputMatcher]]):
+    """`classic.PostToolUse` for the PushNotification tool. Sends the user a push notification.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.PushNotificationOutput | _so.PushNotificationOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.PushNotificationOutput | _so.PushNotificationOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.PushNotificationOutput | _so.PushNotificationOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["PushNotification"]]
-    tool_input: Final[_sh.PushNotificationInput]
-    tool_response: Final[_so.PushNotificationOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.PushNotificationInputMatcher] = ..., tool_response: _b.Match[_mr.PushNotificationOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PushNotification]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.PushNotificationInput = ..., tool_response: _so.PushNotificationOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PushNotification: ...
+    """The name of the tool."""
 
-class Read(_classic.PostToolUse):
+class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_m.ReadInputMatcher], _so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts, _so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict, _b.Match[_mr.ReadOutputTextMatcher]]):
+    """`classic.PostToolUse` for the Read tool. Reads a file: text, an image, a PDF or a notebook.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict | _b.Untyped | None]]
     tool_name: Final[Literal["Read"]]
-    tool_input: Final[_sh.ReadInput]
-    tool_response: Final[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ReadInputMatcher] = ..., tool_response: _b.Match[_mr.ReadOutputTextMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Read]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ReadInput = ..., tool_response: _so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Read: ...
+    """The name of the tool."""
+    where: Final[_w.ClassicPostToolUseReadWhere | _w.ClassicPostToolUseReadNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class ReadAppMessage(_classic.PostToolUse):
+class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput | _sh.ReadAppMessageInputDict, _b.Match[_m.ReadAppMessageInputMatcher], _so.ReadAppMessageOutput, _so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict, _b.Match[_mr.ReadAppMessageOutputMatcher]]):
+    """`classic.PostToolUse` for the read_app_message tool. Reads the messages that an app in the
+    conversation has sent.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["read_app_message"]]
-    tool_input: Final[_sh.ReadAppMessageInput]
-    tool_response: Final[_so.ReadAppMessageOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ReadAppMessageInputMatcher] = ..., tool_response: _b.Match[_mr.ReadAppMessageOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadAppMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ReadAppMessageInput = ..., tool_response: _so.ReadAppMessageOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadAppMessage: ...
+    """The name of the tool."""
 
-class ReadMcpResourceDirTool(_classic.PostToolUse):
+class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadMcpResourceDirToolInput | _sh.ReadMcpResourceDirToolInputDict, _b.Match[_m.ReadMcpResourceDirToolInputMatcher], _so.ReadMcpResourceDirToolOutput, _so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict, _b.Match[_mr.ReadMcpResourceDirToolOutputMatcher]]):
+    """`classic.PostToolUse` for the ReadMcpResourceDirTool tool. Lists what a directory resource
+    of an MCP server holds.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReadMcpResourceDirTool"]]
-    tool_input: Final[_sh.ReadMcpResourceDirToolInput]
-    tool_response: Final[_so.ReadMcpResourceDirToolOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ReadMcpResourceDirToolInputMatcher] = ..., tool_response: _b.Match[_mr.ReadMcpResourceDirToolOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadMcpResourceDirTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ReadMcpResourceDirToolInput = ..., tool_response: _so.ReadMcpResourceDirToolOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadMcpResourceDirTool: ...
+    """The name of the tool."""
 
-class ReadMcpResourceTool(_classic.PostToolUse):
+class ReadMcpResourceTool(_ForTool[_sh.ReadMcpResourceToolInput, _sh.ReadMcpResourceToolInput | _sh.ReadMcpResourceToolInputDict, _b.Match[_m.ReadMcpResourceToolInputMatcher], _so.ReadMcpResourceToolOutput, _so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict, _b.Match[_mr.ReadMcpResourceToolOutputMatcher]]):
+    """`classic.PostToolUse` for the ReadMcpResourceTool tool. Reads one resource of an MCP server.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReadMcpResourceTool"]]
-    tool_input: Final[_sh.ReadMcpResourceToolInput]
-    tool_response: Final[_so.ReadMcpResourceToolOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ReadMcpResourceToolInputMatcher] = ..., tool_response: _b.Match[_mr.ReadMcpResourceToolOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadMcpResourceTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ReadMcpResourceToolInput = ..., tool_response: _so.ReadMcpResourceToolOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadMcpResourceTool: ...
+    """The name of the tool."""
 
-class ReadNotifications(_classic.PostToolUse):
+class ReadNotifications(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.ReadNotificationsOutput, _so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict, _b.Match[_mr.ReadNotificationsOutputMatcher]]):
+    """`classic.PostToolUse` for the ReadNotifications tool. Reads the notifications that wait for
+    the session.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReadNotifications"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.ReadNotificationsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.ReadNotificationsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadNotifications]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.ReadNotificationsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadNotifications: ...
+    """The name of the tool."""
 
-class ReadWidgetContext(_classic.PostToolUse):
+class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetContextInput | _sh.ReadWidgetContextInputDict, _b.Match[_m.ReadWidgetContextInputMatcher], _so.ReadWidgetContextOutput, _so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict, _b.Match[_mr.ReadWidgetContextOutputMatcher]]):
+    """`classic.PostToolUse` for the ReadWidgetContext tool. Reads the state of a widget in the
+    conversation.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReadWidgetContext"]]
-    tool_input: Final[_sh.ReadWidgetContextInput]
-    tool_response: Final[_so.ReadWidgetContextOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ReadWidgetContextInputMatcher] = ..., tool_response: _b.Match[_mr.ReadWidgetContextOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReadWidgetContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ReadWidgetContextInput = ..., tool_response: _so.ReadWidgetContextOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReadWidgetContext: ...
+    """The name of the tool."""
 
-class RemoteTrigger(_classic.PostToolUse):
+class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _sh.RemoteTriggerInputDict, _b.Match[_m.RemoteTriggerInputMatcher], _so.RemoteTriggerOutput, _so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict, _b.Match[_mr.RemoteTriggerOutputMatcher]]):
+    """`classic.PostToolUse` for the RemoteTrigger tool. Lists, changes and runs the triggers of
+    remote agents.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["RemoteTrigger"]]
-    tool_input: Final[_sh.RemoteTriggerInput]
-    tool_response: Final[_so.RemoteTriggerOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.RemoteTriggerInputMatcher] = ..., tool_response: _b.Match[_mr.RemoteTriggerOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[RemoteTrigger]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.RemoteTriggerInput = ..., tool_response: _so.RemoteTriggerOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> RemoteTrigger: ...
+    """The name of the tool."""
 
-class ReportFindings(_classic.PostToolUse):
+class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput | _sh.ReportFindingsInputDict, _b.Match[_m.ReportFindingsInputMatcher], _so.ReportFindingsOutput, _so.ReportFindingsOutput | _so.ReportFindingsOutputDict, _b.Match[_mr.ReportFindingsOutputMatcher]]):
+    """`classic.PostToolUse` for the ReportFindings tool. Reports the findings of a code review.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ReportFindingsOutput | _so.ReportFindingsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ReportFindingsOutput | _so.ReportFindingsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ReportFindingsOutput | _so.ReportFindingsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReportFindings"]]
-    tool_input: Final[_sh.ReportFindingsInput]
-    tool_response: Final[_so.ReportFindingsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ReportFindingsInputMatcher] = ..., tool_response: _b.Match[_mr.ReportFindingsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ReportFindings]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ReportFindingsInput = ..., tool_response: _so.ReportFindingsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ReportFindings: ...
+    """The name of the tool."""
 
-class RequestComputer(_classic.PostToolUse):
+class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInput | _sh.RequestComputerInputDict, _b.Match[_m.RequestComputerInputMatcher], _so.RequestComputerOutput, _so.RequestComputerOutput | _so.RequestComputerOutputDict, _b.Match[_mr.RequestComputerOutputMatcher]]):
+    """`classic.PostToolUse` for the request_computer tool. Asks for access to the user's computer.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.RequestComputerOutput | _so.RequestComputerOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.RequestComputerOutput | _so.RequestComputerOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.RequestComputerOutput | _so.RequestComputerOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["request_computer"]]
-    tool_input: Final[_sh.RequestComputerInput]
-    tool_response: Final[_so.RequestComputerOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.RequestComputerInputMatcher] = ..., tool_response: _b.Match[_mr.RequestComputerOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[RequestComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.RequestComputerInput = ..., tool_response: _so.RequestComputerOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> RequestComputer: ...
+    """The name of the tool."""
 
-class SavePlugin(_classic.PostToolUse):
+class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePluginInputDict, _b.Match[_m.SavePluginInputMatcher], _so.SavePluginOutput, _so.SavePluginOutput | _so.SavePluginOutputDict, _b.Match[_mr.SavePluginOutputMatcher]]):
+    """`classic.PostToolUse` for the SavePlugin tool. Saves a plugin from a folder for the user.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SavePluginOutput | _so.SavePluginOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SavePluginOutput | _so.SavePluginOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SavePluginOutput | _so.SavePluginOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SavePlugin"]]
-    tool_input: Final[_sh.SavePluginInput]
-    tool_response: Final[_so.SavePluginOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SavePluginInputMatcher] = ..., tool_response: _b.Match[_mr.SavePluginOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SavePlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SavePluginInput = ..., tool_response: _so.SavePluginOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SavePlugin: ...
+    """The name of the tool."""
 
-class ScheduleWakeup(_classic.PostToolUse):
+class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput | _sh.ScheduleWakeupInputDict, _b.Match[_m.ScheduleWakeupInputMatcher], _so.ScheduleWakeupOutput, _so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict, _b.Match[_mr.ScheduleWakeupOutputMatcher]]):
+    """`classic.PostToolUse` for the ScheduleWakeup tool. Sets when a self-paced loop runs next, or
+    stops it.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ScheduleWakeup"]]
-    tool_input: Final[_sh.ScheduleWakeupInput]
-    tool_response: Final[_so.ScheduleWakeupOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ScheduleWakeupInputMatcher] = ..., tool_response: _b.Match[_mr.ScheduleWakeupOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ScheduleWakeup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ScheduleWakeupInput = ..., tool_response: _so.ScheduleWakeupOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ScheduleWakeup: ...
+    """The name of the tool."""
 
-class SearchMcpRegistry(_classic.PostToolUse):
+class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegistryInput | _sh.SearchMcpRegistryInputDict, _b.Match[_m.SearchMcpRegistryInputMatcher], _so.SearchMcpRegistryOutput, _so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict, _b.Match[_mr.SearchMcpRegistryOutputMatcher]]):
+    """`classic.PostToolUse` for the SearchMcpRegistry tool. Searches the registry of MCP servers.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SearchMcpRegistry"]]
-    tool_input: Final[_sh.SearchMcpRegistryInput]
-    tool_response: Final[_so.SearchMcpRegistryOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SearchMcpRegistryInputMatcher] = ..., tool_response: _b.Match[_mr.SearchMcpRegistryOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SearchMcpRegistry]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SearchMcpRegistryInput = ..., tool_response: _so.SearchMcpRegistryOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SearchMcpRegistry: ...
+    """The name of the tool."""
 
-class SearchPlugins(_classic.PostToolUse):
+class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _sh.SearchPluginsInputDict, _b.Match[_m.SearchPluginsInputMatcher], _so.SearchPluginsOutput, _so.SearchPluginsOutput | _so.SearchPluginsOutputDict, _b.Match[_mr.SearchPluginsOutputMatcher]]):
+    """`classic.PostToolUse` for the SearchPlugins tool. Searches for plugins.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SearchPluginsOutput | _so.SearchPluginsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SearchPluginsOutput | _so.SearchPluginsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SearchPluginsOutput | _so.SearchPluginsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SearchPlugins"]]
-    tool_input: Final[_sh.SearchPluginsInput]
-    tool_response: Final[_so.SearchPluginsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SearchPluginsInputMatcher] = ..., tool_response: _b.Match[_mr.SearchPluginsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SearchPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SearchPluginsInput = ..., tool_response: _so.SearchPluginsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SearchPlugins: ...
+    """The name of the tool."""
 
-class SearchSkills(_classic.PostToolUse):
+class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.SearchSkillsInputDict, _b.Match[_m.SearchSkillsInputMatcher], _so.SearchSkillsOutput, _so.SearchSkillsOutput | _so.SearchSkillsOutputDict, _b.Match[_mr.SearchSkillsOutputMatcher]]):
+    """`classic.PostToolUse` for the SearchSkills tool. Searches for skills.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SearchSkillsOutput | _so.SearchSkillsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SearchSkillsOutput | _so.SearchSkillsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SearchSkillsOutput | _so.SearchSkillsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SearchSkills"]]
-    tool_input: Final[_sh.SearchSkillsInput]
-    tool_response: Final[_so.SearchSkillsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SearchSkillsInputMatcher] = ..., tool_response: _b.Match[_mr.SearchSkillsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SearchSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SearchSkillsInput = ..., tool_response: _so.SearchSkillsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SearchSkills: ...
+    """The name of the tool."""
 
-class SendFile(_classic.PostToolUse):
+class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInputDict, _b.Match[_m.SendFileInputMatcher], _so.SendFileOutput, _so.SendFileOutput | _so.SendFileOutputDict, _b.Match[_mr.SendFileOutputMatcher]]):
+    """`classic.PostToolUse` for the SendFile tool. Sends files to another agent or session.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendFileOutput | _so.SendFileOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SendFileOutput | _so.SendFileOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SendFileOutput | _so.SendFileOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendFile"]]
-    tool_input: Final[_sh.SendFileInput]
-    tool_response: Final[_so.SendFileOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SendFileInputMatcher] = ..., tool_response: _b.Match[_mr.SendFileOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SendFileInput = ..., tool_response: _so.SendFileOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendFile: ...
+    """The name of the tool."""
 
-class SendMessage(_classic.PostToolUse):
+class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.SendMessageInputDict, _b.Match[_m.SendMessageInputMatcher], object, object, _b.MatchAnything]):
+    """`classic.PostToolUse` for the SendMessage tool. Sends a message to another agent or session.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult
+    _gives: Final[_r.PostToolUseResult]
+    _pending: Final[_r.PendingPostToolUseResult]
     tool_name: Final[Literal["SendMessage"]]
-    tool_input: Final[_sh.SendMessageInput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SendMessageInputMatcher] = ..., tool_response: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SendMessageInput = ..., tool_response: object = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendMessage: ...
+    """The name of the tool."""
 
-class SendToProject(_classic.PostToolUse):
+class SendToProject(_ForTool[_sh.SendToProjectInput, _sh.SendToProjectInput | _sh.SendToProjectInputDict, _b.Match[_m.SendToProjectInputMatcher], _so.SendToProjectOutput, _so.SendToProjectOutput | _so.SendToProjectOutputDict, _b.Match[_mr.SendToProjectOutputMatcher]]):
+    """`classic.PostToolUse` for the SendToProject tool. Hands the session's work over to a
+    project.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendToProjectOutput | _so.SendToProjectOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SendToProjectOutput | _so.SendToProjectOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SendToProjectOutput | _so.SendToProjectOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendToProject"]]
-    tool_input: Final[_sh.SendToProjectInput]
-    tool_response: Final[_so.SendToProjectOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SendToProjectInputMatcher] = ..., tool_response: _b.Match[_mr.SendToProjectOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendToProject]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SendToProjectInput = ..., tool_response: _so.SendToProjectOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendToProject: ...
+    """The name of the tool."""
 
-class SendToProjectContext(_classic.PostToolUse):
+class SendToProjectContext(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.SendToProjectContextOutput, _so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict, _b.Match[_mr.SendToProjectContextOutputMatcher]]):
+    """`classic.PostToolUse` for the SendToProjectContext tool. Gathers what is needed to hand work
+    over to a project.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendToProjectContext"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.SendToProjectContextOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.SendToProjectContextOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendToProjectContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.SendToProjectContextOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendToProjectContext: ...
+    """The name of the tool."""
 
-class SendUserFile(_classic.PostToolUse):
+class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.SendUserFileInputDict, _b.Match[_m.SendUserFileInputMatcher], _so.SendUserFileOutput, _so.SendUserFileOutput | _so.SendUserFileOutputDict, _b.Match[_mr.SendUserFileOutputMatcher]]):
+    """`classic.PostToolUse` for the SendUserFile tool. Sends files to the user.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendUserFileOutput | _so.SendUserFileOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SendUserFileOutput | _so.SendUserFileOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SendUserFileOutput | _so.SendUserFileOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendUserFile"]]
-    tool_input: Final[_sh.SendUserFileInput]
-    tool_response: Final[_so.SendUserFileOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SendUserFileInputMatcher] = ..., tool_response: _b.Match[_mr.SendUserFileOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendUserFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SendUserFileInput = ..., tool_response: _so.SendUserFileOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendUserFile: ...
+    """The name of the tool."""
 
-class SendUserMessage(_classic.PostToolUse):
+class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInput | _sh.SendUserMessageInputDict, _b.Match[_m.SendUserMessageInputMatcher], _so.SendUserMessageOutput, _so.SendUserMessageOutput | _so.SendUserMessageOutputDict, _b.Match[_mr.SendUserMessageOutputMatcher]]):
+    """`classic.PostToolUse` for the SendUserMessage tool. Sends a message to the user.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SendUserMessageOutput | _so.SendUserMessageOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SendUserMessageOutput | _so.SendUserMessageOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SendUserMessageOutput | _so.SendUserMessageOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendUserMessage"]]
-    tool_input: Final[_sh.SendUserMessageInput]
-    tool_response: Final[_so.SendUserMessageOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SendUserMessageInputMatcher] = ..., tool_response: _b.Match[_mr.SendUserMessageOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SendUserMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SendUserMessageInput = ..., tool_response: _so.SendUserMessageOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SendUserMessage: ...
+    """The name of the tool."""
 
-class SetGoal(_classic.PostToolUse):
+class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict, _b.Match[_m.SetGoalInputMatcher], _so.SetGoalOutput, _so.SetGoalOutput | _so.SetGoalOutputDict, _b.Match[_mr.SetGoalOutputMatcher]]):
+    """`classic.PostToolUse` for the SetGoal tool. Sets a condition that the session works towards.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SetGoalOutput | _so.SetGoalOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SetGoalOutput | _so.SetGoalOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SetGoalOutput | _so.SetGoalOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SetGoal"]]
-    tool_input: Final[_sh.SetGoalInput]
-    tool_response: Final[_so.SetGoalOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SetGoalInputMatcher] = ..., tool_response: _b.Match[_mr.SetGoalOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SetGoalInput = ..., tool_response: _so.SetGoalOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SetGoal: ...
+    """The name of the tool."""
 
-class ShareOnboardingGuide(_classic.PostToolUse):
+class ShareOnboardingGuide(_ForTool[_sh.ShareOnboardingGuideInput, _sh.ShareOnboardingGuideInput | _sh.ShareOnboardingGuideInputDict, _b.Match[_m.ShareOnboardingGuideInputMatcher], _so.ShareOnboardingGuideOutput, _so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict, _b.Match[_mr.ShareOnboardingGuideOutputMatcher]]):
+    """`classic.PostToolUse` for the ShareOnboardingGuide tool. Shares an onboarding guide by a
+    link.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ShareOnboardingGuide"]]
-    tool_input: Final[_sh.ShareOnboardingGuideInput]
-    tool_response: Final[_so.ShareOnboardingGuideOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ShareOnboardingGuideInputMatcher] = ..., tool_response: _b.Match[_mr.ShareOnboardingGuideOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ShareOnboardingGuide]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ShareOnboardingGuideInput = ..., tool_response: _so.ShareOnboardingGuideOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ShareOnboardingGuide: ...
+    """The name of the tool."""
 
-class ShowOnboardingRolePicker(_classic.PostToolUse):
+class ShowOnboardingRolePicker(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.ShowOnboardingRolePickerOutput, _so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict, _b.Match[_mr.ShowOnboardingRolePickerOutputMatcher]]):
+    """`classic.PostToolUse` for the ShowOnboardingRolePicker tool. Asks a new user to pick their
+    role.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ShowOnboardingRolePicker"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.ShowOnboardingRolePickerOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.ShowOnboardingRolePickerOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ShowOnboardingRolePicker]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.ShowOnboardingRolePickerOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ShowOnboardingRolePicker: ...
+    """The name of the tool."""
 
-class Skill(_classic.PostToolUse):
+class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Match[_m.SkillInputMatcher], _so.SkillOutput | _so.SkillOutputForked, _so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict, _b.Match[_mr.SkillOutputMatcher]]):
+    """`classic.PostToolUse` for the Skill tool. Invokes a skill.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict | _b.Untyped | None]]
     tool_name: Final[Literal["Skill"]]
-    tool_input: Final[_sh.SkillInput]
-    tool_response: Final[_so.SkillOutput | _so.SkillOutputForked]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SkillInputMatcher] = ..., tool_response: _b.Match[_mr.SkillOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Skill]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SkillInput = ..., tool_response: _so.SkillOutput | _so.SkillOutputForked = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Skill: ...
+    """The name of the tool."""
+    where: Final[_w.ClassicPostToolUseSkillWhere | _w.ClassicPostToolUseSkillNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
 
-class SuggestConnectors(_classic.PostToolUse):
+class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnectorsInput | _sh.SuggestConnectorsInputDict, _b.Match[_m.SuggestConnectorsInputMatcher], _so.SuggestConnectorsOutput, _so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict, _b.Match[_mr.SuggestConnectorsOutputMatcher]]):
+    """`classic.PostToolUse` for the SuggestConnectors tool. Suggests connectors to the user.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SuggestConnectors"]]
-    tool_input: Final[_sh.SuggestConnectorsInput]
-    tool_response: Final[_so.SuggestConnectorsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SuggestConnectorsInputMatcher] = ..., tool_response: _b.Match[_mr.SuggestConnectorsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SuggestConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SuggestConnectorsInput = ..., tool_response: _so.SuggestConnectorsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SuggestConnectors: ...
+    """The name of the tool."""
 
-class SuggestPluginInstall(_classic.PostToolUse):
+class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPluginInstallInput | _sh.SuggestPluginInstallInputDict, _b.Match[_m.SuggestPluginInstallInputMatcher], _so.SuggestPluginInstallOutput, _so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict, _b.Match[_mr.SuggestPluginInstallOutputMatcher]]):
+    """`classic.PostToolUse` for the SuggestPluginInstall tool. Suggests plugins for the user to
+    install.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SuggestPluginInstall"]]
-    tool_input: Final[_sh.SuggestPluginInstallInput]
-    tool_response: Final[_so.SuggestPluginInstallOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SuggestPluginInstallInputMatcher] = ..., tool_response: _b.Match[_mr.SuggestPluginInstallOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SuggestPluginInstall]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SuggestPluginInstallInput = ..., tool_response: _so.SuggestPluginInstallOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SuggestPluginInstall: ...
+    """The name of the tool."""
 
-class SuggestSkills(_classic.PostToolUse):
+class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _sh.SuggestSkillsInputDict, _b.Match[_m.SuggestSkillsInputMatcher], _so.SuggestSkillsOutput, _so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict, _b.Match[_mr.SuggestSkillsOutputMatcher]]):
+    """`classic.PostToolUse` for the SuggestSkills tool. Suggests skills to the user.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SuggestSkills"]]
-    tool_input: Final[_sh.SuggestSkillsInput]
-    tool_response: Final[_so.SuggestSkillsOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SuggestSkillsInputMatcher] = ..., tool_response: _b.Match[_mr.SuggestSkillsOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SuggestSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SuggestSkillsInput = ..., tool_response: _so.SuggestSkillsOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SuggestSkills: ...
+    """The name of the tool."""
 
-class SwitchModel(_classic.PostToolUse):
+class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.SwitchModelInputDict, _b.Match[_m.SwitchModelInputMatcher], _so.SwitchModelOutput, _so.SwitchModelOutput | _so.SwitchModelOutputDict, _b.Match[_mr.SwitchModelOutputMatcher]]):
+    """`classic.PostToolUse` for the SwitchModel tool. Changes the session's model or effort.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.SwitchModelOutput | _so.SwitchModelOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.SwitchModelOutput | _so.SwitchModelOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.SwitchModelOutput | _so.SwitchModelOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SwitchModel"]]
-    tool_input: Final[_sh.SwitchModelInput]
-    tool_response: Final[_so.SwitchModelOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.SwitchModelInputMatcher] = ..., tool_response: _b.Match[_mr.SwitchModelOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[SwitchModel]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.SwitchModelInput = ..., tool_response: _so.SwitchModelOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> SwitchModel: ...
+    """The name of the tool."""
 
-class TaskCreate(_classic.PostToolUse):
+class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCreateInputDict, _b.Match[_m.TaskCreateInputMatcher], _so.TaskCreateOutput, _so.TaskCreateOutput | _so.TaskCreateOutputDict, _b.Match[_mr.TaskCreateOutputMatcher]]):
+    """`classic.PostToolUse` for the TaskCreate tool. Adds a task to the task list.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskCreateOutput | _so.TaskCreateOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.TaskCreateOutput | _so.TaskCreateOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.TaskCreateOutput | _so.TaskCreateOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskCreate"]]
-    tool_input: Final[_sh.TaskCreateInput]
-    tool_response: Final[_so.TaskCreateOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.TaskCreateInputMatcher] = ..., tool_response: _b.Match[_mr.TaskCreateOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.TaskCreateInput = ..., tool_response: _so.TaskCreateOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskCreate: ...
+    """The name of the tool."""
 
-class TaskGet(_classic.PostToolUse):
+class TaskGet(_ForTool[_sh.TaskGetInput, _sh.TaskGetInput | _sh.TaskGetInputDict, _b.Match[_m.TaskGetInputMatcher], _so.TaskGetOutput, _so.TaskGetOutput | _so.TaskGetOutputDict, _b.Match[_mr.TaskGetOutputMatcher]]):
+    """`classic.PostToolUse` for the TaskGet tool. Reads one task of the task list.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskGetOutput | _so.TaskGetOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.TaskGetOutput | _so.TaskGetOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.TaskGetOutput | _so.TaskGetOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskGet"]]
-    tool_input: Final[_sh.TaskGetInput]
-    tool_response: Final[_so.TaskGetOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.TaskGetInputMatcher] = ..., tool_response: _b.Match[_mr.TaskGetOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskGet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.TaskGetInput = ..., tool_response: _so.TaskGetOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskGet: ...
+    """The name of the tool."""
 
-class TaskList(_classic.PostToolUse):
+class TaskList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.TaskListOutput, _so.TaskListOutput | _so.TaskListOutputDict, _b.Match[_mr.TaskListOutputMatcher]]):
+    """`classic.PostToolUse` for the TaskList tool. Lists the tasks of the task list.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskListOutput | _so.TaskListOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.TaskListOutput | _so.TaskListOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.TaskListOutput | _so.TaskListOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskList"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.TaskListOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.TaskListOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.TaskListOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskList: ...
+    """The name of the tool."""
 
-class TaskStop(_classic.PostToolUse):
+class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInputDict, _b.Match[_m.TaskStopInputMatcher], _so.TaskStopOutput, _so.TaskStopOutput | _so.TaskStopOutputDict, _b.Match[_mr.TaskStopOutputMatcher]]):
+    """`classic.PostToolUse` for the TaskStop tool. Stops a background task. Its old names are
+    KillShell and KillBash.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskStopOutput | _so.TaskStopOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.TaskStopOutput | _so.TaskStopOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.TaskStopOutput | _so.TaskStopOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskStop"]]
-    tool_input: Final[_sh.TaskStopInput]
-    tool_response: Final[_so.TaskStopOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.TaskStopInputMatcher] = ..., tool_response: _b.Match[_mr.TaskStopOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskStop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.TaskStopInput = ..., tool_response: _so.TaskStopOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskStop: ...
+    """The name of the tool."""
 
-class TaskUpdate(_classic.PostToolUse):
+class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpdateInputDict, _b.Match[_m.TaskUpdateInputMatcher], _so.TaskUpdateOutput, _so.TaskUpdateOutput | _so.TaskUpdateOutputDict, _b.Match[_mr.TaskUpdateOutputMatcher]]):
+    """`classic.PostToolUse` for the TaskUpdate tool. Changes a task of the task list.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.TaskUpdateOutput | _so.TaskUpdateOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.TaskUpdateOutput | _so.TaskUpdateOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.TaskUpdateOutput | _so.TaskUpdateOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskUpdate"]]
-    tool_input: Final[_sh.TaskUpdateInput]
-    tool_response: Final[_so.TaskUpdateOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.TaskUpdateInputMatcher] = ..., tool_response: _b.Match[_mr.TaskUpdateOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TaskUpdate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.TaskUpdateInput = ..., tool_response: _so.TaskUpdateOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TaskUpdate: ...
+    """The name of the tool."""
 
-class ThreadsReadMessages(_classic.PostToolUse):
+class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsReadMessagesInput | _sh.ThreadsReadMessagesInputDict, _b.Match[_m.ThreadsReadMessagesInputMatcher], _so.ThreadsReadMessagesOutput, _so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict, _b.Match[_mr.ThreadsReadMessagesOutputMatcher]]):
+    """`classic.PostToolUse` for the ThreadsReadMessages tool. Reads or searches the messages of
+    other threads.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ThreadsReadMessages"]]
-    tool_input: Final[_sh.ThreadsReadMessagesInput]
-    tool_response: Final[_so.ThreadsReadMessagesOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ThreadsReadMessagesInputMatcher] = ..., tool_response: _b.Match[_mr.ThreadsReadMessagesOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ThreadsReadMessages]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ThreadsReadMessagesInput = ..., tool_response: _so.ThreadsReadMessagesOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ThreadsReadMessages: ...
+    """The name of the tool."""
 
-class ThreadsSendMessage(_classic.PostToolUse):
+class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMessageInput | _sh.ThreadsSendMessageInputDict, _b.Match[_m.ThreadsSendMessageInputMatcher], _so.ThreadsSendMessageOutput, _so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict, _b.Match[_mr.ThreadsSendMessageOutputMatcher]]):
+    """`classic.PostToolUse` for the ThreadsSendMessage tool. Sends a message to another thread.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ThreadsSendMessage"]]
-    tool_input: Final[_sh.ThreadsSendMessageInput]
-    tool_response: Final[_so.ThreadsSendMessageOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ThreadsSendMessageInputMatcher] = ..., tool_response: _b.Match[_mr.ThreadsSendMessageOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ThreadsSendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ThreadsSendMessageInput = ..., tool_response: _so.ThreadsSendMessageOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ThreadsSendMessage: ...
+    """The name of the tool."""
 
-class TodoWrite(_classic.PostToolUse):
+class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteInputDict, _b.Match[_m.TodoWriteInputMatcher], _so.TodoWriteOutput, _so.TodoWriteOutput | _so.TodoWriteOutputDict, _b.Match[_mr.TodoWriteOutputMatcher]]):
+    """`classic.PostToolUse` for the TodoWrite tool. Replaces the session's to-do list.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.TodoWriteOutput | _so.TodoWriteOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.TodoWriteOutput | _so.TodoWriteOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.TodoWriteOutput | _so.TodoWriteOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TodoWrite"]]
-    tool_input: Final[_sh.TodoWriteInput]
-    tool_response: Final[_so.TodoWriteOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.TodoWriteInputMatcher] = ..., tool_response: _b.Match[_mr.TodoWriteOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[TodoWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.TodoWriteInput = ..., tool_response: _so.TodoWriteOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> TodoWrite: ...
+    """The name of the tool."""
 
-class ToolSearch(_classic.PostToolUse):
+class ToolSearch(_ForTool[_sh.ToolSearchInput, _sh.ToolSearchInput | _sh.ToolSearchInputDict, _b.Match[_m.ToolSearchInputMatcher], _so.ToolSearchOutput, _so.ToolSearchOutput | _so.ToolSearchOutputDict, _b.Match[_mr.ToolSearchOutputMatcher]]):
+    """`classic.PostToolUse` for the ToolSearch tool. Loads the definitions of tools that the model
+    so far knows only by name.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.ToolSearchOutput | _so.ToolSearchOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.ToolSearchOutput | _so.ToolSearchOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.ToolSearchOutput | _so.ToolSearchOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ToolSearch"]]
-    tool_input: Final[_sh.ToolSearchInput]
-    tool_response: Final[_so.ToolSearchOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.ToolSearchInputMatcher] = ..., tool_response: _b.Match[_mr.ToolSearchOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[ToolSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.ToolSearchInput = ..., tool_response: _so.ToolSearchOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> ToolSearch: ...
+    """The name of the tool."""
 
-class Wait(_classic.PostToolUse):
+class Wait(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.WaitOutput, _so.WaitOutput | _so.WaitOutputDict, _b.Match[_mr.WaitOutputMatcher]]):
+    """`classic.PostToolUse` for the wait tool. Waits until something is said to the session.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.WaitOutput | _so.WaitOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.WaitOutput | _so.WaitOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.WaitOutput | _so.WaitOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["wait"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.WaitOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.WaitOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Wait]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.WaitOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Wait: ...
+    """The name of the tool."""
 
-class WaitForMcpServers(_classic.PostToolUse):
+class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServersInput | _sh.WaitForMcpServersInputDict, _b.Match[_m.WaitForMcpServersInputMatcher], _so.WaitForMcpServersOutput, _so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict, _b.Match[_mr.WaitForMcpServersOutputMatcher]]):
+    """`classic.PostToolUse` for the WaitForMcpServers tool. Waits for MCP servers that are still
+    connecting.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["WaitForMcpServers"]]
-    tool_input: Final[_sh.WaitForMcpServersInput]
-    tool_response: Final[_so.WaitForMcpServersOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.WaitForMcpServersInputMatcher] = ..., tool_response: _b.Match[_mr.WaitForMcpServersOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[WaitForMcpServers]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.WaitForMcpServersInput = ..., tool_response: _so.WaitForMcpServersOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> WaitForMcpServers: ...
+    """The name of the tool."""
 
-class WebFetch(_classic.PostToolUse):
+class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInputDict, _b.Match[_m.WebFetchInputMatcher], _so.WebFetchOutput, _so.WebFetchOutput | _so.WebFetchOutputDict, _b.Match[_mr.WebFetchOutputMatcher]]):
+    """`classic.PostToolUse` for the WebFetch tool. Fetches a web page, and has a model answer a
+    question about it.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.WebFetchOutput | _so.WebFetchOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.WebFetchOutput | _so.WebFetchOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.WebFetchOutput | _so.WebFetchOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["WebFetch"]]
-    tool_input: Final[_sh.WebFetchInput]
-    tool_response: Final[_so.WebFetchOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.WebFetchInputMatcher] = ..., tool_response: _b.Match[_mr.WebFetchOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[WebFetch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.WebFetchInput = ..., tool_response: _so.WebFetchOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> WebFetch: ...
+    """The name of the tool."""
 
-class WebSearch(_classic.PostToolUse):
+class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchInputDict, _b.Match[_m.WebSearchInputMatcher], _so.WebSearchOutput, _so.WebSearchOutput | _so.WebSearchOutputDict, _b.Match[_mr.WebSearchOutputMatcher]]):
+    """`classic.PostToolUse` for the WebSearch tool. Searches the web.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.WebSearchOutput | _so.WebSearchOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.WebSearchOutput | _so.WebSearchOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.WebSearchOutput | _so.WebSearchOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["WebSearch"]]
-    tool_input: Final[_sh.WebSearchInput]
-    tool_response: Final[_so.WebSearchOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.WebSearchInputMatcher] = ..., tool_response: _b.Match[_mr.WebSearchOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[WebSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.WebSearchInput = ..., tool_response: _so.WebSearchOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> WebSearch: ...
+    """The name of the tool."""
 
-class Workflow(_classic.PostToolUse):
+class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInputDict, _b.Match[_m.WorkflowInputMatcher], _so.WorkflowOutput, _so.WorkflowOutput | _so.WorkflowOutputDict, _b.Match[_mr.WorkflowOutputMatcher]]):
+    """`classic.PostToolUse` for the Workflow tool. Runs a script that directs several agents.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.WorkflowOutput | _so.WorkflowOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.WorkflowOutput | _so.WorkflowOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.WorkflowOutput | _so.WorkflowOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Workflow"]]
-    tool_input: Final[_sh.WorkflowInput]
-    tool_response: Final[_so.WorkflowOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.WorkflowInputMatcher] = ..., tool_response: _b.Match[_mr.WorkflowOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Workflow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.WorkflowInput = ..., tool_response: _so.WorkflowOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Workflow: ...
+    """The name of the tool."""
 
-class WrapUp(_classic.PostToolUse):
+class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b.Match[_m.WrapUpInputMatcher], _so.WrapUpOutput, _so.WrapUpOutput | _so.WrapUpOutputDict, _b.Match[_mr.WrapUpOutputMatcher]]):
+    """`classic.PostToolUse` for the WrapUp tool. Ends a piece of work with a recap and next steps.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.WrapUpOutput | _so.WrapUpOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.WrapUpOutput | _so.WrapUpOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.WrapUpOutput | _so.WrapUpOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["WrapUp"]]
-    tool_input: Final[_sh.WrapUpInput]
-    tool_response: Final[_so.WrapUpOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.WrapUpInputMatcher] = ..., tool_response: _b.Match[_mr.WrapUpOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[WrapUp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.WrapUpInput = ..., tool_response: _so.WrapUpOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> WrapUp: ...
+    """The name of the tool."""
 
-class Write(_classic.PostToolUse):
+class Write(_ForTool[_sh.WriteInput, _sh.WriteInput | _sh.WriteInputDict, _b.Match[_m.WriteInputMatcher], _so.WriteOutput, _so.WriteOutput | _so.WriteOutputDict, _b.Match[_mr.WriteOutputMatcher]]):
+    """`classic.PostToolUse` for the Write tool. Creates a file, or replaces all of its contents.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.WriteOutput | _so.WriteOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.WriteOutput | _so.WriteOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.WriteOutput | _so.WriteOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Write"]]
-    tool_input: Final[_sh.WriteInput]
-    tool_response: Final[_so.WriteOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.WriteInputMatcher] = ..., tool_response: _b.Match[_mr.WriteOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Write]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.WriteInput = ..., tool_response: _so.WriteOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Write: ...
+    """The name of the tool."""
 
-class Yield(_classic.PostToolUse):
+class Yield(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, _b.Match[_m.NoDeclaredFieldsMatcher], _so.YieldOutput, _so.YieldOutput | _so.YieldOutputDict, _b.Match[_mr.YieldOutputMatcher]]):
+    """`classic.PostToolUse` for the Yield tool. Waits for events to arrive for the session.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.YieldOutput | _so.YieldOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.YieldOutput | _so.YieldOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.YieldOutput | _so.YieldOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Yield"]]
-    tool_input: Final[_sh.NoDeclaredFields]
-    tool_response: Final[_so.YieldOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_response: _b.Match[_mr.YieldOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Yield]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.NoDeclaredFields = ..., tool_response: _so.YieldOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Yield: ...
+    """The name of the tool."""
 
-class Glob(_classic.PostToolUse):
+class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_m.GlobInputMatcher], _so.GlobOutput, _so.GlobOutput | _so.GlobOutputDict, _b.Match[_mr.GlobOutputMatcher]]):
+    """`classic.PostToolUse` for the Glob tool. Finds files by name.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.GlobOutput | _so.GlobOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.GlobOutput | _so.GlobOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.GlobOutput | _so.GlobOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Glob"]]
-    tool_input: Final[_sh.GlobInput]
-    tool_response: Final[_so.GlobOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.GlobInputMatcher] = ..., tool_response: _b.Match[_mr.GlobOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Glob]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.GlobInput = ..., tool_response: _so.GlobOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Glob: ...
+    """The name of the tool."""
 
-class Grep(_classic.PostToolUse):
+class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_m.GrepInputMatcher], _so.GrepOutput, _so.GrepOutput | _so.GrepOutputDict, _b.Match[_mr.GrepOutputMatcher]]):
+    """`classic.PostToolUse` for the Grep tool. Searches the contents of files. It can show any
+    line of a file, so treat it as a read.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.GrepOutput | _so.GrepOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.GrepOutput | _so.GrepOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.GrepOutput | _so.GrepOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Grep"]]
-    tool_input: Final[_sh.GrepInput]
-    tool_response: Final[_so.GrepOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.GrepInputMatcher] = ..., tool_response: _b.Match[_mr.GrepOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[Grep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.GrepInput = ..., tool_response: _so.GrepOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> Grep: ...
+    """The name of the tool."""
 
-class PowerShell(_classic.PostToolUse):
+class PowerShell(_ForTool[_sh.PowerShellInput, _sh.PowerShellInput | _sh.PowerShellInputDict, _b.Match[_m.PowerShellInputMatcher], _so.PowerShellOutput, _so.PowerShellOutput | _so.PowerShellOutputDict, _b.Match[_mr.PowerShellOutputMatcher]]):
+    """`classic.PostToolUse` for the PowerShell tool. Runs shell text in PowerShell, on Windows or
+    where it has been turned on. A guard on Bash alone misses it.
+
+    Fires after a tool call has succeeded, before the model sees its output.
+
+    `updatedToolOutput` replaces what the model sees. The tool has already run, so `Block` only
+    gives the model its reason.
+
+    Every host serves it.
+    """
+    Result: TypeAlias = _r.PostToolUseResult[_so.PowerShellOutput | _so.PowerShellOutputDict | _b.Untyped | None]
+    _gives: Final[_r.PostToolUseResult[_so.PowerShellOutput | _so.PowerShellOutputDict | _b.Untyped | None]]
+    _pending: Final[_r.PendingPostToolUseResult[_so.PowerShellOutput | _so.PowerShellOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["PowerShell"]]
-    tool_input: Final[_sh.PowerShellInput]
-    tool_response: Final[_so.PowerShellOutput]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, session_id: _b.MatchText = ..., transcript_path: _b.MatchText = ..., cwd: _b.MatchText = ..., prompt_id: _b.MatchText = ..., permission_mode: _b.MatchText = ..., agent_id: _b.MatchText = ..., agent_type: _b.MatchText = ..., effort: _b.Match[_m.EffortMatcher] = ..., model: _b.MatchText = ..., context_window: _b.Match[_m.ContextWindowMatcher] = ..., hook_event_name: _b.Match[Literal["PostToolUse"]] = ..., tool_input: _b.Match[_m.PowerShellInputMatcher] = ..., tool_response: _b.Match[_mr.PowerShellOutputMatcher] = ..., tool_use_id: _b.MatchText = ..., duration_ms: _b.MatchNumber = ..., mcp_server: _b.Match[_m.McpServerProvenanceMatcher] = ...) -> _x.Matcher[PowerShell]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sh.Effort | None = ..., model: str | None = ..., context_window: _sh.ContextWindow | None = ..., hook_event_name: Literal["PostToolUse"] = ..., tool_input: _sh.PowerShellInput = ..., tool_response: _so.PowerShellOutput = ..., tool_use_id: str = ..., duration_ms: float | None = ..., mcp_server: _sh.McpServerProvenance | None = ...) -> PowerShell: ...
+    """The name of the tool."""

@@ -7,56 +7,110 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Sequence
-from typing import Final, Literal, overload
+from typing import Any, Final, Literal, Unpack, overload
 import hooktypes._types.base as _b
 import hooktypes._types.matching as _x
 import hooktypes._types.matchers as _m
-import hooktypes._types.held as _sh
+import hooktypes._types.common_shapes as _sk
 import hooktypes.events.classic as _classic
 
 __all__ = ["Mcp", "Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "EnableMcpClaudeInChrome", "EnableMcpRemoteDevicesClaudeBrowser", "EnableMcpRemoteDevicesComputer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "MemoryList", "MemoryRead", "MemoryWrite", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "ProposeSkills", "PublishPlugin", "PushNotification", "Read", "ReadAppMessage", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "RequestComputer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "Wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]
 
 class Mcp(_classic.PreToolUse):
+    """`classic.PreToolUse` for a tool of any MCP server.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     def __getattr__(self, name: str, /) -> object: ...
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., **__others: _b.MatchAnything) -> _x.Matcher[Mcp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., **__others: object) -> Mcp: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__others: object) -> Mcp: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ..., **__others: object) -> Mcp: ...
 
 class Agent(_classic.PreToolUse):
-    tool: Final[Literal["Agent"]]
-    description: Final[str]
-    prompt: Final[str]
-    subagent_type: Final[str | None]
-    model: Final[Literal["sonnet", "opus", "haiku", "fable"] | None]
+    """`classic.PreToolUse` for the Agent tool. Starts a subagent on a task. The subagent's own
+    tool calls raise events too.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
+    """The reasoning effort for the subagent. The session's own is `e.envelope.effort`."""
+    model: Final[Literal["sonnet", "opus", "haiku", "fable"] | None]
+    """The model for the subagent. The session's own is `e.envelope.model`."""
+    tool: Final[Literal["Agent"]]
+    """The name of the tool."""
+    description: Final[str]
+    """A few words that name the task."""
+    prompt: Final[str]
+    """The task, as the subagent will read it."""
+    subagent_type: Final[str | None]
+    """The kind of agent to start."""
     run_in_background: Final[bool | None]
+    """Whether the caller goes on without waiting."""
     name: Final[str | None]
+    """A name by which messages can reach the agent."""
     team_name: Final[str | None]
+    """The team that the agent joins."""
     mode: Final[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None]
+    """The permission mode asked for the agent."""
     isolation: Final[Literal["worktree", "remote"] | None]
+    """Gives the agent a worktree or a remote machine of its own."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., subagent_type: _b.MatchText = ..., model: _b.Match[Literal["sonnet", "opus", "haiku", "fable"]] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., run_in_background: _b.MatchFlag = ..., name: _b.MatchText = ..., team_name: _b.MatchText = ..., mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ...) -> _x.Matcher[Agent]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields]) -> Agent: ...
 
 class Artifact(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Artifact tool. Publishes, reads and manages artifacts, which
+    are hosted pages.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Artifact"]]
+    """The name of the tool."""
     action: Final[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None]
     type_query: Final[str | None]
     type: Final[str | None]
     intent: Final[Literal["other", "document", "slides", "design"] | None]
     design_systems: Final[bool | None]
     db_op: Final[Literal["set", "list", "get", "delete", "query", "update", "batch"] | None]
-    writes: Final[tuple[_sh.ArtifactInputWritesItem, ...] | None]
+    writes: Final[tuple[_sk.ArtifactInputWritesItem, ...] | None]
     collection: Final[str | None]
     doc_id: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
-    query: Final[_sh.ArtifactInputQuery | None]
-    data: Final[_sh.NoDeclaredFields | None]
+    query: Final[_sk.ArtifactInputQuery | None]
+    data: Final[_sk.NoDeclaredFields | None]
     file_path: Final[str | None]
     favicon: Final[str | None]
     icon: Final[str | None]
-    edits: Final[tuple[_sh.ArtifactInputEditsItem, ...] | None]
-    files: Final[_sh.NoDeclaredFields | tuple[_sh.ArtifactInputFilesItem, ...] | None]
+    edits: Final[tuple[_sk.ArtifactInputEditsItem, ...] | None]
+    files: Final[_sk.NoDeclaredFields | tuple[_sk.ArtifactInputFilesItem, ...] | None]
     root: Final[str | None]
     limit: Final[int | None]
     page_token: Final[str | None]
@@ -81,21 +135,54 @@ class Artifact(_classic.PreToolUse):
     path: Final[str | None]
     paths: Final[tuple[str, ...] | None]
     page: Final[bool | None]
-    capabilities: Final[_sh.NoDeclaredFields | None]
+    capabilities: Final[_sk.NoDeclaredFields | None]
     contract: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., design_systems: _b.MatchFlag = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., root: _b.MatchText = ..., limit: _b.Match[int] = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., asked_in: _b.Match[Literal["chat"]] = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sh.ArtifactInputWritesItem] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sh.ArtifactInputQuery | None = ..., data: _sh.NoDeclaredFields | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sh.ArtifactInputEditsItem] | None = ..., files: _sh.NoDeclaredFields | Sequence[_sh.ArtifactInputFilesItem] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sh.NoDeclaredFields | None = ..., contract: str | None = ...) -> Artifact: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., design_systems: _b.MatchFlag = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., root: _b.MatchText = ..., limit: _b.MatchNumber = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., asked_in: _b.Match[Literal["chat"]] = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Artifact: ...
 
 class ArtifactCheck(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ArtifactCheck tool. Checks a published artifact.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ArtifactCheck"]]
+    """The name of the tool."""
     action: Final[Literal["verify"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["verify"]] = ...) -> _x.Matcher[ArtifactCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["verify"] = ...) -> ArtifactCheck: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["verify"] = ...) -> ArtifactCheck: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["verify"] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ArtifactCheck: ...
 
 class ArtifactComments(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ArtifactComments tool. Reads and answers the comments on an
+    artifact.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ArtifactComments"]]
+    """The name of the tool."""
     action: Final[Literal["resolve", "read", "reply", "watch"]]
     url: Final[str | None]
     thread_id: Final[str | None]
@@ -107,48 +194,124 @@ class ArtifactComments(_classic.PreToolUse):
     replies: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["resolve", "read", "reply", "watch"]] = ..., url: _b.MatchText = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., asked_in: _b.Match[Literal["chat"]] = ..., on: _b.MatchFlag = ..., replies: _b.MatchFlag = ...) -> _x.Matcher[ArtifactComments]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ArtifactComments: ...
 
 class ArtifactData(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ArtifactData tool. Reads and writes the data that an artifact
+    stores.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ArtifactData"]]
+    """The name of the tool."""
     action: Final[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]]
     url: Final[str | None]
-    writes: Final[tuple[_sh.ArtifactInputWritesItem, ...] | None]
+    writes: Final[tuple[_sk.ArtifactInputWritesItem, ...] | None]
     collection: Final[str | None]
     ids: Final[tuple[str, ...] | None]
     doc_id: Final[str | None]
-    query: Final[_sh.ArtifactInputQuery | None]
-    data: Final[_sh.NoDeclaredFields | None]
+    query: Final[_sk.ArtifactInputQuery | None]
+    data: Final[_sk.NoDeclaredFields | None]
     file_path: Final[str | None]
     out_dir: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., url: _b.MatchText = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ...) -> _x.Matcher[ArtifactData]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sh.ArtifactInputWritesItem] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sh.ArtifactInputQuery | None = ..., data: _sh.NoDeclaredFields | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ArtifactData: ...
 
 class AskUserQuestion(_classic.PreToolUse):
+    """`classic.PreToolUse` for the AskUserQuestion tool. Asks the user multiple-choice questions.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["AskUserQuestion"]]
-    questions: Final[tuple[_sh.AskUserQuestionInputQuestionsItem, ...]]
-    answers: Final[_sh.NoDeclaredFields | None]
-    annotations: Final[_sh.NoDeclaredFields | None]
-    metadata: Final[_sh.AskUserQuestionInputMetadata | None]
+    """The name of the tool."""
+    questions: Final[tuple[_sk.AskUserQuestionInputQuestionsItem, ...]]
+    """The questions, each with its options."""
+    answers: Final[_sk.NoDeclaredFields | None]
+    """The chosen answer for each question's text. A hook can supply them by `updatedInput`."""
+    annotations: Final[_sk.NoDeclaredFields | None]
+    """The user's notes on each answer."""
+    metadata: Final[_sk.AskUserQuestionInputMetadata | None]
+    """Bookkeeping that the user does not see."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., annotations: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ...) -> _x.Matcher[AskUserQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., questions: Sequence[_sh.AskUserQuestionInputQuestionsItem] = ..., answers: _sh.NoDeclaredFields | None = ..., annotations: _sh.NoDeclaredFields | None = ..., metadata: _sh.AskUserQuestionInputMetadata | None = ...) -> AskUserQuestion: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> AskUserQuestion: ...
 
 class Bash(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Bash tool. Runs shell text in Bash. Match it with `Runs`,
+    `RunsOnly`, `Touches` or `Writes`, and not by its spelling.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Bash"]]
+    """The name of the tool."""
     command: Final[str]
+    """The shell text. It may hold many commands."""
     timeout: Final[float | None]
+    """How long it may run, in milliseconds."""
     description: Final[str | None]
+    """The model's own account of the command. Nothing checks that it is true."""
     run_in_background: Final[bool | None]
+    """Whether the call returns at once and leaves the command running."""
     dangerouslyDisableSandbox: Final[bool | None]
+    """True when the model asks to run it outside the sandbox."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[Bash]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Bash: ...
 
 class CodeHost(_classic.PreToolUse):
+    """`classic.PreToolUse` for the CodeHost tool. Acts on a pull request at the code host, such as
+    replying in a thread.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["CodeHost"]]
+    """The name of the tool."""
     action: Final[Literal["resolve", "summary", "reply", "rerun"]]
     request: Final[str]
     thread: Final[str | None]
@@ -156,313 +319,976 @@ class CodeHost(_classic.PreToolUse):
     check: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["resolve", "summary", "reply", "rerun"]] = ..., request: _b.MatchText = ..., thread: _b.MatchText = ..., text: _b.MatchText = ..., check: _b.MatchText = ...) -> _x.Matcher[CodeHost]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CodeHost: ...
 
 class CronCreate(_classic.PreToolUse):
+    """`classic.PreToolUse` for the CronCreate tool. Schedules a prompt, once or repeatedly, by a
+    cron expression.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["CronCreate"]]
+    """The name of the tool."""
     cron: Final[str]
     prompt: Final[str]
     recurring: Final[bool | None]
     durable: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., cron: _b.MatchText = ..., prompt: _b.MatchText = ..., recurring: _b.MatchFlag = ..., durable: _b.MatchFlag = ...) -> _x.Matcher[CronCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CronCreate: ...
 
 class CronDelete(_classic.PreToolUse):
+    """`classic.PreToolUse` for the CronDelete tool. Cancels a scheduled prompt.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["CronDelete"]]
+    """The name of the tool."""
     id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., id: _b.MatchText = ...) -> _x.Matcher[CronDelete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., id: str = ...) -> CronDelete: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ...) -> CronDelete: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CronDelete: ...
 
 class CronList(_classic.PreToolUse):
+    """`classic.PreToolUse` for the CronList tool. Lists the scheduled prompts.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["CronList"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[CronList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> CronList: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> CronList: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CronList: ...
 
 class DesignSync(_classic.PreToolUse):
+    """`classic.PreToolUse` for the DesignSync tool. Reads and writes the files of a design
+    project.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["DesignSync"]]
+    """The name of the tool."""
     method: Final[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]]
     projectId: Final[str | None]
     path: Final[str | None]
     writes: Final[tuple[str, ...] | None]
     deletes: Final[tuple[str, ...] | None]
     planId: Final[str | None]
-    files: Final[tuple[_sh.DesignSyncInputFilesItem, ...] | None]
+    files: Final[tuple[_sk.DesignSyncInputFilesItem, ...] | None]
     paths: Final[tuple[str, ...] | None]
     name: Final[str | None]
-    assets: Final[tuple[_sh.DesignSyncInputAssetsItem, ...] | None]
+    assets: Final[tuple[_sk.DesignSyncInputAssetsItem, ...] | None]
     localDir: Final[str | None]
-    counts: Final[_sh.DesignSyncInputCounts | None]
+    counts: Final[_sk.DesignSyncInputCounts | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., method: _b.Match[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]] = ..., projectId: _b.MatchText = ..., path: _b.MatchText = ..., writes: _b.MatchText = ..., deletes: _b.MatchText = ..., planId: _b.MatchText = ..., files: _b.Match[_m.DesignSyncInputFilesItemMatcher] = ..., paths: _b.MatchText = ..., name: _b.MatchText = ..., assets: _b.Match[_m.DesignSyncInputAssetsItemMatcher] = ..., localDir: _b.MatchText = ..., counts: _b.Match[_m.DesignSyncInputCountsMatcher] = ...) -> _x.Matcher[DesignSync]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sh.DesignSyncInputFilesItem] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sh.DesignSyncInputAssetsItem] | None = ..., localDir: str | None = ..., counts: _sh.DesignSyncInputCounts | None = ...) -> DesignSync: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> DesignSync: ...
 
 class Edit(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Edit tool. Replaces text in a file.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Edit"]]
+    """The name of the tool."""
     file_path: Final[str]
+    """The file, as an absolute path."""
     old_string: Final[str]
+    """The exact text to find."""
     new_string: Final[str]
+    """The text to put in its place."""
     replace_all: Final[bool | None]
+    """Whether every occurrence is replaced. Otherwise there must be just one."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., old_string: _b.MatchText = ..., new_string: _b.MatchText = ..., replace_all: _b.MatchFlag = ...) -> _x.Matcher[Edit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Edit: ...
 
 class EnableMcpClaudeInChrome(_classic.PreToolUse):
+    """`classic.PreToolUse` for the enable__mcp__claude-in-chrome tool. Asks to turn on the tools
+    that drive Chrome.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["enable__mcp__claude-in-chrome"]]
+    """The name of the tool."""
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpClaudeInChrome]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ...) -> EnableMcpClaudeInChrome: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpClaudeInChrome: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnableMcpClaudeInChrome: ...
 
 class EnableMcpRemoteDevicesClaudeBrowser(_classic.PreToolUse):
+    """`classic.PreToolUse` for the enable__mcp__remote-devices__Claude_Browser tool. Asks to turn
+    on the browser tools of a remote device.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
+    """The name of the tool."""
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnableMcpRemoteDevicesClaudeBrowser: ...
 
 class EnableMcpRemoteDevicesComputer(_classic.PreToolUse):
+    """`classic.PreToolUse` for the enable__mcp__remote-devices__computer tool. Asks to turn on the
+    tools that operate a remote computer.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["enable__mcp__remote-devices__computer"]]
+    """The name of the tool."""
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ...) -> EnableMcpRemoteDevicesComputer: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpRemoteDevicesComputer: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnableMcpRemoteDevicesComputer: ...
 
 class EndConversation(_classic.PreToolUse):
+    """`classic.PreToolUse` for the EndConversation tool. Ends the conversation.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["EndConversation"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[EndConversation]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> EndConversation: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> EndConversation: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EndConversation: ...
 
 class EnterPlanMode(_classic.PreToolUse):
+    """`classic.PreToolUse` for the EnterPlanMode tool. Switches to plan mode, in which the model
+    explores and changes nothing.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["EnterPlanMode"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[EnterPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> EnterPlanMode: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> EnterPlanMode: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnterPlanMode: ...
 
 class EnterWorktree(_classic.PreToolUse):
+    """`classic.PreToolUse` for the EnterWorktree tool. Moves the session into a git worktree,
+    which it creates if need be.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["EnterWorktree"]]
+    """The name of the tool."""
     name: Final[str | None]
     path: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., name: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[EnterWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., name: str | None = ..., path: str | None = ...) -> EnterWorktree: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., path: str | None = ...) -> EnterWorktree: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., name: str | None = ..., path: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnterWorktree: ...
 
 class ExitPlanMode(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ExitPlanMode tool. Presents the plan for approval, in order to
+    leave plan mode.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ExitPlanMode"]]
-    allowedPrompts: Final[tuple[_sh.ExitPlanModeInputAllowedPromptsItem, ...] | None]
+    """The name of the tool."""
+    allowedPrompts: Final[tuple[_sk.ExitPlanModeInputAllowedPromptsItem, ...] | None]
+    """The kinds of action that the plan asks permission for."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., allowedPrompts: _b.Match[_m.ExitPlanModeInputAllowedPromptsItemMatcher] = ...) -> _x.Matcher[ExitPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., allowedPrompts: Sequence[_sh.ExitPlanModeInputAllowedPromptsItem] | None = ...) -> ExitPlanMode: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ExitPlanMode: ...
 
 class ExitWorktree(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ExitWorktree tool. Leaves the worktree, and keeps or removes
+    it.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ExitWorktree"]]
+    """The name of the tool."""
     action: Final[Literal["remove", "keep"]]
     discard_changes: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["remove", "keep"]] = ..., discard_changes: _b.MatchFlag = ...) -> _x.Matcher[ExitWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ExitWorktree: ...
 
 class FetchInboxMessage(_classic.PreToolUse):
+    """`classic.PreToolUse` for the FetchInboxMessage tool. Fetches one message that was sent to
+    the session.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["FetchInboxMessage"]]
+    """The name of the tool."""
     file_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_id: _b.MatchText = ...) -> _x.Matcher[FetchInboxMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_id: str = ...) -> FetchInboxMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file_id: str = ...) -> FetchInboxMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> FetchInboxMessage: ...
 
 class GetGoal(_classic.PreToolUse):
+    """`classic.PreToolUse` for the GetGoal tool. Reads the goal that the session works towards.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["GetGoal"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[GetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> GetGoal: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> GetGoal: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> GetGoal: ...
 
 class GetTask(_classic.PreToolUse):
+    """`classic.PreToolUse` for the GetTask tool. Reads the status of a long-running task.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["GetTask"]]
+    """The name of the tool."""
     taskId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ...) -> _x.Matcher[GetTask]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ...) -> GetTask: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ...) -> GetTask: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> GetTask: ...
 
 class GitStatusCheck(_classic.PreToolUse):
+    """`classic.PreToolUse` for the GitStatusCheck tool. Reports the repository's branch and the
+    state of its working copy.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["GitStatusCheck"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[GitStatusCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> GitStatusCheck: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> GitStatusCheck: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> GitStatusCheck: ...
 
 class ListAgents(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ListAgents tool. Lists the agents and sessions that can be sent
+    a message.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ListAgents"]]
+    """The name of the tool."""
     channel: Final[str | None]
     q: Final[str | None]
     cursor: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., channel: _b.MatchText = ..., q: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[ListAgents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListAgents: ...
 
 class ListConnectors(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ListConnectors tool. Lists the user's connectors.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ListConnectors"]]
+    """The name of the tool."""
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ...) -> ListConnectors: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListConnectors: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListConnectors: ...
 
 class ListMcpResourcesTool(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ListMcpResourcesTool tool. Lists the resources that MCP servers
+    offer.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ListMcpResourcesTool"]]
+    """The name of the tool."""
     server: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ...) -> _x.Matcher[ListMcpResourcesTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ...) -> ListMcpResourcesTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ...) -> ListMcpResourcesTool: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListMcpResourcesTool: ...
 
 class ListPlugins(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ListPlugins tool. Lists the user's plugins.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ListPlugins"]]
+    """The name of the tool."""
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ...) -> ListPlugins: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListPlugins: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListPlugins: ...
 
 class ListSkills(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ListSkills tool. Lists the user's skills.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ListSkills"]]
+    """The name of the tool."""
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ...) -> ListSkills: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListSkills: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListSkills: ...
 
 class LSP(_classic.PreToolUse):
+    """`classic.PreToolUse` for the LSP tool. Asks a language server about code, such as where a
+    name is defined.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["LSP"]]
+    """The name of the tool."""
     operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: Final[str]
     line: Final[int]
     character: Final[int]
     query: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., filePath: _b.MatchText = ..., line: _b.Match[int] = ..., character: _b.Match[int] = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: int = ..., character: int = ..., query: str | None = ...) -> LSP: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: int = ..., character: int = ..., query: str | None = ...) -> LSP: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: int = ..., character: int = ..., query: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> LSP: ...
 
 class MarkChapter(_classic.PreToolUse):
+    """`classic.PreToolUse` for the MarkChapter tool. Marks the start of a new chapter in the
+    session.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["MarkChapter"]]
+    """The name of the tool."""
     title: Final[str]
     summary: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., summary: _b.MatchText = ...) -> _x.Matcher[MarkChapter]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., title: str = ..., summary: str | None = ...) -> MarkChapter: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., summary: str | None = ...) -> MarkChapter: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., title: str = ..., summary: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MarkChapter: ...
 
 class McpEvents(_classic.PreToolUse):
+    """`classic.PreToolUse` for the McpEvents tool. Lists the events of MCP servers, or subscribes
+    to one.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["McpEvents"]]
+    """The name of the tool."""
     server: Final[str | None]
     event: Final[str | None]
-    arguments: Final[_sh.NoDeclaredFields | None]
+    arguments: Final[_sk.NoDeclaredFields | None]
     description: Final[str | None]
     delivery: Final[Literal["push", "poll"] | None]
     timeout_ms: Final[float | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., arguments: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., description: _b.MatchText = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ..., event: str | None = ..., arguments: _sh.NoDeclaredFields | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpEvents: ...
 
 class McpTaskCheck(_classic.PreToolUse):
+    """`classic.PreToolUse` for the McpTaskCheck tool. Checks on a task that an MCP server runs.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["McpTaskCheck"]]
+    """The name of the tool."""
     task_id: Final[str]
+    """Identifies the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ...) -> McpTaskCheck: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskCheck: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpTaskCheck: ...
 
 class McpTaskResumePolling(_classic.PreToolUse):
+    """`classic.PreToolUse` for the McpTaskResumePolling tool. Goes back to waiting for a task that
+    an MCP server runs.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["McpTaskResumePolling"]]
+    """The name of the tool."""
     task_id: Final[str]
+    """Identifies the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskResumePolling]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ...) -> McpTaskResumePolling: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskResumePolling: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpTaskResumePolling: ...
 
 class McpTaskShowQuestion(_classic.PreToolUse):
+    """`classic.PreToolUse` for the McpTaskShowQuestion tool. Shows the user a question from a task
+    that an MCP server runs.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["McpTaskShowQuestion"]]
+    """The name of the tool."""
     task_id: Final[str]
+    """Identifies the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskShowQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ...) -> McpTaskShowQuestion: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskShowQuestion: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpTaskShowQuestion: ...
 
 class MemoryList(_classic.PreToolUse):
+    """`classic.PreToolUse` for the memory_list tool. Lists the entries of a memory store.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["memory_list"]]
+    """The name of the tool."""
     store: Final[str | None]
     path_prefix: Final[str | None]
     cursor: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path_prefix: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[MemoryList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MemoryList: ...
 
 class MemoryRead(_classic.PreToolUse):
+    """`classic.PreToolUse` for the memory_read tool. Reads one entry of a memory store.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["memory_read"]]
+    """The name of the tool."""
     store: Final[str]
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[MemoryRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str = ..., path: str = ...) -> MemoryRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., path: str = ...) -> MemoryRead: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str = ..., path: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MemoryRead: ...
 
 class MemoryWrite(_classic.PreToolUse):
+    """`classic.PreToolUse` for the memory_write tool. Writes one entry of a memory store.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["memory_write"]]
+    """The name of the tool."""
     store: Final[str]
     path: Final[str]
     content: Final[str]
     if_version: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., if_version: _b.MatchText = ...) -> _x.Matcher[MemoryWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MemoryWrite: ...
 
 class Monitor(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Monitor tool. Runs shell text or opens a WebSocket in the
+    background, and passes its output to the model as it comes.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Monitor"]]
+    """The name of the tool."""
     description: Final[str]
+    """A few words on what is watched."""
     timeout_ms: Final[float]
+    """How long it may run, in milliseconds."""
     command: Final[str | None]
-    ws: Final[_sh.MonitorInputWs | None]
+    """The shell text to run. None when `ws` is given."""
+    ws: Final[_sk.MonitorInputWs | None]
+    """The WebSocket to listen to."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ..., command: _b.MatchText = ..., ws: _b.Match[_m.MonitorInputWsMatcher] = ...) -> _x.Matcher[Monitor]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sh.MonitorInputWs | None = ...) -> Monitor: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Monitor: ...
 
 class NoReplyNeeded(_classic.PreToolUse):
+    """`classic.PreToolUse` for the NoReplyNeeded tool. Says that a message needs no reply.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["NoReplyNeeded"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[NoReplyNeeded]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> NoReplyNeeded: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> NoReplyNeeded: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> NoReplyNeeded: ...
 
 class NotebookEdit(_classic.PreToolUse):
+    """`classic.PreToolUse` for the NotebookEdit tool. Replaces, inserts or deletes one cell of a
+    Jupyter notebook.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["NotebookEdit"]]
+    """The name of the tool."""
     notebook_path: Final[str]
+    """The notebook, as an absolute path."""
     cell_id: Final[str | None]
+    """The cell to change, or the one to insert after."""
     new_source: Final[str]
+    """The cell's new text."""
     cell_type: Final[Literal["code", "markdown"] | None]
+    """The kind of cell."""
     edit_mode: Final[Literal["delete", "replace", "insert"] | None]
+    """What to do. None means \"replace\"."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., notebook_path: _b.MatchText = ..., cell_id: _b.MatchText = ..., new_source: _b.MatchText = ..., cell_type: _b.Match[Literal["code", "markdown"]] = ..., edit_mode: _b.Match[Literal["delete", "replace", "insert"]] = ...) -> _x.Matcher[NotebookEdit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> NotebookEdit: ...
 
 class OfferChromeSetup(_classic.PreToolUse):
+    """`classic.PreToolUse` for the OfferChromeSetup tool. Offers to help the user connect Chrome.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["OfferChromeSetup"]]
+    """The name of the tool."""
     reason: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[OfferChromeSetup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., reason: str | None = ...) -> OfferChromeSetup: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, reason: str | None = ...) -> OfferChromeSetup: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., reason: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> OfferChromeSetup: ...
 
 class OtherAgentsCheck(_classic.PreToolUse):
+    """`classic.PreToolUse` for the OtherAgentsCheck tool. Checks on the work of other agents.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["OtherAgentsCheck"]]
+    """The name of the tool."""
     ids: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., ids: _b.MatchText = ...) -> _x.Matcher[OtherAgentsCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., ids: str = ...) -> OtherAgentsCheck: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, ids: str = ...) -> OtherAgentsCheck: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., ids: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> OtherAgentsCheck: ...
 
 class PauseGoal(_classic.PreToolUse):
+    """`classic.PreToolUse` for the PauseGoal tool. Pauses the work towards the session's goal.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["PauseGoal"]]
+    """The name of the tool."""
     reason: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[PauseGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., reason: str = ...) -> PauseGoal: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, reason: str = ...) -> PauseGoal: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., reason: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PauseGoal: ...
 
 class Poll(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Poll tool. Collects the events that have arrived for the
+    session.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Poll"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Poll]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> Poll: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> Poll: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Poll: ...
 
 class Projects(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Projects tool. Reads, searches and writes the documents of a
+    Claude project.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Projects"]]
+    """The name of the tool."""
     method: Final[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]]
     path: Final[str | None]
     content: Final[str | None]
@@ -472,120 +1298,357 @@ class Projects(_classic.PreToolUse):
     n: Final[float | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]] = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., local_path: _b.MatchText = ..., present_to_user: _b.MatchFlag = ..., query: _b.MatchText = ..., n: _b.MatchNumber = ...) -> _x.Matcher[Projects]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Projects: ...
 
 class ProposeSkills(_classic.PreToolUse):
+    """`classic.PreToolUse` for the propose_skills tool. Proposes new or changed skills to the
+    user.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["propose_skills"]]
-    proposals: Final[tuple[_sh.ProposeSkillsInputProposalsItem, ...]]
+    """The name of the tool."""
+    proposals: Final[tuple[_sk.ProposeSkillsInputProposalsItem, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., proposals: _b.Match[_m.ProposeSkillsInputProposalsItemMatcher] = ...) -> _x.Matcher[ProposeSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., proposals: Sequence[_sh.ProposeSkillsInputProposalsItem] = ...) -> ProposeSkills: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ProposeSkills: ...
 
 class PublishPlugin(_classic.PreToolUse):
+    """`classic.PreToolUse` for the PublishPlugin tool. Publishes a plugin from a folder.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["PublishPlugin"]]
+    """The name of the tool."""
     path: Final[str]
     destination: Final[Literal["organization"] | None]
     description: Final[str | None]
     replace: Final[bool | None]
     shown: Final[tuple[str, ...] | None]
-    question: Final[_sh.PublishPluginInputQuestion | None]
+    question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., destination: _b.Match[Literal["organization"]] = ..., description: _b.MatchText = ..., replace: _b.MatchFlag = ..., shown: _b.MatchText = ..., question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ...) -> _x.Matcher[PublishPlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sh.PublishPluginInputQuestion | None = ...) -> PublishPlugin: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PublishPlugin: ...
 
 class PushNotification(_classic.PreToolUse):
+    """`classic.PreToolUse` for the PushNotification tool. Sends the user a push notification.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["PushNotification"]]
+    """The name of the tool."""
     message: Final[str]
     status: Final[Literal["proactive"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., message: _b.MatchText = ..., status: _b.Match[Literal["proactive"]] = ...) -> _x.Matcher[PushNotification]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., message: str = ..., status: Literal["proactive"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PushNotification: ...
 
 class Read(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Read tool. Reads a file: text, an image, a PDF or a notebook.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Read"]]
+    """The name of the tool."""
     file_path: Final[str]
+    """The file, as an absolute path."""
     offset: Final[int | None]
+    """The line to start at."""
     limit: Final[int | None]
+    """How many lines to read."""
     pages: Final[str | None]
+    """The pages of a PDF to read, such as \"1-5\"."""
     allow_large: Final[bool | None]
+    """True when the model asks to read past the usual limit of size."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Read: ...
 
 class ReadAppMessage(_classic.PreToolUse):
+    """`classic.PreToolUse` for the read_app_message tool. Reads the messages that an app in the
+    conversation has sent.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["read_app_message"]]
+    """The name of the tool."""
     widget_id: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadAppMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., widget_id: str | None = ...) -> ReadAppMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, widget_id: str | None = ...) -> ReadAppMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., widget_id: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadAppMessage: ...
 
 class ReadMcpResourceDirTool(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ReadMcpResourceDirTool tool. Lists what a directory resource of
+    an MCP server holds.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ReadMcpResourceDirTool"]]
+    """The name of the tool."""
     server: Final[str]
     uri: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceDirTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str = ..., uri: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadMcpResourceDirTool: ...
 
 class ReadMcpResourceTool(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ReadMcpResourceTool tool. Reads one resource of an MCP server.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ReadMcpResourceTool"]]
+    """The name of the tool."""
     server: Final[str]
     uri: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., uri: str = ...) -> ReadMcpResourceTool: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str = ..., uri: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadMcpResourceTool: ...
 
 class ReadNotifications(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ReadNotifications tool. Reads the notifications that wait for
+    the session.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ReadNotifications"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[ReadNotifications]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> ReadNotifications: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> ReadNotifications: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadNotifications: ...
 
 class ReadWidgetContext(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ReadWidgetContext tool. Reads the state of a widget in the
+    conversation.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ReadWidgetContext"]]
+    """The name of the tool."""
     widget_id: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadWidgetContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., widget_id: str | None = ...) -> ReadWidgetContext: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, widget_id: str | None = ...) -> ReadWidgetContext: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., widget_id: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadWidgetContext: ...
 
 class RemoteTrigger(_classic.PreToolUse):
+    """`classic.PreToolUse` for the RemoteTrigger tool. Lists, changes and runs the triggers of
+    remote agents.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    session_id: Final[str | None]
+    """Identifies the session. It is the same on all of its events."""
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["RemoteTrigger"]]
+    """The name of the tool."""
     action: Final[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]]
     trigger_id: Final[str | None]
-    session_id: Final[str | None]
     cursor: Final[str | None]
-    body: Final[_sh.NoDeclaredFields | None]
+    body: Final[_sk.NoDeclaredFields | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ..., body: _b.Match[_m.NoDeclaredFieldsMatcher] = ...) -> _x.Matcher[RemoteTrigger]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sh.NoDeclaredFields | None = ...) -> RemoteTrigger: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields3]) -> RemoteTrigger: ...
 
 class ReportFindings(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ReportFindings tool. Reports the findings of a code review.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ReportFindings"]]
+    """The name of the tool."""
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
-    findings: Final[tuple[_sh.ReportFindingsInputFindingsItem, ...]]
+    findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher] = ...) -> _x.Matcher[ReportFindings]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sh.ReportFindingsInputFindingsItem] = ...) -> ReportFindings: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReportFindings: ...
 
 class RequestComputer(_classic.PreToolUse):
+    """`classic.PreToolUse` for the request_computer tool. Asks for access to the user's computer.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["request_computer"]]
+    """The name of the tool."""
     task: Final[object]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchAnything = ...) -> _x.Matcher[RequestComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: object = ...) -> RequestComputer: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, task: object = ...) -> RequestComputer: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: object = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> RequestComputer: ...
 
 class SavePlugin(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SavePlugin tool. Saves a plugin from a folder for the user.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SavePlugin"]]
+    """The name of the tool."""
     path: Final[str]
     description: Final[str | None]
     shown: Final[tuple[str, ...] | None]
-    question: Final[_sh.PublishPluginInputQuestion | None]
+    question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., shown: _b.MatchText = ..., question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ...) -> _x.Matcher[SavePlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sh.PublishPluginInputQuestion | None = ...) -> SavePlugin: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SavePlugin: ...
 
 class ScheduleWakeup(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ScheduleWakeup tool. Sets when a self-paced loop runs next, or
+    stops it.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ScheduleWakeup"]]
+    """The name of the tool."""
     delaySeconds: Final[float | None]
     reason: Final[str | None]
     prompt: Final[str | None]
@@ -593,258 +1656,790 @@ class ScheduleWakeup(_classic.PreToolUse):
     noop: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., delaySeconds: _b.MatchNumber = ..., reason: _b.MatchText = ..., prompt: _b.MatchText = ..., stop: _b.MatchFlag = ..., noop: _b.MatchFlag = ...) -> _x.Matcher[ScheduleWakeup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ScheduleWakeup: ...
 
 class SearchMcpRegistry(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SearchMcpRegistry tool. Searches the registry of MCP servers.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SearchMcpRegistry"]]
+    """The name of the tool."""
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchMcpRegistry]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ...) -> SearchMcpRegistry: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchMcpRegistry: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SearchMcpRegistry: ...
 
 class SearchPlugins(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SearchPlugins tool. Searches for plugins.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SearchPlugins"]]
+    """The name of the tool."""
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ...) -> SearchPlugins: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchPlugins: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SearchPlugins: ...
 
 class SearchSkills(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SearchSkills tool. Searches for skills.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SearchSkills"]]
+    """The name of the tool."""
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ...) -> SearchSkills: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchSkills: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SearchSkills: ...
 
 class SendFile(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SendFile tool. Sends files to another agent or session.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SendFile"]]
+    """The name of the tool."""
     to: Final[str]
     files: Final[tuple[str, ...]]
     message: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchText = ..., files: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendFile: ...
 
 class SendMessage(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SendMessage tool. Sends a message to another agent or session.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SendMessage"]]
+    """The name of the tool."""
     to: Final[object]
     summary: Final[str | None]
     message: Final[str]
     notify_when_idle: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchAnything = ..., summary: _b.MatchText = ..., message: _b.MatchText = ..., notify_when_idle: _b.MatchFlag = ...) -> _x.Matcher[SendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendMessage: ...
 
 class SendToProject(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SendToProject tool. Hands the session's work over to a project.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SendToProject"]]
+    """The name of the tool."""
     project_name: Final[str]
     project_id: Final[str | None]
     attach_git_remote: Final[bool]
-    proposal: Final[_sh.SendToProjectInputProposal]
+    proposal: Final[_sk.SendToProjectInputProposal]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., project_name: _b.MatchText = ..., project_id: _b.MatchText = ..., attach_git_remote: _b.MatchFlag = ..., proposal: _b.Match[_m.SendToProjectInputProposalMatcher] = ...) -> _x.Matcher[SendToProject]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sh.SendToProjectInputProposal = ...) -> SendToProject: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendToProject: ...
 
 class SendToProjectContext(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SendToProjectContext tool. Gathers what is needed to hand work
+    over to a project.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SendToProjectContext"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[SendToProjectContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> SendToProjectContext: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> SendToProjectContext: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendToProjectContext: ...
 
 class SendUserFile(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SendUserFile tool. Sends files to the user.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SendUserFile"]]
+    """The name of the tool."""
     files: Final[tuple[str, ...]]
     caption: Final[str | None]
     status: Final[Literal["proactive", "normal"]]
     display: Final[Literal["render", "attach"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., files: _b.MatchText = ..., caption: _b.MatchText = ..., status: _b.Match[Literal["proactive", "normal"]] = ..., display: _b.Match[Literal["render", "attach"]] = ...) -> _x.Matcher[SendUserFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendUserFile: ...
 
 class SendUserMessage(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SendUserMessage tool. Sends a message to the user.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SendUserMessage"]]
+    """The name of the tool."""
     message: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendUserMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., message: str = ...) -> SendUserMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ...) -> SendUserMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., message: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendUserMessage: ...
 
 class SetGoal(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SetGoal tool. Sets a condition that the session works towards.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SetGoal"]]
+    """The name of the tool."""
     condition: Final[str]
     ask_user: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., condition: _b.MatchText = ..., ask_user: _b.MatchFlag = ...) -> _x.Matcher[SetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., condition: str = ..., ask_user: bool | None = ...) -> SetGoal: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, condition: str = ..., ask_user: bool | None = ...) -> SetGoal: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., condition: str = ..., ask_user: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SetGoal: ...
 
 class ShareOnboardingGuide(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ShareOnboardingGuide tool. Shares an onboarding guide by a
+    link.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ShareOnboardingGuide"]]
+    """The name of the tool."""
     mode: Final[Literal["check", "create", "delete", "update"]]
+    """How the user is asked: by a \"form\", or by opening a \"url\"."""
     short_code: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., mode: _b.Match[Literal["check", "create", "delete", "update"]] = ..., short_code: _b.MatchText = ...) -> _x.Matcher[ShareOnboardingGuide]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ShareOnboardingGuide: ...
 
 class ShowOnboardingRolePicker(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ShowOnboardingRolePicker tool. Asks a new user to pick their
+    role.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ShowOnboardingRolePicker"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[ShowOnboardingRolePicker]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> ShowOnboardingRolePicker: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> ShowOnboardingRolePicker: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ShowOnboardingRolePicker: ...
 
 class Skill(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Skill tool. Invokes a skill.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Skill"]]
+    """The name of the tool."""
     skill: Final[str]
+    """The skill's name."""
     args: Final[str | None]
+    """The text that is passed to it."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., skill: _b.MatchText = ..., args: _b.MatchText = ...) -> _x.Matcher[Skill]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., skill: str = ..., args: str | None = ...) -> Skill: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, skill: str = ..., args: str | None = ...) -> Skill: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., skill: str = ..., args: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Skill: ...
 
 class SuggestConnectors(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SuggestConnectors tool. Suggests connectors to the user.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SuggestConnectors"]]
+    """The name of the tool."""
     uuids: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., uuids: _b.MatchText = ...) -> _x.Matcher[SuggestConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., uuids: _b.Texts = ...) -> SuggestConnectors: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, uuids: _b.Texts = ...) -> SuggestConnectors: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., uuids: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SuggestConnectors: ...
 
 class SuggestPluginInstall(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SuggestPluginInstall tool. Suggests plugins for the user to
+    install.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SuggestPluginInstall"]]
+    """The name of the tool."""
     contextLabel: Final[str]
-    plugins: Final[tuple[_sh.SuggestPluginInstallInputPluginsItem, ...]]
+    plugins: Final[tuple[_sk.SuggestPluginInstallInputPluginsItem, ...]]
     trigger: Final[Literal["proactive", "user_asked"] | None]
+    """\"manual\" for `/compact`, and \"auto\" when the context ran full."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., contextLabel: _b.MatchText = ..., plugins: _b.Match[_m.SuggestPluginInstallInputPluginsItemMatcher] = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ...) -> _x.Matcher[SuggestPluginInstall]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., contextLabel: str = ..., plugins: Sequence[_sh.SuggestPluginInstallInputPluginsItem] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SuggestPluginInstall: ...
 
 class SuggestSkills(_classic.PreToolUse):
+    """`classic.PreToolUse` for the SuggestSkills tool. Suggests skills to the user.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["SuggestSkills"]]
+    """The name of the tool."""
     keywords: Final[tuple[str, ...]]
     contextLabel: Final[str | None]
     trigger: Final[Literal["proactive", "user_asked"] | None]
+    """\"manual\" for `/compact`, and \"auto\" when the context ran full."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ..., contextLabel: _b.MatchText = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ...) -> _x.Matcher[SuggestSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SuggestSkills: ...
 
 class SwitchModel(_classic.PreToolUse):
-    tool: Final[Literal["SwitchModel"]]
-    model: Final[str | None]
+    """`classic.PreToolUse` for the SwitchModel tool. Changes the session's model or effort.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
+    tool: Final[Literal["SwitchModel"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ...) -> _x.Matcher[SwitchModel]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields]) -> SwitchModel: ...
 
 class TaskCreate(_classic.PreToolUse):
+    """`classic.PreToolUse` for the TaskCreate tool. Adds a task to the task list.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["TaskCreate"]]
+    """The name of the tool."""
     subject: Final[str]
+    """The task's title."""
     description: Final[str]
+    """What is to be done."""
     activeForm: Final[str | None]
-    metadata: Final[_sh.NoDeclaredFields | None]
+    """The words that the spinner shows during the task."""
+    metadata: Final[_sk.NoDeclaredFields | None]
+    """Any further data to keep with the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ...) -> _x.Matcher[TaskCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sh.NoDeclaredFields | None = ...) -> TaskCreate: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskCreate: ...
 
 class TaskGet(_classic.PreToolUse):
+    """`classic.PreToolUse` for the TaskGet tool. Reads one task of the task list.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["TaskGet"]]
+    """The name of the tool."""
     taskId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ...) -> _x.Matcher[TaskGet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ...) -> TaskGet: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ...) -> TaskGet: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskGet: ...
 
 class TaskList(_classic.PreToolUse):
+    """`classic.PreToolUse` for the TaskList tool. Lists the tasks of the task list.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["TaskList"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[TaskList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> TaskList: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> TaskList: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskList: ...
 
 class TaskStop(_classic.PreToolUse):
+    """`classic.PreToolUse` for the TaskStop tool. Stops a background task. Its old names are
+    KillShell and KillBash.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["TaskStop"]]
+    """The name of the tool."""
     task_id: Final[str | None]
+    """The task to stop."""
     shell_id: Final[str | None]
+    """The old name of `task_id`."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ..., shell_id: _b.MatchText = ...) -> _x.Matcher[TaskStop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str | None = ..., shell_id: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskStop: ...
 
 class TaskUpdate(_classic.PreToolUse):
+    """`classic.PreToolUse` for the TaskUpdate tool. Changes a task of the task list.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["TaskUpdate"]]
+    """The name of the tool."""
     taskId: Final[str]
+    """The task to change."""
     subject: Final[str | None]
+    """Its new title."""
     description: Final[str | None]
+    """Its new text."""
     activeForm: Final[str | None]
+    """The new words for the spinner."""
     status: Final[Literal["pending", "in_progress", "completed", "deleted"] | None]
+    """Its new status."""
     addBlocks: Final[tuple[str, ...] | None]
+    """Tasks that must wait for this one."""
     addBlockedBy: Final[tuple[str, ...] | None]
+    """Tasks that this one must wait for."""
     owner: Final[str | None]
-    metadata: Final[_sh.NoDeclaredFields | None]
+    """The agent that takes it on."""
+    metadata: Final[_sk.NoDeclaredFields | None]
+    """Data to merge into what is kept with the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ..., metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ...) -> _x.Matcher[TaskUpdate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sh.NoDeclaredFields | None = ...) -> TaskUpdate: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskUpdate: ...
 
 class ThreadsReadMessages(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ThreadsReadMessages tool. Reads or searches the messages of
+    other threads.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ThreadsReadMessages"]]
+    """The name of the tool."""
     action: Final[Literal["list", "read", "search", "new"]]
     pattern: Final[str | None]
     address: Final[str | None]
     offset: Final[int | None]
     limit: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["list", "read", "search", "new"]] = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ...) -> _x.Matcher[ThreadsReadMessages]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ...) -> ThreadsReadMessages: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., action: _b.Match[Literal["list", "read", "search", "new"]] = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ...) -> _x.Matcher[ThreadsReadMessages]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ...) -> ThreadsReadMessages: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ThreadsReadMessages: ...
 
 class ThreadsSendMessage(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ThreadsSendMessage tool. Sends a message to another thread.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ThreadsSendMessage"]]
+    """The name of the tool."""
     to: Final[str]
     message: Final[str]
     last_message: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchText = ..., message: _b.MatchText = ..., last_message: _b.MatchFlag = ...) -> _x.Matcher[ThreadsSendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: str = ..., message: str = ..., last_message: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ThreadsSendMessage: ...
 
 class TodoWrite(_classic.PreToolUse):
+    """`classic.PreToolUse` for the TodoWrite tool. Replaces the session's to-do list.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["TodoWrite"]]
-    todos: Final[tuple[_sh.TodoWriteInputTodosItem, ...]]
+    """The name of the tool."""
+    todos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
+    """The whole new list."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., todos: _b.Match[_m.TodoWriteInputTodosItemMatcher] = ...) -> _x.Matcher[TodoWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., todos: Sequence[_sh.TodoWriteInputTodosItem] = ...) -> TodoWrite: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TodoWrite: ...
 
 class ToolSearch(_classic.PreToolUse):
+    """`classic.PreToolUse` for the ToolSearch tool. Loads the definitions of tools that the model
+    so far knows only by name.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["ToolSearch"]]
+    """The name of the tool."""
     query: Final[str]
+    """Keywords, or `select:` and the names of tools."""
     max_results: Final[int | None]
+    """The most tools to load."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., max_results: _b.Match[int] = ...) -> _x.Matcher[ToolSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., max_results: int | None = ...) -> ToolSearch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., max_results: _b.MatchNumber = ...) -> _x.Matcher[ToolSearch]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., max_results: int | None = ...) -> ToolSearch: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., max_results: int | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ToolSearch: ...
 
 class Wait(_classic.PreToolUse):
+    """`classic.PreToolUse` for the wait tool. Waits until something is said to the session.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["wait"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Wait]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> Wait: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> Wait: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Wait: ...
 
 class WaitForMcpServers(_classic.PreToolUse):
+    """`classic.PreToolUse` for the WaitForMcpServers tool. Waits for MCP servers that are still
+    connecting.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["WaitForMcpServers"]]
+    """The name of the tool."""
     servers: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., servers: _b.MatchText = ...) -> _x.Matcher[WaitForMcpServers]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., servers: _b.Texts | None = ...) -> WaitForMcpServers: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, servers: _b.Texts | None = ...) -> WaitForMcpServers: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., servers: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WaitForMcpServers: ...
 
 class WebFetch(_classic.PreToolUse):
+    """`classic.PreToolUse` for the WebFetch tool. Fetches a web page, and has a model answer a
+    question about it.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["WebFetch"]]
+    """The name of the tool."""
     url: Final[str]
+    """The address to fetch."""
     prompt: Final[str]
+    """What to find out from the page."""
     offset: Final[int | None]
+    """Where in a long page to start reading."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.Match[int] = ...) -> _x.Matcher[WebFetch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., url: str = ..., prompt: str = ..., offset: int | None = ...) -> WebFetch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.MatchNumber = ...) -> _x.Matcher[WebFetch]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., prompt: str = ..., offset: int | None = ...) -> WebFetch: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., url: str = ..., prompt: str = ..., offset: int | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WebFetch: ...
 
 class WebSearch(_classic.PreToolUse):
+    """`classic.PreToolUse` for the WebSearch tool. Searches the web.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["WebSearch"]]
+    """The name of the tool."""
     query: Final[str]
+    """What to search for. It leaves the machine."""
     allowed_domains: Final[tuple[str, ...] | None]
+    """Keeps only results from these domains."""
     blocked_domains: Final[tuple[str, ...] | None]
+    """Leaves out results from these domains."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., allowed_domains: _b.MatchText = ..., blocked_domains: _b.MatchText = ...) -> _x.Matcher[WebSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WebSearch: ...
 
 class Workflow(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Workflow tool. Runs a script that directs several agents.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Workflow"]]
+    """The name of the tool."""
     script: Final[str | None]
     name: Final[str | None]
     description: Final[str | None]
@@ -854,51 +2449,145 @@ class Workflow(_classic.PreToolUse):
     resumeFromRunId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., script: _b.MatchText = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., title: _b.MatchText = ..., args: _b.MatchAnything = ..., scriptPath: _b.MatchText = ..., resumeFromRunId: _b.MatchText = ...) -> _x.Matcher[Workflow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Workflow: ...
 
 class WrapUp(_classic.PreToolUse):
+    """`classic.PreToolUse` for the WrapUp tool. Ends a piece of work with a recap and next steps.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["WrapUp"]]
+    """The name of the tool."""
     recap: Final[str]
     ask: Final[str | None]
     blocked: Final[bool | None]
-    actions: Final[tuple[_sh.WrapUpInputActionsItemLabel | _sh.WrapUpInputActionsItemAction, ...] | None]
+    actions: Final[tuple[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemAction, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., recap: _b.MatchText = ..., ask: _b.MatchText = ..., blocked: _b.MatchFlag = ..., actions: _b.Match[_m.WrapUpInputActionsItemLabelMatcher] = ...) -> _x.Matcher[WrapUp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sh.WrapUpInputActionsItemLabel | _sh.WrapUpInputActionsItemAction] | None = ...) -> WrapUp: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WrapUp: ...
 
 class Write(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Write tool. Creates a file, or replaces all of its contents.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Write"]]
+    """The name of the tool."""
     file_path: Final[str]
+    """The file, as an absolute path."""
     content: Final[str]
+    """Its whole new text."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., content: _b.MatchText = ...) -> _x.Matcher[Write]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., content: str = ...) -> Write: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., content: str = ...) -> Write: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., content: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Write: ...
 
 class Yield(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Yield tool. Waits for events to arrive for the session.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Yield"]]
+    """The name of the tool."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Yield]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ...) -> Yield: ...
+    def with_(self, __changes: _b.Fields = ..., /) -> Yield: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Yield: ...
 
 class Glob(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Glob tool. Finds files by name.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Glob"]]
+    """The name of the tool."""
     pattern: Final[str]
+    """The glob, such as `src/**/*.py`."""
     path: Final[str | None]
+    """The folder to search. The working directory if None."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[Glob]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., path: str | None = ...) -> Glob: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., path: str | None = ...) -> Glob: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., path: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Glob: ...
 
 class Grep(_classic.PreToolUse):
+    """`classic.PreToolUse` for the Grep tool. Searches the contents of files. It can show any line
+    of a file, so treat it as a read.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["Grep"]]
+    """The name of the tool."""
     pattern: Final[str]
+    """The regular expression, in ripgrep's syntax."""
     output_mode: Final[Literal["content", "files_with_matches", "count"] | None]
+    """Whether it gives matching lines, file names or counts."""
     path: Final[str | None]
+    """The file or folder to search. The working directory if None."""
     glob: Final[str | None]
+    """Searches only the files that fit this glob."""
     type: Final[str | None]
+    """Searches only files of this type, such as \"py\"."""
     context: Final[int | None]
+    """The same as `-C`."""
     head_limit: Final[int | None]
+    """The most lines or entries to give."""
     offset: Final[int | None]
+    """How many lines or entries to skip first."""
     multiline: Final[bool | None]
+    """Whether a match may span lines."""
     @overload
     def __getitem__(self, key: Literal["-A"], /) -> int: ...
     @overload
@@ -914,16 +2603,39 @@ class Grep(_classic.PreToolUse):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.Match[int] = ..., head_limit: _b.Match[int] = ..., offset: _b.Match[int] = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> Grep: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> Grep: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Grep: ...
 
 class PowerShell(_classic.PreToolUse):
+    """`classic.PreToolUse` for the PowerShell tool. Runs shell text in PowerShell, on Windows or
+    where it has been turned on. A guard on Bash alone misses it.
+
+    Fires before a tool call runs and before permission is asked. The tool's arguments are
+    fields of the event.
+
+    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
+    prompt. `updatedInput` changes its arguments.
+
+    Every host serves it.
+    """
+    effort: Final[_sk.Effort | None]
+    """The reasoning effort in force, under `level`."""
+    model: Final[str | None]
+    """The model in use."""
     tool: Final[Literal["PowerShell"]]
+    """The name of the tool."""
     command: Final[str]
+    """The shell text. It may hold many commands."""
     timeout: Final[float | None]
+    """How long it may run, in milliseconds."""
     description: Final[str | None]
+    """The model's own account of the command. Nothing checks that it is true."""
     run_in_background: Final[bool | None]
+    """Whether the call returns at once and leaves the command running."""
     dangerouslyDisableSandbox: Final[bool | None]
+    """True when the model asks to run it outside the sandbox."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[PowerShell]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PowerShell: ...

@@ -8,30 +8,57 @@
 # fmt: off
 from typing import Final, Literal
 import hooktypes._types.base as _b
-import hooktypes._types.matching as _x
-import hooktypes._types.matchers as _m
+import hooktypes._types.where as _w
 import hooktypes._types.held as _sh
 import hooktypes.events as _events
 
 __all__ = ["PlanMode", "PlanModeReentry", "PlanModeExit"]
 
 class PlanMode(_events.PromptAttachment):
+    """`prompt.attachment` with `type` \"plan_mode\". The reminder that plan mode is on.
+
+    Fires when the engine adds a message of its own for the model, such as a reminder.
+
+    `text` is what the model reads. None leaves the message out.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     type: Final[Literal["plan_mode"]]
     detail: Final[_sh.PlanModeDetail | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., origin: _b.Match[_m.EngineOriginMatcher2] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher2] = ...) -> _x.Matcher[PlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | None = ...) -> PlanMode: ...
+    where: Final[_w.PromptAttachmentPlanModeWhere | _w.PromptAttachmentPlanModeNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeDetailDict | None = ...) -> PlanMode: ...
+    _sample = with_
 
 class PlanModeReentry(_events.PromptAttachment):
+    """`prompt.attachment` with `type` \"plan_mode_reentry\". The reminder on going back into plan
+    mode.
+
+    Fires when the engine adds a message of its own for the model, such as a reminder.
+
+    `text` is what the model reads. None leaves the message out.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     type: Final[Literal["plan_mode_reentry"]]
     detail: Final[_sh.PlanModeReentryDetail | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., origin: _b.Match[_m.EngineOriginMatcher2] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeReentryDetailMatcher] = ...) -> _x.Matcher[PlanModeReentry]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin = ..., agentId: str | None = ..., detail: _sh.PlanModeReentryDetail | None = ...) -> PlanModeReentry: ...
+    where: Final[_w.PromptAttachmentPlanModeReentryWhere | _w.PromptAttachmentPlanModeReentryNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeReentryDetail | _sh.PlanModeReentryDetailDict | None = ...) -> PlanModeReentry: ...
+    _sample = with_
 
 class PlanModeExit(_events.PromptAttachment):
+    """`prompt.attachment` with `type` \"plan_mode_exit\". The reminder on leaving plan mode.
+
+    Fires when the engine adds a message of its own for the model, such as a reminder.
+
+    `text` is what the model reads. None leaves the message out.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     type: Final[Literal["plan_mode_exit"]]
     detail: Final[_sh.PlanModeExitDetail | None]
-    @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., origin: _b.Match[_m.EngineOriginMatcher2] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeExitDetailMatcher] = ...) -> _x.Matcher[PlanModeExit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginPlugin = ..., agentId: str | None = ..., detail: _sh.PlanModeExitDetail | None = ...) -> PlanModeExit: ...
+    where: Final[_w.PromptAttachmentPlanModeExitWhere | _w.PromptAttachmentPlanModeExitNarrowing]
+    """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeExitDetail | _sh.PlanModeExitDetailDict | None = ...) -> PlanModeExit: ...
+    _sample = with_

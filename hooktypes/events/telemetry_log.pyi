@@ -17,17 +17,36 @@ import hooktypes.events as _events
 __all__ = ["Anthropic", "Collector"]
 
 class Anthropic(_events.TelemetryLog):
+    """`telemetry.log` with `to` \"anthropic\". A record that goes to Anthropic.
+
+    Fires when a mod calls `api.telemetry.log`, which records a telemetry event.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     to: Final[Literal["anthropic"]]
     props: Final[Mapping[str, float | _sh.TelemetryChoice | bool] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ...) -> _x.Matcher[Anthropic]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | bool] | None = ...) -> Anthropic: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ...) -> Anthropic: ...
+    _sample = with_
 
 class Collector(_events.TelemetryLog):
+    """`telemetry.log` with `to` \"collector\". A record that goes to the organisation's own
+    collector.
+
+    Fires when a mod calls `api.telemetry.log`, which records a telemetry event.
+
+    `Deny` fails the call, and any other result answers it in the engine's place.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     to: Final[Literal["collector"]]
     attributes: Final[Mapping[str, tuple[str, ...] | str | float | bool]]
     loggedAt: Final[str]
     span: Final[_sh.TelemetrySpan | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, event: _b.MatchText = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ..., span: _b.Match[_m.TelemetrySpanMatcher] = ...) -> _x.Matcher[Collector]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., attributes: Mapping[str, _b.Texts | str | float | bool] = ..., loggedAt: str = ..., span: _sh.TelemetrySpan | None = ...) -> Collector: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., attributes: Mapping[str, _b.Texts | str | float | bool] = ..., loggedAt: str = ..., span: _sh.TelemetrySpan | _sh.TelemetrySpanDict | None = ...) -> Collector: ...
+    _sample = with_

@@ -7,44 +7,90 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping, Sequence
-from typing import Final, Literal, TypeAlias, overload
+from typing import Any, Final, Literal, TypeAlias, overload
 import hooktypes._types.base as _b
 import hooktypes._types.matching as _x
-import hooktypes._types.results as _r
+import hooktypes._types.event_results as _r
 import hooktypes._types.matchers as _m
-import hooktypes._types.held as _sh
+import hooktypes._types.common_shapes as _sk
 import hooktypes._types.outputs as _so
 import hooktypes.events as _events
 
 __all__ = ["Mcp", "Agent", "Artifact", "ArtifactCheck", "ArtifactComments", "ArtifactData", "AskUserQuestion", "Bash", "CodeHost", "CronCreate", "CronDelete", "CronList", "DesignSync", "Edit", "EnableMcpClaudeInChrome", "EnableMcpRemoteDevicesClaudeBrowser", "EnableMcpRemoteDevicesComputer", "EndConversation", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "FetchInboxMessage", "GetGoal", "GetTask", "GitStatusCheck", "ListAgents", "ListConnectors", "ListMcpResourcesTool", "ListPlugins", "ListSkills", "LSP", "MarkChapter", "McpEvents", "McpTaskCheck", "McpTaskResumePolling", "McpTaskShowQuestion", "MemoryList", "MemoryRead", "MemoryWrite", "Monitor", "NoReplyNeeded", "NotebookEdit", "OfferChromeSetup", "OtherAgentsCheck", "PauseGoal", "Poll", "Projects", "ProposeSkills", "PublishPlugin", "PushNotification", "Read", "ReadAppMessage", "ReadMcpResourceDirTool", "ReadMcpResourceTool", "ReadNotifications", "ReadWidgetContext", "RemoteTrigger", "ReportFindings", "RequestComputer", "SavePlugin", "ScheduleWakeup", "SearchMcpRegistry", "SearchPlugins", "SearchSkills", "SendFile", "SendMessage", "SendToProject", "SendToProjectContext", "SendUserFile", "SendUserMessage", "SetGoal", "ShareOnboardingGuide", "ShowOnboardingRolePicker", "Skill", "SuggestConnectors", "SuggestPluginInstall", "SuggestSkills", "SwitchModel", "TaskCreate", "TaskGet", "TaskList", "TaskStop", "TaskUpdate", "ThreadsReadMessages", "ThreadsSendMessage", "TodoWrite", "ToolSearch", "Wait", "WaitForMcpServers", "WebFetch", "WebSearch", "Workflow", "WrapUp", "Write", "Yield", "Glob", "Grep", "PowerShell"]
 
 class Mcp(_events.ToolCall):
+    """`tool.call` for a tool of any MCP server.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[object]
+    _gives: Final[_r.ToolCallResult[object]]
+    _pending: Final[_r.PendingToolCallResult[object]]
     def __getattr__(self, name: str, /) -> object: ...
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., **__others: _b.MatchAnything) -> _x.Matcher[Mcp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> Mcp: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., **__others: object) -> Mcp: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> Mcp: ...
 
 class Agent(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]
+    """`tool.call` for the Agent tool. Starts a subagent on a task. The subagent's own tool calls
+    raise events too.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]
+    _gives: Final[_r.ToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]]
+    _pending: Final[_r.PendingToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]]
     tool: Final[Literal["Agent"]]
     description: Final[str]
+    """A few words that name the task."""
     prompt: Final[str]
+    """The task, as the subagent will read it."""
     subagent_type: Final[str | None]
+    """The kind of agent to start."""
     model: Final[Literal["sonnet", "opus", "haiku", "fable"] | None]
+    """The model for the subagent. The session's own is `e.envelope.model`."""
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
+    """The reasoning effort for the subagent. The session's own is `e.envelope.effort`."""
     run_in_background: Final[bool | None]
+    """Whether the caller goes on without waiting."""
     name: Final[str | None]
+    """A name by which messages can reach the agent."""
     team_name: Final[str | None]
+    """The team that the agent joins."""
     mode: Final[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None]
+    """The permission mode asked for the agent."""
     isolation: Final[Literal["worktree", "remote"] | None]
+    """Gives the agent a worktree or a remote machine of its own."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., subagent_type: _b.MatchText = ..., model: _b.Match[Literal["sonnet", "opus", "haiku", "fable"]] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., run_in_background: _b.MatchFlag = ..., name: _b.MatchText = ..., team_name: _b.MatchText = ..., mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ...) -> _x.Matcher[Agent]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent: ...
 
 class Artifact(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    """`tool.call` for the Artifact tool. Publishes, reads and manages artifacts, which are hosted
+    pages.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    _gives: Final[_r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["Artifact"]]
     action: Final[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None]
     type_query: Final[str | None]
@@ -52,17 +98,17 @@ class Artifact(_events.ToolCall):
     intent: Final[Literal["other", "document", "slides", "design"] | None]
     design_systems: Final[bool | None]
     db_op: Final[Literal["set", "list", "get", "delete", "query", "update", "batch"] | None]
-    writes: Final[tuple[_sh.ArtifactInputWritesItem, ...] | None]
+    writes: Final[tuple[_sk.ArtifactInputWritesItem, ...] | None]
     collection: Final[str | None]
     doc_id: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
-    query: Final[_sh.ArtifactInputQuery | None]
-    data: Final[_sh.NoDeclaredFields | None]
+    query: Final[_sk.ArtifactInputQuery | None]
+    data: Final[_sk.NoDeclaredFields | None]
     file_path: Final[str | None]
     favicon: Final[str | None]
     icon: Final[str | None]
-    edits: Final[tuple[_sh.ArtifactInputEditsItem, ...] | None]
-    files: Final[_sh.NoDeclaredFields | tuple[_sh.ArtifactInputFilesItem, ...] | None]
+    edits: Final[tuple[_sk.ArtifactInputEditsItem, ...] | None]
+    files: Final[_sk.NoDeclaredFields | tuple[_sk.ArtifactInputFilesItem, ...] | None]
     root: Final[str | None]
     limit: Final[int | None]
     page_token: Final[str | None]
@@ -87,24 +133,46 @@ class Artifact(_events.ToolCall):
     path: Final[str | None]
     paths: Final[tuple[str, ...] | None]
     page: Final[bool | None]
-    capabilities: Final[_sh.NoDeclaredFields | None]
+    capabilities: Final[_sk.NoDeclaredFields | None]
     contract: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., design_systems: _b.MatchFlag = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., root: _b.MatchText = ..., limit: _b.Match[int] = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., asked_in: _b.Match[Literal["chat"]] = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sh.ArtifactInputWritesItem] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sh.ArtifactInputQuery | None = ..., data: _sh.NoDeclaredFields | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sh.ArtifactInputEditsItem] | None = ..., files: _sh.NoDeclaredFields | Sequence[_sh.ArtifactInputFilesItem] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sh.NoDeclaredFields | None = ..., contract: str | None = ...) -> Artifact: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., design_systems: _b.MatchFlag = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., root: _b.MatchText = ..., limit: _b.MatchNumber = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., asked_in: _b.Match[Literal["chat"]] = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact: ...
 
 class ArtifactCheck(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    """`tool.call` for the ArtifactCheck tool. Checks a published artifact.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    _gives: Final[_r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["ArtifactCheck"]]
     action: Final[Literal["verify"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["verify"]] = ...) -> _x.Matcher[ArtifactCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["verify"] = ...) -> ArtifactCheck: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["verify"] = ...) -> ArtifactCheck: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["verify"] = ...) -> ArtifactCheck: ...
 
 class ArtifactComments(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    """`tool.call` for the ArtifactComments tool. Reads and answers the comments on an artifact.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    _gives: Final[_r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["ArtifactComments"]]
     action: Final[Literal["resolve", "read", "reply", "watch"]]
     url: Final[str | None]
@@ -117,55 +185,110 @@ class ArtifactComments(_events.ToolCall):
     replies: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["resolve", "read", "reply", "watch"]] = ..., url: _b.MatchText = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., asked_in: _b.Match[Literal["chat"]] = ..., on: _b.MatchFlag = ..., replies: _b.MatchFlag = ...) -> _x.Matcher[ArtifactComments]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments: ...
 
 class ArtifactData(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    """`tool.call` for the ArtifactData tool. Reads and writes the data that an artifact stores.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
+    _gives: Final[_r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["ArtifactData"]]
     action: Final[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]]
     url: Final[str | None]
-    writes: Final[tuple[_sh.ArtifactInputWritesItem, ...] | None]
+    writes: Final[tuple[_sk.ArtifactInputWritesItem, ...] | None]
     collection: Final[str | None]
     ids: Final[tuple[str, ...] | None]
     doc_id: Final[str | None]
-    query: Final[_sh.ArtifactInputQuery | None]
-    data: Final[_sh.NoDeclaredFields | None]
+    query: Final[_sk.ArtifactInputQuery | None]
+    data: Final[_sk.NoDeclaredFields | None]
     file_path: Final[str | None]
     out_dir: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., url: _b.MatchText = ..., writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ...) -> _x.Matcher[ArtifactData]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sh.ArtifactInputWritesItem] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sh.ArtifactInputQuery | None = ..., data: _sh.NoDeclaredFields | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
 
 class AskUserQuestion(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.AskUserQuestionOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.AskUserQuestionOutput]
+    """`tool.call` for the AskUserQuestion tool. Asks the user multiple-choice questions.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.AskUserQuestionOutput]
+    _gives: Final[_r.ToolCallResult[_so.AskUserQuestionOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.AskUserQuestionOutput]]
     tool: Final[Literal["AskUserQuestion"]]
-    questions: Final[tuple[_sh.AskUserQuestionInputQuestionsItem, ...]]
-    answers: Final[_sh.NoDeclaredFields | None]
-    annotations: Final[_sh.NoDeclaredFields | None]
-    metadata: Final[_sh.AskUserQuestionInputMetadata | None]
+    questions: Final[tuple[_sk.AskUserQuestionInputQuestionsItem, ...]]
+    """The questions, each with its options."""
+    answers: Final[_sk.NoDeclaredFields | None]
+    """The chosen answer for each question's text. A hook can supply them by `updatedInput`."""
+    annotations: Final[_sk.NoDeclaredFields | None]
+    """The user's notes on each answer."""
+    metadata: Final[_sk.AskUserQuestionInputMetadata | None]
+    """Bookkeeping that the user does not see."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., annotations: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ...) -> _x.Matcher[AskUserQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., questions: Sequence[_sh.AskUserQuestionInputQuestionsItem] = ..., answers: _sh.NoDeclaredFields | None = ..., annotations: _sh.NoDeclaredFields | None = ..., metadata: _sh.AskUserQuestionInputMetadata | None = ...) -> AskUserQuestion: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion: ...
 
 class Bash(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.BashOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.BashOutput]
+    """`tool.call` for the Bash tool. Runs shell text in Bash. Match it with `Runs`, `RunsOnly`,
+    `Touches` or `Writes`, and not by its spelling.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.BashOutput]
+    _gives: Final[_r.ToolCallResult[_so.BashOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.BashOutput]]
     tool: Final[Literal["Bash"]]
     command: Final[str]
+    """The shell text. It may hold many commands."""
     timeout: Final[float | None]
+    """How long it may run, in milliseconds."""
     description: Final[str | None]
+    """The model's own account of the command. Nothing checks that it is true."""
     run_in_background: Final[bool | None]
+    """Whether the call returns at once and leaves the command running."""
     dangerouslyDisableSandbox: Final[bool | None]
+    """True when the model asks to run it outside the sandbox."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[Bash]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash: ...
 
 class CodeHost(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.CodeHostOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.CodeHostOutput]
+    """`tool.call` for the CodeHost tool. Acts on a pull request at the code host, such as replying
+    in a thread.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.CodeHostOutput]
+    _gives: Final[_r.ToolCallResult[_so.CodeHostOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.CodeHostOutput]]
     tool: Final[Literal["CodeHost"]]
     action: Final[Literal["resolve", "summary", "reply", "rerun"]]
     request: Final[str]
@@ -174,11 +297,23 @@ class CodeHost(_events.ToolCall):
     check: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["resolve", "summary", "reply", "rerun"]] = ..., request: _b.MatchText = ..., thread: _b.MatchText = ..., text: _b.MatchText = ..., check: _b.MatchText = ...) -> _x.Matcher[CodeHost]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost: ...
 
 class CronCreate(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.CronCreateOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.CronCreateOutput]
+    """`tool.call` for the CronCreate tool. Schedules a prompt, once or repeatedly, by a cron
+    expression.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.CronCreateOutput]
+    _gives: Final[_r.ToolCallResult[_so.CronCreateOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.CronCreateOutput]]
     tool: Final[Literal["CronCreate"]]
     cron: Final[str]
     prompt: Final[str]
@@ -186,28 +321,61 @@ class CronCreate(_events.ToolCall):
     durable: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., cron: _b.MatchText = ..., prompt: _b.MatchText = ..., recurring: _b.MatchFlag = ..., durable: _b.MatchFlag = ...) -> _x.Matcher[CronCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate: ...
 
 class CronDelete(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.CronDeleteOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.CronDeleteOutput]
+    """`tool.call` for the CronDelete tool. Cancels a scheduled prompt.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.CronDeleteOutput]
+    _gives: Final[_r.ToolCallResult[_so.CronDeleteOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.CronDeleteOutput]]
     tool: Final[Literal["CronDelete"]]
     id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., id: _b.MatchText = ...) -> _x.Matcher[CronDelete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., id: str = ...) -> CronDelete: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., id: str = ...) -> CronDelete: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., id: str = ...) -> CronDelete: ...
 
 class CronList(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.CronListOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.CronListOutput]
+    """`tool.call` for the CronList tool. Lists the scheduled prompts.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.CronListOutput]
+    _gives: Final[_r.ToolCallResult[_so.CronListOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.CronListOutput]]
     tool: Final[Literal["CronList"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[CronList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> CronList: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> CronList: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> CronList: ...
 
 class DesignSync(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]
+    """`tool.call` for the DesignSync tool. Reads and writes the files of a design project.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]
+    _gives: Final[_r.ToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]]
+    _pending: Final[_r.PendingToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]]
     tool: Final[Literal["DesignSync"]]
     method: Final[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]]
     projectId: Final[str | None]
@@ -215,184 +383,408 @@ class DesignSync(_events.ToolCall):
     writes: Final[tuple[str, ...] | None]
     deletes: Final[tuple[str, ...] | None]
     planId: Final[str | None]
-    files: Final[tuple[_sh.DesignSyncInputFilesItem, ...] | None]
+    files: Final[tuple[_sk.DesignSyncInputFilesItem, ...] | None]
     paths: Final[tuple[str, ...] | None]
     name: Final[str | None]
-    assets: Final[tuple[_sh.DesignSyncInputAssetsItem, ...] | None]
+    assets: Final[tuple[_sk.DesignSyncInputAssetsItem, ...] | None]
     localDir: Final[str | None]
-    counts: Final[_sh.DesignSyncInputCounts | None]
+    counts: Final[_sk.DesignSyncInputCounts | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., method: _b.Match[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]] = ..., projectId: _b.MatchText = ..., path: _b.MatchText = ..., writes: _b.MatchText = ..., deletes: _b.MatchText = ..., planId: _b.MatchText = ..., files: _b.Match[_m.DesignSyncInputFilesItemMatcher] = ..., paths: _b.MatchText = ..., name: _b.MatchText = ..., assets: _b.Match[_m.DesignSyncInputAssetsItemMatcher] = ..., localDir: _b.MatchText = ..., counts: _b.Match[_m.DesignSyncInputCountsMatcher] = ...) -> _x.Matcher[DesignSync]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sh.DesignSyncInputFilesItem] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sh.DesignSyncInputAssetsItem] | None = ..., localDir: str | None = ..., counts: _sh.DesignSyncInputCounts | None = ...) -> DesignSync: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync: ...
 
 class Edit(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.EditOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.EditOutput]
+    """`tool.call` for the Edit tool. Replaces text in a file.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.EditOutput]
+    _gives: Final[_r.ToolCallResult[_so.EditOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EditOutput]]
     tool: Final[Literal["Edit"]]
     file_path: Final[str]
+    """The file, as an absolute path."""
     old_string: Final[str]
+    """The exact text to find."""
     new_string: Final[str]
+    """The text to put in its place."""
     replace_all: Final[bool | None]
+    """Whether every occurrence is replaced. Otherwise there must be just one."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., old_string: _b.MatchText = ..., new_string: _b.MatchText = ..., replace_all: _b.MatchFlag = ...) -> _x.Matcher[Edit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit: ...
 
 class EnableMcpClaudeInChrome(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.EnableMcpClaudeInChromeOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.EnableMcpClaudeInChromeOutput]
+    """`tool.call` for the enable__mcp__claude-in-chrome tool. Asks to turn on the tools that drive
+    Chrome.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpClaudeInChromeOutput]
+    _gives: Final[_r.ToolCallResult[_so.EnableMcpClaudeInChromeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnableMcpClaudeInChromeOutput]]
     tool: Final[Literal["enable__mcp__claude-in-chrome"]]
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpClaudeInChrome]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpClaudeInChrome: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpClaudeInChrome: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpClaudeInChrome: ...
 
 class EnableMcpRemoteDevicesClaudeBrowser(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]
+    """`tool.call` for the enable__mcp__remote-devices__Claude_Browser tool. Asks to turn on the
+    browser tools of a remote device.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]
+    _gives: Final[_r.ToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]]
     tool: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
 
 class EnableMcpRemoteDevicesComputer(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.EnableMcpRemoteDevicesComputerOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.EnableMcpRemoteDevicesComputerOutput]
+    """`tool.call` for the enable__mcp__remote-devices__computer tool. Asks to turn on the tools
+    that operate a remote computer.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput]
+    _gives: Final[_r.ToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput]]
     tool: Final[Literal["enable__mcp__remote-devices__computer"]]
     task: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesComputer: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesComputer: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesComputer: ...
 
 class EndConversation(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.EndConversationOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.EndConversationOutput]
+    """`tool.call` for the EndConversation tool. Ends the conversation.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.EndConversationOutput]
+    _gives: Final[_r.ToolCallResult[_so.EndConversationOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EndConversationOutput]]
     tool: Final[Literal["EndConversation"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[EndConversation]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> EndConversation: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> EndConversation: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> EndConversation: ...
 
 class EnterPlanMode(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.EnterPlanModeOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.EnterPlanModeOutput]
+    """`tool.call` for the EnterPlanMode tool. Switches to plan mode, in which the model explores
+    and changes nothing.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.EnterPlanModeOutput]
+    _gives: Final[_r.ToolCallResult[_so.EnterPlanModeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnterPlanModeOutput]]
     tool: Final[Literal["EnterPlanMode"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[EnterPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> EnterPlanMode: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> EnterPlanMode: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> EnterPlanMode: ...
 
 class EnterWorktree(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.EnterWorktreeOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.EnterWorktreeOutput]
+    """`tool.call` for the EnterWorktree tool. Moves the session into a git worktree, which it
+    creates if need be.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.EnterWorktreeOutput]
+    _gives: Final[_r.ToolCallResult[_so.EnterWorktreeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.EnterWorktreeOutput]]
     tool: Final[Literal["EnterWorktree"]]
     name: Final[str | None]
     path: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., name: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[EnterWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., name: str | None = ..., path: str | None = ...) -> EnterWorktree: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., name: str | None = ..., path: str | None = ...) -> EnterWorktree: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., name: str | None = ..., path: str | None = ...) -> EnterWorktree: ...
 
 class ExitPlanMode(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ExitPlanModeOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ExitPlanModeOutput]
+    """`tool.call` for the ExitPlanMode tool. Presents the plan for approval, in order to leave
+    plan mode.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ExitPlanModeOutput]
+    _gives: Final[_r.ToolCallResult[_so.ExitPlanModeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ExitPlanModeOutput]]
     tool: Final[Literal["ExitPlanMode"]]
-    allowedPrompts: Final[tuple[_sh.ExitPlanModeInputAllowedPromptsItem, ...] | None]
+    allowedPrompts: Final[tuple[_sk.ExitPlanModeInputAllowedPromptsItem, ...] | None]
+    """The kinds of action that the plan asks permission for."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., allowedPrompts: _b.Match[_m.ExitPlanModeInputAllowedPromptsItemMatcher] = ...) -> _x.Matcher[ExitPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., allowedPrompts: Sequence[_sh.ExitPlanModeInputAllowedPromptsItem] | None = ...) -> ExitPlanMode: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode: ...
 
 class ExitWorktree(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ExitWorktreeOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ExitWorktreeOutput]
+    """`tool.call` for the ExitWorktree tool. Leaves the worktree, and keeps or removes it.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ExitWorktreeOutput]
+    _gives: Final[_r.ToolCallResult[_so.ExitWorktreeOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ExitWorktreeOutput]]
     tool: Final[Literal["ExitWorktree"]]
     action: Final[Literal["remove", "keep"]]
     discard_changes: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["remove", "keep"]] = ..., discard_changes: _b.MatchFlag = ...) -> _x.Matcher[ExitWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree: ...
 
 class FetchInboxMessage(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.FetchInboxMessageOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.FetchInboxMessageOutput]
+    """`tool.call` for the FetchInboxMessage tool. Fetches one message that was sent to the
+    session.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.FetchInboxMessageOutput]
+    _gives: Final[_r.ToolCallResult[_so.FetchInboxMessageOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.FetchInboxMessageOutput]]
     tool: Final[Literal["FetchInboxMessage"]]
     file_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_id: _b.MatchText = ...) -> _x.Matcher[FetchInboxMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_id: str = ...) -> FetchInboxMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_id: str = ...) -> FetchInboxMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_id: str = ...) -> FetchInboxMessage: ...
 
 class GetGoal(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.GetGoalOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.GetGoalOutput]
+    """`tool.call` for the GetGoal tool. Reads the goal that the session works towards.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.GetGoalOutput]
+    _gives: Final[_r.ToolCallResult[_so.GetGoalOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.GetGoalOutput]]
     tool: Final[Literal["GetGoal"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[GetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> GetGoal: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> GetGoal: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> GetGoal: ...
 
 class GetTask(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]
+    """`tool.call` for the GetTask tool. Reads the status of a long-running task.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]
+    _gives: Final[_r.ToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]]
+    _pending: Final[_r.PendingToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]]
     tool: Final[Literal["GetTask"]]
     taskId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ...) -> _x.Matcher[GetTask]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> GetTask: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> GetTask: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> GetTask: ...
 
 class GitStatusCheck(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.GitStatusCheckOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.GitStatusCheckOutput]
+    """`tool.call` for the GitStatusCheck tool. Reports the repository's branch and the state of
+    its working copy.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.GitStatusCheckOutput]
+    _gives: Final[_r.ToolCallResult[_so.GitStatusCheckOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.GitStatusCheckOutput]]
     tool: Final[Literal["GitStatusCheck"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[GitStatusCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> GitStatusCheck: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> GitStatusCheck: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> GitStatusCheck: ...
 
 class ListAgents(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ListAgentsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ListAgentsOutput]
+    """`tool.call` for the ListAgents tool. Lists the agents and sessions that can be sent a
+    message.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ListAgentsOutput]
+    _gives: Final[_r.ToolCallResult[_so.ListAgentsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ListAgentsOutput]]
     tool: Final[Literal["ListAgents"]]
     channel: Final[str | None]
     q: Final[str | None]
     cursor: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., channel: _b.MatchText = ..., q: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[ListAgents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents: ...
 
 class ListConnectors(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ListConnectorsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ListConnectorsOutput]
+    """`tool.call` for the ListConnectors tool. Lists the user's connectors.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ListConnectorsOutput]
+    _gives: Final[_r.ToolCallResult[_so.ListConnectorsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ListConnectorsOutput]]
     tool: Final[Literal["ListConnectors"]]
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListConnectors: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListConnectors: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListConnectors: ...
 
 class ListMcpResourcesTool(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[tuple[_so.ListMcpResourcesToolOutputItem, ...]]]
-    Result: TypeAlias = _r.ToolCallAnswer[tuple[_so.ListMcpResourcesToolOutputItem, ...]]
+    """`tool.call` for the ListMcpResourcesTool tool. Lists the resources that MCP servers offer.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]
+    _gives: Final[_r.ToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]]
+    _pending: Final[_r.PendingToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]]
     tool: Final[Literal["ListMcpResourcesTool"]]
     server: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ...) -> _x.Matcher[ListMcpResourcesTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str | None = ...) -> ListMcpResourcesTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str | None = ...) -> ListMcpResourcesTool: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str | None = ...) -> ListMcpResourcesTool: ...
 
 class ListPlugins(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ListPluginsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ListPluginsOutput]
+    """`tool.call` for the ListPlugins tool. Lists the user's plugins.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ListPluginsOutput]
+    _gives: Final[_r.ToolCallResult[_so.ListPluginsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ListPluginsOutput]]
     tool: Final[Literal["ListPlugins"]]
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListPlugins: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListPlugins: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListPlugins: ...
 
 class ListSkills(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ListSkillsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ListSkillsOutput]
+    """`tool.call` for the ListSkills tool. Lists the user's skills.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ListSkillsOutput]
+    _gives: Final[_r.ToolCallResult[_so.ListSkillsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ListSkillsOutput]]
     tool: Final[Literal["ListSkills"]]
     keywords: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListSkills: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListSkills: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListSkills: ...
 
 class LSP(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.LSPOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.LSPOutput]
+    """`tool.call` for the LSP tool. Asks a language server about code, such as where a name is
+    defined.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.LSPOutput]
+    _gives: Final[_r.ToolCallResult[_so.LSPOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.LSPOutput]]
     tool: Final[Literal["LSP"]]
     operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
     filePath: Final[str]
@@ -400,84 +792,174 @@ class LSP(_events.ToolCall):
     character: Final[int]
     query: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., filePath: _b.MatchText = ..., line: _b.Match[int] = ..., character: _b.Match[int] = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: int = ..., character: int = ..., query: str | None = ...) -> LSP: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: int = ..., character: int = ..., query: str | None = ...) -> LSP: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: int = ..., character: int = ..., query: str | None = ...) -> LSP: ...
 
 class MarkChapter(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_sh.NoDeclaredFields]]
-    Result: TypeAlias = _r.ToolCallAnswer[_sh.NoDeclaredFields]
+    """`tool.call` for the MarkChapter tool. Marks the start of a new chapter in the session.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_sk.NoDeclaredFields]
+    _gives: Final[_r.ToolCallResult[_sk.NoDeclaredFields]]
+    _pending: Final[_r.PendingToolCallResult[_sk.NoDeclaredFields]]
     tool: Final[Literal["MarkChapter"]]
     title: Final[str]
     summary: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., title: _b.MatchText = ..., summary: _b.MatchText = ...) -> _x.Matcher[MarkChapter]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., title: str = ..., summary: str | None = ...) -> MarkChapter: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., title: str = ..., summary: str | None = ...) -> MarkChapter: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., title: str = ..., summary: str | None = ...) -> MarkChapter: ...
 
 class McpEvents(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.McpEventsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.McpEventsOutput]
+    """`tool.call` for the McpEvents tool. Lists the events of MCP servers, or subscribes to one.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.McpEventsOutput]
+    _gives: Final[_r.ToolCallResult[_so.McpEventsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.McpEventsOutput]]
     tool: Final[Literal["McpEvents"]]
     server: Final[str | None]
     event: Final[str | None]
-    arguments: Final[_sh.NoDeclaredFields | None]
+    arguments: Final[_sk.NoDeclaredFields | None]
     description: Final[str | None]
     delivery: Final[Literal["push", "poll"] | None]
     timeout_ms: Final[float | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., arguments: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., description: _b.MatchText = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str | None = ..., event: str | None = ..., arguments: _sh.NoDeclaredFields | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
 
 class McpTaskCheck(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.McpTaskCheckOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.McpTaskCheckOutput]
+    """`tool.call` for the McpTaskCheck tool. Checks on a task that an MCP server runs.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.McpTaskCheckOutput]
+    _gives: Final[_r.ToolCallResult[_so.McpTaskCheckOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.McpTaskCheckOutput]]
     tool: Final[Literal["McpTaskCheck"]]
     task_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskCheck: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskCheck: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskCheck: ...
 
 class McpTaskResumePolling(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.McpTaskResumePollingOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.McpTaskResumePollingOutput]
+    """`tool.call` for the McpTaskResumePolling tool. Goes back to waiting for a task that an MCP
+    server runs.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.McpTaskResumePollingOutput]
+    _gives: Final[_r.ToolCallResult[_so.McpTaskResumePollingOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.McpTaskResumePollingOutput]]
     tool: Final[Literal["McpTaskResumePolling"]]
     task_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskResumePolling]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskResumePolling: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskResumePolling: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskResumePolling: ...
 
 class McpTaskShowQuestion(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.McpTaskShowQuestionOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.McpTaskShowQuestionOutput]
+    """`tool.call` for the McpTaskShowQuestion tool. Shows the user a question from a task that an
+    MCP server runs.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.McpTaskShowQuestionOutput]
+    _gives: Final[_r.ToolCallResult[_so.McpTaskShowQuestionOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.McpTaskShowQuestionOutput]]
     tool: Final[Literal["McpTaskShowQuestion"]]
     task_id: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskShowQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskShowQuestion: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskShowQuestion: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskShowQuestion: ...
 
 class MemoryList(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.MemoryListOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.MemoryListOutput]
+    """`tool.call` for the memory_list tool. Lists the entries of a memory store.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.MemoryListOutput]
+    _gives: Final[_r.ToolCallResult[_so.MemoryListOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.MemoryListOutput]]
     tool: Final[Literal["memory_list"]]
     store: Final[str | None]
     path_prefix: Final[str | None]
     cursor: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path_prefix: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[MemoryList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList: ...
 
 class MemoryRead(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.MemoryReadOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.MemoryReadOutput]
+    """`tool.call` for the memory_read tool. Reads one entry of a memory store.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.MemoryReadOutput]
+    _gives: Final[_r.ToolCallResult[_so.MemoryReadOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.MemoryReadOutput]]
     tool: Final[Literal["memory_read"]]
     store: Final[str]
     path: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[MemoryRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ...) -> MemoryRead: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ...) -> MemoryRead: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ...) -> MemoryRead: ...
 
 class MemoryWrite(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.MemoryWriteOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.MemoryWriteOutput]
+    """`tool.call` for the memory_write tool. Writes one entry of a memory store.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.MemoryWriteOutput]
+    _gives: Final[_r.ToolCallResult[_so.MemoryWriteOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.MemoryWriteOutput]]
     tool: Final[Literal["memory_write"]]
     store: Final[str]
     path: Final[str]
@@ -485,79 +967,179 @@ class MemoryWrite(_events.ToolCall):
     if_version: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., if_version: _b.MatchText = ...) -> _x.Matcher[MemoryWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite: ...
 
 class Monitor(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.MonitorOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.MonitorOutput]
+    """`tool.call` for the Monitor tool. Runs shell text or opens a WebSocket in the background,
+    and passes its output to the model as it comes.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.MonitorOutput]
+    _gives: Final[_r.ToolCallResult[_so.MonitorOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.MonitorOutput]]
     tool: Final[Literal["Monitor"]]
     description: Final[str]
+    """A few words on what is watched."""
     timeout_ms: Final[float]
+    """How long it may run, in milliseconds."""
     command: Final[str | None]
-    ws: Final[_sh.MonitorInputWs | None]
+    """The shell text to run. None when `ws` is given."""
+    ws: Final[_sk.MonitorInputWs | None]
+    """The WebSocket to listen to."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ..., command: _b.MatchText = ..., ws: _b.Match[_m.MonitorInputWsMatcher] = ...) -> _x.Matcher[Monitor]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sh.MonitorInputWs | None = ...) -> Monitor: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor: ...
 
 class NoReplyNeeded(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_sh.NoDeclaredFields]]
-    Result: TypeAlias = _r.ToolCallAnswer[_sh.NoDeclaredFields]
+    """`tool.call` for the NoReplyNeeded tool. Says that a message needs no reply.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_sk.NoDeclaredFields]
+    _gives: Final[_r.ToolCallResult[_sk.NoDeclaredFields]]
+    _pending: Final[_r.PendingToolCallResult[_sk.NoDeclaredFields]]
     tool: Final[Literal["NoReplyNeeded"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[NoReplyNeeded]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> NoReplyNeeded: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> NoReplyNeeded: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> NoReplyNeeded: ...
 
 class NotebookEdit(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.NotebookEditOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.NotebookEditOutput]
+    """`tool.call` for the NotebookEdit tool. Replaces, inserts or deletes one cell of a Jupyter
+    notebook.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.NotebookEditOutput]
+    _gives: Final[_r.ToolCallResult[_so.NotebookEditOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.NotebookEditOutput]]
     tool: Final[Literal["NotebookEdit"]]
     notebook_path: Final[str]
+    """The notebook, as an absolute path."""
     cell_id: Final[str | None]
+    """The cell to change, or the one to insert after."""
     new_source: Final[str]
+    """The cell's new text."""
     cell_type: Final[Literal["code", "markdown"] | None]
+    """The kind of cell."""
     edit_mode: Final[Literal["delete", "replace", "insert"] | None]
+    """What to do. None means \"replace\"."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., notebook_path: _b.MatchText = ..., cell_id: _b.MatchText = ..., new_source: _b.MatchText = ..., cell_type: _b.Match[Literal["code", "markdown"]] = ..., edit_mode: _b.Match[Literal["delete", "replace", "insert"]] = ...) -> _x.Matcher[NotebookEdit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit: ...
 
 class OfferChromeSetup(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.OfferChromeSetupOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.OfferChromeSetupOutput]
+    """`tool.call` for the OfferChromeSetup tool. Offers to help the user connect Chrome.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.OfferChromeSetupOutput]
+    _gives: Final[_r.ToolCallResult[_so.OfferChromeSetupOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.OfferChromeSetupOutput]]
     tool: Final[Literal["OfferChromeSetup"]]
     reason: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., reason: _b.MatchText = ...) -> _x.Matcher[OfferChromeSetup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., reason: str | None = ...) -> OfferChromeSetup: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., reason: str | None = ...) -> OfferChromeSetup: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., reason: str | None = ...) -> OfferChromeSetup: ...
 
 class OtherAgentsCheck(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.OtherAgentsCheckOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.OtherAgentsCheckOutput]
+    """`tool.call` for the OtherAgentsCheck tool. Checks on the work of other agents.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.OtherAgentsCheckOutput]
+    _gives: Final[_r.ToolCallResult[_so.OtherAgentsCheckOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.OtherAgentsCheckOutput]]
     tool: Final[Literal["OtherAgentsCheck"]]
     ids: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., ids: _b.MatchText = ...) -> _x.Matcher[OtherAgentsCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., ids: str = ...) -> OtherAgentsCheck: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., ids: str = ...) -> OtherAgentsCheck: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., ids: str = ...) -> OtherAgentsCheck: ...
 
 class PauseGoal(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.PauseGoalOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.PauseGoalOutput]
+    """`tool.call` for the PauseGoal tool. Pauses the work towards the session's goal.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.PauseGoalOutput]
+    _gives: Final[_r.ToolCallResult[_so.PauseGoalOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PauseGoalOutput]]
     tool: Final[Literal["PauseGoal"]]
     reason: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., reason: _b.MatchText = ...) -> _x.Matcher[PauseGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., reason: str = ...) -> PauseGoal: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., reason: str = ...) -> PauseGoal: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., reason: str = ...) -> PauseGoal: ...
 
 class Poll(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.PollOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.PollOutput]
+    """`tool.call` for the Poll tool. Collects the events that have arrived for the session.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.PollOutput]
+    _gives: Final[_r.ToolCallResult[_so.PollOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PollOutput]]
     tool: Final[Literal["Poll"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Poll]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Poll: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Poll: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Poll: ...
 
 class Projects(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]
+    """`tool.call` for the Projects tool. Reads, searches and writes the documents of a Claude
+    project.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]
+    _gives: Final[_r.ToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]]
+    _pending: Final[_r.PendingToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]]
     tool: Final[Literal["Projects"]]
     method: Final[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]]
     path: Final[str | None]
@@ -568,147 +1150,310 @@ class Projects(_events.ToolCall):
     n: Final[float | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]] = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., local_path: _b.MatchText = ..., present_to_user: _b.MatchFlag = ..., query: _b.MatchText = ..., n: _b.MatchNumber = ...) -> _x.Matcher[Projects]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects: ...
 
 class ProposeSkills(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ProposeSkillsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ProposeSkillsOutput]
+    """`tool.call` for the propose_skills tool. Proposes new or changed skills to the user.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ProposeSkillsOutput]
+    _gives: Final[_r.ToolCallResult[_so.ProposeSkillsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ProposeSkillsOutput]]
     tool: Final[Literal["propose_skills"]]
-    proposals: Final[tuple[_sh.ProposeSkillsInputProposalsItem, ...]]
+    proposals: Final[tuple[_sk.ProposeSkillsInputProposalsItem, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., proposals: _b.Match[_m.ProposeSkillsInputProposalsItemMatcher] = ...) -> _x.Matcher[ProposeSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., proposals: Sequence[_sh.ProposeSkillsInputProposalsItem] = ...) -> ProposeSkills: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills: ...
 
 class PublishPlugin(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.PublishPluginOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.PublishPluginOutput]
+    """`tool.call` for the PublishPlugin tool. Publishes a plugin from a folder.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.PublishPluginOutput]
+    _gives: Final[_r.ToolCallResult[_so.PublishPluginOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PublishPluginOutput]]
     tool: Final[Literal["PublishPlugin"]]
     path: Final[str]
     destination: Final[Literal["organization"] | None]
     description: Final[str | None]
     replace: Final[bool | None]
     shown: Final[tuple[str, ...] | None]
-    question: Final[_sh.PublishPluginInputQuestion | None]
+    question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., destination: _b.Match[Literal["organization"]] = ..., description: _b.MatchText = ..., replace: _b.MatchFlag = ..., shown: _b.MatchText = ..., question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ...) -> _x.Matcher[PublishPlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sh.PublishPluginInputQuestion | None = ...) -> PublishPlugin: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin: ...
 
 class PushNotification(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.PushNotificationOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.PushNotificationOutput]
+    """`tool.call` for the PushNotification tool. Sends the user a push notification.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.PushNotificationOutput]
+    _gives: Final[_r.ToolCallResult[_so.PushNotificationOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PushNotificationOutput]]
     tool: Final[Literal["PushNotification"]]
     message: Final[str]
     status: Final[Literal["proactive"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., message: _b.MatchText = ..., status: _b.Match[Literal["proactive"]] = ...) -> _x.Matcher[PushNotification]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification: ...
 
 class Read(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]
+    """`tool.call` for the Read tool. Reads a file: text, an image, a PDF or a notebook.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]
+    _gives: Final[_r.ToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]]
     tool: Final[Literal["Read"]]
     file_path: Final[str]
+    """The file, as an absolute path."""
     offset: Final[int | None]
+    """The line to start at."""
     limit: Final[int | None]
+    """How many lines to read."""
     pages: Final[str | None]
+    """The pages of a PDF to read, such as \"1-5\"."""
     allow_large: Final[bool | None]
+    """True when the model asks to read past the usual limit of size."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
 
 class ReadAppMessage(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ReadAppMessageOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ReadAppMessageOutput]
+    """`tool.call` for the read_app_message tool. Reads the messages that an app in the
+    conversation has sent.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadAppMessageOutput]
+    _gives: Final[_r.ToolCallResult[_so.ReadAppMessageOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadAppMessageOutput]]
     tool: Final[Literal["read_app_message"]]
     widget_id: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadAppMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadAppMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadAppMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadAppMessage: ...
 
 class ReadMcpResourceDirTool(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ReadMcpResourceDirToolOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ReadMcpResourceDirToolOutput]
+    """`tool.call` for the ReadMcpResourceDirTool tool. Lists what a directory resource of an MCP
+    server holds.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadMcpResourceDirToolOutput]
+    _gives: Final[_r.ToolCallResult[_so.ReadMcpResourceDirToolOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadMcpResourceDirToolOutput]]
     tool: Final[Literal["ReadMcpResourceDirTool"]]
     server: Final[str]
     uri: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceDirTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool: ...
 
 class ReadMcpResourceTool(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ReadMcpResourceToolOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ReadMcpResourceToolOutput]
+    """`tool.call` for the ReadMcpResourceTool tool. Reads one resource of an MCP server.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadMcpResourceToolOutput]
+    _gives: Final[_r.ToolCallResult[_so.ReadMcpResourceToolOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadMcpResourceToolOutput]]
     tool: Final[Literal["ReadMcpResourceTool"]]
     server: Final[str]
     uri: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceTool: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceTool: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceTool: ...
 
 class ReadNotifications(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ReadNotificationsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ReadNotificationsOutput]
+    """`tool.call` for the ReadNotifications tool. Reads the notifications that wait for the
+    session.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadNotificationsOutput]
+    _gives: Final[_r.ToolCallResult[_so.ReadNotificationsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadNotificationsOutput]]
     tool: Final[Literal["ReadNotifications"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ReadNotifications]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ReadNotifications: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ReadNotifications: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ReadNotifications: ...
 
 class ReadWidgetContext(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ReadWidgetContextOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ReadWidgetContextOutput]
+    """`tool.call` for the ReadWidgetContext tool. Reads the state of a widget in the conversation.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ReadWidgetContextOutput]
+    _gives: Final[_r.ToolCallResult[_so.ReadWidgetContextOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReadWidgetContextOutput]]
     tool: Final[Literal["ReadWidgetContext"]]
     widget_id: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadWidgetContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadWidgetContext: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadWidgetContext: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadWidgetContext: ...
 
 class RemoteTrigger(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.RemoteTriggerOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.RemoteTriggerOutput]
+    """`tool.call` for the RemoteTrigger tool. Lists, changes and runs the triggers of remote
+    agents.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.RemoteTriggerOutput]
+    _gives: Final[_r.ToolCallResult[_so.RemoteTriggerOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.RemoteTriggerOutput]]
     tool: Final[Literal["RemoteTrigger"]]
     action: Final[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]]
     trigger_id: Final[str | None]
     session_id: Final[str | None]
     cursor: Final[str | None]
-    body: Final[_sh.NoDeclaredFields | None]
+    body: Final[_sk.NoDeclaredFields | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ..., body: _b.Match[_m.NoDeclaredFieldsMatcher] = ...) -> _x.Matcher[RemoteTrigger]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sh.NoDeclaredFields | None = ...) -> RemoteTrigger: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger: ...
 
 class ReportFindings(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ReportFindingsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ReportFindingsOutput]
+    """`tool.call` for the ReportFindings tool. Reports the findings of a code review.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ReportFindingsOutput]
+    _gives: Final[_r.ToolCallResult[_so.ReportFindingsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ReportFindingsOutput]]
     tool: Final[Literal["ReportFindings"]]
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
-    findings: Final[tuple[_sh.ReportFindingsInputFindingsItem, ...]]
+    findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher] = ...) -> _x.Matcher[ReportFindings]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sh.ReportFindingsInputFindingsItem] = ...) -> ReportFindings: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings: ...
 
 class RequestComputer(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.RequestComputerOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.RequestComputerOutput]
+    """`tool.call` for the request_computer tool. Asks for access to the user's computer.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.RequestComputerOutput]
+    _gives: Final[_r.ToolCallResult[_so.RequestComputerOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.RequestComputerOutput]]
     tool: Final[Literal["request_computer"]]
     task: Final[object]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchAnything = ...) -> _x.Matcher[RequestComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: object = ...) -> RequestComputer: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: object = ...) -> RequestComputer: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: object = ...) -> RequestComputer: ...
 
 class SavePlugin(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SavePluginOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SavePluginOutput]
+    """`tool.call` for the SavePlugin tool. Saves a plugin from a folder for the user.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SavePluginOutput]
+    _gives: Final[_r.ToolCallResult[_so.SavePluginOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SavePluginOutput]]
     tool: Final[Literal["SavePlugin"]]
     path: Final[str]
     description: Final[str | None]
     shown: Final[tuple[str, ...] | None]
-    question: Final[_sh.PublishPluginInputQuestion | None]
+    question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., shown: _b.MatchText = ..., question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ...) -> _x.Matcher[SavePlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sh.PublishPluginInputQuestion | None = ...) -> SavePlugin: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin: ...
 
 class ScheduleWakeup(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ScheduleWakeupOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ScheduleWakeupOutput]
+    """`tool.call` for the ScheduleWakeup tool. Sets when a self-paced loop runs next, or stops it.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ScheduleWakeupOutput]
+    _gives: Final[_r.ToolCallResult[_so.ScheduleWakeupOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ScheduleWakeupOutput]]
     tool: Final[Literal["ScheduleWakeup"]]
     delaySeconds: Final[float | None]
     reason: Final[str | None]
@@ -717,47 +1462,104 @@ class ScheduleWakeup(_events.ToolCall):
     noop: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., delaySeconds: _b.MatchNumber = ..., reason: _b.MatchText = ..., prompt: _b.MatchText = ..., stop: _b.MatchFlag = ..., noop: _b.MatchFlag = ...) -> _x.Matcher[ScheduleWakeup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup: ...
 
 class SearchMcpRegistry(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SearchMcpRegistryOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SearchMcpRegistryOutput]
+    """`tool.call` for the SearchMcpRegistry tool. Searches the registry of MCP servers.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SearchMcpRegistryOutput]
+    _gives: Final[_r.ToolCallResult[_so.SearchMcpRegistryOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SearchMcpRegistryOutput]]
     tool: Final[Literal["SearchMcpRegistry"]]
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchMcpRegistry]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchMcpRegistry: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchMcpRegistry: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchMcpRegistry: ...
 
 class SearchPlugins(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SearchPluginsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SearchPluginsOutput]
+    """`tool.call` for the SearchPlugins tool. Searches for plugins.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SearchPluginsOutput]
+    _gives: Final[_r.ToolCallResult[_so.SearchPluginsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SearchPluginsOutput]]
     tool: Final[Literal["SearchPlugins"]]
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchPlugins: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchPlugins: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchPlugins: ...
 
 class SearchSkills(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SearchSkillsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SearchSkillsOutput]
+    """`tool.call` for the SearchSkills tool. Searches for skills.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SearchSkillsOutput]
+    _gives: Final[_r.ToolCallResult[_so.SearchSkillsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SearchSkillsOutput]]
     tool: Final[Literal["SearchSkills"]]
     keywords: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchSkills: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchSkills: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchSkills: ...
 
 class SendFile(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SendFileOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SendFileOutput]
+    """`tool.call` for the SendFile tool. Sends files to another agent or session.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SendFileOutput]
+    _gives: Final[_r.ToolCallResult[_so.SendFileOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendFileOutput]]
     tool: Final[Literal["SendFile"]]
     to: Final[str]
     files: Final[tuple[str, ...]]
     message: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchText = ..., files: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile: ...
 
 class SendMessage(_events.ToolCall):
+    """`tool.call` for the SendMessage tool. Sends a message to another agent or session.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[object]
+    _gives: Final[_r.ToolCallResult[object]]
+    _pending: Final[_r.PendingToolCallResult[object]]
     tool: Final[Literal["SendMessage"]]
     to: Final[object]
     summary: Final[str | None]
@@ -765,31 +1567,65 @@ class SendMessage(_events.ToolCall):
     notify_when_idle: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchAnything = ..., summary: _b.MatchText = ..., message: _b.MatchText = ..., notify_when_idle: _b.MatchFlag = ...) -> _x.Matcher[SendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage: ...
 
 class SendToProject(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SendToProjectOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SendToProjectOutput]
+    """`tool.call` for the SendToProject tool. Hands the session's work over to a project.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SendToProjectOutput]
+    _gives: Final[_r.ToolCallResult[_so.SendToProjectOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendToProjectOutput]]
     tool: Final[Literal["SendToProject"]]
     project_name: Final[str]
     project_id: Final[str | None]
     attach_git_remote: Final[bool]
-    proposal: Final[_sh.SendToProjectInputProposal]
+    proposal: Final[_sk.SendToProjectInputProposal]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., project_name: _b.MatchText = ..., project_id: _b.MatchText = ..., attach_git_remote: _b.MatchFlag = ..., proposal: _b.Match[_m.SendToProjectInputProposalMatcher] = ...) -> _x.Matcher[SendToProject]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sh.SendToProjectInputProposal = ...) -> SendToProject: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject: ...
 
 class SendToProjectContext(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SendToProjectContextOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SendToProjectContextOutput]
+    """`tool.call` for the SendToProjectContext tool. Gathers what is needed to hand work over to a
+    project.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SendToProjectContextOutput]
+    _gives: Final[_r.ToolCallResult[_so.SendToProjectContextOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendToProjectContextOutput]]
     tool: Final[Literal["SendToProjectContext"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[SendToProjectContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> SendToProjectContext: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> SendToProjectContext: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> SendToProjectContext: ...
 
 class SendUserFile(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SendUserFileOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SendUserFileOutput]
+    """`tool.call` for the SendUserFile tool. Sends files to the user.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SendUserFileOutput]
+    _gives: Final[_r.ToolCallResult[_so.SendUserFileOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendUserFileOutput]]
     tool: Final[Literal["SendUserFile"]]
     files: Final[tuple[str, ...]]
     caption: Final[str | None]
@@ -797,155 +1633,339 @@ class SendUserFile(_events.ToolCall):
     display: Final[Literal["render", "attach"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., files: _b.MatchText = ..., caption: _b.MatchText = ..., status: _b.Match[Literal["proactive", "normal"]] = ..., display: _b.Match[Literal["render", "attach"]] = ...) -> _x.Matcher[SendUserFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile: ...
 
 class SendUserMessage(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SendUserMessageOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SendUserMessageOutput]
+    """`tool.call` for the SendUserMessage tool. Sends a message to the user.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SendUserMessageOutput]
+    _gives: Final[_r.ToolCallResult[_so.SendUserMessageOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SendUserMessageOutput]]
     tool: Final[Literal["SendUserMessage"]]
     message: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., message: _b.MatchText = ...) -> _x.Matcher[SendUserMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., message: str = ...) -> SendUserMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., message: str = ...) -> SendUserMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., message: str = ...) -> SendUserMessage: ...
 
 class SetGoal(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SetGoalOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SetGoalOutput]
+    """`tool.call` for the SetGoal tool. Sets a condition that the session works towards.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SetGoalOutput]
+    _gives: Final[_r.ToolCallResult[_so.SetGoalOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SetGoalOutput]]
     tool: Final[Literal["SetGoal"]]
     condition: Final[str]
     ask_user: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., condition: _b.MatchText = ..., ask_user: _b.MatchFlag = ...) -> _x.Matcher[SetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., condition: str = ..., ask_user: bool | None = ...) -> SetGoal: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., condition: str = ..., ask_user: bool | None = ...) -> SetGoal: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., condition: str = ..., ask_user: bool | None = ...) -> SetGoal: ...
 
 class ShareOnboardingGuide(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ShareOnboardingGuideOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ShareOnboardingGuideOutput]
+    """`tool.call` for the ShareOnboardingGuide tool. Shares an onboarding guide by a link.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ShareOnboardingGuideOutput]
+    _gives: Final[_r.ToolCallResult[_so.ShareOnboardingGuideOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ShareOnboardingGuideOutput]]
     tool: Final[Literal["ShareOnboardingGuide"]]
     mode: Final[Literal["check", "create", "delete", "update"]]
     short_code: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., mode: _b.Match[Literal["check", "create", "delete", "update"]] = ..., short_code: _b.MatchText = ...) -> _x.Matcher[ShareOnboardingGuide]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide: ...
 
 class ShowOnboardingRolePicker(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ShowOnboardingRolePickerOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ShowOnboardingRolePickerOutput]
+    """`tool.call` for the ShowOnboardingRolePicker tool. Asks a new user to pick their role.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ShowOnboardingRolePickerOutput]
+    _gives: Final[_r.ToolCallResult[_so.ShowOnboardingRolePickerOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ShowOnboardingRolePickerOutput]]
     tool: Final[Literal["ShowOnboardingRolePicker"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ShowOnboardingRolePicker]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ShowOnboardingRolePicker: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ShowOnboardingRolePicker: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ShowOnboardingRolePicker: ...
 
 class Skill(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SkillOutput | _so.SkillOutputForked]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SkillOutput | _so.SkillOutputForked]
+    """`tool.call` for the Skill tool. Invokes a skill.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SkillOutput | _so.SkillOutputForked]
+    _gives: Final[_r.ToolCallResult[_so.SkillOutput | _so.SkillOutputForked]]
+    _pending: Final[_r.PendingToolCallResult[_so.SkillOutput | _so.SkillOutputForked]]
     tool: Final[Literal["Skill"]]
     skill: Final[str]
+    """The skill's name."""
     args: Final[str | None]
+    """The text that is passed to it."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., skill: _b.MatchText = ..., args: _b.MatchText = ...) -> _x.Matcher[Skill]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., skill: str = ..., args: str | None = ...) -> Skill: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., skill: str = ..., args: str | None = ...) -> Skill: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., skill: str = ..., args: str | None = ...) -> Skill: ...
 
 class SuggestConnectors(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SuggestConnectorsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SuggestConnectorsOutput]
+    """`tool.call` for the SuggestConnectors tool. Suggests connectors to the user.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SuggestConnectorsOutput]
+    _gives: Final[_r.ToolCallResult[_so.SuggestConnectorsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SuggestConnectorsOutput]]
     tool: Final[Literal["SuggestConnectors"]]
     uuids: Final[tuple[str, ...]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., uuids: _b.MatchText = ...) -> _x.Matcher[SuggestConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., uuids: _b.Texts = ...) -> SuggestConnectors: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., uuids: _b.Texts = ...) -> SuggestConnectors: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., uuids: _b.Texts = ...) -> SuggestConnectors: ...
 
 class SuggestPluginInstall(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SuggestPluginInstallOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SuggestPluginInstallOutput]
+    """`tool.call` for the SuggestPluginInstall tool. Suggests plugins for the user to install.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SuggestPluginInstallOutput]
+    _gives: Final[_r.ToolCallResult[_so.SuggestPluginInstallOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SuggestPluginInstallOutput]]
     tool: Final[Literal["SuggestPluginInstall"]]
     contextLabel: Final[str]
-    plugins: Final[tuple[_sh.SuggestPluginInstallInputPluginsItem, ...]]
+    plugins: Final[tuple[_sk.SuggestPluginInstallInputPluginsItem, ...]]
     trigger: Final[Literal["proactive", "user_asked"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., contextLabel: _b.MatchText = ..., plugins: _b.Match[_m.SuggestPluginInstallInputPluginsItemMatcher] = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ...) -> _x.Matcher[SuggestPluginInstall]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., contextLabel: str = ..., plugins: Sequence[_sh.SuggestPluginInstallInputPluginsItem] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall: ...
 
 class SuggestSkills(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SuggestSkillsOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SuggestSkillsOutput]
+    """`tool.call` for the SuggestSkills tool. Suggests skills to the user.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SuggestSkillsOutput]
+    _gives: Final[_r.ToolCallResult[_so.SuggestSkillsOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SuggestSkillsOutput]]
     tool: Final[Literal["SuggestSkills"]]
     keywords: Final[tuple[str, ...]]
     contextLabel: Final[str | None]
     trigger: Final[Literal["proactive", "user_asked"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ..., contextLabel: _b.MatchText = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ...) -> _x.Matcher[SuggestSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills: ...
 
 class SwitchModel(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.SwitchModelOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.SwitchModelOutput]
+    """`tool.call` for the SwitchModel tool. Changes the session's model or effort.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.SwitchModelOutput]
+    _gives: Final[_r.ToolCallResult[_so.SwitchModelOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.SwitchModelOutput]]
     tool: Final[Literal["SwitchModel"]]
     model: Final[str | None]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ...) -> _x.Matcher[SwitchModel]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel: ...
 
 class TaskCreate(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.TaskCreateOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.TaskCreateOutput]
+    """`tool.call` for the TaskCreate tool. Adds a task to the task list.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskCreateOutput]
+    _gives: Final[_r.ToolCallResult[_so.TaskCreateOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskCreateOutput]]
     tool: Final[Literal["TaskCreate"]]
     subject: Final[str]
+    """The task's title."""
     description: Final[str]
+    """What is to be done."""
     activeForm: Final[str | None]
-    metadata: Final[_sh.NoDeclaredFields | None]
+    """The words that the spinner shows during the task."""
+    metadata: Final[_sk.NoDeclaredFields | None]
+    """Any further data to keep with the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ...) -> _x.Matcher[TaskCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sh.NoDeclaredFields | None = ...) -> TaskCreate: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate: ...
 
 class TaskGet(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.TaskGetOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.TaskGetOutput]
+    """`tool.call` for the TaskGet tool. Reads one task of the task list.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskGetOutput]
+    _gives: Final[_r.ToolCallResult[_so.TaskGetOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskGetOutput]]
     tool: Final[Literal["TaskGet"]]
     taskId: Final[str]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ...) -> _x.Matcher[TaskGet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> TaskGet: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> TaskGet: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> TaskGet: ...
 
 class TaskList(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.TaskListOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.TaskListOutput]
+    """`tool.call` for the TaskList tool. Lists the tasks of the task list.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskListOutput]
+    _gives: Final[_r.ToolCallResult[_so.TaskListOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskListOutput]]
     tool: Final[Literal["TaskList"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[TaskList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> TaskList: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> TaskList: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> TaskList: ...
 
 class TaskStop(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.TaskStopOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.TaskStopOutput]
+    """`tool.call` for the TaskStop tool. Stops a background task. Its old names are KillShell and
+    KillBash.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskStopOutput]
+    _gives: Final[_r.ToolCallResult[_so.TaskStopOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskStopOutput]]
     tool: Final[Literal["TaskStop"]]
     task_id: Final[str | None]
+    """The task to stop."""
     shell_id: Final[str | None]
+    """The old name of `task_id`."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ..., shell_id: _b.MatchText = ...) -> _x.Matcher[TaskStop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop: ...
 
 class TaskUpdate(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.TaskUpdateOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.TaskUpdateOutput]
+    """`tool.call` for the TaskUpdate tool. Changes a task of the task list.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.TaskUpdateOutput]
+    _gives: Final[_r.ToolCallResult[_so.TaskUpdateOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TaskUpdateOutput]]
     tool: Final[Literal["TaskUpdate"]]
     taskId: Final[str]
+    """The task to change."""
     subject: Final[str | None]
+    """Its new title."""
     description: Final[str | None]
+    """Its new text."""
     activeForm: Final[str | None]
+    """The new words for the spinner."""
     status: Final[Literal["pending", "in_progress", "completed", "deleted"] | None]
+    """Its new status."""
     addBlocks: Final[tuple[str, ...] | None]
+    """Tasks that must wait for this one."""
     addBlockedBy: Final[tuple[str, ...] | None]
+    """Tasks that this one must wait for."""
     owner: Final[str | None]
-    metadata: Final[_sh.NoDeclaredFields | None]
+    """The agent that takes it on."""
+    metadata: Final[_sk.NoDeclaredFields | None]
+    """Data to merge into what is kept with the task."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ..., metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ...) -> _x.Matcher[TaskUpdate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sh.NoDeclaredFields | None = ...) -> TaskUpdate: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate: ...
 
 class ThreadsReadMessages(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ThreadsReadMessagesOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ThreadsReadMessagesOutput]
+    """`tool.call` for the ThreadsReadMessages tool. Reads or searches the messages of other
+    threads.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ThreadsReadMessagesOutput]
+    _gives: Final[_r.ToolCallResult[_so.ThreadsReadMessagesOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ThreadsReadMessagesOutput]]
     tool: Final[Literal["ThreadsReadMessages"]]
     action: Final[Literal["list", "read", "search", "new"]]
     pattern: Final[str | None]
@@ -953,81 +1973,180 @@ class ThreadsReadMessages(_events.ToolCall):
     offset: Final[int | None]
     limit: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["list", "read", "search", "new"]] = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.Match[int] = ..., limit: _b.Match[int] = ...) -> _x.Matcher[ThreadsReadMessages]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ...) -> ThreadsReadMessages: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., action: _b.Match[Literal["list", "read", "search", "new"]] = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ...) -> _x.Matcher[ThreadsReadMessages]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ...) -> ThreadsReadMessages: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ...) -> ThreadsReadMessages: ...
 
 class ThreadsSendMessage(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ThreadsSendMessageOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ThreadsSendMessageOutput]
+    """`tool.call` for the ThreadsSendMessage tool. Sends a message to another thread.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ThreadsSendMessageOutput]
+    _gives: Final[_r.ToolCallResult[_so.ThreadsSendMessageOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ThreadsSendMessageOutput]]
     tool: Final[Literal["ThreadsSendMessage"]]
     to: Final[str]
     message: Final[str]
     last_message: Final[bool | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchText = ..., message: _b.MatchText = ..., last_message: _b.MatchFlag = ...) -> _x.Matcher[ThreadsSendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage: ...
 
 class TodoWrite(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.TodoWriteOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.TodoWriteOutput]
+    """`tool.call` for the TodoWrite tool. Replaces the session's to-do list.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.TodoWriteOutput]
+    _gives: Final[_r.ToolCallResult[_so.TodoWriteOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.TodoWriteOutput]]
     tool: Final[Literal["TodoWrite"]]
-    todos: Final[tuple[_sh.TodoWriteInputTodosItem, ...]]
+    todos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
+    """The whole new list."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., todos: _b.Match[_m.TodoWriteInputTodosItemMatcher] = ...) -> _x.Matcher[TodoWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., todos: Sequence[_sh.TodoWriteInputTodosItem] = ...) -> TodoWrite: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite: ...
 
 class ToolSearch(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.ToolSearchOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.ToolSearchOutput]
+    """`tool.call` for the ToolSearch tool. Loads the definitions of tools that the model so far
+    knows only by name.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.ToolSearchOutput]
+    _gives: Final[_r.ToolCallResult[_so.ToolSearchOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.ToolSearchOutput]]
     tool: Final[Literal["ToolSearch"]]
     query: Final[str]
+    """Keywords, or `select:` and the names of tools."""
     max_results: Final[int | None]
+    """The most tools to load."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., query: _b.MatchText = ..., max_results: _b.Match[int] = ...) -> _x.Matcher[ToolSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., query: str = ..., max_results: int | None = ...) -> ToolSearch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., query: _b.MatchText = ..., max_results: _b.MatchNumber = ...) -> _x.Matcher[ToolSearch]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., query: str = ..., max_results: int | None = ...) -> ToolSearch: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., query: str = ..., max_results: int | None = ...) -> ToolSearch: ...
 
 class Wait(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.WaitOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.WaitOutput]
+    """`tool.call` for the wait tool. Waits until something is said to the session.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.WaitOutput]
+    _gives: Final[_r.ToolCallResult[_so.WaitOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WaitOutput]]
     tool: Final[Literal["wait"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Wait]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Wait: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Wait: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Wait: ...
 
 class WaitForMcpServers(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.WaitForMcpServersOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.WaitForMcpServersOutput]
+    """`tool.call` for the WaitForMcpServers tool. Waits for MCP servers that are still connecting.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.WaitForMcpServersOutput]
+    _gives: Final[_r.ToolCallResult[_so.WaitForMcpServersOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WaitForMcpServersOutput]]
     tool: Final[Literal["WaitForMcpServers"]]
     servers: Final[tuple[str, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., servers: _b.MatchText = ...) -> _x.Matcher[WaitForMcpServers]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., servers: _b.Texts | None = ...) -> WaitForMcpServers: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., servers: _b.Texts | None = ...) -> WaitForMcpServers: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., servers: _b.Texts | None = ...) -> WaitForMcpServers: ...
 
 class WebFetch(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.WebFetchOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.WebFetchOutput]
+    """`tool.call` for the WebFetch tool. Fetches a web page, and has a model answer a question
+    about it.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.WebFetchOutput]
+    _gives: Final[_r.ToolCallResult[_so.WebFetchOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WebFetchOutput]]
     tool: Final[Literal["WebFetch"]]
     url: Final[str]
+    """The address to fetch."""
     prompt: Final[str]
+    """What to find out from the page."""
     offset: Final[int | None]
+    """Where in a long page to start reading."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.Match[int] = ...) -> _x.Matcher[WebFetch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., url: str = ..., prompt: str = ..., offset: int | None = ...) -> WebFetch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.MatchNumber = ...) -> _x.Matcher[WebFetch]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., url: str = ..., prompt: str = ..., offset: int | None = ...) -> WebFetch: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., url: str = ..., prompt: str = ..., offset: int | None = ...) -> WebFetch: ...
 
 class WebSearch(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.WebSearchOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.WebSearchOutput]
+    """`tool.call` for the WebSearch tool. Searches the web.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.WebSearchOutput]
+    _gives: Final[_r.ToolCallResult[_so.WebSearchOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WebSearchOutput]]
     tool: Final[Literal["WebSearch"]]
     query: Final[str]
+    """What to search for. It leaves the machine."""
     allowed_domains: Final[tuple[str, ...] | None]
+    """Keeps only results from these domains."""
     blocked_domains: Final[tuple[str, ...] | None]
+    """Leaves out results from these domains."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., query: _b.MatchText = ..., allowed_domains: _b.MatchText = ..., blocked_domains: _b.MatchText = ...) -> _x.Matcher[WebSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch: ...
 
 class Workflow(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.WorkflowOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.WorkflowOutput]
+    """`tool.call` for the Workflow tool. Runs a script that directs several agents.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.WorkflowOutput]
+    _gives: Final[_r.ToolCallResult[_so.WorkflowOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WorkflowOutput]]
     tool: Final[Literal["Workflow"]]
     script: Final[str | None]
     name: Final[str | None]
@@ -1038,61 +2157,130 @@ class Workflow(_events.ToolCall):
     resumeFromRunId: Final[str | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., script: _b.MatchText = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., title: _b.MatchText = ..., args: _b.MatchAnything = ..., scriptPath: _b.MatchText = ..., resumeFromRunId: _b.MatchText = ...) -> _x.Matcher[Workflow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow: ...
 
 class WrapUp(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.WrapUpOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.WrapUpOutput]
+    """`tool.call` for the WrapUp tool. Ends a piece of work with a recap and next steps.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.WrapUpOutput]
+    _gives: Final[_r.ToolCallResult[_so.WrapUpOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WrapUpOutput]]
     tool: Final[Literal["WrapUp"]]
     recap: Final[str]
     ask: Final[str | None]
     blocked: Final[bool | None]
-    actions: Final[tuple[_sh.WrapUpInputActionsItemLabel | _sh.WrapUpInputActionsItemAction, ...] | None]
+    actions: Final[tuple[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemAction, ...] | None]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., recap: _b.MatchText = ..., ask: _b.MatchText = ..., blocked: _b.MatchFlag = ..., actions: _b.Match[_m.WrapUpInputActionsItemLabelMatcher] = ...) -> _x.Matcher[WrapUp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sh.WrapUpInputActionsItemLabel | _sh.WrapUpInputActionsItemAction] | None = ...) -> WrapUp: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp: ...
 
 class Write(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.WriteOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.WriteOutput]
+    """`tool.call` for the Write tool. Creates a file, or replaces all of its contents.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.WriteOutput]
+    _gives: Final[_r.ToolCallResult[_so.WriteOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.WriteOutput]]
     tool: Final[Literal["Write"]]
     file_path: Final[str]
+    """The file, as an absolute path."""
     content: Final[str]
+    """Its whole new text."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., content: _b.MatchText = ...) -> _x.Matcher[Write]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., content: str = ...) -> Write: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., content: str = ...) -> Write: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., content: str = ...) -> Write: ...
 
 class Yield(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.YieldOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.YieldOutput]
+    """`tool.call` for the Yield tool. Waits for events to arrive for the session.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.YieldOutput]
+    _gives: Final[_r.ToolCallResult[_so.YieldOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.YieldOutput]]
     tool: Final[Literal["Yield"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Yield]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Yield: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Yield: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Yield: ...
 
 class Glob(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.GlobOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.GlobOutput]
+    """`tool.call` for the Glob tool. Finds files by name.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.GlobOutput]
+    _gives: Final[_r.ToolCallResult[_so.GlobOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.GlobOutput]]
     tool: Final[Literal["Glob"]]
     pattern: Final[str]
+    """The glob, such as `src/**/*.py`."""
     path: Final[str | None]
+    """The folder to search. The working directory if None."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[Glob]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., path: str | None = ...) -> Glob: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., path: str | None = ...) -> Glob: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., path: str | None = ...) -> Glob: ...
 
 class Grep(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.GrepOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.GrepOutput]
+    """`tool.call` for the Grep tool. Searches the contents of files. It can show any line of a
+    file, so treat it as a read.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.GrepOutput]
+    _gives: Final[_r.ToolCallResult[_so.GrepOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.GrepOutput]]
     tool: Final[Literal["Grep"]]
     pattern: Final[str]
+    """The regular expression, in ripgrep's syntax."""
     output_mode: Final[Literal["content", "files_with_matches", "count"] | None]
+    """Whether it gives matching lines, file names or counts."""
     path: Final[str | None]
+    """The file or folder to search. The working directory if None."""
     glob: Final[str | None]
+    """Searches only the files that fit this glob."""
     type: Final[str | None]
+    """Searches only files of this type, such as \"py\"."""
     context: Final[int | None]
+    """The same as `-C`."""
     head_limit: Final[int | None]
+    """The most lines or entries to give."""
     offset: Final[int | None]
+    """How many lines or entries to skip first."""
     multiline: Final[bool | None]
+    """Whether a match may span lines."""
     @overload
     def __getitem__(self, key: Literal["-A"], /) -> int: ...
     @overload
@@ -1108,18 +2296,36 @@ class Grep(_events.ToolCall):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.Match[int] = ..., head_limit: _b.Match[int] = ..., offset: _b.Match[int] = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> Grep: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> Grep: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> Grep: ...
 
 class PowerShell(_events.ToolCall):
-    _gives: Final[_r.ToolCallAnswer[_so.PowerShellOutput]]
-    Result: TypeAlias = _r.ToolCallAnswer[_so.PowerShellOutput]
+    """`tool.call` for the PowerShell tool. Runs shell text in PowerShell, on Windows or where it
+    has been turned on. A guard on Bash alone misses it.
+
+    Fires for every tool call, around its permission check and its run. `await next(e)` really
+    runs the tool.
+
+    `Deny` refuses the call, and `result` is its output. `context` goes to the model with it.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
+    Result: TypeAlias = _r.ToolCallResult[_so.PowerShellOutput]
+    _gives: Final[_r.ToolCallResult[_so.PowerShellOutput]]
+    _pending: Final[_r.PendingToolCallResult[_so.PowerShellOutput]]
     tool: Final[Literal["PowerShell"]]
     command: Final[str]
+    """The shell text. It may hold many commands."""
     timeout: Final[float | None]
+    """How long it may run, in milliseconds."""
     description: Final[str | None]
+    """The model's own account of the command. Nothing checks that it is true."""
     run_in_background: Final[bool | None]
+    """Whether the call returns at once and leaves the command running."""
     dangerouslyDisableSandbox: Final[bool | None]
+    """True when the model asks to run it outside the sandbox."""
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[PowerShell]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...
+    def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...

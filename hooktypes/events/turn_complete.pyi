@@ -17,26 +17,62 @@ import hooktypes.events as _events
 __all__ = ["Refusal", "Error", "Aborted", "Answer"]
 
 class Refusal(_events.TurnComplete):
+    """`turn.complete` with `reason` \"refusal\". A turn in which the model refused.
+
+    Fires when a turn has ended.
+
+    A changed `text` is shown under the model's answer.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     reason: Final[Literal["refusal"]]
     refusal: Final[_sh.TurnRefusal]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ...) -> _x.Matcher[Refusal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | None = ..., refusal: _sh.TurnRefusal = ...) -> Refusal: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., refusal: _sh.TurnRefusal | _sh.TurnRefusalDict = ...) -> Refusal: ...
+    _sample = with_
 
 class Error(_events.TurnComplete):
+    """`turn.complete` with `reason` \"error\". A turn that an error ended.
+
+    Fires when a turn has ended.
+
+    A changed `text` is shown under the model's answer.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     reason: Final[Literal["error"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ...) -> _x.Matcher[Error]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | None = ...) -> Error: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Error: ...
+    _sample = with_
 
 class Aborted(_events.TurnComplete):
+    """`turn.complete` with `reason` \"aborted\". A turn that was stopped.
+
+    Fires when a turn has ended.
+
+    A changed `text` is shown under the model's answer.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     reason: Final[Literal["aborted"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ...) -> _x.Matcher[Aborted]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | None = ...) -> Aborted: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Aborted: ...
+    _sample = with_
 
 class Answer(_events.TurnComplete):
+    """`turn.complete` with `reason` \"answer\". A turn that ended with the model's answer.
+
+    Fires when a turn has ended.
+
+    A changed `text` is shown under the model's answer.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     reason: Final[Literal["answer"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ...) -> _x.Matcher[Answer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | None = ...) -> Answer: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Answer: ...
+    _sample = with_

@@ -16,211 +16,493 @@ import hooktypes.events as _events
 __all__ = ["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]
 
 class AskUserQuestion(_events.UiRender):
+    """`ui.render` with `component` \"AskUserQuestion\". The dialog in which the model asks the user
+    questions.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["AskUserQuestion"]]
     props: Final[_sh.UiRenderInputTerminalAskUserQuestionProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher2] = ...) -> _x.Matcher[AskUserQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps = ...) -> AskUserQuestion: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskUserQuestionPropsDict = ...) -> AskUserQuestion: ...
+    _sample = with_
 
 class Ask(_events.UiRender):
+    """`ui.render` with `component` \"Ask\". A tool's permission dialog. A hook can explain the
+    request, but cannot answer it.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["Ask"]]
     props: Final[_sh.UiRenderInputTerminalAskProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskPropsMatcher] = ...) -> _x.Matcher[Ask]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalAskProps = ...) -> Ask: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalAskPropsDict = ...) -> Ask: ...
+    _sample = with_
 
 class UserMessage(_events.UiRender):
+    """`ui.render` with `component` \"UserMessage\". A prompt or an incoming message in the
+    transcript.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["UserMessage"]]
     props: Final[_sh.UiRenderInputTerminalUserMessageProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUserMessagePropsMatcher] = ...) -> _x.Matcher[UserMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalUserMessageProps = ...) -> UserMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalUserMessagePropsDict = ...) -> UserMessage: ...
+    _sample = with_
 
 class AssistantMessage(_events.UiRender):
+    """`ui.render` with `component` \"AssistantMessage\". A piece of the model's reply in the
+    transcript.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["AssistantMessage"]]
     props: Final[_sh.UiRenderInputTerminalAssistantMessageProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAssistantMessagePropsMatcher] = ...) -> _x.Matcher[AssistantMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalAssistantMessageProps = ...) -> AssistantMessage: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalAssistantMessagePropsDict = ...) -> AssistantMessage: ...
+    _sample = with_
 
 class CodeBlock(_events.UiRender):
+    """`ui.render` with `component` \"CodeBlock\". A block of code in the model's reply.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["CodeBlock"]]
     props: Final[_sh.UiRenderInputTerminalCodeBlockProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCodeBlockPropsMatcher] = ...) -> _x.Matcher[CodeBlock]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalCodeBlockProps = ...) -> CodeBlock: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalCodeBlockPropsDict = ...) -> CodeBlock: ...
+    _sample = with_
 
 class ToolUse(_events.UiRender):
+    """`ui.render` with `component` \"ToolUse\". A tool call in the transcript. Drawing it
+    differently does not change the call.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["ToolUse"]]
     props: Final[_sh.UiRenderInputTerminalToolUseProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolUsePropsMatcher] = ...) -> _x.Matcher[ToolUse]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalToolUseProps = ...) -> ToolUse: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolUsePropsDict = ...) -> ToolUse: ...
+    _sample = with_
 
 class ToolResult(_events.UiRender):
+    """`ui.render` with `component` \"ToolResult\". A tool's output in the transcript.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["ToolResult"]]
     props: Final[_sh.UiRenderInputTerminalToolResultProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolResultPropsMatcher] = ...) -> _x.Matcher[ToolResult]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalToolResultProps = ...) -> ToolResult: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolResultPropsDict = ...) -> ToolResult: ...
+    _sample = with_
 
 class ToolGroup(_events.UiRender):
+    """`ui.render` with `component` \"ToolGroup\". Several tool calls that are shown as one summary.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["ToolGroup"]]
     props: Final[_sh.UiRenderInputTerminalToolGroupProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolGroupPropsMatcher] = ...) -> _x.Matcher[ToolGroup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalToolGroupProps = ...) -> ToolGroup: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolGroupPropsDict = ...) -> ToolGroup: ...
+    _sample = with_
 
 class ToolProgress(_events.UiRender):
+    """`ui.render` with `component` \"ToolProgress\". The progress shown under a tool call that is
+    running.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["ToolProgress"]]
     props: Final[_sh.UiRenderInputTerminalToolProgressProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolProgressPropsMatcher] = ...) -> _x.Matcher[ToolProgress]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalToolProgressProps = ...) -> ToolProgress: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalToolProgressPropsDict = ...) -> ToolProgress: ...
+    _sample = with_
 
 class CommandOutput(_events.UiRender):
+    """`ui.render` with `component` \"CommandOutput\". What a slash command printed.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["CommandOutput"]]
     props: Final[_sh.UiRenderInputTerminalCommandOutputProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCommandOutputPropsMatcher] = ...) -> _x.Matcher[CommandOutput]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalCommandOutputProps = ...) -> CommandOutput: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalCommandOutputPropsDict = ...) -> CommandOutput: ...
+    _sample = with_
 
 class Spinner(_events.UiRender):
+    """`ui.render` with `component` \"Spinner\". The progress line of a running turn.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["Spinner"]]
     props: Final[_sh.UiRenderInputTerminalSpinnerProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSpinnerPropsMatcher] = ...) -> _x.Matcher[Spinner]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalSpinnerProps = ...) -> Spinner: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalSpinnerPropsDict = ...) -> Spinner: ...
+    _sample = with_
 
 class TurnDuration(_events.UiRender):
+    """`ui.render` with `component` \"TurnDuration\". The line that says how long a turn took.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["TurnDuration"]]
     props: Final[_sh.UiRenderInputTerminalTurnDurationProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalTurnDurationPropsMatcher] = ...) -> _x.Matcher[TurnDuration]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalTurnDurationProps = ...) -> TurnDuration: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalTurnDurationPropsDict = ...) -> TurnDuration: ...
+    _sample = with_
 
 class InfoNotice(_events.UiRender):
+    """`ui.render` with `component` \"InfoNotice\". A notice under the logo at start-up.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["InfoNotice"]]
     props: Final[_sh.UiRenderInputTerminalInfoNoticeProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalInfoNoticePropsMatcher] = ...) -> _x.Matcher[InfoNotice]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalInfoNoticeProps = ...) -> InfoNotice: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalInfoNoticePropsDict = ...) -> InfoNotice: ...
+    _sample = with_
 
 class Welcome(_events.UiRender):
+    """`ui.render` with `component` \"Welcome\". The logo and heading at the start of a session.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["Welcome"]]
     props: Final[_sh.UiRenderInputTerminalWelcomeProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalWelcomePropsMatcher] = ...) -> _x.Matcher[Welcome]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalWelcomeProps = ...) -> Welcome: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalWelcomePropsDict = ...) -> Welcome: ...
+    _sample = with_
 
 class SessionMode(_events.UiRender):
+    """`ui.render` with `component` \"SessionMode\". The labels of active modes in the footer.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["SessionMode"]]
     props: Final[_sh.UiRenderInputTerminalSessionModeProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSessionModePropsMatcher] = ...) -> _x.Matcher[SessionMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalSessionModeProps = ...) -> SessionMode: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalSessionModePropsDict = ...) -> SessionMode: ...
+    _sample = with_
 
 class PromptHint(_events.UiRender):
+    """`ui.render` with `component` \"PromptHint\". The keyboard hints under the prompt box.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["PromptHint"]]
     props: Final[_sh.UiRenderInputTerminalPromptHintProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPromptHintPropsMatcher] = ...) -> _x.Matcher[PromptHint]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalPromptHintProps = ...) -> PromptHint: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalPromptHintPropsDict = ...) -> PromptHint: ...
+    _sample = with_
 
 class StatusLine(_events.UiRender):
+    """`ui.render` with `component` \"StatusLine\". The status line.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["StatusLine"]]
     props: Final[_sh.UiRenderInputTerminalStatusLineProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalStatusLinePropsMatcher] = ...) -> _x.Matcher[StatusLine]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalStatusLineProps = ...) -> StatusLine: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalStatusLinePropsDict = ...) -> StatusLine: ...
+    _sample = with_
 
 class Placeholder(_events.UiRender):
+    """`ui.render` with `component` \"Placeholder\". The example text in an empty prompt box.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["Placeholder"]]
     props: Final[_sh.UiRenderInputTerminalPlaceholderProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlaceholderPropsMatcher] = ...) -> _x.Matcher[Placeholder]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalPlaceholderProps = ...) -> Placeholder: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalPlaceholderPropsDict = ...) -> Placeholder: ...
+    _sample = with_
 
 class AbovePrompt(_events.UiRender):
+    """`ui.render` with `component` \"AbovePrompt\". Your plugin's band above the prompt box.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["AbovePrompt"]]
     props: Final[_sh.UiRenderInputTerminalAbovePromptProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptPropsMatcher] = ...) -> _x.Matcher[AbovePrompt]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalAbovePromptProps = ...) -> AbovePrompt: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptPropsDict = ...) -> AbovePrompt: ...
+    _sample = with_
 
 class AbovePromptList(_events.UiRender):
+    """`ui.render` with `component` \"AbovePromptList\". The order of all plugins' bands above the
+    prompt box.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["AbovePromptList"]]
     props: Final[_sh.UiRenderInputTerminalAbovePromptListProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptListPropsMatcher] = ...) -> _x.Matcher[AbovePromptList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalAbovePromptListProps = ...) -> AbovePromptList: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalAbovePromptListPropsDict = ...) -> AbovePromptList: ...
+    _sample = with_
 
 class BesidePrompt(_events.UiRender):
+    """`ui.render` with `component` \"BesidePrompt\". Your plugin's small space at the right of the
+    prompt box.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["BesidePrompt"]]
     props: Final[_sh.UiRenderInputTerminalBesidePromptProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptPropsMatcher] = ...) -> _x.Matcher[BesidePrompt]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalBesidePromptProps = ...) -> BesidePrompt: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptPropsDict = ...) -> BesidePrompt: ...
+    _sample = with_
 
 class BesidePromptList(_events.UiRender):
+    """`ui.render` with `component` \"BesidePromptList\". The order of all plugins' spaces beside the
+    prompt box.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["BesidePromptList"]]
     props: Final[_sh.UiRenderInputTerminalBesidePromptListProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ...) -> _x.Matcher[BesidePromptList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps = ...) -> BesidePromptList: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> BesidePromptList: ...
+    _sample = with_
 
 class AgentRow(_events.UiRender):
+    """`ui.render` with `component` \"AgentRow\". One line of the list of running agents.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["AgentRow"]]
     props: Final[_sh.UiRenderInputTerminalAgentRowProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAgentRowPropsMatcher] = ...) -> _x.Matcher[AgentRow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalAgentRowProps = ...) -> AgentRow: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAgentRowProps | _sh.UiRenderInputTerminalAgentRowPropsDict = ...) -> AgentRow: ...
+    _sample = with_
 
 class CommandRow(_events.UiRender):
+    """`ui.render` with `component` \"CommandRow\". One entry of the menu of slash commands.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["CommandRow"]]
     props: Final[_sh.CommandInfo]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.CommandInfoMatcher] = ...) -> _x.Matcher[CommandRow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.CommandInfo = ...) -> CommandRow: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.CommandInfo | _sh.CommandInfoDict = ...) -> CommandRow: ...
+    _sample = with_
 
 class ContextMenu(_events.UiRender):
+    """`ui.render` with `component` \"ContextMenu\". Your plugin's entries in the transcript's
+    context menu.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["ContextMenu"]]
     props: Final[_sh.UiRenderInputTerminalContextMenuProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalContextMenuPropsMatcher] = ...) -> _x.Matcher[ContextMenu]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalContextMenuProps = ...) -> ContextMenu: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalContextMenuPropsDict = ...) -> ContextMenu: ...
+    _sample = with_
 
 class Pane(_events.UiRender):
+    """`ui.render` with `component` \"Pane\". The contents of a pane that `api.ui.open` opened.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["Pane"]]
     props: Final[_sh.UiRenderInputTerminalPaneProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPanePropsMatcher] = ...) -> _x.Matcher[Pane]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalPaneProps = ...) -> Pane: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPanePropsDict = ...) -> Pane: ...
+    _sample = with_
 
 class Placed(_events.UiRender):
+    """`ui.render` with `component` \"Placed\". A row that `api.ui.place` added to the transcript.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["Placed"]]
     props: Final[_sh.UiRenderInputTerminalPlacedProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlacedPropsMatcher] = ...) -> _x.Matcher[Placed]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalPlacedProps = ...) -> Placed: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalPlacedPropsDict = ...) -> Placed: ...
+    _sample = with_
 
 class Backdrop(_events.UiRender):
+    """`ui.render` with `component` \"Backdrop\". The scene behind the conversation, in the desktop
+    and mobile apps.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["Backdrop"]]
     props: Final[_sh.UiRenderInputTerminalBackdropProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBackdropPropsMatcher] = ...) -> _x.Matcher[Backdrop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalBackdropProps = ...) -> Backdrop: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalBackdropPropsDict = ...) -> Backdrop: ...
+    _sample = with_
 
 class Underlay(_events.UiRender):
+    """`ui.render` with `component` \"Underlay\". Your plugin's layer behind the whole interface.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["Underlay"]]
     props: Final[_sh.UiRenderInputTerminalUnderlayProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUnderlayPropsMatcher] = ...) -> _x.Matcher[Underlay]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalUnderlayProps = ...) -> Underlay: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUnderlayProps | _sh.UiRenderInputTerminalUnderlayPropsDict = ...) -> Underlay: ...
+    _sample = with_
 
 class UnderlayList(_events.UiRender):
+    """`ui.render` with `component` \"UnderlayList\". The order of all plugins' layers behind the
+    interface.
+
+    Fires when a component of the screen is drawn.
+
+    The result is a tree of `hooktypes.ui` elements, which may hold what `next` drew.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     component: Final[Literal["UnderlayList"]]
     props: Final[_sh.UiRenderInputTerminalBesidePromptListProps]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ...) -> _x.Matcher[UnderlayList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps = ...) -> UnderlayList: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> UnderlayList: ...
+    _sample = with_

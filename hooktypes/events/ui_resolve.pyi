@@ -14,25 +14,61 @@ import hooktypes.events as _events
 __all__ = ["Terminal", "Desktop", "Mobile", "Vscode"]
 
 class Terminal(_events.UiResolve):
+    """`ui.resolve` with `surface` \"terminal\". The elements of the terminal.
+
+    Fires at load, when the engine settles which elements each surface has.
+
+    The result holds JavaScript functions, so it is of no use to a Python hook.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     surface: Final[Literal["terminal"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ...) -> _x.Matcher[Terminal]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> Terminal: ...
+    _sample = with_
 
 class Desktop(_events.UiResolve):
+    """`ui.resolve` with `surface` \"desktop\". The elements of the desktop app.
+
+    Fires at load, when the engine settles which elements each surface has.
+
+    The result holds JavaScript functions, so it is of no use to a Python hook.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     surface: Final[Literal["desktop"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ...) -> _x.Matcher[Desktop]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> Desktop: ...
+    _sample = with_
 
 class Mobile(_events.UiResolve):
+    """`ui.resolve` with `surface` \"mobile\". The elements of the mobile apps.
+
+    Fires at load, when the engine settles which elements each surface has.
+
+    The result holds JavaScript functions, so it is of no use to a Python hook.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     surface: Final[Literal["mobile"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ...) -> _x.Matcher[Mobile]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> Mobile: ...
+    _sample = with_
 
 class Vscode(_events.UiResolve):
+    """`ui.resolve` with `surface` \"vscode\". The elements of the VS Code extension.
+
+    Fires at load, when the engine settles which elements each surface has.
+
+    The result holds JavaScript functions, so it is of no use to a Python hook.
+
+    Only a mod, made by `hooktypes build`, serves it.
+    """
     surface: Final[Literal["vscode"]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ...) -> _x.Matcher[Vscode]: ...
     def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> Vscode: ...
+    _sample = with_

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hooktypes.catalog import SHIPPED, Catalog, read_entries
 from hooktypes.catalog.engine import import_declarations
-from hooktypes.catalog.project import dump
+from hooktypes.catalog.storage import dump
 from hooktypes.stubgen.reference import reference
 from hooktypes.stubgen.shipped import shipped_files
 

@@ -6,18 +6,25 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from hooktypes.events.records import merged_fields
-from hooktypes.narrowing.schema import branches, is_open, is_shape, is_unknown, items
+from hooktypes.events.layout import merged_fields
+from hooktypes.schemas.schema import branches, is_open, is_shape, is_unknown, items
 from hooktypes.stubgen.shapes import Shapes, scalar_types
 from hooktypes.stubgen.text import either, typed_dict, unused
 
 if TYPE_CHECKING:
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
-_SHORT = {"str": "_b.MatchText", "float": "_b.MatchNumber", "bool": "_b.MatchFlag"}
+_SHORT = {
+    "str": "_b.MatchText",
+    "float": "_b.MatchNumber",
+    "int": "_b.MatchNumber",
+    "bool": "_b.MatchFlag",
+}
 
 
 class Dicts:
+    """Defines TypedDicts as they are asked for, and keeps their source by module."""
+
     def __init__(self, shapes: Shapes, prefix: str = "") -> None:
         self._shapes = shapes
         # How the module that is being written refers to a TypedDict that is defined from now on.
@@ -31,13 +38,15 @@ class Dicts:
         name: str,
         fields: Callable[[], Mapping[str, str]],
         required: Iterable[str] = (),
+        closed: bool = False,
     ) -> str:
+        """The name of the TypedDict for `key`, which is defined on first use."""
         identity = json.dumps(key)
         if identity not in self._names:
             taken = self.defined.setdefault(self.prefix, {})
             unique = unused(name, taken)
             self._names[identity], taken[unique] = self.prefix + unique, ""
-            taken[unique] = typed_dict(unique, fields(), required)
+            taken[unique] = typed_dict(unique, fields(), required, closed)
         return self._names[identity]
 
     def source(self, prefix: str = "") -> str:
@@ -84,12 +93,12 @@ class Dicts:
             values = branch.get("additionalProperties", True)
             is_text = values == {"type": "string"} and not is_shape(branch)
             return "Mapping[str, str]" if is_text else "_b.Fields"
+        name, required = branch["title"], branch.get("required", ())
+        return self.define(
+            ["plain", name], f"{name}Dict", lambda: self.plain_fields(branch), required
+        )
 
-        def fields() -> dict[str, str]:
-            declared = branch["properties"].items()
-            return {
-                key: either(self.plain_types(each)) for key, each in declared if each is not False
-            }
-
-        name = branch["title"]
-        return self.define(["plain", name], f"{name}Dict", fields, branch.get("required", ()))
+    def plain_fields(self, shape: Schema) -> dict[str, str]:
+        """The type of each of an object's fields, as plain JSON."""
+        declared = shape.get("properties", {}).items()
+        return {key: either(self.plain_types(each)) for key, each in declared if each is not False}

@@ -2,123 +2,184 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import TYPE_CHECKING
 
-from hooktypes.events.classes import Event, event_class, variant_class, variant_tags
-from hooktypes.events.records import merged_fields
-from hooktypes.events.refusals import refusal
-from hooktypes.narrowing.schema import branches, is_open
+from hooktypes.catalog.descriptions import describe
+from hooktypes.events.classes import Event, info_of, name_of
+from hooktypes.events.refusals import allowing, asking, can_refuse
+from hooktypes.events.rewrites import pinned_keys
+from hooktypes.schemas.schema import branches
 from hooktypes.stubgen.dicts import Dicts
-from hooktypes.stubgen.results import tagged_results
-from hooktypes.stubgen.shapes import Shapes
-from hooktypes.stubgen.text import attribute, block, literal, quoted
+from hooktypes.stubgen.layout import events_under, parent_of, variants
+from hooktypes.stubgen.results import CLASSIC_GLOB, Results, output_field, tagged_results
+from hooktypes.stubgen.shapes import CHANGES, Shapes, others_type
+from hooktypes.stubgen.text import (
+    attributes,
+    block,
+    docstring,
+    either,
+    function,
+    keywords,
+    literal,
+)
+from hooktypes.stubgen.where import Where, where_method
 
 if TYPE_CHECKING:
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
-# Past this many keys a glob's `where` takes any; it would list half the catalogue.
-_MOST_GLOB_KEYS = 60
-
-
-def variants(parent: type[Event]) -> list[type[Event]]:
-    open_variant = [None] if parent._catalog.tool_tag(parent._pattern) else []
-    return [variant_class(parent, tag) for tag in [*open_variant, *variant_tags(parent)]]
+# The fields in which the variants of PostToolUse and its kin differ, and a stem for their TypeVars.
+_TOOL_FIELDS = {"tool_input": "_Input", "tool_response": "_Response"}
+_ROLES = ("", "Given", "Match")
 
 
-def events_under(glob: type[Event]) -> list[type[Event]]:
-    names = [n for n in glob._catalog.event_names if n.startswith(glob._pattern.removesuffix("*"))]
-    return [event_class(glob._catalog, name) for name in names]
+def description(cls: type[Event]) -> str:
+    """What a class stands for: the variant, and then its event."""
+    info = info_of(cls)
+    catalog, event = info.catalog, info.pattern
+    if "*" in event:
+        advice = "Tell them apart with `isinstance` or `next.is_`. Each takes only its own results."
+        return f"Any event that `{event}` selects.\n\n{advice}"
+    whole = describe(catalog, "event", event).text or f"The event `{event}`."
+    if info.is_mcp:
+        return f"`{event}` for a tool of any MCP server.\n\n{whole}"
+    if not info.tag:
+        return whole
+    if catalog.tool_tag(event):
+        own = describe(catalog, "tool", info.tag).text
+        return f"`{event}` for the {info.tag} tool. {own}\n\n{whole}"
+    own = describe(catalog, "variant", f"{event}:{info.tag}").text
+    return f'`{event}` with `{info.tag_key}` "{info.tag}". {own}\n\n{whole}'
 
 
-def _rules(*events: type[Event]) -> list[str]:
-    """Marks which of `.deny`, `.ask` and `.allow` some of these events can answer."""
-    asking = {"classic.PreToolUse", "tool.check"}
-    names = {each._pattern for each in events}
-    marks = {
-        "_can_be_refused": any(refusal(each._catalog, each._pattern, "") for each in events),
-        "_can_ask": bool(names & asking),
-        "_can_be_allowed": bool(names & {*asking, "classic.PermissionRequest"}),
+def field_descriptions(cls: type[Event]) -> Mapping[str, str]:
+    info = info_of(cls)
+    docs = dict(describe(info.catalog, "event", info.pattern).fields)
+    if info.tag_key == "tool" and info.tag:
+        docs |= describe(info.catalog, "tool", info.tag).fields
+    elif info.tag:
+        docs |= describe(info.catalog, "variant", f"{info.pattern}:{info.tag}").fields
+    return docs
+
+
+def _envelope(cls: type[Event]) -> list[Schema]:
+    catalog = info_of(cls).catalog
+    return branches(catalog.event(name_of(cls)).get("envelope", False), catalog.lookup)
+
+
+def _rules(events: list[type[Event]]) -> dict[str, bool]:
+    """Which of `.deny`, `.ask` and `.allow` some of these events can answer."""
+    each = [(info_of(cls).catalog, name_of(cls)) for cls in events]
+    return {
+        "_can_be_refused": any(can_refuse(catalog, name) for catalog, name in each),
+        "_can_ask": any(asking(catalog, name, "") for catalog, name in each),
+        "_can_be_allowed": any(allowing(catalog, name) for catalog, name in each),
     }
-    return [f"{mark}: Final[Literal[{holds}]]" for mark, holds in marks.items()]
+
+
+def _rule_marks(events: list[type[Event]]) -> list[str]:
+    return [f"{mark}: Final[{literal([holds])}]" for mark, holds in _rules(events).items()]
 
 
 class EventClasses:
-    """`result_type` gives the type of an event class's result."""
+    """Writes event classes.
+
+    `results_of` gives the `Results` that hold a class's result. `where_prefix` is how a stub
+    refers to the helpers that `where` collects.
+    """
 
     def __init__(
-        self, shapes: Shapes, dicts: Dicts, result_type: Callable[[type[Event]], str]
+        self,
+        shapes: Shapes,
+        dicts: Dicts,
+        where: Where,
+        results_of: Callable[[type[Event]], Results],
+        where_prefix: str = "",
     ) -> None:
-        self._shapes, self._dicts, self._result_type = shapes, dicts, result_type
+        self._shapes, self._dicts, self._where = shapes, dicts, where
+        self._results_of, self._where_prefix = results_of, where_prefix
+        self._shared_types = cache(self._find_shared_types)
 
-    def source(self, cls: type[Event], name: str, base: str) -> str:
-        lines = self._glob(cls, name) if "*" in cls._pattern else self._event(cls, name)
+    def source(self, cls: type[Event], name: str, base: str, where: str = "") -> str:
+        """The class, with all its fields and methods spelt out. `where` replaces that method."""
+        if "*" in name_of(cls):
+            return block(f"class {name}({base})", self._glob(cls, name, where))
+        fields = self._event_fields(cls) if cls is parent_of(cls) else self._variant_fields(cls)
+        where = where or self._narrowing(cls) or where_method(self._where.parameters(cls), name)
+        lines = [*self._heading(cls), *fields, where, *self._makers(cls, name, {})]
         return block(f"class {name}({base})", lines)
 
-    def _glob(self, cls: type[Event], name: str) -> list[str]:
-        events = events_under(cls)
-        members = [member for event in events for member in self._with_envelope(event)]
-        keys = merged_fields([member for event in events for member in event._members])
-        wanted = None if len(keys) > _MOST_GLOB_KEYS else [{"properties": keys}]
-        return [
-            f'"""Any event that `{cls._pattern}` selects."""',
-            '_name: Final[Literal["*"]]',
-            "_gives: Final[_b.Result]",
-            *_rules(*events),
-            "Result: TypeAlias = _b.Result",
-            *(line for line in self._shapes.fields(members, True) if "__getattr__" not in line),
-            self._where(name, self._dicts.match_fields(wanted) if wanted else {}, not wanted),
-        ]
+    def tool_base(self, parent: type[Event], base: str) -> str:
+        """`_ForTool`, a generic base for variants that differ only in the tool's input and output.
 
-    def _with_envelope(self, cls: type[Event]) -> list[Schema]:
-        envelope = cls._catalog.event(cls._pattern).get("envelope", False)
-        around = branches(envelope, cls._catalog.lookup)
-        if not around:
-            return cls._members
-        return [
-            {
-                "properties": {**around[0]["properties"], **member["properties"]},
-                "required": around[0]["required"] + member["required"],
-            }
-            for member in cls._members
+        It spares a checker the same long signatures for each of a hundred tools.
+        """
+        cls = variants(parent)[-1]
+        stems = {key: stem for key, stem in _TOOL_FIELDS.items() if key in info_of(cls).fields}
+        read, given, match = ({k: stem + role for k, stem in stems.items()} for role in _ROLES)
+        names = [stem + role for stem in stems.values() for role in _ROLES]
+        lines = [
+            # Pyright would keep the Any in the event's `Result` for every class that overrides it.
+            "Result: TypeAlias = _b.Result" * bool(output_field(parent)),
+            *attributes(read, field_descriptions(parent)),
+            where_method(keywords(self._where.match_types(cls) | match), "Self"),
+            *self._makers(cls, "Self", given),
         ]
-
-    def _event(self, cls: type[Event], name: str) -> list[str]:
-        catalog, event = cls._catalog, cls._pattern
-        parent = event_class(catalog, event)
-        is_tool_parent = cls is parent and catalog.tool_tag(event)
-        members = (
-            [{**m, "additionalProperties": False} for m in cls._members]
-            if is_tool_parent
-            else cls._members
+        variables = "".join(f'{name} = TypeVar("{name}")\n' for name in names)
+        return (
+            variables + "\n" + block(f"class _ForTool({base}, Generic[{', '.join(names)}])", lines)
         )
-        lines = []
-        if cls is parent or tagged_results(parent):
-            tag = f":{cls._tag}" if cls._tag in tagged_results(parent) else ""
-            lines.append(f"_name: Final[Literal[{quoted(event + tag)}]]")
-        if cls is parent:
-            lines += _rules(cls)
-        result = self._result_type(cls)
-        if cls is parent or result != self._result_type(parent):
-            lines += [f"_gives: Final[{result}]", f"Result: TypeAlias = {result}"]
-        if cls is parent:
-            lines += self._stream(cls, result)
-            lines += self._shapes.fields(
-                self._with_envelope(cls) if is_tool_parent else members, True
+
+    def tool_source(self, cls: type[Event]) -> str:
+        """A variant as a subclass of `_ForTool`."""
+        info, shapes = info_of(cls), self._shapes
+        arguments = [
+            each
+            for schema in (info.fields[key] for key in _TOOL_FIELDS if key in info.fields)
+            for each in (
+                shapes.type_of(schema),
+                shapes.type_of(schema, writing=True),
+                self._dicts.match_type(schema),
             )
-            lines = [line for line in lines if not (is_tool_parent and "__getattr__" in line)]
-            if envelope := catalog.event(event).get("envelope"):
-                lines.append(f"envelope: Final[{self._shapes.type_of(envelope)}]")
-        else:
-            inherited = self._shapes.fields(parent._members, True)
-            own = self._shapes.fields(members, True)
-            lines += [
-                line for line in own if line not in inherited or line.startswith(("@", "def"))
-            ]
-        return [*lines, *self._methods(cls, name, members)]
+        ]
+        tag = attributes({info.tag_key or "": literal([info.tag])}, field_descriptions(cls))
+        lines = [*self._heading(cls), *tag, self._narrowing(cls) or ""]
+        return block(f"class {cls.__name__}(_ForTool[{', '.join(arguments)}])", lines)
+
+    def _glob(self, cls: type[Event], name: str, where: str) -> list[str]:
+        pattern, events = name_of(cls), events_under(cls)
+        each = [self._shared_types(event) for event in events]
+        shared = {
+            key: either(one[key] for one in each)
+            for key in each[0]
+            if all(key in one for one in each)
+        }
+        return [
+            docstring(description(cls)),
+            f"_name: Final[{literal([pattern if pattern == CLASSIC_GLOB else '*'])}]",
+            *_rule_marks(events),
+            *_result_lines("_b.Result", "_b.Pending[_b.Result]"),
+            *attributes(shared, field_descriptions(events[0]) if pattern == CLASSIC_GLOB else {}),
+            where or where_method(self._where.parameters(cls), name),
+        ]
+
+    def _heading(self, cls: type[Event]) -> list[str]:
+        """The docstring, and the marks from which `on` and `next` read the event's results."""
+        info, parent, results = info_of(cls), parent_of(cls), self._results_of(cls)
+        lines = [docstring(description(cls))]
+        if cls is parent or info.tag in tagged_results(parent):
+            tag = f":{info.tag}" if info.tag else ""
+            lines.append(f"_name: Final[{literal([info.pattern + tag])}]")
+        result = results.type_for(cls)
+        if cls is parent or output_field(cls) or result != results.type_for(parent):
+            lines += _result_lines(result, results.pending_for(cls))
+        if cls is parent:
+            lines += [*_rule_marks([cls]), *self._stream(cls, result)]
+        return lines
 
     def _stream(self, cls: type[Event], result: str) -> list[str]:
-        chunk = cls._catalog.event(cls._pattern).get("chunk")
+        chunk = info_of(cls).catalog.event(name_of(cls)).get("chunk")
         if chunk is None:
             return []
         held = self._shapes.type_of(chunk)
@@ -126,30 +187,91 @@ class EventClasses:
             "_streams: Final[Literal[True]]",
             f"_stream: Final[_b.StreamTypes[{held}, {result}]]",
             f"Chunk: TypeAlias = {held}",
+            docstring("One piece of the stream."),
             f"Stream: TypeAlias = AsyncGenerator[{held} | _h.Done[{result}], None]",
+            docstring("The return annotation of a hook: its chunks, and last a `Done(result)`."),
         ]
 
-    def _methods(self, cls: type[Event], name: str, members: list[Schema]) -> list[str]:
-        key, catalog = cls._tag_key or "", cls._catalog
-        wanted = self._dicts.match_fields(members)
-        changeable = members
-        if cls._tag:
-            del wanted[key]
-            changeable = [
-                {**m, "properties": {k: v for k, v in m["properties"].items() if k != key}}
-                for m in members
-            ]
-        elif catalog.tool_tag(cls._pattern) and not cls._is_mcp:
-            wanted[key] = f"_b.Match[{literal(catalog.tool_names)}]"
-        takes_any = any(map(is_open, members))
-        methods = [self._where(name, wanted, takes_any), self._shapes.copier(changeable, name)]
-        # A library raises its own events. The engine's come from the engine, or the test kit.
-        if catalog.entry("engine") == "none" and len(members) == 1:
-            methods.append(f"def __init__({self._shapes.parameters(members[0])}) -> None: ...")
-        return methods
+    def _find_shared_types(self, parent: type[Event]) -> dict[str, str]:
+        """The fields that every variant of an event has, those of its envelope among them."""
+        members = info_of(parent).members
+        types = {
+            key: each
+            for key, each in self._shapes.read_types(members).items()
+            if all(key in member.get("properties", {}) for member in members)
+        }
+        around = self._shapes.read_types(_envelope(parent))
+        # A tool's argument hides the envelope's field of the same name.
+        for cls in variants(parent) if around else ():
+            for key in around.keys() & info_of(cls).fields.keys():
+                argument = self._shapes.type_of(info_of(cls).fields[key])
+                around[key] = either([*around[key].split(" | "), *argument.split(" | ")])
+        return around | types
 
-    def _where(self, name: str, wanted: dict[str, str], takes_any: bool) -> str:
-        keywords = [f"{attribute(k)}: {v} = ..." for k, v in wanted.items() if attribute(k)]
-        parameters = ["cls", "__mapping: _b.Fields = ...", "/", *["*"] * bool(keywords), *keywords]
-        parameters += ["**__others: _b.MatchAnything"] * takes_any
-        return f"@classmethod\ndef where({', '.join(parameters)}) -> _x.Matcher[{name}]: ..."
+    def _event_fields(self, parent: type[Event]) -> list[str]:
+        info, types = info_of(parent), dict(self._shared_types(parent))
+        docs = dict(field_descriptions(parent))
+        if envelope := info.catalog.event(info.pattern).get("envelope"):
+            types["envelope"] = self._shapes.type_of(envelope)
+            docs.setdefault("envelope", "The session's own fields, which no tool argument hides.")
+        # An unknown tool has any arguments, but reading one is more often a forgotten narrowing.
+        is_tool_event = info.catalog.tool_tag(info.pattern)
+        return [
+            *attributes(types, docs),
+            *([] if is_tool_event else self._shapes.other_access(info.members)),
+        ]
+
+    def _variant_fields(self, cls: type[Event]) -> list[str]:
+        members, inherited = info_of(cls).members, self._shared_types(parent_of(cls))
+        types = self._shapes.read_types(_envelope(cls)) | {
+            key: each
+            for key, each in self._shapes.read_types(members).items()
+            if all(key in member["properties"] for member in members)
+        }
+        own = {key: each for key, each in types.items() if inherited.get(key) != each}
+        return [*attributes(own, field_descriptions(cls)), *self._shapes.other_access(members)]
+
+    def _narrowing(self, cls: type[Event]) -> str | None:
+        copier = self._makers(cls, "Self", {})[0]
+        return self._where.narrowing_attribute(cls, self._where_prefix, copier)
+
+    def _makers(self, cls: type[Event], returns: str, generic: Mapping[str, str]) -> list[str]:
+        """`with_`, and `_sample`, whose parameters are those of the test kit's `event`."""
+        info = info_of(cls)
+        given = self._shapes.given_types(info.members) | dict(generic)
+        if info.tag:
+            del given[info.tag_key or ""]
+        pinned = pinned_keys(info.catalog, info.pattern)
+        is_tool_event = bool(pinned) and cls is parent_of(cls)
+        rest = others_type(info.members)
+        changeable = {key: each for key, each in given.items() if key not in pinned}
+        changes = keywords(changeable, rest="" if is_tool_event else rest)
+        lines = [function("with_", [*CHANGES, *changes], returns)]
+        if pinned:
+            sample = self._sample_keywords(cls, given, rest)
+            lines.append(function("_sample", [*CHANGES, *sample], returns))
+        else:
+            lines.append("_sample = with_")
+        # A library raises its own events. The engine's come from the engine, or the test kit.
+        if info.catalog.entry("engine") == "none" and len(info.members) == 1:
+            made = self._shapes.constructor_keywords(info.members)
+            lines.append(function("__init__", ["self", *made], "None"))
+        return lines
+
+    def _sample_keywords(self, cls: type[Event], given: dict[str, str], rest: str) -> list[str]:
+        envelope = self._shapes.given_types(_envelope(cls))
+        around = {key: each for key, each in envelope.items() if key not in given}
+        if rest or not around:
+            return keywords(given | around, rest=rest)
+        shared = self._dicts.define(
+            ["around", around], "EnvelopeFields", lambda: around, closed=True
+        )
+        return [*keywords(given), f"**__envelope: Unpack[{shared}]"]
+
+
+def _result_lines(result: str, pending: str) -> list[str]:
+    return [
+        f"Result: TypeAlias = {result}",
+        f"_gives: Final[{result}]",
+        f"_pending: Final[{pending}]",
+    ]

@@ -2,54 +2,70 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from hooktypes.catalog.names import pascal
-from hooktypes.events.classes import Event, event_class, glob_class
+from hooktypes.catalog.pattern import namespaces
+from hooktypes.events.classes import Event, event_class, glob_class, info_of, name_of
 from hooktypes.events.unions import class_members, has_keys, matched_results
 from hooktypes.matching import nodes
-from hooktypes.matching.pattern import namespaces
-from hooktypes.narrowing.narrow import narrow_member
-from hooktypes.stubgen.events import events_under
+from hooktypes.matching.narrow import narrow_member
+from hooktypes.stubgen.dicts import Dicts
+from hooktypes.stubgen.layout import events_under
 from hooktypes.stubgen.own_classes import OwnClasses
 from hooktypes.stubgen.results import tagged_results
 from hooktypes.stubgen.text import either, literal
 
 if TYPE_CHECKING:
-    from hooktypes.matching.nodes import Node
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
+
+# A key narrows more than any number of alternatives can widen.
+_WEIGHT_OF_A_KEY = 1000
 
 
-def matcher_type(own: OwnClasses, node: Node) -> str:
-    """A type that this matcher has, and no matcher that lets more through."""
-    kind, payload = node
-    if kind == nodes.OBJECT:
-        fields = {
-            key: matcher_type(own, inner) for key, inner in sorted(payload, key=lambda p: p[0])
-        }
-        return own.dicts.define(["exact", fields], "_Matcher", lambda: fields, fields)
-    if kind == nodes.ANY_OF:
-        one = either(sorted(matcher_type(own, inner) for inner in payload))
+def field_types(dicts: Dicts, node: nodes.Object, computed: Iterable[str] = ()) -> dict[str, str]:
+    """The type of each value in a matcher. Those of the `computed` keys may be anything."""
+    types = {key: matcher_type(dicts, inner) for key, inner in node.fields.items()}
+    return dict(sorted((types | dict.fromkeys(computed, "object")).items()))
+
+
+def mapping_type(dicts: Dicts, node: nodes.Object, computed: Iterable[str] = ()) -> str:
+    fields = field_types(dicts, node, computed)
+    return dicts.define(["exact", fields], "_Matcher", lambda: fields, fields)
+
+
+def matcher_type(dicts: Dicts, node: nodes.Node) -> str:
+    """A type that this value has, and no value that lets more through."""
+    if isinstance(node, nodes.Object):
+        return mapping_type(dicts, node)
+    if isinstance(node, nodes.AnyOf):
+        one = either(sorted(matcher_type(dicts, inner) for inner in node.items))
         return f"list[{one}] | tuple[{one}, ...]"
-    if kind in (nodes.REGEX, nodes.UNCHECKED):
-        return "_b.Regex" if kind == nodes.REGEX else "_x.Unchecked"
-    return (
-        "None" if payload is None else "float" if isinstance(payload, float) else literal([payload])
-    )
+    if isinstance(node, nodes.Exempt):
+        return "_x.Unchecked"
+    if not isinstance(node, nodes.Scalar):
+        return "_b.Regex" if isinstance(node, nodes.Regex) else "_x.Leaf"
+    if isinstance(node.value, float):
+        return "float"
+    return "None" if node.value is None else literal([node.value])
 
 
-def breadth(node: Node) -> int:
+def breadth(node: nodes.Node) -> int:
     """Smaller for a matcher whose any-ofs are subsets of another's, whose type fits both."""
-    kind, payload = node
-    if kind == nodes.OBJECT:
-        return sum(breadth(inner) - 1000 for _, inner in payload)
-    return sum(map(breadth, set(payload))) + len(set(payload)) if kind == nodes.ANY_OF else 0
+    if isinstance(node, nodes.Object):
+        return sum(breadth(inner) - _WEIGHT_OF_A_KEY for inner in node.fields.values())
+    if isinstance(node, nodes.AnyOf):
+        return sum(breadth(item) + 1 for item in set(node.items))
+    return 0
 
 
 class Exact:
     """`event`, `kept` and `answer` are the types of `e`, of what `next` takes and of the result."""
 
-    def __init__(self, own: OwnClasses, events: list[str], node: Node, is_broad: bool) -> None:
+    def __init__(
+        self, own: OwnClasses, events: list[str], node: nodes.Object, is_broad: bool
+    ) -> None:
         self._own, catalog = own, own.catalog
         narrowed: dict[type[Event], str] = {}
         kept: list[type[Event]] = []
@@ -59,36 +75,32 @@ class Exact:
             if is_broad and not has_keys(catalog, name, node):
                 continue
             found = self._narrowed(parent, node)
-            narrowed |= found
             is_whole = found.keys() >= {cls for cls, _ in class_members(parent)}
             kept += [parent] if is_whole else list(found)
-            if is_whole and all(each == own.name_of(cls) for cls, each in found.items()):
-                narrowed = {c: t for c, t in narrowed.items() if c not in found}
-                narrowed[parent] = own.name_of(parent)
-            is_tagged = matched_results(catalog, name, node) != matched_results(
-                catalog, name, (nodes.OBJECT, ())
-            )
-            if found:
-                answers += (
-                    [c for c in found if c._tag in tagged_results(parent)]
-                    if is_tagged
-                    else [parent]
-                )
+            is_unchanged = all(each == own.name_of(cls) for cls, each in found.items())
+            narrowed |= {parent: own.name_of(parent)} if is_whole and is_unchanged else found
+            every_result = matched_results(catalog, name, nodes.Object({}))
+            if matched_results(catalog, name, node) != every_result:
+                answers += [cls for cls in found if info_of(cls).tag in tagged_results(parent)]
+            elif found:
+                answers.append(parent)
         plain = [cls for cls, each in narrowed.items() if each == own.name_of(cls)]
         changed = [each for cls, each in narrowed.items() if cls not in plain]
         self.event = either([*map(own.name_of, self._folded(plain)), *changed])
         self.kept = either(map(own.name_of, self._folded(kept)))
         self.answer = either(f"_b.Answer[{own.name_of(cls)}]" for cls in self._folded(answers))
-        self.results = either(map(own.result_type, answers))
+        self.results = either(own.results_of(cls).type_for(cls) for cls in answers)
 
-    def _narrowed(self, parent: type[Event], node: Node) -> dict[type[Event], str]:
+    def _narrowed(self, parent: type[Event], node: nodes.Object) -> dict[type[Event], str]:
         own = self._own
         members: dict[type[Event], list[Schema]] = {}
         for cls, member in class_members(parent):
             if (narrow := narrow_member(member, node, own.shapes.lookup)) is not None:
                 members.setdefault(cls, []).append(narrow)
         return {
-            cls: own.shapes.narrowed(own.name_of(cls), cls._members, some, pascal(cls.__name__))
+            cls: own.shapes.narrowed(
+                own.name_of(cls), info_of(cls).members, some, pascal(cls.__name__)
+            )
             for cls, some in members.items()
         }
 
@@ -99,4 +111,4 @@ class Exact:
             glob = glob_class(catalog, space)
             if len(under := events_under(glob)) > 1 and set(under) <= set(classes):
                 classes = [glob, *(cls for cls in classes if cls not in under)]
-        return sorted(classes, key=lambda cls: (cls._pattern, cls.__name__))
+        return sorted(classes, key=lambda cls: (name_of(cls), cls.__name__))

@@ -4,15 +4,24 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from hooktypes.catalog import Catalog
-from hooktypes.events.classes import Event, event_class, glob_class, variant_class
-from hooktypes.matching.pattern import namespaces
+from hooktypes.catalog.pattern import namespaces
+from hooktypes.events.classes import Event, event_class, glob_class, info_of, name_of, variant_class
+from hooktypes.events.refusals import PRE_TOOL_USE
 from hooktypes.stubgen.dicts import Dicts
-from hooktypes.stubgen.text import block, literal, overloads
+from hooktypes.stubgen.text import block, docstring, either, function, literal, overloads
 
-_TYPE_VARIABLES = """\
-_E = TypeVar("_E", bound=_b.NotStreaming)
-_S = TypeVar("_S", bound=_b.Streaming)
-"""
+_SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
+_DOC = docstring(
+    "Registers hooks. A module's `register(on)` receives it.",
+    '`on(Bash.where(...))`, `on(Runs(...))` and `on("tool.call", {...})` each select events. '
+    "Use what they give as a decorator, or call its `.deny`, `.ask`, `.allow`, `.guard` or "
+    "`.observe`. Raises RegistrationError for a hook that could never fire.",
+)
+
+
+def signature(parameters: list[str], returns: str) -> str:
+    """One overload. It is static, which spares pyright binding each one to `on` at every call."""
+    return "@staticmethod\n" + function("__call__", [*parameters, "/"], returns)
 
 
 @dataclass(frozen=True)
@@ -24,10 +33,9 @@ class Forms:
     registered: str
 
     def signatures(self, *leading: str) -> list[str]:
-        first = ", ".join(("self", *leading))
         return [
-            f"def __call__({first}, /) -> {self.decorator}: ...",
-            f"def __call__({first}, hook: {self.hook}, /) -> {self.registered}: ...",
+            signature([*leading], self.decorator),
+            signature([*leading, f"hook: {self.hook}"], self.registered),
         ]
 
 
@@ -42,51 +50,53 @@ def stream_forms(event: str) -> Forms:
     )
 
 
-def on_source(by_name: list[str], base: str = "", unknown: str = "UnknownEventName") -> str:
-    """The class `On`, with the class form's overloads around those for strings."""
-    # Most calls end at these, so they go first and spare a checker the long list.
+def on_source(
+    by_name: list[str], unknown: str, base: str = "", first: list[str] | None = None
+) -> str:
+    """The class `On`, with the class form's overloads around those for strings.
+
+    `unknown` is the type that it gives for any other string.
+    """
+    any_event, matcher = plain_forms("_E"), "matcher: _b.AnyMatcher"
     signatures = [
-        *plain_forms("_E").signatures("pattern: _x.Matcher[_E]"),
-        *plain_forms("_E").signatures("pattern: type[_E]"),
-        "def __call__(self, pattern: type[_S] | _x.Matcher[_S], /) -> _h.StreamHooking[_S]: ...",
-        *plain_forms("_E").signatures("pattern: type[_E]", "matcher: _b.AnyMatcher"),
+        *(first or ()),
+        # Most calls end at these, so they go first and spare a checker the long list.
+        *any_event.signatures("pattern: _x.Matcher[_E]"),
+        *any_event.signatures("pattern: type[_E]"),
+        signature(["pattern: type[_S] | _x.Matcher[_S]"], "_h.StreamHooking[_S]"),
+        *any_event.signatures("pattern: type[_E]", matcher),
         *by_name,
-        *(each.replace("UnknownEventName", unknown) for each in _UNKNOWN_NAME),
-        # For `Edit | Write`. It takes strings too, so it must come after them all.
-        *plain_forms("_E").signatures("pattern: TypeForm[_E]"),
+        # A misspelt name ends at these, with a short error in place of a list of every overload.
+        signature(["pattern: str", f"{matcher} = ..."], unknown),
+        signature(["pattern: str", "hook: _h.UnknownEventHook"], unknown),
+        signature(["pattern: str", matcher, "hook: _h.UnknownEventHook"], unknown),
+        # These are for `Edit | Write`. TypeForm takes strings too, so they come last.
+        *any_event.signatures("pattern: TypeForm[_E]"),
+        *any_event.signatures("pattern: TypeForm[_E]", matcher),
     ]
-    summary = '"""Registers hooks: `on(pattern[, matcher], hook)`, or as a decorator."""'
-    return f"{_TYPE_VARIABLES}\n" + block(f"class On{base}", [summary, *overloads(signatures)])
+    return block(f"class On{base}", [_DOC, *overloads(signatures)])
 
 
-# A misspelt name ends at one of these, with a short error in place of a list of every overload.
-_UNKNOWN_NAME = [
-    "def __call__(self, pattern: str, matcher: _b.AnyMatcher = ..., /) -> _h.UnknownEventName: ...",
-    *(
-        f"def __call__(self, pattern: str, {matcher}hook: _h.UnknownEventHook, /)"
-        " -> _h.UnknownEventName: ..."
-        for matcher in ("", "matcher: _b.AnyMatcher, ")
-    ),
-]
-
-
-def catalog_on(catalog: Catalog, dicts: Dicts, name_of: Callable[[type[Event]], str]) -> str:
-    """A checker pays for each overload on every call, so one here serves all the call forms."""
+def catalog_on(catalog: Catalog, dicts: Dicts, spell: Callable[[type[Event]], str]) -> str:
+    """The shipped `On`. `spell` gives the name by which the stub refers to a class."""
     streams, by_name = [], []
 
     def add(pattern: str, event: str, matcher: str = "") -> None:
-        second = matcher or f"_h.Second[{event}] = ..."
-        by_name.append(
-            f"def __call__(self, pattern: {pattern}, matcher: {second}, "
-            f"hook: _h.Hook[{event}] = ..., /) -> _h.EitherForm[{event}]: ..."
-        )
+        # A checker pays for each overload on every call, so one serves all the call forms.
+        second = f"matcher: {matcher or f'_h.Second[{event}] = ...'}"
+        parameters = [f"pattern: {pattern}", second, f"hook: _h.Hook[{event}] = ..."]
+        by_name.append(signature(parameters, f"_h.EitherForm[{event}]"))
 
-    for event in ("classic.PreToolUse", "tool.call"):
+    def of_tools(event: str, *tools: str) -> str:
+        return either(spell(variant_class(event_class(catalog, event), tool)) for tool in tools)
+
+    for event in (PRE_TOOL_USE, "tool.call"):
         for tool in catalog.tool_names:
-            variant = variant_class(event_class(catalog, event), tool)
-            add(literal([event]), name_of(variant), _tool_matcher(catalog, dicts, tool))
+            add(literal([event]), of_tools(event, tool), _tool_matcher(catalog, dicts, tool))
+        runs = f"_x.Matcher[{of_tools(PRE_TOOL_USE, *_SHELL_TOOLS)}]"
+        add(literal([event]), of_tools(event, *_SHELL_TOOLS), runs)
     for event in catalog.event_names:
-        name = name_of(event_class(catalog, event))
+        name = spell(event_class(catalog, event))
         if "chunk" not in catalog.event(event):
             add(literal([event]), name)
             continue
@@ -95,17 +105,17 @@ def catalog_on(catalog: Catalog, dicts: Dicts, name_of: Callable[[type[Event]], 
         streams += forms.signatures(pattern) + forms.signatures(pattern, "matcher: _b.AnyMatcher")
     globs = [glob_class(catalog, space) for space in namespaces(catalog.event_names)]
     for glob in globs:
-        add(literal([glob._pattern]), name_of(glob))
-    negated = [f"!{each}" for each in (*catalog.event_names, *(glob._pattern for glob in globs))]
-    add("_Broad | _x.Pattern | _x.Unchecked", name_of(glob_class(catalog, "")))
-    broad = f"_Broad: TypeAlias = {literal(['*', *negated])}\n"
-    return broad + on_source([*streams, *by_name])
+        add(literal([name_of(glob)]), spell(glob))
+    negated = [f"!{each}" for each in (*catalog.event_names, *map(name_of, globs))]
+    add("_Broad | _x.Pattern | _x.Unchecked", spell(glob_class(catalog, "")))
+    broad = f"_Broad: TypeAlias = {literal(['*', *negated])}\n\n"
+    return broad + on_source([*streams, *by_name], "_h.UnknownEventName")
 
 
 def _tool_matcher(catalog: Catalog, dicts: Dicts, tool: str) -> str:
     cls = variant_class(event_class(catalog, "tool.call"), tool)
 
     def fields() -> dict[str, str]:
-        return dicts.match_fields(cls._members) | {"tool": literal([tool])}
+        return dicts.match_fields(info_of(cls).members) | {"tool": literal([tool])}
 
     return dicts.define(["tool", tool], f"{cls.__name__}Call", fields, ["tool"])

@@ -3,46 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hooktypes.catalog import Catalog
 from hooktypes.catalog.names import pascal
+from hooktypes.catalog.pattern import Glob, Pattern
 from hooktypes.chain.options import option_kind
-from hooktypes.events.classes import glob_class
+from hooktypes.events.classes import Event, glob_class, info_of
 from hooktypes.generated import FORMAT
-from hooktypes.matching.pattern import Glob, Pattern
-from hooktypes.stubgen.exact import Exact, breadth, matcher_type
+from hooktypes.matching.matcher import Matcher
+from hooktypes.stubgen.bound import BoundMatchers
+from hooktypes.stubgen.exact import Exact, breadth, field_types, mapping_type
+from hooktypes.stubgen.layout import aliases
 from hooktypes.stubgen.on import Forms, on_source, plain_forms
 from hooktypes.stubgen.own_classes import OwnClasses
 from hooktypes.stubgen.shapes import SCALARS
-from hooktypes.stubgen.shipped import TYPES, aliases
 from hooktypes.stubgen.text import (
     attribute,
+    attributes,
     block,
+    docstring,
     either,
+    function,
+    keywords,
     literal,
     module,
     overloads,
     quoted,
     unused,
 )
+from hooktypes.stubgen.uses import Selection, Use
 
 if TYPE_CHECKING:
-    from hooktypes.matching.nodes import Node
+    from hooktypes.schemas.schema import Schema
 
 COMMAND = "hooktypes stubs"
-
-
-@dataclass
-class Use:
-    """One pattern and matcher in the string form, with the hooks that are registered on it."""
-
-    pattern: Pattern
-    node: Node
-    hooks: list[str] = field(default_factory=list)
-    # The string patterns that those hooks may give to `next.is_`.
-    asked: list[Pattern] = field(default_factory=list)
 
 
 def runtime_source(events: str | None) -> str:
@@ -54,85 +50,128 @@ def runtime_source(events: str | None) -> str:
     )
 
 
-def stub_source(catalog: Catalog, uses: list[Use], user_config: Mapping[str, Any]) -> str:
-    writer = _Writer(OwnClasses(catalog))
-    # A list of one alternative has the type of a list of two as well, so it must come first.
-    for use in sorted(uses, key=lambda use: (use.pattern.text, breadth(use.node), repr(use.node))):
+def stub_source(
+    catalog: Catalog,
+    uses: list[Use],
+    matchers: list[Matcher],
+    user_config: Mapping[str, Schema],
+    folder: Path,
+) -> str:
+    """The `.pyi` for a project's registrations and bound matchers. It will lie in `folder`."""
+    own = OwnClasses(catalog)
+    writer, bound = _Writer(own), BoundMatchers(own.dicts, folder)
+    for use in sorted(uses, key=_narrowest_first):
         writer.add(use)
-    own = writer.own
-    parts = [
-        own.source(),
-        on_source([*writer.signatures, *writer.unchecked()], "(_on.On)", "StaleStubs"),
-    ]
-    parts += [*writer.classes.values(), _options(user_config)]
+    parts = [own.source(writer.wheres), writer.on_source(), *writer.classes.values()]
+    parts += [bound.source(matchers), _options(user_config)]
     parts += [own.dicts.source(), *(text for _, text in sorted(own.shapes.defined.items()))]
-    known = aliases(own.shipped) | {"_on": f"{TYPES}.on"}
-    return module(COMMAND, "\n".join(part for part in parts if part), known)
+    return module(COMMAND, "\n".join(filter(None, parts)), aliases(own.shipped) | bound.imports)
+
+
+def _narrowest_first(use: Use) -> tuple[object, ...]:
+    # A list of one alternative has the type of a list of two as well, so it must come first.
+    chosen = use.selection
+    looseness = (chosen.is_opaque, len(chosen.computed), breadth(chosen.node))
+    return chosen.pattern.text, looseness, repr(chosen)
+
+
+def _exact_forms(kind: str, event: str, following: str, catching: str, answer: str) -> Forms:
+    return Forms(
+        f"_h.Exact{kind}Hooking[{event}, {following}, {catching}, {answer}]",
+        f"_h.Exact{kind}Hook[{event}, {following}, {answer}]",
+        f"_h.{kind}Registration[{event}, {catching}, {answer}]",
+    )
 
 
 class _Writer:
     def __init__(self, own: OwnClasses) -> None:
-        self.own = own
-        self.signatures: list[str] = []
+        self._own = own
+        self._signatures: list[str] = []
+        # The overloads of `where` for each class, and the other classes and aliases by name.
+        self.wheres: dict[type[Event], list[str]] = {}
         self.classes: dict[str, str] = {}
 
-    def unchecked(self) -> list[str]:
-        anything = plain_forms(self.own.name_of(glob_class(self.own.catalog, "")))
+    def on_source(self) -> str:
+        anything = plain_forms(self._own.name_of(glob_class(self._own.catalog, "")))
         pattern = "pattern: _x.Pattern | _x.Unchecked"
-        return anything.signatures(pattern) + anything.signatures(pattern, "matcher: _b.AnyMatcher")
+        unchecked = anything.signatures(pattern)
+        unchecked += anything.signatures(pattern, "matcher: _b.AnyMatcher")
+        variables = ("_E", "_N", "_F", "_R")
+        exact = f"pattern: _h.ExactMatcher[{', '.join(variables)}]"
+        first = _exact_forms("", *variables).signatures(exact) * any(self.wheres.values())
+        return on_source([*self._signatures, *unchecked], "_h.StaleStubs", "(_on.On)", first)
 
     def add(self, use: Use) -> None:
-        exact = self._exact(use, None)
-        streams = type(use.pattern) is Pattern and "chunk" in self.own.catalog.event(
-            use.pattern.text
-        )
-        kind = "Stream" * streams
+        chosen, exact = use.selection, self._exact(use.selection, None)
+        entry = self._own.catalog.event(chosen.pattern.text)
+        kind = "Stream" * ("chunk" in entry)
         guards = self._guards(use)
         following = self._with_guards(f"_h.{kind}Next[{exact.kept}]", guards)
         catching = self._with_guards(f"_h.{kind}Caught[{exact.kept}]", guards)
-        answer = exact.answer
-        if streams:
-            chunk = self.own.shapes.type_of(self.own.catalog.event(use.pattern.text)["chunk"])
-            answer = f"{chunk} | _h.Done[{exact.results}]"
-        else:
-            answer += f" | _b.Answer[{exact.kept}]" * (" | " in exact.kept)
-        forms = Forms(
-            f"_h.Exact{kind}Hooking[{exact.event}, {following}, {catching}, {answer}]",
-            f"_h.Exact{kind}Hook[{exact.event}, {following}, {answer}]",
-            f"_h.{kind}Registration[{exact.event}, {catching}, {answer}]",
-        )
-        pattern = f"pattern: {literal([use.pattern.text])}"
-        if not use.node[1]:
-            self.signatures += forms.signatures(pattern)
-        self.signatures += forms.signatures(pattern, f"matcher: {matcher_type(self.own, use.node)}")
+        answer = exact.answer + f" | _b.Answer[{exact.kept}]" * (" | " in exact.kept)
+        if kind:
+            answer = f"{self._own.shapes.type_of(entry['chunk'])} | _h.Done[{exact.results}]"
+        types = (exact.event, following, catching, answer)
+        if chosen.owner is None:
+            self._add_string_form(chosen, _exact_forms(kind, *types))
+        elif kind or not self._add_class_form(chosen, chosen.owner, types):
+            plain = self._own.name_of(chosen.owner)
+            types = (plain, f"_h.{kind}Next[{plain}]", catching, answer)
         for hook in use.hooks:
-            for suffix, each in (("Event", exact.event), ("Next", following)):
-                name = pascal(hook) + suffix
-                # Two hooks of one name would each get the other's type, so neither gets any.
-                alias = f"{name}: TypeAlias = {each}\n"
-                is_clash = self.classes.setdefault(name, alias) != alias
-                self.classes[name] = (
-                    f"# Several hooks are named {pascal(hook)}.\n" if is_clash else alias
-                )
+            self._add_alias(hook, "Event", types[0])
+            self._add_alias(hook, "Next", types[1])
 
-    def _exact(self, use: Use, asked: Pattern | None) -> Exact:
-        names = sorted(use.pattern.selected)
+    def _add_string_form(self, chosen: Selection, forms: Forms) -> None:
+        pattern = f"pattern: {literal([chosen.pattern.text])}"
+        if chosen.node.is_empty and not chosen.computed:
+            self._signatures += forms.signatures(pattern)
+        if chosen.is_opaque:
+            matcher = "_b.AnyMatcher"
+        else:
+            matcher = mapping_type(self._own.dicts, chosen.node, chosen.computed)
+        self._signatures += forms.signatures(pattern, f"matcher: {matcher}")
+
+    def _add_class_form(
+        self, chosen: Selection, owner: type[Event], types: tuple[str, ...]
+    ) -> bool:
+        """Adds an overload of `where`, unless it would say no more than the class does."""
+        signatures, info = self.wheres.setdefault(owner, []), info_of(owner)
+        node = chosen.node.without(info.tag_key or "") if info.tag else chosen.node
+        is_plain = types[0] == self._own.name_of(owner)
+        if is_plain or chosen.is_opaque or not all(map(attribute, node.fields)):
+            return False
+        given = field_types(self._own.dicts, node, chosen.computed)
+        returns = f"_h.ExactMatcher[{', '.join(types)}]"
+        method = function("where", ["cls", *keywords(given, given)], returns)
+        signatures.append(f"@classmethod\n{method}")
+        return True
+
+    def _add_alias(self, hook: str, suffix: str, spelt: str) -> None:
+        name = pascal(hook) + suffix
+        alias = f"{name}: TypeAlias = {spelt}\n"
+        # Two hooks of one name would each get the other's type, so neither gets any.
+        if self.classes.setdefault(name, alias) != alias:
+            self.classes[name] = f"# Several hooks are named {pascal(hook)}.\n"
+
+    def _exact(self, chosen: Selection, asked: Pattern | None) -> Exact:
+        pattern = chosen.pattern
         names = [
-            name for name in names if asked is None or asked.text == "*" or asked.selects(name)
+            name
+            for name in sorted(pattern.selected)
+            if asked is None or asked.text == "*" or asked.selects(name)
         ]
-        exact = Exact(self.own, names, use.node, is_broad=type(use.pattern) is not Pattern)
+        exact = Exact(self._own, names, chosen.node, is_broad=type(pattern) is not Pattern)
         # As in the shipped stubs, a bare glob is its own class.
-        is_bare_glob = isinstance(use.pattern, Glob) and not use.node[1]
-        glob = asked or use.pattern
-        if is_bare_glob and isinstance(glob, Glob) and glob.text.startswith(use.pattern.text[:-1]):
-            name = self.own.name_of(glob_class(self.own.catalog, glob.text[:-2]))
+        is_bare_glob = isinstance(pattern, Glob) and chosen.node.is_empty
+        glob = asked or pattern
+        if is_bare_glob and isinstance(glob, Glob) and glob.text.startswith(pattern.text[:-1]):
+            name = self._own.name_of(glob_class(self._own.catalog, glob.text[:-2]))
             exact.event, exact.kept, exact.answer = name, name, f"_b.Answer[{name}]"
         return exact
 
     def _guards(self, use: Use) -> list[str]:
         return [
-            f"def is_(self, e: object, pattern: {literal([asked.text])}, /)"
-            f" -> TypeGuard[{self._exact(use, asked).event}]: ..."
+            _is(literal([asked.text]), self._exact(use.selection, asked).event)
             for asked in sorted(set(use.asked), key=str)
         ]
 
@@ -140,26 +179,27 @@ class _Writer:
         if not guards:
             return base
         name = unused("_Next", self.classes)
-        by_class = [
-            f"def is_(self, e: object, pattern: {kind}[_E], /) -> TypeGuard[_E]: ..."
-            for kind in ("_x.Matcher", "TypeForm")
-        ]
+        by_class = [_is("_x.Matcher[_E]", "_E"), _is("TypeForm[_E]", "_E")]
         self.classes[name] = block(f"class {name}({base})", overloads([*guards, *by_class]))
         return name
 
 
-def _options(user_config: Mapping[str, Any]) -> str:
+def _is(pattern: str, event: str) -> str:
+    return function("is_", ["self", "e: object", f"pattern: {pattern}", "/"], f"TypeGuard[{event}]")
+
+
+def _options(user_config: Mapping[str, Schema]) -> str:
     types = {}
     for key, spec in sorted(user_config.items()):
         one = literal(spec["options"]) if spec.get("options") else SCALARS[option_kind(spec)]
         types[key] = f"tuple[{one}, ...]" if spec.get("multiple") else one
     always = {key for key, spec in user_config.items() if spec.get("required") or "default" in spec}
-    lines = [
-        f"{name}: Final[{either([each, 'None' * (key not in always)])}]"
-        for key, each in types.items()
-        if (name := attribute(key))
-    ]
+    lines = attributes(
+        {key: either([each, "None" * (key not in always)]) for key, each in types.items()},
+        {key: str(spec.get("description", "")) for key, spec in user_config.items()},
+    )
     lines += overloads(
         [f"def __getitem__(self, key: {literal([k])}, /) -> {v}: ..." for k, v in types.items()]
     )
-    return block("class Options(_c.PluginOptions)", lines)
+    summary = docstring("The plugin's options, with a field for each entry of its `userConfig`.")
+    return block("class Options(_c.PluginOptions)", [summary, *lines])

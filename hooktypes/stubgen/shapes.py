@@ -3,18 +3,33 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from hooktypes.catalog import Catalog
-from hooktypes.events.records import merged_fields
-from hooktypes.narrowing.schema import DEFS, branches, is_open, is_shape, is_unknown, items
-from hooktypes.stubgen.text import attribute, block, either, literal, overloads, quoted
+from hooktypes.catalog.descriptions import describe
+from hooktypes.events.layout import merged_fields
+from hooktypes.schemas.schema import DEFS, branches, is_open, is_shape, is_unknown, items
+from hooktypes.stubgen.text import (
+    attribute,
+    attributes,
+    block,
+    docstring,
+    either,
+    function,
+    keywords,
+    literal,
+    overloads,
+    quoted,
+    typed_dict,
+    unused,
+)
 
 if TYPE_CHECKING:
-    from hooktypes.narrowing.schema import Schema
+    from hooktypes.schemas.schema import Schema
 
 SCALARS = {"string": "str", "number": "float", "integer": "int", "boolean": "bool", "null": "None"}
+CHANGES = ["self", "__changes: _b.Fields = ...", "/"]
 
 
 def scalar_types(options: list[Schema]) -> list[str]:
@@ -37,8 +52,22 @@ def scalar_types(options: list[Schema]) -> list[str]:
     ]
 
 
+def required_keys(members: list[Schema]) -> set[str]:
+    """The keys that every member must have."""
+    keys = merged_fields(members)
+    return {key for key in keys if all(key in member.get("required", ()) for member in members)}
+
+
+def others_type(members: list[Schema]) -> str:
+    """The type of a key that is not declared, or "" if the members cannot all have one."""
+    return "object" if members and all(map(is_open, members)) else ""
+
+
 class Shapes:
-    """`prefix` gives what goes before a class's name, and `exists` whether it is defined there."""
+    """Spells schemas as types, and defines the classes that those need.
+
+    `prefix` gives what goes before a class's name, and `exists` whether it is defined there.
+    """
 
     def __init__(
         self,
@@ -54,10 +83,12 @@ class Shapes:
     def lookup(self, ref: str) -> Schema | bool:
         """As the catalogue's, but an object keeps its name through flattening and narrowing."""
         target = self.catalog.lookup(ref)
-        is_named = isinstance(target, dict) and is_shape(target)
-        return {**target, "title": ref.removeprefix(DEFS)} if is_named else target  # type: ignore[dict-item]
+        if isinstance(target, dict) and is_shape(target):
+            return {**target, "title": ref.removeprefix(DEFS)}
+        return target
 
     def type_of(self, schema: Schema | bool, writing: bool = False) -> str:
+        """The type that a hook reads, or with `writing` the wider one that it may give."""
         if isinstance(schema, dict) and (alias := self._alias(schema, writing)):
             return alias
         if isinstance(schema, dict) and any("$ref" in str(one) for one in schema.get("anyOf", ())):
@@ -87,95 +118,102 @@ class Shapes:
             return "_b.Texts" if item == "str" else f"Sequence[{item}]"
         if branch.get("type") != "object":
             return ""
-        if is_shape(branch):
-            return self._shape(branch)
-        return f"Mapping[str, {self.type_of(branch.get('additionalProperties', True), writing)}]"
+        if not is_shape(branch):
+            values = self.type_of(branch.get("additionalProperties", True), writing)
+            return f"Mapping[str, {values}]"
+        name = branch["title"]
+        cls = self.narrowed(self.named(name), [self.catalog.entry(f"def/{name}")], [branch], name)
+        if not writing:
+            return cls
+        as_dict = "_b.Fields" if is_open(branch) else self._prefix(name) + self._dict_name(name)
+        return f"{cls} | {as_dict}"
+
+    def _dict_name(self, shape: str) -> str:
+        """The TypedDict of a shape's fields, which a hook may give in place of the class."""
+        name = f"{shape}Dict"
+        while self.catalog.entry(f"def/{name}") is not None:
+            name += "_"
+        return name
 
     def named(self, name: str) -> str:
+        """The class of a named object, which is defined on first use."""
         if name not in self.defined and not self._exists(name):
             self.defined[name] = ""
-            member = self.catalog.entry(f"def/{name}")
-            lines = [
-                *self.fields([member]),
-                f"def __init__({self.parameters(member)}) -> None: ...",
-            ]
-            lines.append(self.copier([member], name))
-            self.defined[name] = block(f"class {name}(_b.Record)", lines)
+            self.defined[name] = self._class(name)
         return self._prefix(name) + name
 
-    def _shape(self, branch: Schema) -> str:
-        declared = self.catalog.entry(f"def/{branch['title']}")
-        return self.narrowed(self.named(branch["title"]), [declared], [branch], branch["title"])
+    def _class(self, name: str) -> str:
+        member, words = self.catalog.entry(f"def/{name}"), describe(self.catalog, "def", name)
+        given, as_dict = self.given_types([member]), self._dict_name(name)
+        changes = keywords(given, rest=others_type([member]))
+        if not is_open(member) and all(attribute(key) == key for key in given):
+            changes = [f"**__fields: Unpack[{as_dict}]"]
+        lines = [
+            docstring(words.text or "A read-only part of an event, a result or an `api` value."),
+            *self.fields([member], words.fields),
+            function("__init__", ["self", *self.constructor_keywords([member])], "None"),
+            function("with_", [*CHANGES, *changes], name),
+        ]
+        source = block(f"class {name}(_b.Record)", lines)
+        return source if is_open(member) else f"{source}\n{typed_dict(as_dict, given, closed=True)}"
 
     def narrowed(self, base: str, declared: list[Schema], members: list[Schema], name: str) -> str:
         """`base`, or a subclass of it with the fields that are narrower in `members`."""
-        before, after = merged_fields(declared), merged_fields(members)
-        if before == after:
+        if merged_fields(declared) == merged_fields(members):
             return base
-        old = set(self.fields(declared))
-        lines = [line for line in self.fields(members) if line not in old or "__getitem__" in line]
+        old = set(self.fields(declared, {}))
+        lines = [
+            line for line in self.fields(members, {}) if line not in old or "__getitem__" in line
+        ]
         if old.issuperset(lines):
             return base
         key = json.dumps([base, lines])
         if key not in self._narrowed:
-            self._narrowed[key] = made = f"_{name}Matched{len(self._narrowed) + 1}"
+            self._narrowed[key] = made = unused(f"_Matched{name}", self.defined)
             self.defined[made] = block(f"class {made}({base})", lines)
         return self._narrowed[key]
 
-    def field_types(
-        self, members: list[Schema], shared_only: bool = False
-    ) -> Iterator[tuple[str, str]]:
-        for key, schema in merged_fields(members).items():
-            if shared_only and not all(key in member.get("properties", {}) for member in members):
-                continue
-            is_required = all(key in member.get("required", ()) for member in members)
-            held = self.type_of(schema)
-            yield (
-                key,
-                held
-                if is_required
-                else either([held.replace("Never", "", held == "Never"), "None"]),
-            )
+    def read_types(self, members: list[Schema]) -> dict[str, str]:
+        """The type of each field as a hook reads it. One that may be absent reads as None."""
+        required = required_keys(members)
+        return {
+            key: either([self.type_of(schema) if schema is not False else "", "None"])
+            if key not in required
+            else self.type_of(schema)
+            for key, schema in merged_fields(members).items()
+        }
 
-    def fields(self, members: list[Schema], shared_only: bool = False) -> list[str]:
-        types = dict(self.field_types(members, shared_only))
-        lines = [f"{name}: Final[{types[key]}]" for key in types if (name := attribute(key))]
-        # Only keys that cannot be attributes as they stand are typed by subscript.
-        if odd := [key for key in types if attribute(key) != key]:
-            declared = merged_fields(members)
-            keys = [(f"Literal[{quoted(k)}]", self.type_of(declared[k])) for k in odd]
-            pairs = [*keys, ("str", "object")]
-            lines += overloads(
-                [f"def __getitem__(self, key: {k}, /) -> {v}: ..." for k, v in pairs]
-            )
-        if members and all(map(is_open, members)):
-            lines.append("def __getattr__(self, name: str, /) -> object: ...")
-        return lines
+    def given_types(self, members: list[Schema]) -> dict[str, str]:
+        """The type of each field as a hook gives it. None leaves an optional one out."""
+        required = required_keys(members)
+        return {
+            key: either([self.type_of(schema, writing=True), "None" * (key not in required)])
+            for key, schema in merged_fields(members).items()
+            if schema is not False
+        }
 
-    def _keywords(self, members: list[Schema], needed: Callable[[str], bool]) -> list[str]:
-        found = []
-        for key, schema in merged_fields(members).items():
-            if (name := attribute(key)) and schema is not False:
-                is_required = all(key in member.get("required", ()) for member in members)
-                given = either([self.type_of(schema, True), "" if is_required else "None"])
-                found.append(f"{name}: {given}" + ("" if needed(key) else " = ..."))
-        rest = ["**__others: object"] if all(map(is_open, members)) else []
-        return ["*", *found, *rest] if found else rest
+    def fields(self, members: list[Schema], docs: Mapping[str, str]) -> list[str]:
+        """The lines of a class body that give every field of these members."""
+        return [*attributes(self.read_types(members), docs), *self.other_access(members)]
 
-    def parameters(self, member: Schema, first: str = "self", tags_are_implied: bool = True) -> str:
-        """A constructor's. A field with one possible value may be left out."""
-
-        def needed(key: str) -> bool:
-            is_tag = tags_are_implied and "const" in (member["properties"][key] or {})
-            return key in member.get("required", ()) and not is_tag
-
-        return ", ".join([first, *self._keywords([member], needed)])
-
-    def copier(self, members: list[Schema], returns: str) -> str:
-        parameters = [
-            "self",
-            "__changes: _b.Fields = ...",
-            "/",
-            *self._keywords(members, lambda _: False),
+    def other_access(self, members: list[Schema]) -> list[str]:
+        """Subscripts for keys that cannot be attributes, and any attribute of an open object."""
+        declared = merged_fields(members)
+        odd = {
+            f"Literal[{quoted(key)}]": self.type_of(schema)
+            for key, schema in declared.items()
+            if attribute(key) != key
+        }
+        subscripts = [
+            function("__getitem__", ["self", f"key: {key}", "/"], held)
+            for key, held in (odd | {"str": "object"} if odd else {}).items()
         ]
-        return f"def with_({', '.join(parameters)}) -> {returns}: ..."
+        any_attribute = function("__getattr__", ["self", "name: str", "/"], "object")
+        return [*overloads(subscripts), *[any_attribute] * bool(others_type(members))]
+
+    def constructor_keywords(self, members: list[Schema], implied_tags: bool = True) -> list[str]:
+        """With `implied_tags`, a field that has one possible value may be left out."""
+        declared = merged_fields(members)
+        tags = {key for key, each in declared.items() if isinstance(each, dict) and "const" in each}
+        needed = required_keys(members) - (tags if implied_tags else set())
+        return keywords(self.given_types(members), needed, others_type(members))

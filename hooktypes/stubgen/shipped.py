@@ -1,111 +1,124 @@
 """Every generated file of the package, from the shipped catalogue."""
 
+import re
+from collections import defaultdict
+
 from hooktypes.catalog import Catalog
-from hooktypes.catalog.reach import held_shapes, reached
-from hooktypes.events.classes import Event, event_class, glob_class
-from hooktypes.matching.pattern import namespaces
-from hooktypes.narrowing.schema import DEFS
-from hooktypes.stubgen.api import api_source
+from hooktypes.catalog.held_shapes import held_shapes
+from hooktypes.events.classes import Event, info_of, name_of
+from hooktypes.stubgen.api import api_source, nouns_source
 from hooktypes.stubgen.dicts import Dicts
-from hooktypes.stubgen.events import EventClasses, variants
+from hooktypes.stubgen.events import EventClasses
+from hooktypes.stubgen.layout import (
+    SHAPES,
+    TYPES,
+    aliases,
+    classes_of,
+    parent_of,
+    parents_of,
+    qualified,
+    shape_homes,
+)
 from hooktypes.stubgen.on import catalog_on
 from hooktypes.stubgen.results import Results
 from hooktypes.stubgen.shapes import Shapes
 from hooktypes.stubgen.text import module, quoted
+from hooktypes.stubgen.ui import ui_names, ui_source
+from hooktypes.stubgen.verdicts import verdicts_source
+from hooktypes.stubgen.where import Where, tool_name_source
 
 COMMAND = "make generate"
-TYPES = "hooktypes._types"
-SHAPES = "hooktypes.events.shapes"
-
-
-def alias_of(module_name: str) -> str:
-    return "_" + module_name.rpartition(".")[2]
-
-
-def qualified(cls: type[Event]) -> str:
-    return "_b.Event" if cls is Event else f"{alias_of(cls.__module__)}.{cls.__name__}"
-
-
-def parents_of(catalog: Catalog) -> list[type[Event]]:
-    return [event_class(catalog, name) for name in catalog.event_names]
-
-
-def classes_of(catalog: Catalog) -> list[type[Event]]:
-    globs = [glob_class(catalog, space) for space in ("", *namespaces(catalog.event_names))]
-    return [*globs, *(cls for parent in parents_of(catalog) for cls in (parent, *variants(parent)))]
-
-
-def aliases(catalog: Catalog) -> dict[str, str]:
-    """The modules that a stub may use, by the short name that it imports them under."""
-    short = {"_b": "base", "_h": "hooks", "_x": "matching", "_r": "results", "_c": "chain"}
-    short |= {"_m": "matchers", "_mr": "response_matchers"}
-    short |= {"_sh": "held", "_so": "outputs", "_sc": "chunks"}
-    homes = sorted({cls.__module__ for cls in classes_of(catalog)})
-    return {
-        **{alias: f"{TYPES}.{name}" for alias, name in short.items()},
-        **{"_s": SHAPES, **{alias_of(home): home for home in homes}},
-    }
+_PACKAGES = ("hooktypes.events", "hooktypes.ui")
 
 
 def shipped_files(catalog: Catalog) -> dict[str, str]:
     """The text of each file, by its path from the project's root."""
-    homes = shape_homes(catalog)
-    shapes = Shapes(catalog, lambda name: homes.get(name, "_sh") + ".")
-    dicts, results = Dicts(shapes, "_m."), Results(shapes, parents_of(catalog), "_r.")
-    writer = EventClasses(shapes, dicts, results.type_for)
-    bodies = {f"{TYPES}.on": catalog_on(catalog, dicts, qualified)}
-    public: dict[str, list[str]] = {}
-    files = {}
-    # Matchers for tools' responses go in a module that only their users load.
-    for cls in sorted(classes_of(catalog), key=_matches_responses):
-        dicts.prefix = "_mr." if _matches_responses(cls) else "_m."
-        source = writer.source(cls, cls.__name__, qualified(cls.__mro__[1]))
-        bodies[cls.__module__] = bodies.get(cls.__module__, "") + source + "\n"
-        public.setdefault(cls.__module__, []).append(cls.__name__)
-        if cls._tag:
-            files[_path(cls.__module__, "py")] = _variants_module(cls._pattern)
-    arguments = Dicts(shapes)
-    bodies[f"{TYPES}.api"] = api_source(shapes, arguments) + "\n" + arguments.source()
-    bodies[f"{TYPES}.results"] = results.source() + "\n" + results.common_source()
-    bodies[f"{TYPES}.matchers"] = dicts.source("_m.")
-    bodies[f"{TYPES}.response_matchers"] = dicts.source("_mr.")
-    public[SHAPES] = held_shapes(catalog)
-    for name in public[SHAPES]:
-        shapes.named(name)
-    known = aliases(catalog)
-    bodies[SHAPES] = ""
-    for name, source in sorted(shapes.defined.items()):
-        home = known[homes.get(name, "_sh")]
-        bodies[home] = bodies.get(home, "") + source + "\n"
-        bodies[SHAPES] += f"from {home} import {name}\n" * (name in public[SHAPES])
-    for name, body in bodies.items():
-        own = next((alias for alias in known if known[alias] == name), "_")
-        local = body.replace(f" {own}.", " ").replace(f"[{own}.", "[").replace(f"({own}.", "(")
-        local = local.replace(f'"{own}.', '"')
-        files[_path(name, "pyi")] = module(COMMAND, local, known, public.get(name, ()))
-    return files
+    package = _Package(catalog)
+    package.add_events()
+    package.add_api()
+    package.add_shapes()
+    return package.stubs() | {
+        _path(cls.__module__, "py"): _variants_module(name_of(cls))
+        for cls in classes_of(catalog)
+        if info_of(cls).tag
+    }
 
 
-def shape_homes(catalog: Catalog) -> dict[str, str]:
-    """Shapes are split by who needs them, since pyright reads only the modules in use."""
+class _Package:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog, self._homes, self._modules = catalog, shape_homes(catalog), aliases(catalog)
+        self._shapes = Shapes(catalog, lambda name: self._homes.get(name, "_sh") + ".")
+        # The pieces of source in each module, and its `__all__`.
+        self._parts: dict[str, list[str]] = defaultdict(list)
+        self._public: dict[str, list[str]] = defaultdict(list)
 
-    def held_by(schemas: list[object]) -> set[str]:
-        return {ref.removeprefix(DEFS) for ref in reached(schemas, catalog.lookup)}
+    def _add(self, alias: str, *parts: str) -> None:
+        self._parts[self._modules[alias]] += parts
 
-    events = [catalog.event(name) for name in catalog.event_names]
-    tools = [catalog.entry(f"tool/{name}") for name in catalog.tool_names]
-    outputs = held_by([tool["output"] for tool in tools])
-    outputs -= held_by([*events, *(tool["input"] for tool in tools)])
-    chunks = held_by([event.get("chunk") for event in events])
-    return dict.fromkeys(outputs, "_so") | dict.fromkeys(chunks, "_sc")
+    def add_events(self) -> None:
+        catalog, shapes = self._catalog, self._shapes
+        dicts, results = Dicts(shapes, "_m."), Results(shapes, parents_of(catalog), "_r.")
+        where = Where(shapes, dicts, qualified)
+        writer = EventClasses(shapes, dicts, where, lambda cls: results, "_w.")
+        self._add("_on", catalog_on(catalog, dicts, qualified))
+        # Matchers for tools' responses go in a module that only their users load.
+        for cls in sorted(classes_of(catalog), key=_matches_responses):
+            dicts.prefix = "_mr." if _matches_responses(cls) else "_m."
+            info, parts = info_of(cls), self._parts[cls.__module__]
+            if info.tag and info.tag_key == "tool_name":
+                if not any("class _ForTool" in part for part in parts):
+                    parts.append(writer.tool_base(parent_of(cls), qualified(parent_of(cls))))
+                parts.append(writer.tool_source(cls))
+            else:
+                parts.append(writer.source(cls, cls.__name__, qualified(cls.__mro__[1])))
+            self._public[cls.__module__].append(cls.__name__)
+        self._add("_w", tool_name_source(catalog.tool_names), *where.helpers)
+        self._add("_r", results.source(), verdicts_source(shapes, results))
+        self._add("_m", dicts.source("_m."))
+        self._add("_mr", dicts.source("_mr."))
+
+    def add_api(self) -> None:
+        self._parts[f"{TYPES}.api"].append(api_source(self._shapes))
+        self._add("_n", nouns_source(self._shapes))
+        self._parts["hooktypes.ui"].append(ui_source(self._shapes))
+        self._public["hooktypes.ui"] = ui_names()
+
+    def add_shapes(self) -> None:
+        """Comes last, since the others define shapes as they use them."""
+        public = held_shapes(self._catalog)
+        for name in public:
+            self._shapes.named(name)
+        # Projects' stubs from 0.1.0 look for these shapes in `held`.
+        self._add("_sh", f"from {self._modules['_sk']} import *\n")
+        for name, source in sorted(self._shapes.defined.items()):
+            self._add(self._homes.get(name, "_sh"), source)
+        renamed = {old: new for old, new in self._catalog.entry("renamed").items() if new in public}
+        for old, new in renamed.items():
+            self._add(self._homes.get(new, "_sh"), f"{old}: TypeAlias = {new}\n")
+        self._public[SHAPES] = [*public, *renamed]
+        imports = (
+            f"from {self._modules[self._homes.get(renamed.get(name, name), '_sh')]} import {name}"
+            for name in self._public[SHAPES]
+        )
+        self._parts[SHAPES].append("\n".join(imports))
+
+    def stubs(self) -> dict[str, str]:
+        alias_of = {name: alias for alias, name in self._modules.items()}
+        files = {}
+        for name, parts in self._parts.items():
+            body = "\n".join(parts)
+            if name in alias_of:
+                body = re.sub(rf"(?<![\w.]){alias_of[name]}\.", "", body)
+            files[_path(name, "pyi")] = module(COMMAND, body, self._modules, self._public[name])
+        return files
 
 
 def _matches_responses(cls: type[Event]) -> bool:
-    return cls._tag is not None and "tool_response" in cls._fields
+    return info_of(cls).tag is not None and "tool_response" in info_of(cls).fields
 
 
 def _path(module_name: str, suffix: str) -> str:
-    package = "/__init__" if module_name == "hooktypes.events" else ""
+    package = "/__init__" if module_name in _PACKAGES else ""
     return f"{module_name.replace('.', '/')}{package}.{suffix}"
 
 

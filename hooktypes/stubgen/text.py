@@ -4,6 +4,7 @@ import itertools
 import json
 import keyword
 import re
+import textwrap
 from collections.abc import Container, Iterable, Mapping
 
 # Names that a class body needs for itself.
@@ -14,10 +15,17 @@ _RESERVED = {
 }
 _IMPORTS = {
     "collections.abc": "AsyncGenerator Awaitable Callable Coroutine Mapping Sequence",
-    "typing": "Any Final Generic Literal Never Required Self TypeAlias TypedDict TypeGuard "
-    "TypeVar Unpack overload",
-    "typing_extensions": "TypeForm",
+    "typing": "Any Final Generic Literal Never Required Self TypeAlias TypeGuard Unpack overload",
+    "typing_extensions": "TypedDict TypeForm TypeVar",
 }
+_TYPE_VARIABLES = {
+    "_E": '_E = TypeVar("_E", bound=_b.NotStreaming)',
+    "_S": '_S = TypeVar("_S", bound=_b.Streaming)',
+    "_T_co": '_T_co = TypeVar("_T_co", covariant=True, default=Any)',
+    "_M_co": '_M_co = TypeVar("_M_co", covariant=True, default=_b.Fields)',
+    **{name: f'{name} = TypeVar("{name}")' for name in ("_N", "_F", "_R")},
+}
+_DOCSTRING_WIDTH = 92
 # Pyrefly takes a longer Literal for `str`.
 _LONGEST_LITERAL = 200
 
@@ -37,6 +45,8 @@ PREAMBLE = """\
 def quoted(value: object) -> str:
     if not isinstance(value, str):
         return repr(value)
+    if value.isascii():
+        return json.dumps(value)
     # JSON's escapes are Python's too, but for the pairs that it makes of astral characters.
     return "".join(
         ['"', *(f"\\U{ord(c):08x}" if c > "\uffff" else json.dumps(c)[1:-1] for c in value), '"']
@@ -68,9 +78,44 @@ def unused(name: str, taken: Container[str]) -> str:
     return next(spelling for spelling in spellings if spelling not in taken)
 
 
+def docstring(*paragraphs: str) -> str:
+    """A docstring of the paragraphs that are not empty, or "" if all are."""
+    text = "\n\n".join(filter(None, map(str.strip, paragraphs)))
+    lines = [
+        quoted(line)[1:-1]
+        for long in text.splitlines()
+        for line in textwrap.wrap(long, _DOCSTRING_WIDTH, break_long_words=False) or [""]
+    ]
+    return '"""' + "\n".join(lines) + "\n" * (len(lines) > 1) + '"""' if text else ""
+
+
 def block(header: str, lines: Iterable[str]) -> str:
-    body = "".join(f"    {line}\n" for each in lines for line in each.split("\n"))
-    return f"{header}:\n{body}" if body else f"{header}: ...\n"
+    indented = (f"    {line}".rstrip() for each in lines if each for line in each.split("\n"))
+    body = "\n".join(indented)
+    return f"{header}:\n{body}\n" if body else f"{header}: ...\n"
+
+
+def function(name: str, parameters: Iterable[str], returns: str, doc: str = "") -> str:
+    return block(f"def {name}({', '.join(parameters)}) -> {returns}", [docstring(doc)]).rstrip()
+
+
+def keywords(types: Mapping[str, str], required: Container[str] = (), rest: str = "") -> list[str]:
+    """Keyword-only parameters for these keys. `rest` is the type of any other, if one is taken."""
+    named = [
+        f"{name}: {each}" + " = ..." * (key not in required)
+        for key, each in types.items()
+        if (name := attribute(key))
+    ]
+    return [*["*"] * bool(named), *named, *[f"**__others: {rest}"] * bool(rest)]
+
+
+def attributes(types: Mapping[str, str], docs: Mapping[str, str]) -> list[str]:
+    """A read-only attribute for each key that can be one, with its docstring."""
+    return [
+        f"{name}: Final[{each}]\n{docstring(docs.get(key, ''))}".rstrip()
+        for key, each in types.items()
+        if (name := attribute(key))
+    ]
 
 
 def overloads(signatures: list[str]) -> list[str]:
@@ -78,26 +123,32 @@ def overloads(signatures: list[str]) -> list[str]:
     return [f"@overload\n{each}" for each in signatures] if len(signatures) > 1 else signatures
 
 
-def typed_dict(name: str, fields: Mapping[str, str], required: Iterable[str] = ()) -> str:
+def typed_dict(
+    name: str, fields: Mapping[str, str], required: Iterable[str] = (), closed: bool = False
+) -> str:
+    """With `closed`, ty too refuses other keywords where the dict is unpacked."""
     needed = set(required)
     types = {key: f"Required[{each}]" if key in needed else each for key, each in fields.items()}
+    options = "total=False" + ", closed=True" * closed
     if all(attribute(key) == key for key in types):
-        return block(
-            f"class {name}(TypedDict, total=False)", (f"{k}: {v}" for k, v in types.items())
-        )
+        return block(f"class {name}(TypedDict, {options})", (f"{k}: {v}" for k, v in types.items()))
     pairs = ", ".join(f"{quoted(key)}: {each}" for key, each in types.items())
-    return f'{name} = TypedDict("{name}", {{{pairs}}}, total=False)\n'
+    return f'{name} = TypedDict("{name}", {{{pairs}}}, {options})\n'
 
 
 def module(command: str, body: str, modules: Mapping[str, str], public: Iterable[str] = ()) -> str:
     """A whole stub. Of `modules` (by alias) and the standard names, it imports those it uses."""
     words = set(re.findall(r"\w+", body))
+    variables = [line for name, line in _TYPE_VARIABLES.items() if name in words]
+    words.update(re.findall(r"\w+", " ".join(variables)))
     lines = [
         f"from {source} import {', '.join(used)}"
         for source, names in _IMPORTS.items()
         if (used := [name for name in names.split() if name in words])
     ]
-    lines += [f"import {name} as {alias}" for alias, name in modules.items() if f"{alias}." in body]
+    lines += [f"import {name} as {alias}" for alias, name in modules.items() if alias in words]
     if names := list(public):
         lines += ["", f"__all__ = [{', '.join(map(quoted, names))}]"]
+    if variables:
+        lines += ["", *variables]
     return PREAMBLE.format(command=command) + "\n".join(lines) + f"\n\n{body.rstrip()}\n"

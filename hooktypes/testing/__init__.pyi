@@ -27,16 +27,16 @@ _T = TypeVar("_T")
 _T_co = TypeVar("_T_co", covariant=True)
 _R_co = TypeVar("_R_co", covariant=True)
 
-# An event takes the same keywords as its `with_`.
+# Each event class lists the keywords of `event` as those of a method that exists only in stubs.
 @type_check_only
-class _Changeable(Protocol[_P, _T_co]):
-    def with_(self, *args: _P.args, **kwargs: _P.kwargs) -> _T_co: ...
+class _Sampled(Protocol[_P, _T_co]):
+    def _sample(self, *args: _P.args, **kwargs: _P.kwargs) -> _T_co: ...
 
 @type_check_only
 class _Dispatchable(Gives[_R_co], Protocol[_T_co, _R_co]):
     def with_(self) -> _T_co: ...
 
-def event(cls: type[_Changeable[_P, _T]], /, *changes: _P.args, **fields: _P.kwargs) -> _T:
+def event(cls: type[_Sampled[_P, _T]], /, *changes: _P.args, **fields: _P.kwargs) -> _T:
     """An event with these fields, and a default for each other required one."""
 
 class ManualClock(Clock):

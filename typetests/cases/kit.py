@@ -1,7 +1,8 @@
 from typing import assert_type
 
-from hooktypes.events import PromptSubmit
-from hooktypes.events.pre_tool_use import Bash
+from hooktypes.events import PromptSubmit, post_tool_use
+from hooktypes.events.classic import PreToolUse, Stop
+from hooktypes.events.pre_tool_use import Agent, Bash
 from hooktypes.testing import Hooks, event
 
 
@@ -12,3 +13,11 @@ def typed(hooks: Hooks) -> None:
     assert_type(hooks.dispatch(event(PromptSubmit), advance=5).result.drop, str | None)
     event(Bash, comand="ls")  # error
     event(Bash, command=5)  # error
+    event(Bash, cwd="/p", tool_use_id="toolu_1")
+    event(Bash, cdw="/p")  # error
+    event(Agent, effort="low", cwd="/p")
+    event(PreToolUse, tool="Newer", level=5)
+    event(Stop, effort={"level": "high"})
+    assert_type(event(post_tool_use.Bash, tool_input={"command": "ls"}), post_tool_use.Bash)
+    event(post_tool_use.Bash, tool_input={"comand": "ls"})  # error
+    event(post_tool_use.Read, tool_response={"type": "text", "file": {"content": "x"}})

@@ -20,7 +20,7 @@ def matchers() -> None:
     Bash.where(command=5)  # error
     Bash.where(command={"startsWith": "x"})  # error
     Bash.where(file_path="x")  # error
-    ToolCall.where(tool=["Edit", "Wirte"])  # error
+    ToolCall.where(tool="Bash", comand="ls")  # error
     SessionStart.where(source="startup", sorce="x")  # error
     SessionStart.where(source="start")  # error
     Stop.where(effort={"levl": "high"})  # error

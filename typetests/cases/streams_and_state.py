@@ -78,7 +78,11 @@ async def calls(api: Api, e: Bash) -> None:
     assert_type((await api.command.register(name="x", description="y")).command, str)
     assert_type(await api.store.keys(), tuple[str, ...])
     reply = await api.model.complete({"model": "haiku", "prompt": "hi"})
-    assert_type(reply.usage.input_tokens, float)
+    assert_type(reply.usage.input_tokens, int)
+    await api.model.complete(model="haiku", prompt="hi")
+    await api.model.fork(prompt="hi")
+    await api.tool.call(tool="Bash", command="ls")
+    await api.model.complete(model="haiku", promt="hi")  # error
     await api.command.register(name="x")  # error
     api.ui.lg("hello")  # error
     assert_type(await Chain().load(register).dispatch("classic.PreToolUse", e), Bash.Result)

@@ -1,0 +1,112 @@
+"""`Deny`, `Ask`, `Allow` and `Block`: subclasses of every result that they can stand for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from hooktypes.catalog import Catalog
+from hooktypes.events.classes import name_of
+from hooktypes.events.layout import merged_fields
+from hooktypes.events.refusals import PRE_TOOL_USE, allowing, asking
+from hooktypes.schemas.schema import field
+from hooktypes.stubgen.results import OUTPUT, Results, answers, output_field, result_members
+from hooktypes.stubgen.shapes import Shapes
+from hooktypes.stubgen.text import attribute, attributes, block, docstring, function, keywords
+
+_VERDICT_KEYS = ("deny", "ask", "allow", "defer", "block", "behavior", "message")
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    name: str
+    reason: str
+    held: str
+    doc: str
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+
+_VERDICTS = (
+    _Verdict(
+        "Deny",
+        "reason: str",
+        "str",
+        "Refuses a tool call, a permission request or a call on `api`. The model is told the "
+        "reason.\n\nOther classic events are refused with `Block`. `interrupt` is only for "
+        "PermissionRequest.",
+    ),
+    _Verdict(
+        "Ask",
+        "reason: str",
+        "str",
+        "Has the user confirm a tool call, and shows them the reason.",
+    ),
+    _Verdict(
+        "Allow",
+        "reason: str | None = ...",
+        "Literal[True] | str",
+        "Lets a tool call run without a permission prompt.\n\n`updatedInput` replaces all of the "
+        "tool's arguments. `updatedPermissions` is only for PermissionRequest, which takes no "
+        "reason.",
+    ),
+    _Verdict(
+        "Block",
+        "reason: str",
+        "str",
+        "Blocks a classic event other than PreToolUse. On Stop, the model goes on working with "
+        "the reason as its instruction.",
+    ),
+)
+
+
+def verdicts_source(shapes: Shapes, results: Results) -> str:
+    return "\n".join(_class(verdict, shapes, results) for verdict in _VERDICTS)
+
+
+def _class(verdict: _Verdict, shapes: Shapes, results: Results) -> str:
+    groups = [group for group in results.groups if _takes(shapes.catalog, group[0], verdict.key)]
+    events = [event for group in groups for event in group]
+    # The last class of a group extends all the others.
+    parents = [results.parents[group[-1]] for group in groups]
+    bases = [
+        results.class_name(name_of(parent)) + "[Never]" * (output_field(parent) == OUTPUT)
+        for parent in parents
+    ]
+    given = _other_fields(verdict.key, events, shapes)
+    unset = {
+        key: "None"
+        for parent in parents
+        for key in merged_fields(result_members(parent))
+        if key not in given and attribute(key) == key
+    }
+    lines = [
+        docstring(verdict.doc),
+        answers(events),
+        *attributes(unset | {verdict.key: verdict.held}, {}),
+        function("__init__", ["self", verdict.reason, *keywords(given)], "None"),
+    ]
+    return block(f"class {verdict.name}({', '.join(bases)})", lines)
+
+
+def _takes(catalog: Catalog, event: str, key: str) -> bool:
+    if any(field(member, key) for member in catalog.result_members(event)[0]):
+        return True
+    # An event that spells these verdicts in its own way takes the classes too.
+    if key == "ask":
+        return asking(catalog, event, "") is not None
+    return key != "block" and allowing(catalog, event) is not None
+
+
+def _other_fields(key: str, events: list[str], shapes: Shapes) -> dict[str, str]:
+    """The fields that may go with a verdict."""
+    catalog = shapes.catalog
+    if key == "block":
+        each = [shapes.given_types(catalog.result_members(event)[0]) for event in events]
+        given = {name: held for name, held in each[0].items() if all(name in one for one in each)}
+    else:
+        decision = catalog.entry(f"def/PermissionRequestDecision{key.title()}")
+        given = shapes.given_types([decision] if decision else [])
+        given |= shapes.given_types(catalog.result_members(PRE_TOOL_USE)[0])
+    return {name: held for name, held in given.items() if name not in _VERDICT_KEYS}
