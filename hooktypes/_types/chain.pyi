@@ -16,9 +16,6 @@ Option: TypeAlias = str | float | bool | Sequence[str]
 class RegistrationError(MatcherError):
     """A hook that could never work, refused with the user's file and line."""
 
-    place: str
-    def __init__(self, kind: str, message: str, path: Any = (), place: str = "") -> None: ...
-
 class PluginOptions(Mapping[str, Option]):
     """A plugin's options. `hooktypes stubs` writes an `Options` with a field for each."""
 
@@ -30,9 +27,13 @@ class Budgets:
     """Milliseconds of a hook's own time. `math.inf` turns a bound off."""
 
     hook_ms: Final[float]
+    """For each hook that has no budget of its own."""
     catch_ms: Final[float]
+    """For each catch handler."""
     linger_ms: Final[float]
+    """How long a hook may run on after its signal aborts, before it is reported."""
     session_end_ms: Final[float]
+    """For the whole chain on `session.end`."""
     def __init__(
         self,
         hook_ms: float = 10_000,
@@ -41,7 +42,8 @@ class Budgets:
         session_end_ms: float = 1_500,
     ) -> None: ...
 
-class Clock: ...
+class Clock:
+    """The time that budgets and timers run on."""
 
 @final
 class Failure:
@@ -54,6 +56,7 @@ class Failure:
     stage: Final[Literal["hook", "catch", "lingering"]]
     cause: Final[str]
     error: Final[BaseException | None]
+    traceback: Final[str]
 
 class Chain:
     """Holds plugins' hooks, and runs events through them as the engine does."""
@@ -76,7 +79,9 @@ class Chain:
         options: Mapping[str, object] | None = None,
         manifest: Mapping[str, Any] | None = None,
         root: str | None = None,
-    ) -> Self: ...
+    ) -> Self:
+        """Adds the hooks that `register` makes, as one plugin. May raise RegistrationError."""
+
     # An event object knows its result type; plain JSON does not.
     @overload
     def dispatch(
@@ -87,7 +92,9 @@ class Chain:
         core: Callable[[Any], object] | None = None,
         origin: Origin | None = None,
         api: _Calls | None = None,
-    ) -> Coroutine[Any, Any, _R]: ...
+    ) -> Coroutine[Any, Any, _R]:
+        """Runs an event through the hooks. `core` answers beneath them, and `api` serves calls."""
+
     @overload
     def dispatch(
         self,
@@ -107,7 +114,9 @@ class Chain:
         core: Callable[[Any], AsyncIterator[object]] | None = None,
         origin: Origin | None = None,
         api: _Calls | None = None,
-    ) -> HookStream[_C, _R]: ...
+    ) -> HookStream[_C, _R]:
+        """Runs a streaming event through the hooks. `core` is an async generator."""
+
     @overload
     def stream(
         self,

@@ -14,7 +14,7 @@ from hooktypes.catalog import Catalog, CatalogError, current
 from hooktypes.chain.chain import Chain
 from hooktypes.chain.hook import Hook
 from hooktypes.generated import declared_in
-from hooktypes.loading import LoadError, import_file, load_for_reading, manifest_above
+from hooktypes.loading import LoadError, import_hooks_file, load_for_reading, manifest_above
 from hooktypes.stubgen.bound import bound_matchers
 from hooktypes.stubgen.project import COMMAND, runtime_source, stub_source
 from hooktypes.stubgen.uses import uses_of
@@ -85,7 +85,7 @@ def _read(file: Path, catalog: Catalog | None) -> tuple[ModuleType, list[Hook]]:
         loaded = load_for_reading(str(file), chain=lambda: Chain(catalog=catalog))
     except LoadError as error:
         # An error with no cause is the loader's own: the module ran, and has no `register`.
-        module = None if error.__cause__ else import_file(str(file))[0]
+        module = None if error.__cause__ else import_hooks_file(str(file))
         if module is None or not bound_matchers([module]):
             raise
         return module, []
@@ -95,6 +95,6 @@ def _read(file: Path, catalog: Catalog | None) -> tuple[ModuleType, list[Hook]]:
 
 def _declared(events: Path) -> Catalog:
     try:
-        return declared_in(import_file(str(events))[0])
+        return declared_in(import_hooks_file(str(events)))
     except Exception as error:
         raise CatalogError(f"{events}: {error}") from None

@@ -50,7 +50,7 @@ _ResponseGiven = TypeVar("_ResponseGiven")
 _ResponseMatch = TypeVar("_ResponseMatch")
 
 class _ForTool(_classic.PostToolUse, Generic[_Input, _InputGiven, _InputMatch, _Response, _ResponseGiven, _ResponseMatch]):
-    Result: TypeAlias = _b.Result
+    Result: type[_b.Result]
     tool_input: Final[_Input]
     """The arguments that the tool was given."""
     tool_response: Final[_Response]

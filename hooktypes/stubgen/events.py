@@ -121,7 +121,7 @@ class EventClasses:
         names = [stem + role for stem in stems.values() for role in _ROLES]
         lines = [
             # Pyright would keep the Any in the event's `Result` for every class that overrides it.
-            "Result: TypeAlias = _b.Result" * bool(output_field(parent)),
+            "Result: type[_b.Result]" * bool(output_field(parent)),
             *attributes(read, field_descriptions(parent)),
             where_method(keywords(self._where.match_types(cls) | match), "Self"),
             *self._makers(cls, "Self", given),

@@ -13,7 +13,7 @@ from hooktypes.analysis.scan import scan
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.clauses import Clause
 from hooktypes.chain.hook import Hook
-from hooktypes.chain.steering import asked_clauses
+from hooktypes.chain.next import asked_clauses
 from hooktypes.events.classes import Event, info_of
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError

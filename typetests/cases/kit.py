@@ -1,6 +1,6 @@
 from typing import assert_type
 
-from hooktypes.events import PromptSubmit, post_tool_use
+from hooktypes.events import PromptSubmit, TurnStep, post_tool_use, ui_render
 from hooktypes.events.classic import PreToolUse, Stop
 from hooktypes.events.pre_tool_use import Agent, Bash
 from hooktypes.testing import Hooks, event
@@ -21,3 +21,8 @@ def typed(hooks: Hooks) -> None:
     assert_type(event(post_tool_use.Bash, tool_input={"command": "ls"}), post_tool_use.Bash)
     event(post_tool_use.Bash, tool_input={"comand": "ls"})  # error
     event(post_tool_use.Read, tool_response={"type": "text", "file": {"content": "x"}})
+    print(hooks.dispatch(event(TurnStep)).chunks[0].text)
+    print(hooks.dispatch({"hook_event_name": "Stop"}).result.block)
+    hooks.dispatch(event(Stop), advnce=5)  # error
+    assert_type(hooks.render(ui_render.AbovePrompt).text, str)
+    hooks.render(Bash)  # error
