@@ -61,9 +61,10 @@ def register(on: On) -> None:
     on("classic.PreToolUse", {"tool": "Bash", "command": Runs("rm")}).guard(lambda e: Deny(e.command))
     on("tool.check", {"tool": "Bash"}).with_budget(5).ask("sure?")
     on("classic.PreToolUse", Touches(".env")).deny("no")
-    on("classic.Stop").ask("sure?")  # error
+    on("classic.Stop").deny("go on")
 
 
 def unseen(on: On) -> None:
     """A `where` that the generated module has not seen gives the whole class."""
+    on("classic.Stop").ask("sure?")  # error
     on(classic.PreToolUse.where(tool=["Read", "Bash"])).guard(lambda e: Deny(assert_type(e, PreToolUse).tool))

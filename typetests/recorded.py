@@ -1,47 +1,7 @@
-"""What `hooktypes stubs` writes, on every checker."""
-
-import shutil
-import subprocess
-from pathlib import Path
-
-import pytest
+"""A project that asserts the narrowings which were recorded from the engine's own types."""
 
 from hooktypes import Catalog, Chain, RegistrationError
 from tests.conformance import revive, rows
-from tests.wheel import ROOT
-from typetests.checkers import disagreements, errors
-
-PROJECTS = Path(__file__).parent / "projects"
-STEPS = {
-    "exact": ["stubs hooks.py"],
-    "mcp": ["catalog add-mcp tools.json --server db --plugin data", "stubs hooks.py"],
-    "own_events": ["stubs hooks.py --events declared.py"],
-}
-
-
-def hooktypes(python, folder, arguments):
-    argv = [python.with_name("hooktypes"), *arguments.split()]
-    done = subprocess.run(argv, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-
-
-def assert_agrees(checker, python, folder):
-    found = errors(checker, python, folder, ["hooks.py", "_hooks.pyi"])
-    assert disagreements(found, [folder / "hooks.py"], checker) == []
-
-
-@pytest.mark.parametrize("name", STEPS)
-def test_project(name, checker, python, tmp_path):
-    shutil.copytree(PROJECTS / name, tmp_path, dirs_exist_ok=True)
-    for step in STEPS[name]:
-        hooktypes(python, tmp_path, step)
-    assert_agrees(checker, python, tmp_path)
-
-
-def test_the_shop_example(checker, python, tmp_path):
-    shutil.copytree(ROOT / "docs/examples/orders", tmp_path, dirs_exist_ok=True)
-    hooktypes(python, tmp_path, "stubs shop.py --events order_events.py")
-    assert errors(checker, python, tmp_path, ["shop.py", "order_events.py"]) == {}
 
 
 def spelt(matcher):
@@ -76,7 +36,7 @@ def assertions(schema, path):
             yield from assertions(field, f"{path}.{key}")
 
 
-def test_recorded_narrowings(checker, python, tmp_path):
+def write_recorded_project(folder):
     sample = rows("narrowing")[::4]
     events = {
         f"e{n}.x": {"args": {"anyOf": r["members"]}, "result": {}} for n, r in enumerate(sample)
@@ -98,9 +58,7 @@ def test_recorded_narrowings(checker, python, tmp_path):
             lines.append(f"    on({name!r}, {spelt(case['matcher'])})(lambda a, e, n: {body})")
     assert len(lines) > 50
     declared = f"from hooktypes import Catalog\ncatalog = Catalog.declare({events!r})\n"
-    (tmp_path / "declared.py").write_text(declared)
+    (folder / "declared.py").write_text(declared)
     head = ["from typing import Literal, assert_type", "from hooktypes import RegExp"]
     head += ["from _hooks import On", "def register(on: On) -> None:"]
-    (tmp_path / "hooks.py").write_text("\n".join(head + lines) + "\n")
-    hooktypes(python, tmp_path, "stubs hooks.py --events declared.py")
-    assert_agrees(checker, python, tmp_path)
+    (folder / "hooks.py").write_text("\n".join(head + lines) + "\n")

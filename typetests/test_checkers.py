@@ -1,0 +1,46 @@
+"""Every sample, on every checker."""
+
+import re
+from functools import cache
+
+import pytest
+
+from typetests.checkers import disagreements, errors
+from typetests.samples import GROUPS
+
+LONGEST_MESSAGE = 1500
+
+
+@pytest.fixture(scope="module")
+def samples(python, tmp_path_factory):
+    """The files of each group."""
+    folder = tmp_path_factory.mktemp("samples")
+    return {
+        name: write(python, folder, tmp_path_factory.mktemp(name, numbered=False))
+        for name, write in GROUPS.items()
+    }
+
+
+@pytest.fixture(scope="module")
+def errors_of(python, samples):
+    files = [file for group in samples.values() for file in group]
+    return cache(lambda checker: errors(checker, python, files[0].parent, [f.name for f in files]))
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_only_the_marked_lines_are_errors(checker, group, samples, errors_of):
+    names = {file.name for file in samples[group]}
+    found = {place: text for place, text in errors_of(checker).items() if place[0] in names}
+    assert disagreements(found, samples[group], checker) == []
+
+
+def test_a_misspelling_gets_a_short_message_that_names_it(checker, samples, errors_of):
+    (file,) = samples["misspellings"]
+    lines = dict(enumerate(file.read_text(encoding="utf-8").split("\n"), 1))
+    marked = {number: re.search(r"# (\w+) # error$", line) for number, line in lines.items()}
+    clues = {number: found[1] for number, found in marked.items() if found}
+    assert len(clues) > 10
+    for number, clue in clues.items():
+        text = errors_of(checker)[file.name, number]
+        assert len(text) < LONGEST_MESSAGE, text
+        assert re.search(rf"\b{clue}\b", text.split("\n")[0]), text
