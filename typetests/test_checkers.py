@@ -31,16 +31,17 @@ def errors_of(python, samples):
 def test_only_the_marked_lines_are_errors(checker, group, samples, errors_of):
     names = {file.name for file in samples[group]}
     found = {place: text for place, text in errors_of(checker).items() if place[0] in names}
-    assert disagreements(found, samples[group], checker) == []
+    wrong = disagreements(found, samples[group], checker)
+    assert not wrong, "\n".join(wrong)
 
 
 def test_a_misspelling_gets_a_short_message_that_names_it(checker, samples, errors_of):
     (file,) = samples["misspellings"]
     lines = dict(enumerate(file.read_text(encoding="utf-8").split("\n"), 1))
-    marked = {number: re.search(r"# (\w+) # error$", line) for number, line in lines.items()}
+    marked = {number: re.search(r"# ([\w|]+) # error$", line) for number, line in lines.items()}
     clues = {number: found[1] for number, found in marked.items() if found}
     assert len(clues) > 10
     for number, clue in clues.items():
         text = errors_of(checker)[file.name, number]
         assert len(text) < LONGEST_MESSAGE, text
-        assert re.search(rf"\b{clue}\b", text.split("\n")[0]), text
+        assert re.search(rf"\b({clue})\b", text.split("\n")[0]), text

@@ -44,13 +44,13 @@ class UiApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def blit(self, /, *, requestId: str, key: str, cells: str, columns: int | None = ..., rows: int | None = ...) -> Coroutine[Any, Any, _sh.UiBlitResult]:
+    def blit(self, /, *, requestId: str, key: str, cells: str, columns: float | None = ..., rows: float | None = ...) -> Coroutine[Any, Any, _sh.UiBlitResult]:
         """Updates a `Raster` or an `Image` in place, which is cheaper than drawing again.
 
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def blit(self, /, *, requestId: str, key: str, source: ImageSourcePngDict | ImageSourceRgbaDict | ImageSourcePngFileDict | ImageSourceFileDict | ImageSourceShmDict, columns: int | None = ..., rows: int | None = ...) -> Coroutine[Any, Any, _sh.UiBlitResult]:
+    def blit(self, /, *, requestId: str, key: str, source: ImageSourcePngDict | ImageSourceRgbaDict | ImageSourcePngFileDict | ImageSourceFileDict | ImageSourceShmDict, columns: float | None = ..., rows: float | None = ...) -> Coroutine[Any, Any, _sh.UiBlitResult]:
         """Updates a `Raster` or an `Image` in place, which is cheaper than drawing again.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -122,7 +122,7 @@ class UiApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def open(self, /, *, id: str, title: str | None = ..., focus: Literal[True] | None = ..., closeOnEscape: Literal[True] | None = ..., holdToasts: Literal[True] | None = ..., backgroundColor: str | None = ..., rows: int | None = ..., columns: int | None = ..., placement: Literal["full", "widget"] | None = ..., wait: Literal[True] | None = ...) -> Coroutine[Any, Any, _sh.UiOpenResultIsPlaced | _sh.UiOpenResultReason]:
+    def open(self, /, *, id: str, title: str | None = ..., focus: Literal[True] | None = ..., closeOnEscape: Literal[True] | None = ..., holdToasts: Literal[True] | None = ..., backgroundColor: str | None = ..., rows: float | None = ..., columns: float | None = ..., placement: Literal["full", "widget"] | None = ..., wait: Literal[True] | None = ...) -> Coroutine[Any, Any, _sh.UiOpenResultIsPlaced | _sh.UiOpenResultReason]:
         """Opens a pane. Draw its contents with a hook on `Pane`.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -251,13 +251,13 @@ class ModelApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def complete(self, /, *, model: str, prompt: Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str, tools: Sequence[ModelToolDict] | None = ..., from_: ModelCompleteInputFromDict | None = ..., system: Sequence[ModelTextBlockDict] | str | None = ..., maxTokens: int | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: _b.Fields | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> Coroutine[Any, Any, _sh.ModelCompleteResultText | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultAborted]:
+    def complete(self, /, *, model: str, prompt: Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str, tools: Sequence[ModelToolDict] | None = ..., from_: ModelCompleteInputFromDict | None = ..., system: Sequence[ModelTextBlockDict] | str | None = ..., maxTokens: float | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: _b.Fields | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> Coroutine[Any, Any, _sh.ModelCompleteResultText | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultAborted]:
         """Sends a prompt to a model, apart from the conversation and at the session's expense.
 
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def complete(self, /, *, prompt: Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., system: Sequence[ModelTextBlockDict] | str | None = ..., thinking: bool | None = ..., tools: Sequence[ModelToolDict] | None = ..., from_: _b.Fields, maxTokens: int | None = ..., schema: _b.Fields | None = ..., timeoutMs: float | None = ..., model: str | None = ...) -> Coroutine[Any, Any, _sh.ModelCompleteResultText | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultAborted]:
+    def complete(self, /, *, prompt: Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., system: Sequence[ModelTextBlockDict] | str | None = ..., thinking: bool | None = ..., tools: Sequence[ModelToolDict] | None = ..., from_: _b.Fields, maxTokens: float | None = ..., schema: _b.Fields | None = ..., timeoutMs: float | None = ..., model: str | None = ...) -> Coroutine[Any, Any, _sh.ModelCompleteResultText | _sh.ModelCompleteResultApiError | _sh.ModelCompleteResultEmptyReply | _sh.ModelCompleteResultAborted]:
         """Sends a prompt to a model, apart from the conversation and at the session's expense.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -400,7 +400,7 @@ class SessionApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def messages(self, /, *, as_: Literal["api"], last: int | None = ...) -> Coroutine[Any, Any, tuple[_sh.ApiMessage, ...]]:
+    def messages(self, /, *, as_: Literal["api"], last: float | None = ...) -> Coroutine[Any, Any, tuple[_sh.ApiMessage, ...]]:
         """Gives the messages of the conversation, or of one agent's.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -412,7 +412,7 @@ class SessionApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def messages(self, /, *, as_: Literal["api"], agentId: str | None = ..., last: int | None = ...) -> Coroutine[Any, Any, _sh.SessionMessagesDeny | tuple[_sh.ApiMessage, ...]]:
+    def messages(self, /, *, as_: Literal["api"], agentId: str | None = ..., last: float | None = ...) -> Coroutine[Any, Any, _sh.SessionMessagesDeny | tuple[_sh.ApiMessage, ...]]:
         """Gives the messages of the conversation, or of one agent's.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -424,7 +424,7 @@ class SessionApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def messages(self, /, *, id: str | None = ..., agentId: str | None = ..., last: int | None = ..., after: str | None = ..., name: str | None = ...) -> Coroutine[Any, Any, tuple[_sh.SessionMessage, ...] | _sh.SessionMessagesDeny]:
+    def messages(self, /, *, id: str | None = ..., agentId: str | None = ..., last: float | None = ..., after: str | None = ..., name: str | None = ...) -> Coroutine[Any, Any, tuple[_sh.SessionMessage, ...] | _sh.SessionMessagesDeny]:
         """Gives the messages of the conversation, or of one agent's.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -436,7 +436,7 @@ class SessionApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def messages(self, /, *, id: str | None = ..., agentId: str | None = ..., as_: Literal["api"] | None = ..., last: int | None = ..., after: str | None = ..., name: str | None = ...) -> Coroutine[Any, Any, tuple[_sh.SessionMessage, ...] | _sh.SessionMessagesDeny | tuple[_sh.ApiMessage, ...]]:
+    def messages(self, /, *, id: str | None = ..., agentId: str | None = ..., as_: Literal["api"] | None = ..., last: float | None = ..., after: str | None = ..., name: str | None = ...) -> Coroutine[Any, Any, tuple[_sh.SessionMessage, ...] | _sh.SessionMessagesDeny | tuple[_sh.ApiMessage, ...]]:
         """Gives the messages of the conversation, or of one agent's.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -488,7 +488,7 @@ class SessionApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def usage(self, /, *, breakdown: Literal["summary", "full"] | None = ..., columns: int | None = ...) -> Coroutine[Any, Any, _sh.SessionUsage]:
+    def usage(self, /, *, breakdown: Literal["summary", "full"] | None = ..., columns: float | None = ...) -> Coroutine[Any, Any, _sh.SessionUsage]:
         """Gives the session's use of context, its rate limits and its estimated cost.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -612,7 +612,7 @@ class PromptApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def media(self, /, *, id: str, offset: int | None = ...) -> Coroutine[Any, Any, _sh.PromptMediaType | _sh.PromptMediaUnreadable | _sh.PromptMediaDeny]:
+    def media(self, /, *, id: str, offset: float | None = ...) -> Coroutine[Any, Any, _sh.PromptMediaType | _sh.PromptMediaUnreadable | _sh.PromptMediaDeny]:
         """In a `prompt.submit` hook, reads the bytes of an attachment.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -624,7 +624,7 @@ class PromptApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def fill(self, /, *, text: str, mode: Literal["append", "replace", "insert"] | None = ..., decorations: Sequence[PromptDecorationDict] | None = ..., cursor: int | None = ...) -> Coroutine[Any, Any, _sh.PromptFilled]:
+    def fill(self, /, *, text: str, mode: Literal["append", "replace", "insert"] | None = ..., decorations: Sequence[PromptDecorationDict] | None = ..., cursor: float | None = ...) -> Coroutine[Any, Any, _sh.PromptFilled]:
         """Writes into the prompt box, without submitting.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -839,7 +839,7 @@ class AgentApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def register(self, /, *, name: str, description: str, prompt: str, tools: _b.Texts | None = ..., disallowedTools: _b.Texts | None = ..., model: str | None = ..., effort: str | float | None = ..., permissionMode: str | None = ..., mcpServers: Sequence[_b.Fields | str] | None = ..., hooks: _b.Fields | None = ..., maxTurns: int | None = ..., autoCompactWindow: float | None = ..., skills: _b.Texts | None = ..., initialPrompt: str | None = ..., memory: Literal["user", "project", "local"] | None = ..., background: Literal[True] | None = ..., omitClaudeMd: Literal[True] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Coroutine[Any, Any, _sh.AgentRegisterValue]:
+    def register(self, /, *, name: str, description: str, prompt: str, tools: _b.Texts | None = ..., disallowedTools: _b.Texts | None = ..., model: str | None = ..., effort: str | float | None = ..., permissionMode: str | None = ..., mcpServers: Sequence[_b.Fields | str] | None = ..., hooks: _b.Fields | None = ..., maxTurns: float | None = ..., autoCompactWindow: float | None = ..., skills: _b.Texts | None = ..., initialPrompt: str | None = ..., memory: Literal["user", "project", "local"] | None = ..., background: Literal[True] | None = ..., omitClaudeMd: Literal[True] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Coroutine[Any, Any, _sh.AgentRegisterValue]:
         """Adds a kind of agent that the model can start, under this plugin's name.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -859,7 +859,7 @@ class FsApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def read(self, path_: str, /, *, as_: Literal["bytes"], offset: int | None = ..., length: int | None = ...) -> Coroutine[Any, Any, _sh.FsBytes]:
+    def read(self, path_: str, /, *, as_: Literal["bytes"], offset: float | None = ..., length: float | None = ...) -> Coroutine[Any, Any, _sh.FsBytes]:
         """Reads a file through the engine, as text or as base64. One call gives up to 4 MiB.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -871,7 +871,7 @@ class FsApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def read(self, path_: str, /, *, as_: Literal["text"] | None = ..., offset: int | None = ..., length: int | None = ...) -> Coroutine[Any, Any, str]:
+    def read(self, path_: str, /, *, as_: Literal["text"] | None = ..., offset: float | None = ..., length: float | None = ...) -> Coroutine[Any, Any, str]:
         """Reads a file through the engine, as text or as base64. One call gives up to 4 MiB.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -883,7 +883,7 @@ class FsApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def read(self, path_: str, /, *, as_: Literal["text", "bytes"] | None = ..., offset: int | None = ..., length: int | None = ...) -> Coroutine[Any, Any, str | _sh.FsBytes]:
+    def read(self, path_: str, /, *, as_: Literal["text", "bytes"] | None = ..., offset: float | None = ..., length: float | None = ...) -> Coroutine[Any, Any, str | _sh.FsBytes]:
         """Reads a file through the engine, as text or as base64. One call gives up to 4 MiB.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -907,7 +907,7 @@ class FsApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def write(self, path_: str, data_: FsBytesDict | str, /, *, ifVersion: int) -> Coroutine[Any, Any, _sh.VersionedWrite]:
+    def write(self, path_: str, data_: FsBytesDict | str, /, *, ifVersion: float) -> Coroutine[Any, Any, _sh.VersionedWrite]:
         """Writes a file through the engine. Missing folders are made.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -925,7 +925,7 @@ class FsApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def remove(self, path_: str, /, *, ifVersion: int) -> Coroutine[Any, Any, _sh.VersionedDeletion]:
+    def remove(self, path_: str, /, *, ifVersion: float) -> Coroutine[Any, Any, _sh.VersionedDeletion]:
         """Removes a file, a link or an empty folder.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -1010,7 +1010,7 @@ class StoreApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def set(self, key_: str, value_: object, /, *, ifVersion: int) -> Coroutine[Any, Any, _sh.VersionedWrite]:
+    def set(self, key_: str, value_: object, /, *, ifVersion: float) -> Coroutine[Any, Any, _sh.VersionedWrite]:
         """Writes a JSON value to the plugin's store, which outlasts the session.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -1028,7 +1028,7 @@ class StoreApi:
         Only a mod, made by `hooktypes build`, serves it.
         """
     @overload
-    def delete(self, key_: str, /, *, ifVersion: int) -> Coroutine[Any, Any, _sh.VersionedDeletion]:
+    def delete(self, key_: str, /, *, ifVersion: float) -> Coroutine[Any, Any, _sh.VersionedDeletion]:
         """Removes a key from the plugin's store.
 
         Only a mod, made by `hooktypes build`, serves it.
@@ -1059,7 +1059,7 @@ class StateApi:
         Every host serves it.
         """
     @overload
-    def set(self, ref_: StateAddressDict, value_: object, /, *, ifVersion: int | None = ..., lasts: Literal["transcript"] | None = ...) -> Coroutine[Any, Any, _sh.StateSetResultIsSet | _sh.StateSetResultIsNotSet]:
+    def set(self, ref_: StateAddressDict, value_: object, /, *, ifVersion: float | None = ..., lasts: Literal["transcript"] | None = ...) -> Coroutine[Any, Any, _sh.StateSetResultIsSet | _sh.StateSetResultIsNotSet]:
         """Writes a value of this plugin's state. Atoms and `update` are the typed way.
 
         Every host serves it.
@@ -1329,15 +1329,15 @@ class RasterBlitArgsDict(TypedDict, total=False):
     requestId: Required[str]
     key: Required[str]
     cells: Required[str]
-    columns: int
-    rows: int
+    columns: float
+    rows: float
 
 class ImageBlitArgsDict(TypedDict, total=False):
     requestId: Required[str]
     key: Required[str]
     source: Required[ImageSourcePngDict | ImageSourceRgbaDict | ImageSourcePngFileDict | ImageSourceFileDict | ImageSourceShmDict]
-    columns: int
-    rows: int
+    columns: float
+    rows: float
 
 class ImageSourcePngDict(TypedDict, total=False):
     png: Required[str]
@@ -1395,8 +1395,8 @@ class PaneOpenArgsDict(TypedDict, total=False):
     closeOnEscape: Literal[True]
     holdToasts: Literal[True]
     backgroundColor: str
-    rows: int
-    columns: int
+    rows: float
+    columns: float
     placement: Literal["full", "widget"]
     wait: Literal[True]
 
@@ -1680,7 +1680,7 @@ class ThemeToolRuleDict(TypedDict, total=False):
     paddingBottom: float
     paddingLeft: float
 
-ModelCompleteRequestDict = TypedDict("ModelCompleteRequestDict", {"model": Required[str], "prompt": Required[Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str], "tools": Sequence[ModelToolDict], "from": ModelCompleteInputFromDict, "system": Sequence[ModelTextBlockDict] | str, "maxTokens": int, "effort": Literal["low", "medium", "high", "xhigh", "max"], "schema": _b.Fields, "thinking": bool, "timeoutMs": float}, total=False)
+ModelCompleteRequestDict = TypedDict("ModelCompleteRequestDict", {"model": Required[str], "prompt": Required[Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str], "tools": Sequence[ModelToolDict], "from": ModelCompleteInputFromDict, "system": Sequence[ModelTextBlockDict] | str, "maxTokens": float, "effort": Literal["low", "medium", "high", "xhigh", "max"], "schema": _b.Fields, "thinking": bool, "timeoutMs": float}, total=False)
 
 class ModelTextBlockDict(TypedDict, total=False):
     text: Required[str]
@@ -1699,7 +1699,7 @@ class ModelCompleteInputFromDict(TypedDict, total=False):
     agentId: str
     upTo: str
 
-ModelPrefixRequestDict = TypedDict("ModelPrefixRequestDict", {"prompt": Required[Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str], "effort": Literal["low", "medium", "high", "xhigh", "max"], "system": Sequence[ModelTextBlockDict] | str, "thinking": bool, "tools": Sequence[ModelToolDict], "from": Required[_b.Fields], "maxTokens": int, "schema": _b.Fields, "timeoutMs": float, "model": str}, total=False)
+ModelPrefixRequestDict = TypedDict("ModelPrefixRequestDict", {"prompt": Required[Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str], "effort": Literal["low", "medium", "high", "xhigh", "max"], "system": Sequence[ModelTextBlockDict] | str, "thinking": bool, "tools": Sequence[ModelToolDict], "from": Required[_b.Fields], "maxTokens": float, "schema": _b.Fields, "timeoutMs": float, "model": str}, total=False)
 
 class ApiCallOptionsDict(TypedDict, total=False): ...
 
@@ -1734,22 +1734,22 @@ class SpeakOptionsDict(TypedDict, total=False):
 class McpCallOptionsDict(TypedDict, total=False):
     asApp: bool
 
-SessionMessagesMainApiArgsDict = TypedDict("SessionMessagesMainApiArgsDict", {"as": Required[Literal["api"]], "last": int}, total=False)
+SessionMessagesMainApiArgsDict = TypedDict("SessionMessagesMainApiArgsDict", {"as": Required[Literal["api"]], "last": float}, total=False)
 
-SessionMessagesApiArgsDict = TypedDict("SessionMessagesApiArgsDict", {"as": Required[Literal["api"]], "agentId": str, "last": int}, total=False)
+SessionMessagesApiArgsDict = TypedDict("SessionMessagesApiArgsDict", {"as": Required[Literal["api"]], "agentId": str, "last": float}, total=False)
 
 class SessionMessagesAgentArgsDict(TypedDict, total=False):
     id: str
     agentId: str
-    last: int
+    last: float
     after: str
     name: str
 
-SessionMessagesArgsDict = TypedDict("SessionMessagesArgsDict", {"id": str, "agentId": str, "as": Literal["api"], "last": int, "after": str, "name": str}, total=False)
+SessionMessagesArgsDict = TypedDict("SessionMessagesArgsDict", {"id": str, "agentId": str, "as": Literal["api"], "last": float, "after": str, "name": str}, total=False)
 
 class SessionUsageArgsDict(TypedDict, total=False):
     breakdown: Literal["summary", "full"]
-    columns: int
+    columns: float
 
 class SessionCompactArgsDict(TypedDict, total=False):
     instructions: str
@@ -1824,17 +1824,17 @@ class PromptSubmitAttachmentDict(TypedDict, total=False):
 
 class PromptMediaArgsDict(TypedDict, total=False):
     id: Required[str]
-    offset: int
+    offset: float
 
 class PromptFillArgsDict(TypedDict, total=False):
     text: Required[str]
     mode: Literal["append", "replace", "insert"]
     decorations: Sequence[PromptDecorationDict]
-    cursor: int
+    cursor: float
 
 class PromptDecorationDict(TypedDict, total=False):
-    start: Required[int]
-    end: Required[int]
+    start: Required[float]
+    end: Required[float]
     bold: bool
     virtualText: str
     color: str
@@ -1939,7 +1939,7 @@ class AgentSpecDict(TypedDict, total=False):
     permissionMode: str
     mcpServers: Sequence[_b.Fields | str]
     hooks: _b.Fields
-    maxTurns: int
+    maxTurns: float
     autoCompactWindow: float
     skills: _b.Texts
     initialPrompt: str
@@ -1948,17 +1948,17 @@ class AgentSpecDict(TypedDict, total=False):
     omitClaudeMd: Literal[True]
     isolation: Literal["worktree", "remote"]
 
-FsReadBytesOptionsDict = TypedDict("FsReadBytesOptionsDict", {"as": Required[Literal["bytes"]], "offset": int, "length": int}, total=False)
+FsReadBytesOptionsDict = TypedDict("FsReadBytesOptionsDict", {"as": Required[Literal["bytes"]], "offset": float, "length": float}, total=False)
 
-FsReadTextOptionsDict = TypedDict("FsReadTextOptionsDict", {"as": Literal["text"], "offset": int, "length": int}, total=False)
+FsReadTextOptionsDict = TypedDict("FsReadTextOptionsDict", {"as": Literal["text"], "offset": float, "length": float}, total=False)
 
-FsReadOptionsDict = TypedDict("FsReadOptionsDict", {"as": Literal["text", "bytes"], "offset": int, "length": int}, total=False)
+FsReadOptionsDict = TypedDict("FsReadOptionsDict", {"as": Literal["text", "bytes"], "offset": float, "length": float}, total=False)
 
 class FsBytesDict(TypedDict, total=False):
     base64: Required[str]
 
 class StoreConditionDict(TypedDict, total=False):
-    ifVersion: Required[int]
+    ifVersion: Required[float]
 
 class FsStatOptionsDict(TypedDict, total=False):
     resolve: Required[bool]
@@ -1977,7 +1977,7 @@ class StateAddressDict(TypedDict, total=False):
     id: str
 
 class StateSetOptionsDict(TypedDict, total=False):
-    ifVersion: int
+    ifVersion: float
     lasts: Literal["transcript"]
 
 class HttpInitDict(TypedDict, total=False):

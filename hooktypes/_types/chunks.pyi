@@ -27,12 +27,12 @@ class TurnStepEngineChunk(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     kind: Final[Literal["engine"]]
     ref: Final[int]
-    def __init__(self, *, kind: Literal["engine"] = ..., ref: int) -> None: ...
+    def __init__(self, *, kind: Literal["engine"] = ..., ref: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepEngineChunkDict]) -> TurnStepEngineChunk: ...
 
 class TurnStepEngineChunkDict(TypedDict, total=False, closed=True):
     kind: Literal["engine"]
-    ref: int
+    ref: float
 
 class TurnStepInputChunk(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -40,13 +40,13 @@ class TurnStepInputChunk(_b.Record):
     kind: Final[Literal["input"]]
     index: Final[int]
     json: Final[str]
-    def __init__(self, *, ref: int | None = ..., kind: Literal["input"] = ..., index: int, json: str) -> None: ...
+    def __init__(self, *, ref: float | None = ..., kind: Literal["input"] = ..., index: float, json: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepInputChunkDict]) -> TurnStepInputChunk: ...
 
 class TurnStepInputChunkDict(TypedDict, total=False, closed=True):
-    ref: int | None
+    ref: float | None
     kind: Literal["input"]
-    index: int
+    index: float
     json: str
 
 class TurnStepStopChunk(_b.Record):
@@ -55,11 +55,11 @@ class TurnStepStopChunk(_b.Record):
     kind: Final[Literal["stop"]]
     stopReason: Final[Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None]
     usage: Final[TurnUsage | None]
-    def __init__(self, *, ref: int | None = ..., kind: Literal["stop"] = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None, usage: TurnUsage | TurnUsageDict | None) -> None: ...
+    def __init__(self, *, ref: float | None = ..., kind: Literal["stop"] = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None, usage: TurnUsage | TurnUsageDict | None) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepStopChunkDict]) -> TurnStepStopChunk: ...
 
 class TurnStepStopChunkDict(TypedDict, total=False, closed=True):
-    ref: int | None
+    ref: float | None
     kind: Literal["stop"]
     stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None
     usage: TurnUsage | TurnUsageDict | None
@@ -70,13 +70,13 @@ class TurnStepTextChunk(_b.Record):
     kind: Final[Literal["text"]]
     index: Final[int]
     text: Final[str]
-    def __init__(self, *, ref: int | None = ..., kind: Literal["text"] = ..., index: int, text: str) -> None: ...
+    def __init__(self, *, ref: float | None = ..., kind: Literal["text"] = ..., index: float, text: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepTextChunkDict]) -> TurnStepTextChunk: ...
 
 class TurnStepTextChunkDict(TypedDict, total=False, closed=True):
-    ref: int | None
+    ref: float | None
     kind: Literal["text"]
-    index: int
+    index: float
     text: str
 
 class TurnStepThinkingChunk(_b.Record):
@@ -85,13 +85,13 @@ class TurnStepThinkingChunk(_b.Record):
     kind: Final[Literal["thinking"]]
     index: Final[int]
     text: Final[str]
-    def __init__(self, *, ref: int | None = ..., kind: Literal["thinking"] = ..., index: int, text: str) -> None: ...
+    def __init__(self, *, ref: float | None = ..., kind: Literal["thinking"] = ..., index: float, text: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepThinkingChunkDict]) -> TurnStepThinkingChunk: ...
 
 class TurnStepThinkingChunkDict(TypedDict, total=False, closed=True):
-    ref: int | None
+    ref: float | None
     kind: Literal["thinking"]
-    index: int
+    index: float
     text: str
 
 class TurnStepToolChunk(_b.Record):
@@ -101,13 +101,13 @@ class TurnStepToolChunk(_b.Record):
     index: Final[int]
     id: Final[str]
     name: Final[str]
-    def __init__(self, *, ref: int | None = ..., kind: Literal["tool"] = ..., index: int, id: str, name: str) -> None: ...
+    def __init__(self, *, ref: float | None = ..., kind: Literal["tool"] = ..., index: float, id: str, name: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepToolChunkDict]) -> TurnStepToolChunk: ...
 
 class TurnStepToolChunkDict(TypedDict, total=False, closed=True):
-    ref: int | None
+    ref: float | None
     kind: Literal["tool"]
-    index: int
+    index: float
     id: str
     name: str
 
@@ -120,16 +120,16 @@ class TurnUsage(_b.Record):
     ephemeral_5m_input_tokens: Final[int | None]
     ephemeral_1h_input_tokens: Final[int | None]
     model: Final[str]
-    def __init__(self, *, input_tokens: int, output_tokens: int, cache_read_input_tokens: int, cache_creation_input_tokens: int, ephemeral_5m_input_tokens: int | None = ..., ephemeral_1h_input_tokens: int | None = ..., model: str) -> None: ...
+    def __init__(self, *, input_tokens: float, output_tokens: float, cache_read_input_tokens: float, cache_creation_input_tokens: float, ephemeral_5m_input_tokens: float | None = ..., ephemeral_1h_input_tokens: float | None = ..., model: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnUsageDict]) -> TurnUsage: ...
 
 class TurnUsageDict(TypedDict, total=False, closed=True):
-    input_tokens: int
-    output_tokens: int
-    cache_read_input_tokens: int
-    cache_creation_input_tokens: int
-    ephemeral_5m_input_tokens: int | None
-    ephemeral_1h_input_tokens: int | None
+    input_tokens: float
+    output_tokens: float
+    cache_read_input_tokens: float
+    cache_creation_input_tokens: float
+    ephemeral_5m_input_tokens: float | None
+    ephemeral_1h_input_tokens: float | None
     model: str
 
 ProcessSpawnChunk2: TypeAlias = ProcessOutputChunk

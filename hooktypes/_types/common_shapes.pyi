@@ -43,10 +43,10 @@ class ArtifactInputQuery(_b.Record):
     def __getitem__(self, key: Literal["where"], /) -> tuple[tuple[object, ...], ...]: ...
     @overload
     def __getitem__(self, key: str, /) -> object: ...
-    def __init__(self, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: int | None = ..., cursor: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: int | None = ..., cursor: str | None = ...) -> ArtifactInputQuery: ...
+    def __init__(self, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: float | None = ..., cursor: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: float | None = ..., cursor: str | None = ...) -> ArtifactInputQuery: ...
 
-ArtifactInputQueryDict = TypedDict("ArtifactInputQueryDict", {"where": Sequence[Sequence[object]] | None, "order_by": ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None, "limit": int | None, "cursor": str | None}, total=False, closed=True)
+ArtifactInputQueryDict = TypedDict("ArtifactInputQueryDict", {"where": Sequence[Sequence[object]] | None, "order_by": ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None, "limit": float | None, "cursor": str | None}, total=False, closed=True)
 
 class ArtifactInputQueryOrderBy(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -164,11 +164,11 @@ class ContextWindow(_b.Record):
     """The room that the model has for the conversation."""
     context_window_size: Final[int]
     """Its size, in tokens."""
-    def __init__(self, *, context_window_size: int) -> None: ...
+    def __init__(self, *, context_window_size: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextWindowDict]) -> ContextWindow: ...
 
 class ContextWindowDict(TypedDict, total=False, closed=True):
-    context_window_size: int
+    context_window_size: float
 
 class DesignSyncInputAssetsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -205,11 +205,11 @@ class DesignSyncInputCounts(_b.Record):
     thin: Final[float]
     variantsIdentical: Final[float]
     iterations: Final[float]
-    def __init__(self, *, total: int, bad: float, thin: float, variantsIdentical: float, iterations: float) -> None: ...
+    def __init__(self, *, total: float, bad: float, thin: float, variantsIdentical: float, iterations: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputCountsDict]) -> DesignSyncInputCounts: ...
 
 class DesignSyncInputCountsDict(TypedDict, total=False, closed=True):
-    total: int
+    total: float
     bad: float
     thin: float
     variantsIdentical: float
@@ -243,14 +243,7 @@ class EffortDict(TypedDict, total=False, closed=True):
     level: str
 
 class Envelope(_b.Record):
-    """Fires before a tool call runs and before permission is asked. The tool's arguments are
-    fields of the event.
-
-    `Deny` refuses the call, `Ask` has the user confirm it, and `Allow` skips the permission
-    prompt. `updatedInput` changes its arguments.
-
-    Every host serves it.
-    """
+    """The fields of a PreToolUse payload that stand around the tool call."""
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
     transcript_path: Final[str]
@@ -552,12 +545,12 @@ class PublishPluginInputQuestionFilesItem(_b.Record):
     bytes: Final[int]
     sha256: Final[str]
     runs: Final[bool]
-    def __init__(self, *, path: str, bytes: int, sha256: str, runs: bool) -> None: ...
+    def __init__(self, *, path: str, bytes: float, sha256: str, runs: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionFilesItemDict]) -> PublishPluginInputQuestionFilesItem: ...
 
 class PublishPluginInputQuestionFilesItemDict(TypedDict, total=False, closed=True):
     path: str
-    bytes: int
+    bytes: float
     sha256: str
     runs: bool
 
@@ -598,12 +591,12 @@ class PublishPluginInputQuestionSends(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     files: Final[int]
     bytes: Final[int]
-    def __init__(self, *, files: int, bytes: int) -> None: ...
+    def __init__(self, *, files: float, bytes: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionSendsDict]) -> PublishPluginInputQuestionSends: ...
 
 class PublishPluginInputQuestionSendsDict(TypedDict, total=False, closed=True):
-    files: int
-    bytes: int
+    files: float
+    bytes: float
 
 class PublishPluginInputQuestionStaysItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -622,11 +615,11 @@ class PublishPluginInputQuestionUnnamed(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     files: Final[int]
     stays: Final[float]
-    def __init__(self, *, files: int, stays: float) -> None: ...
+    def __init__(self, *, files: float, stays: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionUnnamedDict]) -> PublishPluginInputQuestionUnnamed: ...
 
 class PublishPluginInputQuestionUnnamedDict(TypedDict, total=False, closed=True):
-    files: int
+    files: float
     stays: float
 
 class PublishPluginInputQuestionWrites(_b.Record):
@@ -652,12 +645,12 @@ class ReportFindingsInputFindingsItem(_b.Record):
     branch: Final[str | None]
     verdict: Final[Literal["CONFIRMED", "PLAUSIBLE"] | None]
     outcome: Final[Literal["fixed", "skipped", "no_change_needed"] | None]
-    def __init__(self, *, file: str, line: int | None = ..., summary: str, short_summary: str | None = ..., failure_scenario: str, category: str | None = ..., severity: Literal["important", "pre_existing", "nit"] | None = ..., branch: str | None = ..., verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None = ..., outcome: Literal["fixed", "skipped", "no_change_needed"] | None = ...) -> None: ...
+    def __init__(self, *, file: str, line: float | None = ..., summary: str, short_summary: str | None = ..., failure_scenario: str, category: str | None = ..., severity: Literal["important", "pre_existing", "nit"] | None = ..., branch: str | None = ..., verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None = ..., outcome: Literal["fixed", "skipped", "no_change_needed"] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsInputFindingsItemDict]) -> ReportFindingsInputFindingsItem: ...
 
 class ReportFindingsInputFindingsItemDict(TypedDict, total=False, closed=True):
     file: str
-    line: int | None
+    line: float | None
     summary: str
     short_summary: str | None
     failure_scenario: str

@@ -50,7 +50,7 @@ class AgentInfo(_b.Record):
     usage: Final[tuple[_sc.TurnUsage, ...] | None]
     cost: Final[SessionCost | None]
     hasRow: Final[bool]
-    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: int | None = ..., tokenCount: int, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool) -> None: ...
+    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentInfoDict]) -> AgentInfo: ...
 
 class AgentInfoDict(TypedDict, total=False, closed=True):
@@ -69,8 +69,8 @@ class AgentInfoDict(TypedDict, total=False, closed=True):
     cwd: str
     model: str | None
     effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None
-    contextWindowSize: int | None
-    tokenCount: int
+    contextWindowSize: float | None
+    tokenCount: float
     tokenSamples: Sequence[float]
     lastRequest: AgentRequest | AgentRequestDict | None
     usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None
@@ -119,12 +119,12 @@ class AgentLimits(_b.Record):
     concurrent: Final[int]
     depth: Final[int]
     isBackgroundEnabled: Final[bool]
-    def __init__(self, *, concurrent: int, depth: int, isBackgroundEnabled: bool) -> None: ...
+    def __init__(self, *, concurrent: float, depth: float, isBackgroundEnabled: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentLimitsDict]) -> AgentLimits: ...
 
 class AgentLimitsDict(TypedDict, total=False, closed=True):
-    concurrent: int
-    depth: int
+    concurrent: float
+    depth: float
     isBackgroundEnabled: bool
 
 class AgentRegisterValue(_b.Record):
@@ -166,12 +166,12 @@ class AgentSpawnInputWorkflow(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     runId: Final[str]
     agentIndex: Final[int]
-    def __init__(self, *, runId: str, agentIndex: int) -> None: ...
+    def __init__(self, *, runId: str, agentIndex: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnInputWorkflowDict]) -> AgentSpawnInputWorkflow: ...
 
 class AgentSpawnInputWorkflowDict(TypedDict, total=False, closed=True):
     runId: str
-    agentIndex: int
+    agentIndex: float
 
 class AgentSpawnResultDeny(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -344,7 +344,7 @@ class ArtifactInput(_b.Record):
     page: Final[bool | None]
     capabilities: Final[_sk.NoDeclaredFields | None]
     contract: Final[str | None]
-    def __init__(self, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: int | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> None: ...
+    def __init__(self, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputDict]) -> ArtifactInput: ...
 
 class ArtifactInputDict(TypedDict, total=False, closed=True):
@@ -366,7 +366,7 @@ class ArtifactInputDict(TypedDict, total=False, closed=True):
     edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None
     files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None
     root: str | None
-    limit: int | None
+    limit: float | None
     page_token: str | None
     search: str | None
     scope: Literal["mine", "shared", "all"] | None
@@ -525,14 +525,14 @@ class ChildSubject(_b.Record):
     cwd: Final[str]
     sandbox: Final[Literal[True] | None]
     pid: Final[int | None]
-    def __init__(self, *, argv: _b.Texts, cwd: str, sandbox: Literal[True] | None = ..., pid: int | None = ...) -> None: ...
+    def __init__(self, *, argv: _b.Texts, cwd: str, sandbox: Literal[True] | None = ..., pid: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildSubjectDict]) -> ChildSubject: ...
 
 class ChildSubjectDict(TypedDict, total=False, closed=True):
     argv: _b.Texts
     cwd: str
     sandbox: Literal[True] | None
-    pid: int | None
+    pid: float | None
 
 class ClassifyOptions(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -604,14 +604,14 @@ class CodeProps(_b.Record):
     startLine: Final[int | None]
     format: Final[Literal["diff", "source"] | None]
     wrap: Final[Literal["wrap", "truncate-end"] | None]
-    def __init__(self, *, source: str, language: str | None = ..., path: str | None = ..., startLine: int | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> None: ...
+    def __init__(self, *, source: str, language: str | None = ..., path: str | None = ..., startLine: float | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodePropsDict]) -> CodeProps: ...
 
 class CodePropsDict(TypedDict, total=False, closed=True):
     source: str
     language: str | None
     path: str | None
-    startLine: int | None
+    startLine: float | None
     format: Literal["diff", "source"] | None
     wrap: Literal["wrap", "truncate-end"] | None
 
@@ -635,12 +635,12 @@ class CommandPresentation(_b.Record):
     isFullscreen: Final[bool]
     columns: Final[int]
     isColorless: Final[Literal[True] | None]
-    def __init__(self, *, isFullscreen: bool, columns: int, isColorless: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, isFullscreen: bool, columns: float, isColorless: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandPresentationDict]) -> CommandPresentation: ...
 
 class CommandPresentationDict(TypedDict, total=False, closed=True):
     isFullscreen: bool
-    columns: int
+    columns: float
     isColorless: Literal[True] | None
 
 class CommandRegisterValue(_b.Record):
@@ -661,15 +661,15 @@ class CommandRunResult(_b.Record):
     isTextDisplayOnly: Final[Literal[True] | None]
     exitCode: Final[int | None]
     ref: Final[int | None]
-    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: int | None = ..., ref: int | None = ...) -> None: ...
+    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandRunResultDict]) -> CommandRunResult: ...
 
 class CommandRunResultDict(TypedDict, total=False, closed=True):
     text: str | None
     context: _b.Texts | None
     isTextDisplayOnly: Literal[True] | None
-    exitCode: int | None
-    ref: int | None
+    exitCode: float | None
+    ref: float | None
 
 class ConfigRow(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -709,13 +709,13 @@ class ContextAgent(_b.Record):
     agentType: Final[str]
     source: Final[str]
     tokens: Final[int]
-    def __init__(self, *, agentType: str, source: str, tokens: int) -> None: ...
+    def __init__(self, *, agentType: str, source: str, tokens: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextAgentDict]) -> ContextAgent: ...
 
 class ContextAgentDict(TypedDict, total=False, closed=True):
     agentType: str
     source: str
-    tokens: int
+    tokens: float
 
 class ContextCategory(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -725,13 +725,13 @@ class ContextCategory(_b.Record):
     color: Final[str]
     isDeferred: Final[bool]
     kind: Final[Literal["used", "free", "buffer", "deferred"]]
-    def __init__(self, *, id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None = ..., name: str, tokens: int, color: str, isDeferred: bool, kind: Literal["used", "free", "buffer", "deferred"]) -> None: ...
+    def __init__(self, *, id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None = ..., name: str, tokens: float, color: str, isDeferred: bool, kind: Literal["used", "free", "buffer", "deferred"]) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextCategoryDict]) -> ContextCategory: ...
 
 class ContextCategoryDict(TypedDict, total=False, closed=True):
     id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None
     name: str
-    tokens: int
+    tokens: float
     color: str
     isDeferred: bool
     kind: Literal["used", "free", "buffer", "deferred"]
@@ -741,12 +741,12 @@ class ContextDeferredTool(_b.Record):
     name: Final[str]
     tokens: Final[int]
     isLoaded: Final[bool]
-    def __init__(self, *, name: str, tokens: int, isLoaded: bool) -> None: ...
+    def __init__(self, *, name: str, tokens: float, isLoaded: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextDeferredToolDict]) -> ContextDeferredTool: ...
 
 class ContextDeferredToolDict(TypedDict, total=False, closed=True):
     name: str
-    tokens: int
+    tokens: float
     isLoaded: bool
 
 class ContextGridSquare(_b.Record):
@@ -757,14 +757,14 @@ class ContextGridSquare(_b.Record):
     tokens: Final[int]
     percentage: Final[float]
     squareFullness: Final[float]
-    def __init__(self, *, color: str, isFilled: bool, categoryName: str, tokens: int, percentage: float, squareFullness: float) -> None: ...
+    def __init__(self, *, color: str, isFilled: bool, categoryName: str, tokens: float, percentage: float, squareFullness: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextGridSquareDict]) -> ContextGridSquare: ...
 
 class ContextGridSquareDict(TypedDict, total=False, closed=True):
     color: str
     isFilled: bool
     categoryName: str
-    tokens: int
+    tokens: float
     percentage: float
     squareFullness: float
 
@@ -774,13 +774,13 @@ class ContextMcpTool(_b.Record):
     serverName: Final[str]
     tokens: Final[int]
     isLoaded: Final[bool]
-    def __init__(self, *, name: str, serverName: str, tokens: int, isLoaded: bool) -> None: ...
+    def __init__(self, *, name: str, serverName: str, tokens: float, isLoaded: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMcpToolDict]) -> ContextMcpTool: ...
 
 class ContextMcpToolDict(TypedDict, total=False, closed=True):
     name: str
     serverName: str
-    tokens: int
+    tokens: float
     isLoaded: bool
 
 class ContextMemoryFile(_b.Record):
@@ -788,13 +788,13 @@ class ContextMemoryFile(_b.Record):
     path: Final[str]
     type: Final[str]
     tokens: Final[int]
-    def __init__(self, *, path: str, type: str, tokens: int) -> None: ...
+    def __init__(self, *, path: str, type: str, tokens: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMemoryFileDict]) -> ContextMemoryFile: ...
 
 class ContextMemoryFileDict(TypedDict, total=False, closed=True):
     path: str
     type: str
-    tokens: int
+    tokens: float
 
 class ContextMessageBreakdown(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -807,17 +807,17 @@ class ContextMessageBreakdown(_b.Record):
     unattributedTokens: Final[int]
     toolCallsByType: Final[tuple[ContextToolCalls, ...]]
     attachmentsByType: Final[tuple[ContextNamedTokens, ...]]
-    def __init__(self, *, toolCallTokens: int, toolResultTokens: int, attachmentTokens: int, assistantMessageTokens: int, userMessageTokens: int, redirectedContextTokens: int, unattributedTokens: int, toolCallsByType: Sequence[ContextToolCalls | ContextToolCallsDict], attachmentsByType: Sequence[ContextNamedTokens | ContextNamedTokensDict]) -> None: ...
+    def __init__(self, *, toolCallTokens: float, toolResultTokens: float, attachmentTokens: float, assistantMessageTokens: float, userMessageTokens: float, redirectedContextTokens: float, unattributedTokens: float, toolCallsByType: Sequence[ContextToolCalls | ContextToolCallsDict], attachmentsByType: Sequence[ContextNamedTokens | ContextNamedTokensDict]) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMessageBreakdownDict]) -> ContextMessageBreakdown: ...
 
 class ContextMessageBreakdownDict(TypedDict, total=False, closed=True):
-    toolCallTokens: int
-    toolResultTokens: int
-    attachmentTokens: int
-    assistantMessageTokens: int
-    userMessageTokens: int
-    redirectedContextTokens: int
-    unattributedTokens: int
+    toolCallTokens: float
+    toolResultTokens: float
+    attachmentTokens: float
+    assistantMessageTokens: float
+    userMessageTokens: float
+    redirectedContextTokens: float
+    unattributedTokens: float
     toolCallsByType: Sequence[ContextToolCalls | ContextToolCallsDict]
     attachmentsByType: Sequence[ContextNamedTokens | ContextNamedTokensDict]
 
@@ -825,12 +825,12 @@ class ContextNamedTokens(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     name: Final[str]
     tokens: Final[int]
-    def __init__(self, *, name: str, tokens: int) -> None: ...
+    def __init__(self, *, name: str, tokens: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextNamedTokensDict]) -> ContextNamedTokens: ...
 
 class ContextNamedTokensDict(TypedDict, total=False, closed=True):
     name: str
-    tokens: int
+    tokens: float
 
 class ContextSkill(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -838,14 +838,14 @@ class ContextSkill(_b.Record):
     source: Final[str]
     pluginName: Final[str | None]
     tokens: Final[int]
-    def __init__(self, *, name: str, source: str, pluginName: str | None = ..., tokens: int) -> None: ...
+    def __init__(self, *, name: str, source: str, pluginName: str | None = ..., tokens: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillDict]) -> ContextSkill: ...
 
 class ContextSkillDict(TypedDict, total=False, closed=True):
     name: str
     source: str
     pluginName: str | None
-    tokens: int
+    tokens: float
 
 class ContextSkills(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -853,13 +853,13 @@ class ContextSkills(_b.Record):
     includedSkills: Final[int]
     tokens: Final[int]
     skillFrontmatter: Final[tuple[ContextSkill, ...]]
-    def __init__(self, *, totalSkills: int, includedSkills: int, tokens: int, skillFrontmatter: Sequence[ContextSkill | ContextSkillDict]) -> None: ...
+    def __init__(self, *, totalSkills: float, includedSkills: float, tokens: float, skillFrontmatter: Sequence[ContextSkill | ContextSkillDict]) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillsDict]) -> ContextSkills: ...
 
 class ContextSkillsDict(TypedDict, total=False, closed=True):
-    totalSkills: int
-    includedSkills: int
-    tokens: int
+    totalSkills: float
+    includedSkills: float
+    tokens: float
     skillFrontmatter: Sequence[ContextSkill | ContextSkillDict]
 
 class ContextSlashCommands(_b.Record):
@@ -867,26 +867,26 @@ class ContextSlashCommands(_b.Record):
     totalCommands: Final[int]
     includedCommands: Final[int]
     tokens: Final[int]
-    def __init__(self, *, totalCommands: int, includedCommands: int, tokens: int) -> None: ...
+    def __init__(self, *, totalCommands: float, includedCommands: float, tokens: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSlashCommandsDict]) -> ContextSlashCommands: ...
 
 class ContextSlashCommandsDict(TypedDict, total=False, closed=True):
-    totalCommands: int
-    includedCommands: int
-    tokens: int
+    totalCommands: float
+    includedCommands: float
+    tokens: float
 
 class ContextToolCalls(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     name: Final[str]
     callTokens: Final[int]
     resultTokens: Final[int]
-    def __init__(self, *, name: str, callTokens: int, resultTokens: int) -> None: ...
+    def __init__(self, *, name: str, callTokens: float, resultTokens: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextToolCallsDict]) -> ContextToolCalls: ...
 
 class ContextToolCallsDict(TypedDict, total=False, closed=True):
     name: str
-    callTokens: int
-    resultTokens: int
+    callTokens: float
+    resultTokens: float
 
 class CronCreateInput(_b.Record):
     """Schedules a prompt, once or repeatedly, by a cron expression."""
@@ -1483,13 +1483,13 @@ class FsEntry(_b.Record):
     size: Final[int]
     mtimeMs: Final[float]
     isLink: Final[bool]
-    def __init__(self, *, name: str, kind: Literal["other", "file", "dir"], size: int, mtimeMs: float, isLink: bool) -> None: ...
+    def __init__(self, *, name: str, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsEntryDict]) -> FsEntry: ...
 
 class FsEntryDict(TypedDict, total=False, closed=True):
     name: str
     kind: Literal["other", "file", "dir"]
-    size: int
+    size: float
     mtimeMs: float
     isLink: bool
 
@@ -1501,16 +1501,16 @@ class FsStat(_b.Record):
     isLink: Final[bool]
     realPath: Final[str | None]
     version: Final[int | None]
-    def __init__(self, *, kind: Literal["other", "file", "dir"], size: int, mtimeMs: float, isLink: bool, realPath: str | None = ..., version: int | None = ...) -> None: ...
+    def __init__(self, *, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool, realPath: str | None = ..., version: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsStatDict]) -> FsStat: ...
 
 class FsStatDict(TypedDict, total=False, closed=True):
     kind: Literal["other", "file", "dir"]
-    size: int
+    size: float
     mtimeMs: float
     isLink: bool
     realPath: str | None
-    version: int | None
+    version: float | None
 
 class GetTaskInput(_b.Record):
     """Reads the status of a long-running task."""
@@ -1568,10 +1568,10 @@ class GrepInput(_b.Record):
     def __getitem__(self, key: Literal["-o"], /) -> bool: ...
     @overload
     def __getitem__(self, key: str, /) -> object: ...
-    def __init__(self, *, pattern: str, output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: int | None = ..., head_limit: int | None = ..., offset: int | None = ..., multiline: bool | None = ...) -> GrepInput: ...
+    def __init__(self, *, pattern: str, output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> GrepInput: ...
 
-GrepInputDict = TypedDict("GrepInputDict", {"pattern": str, "output_mode": Literal["content", "files_with_matches", "count"] | None, "path": str | None, "glob": str | None, "type": str | None, "-A": int | None, "-B": int | None, "-C": int | None, "context": int | None, "head_limit": int | None, "offset": int | None, "-i": bool | None, "-n": bool | None, "-o": bool | None, "multiline": bool | None}, total=False, closed=True)
+GrepInputDict = TypedDict("GrepInputDict", {"pattern": str, "output_mode": Literal["content", "files_with_matches", "count"] | None, "path": str | None, "glob": str | None, "type": str | None, "-A": float | None, "-B": float | None, "-C": float | None, "context": float | None, "head_limit": float | None, "offset": float | None, "-i": bool | None, "-n": bool | None, "-o": bool | None, "multiline": bool | None}, total=False, closed=True)
 
 class HttpBody(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -1624,16 +1624,16 @@ class HttpResponse(_b.Record):
     text: Final[str]
     isStreaming: Final[Literal[True] | None]
     sendIndex: Final[int | None]
-    def __init__(self, *, status: int, ok: bool, headers: Mapping[str, str], text: str, isStreaming: Literal[True] | None = ..., sendIndex: int | None = ...) -> None: ...
+    def __init__(self, *, status: float, ok: bool, headers: Mapping[str, str], text: str, isStreaming: Literal[True] | None = ..., sendIndex: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpResponseDict]) -> HttpResponse: ...
 
 class HttpResponseDict(TypedDict, total=False, closed=True):
-    status: int
+    status: float
     ok: bool
     headers: Mapping[str, str]
     text: str
     isStreaming: Literal[True] | None
-    sendIndex: int | None
+    sendIndex: float | None
 
 class ImageProps(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -1642,14 +1642,14 @@ class ImageProps(_b.Record):
     columns: Final[int]
     rows: Final[int]
     alt: Final[str]
-    def __init__(self, *, key: str | None = ..., source: ImageSourcePng | ImageSourcePngDict | ImageSourceRgba | ImageSourceRgbaDict | ImageSourcePngFile | ImageSourcePngFileDict | ImageSourceFile | ImageSourceFileDict | ImageSourceShm | ImageSourceShmDict, columns: int, rows: int, alt: str) -> None: ...
+    def __init__(self, *, key: str | None = ..., source: ImageSourcePng | ImageSourcePngDict | ImageSourceRgba | ImageSourceRgbaDict | ImageSourcePngFile | ImageSourcePngFileDict | ImageSourceFile | ImageSourceFileDict | ImageSourceShm | ImageSourceShmDict, columns: float, rows: float, alt: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImagePropsDict]) -> ImageProps: ...
 
 class ImagePropsDict(TypedDict, total=False, closed=True):
     key: str | None
     source: ImageSourcePng | ImageSourcePngDict | ImageSourceRgba | ImageSourceRgbaDict | ImageSourcePngFile | ImageSourcePngFileDict | ImageSourceFile | ImageSourceFileDict | ImageSourceShm | ImageSourceShmDict
-    columns: int
-    rows: int
+    columns: float
+    rows: float
     alt: str
 
 class ImageSourceFile(_b.Record):
@@ -1745,14 +1745,14 @@ class LSPInput(_b.Record):
     line: Final[int]
     character: Final[int]
     query: Final[str | None]
-    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], filePath: str, line: int, character: int, query: str | None = ...) -> None: ...
+    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], filePath: str, line: float, character: float, query: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPInputDict]) -> LSPInput: ...
 
 class LSPInputDict(TypedDict, total=False, closed=True):
     operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]
     filePath: str
-    line: int
-    character: int
+    line: float
+    character: float
     query: str | None
 
 class LinkProps(_b.Record):
@@ -2014,13 +2014,13 @@ class ModelCompleteResultApiError(_b.Record):
     usage: Final[ModelUsage]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     model: Final[str | None]
-    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["api-error"] = ..., status: int | None, error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"], usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
+    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["api-error"] = ..., status: float | None, error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"], usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultApiErrorDict]) -> ModelCompleteResultApiError: ...
 
 class ModelCompleteResultApiErrorDict(TypedDict, total=False, closed=True):
     isAnswered: Literal[False]
     reason: Literal["api-error"]
-    status: int | None
+    status: float | None
     error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]
     usage: ModelUsage | ModelUsageDict
     effort: Literal["low", "medium", "high", "xhigh", "max"] | None
@@ -2105,14 +2105,14 @@ class ModelUsage(_b.Record):
     output_tokens: Final[int]
     cache_read_input_tokens: Final[int]
     cache_creation_input_tokens: Final[int]
-    def __init__(self, *, input_tokens: int, output_tokens: int, cache_read_input_tokens: int, cache_creation_input_tokens: int) -> None: ...
+    def __init__(self, *, input_tokens: float, output_tokens: float, cache_read_input_tokens: float, cache_creation_input_tokens: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelUsageDict]) -> ModelUsage: ...
 
 class ModelUsageDict(TypedDict, total=False, closed=True):
-    input_tokens: int
-    output_tokens: int
-    cache_read_input_tokens: int
-    cache_creation_input_tokens: int
+    input_tokens: float
+    output_tokens: float
+    cache_read_input_tokens: float
+    cache_creation_input_tokens: float
 
 class MonitorInput(_b.Record):
     """Runs shell text or opens a WebSocket in the background, and passes its output to the model
@@ -2180,22 +2180,22 @@ class OnScreen(_b.Record):
     first: Final[float]
     last: Final[int]
     of: Final[float]
-    def __init__(self, *, first: float, last: int, of: float) -> None: ...
+    def __init__(self, *, first: float, last: float, of: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OnScreenDict]) -> OnScreen: ...
 
 class OnScreenDict(TypedDict, total=False, closed=True):
     first: float
-    last: int
+    last: float
     of: float
 
 class OpenedProcess(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     pid: Final[int | None]
-    def __init__(self, *, pid: int | None = ...) -> None: ...
+    def __init__(self, *, pid: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OpenedProcessDict]) -> OpenedProcess: ...
 
 class OpenedProcessDict(TypedDict, total=False, closed=True):
-    pid: int | None
+    pid: float | None
 
 class Origin(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2644,12 +2644,12 @@ class ProcessOpenValue(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     token: Final[str]
     pid: Final[int | None]
-    def __init__(self, *, token: str, pid: int | None = ...) -> None: ...
+    def __init__(self, *, token: str, pid: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessOpenValueDict]) -> ProcessOpenValue: ...
 
 class ProcessOpenValueDict(TypedDict, total=False, closed=True):
     token: str
-    pid: int | None
+    pid: float | None
 
 class ProcessRunInit(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2677,11 +2677,11 @@ class ProcessRunResult(_b.Record):
     stderr: Final[str]
     isStdoutTruncated: Final[bool]
     isStderrTruncated: Final[bool]
-    def __init__(self, *, exitCode: int, stdout: str, stderr: str, isStdoutTruncated: bool, isStderrTruncated: bool) -> None: ...
+    def __init__(self, *, exitCode: float, stdout: str, stderr: str, isStdoutTruncated: bool, isStderrTruncated: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessRunResultDict]) -> ProcessRunResult: ...
 
 class ProcessRunResultDict(TypedDict, total=False, closed=True):
-    exitCode: int
+    exitCode: float
     stdout: str
     stderr: str
     isStdoutTruncated: bool
@@ -2702,11 +2702,11 @@ class ProcessSpawnResult(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     code: Final[int | None]
     signal: Final[str | None]
-    def __init__(self, *, code: int | None, signal: str | None) -> None: ...
+    def __init__(self, *, code: float | None, signal: str | None) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessSpawnResultDict]) -> ProcessSpawnResult: ...
 
 class ProcessSpawnResultDict(TypedDict, total=False, closed=True):
-    code: int | None
+    code: float | None
     signal: str | None
 
 class ProgressProps(_b.Record):
@@ -2786,12 +2786,12 @@ class PromptBox(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     text: Final[str]
     cursor: Final[int]
-    def __init__(self, *, text: str, cursor: int) -> None: ...
+    def __init__(self, *, text: str, cursor: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptBoxDict]) -> PromptBox: ...
 
 class PromptBoxDict(TypedDict, total=False, closed=True):
     text: str
-    cursor: int
+    cursor: float
 
 class PromptChangeOriginApp(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2885,12 +2885,12 @@ class PromptDecoration(_b.Record):
     italic: Final[bool | None]
     underline: Final[bool | None]
     strikethrough: Final[bool | None]
-    def __init__(self, *, start: int, end: int, bold: bool | None = ..., virtualText: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ...) -> None: ...
+    def __init__(self, *, start: float, end: float, bold: bool | None = ..., virtualText: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptDecorationDict]) -> PromptDecoration: ...
 
 class PromptDecorationDict(TypedDict, total=False, closed=True):
-    start: int
-    end: int
+    start: float
+    end: float
     bold: bool | None
     virtualText: str | None
     color: str | None
@@ -2915,14 +2915,14 @@ class PromptFilled(_b.Record):
     refusal: Final[Literal["no_composer", "dialog", "unanswered"] | None]
     text: Final[str]
     cursor: Final[int]
-    def __init__(self, *, isFilled: bool, refusal: Literal["no_composer", "dialog", "unanswered"] | None = ..., text: str, cursor: int) -> None: ...
+    def __init__(self, *, isFilled: bool, refusal: Literal["no_composer", "dialog", "unanswered"] | None = ..., text: str, cursor: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptFilledDict]) -> PromptFilled: ...
 
 class PromptFilledDict(TypedDict, total=False, closed=True):
     isFilled: bool
     refusal: Literal["no_composer", "dialog", "unanswered"] | None
     text: str
-    cursor: int
+    cursor: float
 
 class PromptMediaDeny(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2948,14 +2948,14 @@ class PromptMediaType(_b.Record):
     next: Final[float | None]
     unreadable: Final[None]
     deny: Final[None]
-    def __init__(self, *, type: Literal["image", "document"], mediaType: str, base64: str, size: int, next: float | None = ...) -> None: ...
+    def __init__(self, *, type: Literal["image", "document"], mediaType: str, base64: str, size: float, next: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaTypeDict]) -> PromptMediaType: ...
 
 class PromptMediaTypeDict(TypedDict, total=False, closed=True):
     type: Literal["image", "document"]
     mediaType: str
     base64: str
-    size: int
+    size: float
     next: float | None
 
 class PromptMediaUnreadable(_b.Record):
@@ -3128,13 +3128,13 @@ class PromptPainted(_b.Record):
     isPainted: Final[bool]
     text: Final[str]
     cursor: Final[int]
-    def __init__(self, *, isPainted: bool, text: str, cursor: int) -> None: ...
+    def __init__(self, *, isPainted: bool, text: str, cursor: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptPaintedDict]) -> PromptPainted: ...
 
 class PromptPaintedDict(TypedDict, total=False, closed=True):
     isPainted: bool
     text: str
-    cursor: int
+    cursor: float
 
 class PromptSubmitAttachment(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -3251,13 +3251,13 @@ class RasterProps(_b.Record):
     columns: Final[int]
     rows: Final[int]
     cells: Final[str]
-    def __init__(self, *, key: str, columns: int, rows: int, cells: str) -> None: ...
+    def __init__(self, *, key: str, columns: float, rows: float, cells: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RasterPropsDict]) -> RasterProps: ...
 
 class RasterPropsDict(TypedDict, total=False, closed=True):
     key: str
-    columns: int
-    rows: int
+    columns: float
+    rows: float
     cells: str
 
 class ReadAppMessageInput(_b.Record):
@@ -3281,13 +3281,13 @@ class ReadInput(_b.Record):
     """The pages of a PDF to read, such as \"1-5\"."""
     allow_large: Final[bool | None]
     """True when the model asks to read past the usual limit of size."""
-    def __init__(self, *, file_path: str, offset: int | None = ..., limit: int | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> None: ...
+    def __init__(self, *, file_path: str, offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadInputDict]) -> ReadInput: ...
 
 class ReadInputDict(TypedDict, total=False, closed=True):
     file_path: str
-    offset: int | None
-    limit: int | None
+    offset: float | None
+    limit: float | None
     pages: str | None
     allow_large: bool | None
 
@@ -3406,12 +3406,12 @@ class RenderNodeButtonPress(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     plugin: Final[str]
     handle: Final[int]
-    def __init__(self, *, plugin: str, handle: int) -> None: ...
+    def __init__(self, *, plugin: str, handle: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonPressDict]) -> RenderNodeButtonPress: ...
 
 class RenderNodeButtonPressDict(TypedDict, total=False, closed=True):
     plugin: str
-    handle: int
+    handle: float
 
 class RenderNodeButtonProps(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -3477,12 +3477,12 @@ class RenderNodeEngine(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     type: Final[Literal["engine"]]
     ref: Final[int]
-    def __init__(self, *, type: Literal["engine"] = ..., ref: int) -> None: ...
+    def __init__(self, *, type: Literal["engine"] = ..., ref: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeEngineDict]) -> RenderNodeEngine: ...
 
 class RenderNodeEngineDict(TypedDict, total=False, closed=True):
     type: Literal["engine"]
-    ref: int
+    ref: float
 
 class RenderNodeImage(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -3530,7 +3530,7 @@ class RenderNodeInputProps(_b.Record):
     submitLabel: Final[str | None]
     rows: Final[int | None]
     autoFocus: Final[Literal[True] | None]
-    def __init__(self, *, key: str, label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: int | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, key: str, label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: float | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeInputPropsDict]) -> RenderNodeInputProps: ...
 
 class RenderNodeInputPropsDict(TypedDict, total=False, closed=True):
@@ -3539,7 +3539,7 @@ class RenderNodeInputPropsDict(TypedDict, total=False, closed=True):
     placeholder: str | None
     value: str | None
     submitLabel: str | None
-    rows: int | None
+    rows: float | None
     autoFocus: Literal[True] | None
 
 class RenderNodeLink(_b.Record):
@@ -3704,12 +3704,12 @@ class RenderViewport(_b.Record):
     columns: Final[int]
     rows: Final[int]
     isFullscreen: Final[bool | None]
-    def __init__(self, *, columns: int, rows: int, isFullscreen: bool | None = ...) -> None: ...
+    def __init__(self, *, columns: float, rows: float, isFullscreen: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderViewportDict]) -> RenderViewport: ...
 
 class RenderViewportDict(TypedDict, total=False, closed=True):
-    columns: int
-    rows: int
+    columns: float
+    rows: float
     isFullscreen: bool | None
 
 class ReportFindingsInput(_b.Record):
@@ -3961,13 +3961,13 @@ class SessionCompacted(_b.Record):
     tokensAfter: Final[int | None]
     usage: Final[ModelUsage | None]
     skip: Final[None]
-    def __init__(self, *, messages: Sequence[SessionMessage | SessionMessageDict], tokensBefore: int | None = ..., tokensAfter: int | None = ..., usage: ModelUsage | ModelUsageDict | None = ...) -> None: ...
+    def __init__(self, *, messages: Sequence[SessionMessage | SessionMessageDict], tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: ModelUsage | ModelUsageDict | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCompactedDict]) -> SessionCompacted: ...
 
 class SessionCompactedDict(TypedDict, total=False, closed=True):
     messages: Sequence[SessionMessage | SessionMessageDict]
-    tokensBefore: int | None
-    tokensAfter: int | None
+    tokensBefore: float | None
+    tokensAfter: float | None
     usage: ModelUsage | ModelUsageDict | None
 
 class SessionContextBreakdown(_b.Record):
@@ -3994,14 +3994,14 @@ class SessionContextBreakdown(_b.Record):
     messageBreakdown: Final[ContextMessageBreakdown | None]
     modelLabel: Final[str | None]
     isPersistedOffBox: Final[bool | None]
-    def __init__(self, *, categories: Sequence[ContextCategory | ContextCategoryDict], totalTokens: int, maxTokens: int, rawMaxTokens: int, autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"], percentage: float, gridRows: Sequence[Sequence[ContextGridSquare | ContextGridSquareDict]], model: str, memoryFiles: Sequence[ContextMemoryFile | ContextMemoryFileDict], mcpTools: Sequence[ContextMcpTool | ContextMcpToolDict], agents: Sequence[ContextAgent | ContextAgentDict], slashCommands: ContextSlashCommands | ContextSlashCommandsDict | None = ..., skills: ContextSkills | ContextSkillsDict | None = ..., autoCompactThreshold: float | None = ..., isAutoCompactEnabled: bool, apiUsage: ModelUsage | ModelUsageDict | None, systemTools: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., systemPromptSections: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., deferredBuiltinTools: Sequence[ContextDeferredTool | ContextDeferredToolDict] | None = ..., messageBreakdown: ContextMessageBreakdown | ContextMessageBreakdownDict | None = ..., modelLabel: str | None = ..., isPersistedOffBox: bool | None = ...) -> None: ...
+    def __init__(self, *, categories: Sequence[ContextCategory | ContextCategoryDict], totalTokens: float, maxTokens: float, rawMaxTokens: float, autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"], percentage: float, gridRows: Sequence[Sequence[ContextGridSquare | ContextGridSquareDict]], model: str, memoryFiles: Sequence[ContextMemoryFile | ContextMemoryFileDict], mcpTools: Sequence[ContextMcpTool | ContextMcpToolDict], agents: Sequence[ContextAgent | ContextAgentDict], slashCommands: ContextSlashCommands | ContextSlashCommandsDict | None = ..., skills: ContextSkills | ContextSkillsDict | None = ..., autoCompactThreshold: float | None = ..., isAutoCompactEnabled: bool, apiUsage: ModelUsage | ModelUsageDict | None, systemTools: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., systemPromptSections: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., deferredBuiltinTools: Sequence[ContextDeferredTool | ContextDeferredToolDict] | None = ..., messageBreakdown: ContextMessageBreakdown | ContextMessageBreakdownDict | None = ..., modelLabel: str | None = ..., isPersistedOffBox: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextBreakdownDict]) -> SessionContextBreakdown: ...
 
 class SessionContextBreakdownDict(TypedDict, total=False, closed=True):
     categories: Sequence[ContextCategory | ContextCategoryDict]
-    totalTokens: int
-    maxTokens: int
-    rawMaxTokens: int
+    totalTokens: float
+    maxTokens: float
+    rawMaxTokens: float
     autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]
     percentage: float
     gridRows: Sequence[Sequence[ContextGridSquare | ContextGridSquareDict]]
@@ -4027,12 +4027,12 @@ class SessionContextUsage(_b.Record):
     window: Final[int]
     percent: Final[float | None]
     breakdown: Final[SessionContextBreakdown | None]
-    def __init__(self, *, tokens: int | None = ..., window: int, percent: float | None = ..., breakdown: SessionContextBreakdown | SessionContextBreakdownDict | None = ...) -> None: ...
+    def __init__(self, *, tokens: float | None = ..., window: float, percent: float | None = ..., breakdown: SessionContextBreakdown | SessionContextBreakdownDict | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextUsageDict]) -> SessionContextUsage: ...
 
 class SessionContextUsageDict(TypedDict, total=False, closed=True):
-    tokens: int | None
-    window: int
+    tokens: float | None
+    window: float
     percent: float | None
     breakdown: SessionContextBreakdown | SessionContextBreakdownDict | None
 
@@ -4195,7 +4195,7 @@ class SessionPromptCache(_b.Record):
     ttl: Final[Literal["5m", "1h"]]
     lastMissCauses: Final[tuple[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"], ...] | None]
     recacheTokens: Final[int | None]
-    def __init__(self, *, isWarm: bool, expiresAt: float | None = ..., ttl: Literal["5m", "1h"], lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None = ..., recacheTokens: int | None = ...) -> None: ...
+    def __init__(self, *, isWarm: bool, expiresAt: float | None = ..., ttl: Literal["5m", "1h"], lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None = ..., recacheTokens: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionPromptCacheDict]) -> SessionPromptCache: ...
 
 class SessionPromptCacheDict(TypedDict, total=False, closed=True):
@@ -4203,7 +4203,7 @@ class SessionPromptCacheDict(TypedDict, total=False, closed=True):
     expiresAt: float | None
     ttl: Literal["5m", "1h"]
     lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None
-    recacheTokens: int | None
+    recacheTokens: float | None
 
 class SessionRateLimit(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4412,12 +4412,12 @@ class SiteScroll(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     offset: Final[int]
     bodyRows: Final[int]
-    def __init__(self, *, offset: int, bodyRows: int) -> None: ...
+    def __init__(self, *, offset: float, bodyRows: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SiteScrollDict]) -> SiteScroll: ...
 
 class SiteScrollDict(TypedDict, total=False, closed=True):
-    offset: int
-    bodyRows: int
+    offset: float
+    bodyRows: float
 
 class SiteView(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4466,8 +4466,8 @@ class SkillFrontmatterList(_b.Record):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     def __getattr__(self, name: str, /) -> object: ...
-    def __init__(self, *, length: int, toString: Callable[..., object], toLocaleString: Callable[..., object], concat: Callable[..., object], join: Callable[..., object], slice: Callable[..., object], indexOf: Callable[..., object], lastIndexOf: Callable[..., object], every: Callable[..., object], some: Callable[..., object], forEach: Callable[..., object], map: Callable[..., object], filter: Callable[..., object], reduce: Callable[..., object], reduceRight: Callable[..., object], find: Callable[..., object], findIndex: Callable[..., object], entries: Callable[..., object], keys: Callable[..., object], values: Callable[..., object], includes: Callable[..., object], flatMap: Callable[..., object], flat: Callable[..., object], at: Callable[..., object], findLast: Callable[..., object], findLastIndex: Callable[..., object], toReversed: Callable[..., object], toSorted: Callable[..., object], toSpliced: Callable[..., object], **__others: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, length: int = ..., toString: Callable[..., object] = ..., toLocaleString: Callable[..., object] = ..., concat: Callable[..., object] = ..., join: Callable[..., object] = ..., slice: Callable[..., object] = ..., indexOf: Callable[..., object] = ..., lastIndexOf: Callable[..., object] = ..., every: Callable[..., object] = ..., some: Callable[..., object] = ..., forEach: Callable[..., object] = ..., map: Callable[..., object] = ..., filter: Callable[..., object] = ..., reduce: Callable[..., object] = ..., reduceRight: Callable[..., object] = ..., find: Callable[..., object] = ..., findIndex: Callable[..., object] = ..., entries: Callable[..., object] = ..., keys: Callable[..., object] = ..., values: Callable[..., object] = ..., includes: Callable[..., object] = ..., flatMap: Callable[..., object] = ..., flat: Callable[..., object] = ..., at: Callable[..., object] = ..., findLast: Callable[..., object] = ..., findLastIndex: Callable[..., object] = ..., toReversed: Callable[..., object] = ..., toSorted: Callable[..., object] = ..., toSpliced: Callable[..., object] = ..., **__others: object) -> SkillFrontmatterList: ...
+    def __init__(self, *, length: float, toString: Callable[..., object], toLocaleString: Callable[..., object], concat: Callable[..., object], join: Callable[..., object], slice: Callable[..., object], indexOf: Callable[..., object], lastIndexOf: Callable[..., object], every: Callable[..., object], some: Callable[..., object], forEach: Callable[..., object], map: Callable[..., object], filter: Callable[..., object], reduce: Callable[..., object], reduceRight: Callable[..., object], find: Callable[..., object], findIndex: Callable[..., object], entries: Callable[..., object], keys: Callable[..., object], values: Callable[..., object], includes: Callable[..., object], flatMap: Callable[..., object], flat: Callable[..., object], at: Callable[..., object], findLast: Callable[..., object], findLastIndex: Callable[..., object], toReversed: Callable[..., object], toSorted: Callable[..., object], toSpliced: Callable[..., object], **__others: object) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, length: float = ..., toString: Callable[..., object] = ..., toLocaleString: Callable[..., object] = ..., concat: Callable[..., object] = ..., join: Callable[..., object] = ..., slice: Callable[..., object] = ..., indexOf: Callable[..., object] = ..., lastIndexOf: Callable[..., object] = ..., every: Callable[..., object] = ..., some: Callable[..., object] = ..., forEach: Callable[..., object] = ..., map: Callable[..., object] = ..., filter: Callable[..., object] = ..., reduce: Callable[..., object] = ..., reduceRight: Callable[..., object] = ..., find: Callable[..., object] = ..., findIndex: Callable[..., object] = ..., entries: Callable[..., object] = ..., keys: Callable[..., object] = ..., values: Callable[..., object] = ..., includes: Callable[..., object] = ..., flatMap: Callable[..., object] = ..., flat: Callable[..., object] = ..., at: Callable[..., object] = ..., findLast: Callable[..., object] = ..., findLastIndex: Callable[..., object] = ..., toReversed: Callable[..., object] = ..., toSorted: Callable[..., object] = ..., toSpliced: Callable[..., object] = ..., **__others: object) -> SkillFrontmatterList: ...
 
 SkillFrontmatterValueGiven: TypeAlias = str | float | Mapping[str, SkillFrontmatterValueGiven] | SkillFrontmatterList | _b.Fields | bool | None
 
@@ -4499,34 +4499,34 @@ class StateSetResultIsNotSet(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     isSet: Final[Literal[False]]
     version: Final[int]
-    def __init__(self, *, isSet: Literal[False] = ..., version: int) -> None: ...
+    def __init__(self, *, isSet: Literal[False] = ..., version: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsNotSetDict]) -> StateSetResultIsNotSet: ...
 
 class StateSetResultIsNotSetDict(TypedDict, total=False, closed=True):
     isSet: Literal[False]
-    version: int
+    version: float
 
 class StateSetResultIsSet(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     isSet: Final[Literal[True]]
     version: Final[int]
-    def __init__(self, *, isSet: Literal[True] = ..., version: int) -> None: ...
+    def __init__(self, *, isSet: Literal[True] = ..., version: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsSetDict]) -> StateSetResultIsSet: ...
 
 class StateSetResultIsSetDict(TypedDict, total=False, closed=True):
     isSet: Literal[True]
-    version: int
+    version: float
 
 class StoreRead(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     value: Final[object]
     version: Final[int]
-    def __init__(self, *, value: object, version: int) -> None: ...
+    def __init__(self, *, value: object, version: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StoreReadDict]) -> StoreRead: ...
 
 class StoreReadDict(TypedDict, total=False, closed=True):
     value: object
-    version: int
+    version: float
 
 class SuggestConnectorsInput(_b.Record):
     """Suggests connectors to the user."""
@@ -5348,15 +5348,15 @@ class ThreadsReadMessagesInput(_b.Record):
     address: Final[str | None]
     offset: Final[int | None]
     limit: Final[int | None]
-    def __init__(self, *, action: Literal["list", "read", "search", "new"], pattern: str | None = ..., address: str | None = ..., offset: int | None = ..., limit: int | None = ...) -> None: ...
+    def __init__(self, *, action: Literal["list", "read", "search", "new"], pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThreadsReadMessagesInputDict]) -> ThreadsReadMessagesInput: ...
 
 class ThreadsReadMessagesInputDict(TypedDict, total=False, closed=True):
     action: Literal["list", "read", "search", "new"]
     pattern: str | None
     address: str | None
-    offset: int | None
-    limit: int | None
+    offset: float | None
+    limit: float | None
 
 class ThreadsSendMessageInput(_b.Record):
     """Sends a message to another thread."""
@@ -5401,7 +5401,7 @@ class ToolCallResult(_b.Record):
     isReadOnly: Final[Literal[True] | None]
     isError: Final[None]
     deny: Final[None]
-    def __init__(self, *, result: object, content: Sequence[ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ..., context: _b.Texts | None = ..., ref: int | None = ..., text: str | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, result: object, content: Sequence[ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultDict]) -> ToolCallResult: ...
 
 class ToolCallResultDict(TypedDict, total=False, closed=True):
@@ -5409,7 +5409,7 @@ class ToolCallResultDict(TypedDict, total=False, closed=True):
     content: Sequence[ApiContentBlock | _b.Fields] | None
     isEnd: bool | None
     context: _b.Texts | None
-    ref: int | None
+    ref: float | None
     text: str | None
     isReadOnly: Literal[True] | None
 
@@ -5441,14 +5441,14 @@ class ToolCallResultIsError(_b.Record):
     content: Final[None]
     isEnd: Final[None]
     deny: Final[None]
-    def __init__(self, *, isError: Literal[True] = ..., result: object, text: str | None = ..., ref: int | None = ..., context: _b.Texts | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, isError: Literal[True] = ..., result: object, text: str | None = ..., ref: float | None = ..., context: _b.Texts | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultIsErrorDict]) -> ToolCallResultIsError: ...
 
 class ToolCallResultIsErrorDict(TypedDict, total=False, closed=True):
     isError: Literal[True]
     result: object
     text: str | None
-    ref: int | None
+    ref: float | None
     context: _b.Texts | None
     isReadOnly: Literal[True] | None
 
@@ -5574,12 +5574,12 @@ class ToolSearchInput(_b.Record):
     """Keywords, or `select:` and the names of tools."""
     max_results: Final[int | None]
     """The most tools to load."""
-    def __init__(self, *, query: str, max_results: int | None = ...) -> None: ...
+    def __init__(self, *, query: str, max_results: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchInputDict]) -> ToolSearchInput: ...
 
 class ToolSearchInputDict(TypedDict, total=False, closed=True):
     query: str
-    max_results: int | None
+    max_results: float | None
 
 class ToolUseSummary(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -5783,7 +5783,7 @@ class UiRenderInputTerminalAbovePromptListProps(_b.Record):
     bodyColumns: Final[int]
     scroll: Final[SiteScroll]
     view: Final[SiteView]
-    def __init__(self, *, rows: Sequence[AbovePromptRow | AbovePromptRowDict], hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: int, bodyColumns: int, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
+    def __init__(self, *, rows: Sequence[AbovePromptRow | AbovePromptRowDict], hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptListPropsDict]) -> UiRenderInputTerminalAbovePromptListProps: ...
 
 class UiRenderInputTerminalAbovePromptListPropsDict(TypedDict, total=False, closed=True):
@@ -5792,8 +5792,8 @@ class UiRenderInputTerminalAbovePromptListPropsDict(TypedDict, total=False, clos
     isCollapsed: bool
     isFocused: bool | None
     isWorking: bool
-    maxRows: int
-    bodyColumns: int
+    maxRows: float
+    bodyColumns: float
     scroll: SiteScroll | SiteScrollDict
     view: SiteView | SiteViewDict
 
@@ -5807,7 +5807,7 @@ class UiRenderInputTerminalAbovePromptProps(_b.Record):
     bodyColumns: Final[int]
     scroll: Final[SiteScroll]
     view: Final[SiteView]
-    def __init__(self, *, hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: int, bodyColumns: int, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
+    def __init__(self, *, hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptPropsDict]) -> UiRenderInputTerminalAbovePromptProps: ...
 
 class UiRenderInputTerminalAbovePromptPropsDict(TypedDict, total=False, closed=True):
@@ -5815,8 +5815,8 @@ class UiRenderInputTerminalAbovePromptPropsDict(TypedDict, total=False, closed=T
     isCollapsed: bool
     isFocused: bool | None
     isWorking: bool
-    maxRows: int
-    bodyColumns: int
+    maxRows: float
+    bodyColumns: float
     scroll: SiteScroll | SiteScrollDict
     view: SiteView | SiteViewDict
 
@@ -5848,7 +5848,7 @@ class UiRenderInputTerminalAgentRowProps(_b.Record):
     columns: Final[int | None]
     body: Final[str | None]
     isHidden: Final[bool]
-    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: int | None = ..., tokenCount: int, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool, rowIds: _b.Texts, columns: int | None = ..., body: str | None = ..., isHidden: bool) -> None: ...
+    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool, rowIds: _b.Texts, columns: float | None = ..., body: str | None = ..., isHidden: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAgentRowPropsDict]) -> UiRenderInputTerminalAgentRowProps: ...
 
 class UiRenderInputTerminalAgentRowPropsDict(TypedDict, total=False, closed=True):
@@ -5867,15 +5867,15 @@ class UiRenderInputTerminalAgentRowPropsDict(TypedDict, total=False, closed=True
     cwd: str
     model: str | None
     effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None
-    contextWindowSize: int | None
-    tokenCount: int
+    contextWindowSize: float | None
+    tokenCount: float
     tokenSamples: Sequence[float]
     lastRequest: AgentRequest | AgentRequestDict | None
     usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None
     cost: SessionCost | SessionCostDict | None
     hasRow: bool
     rowIds: _b.Texts
-    columns: int | None
+    columns: float | None
     body: str | None
     isHidden: bool
 
@@ -5970,13 +5970,13 @@ class UiRenderInputTerminalBesidePromptProps(_b.Record):
     floatColumns: Final[int]
     isWorking: Final[bool]
     view: Final[SiteView]
-    def __init__(self, *, maxColumns: int, floatRows: int, floatColumns: int, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
+    def __init__(self, *, maxColumns: float, floatRows: float, floatColumns: float, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBesidePromptPropsDict]) -> UiRenderInputTerminalBesidePromptProps: ...
 
 class UiRenderInputTerminalBesidePromptPropsDict(TypedDict, total=False, closed=True):
-    maxColumns: int
-    floatRows: int
-    floatColumns: int
+    maxColumns: float
+    floatRows: float
+    floatColumns: float
     isWorking: bool
     view: SiteView | SiteViewDict
 
@@ -6081,14 +6081,14 @@ class UiRenderInputTerminalPaneProps(_b.Record):
     anchoredEdges: Final[tuple[Literal["top", "right", "bottom", "left"], ...] | None]
     scroll: Final[SiteScroll]
     view: Final[SiteView]
-    def __init__(self, *, title: str, isFocused: bool, isPromptCovered: Literal[True] | None = ..., bodyColumns: int, placement: Literal["inline", "full", "widget", "dock"], anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None = ..., scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
+    def __init__(self, *, title: str, isFocused: bool, isPromptCovered: Literal[True] | None = ..., bodyColumns: float, placement: Literal["inline", "full", "widget", "dock"], anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None = ..., scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPanePropsDict]) -> UiRenderInputTerminalPaneProps: ...
 
 class UiRenderInputTerminalPanePropsDict(TypedDict, total=False, closed=True):
     title: str
     isFocused: bool
     isPromptCovered: Literal[True] | None
-    bodyColumns: int
+    bodyColumns: float
     placement: Literal["inline", "full", "widget", "dock"]
     anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None
     scroll: SiteScroll | SiteScrollDict
@@ -6168,15 +6168,15 @@ class UiRenderInputTerminalStatusLineProps(_b.Record):
     isWorking: Final[bool]
     maxRows: Final[int]
     columns: Final[int]
-    def __init__(self, *, text: str | None, isManaged: bool, isWorking: bool, maxRows: int, columns: int) -> None: ...
+    def __init__(self, *, text: str | None, isManaged: bool, isWorking: bool, maxRows: float, columns: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalStatusLinePropsDict]) -> UiRenderInputTerminalStatusLineProps: ...
 
 class UiRenderInputTerminalStatusLinePropsDict(TypedDict, total=False, closed=True):
     text: str | None
     isManaged: bool
     isWorking: bool
-    maxRows: int
-    columns: int
+    maxRows: float
+    columns: float
 
 class UiRenderInputTerminalToolGroupProps(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -6275,12 +6275,12 @@ class UiRenderInputTerminalUnderlayProps(_b.Record):
     rows: Final[int]
     isWorking: Final[bool]
     view: Final[SiteView]
-    def __init__(self, *, columns: int, rows: int, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
+    def __init__(self, *, columns: float, rows: float, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalUnderlayPropsDict]) -> UiRenderInputTerminalUnderlayProps: ...
 
 class UiRenderInputTerminalUnderlayPropsDict(TypedDict, total=False, closed=True):
-    columns: int
-    rows: int
+    columns: float
+    rows: float
     isWorking: bool
     view: SiteView | SiteViewDict
 
@@ -6324,12 +6324,12 @@ class UiScrollPointer(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     column: Final[int]
     row: Final[int]
-    def __init__(self, *, column: int, row: int) -> None: ...
+    def __init__(self, *, column: float, row: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiScrollPointerDict]) -> UiScrollPointer: ...
 
 class UiScrollPointerDict(TypedDict, total=False, closed=True):
-    column: int
-    row: int
+    column: float
+    row: float
 
 class UiSelection(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -6405,14 +6405,14 @@ class VcsDiffFile(_b.Record):
     isBinary: Final[bool]
     isUntracked: Final[bool]
     patch: Final[str | None]
-    def __init__(self, *, path: str, renamedFrom: str | None, added: int, removed: int, isBinary: bool, isUntracked: bool, patch: str | None = ...) -> None: ...
+    def __init__(self, *, path: str, renamedFrom: str | None, added: float, removed: float, isBinary: bool, isUntracked: bool, patch: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffFileDict]) -> VcsDiffFile: ...
 
 class VcsDiffFileDict(TypedDict, total=False, closed=True):
     path: str
     renamedFrom: str | None
-    added: int
-    removed: int
+    added: float
+    removed: float
     isBinary: bool
     isUntracked: bool
     patch: str | None
@@ -6511,12 +6511,12 @@ class VcsStatusResultChanges(_b.Record):
     unpublished: Final[int]
     revision: Final[str | None]
     unknown: Final[None]
-    def __init__(self, *, changes: Sequence[VcsChange | VcsChangeDict], unpublished: int, revision: str | None = ...) -> None: ...
+    def __init__(self, *, changes: Sequence[VcsChange | VcsChangeDict], unpublished: float, revision: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsStatusResultChangesDict]) -> VcsStatusResultChanges: ...
 
 class VcsStatusResultChangesDict(TypedDict, total=False, closed=True):
     changes: Sequence[VcsChange | VcsChangeDict]
-    unpublished: int
+    unpublished: float
     revision: str | None
 
 class VcsStatusResultUnknown(_b.Record):
@@ -6556,34 +6556,34 @@ class VersionedDeletion(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     isDeleted: Final[bool]
     version: Final[int]
-    def __init__(self, *, isDeleted: bool, version: int) -> None: ...
+    def __init__(self, *, isDeleted: bool, version: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedDeletionDict]) -> VersionedDeletion: ...
 
 class VersionedDeletionDict(TypedDict, total=False, closed=True):
     isDeleted: bool
-    version: int
+    version: float
 
 class VersionedState(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     value: Final[object]
     version: Final[int]
-    def __init__(self, *, value: object, version: int) -> None: ...
+    def __init__(self, *, value: object, version: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedStateDict]) -> VersionedState: ...
 
 class VersionedStateDict(TypedDict, total=False, closed=True):
     value: object
-    version: int
+    version: float
 
 class VersionedWrite(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     isSet: Final[bool]
     version: Final[int]
-    def __init__(self, *, isSet: bool, version: int) -> None: ...
+    def __init__(self, *, isSet: bool, version: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedWriteDict]) -> VersionedWrite: ...
 
 class VersionedWriteDict(TypedDict, total=False, closed=True):
     isSet: bool
-    version: int
+    version: float
 
 class WaitForMcpServersInput(_b.Record):
     """Waits for MCP servers that are still connecting."""
@@ -6626,13 +6626,13 @@ class WebFetchInput(_b.Record):
     """What to find out from the page."""
     offset: Final[int | None]
     """Where in a long page to start reading."""
-    def __init__(self, *, url: str, prompt: str, offset: int | None = ...) -> None: ...
+    def __init__(self, *, url: str, prompt: str, offset: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebFetchInputDict]) -> WebFetchInput: ...
 
 class WebFetchInputDict(TypedDict, total=False, closed=True):
     url: str
     prompt: str
-    offset: int | None
+    offset: float | None
 
 class WebSearchInput(_b.Record):
     """Searches the web."""

@@ -100,13 +100,13 @@ class AgentOutputCompleted(_b.Record):
     inPlace: Final[AgentOutputCompletedInPlace | None]
     canContinueAgent: Final[bool | None]
     taskCalls: Final[tuple[AgentOutputCompletedTaskCallsItem, ...] | None]
-    def __init__(self, *, agentId: str, harnessNoteCount: int | None = ..., harnessTailCount: int | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | AgentOutputCompletedPageCountsDict | None = ..., turnLimit: AgentOutputCompletedTurnLimit | AgentOutputCompletedTurnLimitDict | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | AgentOutputCompletedReportPointerDict | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | AgentOutputCompletedHandbackReportDict | None = ..., content: Sequence[AgentOutputCompletedContentItem | AgentOutputCompletedContentItemDict], resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: int, totalDurationMs: float, totalTokens: int, usage: AgentOutputCompletedUsage | AgentOutputCompletedUsageDict, toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | AgentOutputCompletedToolStatsDict | None = ..., status: Literal["completed"] = ..., prompt: str, worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | AgentOutputCompletedInPlaceDict | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem | AgentOutputCompletedTaskCallsItemDict] | None = ...) -> None: ...
+    def __init__(self, *, agentId: str, harnessNoteCount: float | None = ..., harnessTailCount: float | None = ..., savedFilesNote: str | None = ..., pageCounts: AgentOutputCompletedPageCounts | AgentOutputCompletedPageCountsDict | None = ..., turnLimit: AgentOutputCompletedTurnLimit | AgentOutputCompletedTurnLimitDict | None = ..., noReportNote: str | None = ..., reportPointer: AgentOutputCompletedReportPointer | AgentOutputCompletedReportPointerDict | None = ..., adviceNotes: _b.Texts | None = ..., harnessSectionHash: str | None = ..., agentType: str | None = ..., handback: Literal["send", "flagged", "withheld"] | None = ..., handbackReport: AgentOutputCompletedHandbackReport | AgentOutputCompletedHandbackReportDict | None = ..., content: Sequence[AgentOutputCompletedContentItem | AgentOutputCompletedContentItemDict], resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., totalToolUseCount: float, totalDurationMs: float, totalTokens: float, usage: AgentOutputCompletedUsage | AgentOutputCompletedUsageDict, toolsUsed: _b.Texts | None = ..., toolsUsedLine: str | None = ..., toolStats: AgentOutputCompletedToolStats | AgentOutputCompletedToolStatsDict | None = ..., status: Literal["completed"] = ..., prompt: str, worktreePath: str | None = ..., worktreeBranch: str | None = ..., inPlace: AgentOutputCompletedInPlace | AgentOutputCompletedInPlaceDict | None = ..., canContinueAgent: bool | None = ..., taskCalls: Sequence[AgentOutputCompletedTaskCallsItem | AgentOutputCompletedTaskCallsItemDict] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedDict]) -> AgentOutputCompleted: ...
 
 class AgentOutputCompletedDict(TypedDict, total=False, closed=True):
     agentId: str
-    harnessNoteCount: int | None
-    harnessTailCount: int | None
+    harnessNoteCount: float | None
+    harnessTailCount: float | None
     savedFilesNote: str | None
     pageCounts: AgentOutputCompletedPageCounts | AgentOutputCompletedPageCountsDict | None
     turnLimit: AgentOutputCompletedTurnLimit | AgentOutputCompletedTurnLimitDict | None
@@ -120,9 +120,9 @@ class AgentOutputCompletedDict(TypedDict, total=False, closed=True):
     content: Sequence[AgentOutputCompletedContentItem | AgentOutputCompletedContentItemDict]
     resolvedModel: str | None
     modelsUsed: _b.Texts | None
-    totalToolUseCount: int
+    totalToolUseCount: float
     totalDurationMs: float
-    totalTokens: int
+    totalTokens: float
     usage: AgentOutputCompletedUsage | AgentOutputCompletedUsageDict
     toolsUsed: _b.Texts | None
     toolsUsedLine: str | None
@@ -219,28 +219,28 @@ class AgentOutputCompletedToolStats(_b.Record):
     linesRemoved: Final[int]
     otherToolCount: Final[int]
     frameCount: Final[int | None]
-    def __init__(self, *, readCount: int, searchCount: int, bashCount: int, editFileCount: int, linesAdded: int, linesRemoved: int, otherToolCount: int, frameCount: int | None = ...) -> None: ...
+    def __init__(self, *, readCount: float, searchCount: float, bashCount: float, editFileCount: float, linesAdded: float, linesRemoved: float, otherToolCount: float, frameCount: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedToolStatsDict]) -> AgentOutputCompletedToolStats: ...
 
 class AgentOutputCompletedToolStatsDict(TypedDict, total=False, closed=True):
-    readCount: int
-    searchCount: int
-    bashCount: int
-    editFileCount: int
-    linesAdded: int
-    linesRemoved: int
-    otherToolCount: int
-    frameCount: int | None
+    readCount: float
+    searchCount: float
+    bashCount: float
+    editFileCount: float
+    linesAdded: float
+    linesRemoved: float
+    otherToolCount: float
+    frameCount: float | None
 
 class AgentOutputCompletedTurnLimit(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     turns: Final[int]
     note: Final[str]
-    def __init__(self, *, turns: int, note: str) -> None: ...
+    def __init__(self, *, turns: float, note: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTurnLimitDict]) -> AgentOutputCompletedTurnLimit: ...
 
 class AgentOutputCompletedTurnLimitDict(TypedDict, total=False, closed=True):
-    turns: int
+    turns: float
     note: str
 
 class AgentOutputCompletedUsage(_b.Record):
@@ -257,14 +257,14 @@ class AgentOutputCompletedUsage(_b.Record):
     iterations: Final[object]
     output_tokens_details: Final[AgentOutputCompletedUsageOutputTokensDetails | None | None]
     fallback_credit: Final[object]
-    def __init__(self, *, input_tokens: int, output_tokens: int, cache_creation_input_tokens: int | None, cache_read_input_tokens: int | None, server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None, service_tier: str | None, cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None, inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | AgentOutputCompletedUsageOutputTokensDetailsDict | None | None = ..., fallback_credit: object = ...) -> None: ...
+    def __init__(self, *, input_tokens: float, output_tokens: float, cache_creation_input_tokens: float | None, cache_read_input_tokens: float | None, server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None, service_tier: str | None, cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None, inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | AgentOutputCompletedUsageOutputTokensDetailsDict | None | None = ..., fallback_credit: object = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageDict]) -> AgentOutputCompletedUsage: ...
 
 class AgentOutputCompletedUsageDict(TypedDict, total=False, closed=True):
-    input_tokens: int
-    output_tokens: int
-    cache_creation_input_tokens: int | None
-    cache_read_input_tokens: int | None
+    input_tokens: float
+    output_tokens: float
+    cache_creation_input_tokens: float | None
+    cache_read_input_tokens: float | None
     server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None
     service_tier: str | None
     cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None
@@ -278,32 +278,32 @@ class AgentOutputCompletedUsageCacheCreation(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     ephemeral_1h_input_tokens: Final[int]
     ephemeral_5m_input_tokens: Final[int]
-    def __init__(self, *, ephemeral_1h_input_tokens: int, ephemeral_5m_input_tokens: int) -> None: ...
+    def __init__(self, *, ephemeral_1h_input_tokens: float, ephemeral_5m_input_tokens: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageCacheCreationDict]) -> AgentOutputCompletedUsageCacheCreation: ...
 
 class AgentOutputCompletedUsageCacheCreationDict(TypedDict, total=False, closed=True):
-    ephemeral_1h_input_tokens: int
-    ephemeral_5m_input_tokens: int
+    ephemeral_1h_input_tokens: float
+    ephemeral_5m_input_tokens: float
 
 class AgentOutputCompletedUsageOutputTokensDetails(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     thinking_tokens: Final[int | None | None]
-    def __init__(self, *, thinking_tokens: int | None | None = ...) -> None: ...
+    def __init__(self, *, thinking_tokens: float | None | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageOutputTokensDetailsDict]) -> AgentOutputCompletedUsageOutputTokensDetails: ...
 
 class AgentOutputCompletedUsageOutputTokensDetailsDict(TypedDict, total=False, closed=True):
-    thinking_tokens: int | None | None
+    thinking_tokens: float | None | None
 
 class AgentOutputCompletedUsageServerToolUse(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     web_search_requests: Final[int]
     web_fetch_requests: Final[int]
-    def __init__(self, *, web_search_requests: int, web_fetch_requests: int) -> None: ...
+    def __init__(self, *, web_search_requests: float, web_fetch_requests: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageServerToolUseDict]) -> AgentOutputCompletedUsageServerToolUse: ...
 
 class AgentOutputCompletedUsageServerToolUseDict(TypedDict, total=False, closed=True):
-    web_search_requests: int
-    web_fetch_requests: int
+    web_search_requests: float
+    web_fetch_requests: float
 
 class AgentOutputRemoteLaunched(_b.Record):
     """The output of Agent."""
@@ -415,7 +415,7 @@ class ArtifactOutputArtifactTypeDetails(_b.Record):
     viewer_note: Final[str | None]
     capabilities: Final[tuple[str, ...]]
     creatable: Final[bool | None]
-    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts, files_omitted: float | None = ..., instructions_file: bool, instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts, creatable: bool | None = ...) -> None: ...
+    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts, files_omitted: float | None = ..., instructions_file: bool, instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts, creatable: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDetailsDict]) -> ArtifactOutputArtifactTypeDetails: ...
 
 class ArtifactOutputArtifactTypeDetailsDict(TypedDict, total=False, closed=True):
@@ -429,7 +429,7 @@ class ArtifactOutputArtifactTypeDetailsDict(TypedDict, total=False, closed=True)
     files_omitted: float | None
     instructions_file: bool
     instructions: str | None
-    instructions_chars: int | None
+    instructions_chars: float | None
     instructions_clipped: bool | None
     instructions_unavailable: str | None
     viewer_note: str | None
@@ -444,13 +444,13 @@ class ArtifactOutputArtifactTypeFile(_b.Record):
     clipped: Final[bool | None]
     unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
     why: Final[str | None]
-    def __init__(self, *, path: str, content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
+    def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFileDict]) -> ArtifactOutputArtifactTypeFile: ...
 
 class ArtifactOutputArtifactTypeFileDict(TypedDict, total=False, closed=True):
     path: str
     content: str | None
-    chars: int | None
+    chars: float | None
     clipped: bool | None
     unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None
     why: str | None
@@ -463,13 +463,13 @@ class ArtifactOutputArtifactTypeFilesReadItem(_b.Record):
     clipped: Final[bool | None]
     unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
     why: Final[str | None]
-    def __init__(self, *, path: str, content: str | None = ..., chars: int | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
+    def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFilesReadItemDict]) -> ArtifactOutputArtifactTypeFilesReadItem: ...
 
 class ArtifactOutputArtifactTypeFilesReadItemDict(TypedDict, total=False, closed=True):
     path: str
     content: str | None
-    chars: int | None
+    chars: float | None
     clipped: bool | None
     unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None
     why: str | None
@@ -522,13 +522,13 @@ class ArtifactOutputArtifacts(_b.Record):
     scope: Final[Literal["shared", "all"] | None]
     external_listed: Final[Literal[True] | None]
     search: Final[ArtifactOutputArtifactsSearch | None]
-    def __init__(self, *, artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict], truncated: bool | None = ..., total: int | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | ArtifactOutputArtifactsSearchDict | None = ...) -> None: ...
+    def __init__(self, *, artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict], truncated: bool | None = ..., total: float | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | ArtifactOutputArtifactsSearchDict | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsDict]) -> ArtifactOutputArtifacts: ...
 
 class ArtifactOutputArtifactsDict(TypedDict, total=False, closed=True):
     artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict]
     truncated: bool | None
-    total: int | None
+    total: float | None
     total_at_least: Literal[True] | None
     next_page_token: str | None
     pins_enabled: bool | None
@@ -606,14 +606,14 @@ class ArtifactOutputAssetCopyDetailsAssetsItem(_b.Record):
     size_bytes: Final[int]
     content_type: Final[str]
     sha256: Final[str | None]
-    def __init__(self, *, from_id: str, id: str, url: str, size_bytes: int, content_type: str, sha256: str | None = ...) -> None: ...
+    def __init__(self, *, from_id: str, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> ArtifactOutputAssetCopyDetailsAssetsItem: ...
 
 class ArtifactOutputAssetCopyDetailsAssetsItemDict(TypedDict, total=False, closed=True):
     from_id: str
     id: str
     url: str
-    size_bytes: int
+    size_bytes: float
     content_type: str
     sha256: str | None
 
@@ -677,14 +677,14 @@ class ArtifactOutputAssetListDetailsAssetsItem(_b.Record):
     size_bytes: Final[int]
     sha256: Final[str | None]
     created_at: Final[str]
-    def __init__(self, *, id: str, url: str, content_type: str, size_bytes: int, sha256: str | None = ..., created_at: str) -> None: ...
+    def __init__(self, *, id: str, url: str, content_type: str, size_bytes: float, sha256: str | None = ..., created_at: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsAssetsItemDict]) -> ArtifactOutputAssetListDetailsAssetsItem: ...
 
 class ArtifactOutputAssetListDetailsAssetsItemDict(TypedDict, total=False, closed=True):
     id: str
     url: str
     content_type: str
-    size_bytes: int
+    size_bytes: float
     sha256: str | None
     created_at: str
 
@@ -694,14 +694,14 @@ class ArtifactOutputAssetListDetailsUsage(_b.Record):
     bytes: Final[int]
     max_files: Final[int]
     max_bytes: Final[int]
-    def __init__(self, *, files: int, bytes: int, max_files: int, max_bytes: int) -> None: ...
+    def __init__(self, *, files: float, bytes: float, max_files: float, max_bytes: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsUsageDict]) -> ArtifactOutputAssetListDetailsUsage: ...
 
 class ArtifactOutputAssetListDetailsUsageDict(TypedDict, total=False, closed=True):
-    files: int
-    bytes: int
-    max_files: int
-    max_bytes: int
+    files: float
+    bytes: float
+    max_files: float
+    max_bytes: float
 
 class ArtifactOutputAssetRead(_b.Record):
     """The output of Artifact."""
@@ -723,13 +723,13 @@ class ArtifactOutputAssetReadDetails(_b.Record):
     outside_writer: Final[Literal[True] | None]
     public_read: Final[Literal[True] | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, id: str, path: str, size_bytes: int, content_type: str, sha256: str, cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, id: str, path: str, size_bytes: float, content_type: str, sha256: str, cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDetailsDict]) -> ArtifactOutputAssetReadDetails: ...
 
 class ArtifactOutputAssetReadDetailsDict(TypedDict, total=False, closed=True):
     id: str
     path: str
-    size_bytes: int
+    size_bytes: float
     content_type: str
     sha256: str
     cowritten: Literal[True] | None
@@ -758,13 +758,13 @@ class ArtifactOutputAssetUploadDetails(_b.Record):
     content_type: Final[str]
     sha256: Final[str | None]
     file_name: Final[str]
-    def __init__(self, *, id: str, url: str, size_bytes: int, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
+    def __init__(self, *, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDetailsDict]) -> ArtifactOutputAssetUploadDetails: ...
 
 class ArtifactOutputAssetUploadDetailsDict(TypedDict, total=False, closed=True):
     id: str
     url: str
-    size_bytes: int
+    size_bytes: float
     content_type: str
     sha256: str | None
     file_name: str
@@ -820,7 +820,7 @@ class ArtifactOutputAssetUploadsDetailsResultsItemUploaded(_b.Record):
     content_type: Final[str]
     sha256: Final[str | None]
     file_name: Final[str]
-    def __init__(self, *, file_path: str, status: Literal["uploaded"] = ..., id: str, url: str, size_bytes: int, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
+    def __init__(self, *, file_path: str, status: Literal["uploaded"] = ..., id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemUploaded: ...
 
 class ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict(TypedDict, total=False, closed=True):
@@ -828,7 +828,7 @@ class ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict(TypedDict, total=
     status: Literal["uploaded"]
     id: str
     url: str
-    size_bytes: int
+    size_bytes: float
     content_type: str
     sha256: str | None
     file_name: str
@@ -867,7 +867,7 @@ class ArtifactOutputCreatedFromType(_b.Record):
     design_systems: Final[ArtifactOutputCreatedFromTypeDesignSystems | None]
     design_systems_note: Final[str | None]
     design_system: Final[ArtifactOutputCreatedFromTypeDesignSystem | None]
-    def __init__(self, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str, version: str, owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromTypeDetails | ArtifactOutputCreatedFromTypeDetailsDict, own_files: _b.Texts, type_files: _b.Texts, served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem | ArtifactOutputCreatedFromTypeFilesWrittenItemDict] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | ArtifactOutputCreatedFromTypeProvisionedDict | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: int | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | ArtifactOutputCreatedFromTypeInitReferencesDict | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | ArtifactOutputCreatedFromTypeAfterQuickstartDict | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | ArtifactOutputCreatedFromTypeDesignSystemsDict | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | ArtifactOutputCreatedFromTypeDesignSystemDict | None = ...) -> None: ...
+    def __init__(self, *, created_from_type: Literal[True] = ..., already_created: Literal[True] | None = ..., url: str, version: str, owned: bool | None = ..., path: str | None = ..., title: str | None = ..., type: ArtifactOutputCreatedFromTypeDetails | ArtifactOutputCreatedFromTypeDetailsDict, own_files: _b.Texts, type_files: _b.Texts, served_at: str | None = ..., served_root: str | None = ..., files_written: Sequence[ArtifactOutputCreatedFromTypeFilesWrittenItem | ArtifactOutputCreatedFromTypeFilesWrittenItemDict] | None = ..., files_removed: _b.Texts | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., warnings: _b.Texts | None = ..., files_error: str | None = ..., files_error_kind: Literal["type_owned_path"] | None = ..., provisioned: ArtifactOutputCreatedFromTypeProvisioned | ArtifactOutputCreatedFromTypeProvisionedDict | None = ..., liveSubscription: str | None = ..., pinned: bool | None = ..., instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., start_note: str | None = ..., init_references: ArtifactOutputCreatedFromTypeInitReferences | ArtifactOutputCreatedFromTypeInitReferencesDict | None = ..., after_quickstart: ArtifactOutputCreatedFromTypeAfterQuickstart | ArtifactOutputCreatedFromTypeAfterQuickstartDict | None = ..., design_systems: ArtifactOutputCreatedFromTypeDesignSystems | ArtifactOutputCreatedFromTypeDesignSystemsDict | None = ..., design_systems_note: str | None = ..., design_system: ArtifactOutputCreatedFromTypeDesignSystem | ArtifactOutputCreatedFromTypeDesignSystemDict | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDict]) -> ArtifactOutputCreatedFromType: ...
 
 class ArtifactOutputCreatedFromTypeDict(TypedDict, total=False, closed=True):
@@ -893,7 +893,7 @@ class ArtifactOutputCreatedFromTypeDict(TypedDict, total=False, closed=True):
     liveSubscription: str | None
     pinned: bool | None
     instructions: str | None
-    instructions_chars: int | None
+    instructions_chars: float | None
     instructions_clipped: bool | None
     instructions_unavailable: str | None
     viewer_note: str | None
@@ -1031,13 +1031,13 @@ class ArtifactOutputCreatedFromTypeInitReferencesDocsItem(_b.Record):
     text: Final[str]
     chars: Final[int]
     clipped: Final[bool | None]
-    def __init__(self, *, path: str, text: str, chars: int, clipped: bool | None = ...) -> None: ...
+    def __init__(self, *, path: str, text: str, chars: float, clipped: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesDocsItem: ...
 
 class ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict(TypedDict, total=False, closed=True):
     path: str
     text: str
-    chars: int
+    chars: float
     clipped: bool | None
 
 class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem(_b.Record):
@@ -1136,25 +1136,25 @@ class ArtifactOutputDbReadDetailsDocsItem(_b.Record):
     data: Final[_sk.NoDeclaredFields]
     version: Final[int | None]
     updatedAt: Final[str | None]
-    def __init__(self, *, id: str, data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, version: int | None = ..., updatedAt: str | None = ...) -> None: ...
+    def __init__(self, *, id: str, data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, version: float | None = ..., updatedAt: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDocsItemDict]) -> ArtifactOutputDbReadDetailsDocsItem: ...
 
 class ArtifactOutputDbReadDetailsDocsItemDict(TypedDict, total=False, closed=True):
     id: str
     data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
-    version: int | None
+    version: float | None
     updatedAt: str | None
 
 class ArtifactOutputDbReadDetailsOrderedBy(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     field: Final[str]
     limit: Final[int]
-    def __init__(self, *, field: str, limit: int) -> None: ...
+    def __init__(self, *, field: str, limit: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsOrderedByDict]) -> ArtifactOutputDbReadDetailsOrderedBy: ...
 
 class ArtifactOutputDbReadDetailsOrderedByDict(TypedDict, total=False, closed=True):
     field: str
-    limit: int
+    limit: float
 
 class ArtifactOutputDbReadDetailsSaved(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -1177,15 +1177,15 @@ class ArtifactOutputDbReadDetailsSavedFilesItem(_b.Record):
     compact: Final[bool | None]
     version: Final[int | None]
     updatedAt: Final[str | None]
-    def __init__(self, *, id: str, path: str, bytes: int, compact: bool | None = ..., version: int | None = ..., updatedAt: str | None = ...) -> None: ...
+    def __init__(self, *, id: str, path: str, bytes: float, compact: bool | None = ..., version: float | None = ..., updatedAt: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedFilesItemDict]) -> ArtifactOutputDbReadDetailsSavedFilesItem: ...
 
 class ArtifactOutputDbReadDetailsSavedFilesItemDict(TypedDict, total=False, closed=True):
     id: str
     path: str
-    bytes: int
+    bytes: float
     compact: bool | None
-    version: int | None
+    version: float | None
     updatedAt: str | None
 
 class ArtifactOutputDbReadDetailsSavedSkippedItem(_b.Record):
@@ -1245,7 +1245,7 @@ class ArtifactOutputDbWriteBatchResultsItem(_b.Record):
     field: Final[str | None]
     replace_all: Final[Literal[True] | None]
     version: Final[int | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ...) -> None: ...
+    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchResultsItemDict]) -> ArtifactOutputDbWriteBatchResultsItem: ...
 
 class ArtifactOutputDbWriteBatchResultsItemDict(TypedDict, total=False, closed=True):
@@ -1254,7 +1254,7 @@ class ArtifactOutputDbWriteBatchResultsItemDict(TypedDict, total=False, closed=T
     doc_id: str
     field: str | None
     replace_all: Literal[True] | None
-    version: int | None
+    version: float | None
 
 class ArtifactOutputDbWriteCollection(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -1268,7 +1268,7 @@ class ArtifactOutputDbWriteCollection(_b.Record):
     usage: Final[ArtifactOutputDbWriteCollectionUsage | None]
     embedded: Final[ArtifactOutputDbWriteCollectionEmbedded | None]
     warnings: Final[tuple[str, ...] | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: int | None = ..., committed: bool, usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ...) -> None: ...
+    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ..., committed: bool, usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionDict]) -> ArtifactOutputDbWriteCollection: ...
 
 class ArtifactOutputDbWriteCollectionDict(TypedDict, total=False, closed=True):
@@ -1277,7 +1277,7 @@ class ArtifactOutputDbWriteCollectionDict(TypedDict, total=False, closed=True):
     doc_id: str
     field: str | None
     replace_all: Literal[True] | None
-    version: int | None
+    version: float | None
     committed: bool
     usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None
     embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None
@@ -1298,12 +1298,12 @@ class ArtifactOutputDbWriteCollectionUsage(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     documents: Final[int]
     max_documents: Final[int]
-    def __init__(self, *, documents: int, max_documents: int) -> None: ...
+    def __init__(self, *, documents: float, max_documents: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionUsageDict]) -> ArtifactOutputDbWriteCollectionUsage: ...
 
 class ArtifactOutputDbWriteCollectionUsageDict(TypedDict, total=False, closed=True):
-    documents: int
-    max_documents: int
+    documents: float
+    max_documents: float
 
 class ArtifactOutputDbWriteWritten(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -1386,13 +1386,13 @@ class ArtifactOutputFileListDetailsFilesItem(_b.Record):
     size_bytes: Final[int]
     sha256: Final[str]
     live: Final[Literal[True] | None]
-    def __init__(self, *, path: str, content_type: str, size_bytes: int, sha256: str, live: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, path: str, content_type: str, size_bytes: float, sha256: str, live: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsFilesItemDict]) -> ArtifactOutputFileListDetailsFilesItem: ...
 
 class ArtifactOutputFileListDetailsFilesItemDict(TypedDict, total=False, closed=True):
     path: str
     content_type: str
-    size_bytes: int
+    size_bytes: float
     sha256: str
     live: Literal[True] | None
 
@@ -1474,7 +1474,7 @@ class ArtifactOutputFileReadDetails(_b.Record):
     from_type: Final[Literal[True] | None]
     type: Final[ArtifactOutputFileListDetailsType | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, url: str | None = ..., title: str | None = ..., path: str, saved_to: str, ver: str, size_bytes: int, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, url: str | None = ..., title: str | None = ..., path: str, saved_to: str, ver: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDetailsDict]) -> ArtifactOutputFileReadDetails: ...
 
 class ArtifactOutputFileReadDetailsDict(TypedDict, total=False, closed=True):
@@ -1483,7 +1483,7 @@ class ArtifactOutputFileReadDetailsDict(TypedDict, total=False, closed=True):
     path: str
     saved_to: str
     ver: str
-    size_bytes: int
+    size_bytes: float
     content_type: str
     sha256: str
     content: str | None
@@ -1561,13 +1561,13 @@ class ArtifactOutputFilesReadDetailsFilesItemSavedTo(_b.Record):
     as_served: Final[Literal[True] | None]
     source: Final[Literal[True] | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, path: str, saved_to: str, size_bytes: int, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, path: str, saved_to: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemSavedToDict]) -> ArtifactOutputFilesReadDetailsFilesItemSavedTo: ...
 
 class ArtifactOutputFilesReadDetailsFilesItemSavedToDict(TypedDict, total=False, closed=True):
     path: str
     saved_to: str
-    size_bytes: int
+    size_bytes: float
     content_type: str
     sha256: str
     content: str | None
@@ -1777,13 +1777,13 @@ class ArtifactOutputPathTypeBlocked(_b.Record):
     reason: Final[str]
     conflict_count: Final[int | None]
     paths: Final[tuple[str, ...] | None]
-    def __init__(self, *, to: str | None = ..., reason: str, conflict_count: int | None = ..., paths: _b.Texts | None = ...) -> None: ...
+    def __init__(self, *, to: str | None = ..., reason: str, conflict_count: float | None = ..., paths: _b.Texts | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeBlockedDict]) -> ArtifactOutputPathTypeBlocked: ...
 
 class ArtifactOutputPathTypeBlockedDict(TypedDict, total=False, closed=True):
     to: str | None
     reason: str
-    conflict_count: int | None
+    conflict_count: float | None
     paths: _b.Texts | None
 
 class ArtifactOutputPin(_b.Record):
@@ -1829,12 +1829,12 @@ class ArtifactOutputPreviewDetails(_b.Record):
     issues: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...]]
     issuesDropped: Final[float | None]
     renderError: Final[str | None]
-    def __init__(self, *, file: str, bytes: int, widths: Sequence[float], themes: _b.Texts, shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict], issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict], issuesDropped: float | None = ..., renderError: str | None = ...) -> None: ...
+    def __init__(self, *, file: str, bytes: float, widths: Sequence[float], themes: _b.Texts, shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict], issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict], issuesDropped: float | None = ..., renderError: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsDict]) -> ArtifactOutputPreviewDetails: ...
 
 class ArtifactOutputPreviewDetailsDict(TypedDict, total=False, closed=True):
     file: str
-    bytes: int
+    bytes: float
     widths: Sequence[float]
     themes: _b.Texts
     shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict]
@@ -2015,12 +2015,12 @@ class ArtifactOutputQuickstartDetailsStartKitTypeFilesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
     bytes: Final[int]
-    def __init__(self, *, path: str, bytes: int) -> None: ...
+    def __init__(self, *, path: str, bytes: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeFilesItem: ...
 
 class ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict(TypedDict, total=False, closed=True):
     path: str
-    bytes: int
+    bytes: float
 
 class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2068,13 +2068,13 @@ class ArtifactOutputReadDetails(_b.Record):
     result: Final[str]
     durationMs: Final[float]
     title: Final[str | None]
-    def __init__(self, *, url: str, bytes: int, code: int, codeText: str, result: str, durationMs: float, title: str | None = ...) -> None: ...
+    def __init__(self, *, url: str, bytes: float, code: float, codeText: str, result: str, durationMs: float, title: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDetailsDict]) -> ArtifactOutputReadDetails: ...
 
 class ArtifactOutputReadDetailsDict(TypedDict, total=False, closed=True):
     url: str
-    bytes: int
-    code: int
+    bytes: float
+    code: float
     codeText: str
     result: str
     durationMs: float
@@ -2185,7 +2185,7 @@ class ArtifactOutputSharedDetails(_b.Record):
     unchanged: Final[bool | None]
     org_name: Final[str | None]
     title: Final[str | None]
-    def __init__(self, *, url: str, mode: str, access: str, read_mode: str, added: int, editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> None: ...
+    def __init__(self, *, url: str, mode: str, access: str, read_mode: str, added: float, editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDetailsDict]) -> ArtifactOutputSharedDetails: ...
 
 class ArtifactOutputSharedDetailsDict(TypedDict, total=False, closed=True):
@@ -2193,7 +2193,7 @@ class ArtifactOutputSharedDetailsDict(TypedDict, total=False, closed=True):
     mode: str
     access: str
     read_mode: str
-    added: int
+    added: float
     editors: float | None
     unchanged: bool | None
     org_name: str | None
@@ -2448,7 +2448,7 @@ class ArtifactOutputWatchDetails(_b.Record):
     detail: Final[str | None]
     note: Final[str | None]
     events: Final[tuple[str, ...] | None]
-    def __init__(self, *, url: str, watching: bool, outcome: str, reason: str | None = ..., durable_skip_reason: str | None = ..., task_id: str | None = ..., since: float | None = ..., token_expires_at: float | None = ..., auto_reply: str | None = ..., can_edit: bool | None = ..., user_turn: bool | None = ..., named_by_user: bool | None = ..., replies_declined: bool | None = ..., rail: str | None = ..., trigger_id: str | None = ..., durable_since: str | None = ..., status: int | None = ..., detail: str | None = ..., note: str | None = ..., events: _b.Texts | None = ...) -> None: ...
+    def __init__(self, *, url: str, watching: bool, outcome: str, reason: str | None = ..., durable_skip_reason: str | None = ..., task_id: str | None = ..., since: float | None = ..., token_expires_at: float | None = ..., auto_reply: str | None = ..., can_edit: bool | None = ..., user_turn: bool | None = ..., named_by_user: bool | None = ..., replies_declined: bool | None = ..., rail: str | None = ..., trigger_id: str | None = ..., durable_since: str | None = ..., status: float | None = ..., detail: str | None = ..., note: str | None = ..., events: _b.Texts | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchDetailsDict]) -> ArtifactOutputWatchDetails: ...
 
 class ArtifactOutputWatchDetailsDict(TypedDict, total=False, closed=True):
@@ -2468,7 +2468,7 @@ class ArtifactOutputWatchDetailsDict(TypedDict, total=False, closed=True):
     rail: str | None
     trigger_id: str | None
     durable_since: str | None
-    status: int | None
+    status: float | None
     detail: str | None
     note: str | None
     events: _b.Texts | None
@@ -2704,7 +2704,7 @@ class BashOutput(_b.Record):
     viewedImagePaths: Final[tuple[str, ...] | None]
     savedMemories: Final[BashOutputSavedMemories | None]
     hiddenRunFailure: Final[Literal["other", "tests"] | None]
-    def __init__(self, *, stdout: str, stderr: str, rawOutputPath: str | None = ..., interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: int | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | BashOutputGitOperationDict | None = ..., bashEditDiff: BashOutputBashEditDiff | BashOutputBashEditDiffDict | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | BashOutputSavedMemoriesDict | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> None: ...
+    def __init__(self, *, stdout: str, stderr: str, rawOutputPath: str | None = ..., interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ..., backgroundedByUser: bool | None = ..., backgroundedByTurnAbort: bool | None = ..., backgroundedByPlugin: Literal[True] | None = ..., backgroundedToDeliverMessage: bool | None = ..., backgroundedForAgentReport: Literal[True] | None = ..., backgroundedAfterJob: Literal[True] | None = ..., timedOutAfterMs: float | None = ..., backgroundTimeoutCutToMs: float | None = ..., backgroundLimitMs: float | None = ..., subagentCapApplied: Literal[True] | None = ..., offersWaitCommand: Literal[True] | None = ..., mainAgentCapApplied: Literal[True] | None = ..., backgroundCwdHint: str | None = ..., backgroundEndsWithFinalResponse: Literal[True] | None = ..., backgroundWakesOwner: Literal[True] | None = ..., dangerouslyDisableSandbox: bool | None = ..., returnCodeInterpretation: str | None = ..., exitMeaning: Literal["no_match", "condition_false", "files_differ", "partly_inaccessible"] | None = ..., noOutputExpected: bool | None = ..., structuredContent: Sequence[object] | None = ..., persistedOutputPath: str | None = ..., persistedOutputSize: float | None = ..., unsavedOutputNote: str | None = ..., stdoutHoldsOutputEnd: bool | None = ..., memoryLimitNote: str | None = ..., triggeredNote: str | None = ..., staleReadFileStateHint: str | None = ..., ghRateLimitHint: str | None = ..., gitOperation: BashOutputGitOperation | BashOutputGitOperationDict | None = ..., bashEditDiff: BashOutputBashEditDiff | BashOutputBashEditDiffDict | None = ..., viewedImagePaths: _b.Texts | None = ..., savedMemories: BashOutputSavedMemories | BashOutputSavedMemoriesDict | None = ..., hiddenRunFailure: Literal["other", "tests"] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputDict]) -> BashOutput: ...
 
 class BashOutputDict(TypedDict, total=False, closed=True):
@@ -2736,7 +2736,7 @@ class BashOutputDict(TypedDict, total=False, closed=True):
     noOutputExpected: bool | None
     structuredContent: Sequence[object] | None
     persistedOutputPath: str | None
-    persistedOutputSize: int | None
+    persistedOutputSize: float | None
     unsavedOutputNote: str | None
     stdoutHoldsOutputEnd: bool | None
     memoryLimitNote: str | None
@@ -2760,12 +2760,12 @@ class BashOutputBashEditDiff(_b.Record):
     unavailable: Final[Literal[True] | None]
     skipped: Final[Literal[True] | None]
     shared: Final[Literal[True] | None]
-    def __init__(self, *, files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict], moreFiles: int, changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict], moreFiles: float, changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffDict]) -> BashOutputBashEditDiff: ...
 
 class BashOutputBashEditDiffDict(TypedDict, total=False, closed=True):
     files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict]
-    moreFiles: int
+    moreFiles: float
     changedFiles: _b.Texts | None
     changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None
     createdFiles: _b.Texts | None
@@ -2778,12 +2778,12 @@ class BashOutputBashEditDiffChangedLinesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     added: Final[int]
     removed: Final[int]
-    def __init__(self, *, added: int, removed: int) -> None: ...
+    def __init__(self, *, added: float, removed: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffChangedLinesItemDict]) -> BashOutputBashEditDiffChangedLinesItem: ...
 
 class BashOutputBashEditDiffChangedLinesItemDict(TypedDict, total=False, closed=True):
-    added: int
-    removed: int
+    added: float
+    removed: float
 
 class BashOutputBashEditDiffFilesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2845,11 +2845,11 @@ class BashOutputGitOperationPr(_b.Record):
     url: Final[str | None]
     action: Final[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
     changed: Final[bool | None]
-    def __init__(self, *, number: int, url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"], changed: bool | None = ...) -> None: ...
+    def __init__(self, *, number: float, url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"], changed: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPrDict]) -> BashOutputGitOperationPr: ...
 
 class BashOutputGitOperationPrDict(TypedDict, total=False, closed=True):
-    number: int
+    number: float
     url: str | None
     action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]
     changed: bool | None
@@ -2867,11 +2867,11 @@ class BashOutputSavedMemories(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     added: Final[int]
     updated: Final[float]
-    def __init__(self, *, added: int, updated: float) -> None: ...
+    def __init__(self, *, added: float, updated: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputSavedMemoriesDict]) -> BashOutputSavedMemories: ...
 
 class BashOutputSavedMemoriesDict(TypedDict, total=False, closed=True):
-    added: int
+    added: float
     updated: float
 
 class CodeHostOutput(_b.Record):
@@ -3296,7 +3296,7 @@ class ExitWorktreeOutput(_b.Record):
     message: Final[str]
     releaseNote: Final[str | None]
     sandboxNote: Final[str | None]
-    def __init__(self, *, action: Literal["remove", "keep"], originalCwd: str, worktreePath: str, worktreeBranch: str | None = ..., tmuxSessionName: str | None = ..., discardedFiles: int | None = ..., discardedCommits: float | None = ..., restoredCwd: str | None = ..., originalCwdMissing: bool | None = ..., removed: bool | None = ..., removalNote: str | None = ..., message: str, releaseNote: str | None = ..., sandboxNote: str | None = ...) -> None: ...
+    def __init__(self, *, action: Literal["remove", "keep"], originalCwd: str, worktreePath: str, worktreeBranch: str | None = ..., tmuxSessionName: str | None = ..., discardedFiles: float | None = ..., discardedCommits: float | None = ..., restoredCwd: str | None = ..., originalCwdMissing: bool | None = ..., removed: bool | None = ..., removalNote: str | None = ..., message: str, releaseNote: str | None = ..., sandboxNote: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitWorktreeOutputDict]) -> ExitWorktreeOutput: ...
 
 class ExitWorktreeOutputDict(TypedDict, total=False, closed=True):
@@ -3305,7 +3305,7 @@ class ExitWorktreeOutputDict(TypedDict, total=False, closed=True):
     worktreePath: str
     worktreeBranch: str | None
     tmuxSessionName: str | None
-    discardedFiles: int | None
+    discardedFiles: float | None
     discardedCommits: float | None
     restoredCwd: str | None
     originalCwdMissing: bool | None
@@ -3355,15 +3355,15 @@ class FileGitDiff(_b.Record):
     changes: Final[int]
     patch: Final[str]
     repository: Final[str | None | None]
-    def __init__(self, *, filename: str, status: Literal["modified", "added"], additions: int, deletions: int, changes: int, patch: str, repository: str | None | None = ...) -> None: ...
+    def __init__(self, *, filename: str, status: Literal["modified", "added"], additions: float, deletions: float, changes: float, patch: str, repository: str | None | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FileGitDiffDict]) -> FileGitDiff: ...
 
 class FileGitDiffDict(TypedDict, total=False, closed=True):
     filename: str
     status: Literal["modified", "added"]
-    additions: int
-    deletions: int
-    changes: int
+    additions: float
+    deletions: float
+    changes: float
     patch: str
     repository: str | None | None
 
@@ -3374,14 +3374,14 @@ class FilePatchHunk(_b.Record):
     newStart: Final[int]
     newLines: Final[int]
     lines: Final[tuple[str, ...]]
-    def __init__(self, *, oldStart: int, oldLines: int, newStart: int, newLines: int, lines: _b.Texts) -> None: ...
+    def __init__(self, *, oldStart: float, oldLines: float, newStart: float, newLines: float, lines: _b.Texts) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FilePatchHunkDict]) -> FilePatchHunk: ...
 
 class FilePatchHunkDict(TypedDict, total=False, closed=True):
-    oldStart: int
-    oldLines: int
-    newStart: int
-    newLines: int
+    oldStart: float
+    oldLines: float
+    newStart: float
+    newLines: float
     lines: _b.Texts
 
 class GetGoalOutput(_b.Record):
@@ -3467,11 +3467,11 @@ class GetTaskOutputFailedError(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     code: Final[int]
     message: Final[str]
-    def __init__(self, *, code: int, message: str) -> None: ...
+    def __init__(self, *, code: float, message: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputFailedErrorDict]) -> GetTaskOutputFailedError: ...
 
 class GetTaskOutputFailedErrorDict(TypedDict, total=False, closed=True):
-    code: int
+    code: float
     message: str
 
 class GetTaskOutputWorking(_b.Record):
@@ -3614,17 +3614,17 @@ class GlobOutput(_b.Record):
     stoppedByMessage: Final[bool | None]
     totalMatches: Final[int | None]
     countIsComplete: Final[bool | None]
-    def __init__(self, *, numFiles: int, filenames: _b.Texts, durationMs: float, truncated: bool, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: int | None = ..., countIsComplete: bool | None = ...) -> None: ...
+    def __init__(self, *, numFiles: float, filenames: _b.Texts, durationMs: float, truncated: bool, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobOutputDict]) -> GlobOutput: ...
 
 class GlobOutputDict(TypedDict, total=False, closed=True):
-    numFiles: int
+    numFiles: float
     filenames: _b.Texts
     durationMs: float
     truncated: bool
     timedOut: bool | None
     stoppedByMessage: bool | None
-    totalMatches: int | None
+    totalMatches: float | None
     countIsComplete: bool | None
 
 class GrepOutput(_b.Record):
@@ -3647,22 +3647,22 @@ class GrepOutput(_b.Record):
     totalLines: Final[int | None]
     appliedLimit: Final[int | None]
     appliedOffset: Final[int | None]
-    def __init__(self, *, numFiles: int, filenames: _b.Texts, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: int | None = ..., numMatches: int | None = ..., totalFiles: int | None = ..., totalLines: int | None = ..., appliedLimit: int | None = ..., appliedOffset: int | None = ...) -> None: ...
+    def __init__(self, *, numFiles: float, filenames: _b.Texts, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: float | None = ..., numMatches: float | None = ..., totalFiles: float | None = ..., totalLines: float | None = ..., appliedLimit: float | None = ..., appliedOffset: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GrepOutputDict]) -> GrepOutput: ...
 
 class GrepOutputDict(TypedDict, total=False, closed=True):
-    numFiles: int
+    numFiles: float
     filenames: _b.Texts
     timedOut: bool | None
     stoppedByMessage: bool | None
     mode: Literal["content", "files_with_matches", "count"] | None
     content: str | None
-    numLines: int | None
-    numMatches: int | None
-    totalFiles: int | None
-    totalLines: int | None
-    appliedLimit: int | None
-    appliedOffset: int | None
+    numLines: float | None
+    numMatches: float | None
+    totalFiles: float | None
+    totalLines: float | None
+    appliedLimit: float | None
+    appliedOffset: float | None
 
 class LSPOutput(_b.Record):
     """The output of LSP."""
@@ -3672,15 +3672,15 @@ class LSPOutput(_b.Record):
     """The file concerned."""
     resultCount: Final[int | None]
     fileCount: Final[int | None]
-    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: int | None = ..., fileCount: int | None = ...) -> None: ...
+    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: float | None = ..., fileCount: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPOutputDict]) -> LSPOutput: ...
 
 class LSPOutputDict(TypedDict, total=False, closed=True):
     operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]
     result: str
     filePath: str
-    resultCount: int | None
-    fileCount: int | None
+    resultCount: float | None
+    fileCount: float | None
 
 class ListAgentsOutput(_b.Record):
     """The output of ListAgents."""
@@ -3703,13 +3703,13 @@ class ListAgentsOutputSectionsItem(_b.Record):
     source: Final[str | None]
     total: Final[int]
     rows: Final[tuple[ListAgentsOutputSectionsItemRowsItem, ...]]
-    def __init__(self, *, kind: str, source: str | None = ..., total: int, rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]) -> None: ...
+    def __init__(self, *, kind: str, source: str | None = ..., total: float, rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputSectionsItemDict]) -> ListAgentsOutputSectionsItem: ...
 
 class ListAgentsOutputSectionsItemDict(TypedDict, total=False, closed=True):
     kind: str
     source: str | None
-    total: int
+    total: float
     rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]
 
 class ListAgentsOutputSectionsItemRowsItem(_b.Record):
@@ -3870,14 +3870,14 @@ class MemoryListOutput(_b.Record):
     stores: Final[tuple[MemoryListOutputStoresItem, ...] | None]
     reason: Final[str | None]
     message: Final[str | None]
-    def __init__(self, *, outcome: Literal["failed", "ok", "refused"], store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None = ..., remaining: int | None = ..., stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
+    def __init__(self, *, outcome: Literal["failed", "ok", "refused"], store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None = ..., remaining: float | None = ..., stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputDict]) -> MemoryListOutput: ...
 
 class MemoryListOutputDict(TypedDict, total=False, closed=True):
     outcome: Literal["failed", "ok", "refused"]
     store_kind: Literal["personal", "project"] | None
     entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None
-    remaining: int | None
+    remaining: float | None
     stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None
     reason: str | None
     message: str | None
@@ -3887,12 +3887,12 @@ class MemoryListOutputEntriesItem(_b.Record):
     path: Final[str]
     bytes: Final[int | None]
     updatedAt: Final[str | None]
-    def __init__(self, *, path: str, bytes: int | None = ..., updatedAt: str | None = ...) -> None: ...
+    def __init__(self, *, path: str, bytes: float | None = ..., updatedAt: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputEntriesItemDict]) -> MemoryListOutputEntriesItem: ...
 
 class MemoryListOutputEntriesItemDict(TypedDict, total=False, closed=True):
     path: str
-    bytes: int | None
+    bytes: float | None
     updatedAt: str | None
 
 class MemoryListOutputStoresItem(_b.Record):
@@ -3946,7 +3946,7 @@ class MemoryWriteOutput(_b.Record):
     currentContent: Final[str | None]
     reason: Final[str | None]
     message: Final[str | None]
-    def __init__(self, *, outcome: Literal["failed", "ok", "refused", "conflict", "missing"], path: str, store_kind: Literal["personal", "project"] | None = ..., version: str | None = ..., bytes: int | None = ..., content: str | None = ..., op: Literal["created", "updated"] | None = ..., currentVersion: str | None = ..., currentContent: str | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
+    def __init__(self, *, outcome: Literal["failed", "ok", "refused", "conflict", "missing"], path: str, store_kind: Literal["personal", "project"] | None = ..., version: str | None = ..., bytes: float | None = ..., content: str | None = ..., op: Literal["created", "updated"] | None = ..., currentVersion: str | None = ..., currentContent: str | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryWriteOutputDict]) -> MemoryWriteOutput: ...
 
 class MemoryWriteOutputDict(TypedDict, total=False, closed=True):
@@ -3954,7 +3954,7 @@ class MemoryWriteOutputDict(TypedDict, total=False, closed=True):
     path: str
     store_kind: Literal["personal", "project"] | None
     version: str | None
-    bytes: int | None
+    bytes: float | None
     content: str | None
     op: Literal["created", "updated"] | None
     currentVersion: str | None
@@ -4077,13 +4077,13 @@ class PollOutput(_b.Record):
     provenance: Final[tuple[PollOutputProvenanceItem | None, ...] | None]
     declared: Final[tuple[PollOutputDeclaredItem | None, ...] | None]
     rows: Final[tuple[str | None, ...] | None]
-    def __init__(self, *, content: str, eventCount: int, remainingWakeCount: int, media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
+    def __init__(self, *, content: str, eventCount: float, remainingWakeCount: float, media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputDict]) -> PollOutput: ...
 
 class PollOutputDict(TypedDict, total=False, closed=True):
     content: str
-    eventCount: int
-    remainingWakeCount: int
+    eventCount: float
+    remainingWakeCount: float
     media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None
     toolsUsed: _b.Texts | None
     provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None
@@ -4237,12 +4237,12 @@ class ProjectsOutputProjectInfoKnowledge(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     knowledge_size: Final[int]
     max_knowledge_size: Final[int]
-    def __init__(self, *, knowledge_size: int, max_knowledge_size: int) -> None: ...
+    def __init__(self, *, knowledge_size: float, max_knowledge_size: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoKnowledgeDict]) -> ProjectsOutputProjectInfoKnowledge: ...
 
 class ProjectsOutputProjectInfoKnowledgeDict(TypedDict, total=False, closed=True):
-    knowledge_size: int
-    max_knowledge_size: int
+    knowledge_size: float
+    max_knowledge_size: float
 
 class ProjectsOutputProjectInfoSyncSourcesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4276,12 +4276,12 @@ class ProjectsOutputProjectMemoryListFilesItem(_b.Record):
     size_bytes: Final[int]
     updated_at: Final[str | None]
     truncated: Final[bool]
-    def __init__(self, *, path: str, size_bytes: int, updated_at: str | None, truncated: bool) -> None: ...
+    def __init__(self, *, path: str, size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListFilesItemDict]) -> ProjectsOutputProjectMemoryListFilesItem: ...
 
 class ProjectsOutputProjectMemoryListFilesItemDict(TypedDict, total=False, closed=True):
     path: str
-    size_bytes: int
+    size_bytes: float
     updated_at: str | None
     truncated: bool
 
@@ -4295,7 +4295,7 @@ class ProjectsOutputProjectMemoryRead(_b.Record):
     size_bytes: Final[int]
     updated_at: Final[str | None]
     truncated: Final[bool]
-    def __init__(self, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str, content: str | None = ..., local_file: str | None = ..., size_bytes: int, updated_at: str | None, truncated: bool) -> None: ...
+    def __init__(self, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str, content: str | None = ..., local_file: str | None = ..., size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryReadDict]) -> ProjectsOutputProjectMemoryRead: ...
 
 class ProjectsOutputProjectMemoryReadDict(TypedDict, total=False, closed=True):
@@ -4304,7 +4304,7 @@ class ProjectsOutputProjectMemoryReadDict(TypedDict, total=False, closed=True):
     path: str
     content: str | None
     local_file: str | None
-    size_bytes: int
+    size_bytes: float
     updated_at: str | None
     truncated: bool
 
@@ -4321,7 +4321,7 @@ class ProjectsOutputProjectRead(_b.Record):
     created_at: Final[str | None]
     updated_at: Final[str | None]
     dates_notice: Final[str | None]
-    def __init__(self, *, method: Literal["project_read"] = ..., notice: str | None = ..., path: str, version: str | None = ..., file_kind: str | None = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: int | None = ..., created_at: str | None, updated_at: str | None = ..., dates_notice: str | None = ...) -> None: ...
+    def __init__(self, *, method: Literal["project_read"] = ..., notice: str | None = ..., path: str, version: str | None = ..., file_kind: str | None = ..., content: str | None = ..., local_file: str | None = ..., size_bytes: float | None = ..., created_at: str | None, updated_at: str | None = ..., dates_notice: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectReadDict]) -> ProjectsOutputProjectRead: ...
 
 class ProjectsOutputProjectReadDict(TypedDict, total=False, closed=True):
@@ -4332,7 +4332,7 @@ class ProjectsOutputProjectReadDict(TypedDict, total=False, closed=True):
     file_kind: str | None
     content: str | None
     local_file: str | None
-    size_bytes: int | None
+    size_bytes: float | None
     created_at: str | None
     updated_at: str | None
     dates_notice: str | None
@@ -4364,7 +4364,7 @@ class ProjectsOutputProjectSearchHitsItem(_b.Record):
     updated_at: Final[str | None]
     image_attached: Final[bool | None]
     page: Final[int | None]
-    def __init__(self, *, name: str | None = ..., doc_uuid: str | None = ..., text: str | None = ..., updated_at: str | None = ..., image_attached: bool | None = ..., page: int | None = ...) -> None: ...
+    def __init__(self, *, name: str | None = ..., doc_uuid: str | None = ..., text: str | None = ..., updated_at: str | None = ..., image_attached: bool | None = ..., page: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchHitsItemDict]) -> ProjectsOutputProjectSearchHitsItem: ...
 
 class ProjectsOutputProjectSearchHitsItemDict(TypedDict, total=False, closed=True):
@@ -4373,7 +4373,7 @@ class ProjectsOutputProjectSearchHitsItemDict(TypedDict, total=False, closed=Tru
     text: str | None
     updated_at: str | None
     image_attached: bool | None
-    page: int | None
+    page: float | None
 
 class ProjectsOutputProjectSearchImagesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4381,12 +4381,12 @@ class ProjectsOutputProjectSearchImagesItem(_b.Record):
     page: Final[int | None]
     media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: Final[str]
-    def __init__(self, *, content_id: str, page: int | None = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
+    def __init__(self, *, content_id: str, page: float | None = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchImagesItemDict]) -> ProjectsOutputProjectSearchImagesItem: ...
 
 class ProjectsOutputProjectSearchImagesItemDict(TypedDict, total=False, closed=True):
     content_id: str
-    page: int | None
+    page: float | None
     media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
     data: str
 
@@ -4416,11 +4416,11 @@ class ProjectsOutputProjectWriteDict(TypedDict, total=False, closed=True):
 class ProposeSkillsOutput(_b.Record):
     """The output of propose_skills."""
     proposalCount: Final[int]
-    def __init__(self, *, proposalCount: int) -> None: ...
+    def __init__(self, *, proposalCount: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsOutputDict]) -> ProposeSkillsOutput: ...
 
 class ProposeSkillsOutputDict(TypedDict, total=False, closed=True):
-    proposalCount: int
+    proposalCount: float
 
 class PublishPluginOutput(_b.Record):
     """The output of PublishPlugin."""
@@ -4522,12 +4522,12 @@ class ReadNotificationsOutput(_b.Record):
     notifications: Final[tuple[ReadNotificationsOutputNotificationsItem, ...]]
     remaining: Final[int]
     read_at: Final[str | None]
-    def __init__(self, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict], remaining: int, read_at: str | None = ...) -> None: ...
+    def __init__(self, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict], remaining: float, read_at: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputDict]) -> ReadNotificationsOutput: ...
 
 class ReadNotificationsOutputDict(TypedDict, total=False, closed=True):
     notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict]
-    remaining: int
+    remaining: float
     read_at: str | None
 
 class ReadNotificationsOutputNotificationsItem(_b.Record):
@@ -4568,13 +4568,13 @@ class ReadOutputImageFile(_b.Record):
     type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     originalSize: Final[int]
     dimensions: Final[ReadOutputImageFileDimensions | None]
-    def __init__(self, *, base64: str, type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], originalSize: int, dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None = ...) -> None: ...
+    def __init__(self, *, base64: str, type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], originalSize: float, dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDict]) -> ReadOutputImageFile: ...
 
 class ReadOutputImageFileDict(TypedDict, total=False, closed=True):
     base64: str
     type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
-    originalSize: int
+    originalSize: float
     dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None
 
 class ReadOutputImageFileDimensions(_b.Record):
@@ -4583,14 +4583,14 @@ class ReadOutputImageFileDimensions(_b.Record):
     originalHeight: Final[int | None]
     displayWidth: Final[int | None]
     displayHeight: Final[int | None]
-    def __init__(self, *, originalWidth: int | None = ..., originalHeight: int | None = ..., displayWidth: int | None = ..., displayHeight: int | None = ...) -> None: ...
+    def __init__(self, *, originalWidth: float | None = ..., originalHeight: float | None = ..., displayWidth: float | None = ..., displayHeight: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDimensionsDict]) -> ReadOutputImageFileDimensions: ...
 
 class ReadOutputImageFileDimensionsDict(TypedDict, total=False, closed=True):
-    originalWidth: int | None
-    originalHeight: int | None
-    displayWidth: int | None
-    displayHeight: int | None
+    originalWidth: float | None
+    originalHeight: float | None
+    displayWidth: float | None
+    displayHeight: float | None
 
 class ReadOutputNotebook(_b.Record):
     """The output of Read."""
@@ -4622,12 +4622,12 @@ class ReadOutputNotebookFilePart(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     firstCell: Final[float]
     totalCells: Final[int]
-    def __init__(self, *, firstCell: float, totalCells: int) -> None: ...
+    def __init__(self, *, firstCell: float, totalCells: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookFilePartDict]) -> ReadOutputNotebookFilePart: ...
 
 class ReadOutputNotebookFilePartDict(TypedDict, total=False, closed=True):
     firstCell: float
-    totalCells: int
+    totalCells: float
 
 class ReadOutputParts(_b.Record):
     """The output of Read."""
@@ -4638,14 +4638,14 @@ class ReadOutputParts(_b.Record):
     firstPage: Final[int | None]
     totalPages: Final[int | None]
     pages: Final[tuple[ReadOutputPartsPagesItem, ...] | None]
-    def __init__(self, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile | ReadOutputPartsFileDict, firstPage: int | None = ..., totalPages: int | None = ..., pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None = ...) -> None: ...
+    def __init__(self, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile | ReadOutputPartsFileDict, firstPage: float | None = ..., totalPages: float | None = ..., pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsDict]) -> ReadOutputParts: ...
 
 class ReadOutputPartsDict(TypedDict, total=False, closed=True):
     type: Literal["parts"]
     file: ReadOutputPartsFile | ReadOutputPartsFileDict
-    firstPage: int | None
-    totalPages: int | None
+    firstPage: float | None
+    totalPages: float | None
     pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None
 
 class ReadOutputPartsFile(_b.Record):
@@ -4654,13 +4654,13 @@ class ReadOutputPartsFile(_b.Record):
     originalSize: Final[int]
     count: Final[int]
     outputDir: Final[str]
-    def __init__(self, *, filePath: str, originalSize: int, count: int, outputDir: str) -> None: ...
+    def __init__(self, *, filePath: str, originalSize: float, count: float, outputDir: str) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsFileDict]) -> ReadOutputPartsFile: ...
 
 class ReadOutputPartsFileDict(TypedDict, total=False, closed=True):
     filePath: str
-    originalSize: int
-    count: int
+    originalSize: float
+    count: float
     outputDir: str
 
 class ReadOutputPartsPagesItem(_b.Record):
@@ -4696,13 +4696,13 @@ class ReadOutputPdfFile(_b.Record):
     filePath: Final[str]
     base64: Final[str]
     originalSize: Final[int]
-    def __init__(self, *, filePath: str, base64: str, originalSize: int) -> None: ...
+    def __init__(self, *, filePath: str, base64: str, originalSize: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfFileDict]) -> ReadOutputPdfFile: ...
 
 class ReadOutputPdfFileDict(TypedDict, total=False, closed=True):
     filePath: str
     base64: str
-    originalSize: int
+    originalSize: float
 
 class ReadOutputText(_b.Record):
     """The output of Read."""
@@ -4744,15 +4744,15 @@ class ReadOutputTextFile(_b.Record):
     """How many lines the file has."""
     truncatedByTokenCap: Final[bool | None]
     notText: Final[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None]
-    def __init__(self, *, filePath: str, content: str, numLines: int, startLine: int, totalLines: int, truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> None: ...
+    def __init__(self, *, filePath: str, content: str, numLines: float, startLine: float, totalLines: float, truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextFileDict]) -> ReadOutputTextFile: ...
 
 class ReadOutputTextFileDict(TypedDict, total=False, closed=True):
     filePath: str
     content: str
-    numLines: int
-    startLine: int
-    totalLines: int
+    numLines: float
+    startLine: float
+    totalLines: float
     truncatedByTokenCap: bool | None
     notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None
 
@@ -4772,11 +4772,11 @@ class RemoteTriggerOutput(_b.Record):
     status: Final[int]
     json: Final[str]
     summary: Final[str | None]
-    def __init__(self, *, status: int, json: str, summary: str | None = ...) -> None: ...
+    def __init__(self, *, status: float, json: str, summary: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RemoteTriggerOutputDict]) -> RemoteTriggerOutput: ...
 
 class RemoteTriggerOutputDict(TypedDict, total=False, closed=True):
-    status: int
+    status: float
     json: str
     summary: str | None
 
@@ -4785,11 +4785,11 @@ class ReportFindingsOutput(_b.Record):
     count: Final[int]
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
-    def __init__(self, *, count: int, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict]) -> None: ...
+    def __init__(self, *, count: float, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict]) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsOutputDict]) -> ReportFindingsOutput: ...
 
 class ReportFindingsOutputDict(TypedDict, total=False, closed=True):
-    count: int
+    count: float
     level: Literal["low", "medium", "high", "xhigh", "max"] | None
     findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict]
 
@@ -4896,12 +4896,12 @@ class SendFileOutputFilesItem(_b.Record):
     sha256: Final[str | None]
     file_uuid: Final[str | None]
     error: Final[str | None]
-    def __init__(self, *, path: str, size: int | None = ..., sha256: str | None = ..., file_uuid: str | None = ..., error: str | None = ...) -> None: ...
+    def __init__(self, *, path: str, size: float | None = ..., sha256: str | None = ..., file_uuid: str | None = ..., error: str | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileOutputFilesItemDict]) -> SendFileOutputFilesItem: ...
 
 class SendFileOutputFilesItemDict(TypedDict, total=False, closed=True):
     path: str
-    size: int | None
+    size: float | None
     sha256: str | None
     file_uuid: str | None
     error: str | None
@@ -5000,12 +5000,12 @@ class SendUserFileOutputAttachmentsItem(_b.Record):
     project_path: Final[str | None]
     partial_error: Final[str | None]
     opens_by_path: Final[bool | None]
-    def __init__(self, *, path: str, size: int, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None = ..., image_width: int | None = ..., image_height: int | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> None: ...
+    def __init__(self, *, path: str, size: float, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: float | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None = ..., image_width: float | None = ..., image_height: float | None = ..., project_path: str | None = ..., partial_error: str | None = ..., opens_by_path: bool | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemDict]) -> SendUserFileOutputAttachmentsItem: ...
 
 class SendUserFileOutputAttachmentsItemDict(TypedDict, total=False, closed=True):
     path: str
-    size: int
+    size: float
     isImage: bool
     file_uuid: str | None
     content_sha256: str | None
@@ -5014,12 +5014,12 @@ class SendUserFileOutputAttachmentsItemDict(TypedDict, total=False, closed=True)
     pathValidated: bool | None
     upload_error: str | None
     upload_error_code: str | None
-    upload_suspected_limit_bytes: int | None
+    upload_suspected_limit_bytes: float | None
     upload_auth_denial: Literal["token_revoked"] | None
     scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None
     thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None
-    image_width: int | None
-    image_height: int | None
+    image_width: float | None
+    image_height: float | None
     project_path: str | None
     partial_error: str | None
     opens_by_path: bool | None
@@ -5030,14 +5030,14 @@ class SendUserFileOutputAttachmentsItemScaled(_b.Record):
     height: Final[float]
     original_width: Final[int]
     original_height: Final[int]
-    def __init__(self, *, width: float, height: float, original_width: int, original_height: int) -> None: ...
+    def __init__(self, *, width: float, height: float, original_width: float, original_height: float) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemScaledDict]) -> SendUserFileOutputAttachmentsItemScaled: ...
 
 class SendUserFileOutputAttachmentsItemScaledDict(TypedDict, total=False, closed=True):
     width: float
     height: float
-    original_width: int
-    original_height: int
+    original_width: float
+    original_height: float
 
 class SendUserFileOutputAttachmentsItemThumbnail(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -5100,12 +5100,12 @@ class SendUserMessageOutputAttachmentsItem(_b.Record):
     thumbnail: Final[SendUserFileOutputAttachmentsItemThumbnail | None]
     image_width: Final[int | None]
     image_height: Final[int | None]
-    def __init__(self, *, path: str, size: int, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: int | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None = ..., image_width: int | None = ..., image_height: int | None = ...) -> None: ...
+    def __init__(self, *, path: str, size: float, isImage: bool, file_uuid: str | None = ..., content_sha256: str | None = ..., signed_sha256: str | None = ..., media_type: str | None = ..., pathValidated: bool | None = ..., upload_error: str | None = ..., upload_error_code: str | None = ..., upload_suspected_limit_bytes: float | None = ..., upload_auth_denial: Literal["token_revoked"] | None = ..., scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None = ..., thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None = ..., image_width: float | None = ..., image_height: float | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageOutputAttachmentsItemDict]) -> SendUserMessageOutputAttachmentsItem: ...
 
 class SendUserMessageOutputAttachmentsItemDict(TypedDict, total=False, closed=True):
     path: str
-    size: int
+    size: float
     isImage: bool
     file_uuid: str | None
     content_sha256: str | None
@@ -5114,12 +5114,12 @@ class SendUserMessageOutputAttachmentsItemDict(TypedDict, total=False, closed=Tr
     pathValidated: bool | None
     upload_error: str | None
     upload_error_code: str | None
-    upload_suspected_limit_bytes: int | None
+    upload_suspected_limit_bytes: float | None
     upload_auth_denial: Literal["token_revoked"] | None
     scaled: SendUserFileOutputAttachmentsItemScaled | SendUserFileOutputAttachmentsItemScaledDict | None
     thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None
-    image_width: int | None
-    image_height: int | None
+    image_width: float | None
+    image_height: float | None
 
 class SetGoalOutput(_b.Record):
     """The output of SetGoal."""
@@ -5477,14 +5477,14 @@ class ToolSearchOutput(_b.Record):
     """How many tools could be searched."""
     pending_mcp_servers: Final[tuple[str, ...] | None]
     failed_mcp_servers: Final[tuple[ToolSearchOutputFailedMcpServersItem, ...] | None]
-    def __init__(self, *, matches: _b.Texts, being_defined: _b.Texts | None = ..., query: str, total_deferred_tools: int, pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem | ToolSearchOutputFailedMcpServersItemDict] | None = ...) -> None: ...
+    def __init__(self, *, matches: _b.Texts, being_defined: _b.Texts | None = ..., query: str, total_deferred_tools: float, pending_mcp_servers: _b.Texts | None = ..., failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem | ToolSearchOutputFailedMcpServersItemDict] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchOutputDict]) -> ToolSearchOutput: ...
 
 class ToolSearchOutputDict(TypedDict, total=False, closed=True):
     matches: _b.Texts
     being_defined: _b.Texts | None
     query: str
-    total_deferred_tools: int
+    total_deferred_tools: float
     pending_mcp_servers: _b.Texts | None
     failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem | ToolSearchOutputFailedMcpServersItemDict] | None
 
@@ -5565,12 +5565,12 @@ class WebFetchOutput(_b.Record):
     pageText: Final[Literal[True] | None]
     siteStatus: Final[int | None]
     artifactRead: Final[ArtifactOutputReadArtifactRead | None]
-    def __init__(self, *, bytes: int, code: int, codeText: str, result: str, durationMs: float, url: str, citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: int | None = ..., artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None = ...) -> None: ...
+    def __init__(self, *, bytes: float, code: float, codeText: str, result: str, durationMs: float, url: str, citable: Literal[True] | None = ..., namesPage: Literal[True] | None = ..., pageText: Literal[True] | None = ..., siteStatus: float | None = ..., artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebFetchOutputDict]) -> WebFetchOutput: ...
 
 class WebFetchOutputDict(TypedDict, total=False, closed=True):
-    bytes: int
-    code: int
+    bytes: float
+    code: float
     codeText: str
     result: str
     durationMs: float
@@ -5578,7 +5578,7 @@ class WebFetchOutputDict(TypedDict, total=False, closed=True):
     citable: Literal[True] | None
     namesPage: Literal[True] | None
     pageText: Literal[True] | None
-    siteStatus: int | None
+    siteStatus: float | None
     artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None
 
 class WebSearchOutput(_b.Record):
@@ -5591,14 +5591,14 @@ class WebSearchOutput(_b.Record):
     """How long the search took."""
     searchCount: Final[int | None]
     plainPageText: Final[Literal[True] | None]
-    def __init__(self, *, query: str, results: Sequence[str | WebSearchOutputResultsItem | WebSearchOutputResultsItemDict], durationSeconds: float, searchCount: int | None = ..., plainPageText: Literal[True] | None = ...) -> None: ...
+    def __init__(self, *, query: str, results: Sequence[str | WebSearchOutputResultsItem | WebSearchOutputResultsItemDict], durationSeconds: float, searchCount: float | None = ..., plainPageText: Literal[True] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputDict]) -> WebSearchOutput: ...
 
 class WebSearchOutputDict(TypedDict, total=False, closed=True):
     query: str
     results: Sequence[str | WebSearchOutputResultsItem | WebSearchOutputResultsItemDict]
     durationSeconds: float
-    searchCount: int | None
+    searchCount: float | None
     plainPageText: Literal[True] | None
 
 class WebSearchOutputResultsItem(_b.Record):
@@ -5731,13 +5731,13 @@ class YieldOutput(_b.Record):
     provenance: Final[tuple[PollOutputProvenanceItem | None, ...] | None]
     declared: Final[tuple[PollOutputDeclaredItem | None, ...] | None]
     rows: Final[tuple[str | None, ...] | None]
-    def __init__(self, *, content: str, eventCount: int, remainingWakeCount: int, media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
+    def __init__(self, *, content: str, eventCount: float, remainingWakeCount: float, media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None = ..., toolsUsed: _b.Texts | None = ..., provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None = ..., declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None = ..., rows: Sequence[str | None] | None = ...) -> None: ...
     def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[YieldOutputDict]) -> YieldOutput: ...
 
 class YieldOutputDict(TypedDict, total=False, closed=True):
     content: str
-    eventCount: int
-    remainingWakeCount: int
+    eventCount: float
+    remainingWakeCount: float
     media: Sequence[Sequence[ToolImageBlock | ToolImageBlockDict | PollOutputMediaItemDocument | PollOutputMediaItemDocumentDict]] | None
     toolsUsed: _b.Texts | None
     provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None

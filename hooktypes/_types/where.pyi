@@ -1486,7 +1486,7 @@ class PromptAttachmentPlanModeExitNarrowing:
 
 class PromptChangeWithOrigin(_events.PromptChange, Generic[_T_co]):
     origin: Final[_T_co]
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: int = ..., origin: _sh.PromptChangeOriginHistory | _sh.PromptChangeOriginHistoryDict | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginClearDict | _sh.PromptChangeOriginUndo | _sh.PromptChangeOriginUndoDict | _sh.PluginOrigin | _sh.PluginOriginDict | _sh.PromptChangeOriginApp | _sh.PromptChangeOriginAppDict | _sh.EngineOrigin | _sh.EngineOriginDict = ...) -> Self: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., origin: _sh.PromptChangeOriginHistory | _sh.PromptChangeOriginHistoryDict | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginClearDict | _sh.PromptChangeOriginUndo | _sh.PromptChangeOriginUndoDict | _sh.PluginOrigin | _sh.PluginOriginDict | _sh.PromptChangeOriginApp | _sh.PromptChangeOriginAppDict | _sh.EngineOrigin | _sh.EngineOriginDict = ...) -> Self: ...
 
 class PromptChangeWhere:
     def __call__(self, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., origin: _b.Match[_m.PromptChangeOriginHistoryMatcher] = ...) -> Never:
@@ -1510,7 +1510,7 @@ class PromptChangeNarrowing:
 
 class PromptFillWithOrigin(_events.PromptFill, Generic[_T_co]):
     origin: Final[_T_co]
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., mode: Literal["append", "replace", "insert"] = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ..., cursor: int | None = ...) -> Self: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., mode: Literal["append", "replace", "insert"] = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ..., cursor: float | None = ...) -> Self: ...
 
 class PromptFillWhere:
     def __call__(self, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., origin: _b.Match[_m.EngineOriginMatcher4] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., cursor: _b.MatchNumber = ...) -> Never:
@@ -1930,7 +1930,7 @@ class TurnCompleteNarrowing:
 
 class UiBlitWithSource(_events.UiBlit, Generic[_T_co]):
     source: Final[_T_co]
-    def with_(self, __changes: _b.Fields = ..., /, *, requestId: str = ..., key: str = ..., cells: str | None = ..., columns: int | None = ..., rows: int | None = ..., source: _sh.ImageSourcePng | _sh.ImageSourcePngDict | _sh.ImageSourceRgba | _sh.ImageSourceRgbaDict | _sh.ImageSourcePngFile | _sh.ImageSourcePngFileDict | _sh.ImageSourceFile | _sh.ImageSourceFileDict | _sh.ImageSourceShm | _sh.ImageSourceShmDict | None = ...) -> Self: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestId: str = ..., key: str = ..., cells: str | None = ..., columns: float | None = ..., rows: float | None = ..., source: _sh.ImageSourcePng | _sh.ImageSourcePngDict | _sh.ImageSourceRgba | _sh.ImageSourceRgbaDict | _sh.ImageSourcePngFile | _sh.ImageSourcePngFileDict | _sh.ImageSourceFile | _sh.ImageSourceFileDict | _sh.ImageSourceShm | _sh.ImageSourceShmDict | None = ...) -> Self: ...
 
 class UiBlitWhere:
     def __call__(self, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ...) -> Never:
@@ -2048,7 +2048,7 @@ class UiResolveNarrowing:
 
 class UiScrollWithOrigin(_events.UiScroll, Generic[_T_co]):
     origin: Final[_T_co]
-    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., offset: int = ..., by: float = ..., bodyRows: int = ..., contentRows: int = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., pointer: _sh.UiScrollPointer | _sh.UiScrollPointerDict | None = ...) -> Self: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., offset: float = ..., by: float = ..., bodyRows: float = ..., contentRows: float = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., pointer: _sh.UiScrollPointer | _sh.UiScrollPointerDict | None = ...) -> Self: ...
 
 class UiScrollWhere:
     def __call__(self, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AbovePrompt", "Pane"]] = ..., requestId: _b.MatchText = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., origin: _b.Match[_m.UiFocusOriginPersonMatcher] = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ...) -> Never:

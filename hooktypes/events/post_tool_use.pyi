@@ -32,9 +32,6 @@ class Mcp(_classic.PostToolUse):
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult
-    _gives: Final[_r.PostToolUseResult]
-    _pending: Final[_r.PendingPostToolUseResult]
     tool_input: Final[Mapping[str, object]]
     """The arguments that the tool was given."""
     @classmethod
@@ -50,7 +47,6 @@ _ResponseGiven = TypeVar("_ResponseGiven")
 _ResponseMatch = TypeVar("_ResponseMatch")
 
 class _ForTool(_classic.PostToolUse, Generic[_Input, _InputGiven, _InputMatch, _Response, _ResponseGiven, _ResponseMatch]):
-    Result: type[_b.Result]
     tool_input: Final[_Input]
     """The arguments that the tool was given."""
     tool_response: Final[_Response]
@@ -1155,9 +1151,6 @@ class SendMessage(_ForTool[_sh.SendMessageInput, _sh.SendMessageInput | _sh.Send
 
     Every host serves it.
     """
-    Result: TypeAlias = _r.PostToolUseResult
-    _gives: Final[_r.PostToolUseResult]
-    _pending: Final[_r.PendingPostToolUseResult]
     tool_name: Final[Literal["SendMessage"]]
     """The name of the tool."""
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from hooktypes.events.layout import merged_fields
+from hooktypes.events.records import merged_fields
 from hooktypes.schemas.schema import branches, is_open, is_shape, is_unknown, items
 from hooktypes.stubgen.shapes import Shapes, scalar_types
 from hooktypes.stubgen.text import either, typed_dict, unused
@@ -80,7 +80,10 @@ class Dicts:
     def plain_types(self, schema: Schema | bool) -> list[str]:
         """A value as plain JSON: one type for each branch."""
         options = branches(schema, self._shapes.lookup)
-        return [*filter(None, map(self._plain, options)), *filter(None, scalar_types(options))]
+        return [
+            *filter(None, map(self._plain, options)),
+            *filter(None, self._shapes.given_scalars(options)),
+        ]
 
     def _plain(self, branch: Schema) -> str:
         if branch.get("type") == "array":

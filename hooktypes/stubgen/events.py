@@ -13,7 +13,7 @@ from hooktypes.events.rewrites import pinned_keys
 from hooktypes.schemas.schema import branches
 from hooktypes.stubgen.dicts import Dicts
 from hooktypes.stubgen.layout import events_under, parent_of, variants
-from hooktypes.stubgen.results import CLASSIC_GLOB, Results, output_field, tagged_results
+from hooktypes.stubgen.results import CLASSIC_GLOB, Results, tagged_results
 from hooktypes.stubgen.shapes import CHANGES, Shapes, others_type
 from hooktypes.stubgen.text import (
     attributes,
@@ -120,8 +120,6 @@ class EventClasses:
         read, given, match = ({k: stem + role for k, stem in stems.items()} for role in _ROLES)
         names = [stem + role for stem in stems.values() for role in _ROLES]
         lines = [
-            # Pyright would keep the Any in the event's `Result` for every class that overrides it.
-            "Result: type[_b.Result]" * bool(output_field(parent)),
             *attributes(read, field_descriptions(parent)),
             where_method(keywords(self._where.match_types(cls) | match), "Self"),
             *self._makers(cls, "Self", given),
@@ -172,7 +170,7 @@ class EventClasses:
             tag = f":{info.tag}" if info.tag else ""
             lines.append(f"_name: Final[{literal([info.pattern + tag])}]")
         result = results.type_for(cls)
-        if cls is parent or output_field(cls) or result != results.type_for(parent):
+        if cls is parent or result != results.type_for(parent):
             lines += _result_lines(result, results.pending_for(cls))
         if cls is parent:
             lines += [*_rule_marks([cls]), *self._stream(cls, result)]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from hooktypes.catalog.names import pascal
-from hooktypes.catalog.pattern import namespaces
+from hooktypes.catalog.pattern import Pattern, namespaces
 from hooktypes.events.classes import Event, event_class, glob_class, info_of, name_of
 from hooktypes.events.unions import class_members, has_keys, matched_results
 from hooktypes.matching import nodes
@@ -16,6 +16,7 @@ from hooktypes.stubgen.layout import events_under
 from hooktypes.stubgen.own_classes import OwnClasses
 from hooktypes.stubgen.results import tagged_results
 from hooktypes.stubgen.text import either, literal
+from hooktypes.stubgen.uses import Selection
 
 if TYPE_CHECKING:
     from hooktypes.schemas.schema import Schema
@@ -63,10 +64,9 @@ def breadth(node: nodes.Node) -> int:
 class Exact:
     """`event`, `kept` and `answer` are the types of `e`, of what `next` takes and of the result."""
 
-    def __init__(
-        self, own: OwnClasses, events: list[str], node: nodes.Object, is_broad: bool
-    ) -> None:
-        self._own, catalog = own, own.catalog
+    def __init__(self, own: OwnClasses, events: list[str], chosen: Selection) -> None:
+        self._own, catalog, node = own, own.catalog, chosen.node
+        is_broad = type(chosen.pattern) is not Pattern
         narrowed: dict[type[Event], str] = {}
         kept: list[type[Event]] = []
         answers = []
@@ -74,7 +74,7 @@ class Exact:
             parent = event_class(catalog, name)
             if is_broad and not has_keys(catalog, name, node):
                 continue
-            found = self._narrowed(parent, node)
+            found = self._narrowed(parent if is_broad else chosen.owner or parent, node)
             is_whole = found.keys() >= {cls for cls, _ in class_members(parent)}
             kept += [parent] if is_whole else list(found)
             is_unchanged = all(each == own.name_of(cls) for cls, each in found.items())
@@ -91,10 +91,10 @@ class Exact:
         self.answer = either(f"_b.Answer[{own.name_of(cls)}]" for cls in self._folded(answers))
         self.results = either(own.results_of(cls).type_for(cls) for cls in answers)
 
-    def _narrowed(self, parent: type[Event], node: nodes.Object) -> dict[type[Event], str]:
+    def _narrowed(self, under: type[Event], node: nodes.Object) -> dict[type[Event], str]:
         own = self._own
         members: dict[type[Event], list[Schema]] = {}
-        for cls, member in class_members(parent):
+        for cls, member in class_members(under):
             if (narrow := narrow_member(member, node, own.shapes.lookup)) is not None:
                 members.setdefault(cls, []).append(narrow)
         return {

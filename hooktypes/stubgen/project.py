@@ -160,7 +160,7 @@ class _Writer:
             for name in sorted(pattern.selected)
             if asked is None or asked.text == "*" or asked.selects(name)
         ]
-        exact = Exact(self._own, names, chosen.node, is_broad=type(pattern) is not Pattern)
+        exact = Exact(self._own, names, chosen)
         # As in the shipped stubs, a bare glob is its own class.
         is_bare_glob = isinstance(pattern, Glob) and chosen.node.is_empty
         glob = asked or pattern

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from hooktypes.catalog import Catalog
 from hooktypes.catalog.descriptions import describe
 from hooktypes.events.classes import Event, info_of, name_of
-from hooktypes.events.layout import merged_fields
+from hooktypes.events.records import merged_fields
 from hooktypes.schemas.schema import branches
 from hooktypes.stubgen.layout import parents_of, variants
 from hooktypes.stubgen.shapes import Shapes, required_keys

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from hooktypes.catalog.descriptions import describe
 from hooktypes.catalog.names import class_name, pascal
 from hooktypes.events.classes import Event, info_of, name_of, variant_tags
-from hooktypes.events.layout import merged_fields
+from hooktypes.events.records import merged_fields
 from hooktypes.events.refusals import PRE_TOOL_USE
 from hooktypes.events.unions import matched_results
 from hooktypes.matching.parsing import parse
@@ -113,10 +113,10 @@ class Results:
             return name + pascal(tag) * (tag in self._tagged[info.pattern])
         output = info.catalog.entry(f"tool/{tag}")["output"] if tag else True
         spelt = self._shapes.type_of(output, writing=key == _NEW_OUTPUT)
-        if key == OUTPUT:
-            return f"{name}[{spelt}]"
-        # The whole union is the argument, since pyrefly finds no TypedDict in a nested one.
-        return name if spelt == "object" else f"{name}[{either([spelt, '_b.Untyped', 'None'])}]"
+        if key == _NEW_OUTPUT:
+            # The whole union is the argument, since pyrefly finds no TypedDict in a nested one.
+            spelt = either([spelt, "_b.Untyped", "None"])
+        return f"{name}[{spelt}]"
 
     def source(self) -> str:
         return "\n".join(

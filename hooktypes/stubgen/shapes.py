@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from hooktypes.catalog import Catalog
 from hooktypes.catalog.descriptions import describe
-from hooktypes.events.layout import merged_fields
+from hooktypes.events.records import merged_fields
 from hooktypes.schemas.schema import DEFS, branches, is_open, is_shape, is_unknown, items
 from hooktypes.stubgen.text import (
     attribute,
@@ -97,7 +97,14 @@ class Shapes:
         containers = (
             self._container(option, writing) for option in options if "const" not in option
         )
-        return either([*containers, *scalar_types(options)])
+        return either([*containers, *(self.given_scalars if writing else scalar_types)(options)])
+
+    def given_scalars(self, options: list[Schema]) -> list[str]:
+        """The engine has one kind of number, so a hook may give a float for a whole one."""
+        types = scalar_types(options)
+        if self.catalog.entry("engine") == "none":
+            return types
+        return ["float" if each == "int" else each for each in types]
 
     def _alias(self, schema: Schema, writing: bool) -> str | None:
         """A definition that is no object may hold itself, so it is referred to by name."""

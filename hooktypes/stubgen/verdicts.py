@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hooktypes.catalog import Catalog
 from hooktypes.events.classes import name_of
-from hooktypes.events.layout import merged_fields
+from hooktypes.events.records import merged_fields
 from hooktypes.events.refusals import PRE_TOOL_USE, allowing, asking
 from hooktypes.schemas.schema import field
 from hooktypes.stubgen.results import OUTPUT, Results, answers, output_field, result_members

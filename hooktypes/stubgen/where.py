@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from hooktypes.catalog.names import pascal
 from hooktypes.events.classes import Event, info_of, variant_class, variant_tags
-from hooktypes.events.layout import merged_fields
+from hooktypes.events.records import merged_fields
 from hooktypes.schemas.schema import branches, field, is_open, is_shape
 from hooktypes.stubgen.dicts import Dicts
 from hooktypes.stubgen.layout import events_under, variants

@@ -44,7 +44,7 @@ def Box(*children: Child, key: str | None = ..., hover: BoxHoverPropsDict | None
     on.
     """
 
-def Text(*children: Child, hover: TextHoverPropsDict | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., size: Literal["title", "body", "caption", "footnote", "heading"] | None = ..., weight: Literal["medium", "regular", "semibold", "bold"] | None = ..., mono: bool | None = ..., tabular: bool | None = ..., bold: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ..., inverse: bool | None = ..., dir: Literal["ltr", "rtl"] | None = ..., wrap: Literal["end", "wrap", "truncate-end", "middle", "truncate", "truncate-start", "truncate-middle", "clip"] | None = ..., maxLines: int | None = ...) -> Element:
+def Text(*children: Child, hover: TextHoverPropsDict | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., size: Literal["title", "body", "caption", "footnote", "heading"] | None = ..., weight: Literal["medium", "regular", "semibold", "bold"] | None = ..., mono: bool | None = ..., tabular: bool | None = ..., bold: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ..., inverse: bool | None = ..., dir: Literal["ltr", "rtl"] | None = ..., wrap: Literal["end", "wrap", "truncate-end", "middle", "truncate", "truncate-start", "truncate-middle", "clip"] | None = ..., maxLines: float | None = ...) -> Element:
     """Styled text. Its children are strings and other `Text` elements.
 
     - `hover`: Props that apply while the pointer is over it.
@@ -75,7 +75,7 @@ def Button(*children: Child, key: str | None = ..., label: str | None = ..., hot
     - `variant`: How prominent it is.
     """
 
-def Input(*, key: str, label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: int | None = ..., autoFocus: bool | None = ..., onInput: Callable[[], object] | Callable[[str], object] | Callable[[str, _events.UiInput], object] | None = ..., onSubmit: Callable[[], object] | Callable[[str], object] | Callable[[str, _events.UiInput], object]) -> Element:
+def Input(*, key: str, label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: float | None = ..., autoFocus: bool | None = ..., onInput: Callable[[], object] | Callable[[str], object] | Callable[[str, _events.UiInput], object] | None = ..., onSubmit: Callable[[], object] | Callable[[str], object] | Callable[[str, _events.UiInput], object]) -> Element:
     """A field to type text in.
 
     - `key`: Names the element, so that events, the focus and the test kit can refer to it.
@@ -107,7 +107,7 @@ def Link(*children: Child, href: str, label: str | None = ...) -> Element:
     - `href`: The address that it opens.
     """
 
-def Code(*, source: str, language: str | None = ..., path: str | None = ..., startLine: int | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> Element:
+def Code(*, source: str, language: str | None = ..., path: str | None = ..., startLine: float | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> Element:
     """Source code or a diff, with syntax colours.
 
     - `source`: The code.
@@ -137,7 +137,7 @@ def Progress(*, label: str, value: float | None = ..., max: float | None = ..., 
     - `valueText`: The amount, in your own words.
     """
 
-def Raster(*, key: str, columns: int, rows: int, cells: str) -> Element:
+def Raster(*, key: str, columns: float, rows: float, cells: str) -> Element:
     """A grid of coloured terminal cells, which `api.ui.blit` can update quickly.
 
     - `key`: Names the element, so that events, the focus and the test kit can refer to it.
@@ -146,7 +146,7 @@ def Raster(*, key: str, columns: int, rows: int, cells: str) -> Element:
     - `cells`: The cells, packed in the engine's own encoding.
     """
 
-def Image(*, key: str | None = ..., source: ImageSourcePngDict | ImageSourceRgbaDict | ImageSourcePngFileDict | ImageSourceFileDict | ImageSourceShmDict, columns: int, rows: int, alt: str) -> Element:
+def Image(*, key: str | None = ..., source: ImageSourcePngDict | ImageSourceRgbaDict | ImageSourcePngFileDict | ImageSourceFileDict | ImageSourceShmDict, columns: float, rows: float, alt: str) -> Element:
     """A picture.
 
     - `key`: Names the element, so that events, the focus and the test kit can refer to it.

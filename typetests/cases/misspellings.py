@@ -1,4 +1,4 @@
-"""The word before each mark must be in the first message about its line."""
+"""One of the words before each mark must be in the first message about its line."""
 
 from typing import Any, assert_type
 
@@ -9,9 +9,9 @@ from hooktypes.events.pre_tool_use import Artifact, Bash
 
 
 def register(on: On) -> None:
-    on(ToolCall.where(tool="bash"))(lambda api, e, next: Deny("no"))  # tool # error
-    on(PreToolUse.where(tool="Wirte")).deny("no")  # tool # error
-    on(PostToolUse.where(tool_name="Bsah")).observe(lambda e: None)  # tool_name # error
+    on(ToolCall.where(tool="bash"))(lambda api, e, next: Deny("no"))  # tool|bash # error
+    on(PreToolUse.where(tool="Wirte")).deny("no")  # tool|Wirte # error
+    on(PostToolUse.where(tool_name="Bsah")).observe(lambda e: None)  # tool_name|Bsah # error
     on(ToolCall.where(tol="Bash"))(lambda api, e, next: Deny("no"))  # tol # error
     on(PreToolUse.where(tool="Bash", comand="ls")).deny("no")  # comand # error
     on(Bash.where(comand="ls"))(lambda api, e, next: Deny("no"))  # comand # error
