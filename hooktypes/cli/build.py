@@ -49,7 +49,7 @@ def main(args: argparse.Namespace) -> int:
         print(error.finding, file=sys.stderr)
         return 1
     except OSError as error:
-        raise LoadError(f"{error.filename}: {error.strerror}; check the path") from None
+        raise LoadError(f"{error.strerror}", place=error.filename, fix="check the path") from None
 
 
 def _build(module: Path, args: argparse.Namespace) -> int:

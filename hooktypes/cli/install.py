@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 from hooktypes.cli.host_flags import add_host_flags
 from hooktypes.hosts import http
 from hooktypes.installing.choices import Choices, start_of
-from hooktypes.installing.launcher import requirement_for
 from hooktypes.installing.main import Outcome, install, remove
+from hooktypes.installing.packages import requirement_for
 from hooktypes.installing.shell_words import PROJECT, typed_words
 from hooktypes.installing.target import Target
 from hooktypes.loading import LoadError
@@ -63,7 +63,7 @@ def main(args: argparse.Namespace) -> int:
         print(error.finding, file=sys.stderr)
         return 1
     except OSError as error:
-        raise LoadError(f"{error.filename}: {error.strerror}; check the path") from None
+        raise LoadError(f"{error.strerror}", place=error.filename, fix="check the path") from None
     for warning in outcome.warnings:
         _warn(warning)
     if outcome.obstacle:

@@ -15,13 +15,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from hooktypes.installing.packages import own_requirement, packages_for, sharing_warnings
 from hooktypes.installing.target import Target
 from hooktypes.loading import LoadError
-from hooktypes.requirements.imports import pinned_requirements
-from hooktypes.requirements.origins import origin_of, without_credentials
 from hooktypes.requirements.script_block import (
-    ScriptBlock,
-    normal_name,
     python_range,
     script_block,
 )
@@ -57,8 +54,8 @@ def launcher_for(target: Target, source: str | None) -> Launcher:
     """`source` is the requirement that installs hooktypes, if the user named one."""
     block, earlier = script_block(target.path), _settings_in(target.launcher)
     project = _uv_project(target) if target.scope == "project" and not block else None
-    hooktypes = source or _own_requirement(target, earlier.get("hooktypes"))
-    packages, local = _packages(target, block)
+    hooktypes = source or own_requirement(target, earlier.get("hooktypes"))
+    packages, local = packages_for(target, block)
     venv = _venv(target, project, earlier.get("venv"))
     settings = {
         "name": target.launcher.stem,
@@ -81,7 +78,7 @@ def launcher_for(target: Target, source: str | None) -> Launcher:
         }
     )
     if target.scope == "project":
-        launcher.warnings += _sharing_warnings(hooktypes, [] if project else local)
+        launcher.warnings += sharing_warnings(hooktypes, [] if project else local)
     return launcher
 
 
@@ -101,73 +98,12 @@ def remove_launcher(target: Target) -> None:
                 empty.rmdir()
 
 
-def requirement_for(text: str, target: Target) -> str:
-    """What `--source` means: a URL, a path, or a whole requirement. Credentials are left out."""
-    text = without_credentials(re.sub(r"^hooktypes\s*@\s*", "", text.strip()))
-    if re.match(r"[\w+]+://", text):
-        return f"hooktypes @ {text}"
-    if not os.path.exists(text):
-        raise LoadError(
-            f"--source {text}: this is neither a URL nor a path, and hooktypes is on no package "
-            "index; name its repository (git+https://…), its wheel or its folder"
-        )
-    return _path_requirement(Path(text), target)
-
-
 def installed_program() -> Path | None:
     """The `hooktypes` program of this environment."""
     for folder in (sysconfig.get_path("scripts"), os.path.dirname(sys.argv[0])):
         if folder and (found := shutil.which("hooktypes", path=folder)):
             return Path(found).absolute()
     return None
-
-
-def _path_requirement(path: Path, target: Target) -> str:
-    inside = target.inside_project(path) if target.scope == "project" else None
-    return f"hooktypes @ {path.resolve().as_uri()}" if inside is None else f"./{inside}"
-
-
-def _own_requirement(target: Target, earlier: str | None) -> str:
-    """Empty if the origin is unknown. A teammate's local copy never replaces an earlier origin."""
-    origin = origin_of("hooktypes")
-    if origin is None:
-        return earlier or ""
-    if origin.path is None:
-        return f"hooktypes @ {origin.url}"
-    if origin.url.startswith("file:") and target.inside_project(origin.path) is not None:
-        return _path_requirement(origin.path, target)
-    return earlier if earlier and "file:" not in earlier else f"hooktypes @ {origin.url}"
-
-
-def _packages(target: Target, block: ScriptBlock | None) -> tuple[list[str], list[str]]:
-    """What pip can install for the module, and the names that it cannot."""
-    if block is None:
-        return pinned_requirements(target.path)
-    is_bare = any(
-        normal_name(each) == "hooktypes" and "@" not in each for each in block.dependencies
-    )
-    if is_bare and block.uv and "hooktypes" not in block.sources:
-        raise LoadError(
-            f"{block.place}: uv would look for hooktypes on a package index, where it is not; "
-            "take it out of dependencies, or name its source under [tool.uv.sources]"
-        )
-    others = [each for each in block.others if normal_name(each) not in block.sources]
-    return list(map(without_credentials, others)), []
-
-
-def _sharing_warnings(hooktypes: str, local: list[str]) -> list[str]:
-    fix = "name a URL, or a wheel inside the project, with --source"
-    warnings = [
-        f"{name} was installed from a local path, so teammates are not told how to install it; "
-        "list it in a script block or a uv project"
-        for name in local
-    ]
-    if not hooktypes:
-        warnings.append(f"teammates cannot be told where hooktypes comes from; {fix}")
-    elif "file:" in hooktypes:
-        where = hooktypes.removeprefix("hooktypes @ ")
-        warnings.append(f"teammates will be sent to {where}, which is on this machine; {fix}")
-    return warnings
 
 
 def _uv_project(target: Target) -> str | None:
@@ -217,7 +153,7 @@ def _toml_in(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text("utf-8-sig"))
     except ValueError as error:
-        raise LoadError(f"{path}: not TOML: {error}; correct it") from None
+        raise LoadError(f"not TOML: {error}", place=str(path), fix="correct it") from None
 
 
 def _text_of(path: Path) -> str | None:

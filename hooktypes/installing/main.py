@@ -89,8 +89,9 @@ def _installed(target: Target) -> dict[str, list[Json]]:
             mark_of(group["hooks"][0]).get("format") not in range(1, FORMAT + 1) for group in groups
         ):
             raise LoadError(
-                f"{target.settings}: the {event} entry for {target.name} was written by a newer "
-                "hooktypes; upgrade"
+                f"the {event} entry for {target.name} was written by a newer hooktypes",
+                place=str(target.settings),
+                fix="upgrade",
             )
     return found
 
@@ -119,7 +120,9 @@ def _slots(target: Target, choices: Choices) -> list[Slot]:
     try:
         options = dict(json.loads(choices.flags.get("--options") or "{}"))
     except (ValueError, TypeError):
-        raise LoadError(f"{target.settings}: --options is no JSON object; give it again") from None
+        raise LoadError(
+            "--options is no JSON object", place=str(target.settings), fix="give it again"
+        ) from None
     with redirect_stdout(sys.stderr):
         hooks = load_with_requirements(target.file, options=options).plugin.hooks
         name, unserved = (http.NAME, http.UNSERVED) if choices.url else (command.NAME, ())

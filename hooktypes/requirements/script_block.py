@@ -48,10 +48,12 @@ def script_block(module: Path) -> ScriptBlock | None:
     try:
         table = tomllib.loads(re.sub(r"(?m)^# ?", "", found[1]))
     except tomllib.TOMLDecodeError as error:
-        raise LoadError(f"{place}: the script block is not TOML: {error}; correct it") from None
+        raise LoadError(
+            f"the script block is not TOML: {error}", place=place, fix="correct it"
+        ) from None
     listed, tools = table.get("dependencies", []), table.get("tool", {})
     if not isinstance(listed, list) or not all(isinstance(each, str) for each in listed):
-        raise LoadError(f"{place}: dependencies is not a list of strings; correct it")
+        raise LoadError("dependencies is not a list of strings", place=place, fix="correct it")
     uv = tools.get("uv", {}) if isinstance(tools, dict) else {}
     return ScriptBlock(place, tuple(listed), table.get("requires-python"), uv)
 

@@ -8,6 +8,8 @@ from hooktypes.settings.reading.json_text import Span, locate
 
 
 class JsonText:
+    """JSON text that is being edited. A path is the keys and indexes that lead to a value."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self._spans = locate(text)[0]
@@ -16,6 +18,7 @@ class JsonText:
         self._indent = self._margin(members[0]) if members else "  "
 
     def remove(self, path: KeyPath) -> None:
+        """Takes out a member or an element, with its comma."""
         span, parent = self._spans[path], self._spans[path[:-1]]
         siblings = self._children(path[:-1])
         index = siblings.index(span)

@@ -54,7 +54,9 @@ def build(
     generated, record = generate(loaded, manifest, settings, budgets)
     _point_to_contract(manifest, generated)
     for path in sorted(files.keys() & {*generated, *carried}):
-        raise LoadError(f"{own.files[path]}: a mod has its own {path}; rename this file")
+        raise LoadError(
+            f"a mod has its own {path}", place=str(own.files[path]), fix="rename this file"
+        )
     merged = {
         _MANIFEST: _with_keys(own.files.get(_MANIFEST), manifest),
         _HOOKS: _with_keys(own.files.get(_HOOKS), _hooks_file(own.files.get(_HOOKS))),
@@ -98,8 +100,9 @@ def _hooks_file(own: Path | None) -> dict[str, Any]:
     hooks = dict(parse_json(own, own.read_text("utf-8-sig")).value) if own else {}
     if hooks.get("modules") not in (None, [], [_REGISTER]):
         raise LoadError(
-            f"{own}: the plugin has a hooks module already, and the engine loads only one; "
-            "build the Python hooks as a plugin of their own"
+            "the plugin has a hooks module already, and the engine loads only one",
+            place=str(own),
+            fix="build the Python hooks as a plugin of their own",
         )
     return hooks | {"modules": [_REGISTER]}
 

@@ -82,7 +82,11 @@ def _plugin_around(module: Path, out: Path) -> Path | None:
 def _inside(path: Path, folder: Path) -> Path:
     whole = Path(os.path.abspath(path))
     if not whole.exists() or not whole.is_relative_to(folder):
-        raise LoadError(f"{path}: there is no such file under {folder}; include only what is there")
+        raise LoadError(
+            f"there is no such file under {folder}",
+            place=str(path),
+            fix="include only what is there",
+        )
     return whole
 
 

@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 @dataclass
 class BuiltHook:
-    """One place that registers. `varying` are the matcher's keys that options decide."""
+    """One call of `on`, with the hook that it registers under each choice of options.
+
+    `varying` are the matcher's keys that options decide.
+    """
 
     id: str
     forms: list[Hook] = field(default_factory=list)
@@ -58,7 +61,7 @@ def built_hooks(loaded: Loaded, user_config: Mapping[str, Any]) -> list[BuiltHoo
         try:
             other = load(loaded.module, options=placeholders(user_config) | options)
         except LoadError as error:
-            # The odd value got as far as a matcher, and was refused there.
+            # If a matcher refused the trial value, an option decides that key of it.
             if isinstance(refusal := error.__cause__, RegistrationError):
                 for hook in hooks:
                     if refusal.place.startswith(f"{hook.forms[0].place}:"):
