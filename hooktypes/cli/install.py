@@ -6,6 +6,7 @@ are the flags of the last `install` and the keys that you added to its entries.
 
 import argparse
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -119,6 +120,11 @@ def _start(args: argparse.Namespace) -> str | None:
         args.parser.error("a quote in --command is not closed")
     if words and not {"/", "\\", "="} & {*words[0]} and not shutil.which(words[0]):
         _warn(f"{words[0]} is not on PATH, where Claude Code will look for it")
+    if re.match(r"(uvx|uv tool run|pipx run) hooktypes\b", " ".join(words)):
+        _warn(
+            "--command would fetch hooktypes from a package index, where it is not; "
+            "name its URL, as in 'uvx --from URL hooktypes'"
+        )
     return start_of(words) if words else None
 
 

@@ -85,14 +85,14 @@ def _installed(target: Target) -> dict[str, list[Json]]:
         for event, groups in our_groups(target.settings, target.owns).items()
     }
     for event, groups in found.items():
-        if any(
-            mark_of(group["hooks"][0]).get("format") not in range(1, FORMAT + 1) for group in groups
-        ):
-            raise LoadError(
-                f"the {event} entry for {target.name} was written by a newer hooktypes",
-                place=str(target.settings),
-                fix="upgrade",
-            )
+        for version in (mark_of(group["hooks"][0]).get("format") for group in groups):
+            if version not in range(1, FORMAT + 1):
+                raise LoadError(
+                    f"the {event} entry for {target.name} has format {json.dumps(version)}, so it "
+                    "was edited, or written by a newer hooktypes",
+                    place=str(target.settings),
+                    fix="upgrade, or restore the entry",
+                )
     return found
 
 

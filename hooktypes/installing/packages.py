@@ -1,5 +1,6 @@
 """What a teammate has to install for a module: hooktypes, and the packages that it imports."""
 
+import codecs
 import os
 import re
 from pathlib import Path
@@ -48,6 +49,12 @@ def packages_for(target: Target, block: ScriptBlock | None) -> tuple[list[str], 
     """What pip can install for the module, and the names that it cannot."""
     if block is None:
         return pinned_requirements(target.path)
+    if target.path.read_bytes().startswith(codecs.BOM_UTF8 + b"# /// script"):
+        raise LoadError(
+            "uv does not see a script block that follows a byte order mark",
+            place=block.place,
+            fix="save the file as plain UTF-8",
+        )
     is_bare = any(
         normal_name(each) == "hooktypes" and "@" not in each for each in block.dependencies
     )

@@ -14,7 +14,8 @@ def with_neighbours(module: Path, others: Iterable[Path] = ()) -> list[Path]:
     folder = module.parent
     files = list(dict.fromkeys([module, *others]))
     for file in files:
-        for name in _imported_by(file):
+        # A module in .claude/ lies beside the launchers' folder, which has this name too.
+        for name in (each for each in _imported_by(file) if each != "hooktypes"):
             found = [folder / f"{name}.py", *_package(folder / name)]
             files += [path for path in found if path.is_file() and path not in files]
     return files

@@ -32,7 +32,8 @@ def load_with_requirements(
         uv = shutil.which("uv") or shutil.which("uv", path=sysconfig.get_path("scripts"))
         if uv is None:
             listed = ", ".join(block.others)
-            raise LoadError(f"{error}; install uv, or install {listed} yourself") from error
+            fix = f"install uv, or install {listed} yourself"
+            raise LoadError(error.cause, place=error.place, fix=fix) from error
     site.addsitedir(_temporary_environment(uv, block, Path(path).absolute().parent))
     return load_for_reading(path, chain, options)
 
@@ -76,7 +77,7 @@ def _temporary_environment(uv: str, block: ScriptBlock, folder: Path) -> str:
     )
     if done.returncode:
         said = " ".join(done.stderr.split())
-        raise LoadError(f"{block.place}: uv cannot provide these dependencies: {said}")
+        raise LoadError(f"uv cannot provide these dependencies: {said}", place=block.place)
     return done.stdout.strip()
 
 

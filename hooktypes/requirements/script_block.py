@@ -8,6 +8,7 @@ from typing import Any
 
 from hooktypes.loading import LoadError
 
+_START = re.compile(r"^# /// script[ \t]*$", re.MULTILINE)
 _BLOCK = re.compile(r"^# /// script\n((?:#(?: .*)?\n)*)# ///$", re.MULTILINE)
 
 
@@ -40,11 +41,14 @@ def script_block(module: Path) -> ScriptBlock | None:
         text = module.read_text(encoding="utf-8-sig", errors="replace")
     except OSError:
         return None
-    found = _BLOCK.search(text)
-    if found is None:
+    start = _START.search(text)
+    if start is None:
         return None
-    line = text.count("\n", 0, found.start()) + 1
-    place = f"{module}:{line}"
+    line = text.count("\n", 0, start.start()) + 1
+    place, found = f"{module}:{line}", _BLOCK.match(text, start.start())
+    if found is None:
+        fix = "start each of its lines with `# `, end it with `# ///`, and remove trailing spaces"
+        raise LoadError("uv cannot read this script block", place=place, fix=fix)
     try:
         table = tomllib.loads(re.sub(r"(?m)^# ?", "", found[1]))
     except tomllib.TOMLDecodeError as error:

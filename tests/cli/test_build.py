@@ -100,10 +100,12 @@ def test_the_contract_comes_from_the_python_types(work):
         kind: Literal["a", 'b"']
         children: NotRequired[list["Tree"]]
     tree, totals = Atom[Tree | None]("tree", None), Atom[dict[str, int]]("totals", {}, shape="1")
+    rows = Atom[bool]("rows", False, keyed=True)
     """
     built(work, module(f"on(Bash, {PASS})", top))
     contract = (work.project / "out/types/index.d.ts").read_text()
     assert '"my-hooks": {' in contract
+    assert '"rows": StateFamily<boolean>' in contract
     assert '"totals": { shape: string; value: { [key: string]: number } }' in contract
     assert r'"tree": { "kind": "a" | "b\""; "children"?: (unknown)[] } | null' in contract
 
@@ -152,3 +154,9 @@ def test_a_published_plugin_holds_no_path_and_has_a_version(work):
     record = json.loads((out / "hooks/hooktypes.json").read_text())
     work.write("out/hooks/hooktypes.json", record | {"format": record["format"] + 1})
     assert "upgrade hooktypes" in built(work, GUARD, status=1)
+
+
+def test_the_launchers_folder_is_no_neighbour(work):
+    work.write("hooktypes/local/guard.env/lib/package.py", "")
+    built(work, GUARD)
+    assert files_in(work.project / "out/python") == {"my_hooks.py"}

@@ -159,6 +159,10 @@ def test_flags_and_odd_names_stay_single_words(work):
     ("source", "settings", "flags", "named"),
     [
         (GUARD, '{"hooks": {},}', (), "settings.json:1"),
+        ("# /// script \n# ///\n" + GUARD, "{}", (), "hooks.py:1: uv cannot read"),
+        ("\ufeff# /// script\n# ///\n" + GUARD, "{}", (), "byte order mark"),
+        ("# /// script\n# dependencies = [\n# ///\n" + GUARD, "{}", (), "not TOML"),
+        (GUARD, "{}", ("--source", "hooktypes"), "no package index"),
         (module(f"on(tool_call.Bash, {PASS})"), "{}", (), "hooktypes build"),
         (module("on(Bash, lambda api, e, n: api.ui.toast('x'))"), "{}", (), "api.ui.toast"),
         (module(f"on(classic.SessionStart, {PASS})"), "{}", ("--http",), "classic.SessionStart"),
@@ -222,6 +226,12 @@ def test_exactly_one_entry_fires_for_a_call(work, guarded, observed):
 def test_a_command_is_kept_as_typed(work, typed, program):
     installed(work, GUARD, "--command", typed)
     assert words(entries(work)[0])[3:6] == [program, "-m", "hooktypes"]
+
+
+def test_a_command_that_would_fetch_hooktypes_from_an_index_gets_a_warning(work):
+    work.write("hooks.py", GUARD)
+    said = work.hooktypes("install", "hooks.py", "--command", "uvx hooktypes").stderr
+    assert "--from URL" in said
 
 
 def test_earlier_flags_stay_until_they_are_given_again_or_reset(work):

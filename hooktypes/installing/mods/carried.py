@@ -2,10 +2,11 @@
 
 import os
 import warnings
-from importlib.metadata import distribution
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
+from hooktypes.loading import LoadError
 from hooktypes.requirements.imports import pinned_requirements
 from hooktypes.requirements.origins import without_credentials
 from hooktypes.requirements.providing import requirements_script
@@ -28,7 +29,12 @@ _COMMANDS_ONLY = ("cli", "checking", "installing", "replay", "stubgen")
 
 def carried_files(module: Path, name_in_mod: str) -> tuple[dict[str, bytes], dict[str, Any]]:
     """The files by their paths in the mod, and the record's `requirements`."""
-    installed = distribution("hooktypes")
+    installed = next(iter(distributions(name="hooktypes")), None)
+    if installed is None:
+        raise LoadError(
+            "hooktypes runs from a folder and is not installed, so its dependencies are unknown",
+            fix="install it with pip or uv",
+        )
     own = [each for each in installed.requires or () if "extra ==" not in each]
     block = script_block(module)
     packages, local = (block.others, []) if block else pinned_requirements(module)

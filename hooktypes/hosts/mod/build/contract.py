@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from hooktypes.catalog.reach import local_lookup
-from hooktypes.narrowing.schema import branches, is_open, items
+from hooktypes.schemas.schema import branches, is_open, items
 
 if TYPE_CHECKING:
-    from hooktypes.narrowing.schema import Lookup, Schema
+    from hooktypes.schemas.schema import Lookup, Schema
     from hooktypes.state.atoms import Atom
 
 _SCALARS = {
@@ -39,8 +39,9 @@ def contract(plugin: str, atoms: Iterable[Atom], other_keys: Iterable[str]) -> s
 
 
 def _stored(atom: Atom) -> str:
-    value = _type(atom._schema, local_lookup(atom._schema), ())
-    return value if atom.shape is None else f"{{ shape: string; value: {value} }}"
+    value = _type(atom.schema, local_lookup(atom.schema), ())
+    stored = value if atom.shape is None else f"{{ shape: string; value: {value} }}"
+    return f"StateFamily<{stored}>" if atom.keyed else stored
 
 
 def _type(schema: Schema | bool, lookup: Lookup, within: tuple[Schema, ...]) -> str:

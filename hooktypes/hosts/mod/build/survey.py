@@ -9,7 +9,7 @@ from hooktypes.analysis.scan import Call, scan
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.hook import TIERS, Hook
 from hooktypes.events.classes import envelope_keys, info_of
-from hooktypes.hosts.classic.wire import PRE_TOOL_USE
+from hooktypes.events.refusals import PRE_TOOL_USE
 from hooktypes.loading import LoadError
 from hooktypes.matching.suggest import hint
 

@@ -64,7 +64,7 @@ def built_hooks(loaded: Loaded, user_config: Mapping[str, Any]) -> list[BuiltHoo
             # If a matcher refused the trial value, an option decides that key of it.
             if isinstance(refusal := error.__cause__, RegistrationError):
                 for hook in hooks:
-                    if refusal.place.startswith(f"{hook.forms[0].place}:"):
+                    if refusal.file_and_line == hook.forms[0].place:
                         hook.varying.update(map(str, refusal.path[:1]))
             continue
         at = 0
