@@ -68,8 +68,9 @@ class Behaviour:
     # Fields that the code adds to the event itself.
     added_fields: set[FieldPath] = field(default_factory=set)
     reads_stdin: bool = False
-    # Whether it compares an argument with a word such as `--test` or `start`.
+    # Whether it compares an argument with a word such as `start`, and with one such as `--test`.
     has_modes: bool = False
+    has_options: bool = False
     # Whether it may set any variable, as `source` and `eval` can.
     sets_unknown_variables: bool = False
     exits: list[Exit] = field(default_factory=list)

@@ -27,6 +27,7 @@ Stream = Literal["stdout", "stderr", "elsewhere", "unknown"]
 MAX_STEPS = 100_000
 _MAX_WORDS = 2000
 _MAX_INPUTS_IN_A_FALLBACK = 50
+_STATUS = re.compile(r"-?[0-9]{1,9}")
 _MODE = re.compile(r"-{0,2}[a-z][\w-]*|-\w|--?\*|[A-Z][a-z]+[A-Z]\w+|Stop")
 
 
@@ -88,6 +89,12 @@ class Flow:
             return self.read(Field((*holder.path, key.text)), line)
         return derived([holder, key])
 
+    def read_all_arguments(self, line: int) -> Value:
+        """A list of arguments may be empty, so it is needed only if its name says so."""
+        self.check_argument_count()
+        self.behaviour.aliases.setdefault(Argument(1), set()).add("argv")
+        return self.read(Argument(1), line)
+
     def check_argument_count(self) -> None:
         """Note that the code asks how many arguments it has, so that any may be optional."""
         self.behaviour.checked.update(map(Argument, range(1, 10)))
@@ -118,13 +125,14 @@ class Flow:
 
     def compare(self, subject: Value, others: Iterable[Value] = (ANYTHING,)) -> Value:
         """Note that `subject` is compared with, or searched for, these values."""
-        texts = {other.text for other in others} - {"", "null", "None", "{}", "*"}
+        texts = {other.text for other in others} - {"", "0", "null", "None", "{}", "*"}
         if not texts:
             self.behaviour.checked |= subject.inputs
             return replace(derived([subject]), inputs=frozenset())
         is_argument = any(isinstance(each, Argument) for each in subject.inputs)
         if is_argument and any(map(_MODE.fullmatch, texts)):
             self.behaviour.has_modes = True
+            self.behaviour.has_options |= any(text.startswith("-") for text in texts)
         self.verdicts += subject.holds_content
         return Value(is_verdict=subject.holds_content)
 
@@ -232,6 +240,18 @@ class Flow:
         """Allow for a call that may print anything, or exit."""
         self.may_exit()
         self.state.may_have_written_stderr = self.state.may_have_answered = True
+
+    def exit_with(self, status: Value, line: int) -> None:
+        """Exit with a status that may be one of several, as after `status=1` on one branch."""
+        numbers = [int(each) for each in map(str, status.options) if _STATUS.fullmatch(each)]
+        if len(status.options) == 1:
+            self.exit(numbers[0] if numbers else None, line)
+            return
+        # What was printed may belong to the branch of another status.
+        state = replace(self.state, always=False, follows_verdict=status.is_verdict, stdout=None)
+        for number in (*numbers, None):
+            self.state = replace(state)
+            self.exit(number, line)
 
     def exit(self, status: int | None, line: int) -> None:
         state = self.state

@@ -49,6 +49,8 @@ class OtherCalls:
         if (result := library.call_function(flow, name, given, keywords, node.lineno)) is not None:
             return result
         self._allow_for_effects(name, method)
+        if "check" in keywords or name.startswith("subprocess.check_"):
+            flow.may_exit()
         if method == "add_argument" and given and keywords.keys() <= {"help", "type"}:
             self._add_argument(given[0], node.lineno)
         line = (node.args[0] if node.args else node).lineno
@@ -66,8 +68,6 @@ class OtherCalls:
             self._flow.run_unseen_code()
         elif method in _LOGGING_METHODS or name.startswith(_WRITING_TO_STDERR):
             self._flow.state.may_have_written_stderr = True
-            if method.startswith(("check_", "run")):
-                self._flow.may_exit()
         elif not is_standard and (name or method not in _QUIET_METHODS):
             self._flow.run_unseen_code()
 

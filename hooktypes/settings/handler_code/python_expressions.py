@@ -148,6 +148,8 @@ class Expressions:
                 flow.behaviour.checked.add(Variable(left.text))
             if _asks_for_a_key(left, right):
                 return ANYTHING
+            if left.text.startswith("-"):
+                flow.compare(right, [left])  # It may be looking for an option.
             choices = [self.evaluate(each) for each in getattr(other, "elts", ())]
             return derived([flow.compare(right), flow.compare(left, choices or [ANYTHING])])
         is_equality = isinstance(operator, ast.Eq | ast.NotEq | ast.Is | ast.IsNot)
@@ -173,9 +175,7 @@ class Expressions:
             case "sys.argv", int(number) if number > 0:
                 return flow.read(Argument(number), line)
             case "sys.argv", _:
-                if not key.is_known:
-                    flow.check_argument_count()
-                return ANYTHING
+                return ANYTHING if key.is_known else flow.read_all_arguments(line)
         return library.item_of(flow, self.evaluate(node.value), key, line)
 
     def _comprehension(

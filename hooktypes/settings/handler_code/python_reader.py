@@ -14,6 +14,7 @@ from hooktypes.settings.handler_code.values import (
     ANYTHING,
     Argument,
     Value,
+    constant,
     derived,
     joined,
 )
@@ -166,11 +167,12 @@ class _Reader:
             self._exit_with(self._evaluate(status), line)
 
     def _exit_with(self, value: Value, line: int) -> None:
-        status = value.constant
-        if isinstance(status, str) and status.strip(UNKNOWN):
+        if isinstance(value.constant, bool):
+            value = constant(int(value.constant))
+        elif isinstance(value.constant, str) and value.text.strip(UNKNOWN):
             self._flow.write("stderr", value, line)
-            status = 1
-        self._flow.exit(int(status) if isinstance(status, int) else None, line)
+            value = constant(1)
+        self._flow.exit_with(value, line)
 
     def _own_function(self, node: ast.Call) -> _Function | None:
         name = node.func.id if isinstance(node.func, ast.Name) else ""

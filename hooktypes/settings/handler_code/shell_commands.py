@@ -74,6 +74,8 @@ class Commands:
 
     def _assign(self, assignment: nodes.Assignment) -> None:
         value = self._words.expand(assignment.value)
+        if is_all_arguments((assignment.value,)) and self._words.arguments == "script":
+            value = self._flow.read_all_arguments(self._words.line)
         if assignment.appends or assignment.subscript:
             value = derived([self._flow.state.variables.get(assignment.name, ANYTHING), value])
         self._flow.assign(assignment.name, value)
@@ -124,9 +126,8 @@ class Commands:
                 self._print(programs.echoed(name, arguments), node.line)
                 return True
             case "exit" if not self.subshell_depth:
-                status = arguments[0].text if arguments else ""
-                is_known = re.fullmatch(r"-?[0-9]{1,9}", status) and not self._trap_sets_status
-                flow.exit(int(status) if is_known else None, node.line)
+                is_own = arguments and not self._trap_sets_status
+                flow.exit_with(arguments[0] if is_own else ANYTHING, node.line)
             case "exit" | "return":
                 flow.leave(ANYTHING, node.line)
             case "cd" | "pushd":
@@ -145,7 +146,7 @@ class Commands:
             names = [found[0] for text in texts if (found := re.match(r"[A-Za-z_]\w*", text))]
             for each in names or ["REPLY"]:
                 flow.assign(each, given if len(names) <= 1 else derived([given]))
-            flow.behaviour.has_modes |= name == "getopts"
+            flow.behaviour.has_options |= name == "getopts"
         elif name in ("set", "shift"):
             self._exits_on_error |= any(re.fullmatch(r"-\w*e\w*|errexit", text) for text in texts)
             if name == "shift" or "--" in texts or not re.match("[-+]", "".join(texts[:1])):

@@ -86,8 +86,8 @@ def _fault(output: Output, event: str, run: Run) -> Fault | None:
 
 def _syntax_fault(text: str, run: Run) -> Fault | None:
     # An unknown part may be what makes it valid, unless the quotes of its first key are wrong.
-    has_bad_start = re.match(r"\{\s*['\w]", text)
-    if not _ANSWER_KEY.search(text) or not (has_bad_start or not re.search(r"[\0\\]", text)):
+    has_bad_start = re.match(r"\{\s*'?\w+'?\s*:", text)
+    if not _ANSWER_KEY.search(text) or not (has_bad_start or re.fullmatch(r'\{\s*"[^\0\\]*', text)):
         return None
     fix = "print `json.dumps(answer)`"
     if run.code.language == "shell":

@@ -42,9 +42,9 @@ def check_fields(
             continue
         at = next(at for at, each in enumerate(payloads) if not each.missing_part(path[:-1]))
         meant = payloads[at].meant_by(path[-1], path[:-1])
-        if at < len(audiences) and not any(
-            code.may_read(each, unless_key=path[-1]) for each in meant
-        ):
+        likeliest = [each for each in meant if each[:-1] == meant[0][:-1]]
+        is_read_too = any(code.may_read(each, unless_key=path[-1]) for each in likeliest)
+        if at < len(audiences) and not is_read_too:
             fault = _fault(path, audiences[at], payloads[at], meant, code)
             yield fault.in_code(runs[0], line)
 
@@ -80,9 +80,9 @@ def _fault(
     message = f"{where} has no {spelled(path)}, so this never gets a value"
     if not meant:
         keys = payload.keys_at(path[:-1])
-        # The fields that are particular to an event come last, and a tool's main ones first.
-        keys = keys[:8] if path[:-1] else keys[-8:]
-        fix = f"read a field that is there, such as {', '.join(keys)}" if keys else "remove it"
+        # The fields that are particular to an event come after its name.
+        keys = keys[keys.index("hook_event_name") + 1 :] if "hook_event_name" in keys[:-1] else keys
+        fix = f"read a field that is there, such as {', '.join(keys[:5])}" if keys else "remove it"
     elif code.language == "python" and meant[0][:-1] == path[:-1]:
         fix = f'write `"{meant[0][-1]}"`'
     elif code.language == "python":

@@ -27,7 +27,9 @@ _EVENT_DATA = re.compile(
 # These mean the event only after the engine's prefix, or as the place where an argument is kept.
 _PLAIN_EVENT_DATA = re.compile(
     r"TOOL|FILES?|FILE_?NAME|(BASH_)?COMMAND|CMD|PROMPT|MESSAGE|NOTIFICATION|INPUT|EVENT|PAYLOAD"
-    r"|CONTENT|SESSION_ID|TRANSCRIPT|(TARGET|CURRENT)_FILE|PROMPT_TEXT|FILE_CONTENT|JSON_INPUT",
+    r"|CONTENT|SESSION_ID|TRANSCRIPT|(TARGET|CURRENT)_FILE|JSON_INPUT"
+    r"|(TOOL|FILE|EDIT|BASH|COMMAND|PROMPT|LAST)_(\w+_)?"
+    r"(STATUS|OUTPUT|RESULT|PATH|COMMAND|CONTENT|TEXT|MESSAGE|TYPE|ID|JSON|SUCCESS|ERROR)",
     re.IGNORECASE,
 )
 _FOLDERS = {
@@ -94,7 +96,7 @@ def _folder_variable(run: Run, variable: Variable) -> Fault | None:
 
 def check_arguments(run: Run, payload: Payload) -> Iterator[Finding]:
     behaviour = run.code.behaviour
-    if run.argument_count is None or behaviour.has_modes:
+    if run.argument_count is None or behaviour.has_options:
         return
     numbers = [each.number for each in behaviour.reads if isinstance(each, Argument)]
     # Later arguments are read only where the first that is missing was given.
@@ -104,6 +106,8 @@ def check_arguments(run: Run, payload: Payload) -> Iterator[Finding]:
     aliases = sorted(behaviour.aliases.get(argument, ()))
     names = [n for n in aliases if _EVENT_DATA.fullmatch(n) or _PLAIN_EVENT_DATA.fullmatch(n)]
     meant = _fields_meant_by(names[0], payload) if names else []
+    if behaviour.has_modes and not names:
+        return
     is_for_event = bool(names or (not aliases and _main_field(payload)))
     if not _is_needed(behaviour, argument, is_for_event):
         return
@@ -114,6 +118,8 @@ def check_arguments(run: Run, payload: Payload) -> Iterator[Finding]:
     message = f"nothing passes {written}; a hook gets its event only as JSON on stdin"
     meant = meant or _main_field(payload)
     fix = f"use `{reading(meant[0] if meant else (), language)}`"
+    if len(numbers) > 1:
+        fix += "; stdin can be read only once, so keep it in a variable"
     is_certain = argument not in behaviour.checked and not behaviour.reads_stdin
     fault = Fault(codes.MISSING_ARGUMENT, message, fix, "error" if is_certain else "warning")
     yield fault.in_code(run, behaviour.reads[argument])

@@ -22,18 +22,20 @@ _SAYS_REFUSED = re.compile(
     r"|prohibited|disallowed|not (allowed|permitted))|[⛔🚫🛑]",
     re.IGNORECASE,
 )
+_SAYS_NOT_REFUSED = re.compile(r"\b(non-?|not (be )?|nothing is |without )block", re.IGNORECASE)
 _SUGGESTS_REFUSAL = re.compile(
     r"\b(dangerous|protected|do not|don't|never|instead|cannot (edit|modify|commit|push|stop)"
     r"|before (you )?(commit|push|stop|finish)|tests? (are |is )?fail)",
     re.IGNORECASE,
 )
 _SAYS_OWN_ERROR = re.compile(
-    r"\b(missing|not (found|installed|set|available)|requires?d?|install|invalid (json|input)"
-    r"|pars(e|ing)|usage|unexpected|malformed|could not|failed to|unable to|skipp)",
+    r"\b(missing|not (found|installed|set|available)|requires?d?|needed|please install"
+    r"|invalid (json|input)|pars(e|ing)|usage|unexpected|malformed|could not|failed to"
+    r"|unable to|skipp)",
     re.IGNORECASE,
 )
 _SAYS_GOES_ON = re.compile(
-    r"\b(non-?blocking|not (be )?block|without block|warn|note:|notice|heads.up|reminder"
+    r"\b(warn|note:|notice|heads.up|reminder"
     r"|tip:|hint:|fyi|consider|anyway|continuing|advisory)|⚠",
     re.IGNORECASE,
 )
@@ -76,11 +78,14 @@ def _is_meant_to_refuse(ending: Exit, event: str, knows_how: bool) -> bool:
 
     `knows_how` says that the code refuses correctly elsewhere, and so needs the clearest sign.
     """
-    if _SAYS_REFUSED.search(ending.words):
-        return not re.search(r"(?i)(non-?|not (be )?|without )block", ending.words)
+    if _SAYS_REFUSED.search(ending.words) and not _SAYS_NOT_REFUSED.search(ending.words):
+        is_headline = re.match(r"(?i)\W*(blocked|denied|refused)\b", ending.words)
+        return (
+            bool(is_headline) or ending.follows_verdict or not _SAYS_OWN_ERROR.search(ending.words)
+        )
     if event in _AFTER_THE_FACT or _SAYS_GOES_ON.search(ending.words):
         return False
-    if _SAYS_OWN_ERROR.search(ending.words):
+    if _SAYS_OWN_ERROR.search(ending.words) or _SAYS_NOT_REFUSED.search(ending.words):
         return False
     signs = ending.follows_verdict + bool(_SUGGESTS_REFUSAL.search(ending.words))
     return signs > knows_how
@@ -133,4 +138,7 @@ def _check_endless_stop(run: Run) -> Iterator[Finding]:
         first = '[ "$(jq -r .stop_hook_active)" = true ] && exit 0'
         if run.code.language == "python":
             first = 'if json.load(sys.stdin)["stop_hook_active"]: sys.exit(0)'
-        yield Fault(codes.ENDLESS_STOP, message, f"start with `{first}`").in_code(run, line)
+        fix = f"start with `{first}`"
+        if run.code.behaviour.reads_stdin:
+            fix += ", using the event that the code has already read"
+        yield Fault(codes.ENDLESS_STOP, message, fix).in_code(run, line)
