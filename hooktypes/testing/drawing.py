@@ -3,18 +3,20 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from hooktypes.chain.hook import Hook
 from hooktypes.events.classes import Event, info_of, make_event
 from hooktypes.events.frozen import data_of, thaw, view_of
 from hooktypes.events.samples import sample_event
 from hooktypes.matching.suggest import hint
 from hooktypes.testing.outcome import Outcome
-from hooktypes.ui.callbacks import EVENTS
+from hooktypes.ui.callbacks import EVENTS, draws
 from hooktypes.ui.elements import Element
 from hooktypes.ui.plain_text import plain_text
 from hooktypes.ui.rules import Node, walk
 
 # A made-up event has 0 for each number, which would leave a hook no room to draw in.
 _ROOM = {"bodyColumns": 80, "maxColumns": 80, "columns": 80, "maxRows": 24, "rows": 24}
+_HEARD_BY_NAME = ("Ask", "CommandRow", "AbovePromptList", "BesidePromptList", "UnderlayList")
 
 
 def component_event(component: type[Event], plugin: str, fields: Mapping[str, object]) -> Event:
@@ -30,6 +32,14 @@ def component_event(component: type[Event], plugin: str, fields: Mapping[str, ob
     own = {"plugin": plugin} if "plugin" in info_of(component).fields else {}
     given = {**fields, "props": props | thaw(fields.get("props", {}))}
     return sample_event(component, {"viewport": {"columns": 80, "rows": 24}, **own, **given})
+
+
+def is_asked(e: Event, hook: Hook) -> bool:
+    """Whether the engine would offer this `ui.render` to a hook, whatever its matcher then says."""
+    named = {key for clause in hook.clauses for key in clause.node.fields}
+    is_foreign = e.get("plugin") not in (None, hook.plugin.name) and "plugin" not in named
+    is_unnamed = e["component"] in _HEARD_BY_NAME and "component" not in named
+    return draws(hook) and not is_foreign and not is_unnamed
 
 
 class Drawing:

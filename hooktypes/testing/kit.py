@@ -30,11 +30,11 @@ from hooktypes.matching.values import Unchecked
 from hooktypes.schemas.schema import branches
 from hooktypes.state.atoms import Atom, Derived, read
 from hooktypes.testing.clock import KitClock
-from hooktypes.testing.drawing import Drawing, component_event
+from hooktypes.testing.drawing import Drawing, component_event, is_asked
 from hooktypes.testing.loop import KitLoop
 from hooktypes.testing.outcome import Outcome, account_of
 from hooktypes.testing.stand_ins import usual_answers
-from hooktypes.ui.callbacks import TIMER_CALLS, Controls, draws
+from hooktypes.ui.callbacks import TIMER_CALLS, Controls
 from hooktypes.ui.tasks import watch_tasks
 
 if TYPE_CHECKING:
@@ -164,7 +164,7 @@ class Hooks:
 
         top.dispatch.keep_tree = self._controls.keep_tree
         if name == "ui.render":
-            top.dispatch.includes = draws
+            top.dispatch.includes = partial(is_asked, top.e)
         if isinstance(core, _Callback):
             core = partial(self._run_callback, top.dispatch, core)
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 
 from hooktypes.catalog import SHIPPED, Catalog, current, read_entries
-from hooktypes.events.frozen import Frozen, data_of, freeze, thaw, view_of
+from hooktypes.events.frozen import data_of, freeze, thaw, view_of
 from hooktypes.events.results import Result
 from hooktypes.matching.errors import brief
 from hooktypes.matching.suggest import hint
@@ -28,8 +28,14 @@ class Element(Result):
         return isinstance(data.get("type"), str)
 
     # It stands for the result of every component, so it has no schema of its own.
-    __getitem__ = Frozen.__getitem__
-    _attribute, _known_names = Frozen._attribute, Frozen._known_names
+    def __getitem__(self, key: str) -> object:
+        return freeze(self._data[key])
+
+    def _attribute(self, name: str) -> object:
+        return getattr(freeze(self._data), name)
+
+    def _known_names(self) -> list[str]:
+        return list(self._data)
 
     @property
     def props(self) -> object:

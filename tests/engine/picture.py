@@ -51,7 +51,7 @@ def main():
             screen.wait_for("? for shortcuts")
             lines = screen.text.split("\n")
             band = next(row for row, line in enumerate(lines) if "[ Hide ]" in line)
-            picture = svg(screen.cells, range(band, band + 4))
+            picture = svg(screen.cells, range(band, band + 5))
     (ROOT / "docs/band.svg").write_text(picture, encoding="utf-8")
 
 

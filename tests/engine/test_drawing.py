@@ -185,3 +185,14 @@ def test_buttons_and_timers_work_again_after_python_is_killed(mods):
         assert eventually(lambda: not is_running(int(pid)))
         screen.click("Again")
         screen.wait_for_match(rf"count 1 ticker (?!{pid} )")
+
+
+def test_a_rebuilt_mod_is_drawn_and_its_old_process_ends(mods):
+    body = 'on(AbovePrompt, lambda api, e, next: Text(f"first {os.getpid()}."))'
+    mods.add(body, top=TOP)
+    with screen_of(mods) as screen:
+        [pid] = screen.wait_for_match(r"first (\d+)\.")
+        mods.add(body.replace("first", "second"), top=TOP)
+        screen.wait_for("second")
+        screen.wait_until(lambda: not is_running(int(pid)))
+        assert "failed" not in screen.text

@@ -698,3 +698,18 @@ def test_a_hook_may_have_a_budget_longer_than_the_engines(mods):
         return Deny("after a long look")
     """)
     assert mods.run("echo a")[0].endswith("after a long look</tool_use_error>")
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", "os._exit(1)"])
+def test_a_stream_goes_on_from_beneath_when_its_hook_fails(mods, fault):
+    mods.add(f"""
+    @on(TurnStep).stream
+    async def fails(api, e, next):
+        async for chunk in next(e):
+            yield chunk
+            {fault}
+    """)
+    assert mods.run("echo a", text="whole answer") == ["a"]
+    assert mods.session.stdout.strip() == "whole answer"
+    assert len([request for request in mods.session.requests if request.get("tools")]) == 2
+    assert "fails failed on turn.step" in mods.log

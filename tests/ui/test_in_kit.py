@@ -8,7 +8,7 @@ import weakref
 import pytest
 
 from hooktypes import Atom, Budgets, read, update
-from hooktypes.events import SessionStart, UiPress, ui_render
+from hooktypes.events import SessionStart, UiPress, UiRender, ui_render
 from hooktypes.events.ui_render import AbovePrompt, AssistantMessage, Pane
 from hooktypes.testing import Hooks, event
 from hooktypes.ui import Box, Button, Input, Markdown, Select, Text
@@ -274,3 +274,14 @@ def test_the_store_and_the_usual_answers(hooks):
     hooks.load(lambda on: on(SessionStart).observe(uses), plugin="p").dispatch(event(SessionStart))
     assert got == [False, {"list": [1]}, None, (), "mcp__p__t", "c"]
     assert type(got[1]) is dict
+
+
+def test_a_hook_hears_other_plugins_bands_and_a_permission_prompt_only_by_name(hooks):
+    def register(on):
+        on(UiRender, lambda api, e, next: Text("any"))
+        on(AbovePrompt.where(plugin="*"), lambda api, e, next: Text("every plugin's"))
+
+    hooks.load(register, plugin="mine")
+    assert hooks.render(AbovePrompt).text == "any"
+    assert hooks.render(AbovePrompt, plugin="other").text == "every plugin's"
+    assert hooks.render(ui_render.Ask).tree.type == "engine"
