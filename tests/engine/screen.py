@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import time
 from contextlib import contextmanager
 
@@ -96,4 +97,6 @@ def on_screen(engine, *flags, steps=(), columns=120, rows=36, env=None):
             screen.wait_for("\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}")
             yield screen
         finally:
-            child.close(force=True)
+            child.kill(signal.SIGKILL)
+            child.wait()
+            child.close()
