@@ -3,6 +3,8 @@
 import importlib
 import sys
 
-for name in sys.argv[1:] or ("matching", "dispatch", "startup", "checking", "mod"):
+PARTS = ("matching", "dispatch", "startup", "launcher", "checking", "check_scaling", "mod")
+
+for name in sys.argv[1:] or PARTS:
     for label, ratio, target in importlib.import_module(f"tests.benchmarks.{name}").rows():
-        print(f"{label:72} {ratio:7.2f}  {target}", flush=True)
+        print(f"{label:80} {ratio:7.2f}  {target}", flush=True)
