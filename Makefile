@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-newest lint bench generate
+.PHONY: demo test test-newest lint bench generate picture
 
 demo: .venv/.dev
 	$(BIN)/python -m tests.demo
@@ -23,6 +23,10 @@ lint: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# Draws the manual's picture of the band from the real engine's screen.
+picture: .venv/.dev
+	$(BIN)/python -m tests.engine.picture
 
 # With TYPES=<the engine's declarations>, the catalogue is imported afresh first (needs Node).
 generate: .venv/.dev

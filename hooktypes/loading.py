@@ -109,10 +109,6 @@ def _load_error(error: BaseException, path: str) -> LoadError:
     return LoadError(f"{type(error).__name__}: {error}", place=place)
 
 
-def import_file(path):
-    return import_hooks_file(path), None
-
-
 def import_hooks_file(path: str) -> ModuleType:
     """Runs the file afresh. Its neighbours can be imported by name, or relatively."""
     path = os.path.abspath(path)

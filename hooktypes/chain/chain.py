@@ -43,7 +43,7 @@ class Chain:
         api: Calls | None = None,
         on_failure: Callable[[Failure], object] | None = None,
     ) -> None:
-        self._catalog = self.catalog = catalog or current()
+        self.catalog = catalog or current()
         self.budgets = budgets or Budgets()
         self.clock = clock or Clock()
         self._given_calls = api or {}

@@ -94,11 +94,3 @@ class Hook:
 
     def __repr__(self) -> str:
         return f"<hook {self.name} of plugin {self.plugin.name} at {self.place}>"
-
-    def __getattr__(self, name: str) -> Any:
-        renamed = {"hook": "function", "_handler": "catch_handler", "_runs": "run"}
-        if name == "_handler" and self.refuses_on_failure:
-            return self.catch_handler or (lambda api, e, next: None)
-        if name == "_catches":
-            return self.catch
-        return object.__getattribute__(self, renamed.get(name, name.removeprefix("_")))

@@ -8,7 +8,6 @@ from hooktypes.catalog.pattern import Negation
 from hooktypes.chain.budgets import INFINITY, Expired
 from hooktypes.chain.clauses import clauses
 from hooktypes.events.classes import Event
-from hooktypes.events.rewrites import rewritten
 from hooktypes.matching.errors import MatcherError
 
 TYPE_CHECKING = False
@@ -88,11 +87,16 @@ class AnyNext:
         # A hook that blocked for too long has failed, and may not set a real action off.
         if link.watch.is_overdue():
             raise Expired
-        changed = None if e is link.e else rewritten(link.e, e)
-        if changed is not None and link.dispatch.check_rewrite is not None:
+        if e is link.e:
+            link.passed = None
+            return link.e
+        from hooktypes.events.rewrites import rewritten
+
+        changed = rewritten(link.e, e)
+        if link.dispatch.check_rewrite is not None:
             link.dispatch.check_rewrite(link.e, changed)
         link.passed = changed
-        return link.e if changed is None else changed
+        return changed
 
 
 class Next(AnyNext):

@@ -7,7 +7,6 @@ from types import GenericAlias
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.clauses import clauses
 from hooktypes.chain.dead_matchers import refuse_if_dead
-from hooktypes.chain.hook import TIERS as TIERS
 from hooktypes.chain.hook import Hook, Plugin
 from hooktypes.chain.places import caller_place
 from hooktypes.chain.signatures import ASYNC_GENERATOR, GENERATOR, code_flags, takes, takes_api
@@ -89,10 +88,6 @@ class Registration:
         return repr(self._record)
 
 
-class _Old(str):
-    _place = property(str)
-
-
 class Hooking:
     """What `on` gives when it gets no hook: a decorator, which also has the short forms."""
 
@@ -103,7 +98,7 @@ class Hooking:
         named = [clause.pattern.text for clause in heard if type(clause.pattern) is Pattern]
         self._streaming = [name for name in named if "chunk" in catalog.event(name)]
         self._is_applied = False
-        plugin.unapplied.append(_Old(self._place))
+        plugin.unapplied.append(self._place)
 
     def __call__(self, hook: UserFunction | Registration, /) -> Registration:
         return self._add("chain", hook)

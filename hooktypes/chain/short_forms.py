@@ -5,7 +5,6 @@ from __future__ import annotations
 from hooktypes.chain.answers import checked, salvaged
 from hooktypes.chain.api import Api
 from hooktypes.events.frozen import data_of
-from hooktypes.events.merging import merged
 from hooktypes.events.refusals import only_decides, verdict_of
 from hooktypes.events.returned import ResultError
 
@@ -48,6 +47,11 @@ async def merged_with_beneath(link: Link, own: Result, next: Beneath) -> Result:
             return own
         link.dispatch.is_refused = True
     beneath = await next(link.e)
+    if not data_of(beneath):
+        return own
+    # Most often only one hook has something to say, and this code is never loaded.
+    from hooktypes.events.merging import merged
+
     try:
         return merged(link.e, own, beneath)
     except ResultError as error:

@@ -12,6 +12,7 @@ COMMANDS = {
     "run": "answer one classic event from stdin",
     "check": "find hooks that cannot fire or cannot work",
     "explain": "show which hooks an event fires, and why the others do not",
+    "replay": "show what a hooks module would have done in past sessions",
     "install": "write the settings entries for a hooks module",
     "serve": "answer classic events over HTTP",
     "build": "make a mod, which runs inside the engine's own chain",

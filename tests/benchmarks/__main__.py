@@ -3,7 +3,16 @@
 import importlib
 import sys
 
-PARTS = ("matching", "dispatch", "startup", "launcher", "checking", "check_scaling", "mod")
+PARTS = (
+    "matching",
+    "dispatch",
+    "startup",
+    "launcher",
+    "checking",
+    "check_scaling",
+    "mod",
+    "redraw",
+)
 
 for name in sys.argv[1:] or PARTS:
     for label, ratio, target in importlib.import_module(f"tests.benchmarks.{name}").rows():

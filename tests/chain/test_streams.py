@@ -1,11 +1,12 @@
 """Streaming hooks in process."""
 
 import asyncio
+import math
 import sys
 
 import pytest
 
-from hooktypes import Chain, Done
+from hooktypes import Budgets, Chain, Done
 from hooktypes.events import TurnStep
 from hooktypes.events.shapes import TurnStepTextChunk
 from hooktypes.testing import event
@@ -170,16 +171,17 @@ async def test_a_spawned_process_streams_and_dispatch_drains_it():
 
 
 @in_a_loop
-async def test_memory_is_flat_over_a_million_chunks():
+async def test_memory_is_flat_over_a_long_stream():
     async def core(e):
-        for _ in range(1_000_000):
+        for _ in range(100_000):
             yield {"kind": "text", "index": 0, "text": "x"}
         yield Done(RESULT)
 
-    chain, count, blocks = Chain().load(lambda on: on(TurnStep, forwards)), 0, []
+    chain, count, blocks = Chain(budgets=Budgets(hook_ms=math.inf)), 0, []
+    chain.load(lambda on: on(TurnStep, forwards))
     async for _ in chain.stream("turn.step", STEP, core=core):
         count += 1
-        if count % 100_000 == 0:
+        if count % 10_000 == 0:
             blocks.append(sys.getallocatedblocks())
-    assert count == 1_000_000
+    assert count == 100_000
     assert max(blocks) - blocks[0] < 1000

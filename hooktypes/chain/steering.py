@@ -1,1 +1,0 @@
-from hooktypes.chain.next import asked_clauses as asked_clauses
