@@ -194,14 +194,18 @@ class Expander:
 
     def _operate(self, parameter: Parameter, values: Value, is_list: bool) -> Value:
         operator, operand = parameter.operator, parameter.operand or Word((), "")
-        self._budget.spend(sum(min(len(value), 200) for value in values) // 4)
+        self._budget.spend(
+            sum(min(len(value), parameters.LONGEST_SEARCHED) for value in values) // 4
+        )
         if operator[0] in "#%":
             glob = _as_glob(self._pieces(operand.parts))
             return tuple(parameters.without_affix(value, operator, glob) for value in values)
         if operator[0] == "/":
             old, new = split_word(operand, "/") or (operand, None)
             glob, text = _as_glob(self._pieces(old.parts)), self.text(new)
-            self._budget.spend(0, len(text) * len("".join(values)))
+            sizes = [min(len(value), parameters.LONGEST_SEARCHED) for value in values]
+            tries = sum(size * size for size in sizes) if globs.is_glob(glob) else 0
+            self._budget.spend(tries // 10, len(text) * sum(sizes))
             return tuple(parameters.replaced(value, operator, glob, text) for value in values)
         text = self.text(operand)
         if operator + text == "@P":

@@ -21,7 +21,7 @@ class FileProgram(NamedTuple):
     inputs: str = ""  # their value is read
     outputs: str = ""  # their value is written
     filters: str = ""  # their value is a glob for the files to search
-    script: str = ""  # they give the pattern or program; without them the first operand does
+    script: str = ""  # unless one of them is given, the first operand is a pattern or a verb
     in_place: str = ""  # with them the operands are written
     harmless: str = ""  # with them the operands are only read
     copies: bool = False  # the last operand is where the others go
@@ -80,7 +80,7 @@ FILE_PROGRAMS = {
     **_each("cp ln", _COPY),
     **_each("mv git+mv", _MOVE),
     **_each("rm rmdir unlink trash trash-put rimraf", FileProgram(Access.REMOVE)),
-    **_each("tee sponge shred mkfifo dos2unix unix2dos sudoedit", FileProgram(Access.WRITE)),
+    **_each("tee sponge rename shred mkfifo dos2unix unix2dos sudoedit", FileProgram(Access.WRITE)),
     **_each("vi vim nvim ex ed nano emacs", FileProgram(Access.WRITE, "-c --cmd")),
     **_each("chmod chown chgrp chattr setfacl", FileProgram(Access.WRITE)),
     **_each("gzip gunzip bzip2 bunzip2 xz unxz", _COMPRESS),
@@ -88,11 +88,14 @@ FILE_PROGRAMS = {
     **_each("prettier gofmt goimports shfmt", UNFAMILIAR._replace(in_place="-w --write")),
     **_each("clang-format autopep8 yapf", UNFAMILIAR._replace(in_place="-i --in-place")),
     **_each("perl ruby", FileProgram(texts="-e -E -M -I", in_place="-i")),
-    **_each("python python3", UNFAMILIAR._replace(texts=f"-c {UNFAMILIAR.texts}")),
+    **_each("aws az gcloud fly flyctl supabase doppler", UNFAMILIAR._replace(script="--")),
     **_each("git+log git+show git+diff git+blame", _GIT_HISTORY),
     **_each("git+tag git+merge git+notes git+branch git+switch git+config", _GIT_MESSAGE),
     **_each("git+status git+check-ignore git+ls-files git+push git+pull git+fetch", _NO_PATHS),
-    **_each("kubectl+get kubectl+describe kubectl+delete", FileProgram(Access.NONE, inputs="-f")),
+    **_each(
+        "kubectl+get kubectl+describe kubectl+delete kubectl+edit",
+        FileProgram(Access.NONE, inputs="-f"),
+    ),
     "curl": FileProgram(texts="-X -A -u --data-raw", inputs="-T -K", outputs="-o --output -D -c"),
     "cut": FileProgram(texts="-d --delimiter -f -c -b"),
     "gh": UNFAMILIAR._replace(texts=f"-t -b -m -n --notes --search --jq {UNFAMILIAR.texts}"),
@@ -105,7 +108,9 @@ FILE_PROGRAMS = {
     "install": _COPY._replace(texts="-m --mode -o --owner -g --group", in_place="-d --directory"),
     "mkdir": FileProgram(Access.WRITE, "-m --mode"),
     "node": UNFAMILIAR._replace(texts=f"-e --eval -p --print {UNFAMILIAR.texts}"),
+    "openssl": FileProgram(inputs="-in -key", outputs="-out -keyout"),
     "patch": FileProgram(Access.WRITE, "-p", "-i --input", "-o --output", harmless="--dry-run"),
+    "python": UNFAMILIAR._replace(texts=f"-c {UNFAMILIAR.texts}"),
     "rg": _GREP._replace(
         texts=f"-t --type -T --type-not -r --replace -j -M {_GREP.texts}",
         filters="-g --glob --iglob",

@@ -1,6 +1,7 @@
 """The paths that one command uses, and how."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from hooktypes.shell.programs import options_of, program_name
 from hooktypes.shell.reading import Invocation
 
 _TARGET_FOLDER = "-t --target-directory"
+_SED_FILE_COMMAND = r"(?m)(?:^|[;{/$\d])[gpI]? ?([rRwW]) +(.+)"
 _WITH_SUBCOMMANDS = {name.partition(" ")[0] for name in FILE_PROGRAMS if " " in name}
 
 
@@ -52,7 +54,7 @@ def _arguments(name: str, words: Sequence[str], folder: str) -> Iterator[Use]:
     if name == "find":
         yield from _find(words)
         return
-    program = FILE_PROGRAMS.get(name, UNFAMILIAR)
+    program = FILE_PROGRAMS.get("python" if name.startswith("python") else name, UNFAMILIAR)
     valued = f"{program.texts} {program.inputs} {program.outputs} {program.filters}"
     if name in ("cp", "mv", "ln", "install"):
         valued += f" {_TARGET_FOLDER}"
@@ -109,11 +111,11 @@ def _option_values(
 
 
 def paths_in(word: str) -> list[str]:
-    """The word, and the paths in forms such as `if=path`, `@path` and `HEAD:path`."""
+    """The word, and the paths in forms such as `if=path`, `@path`, `a=b,src=path` and `HEAD:path`."""
     value = word.partition("=")[2] or word
     if "://" in value:
         return [value.removeprefix("file://")] if value.startswith("file://") else []
-    inner = [value.lstrip("@<"), *(value.split(":", 2)[:2] if " " not in value else ())]
+    inner = [value.lstrip("@<"), *(re.split("[:,=]", value)[:8] if " " not in value else ())]
     return list(dict.fromkeys([word, *inner]))
 
 
@@ -147,6 +149,10 @@ def _particular(name: str, given: Arguments) -> Iterator[Use]:
     written = [word[3:] for word in given.operands if word.startswith("of=")]
     if name == "uniq":
         written += [word for word in given.operands if not word.isdigit()][1:]
+    elif name in ("sed", "gsed"):
+        script = "\n".join(given.values("-e --expression") or given.operands[:1])
+        for letter, path in re.findall(_SED_FILE_COMMAND, script):
+            yield Use(path, Access.WRITE if letter in "wW" else Access.READ)
     elif name == "zip":
         written += given.operands[:1]
     elif name == "curl" and given.has("-O --remote-name"):

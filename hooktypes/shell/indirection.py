@@ -1,11 +1,15 @@
 """Forms that can assign a variable or run a command without looking as if they do."""
 
-from hooktypes.shell.nodes import Arithmetic, Parameter, Word, parts_within
+from hooktypes.shell.nodes import Arithmetic, Array, Parameter, Text, Word, parts_within
 
 
 def indirection_in(word: Word) -> str | None:
     """Why an allow-list cannot vouch for `word`, if it cannot."""
     for part in parts_within(word):
+        if isinstance(part, Array) or (
+            isinstance(part, Text) and not part.quoted and "(" in part.text
+        ):
+            return "it has parentheses in a word, whose contents zsh may run"
         if isinstance(part, Arithmetic):
             if not _is_constant(part.expression):
                 return "its arithmetic uses a variable, which can assign or run anything"

@@ -7,7 +7,7 @@ from hooktypes.shell.globs import glob_fits, is_glob
 from hooktypes.shell.nodes import UNKNOWN
 
 # A glob is tried on every piece of the value, so a longer value counts as unknown.
-_LONGEST_SEARCHED = 200
+LONGEST_SEARCHED = 200
 
 
 def integer(text: str) -> int | None:
@@ -27,7 +27,7 @@ def slice_of(operand: str, length: int) -> slice | None:
 
 def without_affix(text: str, operator: str, glob: str) -> str:
     """`#`, `##`, `%` and `%%`."""
-    if UNKNOWN in glob or len(text) > _LONGEST_SEARCHED:
+    if UNKNOWN in glob or len(text) > LONGEST_SEARCHED:
         return UNKNOWN
     sizes = range(len(text) + 1)
     for size in reversed(sizes) if len(operator) == 2 else sizes:
@@ -40,7 +40,7 @@ def without_affix(text: str, operator: str, glob: str) -> str:
 
 def replaced(text: str, operator: str, glob: str, new: str) -> str:
     """`/`, `//`, `/#` and `/%`."""
-    if UNKNOWN in glob or len(text) > _LONGEST_SEARCHED:
+    if UNKNOWN in glob or len(text) > LONGEST_SEARCHED:
         return UNKNOWN
     if operator in ("/#", "/%"):
         rest = without_affix(text, operator[1] * 2, glob)

@@ -90,6 +90,11 @@ class Streams:
                 for path in given.operands:
                     self._store(path, text, appends=given.has("-a --append"))
                 return text
+            case "ls" | "realpath" | "readlink":
+                # Each names its files again, in some form. What is in a folder is not looked up.
+                folder, names = self._variables.text(FOLDER), split_arguments(words, "").operands
+                files = [n for n in names if not os.path.isdir(os.path.join(folder, n))]
+                return "".join(f"{name}\n" for name in files if UNKNOWN not in folder) + UNKNOWN
             case "find":
                 paths = []
                 for path in found_paths(words):

@@ -46,7 +46,8 @@ SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "mksh", "ash", "rbash", "fish", "c
 _UV = Wrapper(
     "-p --python -w --with --with-editable --with-requirements --from --project --package --extra"
     " --group --no-group --only-group --env-file --index --default-index -i --index-url"
-    " --extra-index-url -f --find-links --cache-dir --config-file --color --exclude-newer",
+    " --extra-index-url -f --find-links --cache-dir --config-file --color --exclude-newer"
+    " --no-extra --python-platform --resolution --prerelease --index-strategy --link-mode",
     folder="--directory",
 )
 _NPX = Wrapper("-p --package -w --workspace --prefix --registry --cache", script="-c --call")
@@ -62,7 +63,7 @@ _TIMEOUT = Wrapper("-k -s --kill-after --signal", operands=1)
 WRAPPERS = {
     **dict.fromkeys(("builtin", "nohup", "setsid", "noglob", "nocorrect", "busybox"), Wrapper()),
     **dict.fromkeys(("unbuffer", "chronic", "fakeroot", "valgrind", "torsocks"), Wrapper()),
-    **dict.fromkeys(("setpriv", "prlimit", "firejail", "cross-env", "winpty"), Wrapper()),
+    **dict.fromkeys(("setpriv", "prlimit", "firejail", "cross-env", "eatmydata"), Wrapper()),
     **dict.fromkeys(("chrt", "taskset", "faketime", "gosu", "su-exec"), Wrapper(operands=1)),
     **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "hatch run", "rye run"), Wrapper()),
     **dict.fromkeys(("pixi run", "bundle exec", "asdf exec", "pyenv exec"), Wrapper()),
@@ -73,7 +74,7 @@ WRAPPERS = {
     **dict.fromkeys(("conda run", "mamba run", "micromamba run"), _CONDA),
     **dict.fromkeys(("docker run", "docker exec", "podman run", "podman exec"), _CONTAINER),
     **dict.fromkeys(("docker compose run", "docker compose exec"), _CONTAINER),
-    **dict.fromkeys(("direnv exec", "rustup run", "mise exec"), Wrapper(operands=1)),
+    **dict.fromkeys(("direnv exec", "rustup run", "setarch"), Wrapper(operands=1)),
     **dict.fromkeys(("timeout", "gtimeout"), _TIMEOUT),
     "caffeinate": Wrapper("-t -w"),
     "chroot": Wrapper("--userspec --groups", operands=1, opens_shell=True),

@@ -35,6 +35,8 @@ uniq README.md .env
 sed -i.bak -e s/a/b/ .env
 sed -Ei '' s/a/b/ .env
 sed --in-pl=.bak s/a/b/ .env
+sed -n 'w .env' README.md
+openssl genrsa -out secrets/new.pem
 perl -pi -e s/a/b/ .env
 awk -i inplace 1 .env
 truncate -s 0 .env
@@ -119,6 +121,10 @@ rg -g '.en*' KEY
 sed -n -e 1p .env
 awk -F= '{print}' .env
 jq . .env
+sed '1r .env' README.md
+ls .env* | xargs cat
+cat $(realpath .env)
+docker build --secret id=a,src=.env .
 ls secrets
 cp .env backup
 cp -r secrets /elsewhere
@@ -175,6 +181,8 @@ find . -name .env
 find . -not -name .env -name '*.md' -exec cat {} +
 curl https://example.com/.env
 kubectl get secrets
+gcloud secrets list
+python3.12 -c .env
 """)
 
 

@@ -151,7 +151,14 @@ def test_runs_only_allows(text):
         *("git clean", "git clean -e -n", "git clean -- -n", "git clean $x -n", "uv run rm"),
         *("uv run --with a pytest", "find . -exec rm {} +", "ls | xargs rm", "ls | xargs env"),
         *("cat a | sh", "sh -c 'rm a'", "sh ls", "echo ${ rm a; }", "python -m pip ruff check"),
-        *("ls {PATH}>/dev/null", "env /bin/ls", "find . $x", "sh -ic ls; env $x"),
+        *(
+            "ls {PATH}>/dev/null",
+            "env /bin/ls",
+            "cat =(rm a)",
+            "ls *(e:rm:)",
+            "find . $x",
+            "sh -ic ls; env $x",
+        ),
     ],
 )
 def test_runs_only_refuses(text):
