@@ -111,7 +111,7 @@ def _option_values(
 
 
 def paths_in(word: str) -> list[str]:
-    """The word, and the paths in forms such as `if=path`, `@path`, `a=b,src=path` and `HEAD:path`."""
+    """The word, and the paths in `if=path`, `@path`, `a=b,src=path` or `HEAD:path`."""
     value = word.partition("=")[2] or word
     if "://" in value:
         return [value.removeprefix("file://")] if value.startswith("file://") else []
