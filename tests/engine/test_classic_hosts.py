@@ -102,3 +102,32 @@ def test_a_block_is_obeyed(work, event):
     session = work.run(steps, allowed="TaskCreate,TaskUpdate", env=env)
     told = [session.stdout, *(result["text"] for result in session.results)]
     assert any(text.startswith(event) and "not now" in text for text in told)
+
+
+def test_a_failing_guard_on_stop_lets_the_turn_end(work):
+    work.write("hooks.py", module("on(classic.Stop).guard(lambda e: 1 / 0)"))
+    work.hooktypes("install", "hooks.py")
+    assert len(work.run().requests) == 2
+
+
+def test_the_engine_does_not_wait_for_a_background_hook(work):
+    body = """
+    @on(Bash.where(command="echo first")).with_budget(60_000).background
+    def waits_for_the_second(e):
+        while not os.path.exists("second"):
+            time.sleep(0.05)
+        open("done", "w").close()
+    """
+    work.write("hooks.py", module(body))
+    work.hooktypes("install", "hooks.py")
+    second = "touch second; until [ -e done ]; do sleep 0.05; done; echo finished"
+    results = work.run([bash("echo first"), bash(second)]).results
+    assert [result["text"] for result in results] == ["first", "finished"]
+
+
+def test_a_budget_outlasts_the_engines_default_timeout(work):
+    body = "on(classic.SessionEnd).observe(lambda e: time.sleep(3) or open('done', 'w').close())"
+    work.write("hooks.py", module(body))
+    work.hooktypes("install", "hooks.py")
+    work.run()
+    assert (work.project / "done").exists()
