@@ -172,7 +172,7 @@ def matched_results(catalog: Catalog, event: str, node: nodes.Object) -> list[Sc
 
     tags = {
         key: [option.written() for option in wanted.options()]
-        for key, wanted in nodes.from_tuple(node).fields.items()
+        for key, wanted in node.fields.items()
         if all(literal(member, key) for member in members)
         and all(isinstance(option, nodes.Scalar) for option in wanted.options())
     }

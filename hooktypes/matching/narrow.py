@@ -26,7 +26,7 @@ def narrow_member(
     if not all(_may_name_tool(declared, each.tools, lookup) for each in node.conditions):
         return None
     changed = {}
-    for key, wanted in nodes.from_tuple(node).fields.items():
+    for key, wanted in node.fields.items():
         if isinstance(wanted, nodes.Exempt):
             continue
         narrowed = narrow_value(field(member, key), wanted, lookup, depth)

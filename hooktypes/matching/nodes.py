@@ -14,7 +14,6 @@ from hooktypes.matching.values import Immutable, JsonView, Unchecked, data_of, p
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Any
 
     from hooktypes.matching.values import Json
 
@@ -67,12 +66,6 @@ class Node(Immutable):
     def for_engine(self) -> Node | None:
         """A node that JavaScript can test and that matches at least as much, or else None."""
         return self
-
-    def __iter__(self) -> Iterator[Any]:
-        yield from _as_tuple(self)
-
-    def __getitem__(self, at: int) -> Any:
-        return _as_tuple(self)[at]
 
 
 class Scalar(Node):
@@ -398,53 +391,3 @@ def as_double(number: float) -> float:
         return float(number)
     except OverflowError:
         return float("inf" if number > 0 else "-inf")
-
-
-# TEMPORARY: the tuple form, until its last readers have moved.
-TEXT, NUMBER, SINGLETON, REGEX = "text", "number", "singleton", "regex"
-ANY_OF, OBJECT, UNCHECKED = "any-of", "object", "unchecked"
-
-
-def _as_tuple(node: Any) -> Any:
-    if isinstance(node, Object):
-        return OBJECT, tuple(node.fields.items())
-    if isinstance(node, AnyOf):
-        return ANY_OF, node.items
-    if isinstance(node, Exempt):
-        return UNCHECKED, node.inner
-    if isinstance(node, Leaf):
-        return REGEX if isinstance(node, Regex) else "leaf", node.written()
-    return type(node).__name__.lower(), node.value
-
-
-def from_tuple(node: Any) -> Any:
-    if isinstance(node, Node):
-        return node
-    kind, payload = node
-    if kind == OBJECT:
-        return Object({key: from_tuple(field) for key, field in payload})
-    if kind == ANY_OF:
-        return AnyOf(map(from_tuple, payload))
-    return Exempt(from_tuple(payload)) if kind == UNCHECKED else parse({"k": payload}).fields["k"]
-
-
-def parse(mapping: object) -> Object:
-    from hooktypes.matching import parsing
-
-    return parsing.parse(mapping)
-
-
-def test(node: Any, value: Any) -> Any:
-    return from_tuple(node).test(value, value)
-
-
-def unparse(node: Any) -> Any:
-    return from_tuple(node).written()
-
-
-def leaves(node: Any) -> Any:
-    return from_tuple(node).options()
-
-
-def pinned_texts(node: Any, key: str) -> Any:
-    return from_tuple(node).pinned_texts(key)

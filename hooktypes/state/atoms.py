@@ -104,10 +104,6 @@ class Atom:
         if cause := why_unfit(self.schema, value):
             raise AtomTypeError(self.place, f"atom {self.name!r}: {cause}")
 
-    # TEMPORARY
-    _schema = schema
-    _place = property(lambda self: self.place)
-
     def __repr__(self) -> str:
         return f"Atom({self.name!r}, {self.initial!r})"
 

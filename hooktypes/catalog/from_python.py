@@ -1,3 +1,0 @@
-"""TEMPORARY."""
-
-from hooktypes.schemas.from_python import *  # noqa: F403

@@ -1,1 +1,0 @@
-"""TEMPORARY: import from `hooktypes.schemas` and `hooktypes.matching`."""

@@ -1,3 +1,0 @@
-"""TEMPORARY."""
-
-from hooktypes.matching.diagnose import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""TEMPORARY."""
-
-from hooktypes.matching.narrow import *  # noqa: F403

@@ -1,3 +1,0 @@
-"""TEMPORARY."""
-
-from hooktypes.schemas.schema import *  # noqa: F403

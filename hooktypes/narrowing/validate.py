@@ -1,3 +1,0 @@
-"""TEMPORARY."""
-
-from hooktypes.schemas.validate import *  # noqa: F403
