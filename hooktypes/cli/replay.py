@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from hooktypes.checking.projects import project_root
 from hooktypes.cli.host_flags import add_host_flags, host_settings
+from hooktypes.hosts.exits import refuse_os_exit
 from hooktypes.replay.finding_files import files_in, project_transcripts, transcripts_folder
 from hooktypes.replay.lines import UNREADABLE_FILE
 from hooktypes.replay.replayer import Replayer
@@ -46,6 +47,7 @@ def main(args: argparse.Namespace) -> int:
     if not files:
         where = args.recordings[0] if args.recordings else transcripts_folder(project, user_folder)
         return _fail(f"there are no transcripts in {where}; name the files to replay")
+    refuse_os_exit()
     try:
         with _take_stdout() as stdout:
             replayer = Replayer(args.file, project, **host_settings(args))

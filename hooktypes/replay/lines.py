@@ -1,10 +1,15 @@
 """Reads a file of JSON lines, and counts those that it has to pass over."""
 
+from __future__ import annotations
+
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hooktypes.events.frozen import JsonObject
 
 MAX_LINE_BYTES = 32 * 1024 * 1024
 
@@ -18,7 +23,6 @@ NO_RESULT = "no_result"
 UNREADABLE_FILE = "unreadable_files"
 
 Skipped = Counter[str]
-JsonObject = dict[str, Any]
 
 
 def read_lines(

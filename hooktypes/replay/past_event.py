@@ -1,11 +1,15 @@
 """One event that has happened, and what an answer to it comes to."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from hooktypes.replay.lines import JsonObject
+if TYPE_CHECKING:
+    from hooktypes.events.frozen import JsonObject
+
 
 Kind = Literal["refused", "asked", "deferred", "changed", "allowed", "passed", "failed"]
 

@@ -1,13 +1,19 @@
 """Reads the events of a file, whether it is a transcript or the event log."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hooktypes import event_log
 from hooktypes.hosts.classic.wire import PayloadError, checked_payload
-from hooktypes.replay.lines import NEWER_FORMAT, SHORTENED, UNKNOWN, JsonObject, Skipped, read_lines
+from hooktypes.replay.lines import NEWER_FORMAT, SHORTENED, UNKNOWN, Skipped, read_lines
 from hooktypes.replay.past_event import PastEvent, verdict_of
 from hooktypes.replay.transcripts import Transcript
+
+if TYPE_CHECKING:
+    from hooktypes.events.frozen import JsonObject
 
 
 def read_events(

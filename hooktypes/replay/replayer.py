@@ -31,10 +31,8 @@ class Outcome(NamedTuple):
     @property
     def differs_from_log(self) -> bool:
         """A reason that is merely worded otherwise is no difference."""
-        logged = self.event.logged
-        return logged is not None and logged._replace(reason=None) != self.verdict._replace(
-            reason=None
-        )
+        then, now = self.event.logged, self.verdict
+        return then is not None and (then.kind, then.replacement) != (now.kind, now.replacement)
 
 
 class Replayer:

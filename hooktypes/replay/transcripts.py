@@ -1,13 +1,19 @@
 """Rebuilds the payloads that hooks were given from the rows of one transcript."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from hooktypes.replay.lines import NO_RESULT, UNKNOWN, JsonObject, Skipped
+from hooktypes.replay.lines import NO_RESULT, UNKNOWN, Skipped
 from hooktypes.replay.past_event import PastEvent
 from hooktypes.settings.aliases import current_name
+
+if TYPE_CHECKING:
+    from hooktypes.events.frozen import JsonObject
 
 _MAX_OPEN_CALLS = 100
 _SESSION_FIELDS = {

@@ -25,19 +25,19 @@ def folder_variables(origin: Origin, project: Path | None, home: Path) -> dict[s
 
 
 def unavailable_variable(handler: CommandHandler) -> str | None:
-    """A plugin placeholder used outside a plugin, for which the engine refuses the handler."""
+    """Return a plugin's variable that is used outside a plugin. The engine refuses that."""
     available = folder_variables(handler.origin, None, Path())
     missing = (name for name in PLUGIN_VARIABLES if name not in available)
     return next((name for name in missing if f"${{{name}}}" in handler.label), None)
 
 
 def expanded(text: str, variables: Mapping[str, str]) -> str:
-    """As a shell fills in `$NAME` and `${NAME}`, except that unknown names stay."""
+    """Fill in `$NAME` and `${NAME}` as a shell does, but leave unknown names as they are."""
     return _VARIABLE.sub(lambda found: variables.get(found[1] or found[2], found[0]), text)
 
 
 def exec_argv(handler: CommandHandler, folders: Mapping[str, str]) -> list[str]:
-    """The exec form's words. Only the braced folder variables are replaced."""
+    """Return the words of a handler that has `args`. Only the braced folder variables are replaced."""
     words = (handler.command, *(handler.args or ()))
     return [_VARIABLE.sub(lambda found: folders.get(found[1], found[0]), word) for word in words]
 

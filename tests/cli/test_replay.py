@@ -170,3 +170,21 @@ def test_a_terminal_gets_a_progress_bar(work):
         "hooktypes replay guard.py t.jsonl", cwd=work.project, env=work.environment(), timeout=120
     )
     assert b"0%|" in screen
+
+
+def test_replays_the_log_that_run_writes(work):
+    old = module('on(Runs("make")).deny("an old rule")')
+    for text in ("make", "ls -a", "git push -f"):
+        work.answer(old, call(command=text), "--log", "log")
+    changes = [(e["logged"]["verdict"], e["verdict"]) for e in replay(work, "log")["events"]]
+    assert changes == [("refused", "passed"), ("passed", "refused")]
+
+
+def test_a_hook_that_hangs_or_exits_is_one_failure(work):
+    body = """
+        on(Bash.where(command="hang")).guard(lambda e: time.sleep(600))
+        on(Bash.where(command="exit")).guard(lambda e: os._exit(0))
+    """
+    work.write("t.jsonl", transcript("hang", "exit", "ls"))
+    report = replay(work, "t.jsonl", "--budget-ms", "300", source=module(body))
+    assert report["summary"]["verdicts"] == {"refused": 2, "passed": 1}

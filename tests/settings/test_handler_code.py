@@ -9,9 +9,10 @@ from hooktypes.catalog import current
 from hooktypes.settings.handler_code import runs
 from hooktypes.settings.lint import lint
 from hooktypes.settings.lint.payloads import Audience, Payload
-from hooktypes.settings.loading import load_plugin
+from hooktypes.settings.loading import load_plugin, load_project
 from tests.conformance import rows
 from tests.settings.samples import command, hooks, write
+from tests.workspace import module
 
 FIRST_LINES = {"sh": "#!/bin/bash\n", "py": "#!/usr/bin/env python3\n"}
 HOOK = '"$CLAUDE_PROJECT_DIR"/hook'
@@ -230,3 +231,15 @@ def test_every_field_that_the_engine_sent_is_known():
         for key, value in sent.items():
             paths = [(key, inner) for inner in value] if isinstance(value, dict) else [(key,)]
             assert [path for path in paths if payload.missing_part(path)] == []
+
+
+def test_the_entries_that_install_writes_are_clean(work):
+    body = """
+        on(Bash).deny("no")
+        on(classic.Stop).observe(lambda e: None).with_budget(995_000)
+    """
+    work.write("guard.py", module(body))
+    work.hooktypes("install", "guard.py")
+    configuration = load_project(work.project, home=work.home, project_only=True)
+    assert len(configuration.handlers) == 2
+    assert lint(configuration) == []

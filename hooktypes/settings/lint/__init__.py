@@ -9,7 +9,7 @@ from hooktypes.settings.model import Configuration
 
 
 def lint(configuration: Configuration) -> list[Finding]:
-    """Every finding, by file and line."""
+    """Return every finding, sorted by file and line."""
     handlers = configuration.handlers
     findings = {problem for source in configuration.sources for problem in source.problems}
     for group in {handler.group for handler in handlers}:

@@ -1,4 +1,4 @@
-"""A finding that does not yet know where it is."""
+"""A finding without its file and line, which the caller adds."""
 
 import json
 import re

@@ -74,7 +74,7 @@ def _http_faults(handler: HttpHandler) -> Iterator[tuple[str, Fault]]:
 
 
 def check_duplicates(configuration: Configuration) -> Iterator[Finding]:
-    """Exact copies are harmless; a copy with other options loses them."""
+    """The engine runs only the last of equal handlers, so the options of the others are lost."""
     last: dict[Hashable, Handler] = {}
     live = [h for source in configuration.sources if not source.voided_by for h in source.handlers]
     for handler in reversed(live):

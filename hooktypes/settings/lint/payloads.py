@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hooktypes.catalog import Catalog
 from hooktypes.schemas.schema import branches, field, is_unknown
@@ -14,7 +14,6 @@ from hooktypes.settings.matchers import MATCH_ALL, listed_names, matcher_fires
 from hooktypes.settings.model import Handler
 from hooktypes.settings.rules import parse_rule
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hooktypes.schemas.schema import Schema
 
@@ -91,9 +90,10 @@ class Payload:
             call["tool_input"] = {"properties": dict.fromkeys(RETIRED_TOOLS[tool].arguments, True)}
             call["tool_response"] = False
         own = branches(entry.get("envelope", entry["args"]), catalog.lookup)[0]["properties"]
-        keys = ["tool_name", "tool_input", *["tool_response"] * ("tool_response" in own)]
-        extra = {"tool_use_id": True} if "envelope" in entry else {}
-        return {"type": "object", "properties": {**own, **extra, **{k: call[k] for k in keys}}}
+        # The catalogue holds PreToolUse as a mod sees it: the call, and apart from it an envelope.
+        keys = ("tool_name", "tool_input", "tool_use_id") if "envelope" in entry else own
+        narrowed = {key: call[key] for key in keys if key.startswith("tool_")}
+        return {"type": "object", "properties": {**own, **narrowed}}
 
     def _objects_at(self, path: FieldPath) -> "list[Schema] | None":
         """The objects that may be at `path`, or None if anything may be."""

@@ -74,7 +74,7 @@ def _fault(handler: Handler, rule: str, configuration: Configuration) -> Fault |
 
 
 def _pattern_flaw(tool: str, pattern: str, configuration: Configuration) -> tuple[str, str] | None:
-    """The cause and the fix."""
+    """Return why the pattern cannot match and how to fix it, or None if it can."""
     if tool in _TOOLS_WITHOUT_PATTERNS or tool.startswith("mcp__"):
         return f"{tool} takes no pattern", f'write "{tool}", and filter inside the handler'
     if tool not in known_tools() or tool not in PATTERN_ARGUMENTS:

@@ -1,4 +1,4 @@
-"""Tool names that cannot be right. A name that is merely unknown may be newer than we are."""
+"""Tool names that cannot be right. A name that is merely unknown may be a newer tool."""
 
 import re
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def known_tools() -> list[str]:
 
 
 def mcp_server(name: str) -> str | None:
-    """The `mcp__server` of a name that stops short of a tool."""
+    """Return `mcp__server` if `name` is an MCP server with no tool after it."""
     server = re.fullmatch(r"(mcp__(?:(?!__)[\w-])+)(?:__)?", name)
     return server[1] if server else None
 
@@ -61,7 +61,7 @@ def misspelling(name: str) -> Fault | None:
 
 
 def one_slip_apart(typed: str, meant: str) -> bool:
-    """One letter added, dropped or changed, or two neighbours swapped."""
+    """Whether one letter was added, dropped or changed, or two neighbours were swapped."""
     while typed and meant and typed[0] == meant[0]:
         typed, meant = typed[1:], meant[1:]
     swapped = typed[1::-1] + typed[2:]
