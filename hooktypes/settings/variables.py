@@ -37,7 +37,7 @@ def expanded(text: str, variables: Mapping[str, str]) -> str:
 
 
 def exec_argv(handler: CommandHandler, folders: Mapping[str, str]) -> list[str]:
-    """Return the words of a handler that has `args`. Only the braced folder variables are replaced."""
+    """Return the words of a handler with `args`. Only braced folder variables are replaced."""
     words = (handler.command, *(handler.args or ()))
     return [_VARIABLE.sub(lambda found: folders.get(found[1], found[0]), word) for word in words]
 

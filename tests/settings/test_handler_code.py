@@ -145,6 +145,7 @@ def test_a_python_script_is_found_under_its_launchers(check, start):
         (hooks(command(f"jq -r .cwd | xargs {HOOK}")), '#!/bin/sh\nls "$1"\n'),
         (hooks(command(HOOK, **{"async": True, "asyncRewake": True})), "#!/bin/sh\nexit 2\n"),
         (hooks(command(f"test -f a || {HOOK}"), event="Stop"), "#!/bin/sh\nexit 2\n"),
+        (hooks(command('cd "$CLAUDE_PROJECT_DIR" && sh -c ./hook')), "#!/bin/sh\n"),
         (hooks(command("./hook"), event="SessionStart"), "#!/bin/sh\n"),
         (hooks(command(timeout=1800), command("make", timeout=3600)), ""),
         (hooks(*(command(**{"if": f"{tool}(*.py)"}) for tool in ("Edit", "MultiEdit"))), ""),
@@ -156,7 +157,12 @@ def test_what_surrounds_a_script_can_make_it_sound(check, content, script):
 
 @pytest.mark.parametrize(
     "handler",
-    [command("python3 a.py"), command("node ./a.js"), command("sh", args=["a.sh"])],
+    [
+        command("python3 a.py"),
+        command("node ./a.js"),
+        command("sh", args=["a.sh"]),
+        command("bash -c ./a.sh"),
+    ],
     ids=lambda handler: handler["command"],
 )
 def test_a_relative_script_is_reported_under_any_interpreter(check, handler):
@@ -236,7 +242,7 @@ def test_every_field_that_the_engine_sent_is_known():
 def test_the_entries_that_install_writes_are_clean(work):
     body = """
         on(Bash).deny("no")
-        on(classic.Stop).observe(lambda e: None).with_budget(995_000)
+        on(classic.Stop).with_budget(995_000).observe(lambda e: None)
     """
     work.write("guard.py", module(body))
     work.hooktypes("install", "guard.py")

@@ -65,6 +65,7 @@ class Run:
     # Whether its exit status and output are what the engine gets.
     answers: bool = True
     always: bool = True
+    follows_cd: bool = False
     # The variables that its callers set, or None if that cannot be told.
     given_variables: frozenset[str] | None = frozenset()
     # The first bytes of the file, if the code is a whole file, and whether it is executed directly.
@@ -167,6 +168,7 @@ def _called_by(caller: Run, command: Command, argument_count: int) -> Run:
         gets_event=caller.gets_event and command.stdin.path == (),
         answers=caller.answers and command.answers_for_caller,
         always=caller.always and command.always,
+        follows_cd=caller.follows_cd or command.folder is not None,
         given_variables=variables,
         head=b"",
     )

@@ -123,6 +123,9 @@ class Commands:
             case "printf" if len(arguments) > 2 and arguments[0].text == "-v":
                 flow.assign(arguments[1].text, programs.echoed(name, arguments[2:]))
             case "echo" | "printf":
+                # Into a pipe they are data. Elsewhere they may only be logged.
+                if is_all_arguments(node.words[-1:]) and isinstance(self.streams.stdout, list):
+                    arguments[-1] = derived([self._words.argument(1)])
                 self._print(programs.echoed(name, arguments), node.line)
                 return True
             case "exit" if not self.subshell_depth:

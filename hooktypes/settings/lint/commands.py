@@ -14,7 +14,12 @@ from hooktypes.settings.lint.handlers import is_installed
 from hooktypes.settings.lint.inputs import check_arguments, check_variables
 from hooktypes.settings.lint.payloads import Audience, Payload, audience_of
 from hooktypes.settings.lint.refusals import check_refusals
-from hooktypes.settings.lint.scripts import check_encoding, check_quoting, check_start
+from hooktypes.settings.lint.scripts import (
+    check_encoding,
+    check_inner_start,
+    check_quoting,
+    check_start,
+)
 from hooktypes.settings.model import CommandHandler, Configuration, Handler
 from hooktypes.settings.variables import folder_variables
 
@@ -24,13 +29,9 @@ def check_commands(configuration: Configuration) -> Iterator[Finding]:
     runs: list[Run] = []
     for handler in configuration.handlers:
         if isinstance(handler, CommandHandler) and handler.shell == "bash":
-            attempts = []
-            for project in _possible_projects(handler, configuration):
-                found = reader.runs(handler, _folders(handler, project, configuration), project)
-                attempts.append((list(check_start(found[0], project, configuration.home)), found))
-            findings, found = min(
-                attempts, key=lambda each: sum(f.severity == "error" for f in each[0])
-            )
+            projects = _possible_projects(handler, configuration)
+            attempts = (_read(reader, handler, project, configuration) for project in projects)
+            found, findings = min(attempts, key=lambda attempt: _count_errors(attempt[1]))
             yield from findings
             # `install` wrote this command and its launcher, and `check` reads the module itself.
             if not is_installed(handler):
@@ -40,6 +41,21 @@ def check_commands(configuration: Configuration) -> Iterator[Finding]:
         (each.file, each.line, each.code, each.fix): each for each in _check_code(runs, env)
     }
     yield from distinct.values()
+
+
+def _read(
+    reader: CodeReader, handler: CommandHandler, project: Path | None, configuration: Configuration
+) -> tuple[list[Run], list[Finding]]:
+    """Return the code that a handler runs in `project`, and what keeps it from starting there."""
+    own, *inner = runs = reader.runs(handler, _folders(handler, project, configuration), project)
+    findings = list(check_start(own, project, configuration.home))
+    for run in inner:
+        findings += check_inner_start(run, project, configuration.home)
+    return runs, findings
+
+
+def _count_errors(findings: list[Finding]) -> int:
+    return sum(finding.severity == "error" for finding in findings)
 
 
 def _check_code(runs: list[Run], env: dict[str, str]) -> Iterator[Finding]:
@@ -73,11 +89,11 @@ def _possible_projects(handler: Handler, configuration: Configuration) -> list[P
 
 
 def _folders(
-    handler: Handler, project: Path | None, configuration: Configuration
+    handler: CommandHandler, project: Path | None, configuration: Configuration
 ) -> dict[str, str]:
     folders = folder_variables(handler.origin, project, configuration.home)
     # A plugin fills this folder while it runs, so what is in it now says nothing.
     folders.pop("CLAUDE_PLUGIN_DATA", None)
-    if isinstance(handler, CommandHandler) and handler.args is None:
+    if handler.args is None:
         folders["HOME"] = os.path.abspath(configuration.home)
     return folders

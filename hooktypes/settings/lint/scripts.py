@@ -27,6 +27,16 @@ def check_start(run: Run, project: Path | None, home: Path) -> Iterator[Finding]
         yield fault.in_code(run, 1)
 
 
+def check_inner_start(run: Run, project: Path | None, home: Path) -> Iterator[Finding]:
+    """Check the paths in a command that the handler gives to a shell, as in `bash -c '…'`."""
+    if run.script is None and not run.follows_cd:
+        for command in run.code.behaviour.commands:
+            for word, is_executed in needed_files(command.argv):
+                fault = _file_fault(run.handler, command, word, is_executed, project, home)
+                if fault and fault.severity == "warning":
+                    yield fault.in_code(run, 1)
+
+
 def _start_faults(run: Run, project: Path | None, home: Path) -> Iterator[Fault]:
     handler, commands = run.handler, run.code.behaviour.commands
     if name := unavailable_variable(handler):
