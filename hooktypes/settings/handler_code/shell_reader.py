@@ -176,8 +176,9 @@ class _Reader:
 
 
 def _assigned_in(node: object) -> Iterator[str]:
-    if isinstance(node, nodes.Assignment):
-        yield node.name
-    elif isinstance(node, tuple) and not isinstance(node, nodes.Word):
-        for child in node:
+    """The variables that a statement, or a tuple of statements, assigns."""
+    if isinstance(node, nodes.SimpleCommand):
+        yield from (assignment.name for assignment in node.assignments)
+    elif isinstance(node, tuple | nodes.Statement):
+        for child in node if isinstance(node, tuple) else vars(node).values():
             yield from _assigned_in(child)
