@@ -12,7 +12,7 @@ from hooktypes.chain.hook import Hook
 from hooktypes.checking import codes
 from hooktypes.checking.delivery import delivered, listed
 from hooktypes.checking.places import finding
-from hooktypes.events.classes import Event, event_class, info_of, name_of
+from hooktypes.events.classes import Event, envelope_keys, event_class, info_of, name_of
 from hooktypes.events.refusals import can_refuse, refusal
 from hooktypes.events.results import checked_result
 from hooktypes.matching.diagnose import misfit_text
@@ -53,11 +53,21 @@ def _wrong_verdicts(hook: Hook, answer: Answer, events: list[str]) -> Iterator[F
         fix = "test the event first, with isinstance or next.is_"
         if others == events:
             fix = _own_refusal(hook, events[0], key) or "return the event's own Result"
-        is_certain = others == events or not scan(hook).has_branches
+        is_certain = others == events or not _reads_what_some_lack(hook, events)
         severity: Severity = "error" if is_certain else "warning"
         yield finding(
             answer.place, codes.WRONG_RESULT, f"{message}, so the hook fails there", fix, severity
         )
+
+
+def _reads_what_some_lack(hook: Hook, events: list[str]) -> bool:
+    """A branch on such a field, as with `getattr(e, "command", None)`, tells events apart."""
+    found, catalog = scan(hook), hook.catalog
+    names = {read.names[0] for read in found.event_reads}
+    return found.has_branches and any(
+        names - {*info_of(event_class(catalog, event)).fields, *envelope_keys(catalog, event)}
+        for event in events
+    )
 
 
 def _takes(hook: Hook, event: str, key: str) -> bool:

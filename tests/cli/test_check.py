@@ -385,3 +385,14 @@ def test_a_module_is_loaded_with_its_entrys_options(work):
     entry["args"] += ["--options", '{"event": "classic.Stop"}']
     work.write(".claude/settings.json", hooks(entry, event="Stop"))
     assert findings(work, status=0) == []
+
+
+@pytest.mark.parametrize(
+    ("test", "severity"), [("e.cwd", "error"), ("getattr(e, 'command', None)", "warning")]
+)
+def test_a_result_that_only_some_of_a_globs_events_take(work, test, severity):
+    work.write(
+        "hooks.py", module(f'on("classic.*").guard(lambda e: Deny("no") if {test} else None)')
+    )
+    [found] = findings(work, status=None)
+    assert (found["code"], found["severity"]) == ("HT117", severity)
