@@ -31,7 +31,10 @@ def project_root(start: Path) -> Path:
     for folder in folders:
         if holds_configuration(folder) or os.path.lexists(folder / ".git"):
             return folder
-    return next((each for each in folders if os.path.exists(each / "pyproject.toml")), start)
+    for folder in folders:
+        if folder.name == ".claude" or os.path.exists(folder / "pyproject.toml"):
+            return folder
+    return start
 
 
 def folders_in(top: Path) -> Iterator[tuple[Path, list[str]]]:

@@ -5,7 +5,12 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hooktypes.checking.projects import folders_in, is_hooks_module, project_root
+from hooktypes.checking.projects import (
+    folders_in,
+    holds_configuration,
+    is_hooks_module,
+    project_root,
+)
 from hooktypes.hosts.classic.entries import module_of
 from hooktypes.settings.loading import (
     is_marketplace,
@@ -58,8 +63,9 @@ def gather(paths: Iterable[Path], only_hooks: bool = False, session: Path | None
         _add_entries(targets, configuration, adds_modules=True)
     # An entry that reaches a module may be in a file of its project that was not named.
     around = _Finder(finder.seen)
-    for folder in dict.fromkeys(project_root(file.parent) for file in targets.modules):
-        around.add_folder(folder)
+    for file in targets.modules:
+        if folder := next(filter(holds_configuration, file.parents), None):
+            around.add_folder(folder)
     for configuration in around.targets.configurations:
         _add_entries(targets, configuration, adds_modules=False)
     return targets

@@ -165,3 +165,11 @@ def test_a_module_that_is_only_named_or_has_its_own_main(work, text, end):
     work.write("guard.py", module(f"on(Bash, {PASS})") + end)
     work.write(".claude/settings.json", hooks(command(text)))
     assert "HT133" not in work.hooktypes("check").stdout
+
+
+@pytest.mark.parametrize("path", [(), ("guard.py",)])
+def test_a_module_in_the_users_own_folder(work, path):
+    file = work.write(work.home / ".claude/hooks/guard.py", module(f"on(Write, {PASS})"))
+    entry = command("hooktypes", args=["run", str(file)])
+    work.write(work.home / ".claude/settings.json", hooks(entry, matcher="Bash"))
+    assert places(from_folder(work, file.parent, *path)) == [("guard.py", "HT130")]
