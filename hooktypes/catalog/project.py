@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from hooktypes.catalog.storage import dump as dump  # SHIM
 from hooktypes.catalog.storage import is_as_dumped, line_reader, parse, shipped_reader
 
 TYPE_CHECKING = False

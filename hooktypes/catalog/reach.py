@@ -69,9 +69,3 @@ def local_lookup(root: Mapping[str, Any]) -> Lookup:
         return target if isinstance(target, bool) else dict(target)
 
     return lookup
-
-
-def held_shapes(catalog: Any) -> list[str]:  # SHIM
-    from hooktypes.catalog import held_shapes
-
-    return held_shapes.held_shapes(catalog)

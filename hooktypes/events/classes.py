@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 
 from hooktypes.catalog import MCP_NAME, names
-from hooktypes.events.frozen import changed_keys as changed_keys
 from hooktypes.events.frozen import data_of, view_of
 from hooktypes.events.records import NO_FIELDS, Layout, Record, record_class, shape_class, wrap
 from hooktypes.events.results import Result, result_class
@@ -59,9 +58,6 @@ class Event(Record):
     _layout: ClassVar[EventInfo]
     # Matchers know an event class by this name, and read the envelope by the next.
     _pattern: ClassVar[str]
-    _tag_key: ClassVar[str | None] = None  # SHIM
-    _tag: ClassVar[str | None] = None  # SHIM
-    _is_mcp: ClassVar[bool] = False  # SHIM
     # The rest of a PreToolUse payload (`cwd` and so on), which the flat tool call leaves out.
     _envelope: JsonObject | None = None
     Result: ClassVar[type[results.Result]] = Result
@@ -87,11 +83,6 @@ class Event(Record):
         copy: Any = with_data(self, self._layout.changed(self._data, {**changes, **fields}))
         same_kind: Self = copy
         return same_kind
-
-    def _rewritten(self, value: object) -> Event:  # SHIM
-        from hooktypes.events.rewrites import rewritten
-
-        return rewritten(self, value)
 
     def _attribute(self, name: str) -> Any:
         info = self._layout
@@ -153,8 +144,6 @@ class _StreamType:
 
 
 def _class(base: type[Event], info: EventInfo, module: str, **attributes: object) -> type[Event]:
-    attributes |= {"_tag_key": info.tag_key}  # SHIM
-    attributes |= {"_tag": info.tag, "_is_mcp": info.is_mcp}  # SHIM
     return record_class(base, info, __module__=module, _pattern=info.pattern, **attributes)
 
 

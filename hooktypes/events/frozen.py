@@ -22,10 +22,6 @@ class Frozen(JsonView):
     # True for a result that is no object in JSON, and is held under the key "value".
     _boxed = False
 
-    @classmethod
-    def _view(cls, data: JsonObject) -> Self:  # SHIM
-        return view_of(cls, data)
-
     def __getitem__(self, key: str) -> Any:
         return freeze(self._data[key])
 

@@ -97,9 +97,6 @@ class Record(Frozen):
     """An object with declared fields. An optional field that is absent reads as None."""
 
     _layout: ClassVar[Layout]
-    _catalog: ClassVar[Catalog]  # SHIM
-    _members: ClassVar[list[Schema]]  # SHIM
-    _fields: ClassVar[dict[str, Schema | bool]]  # SHIM
 
     def __init__(self, /, **fields: object) -> None:
         layout = self._layout
@@ -142,8 +139,6 @@ def record_class(base: type[R], layout: Layout, **attributes: object) -> type[R]
     # A declared field outranks the mapping method of the same name.
     for key in layout.fields.keys() & {"keys", "items", "values", "get"}:
         attributes[key] = _field_property(key)
-    attributes |= {"_catalog": layout.catalog, "_members": layout.members}  # SHIM
-    attributes["_fields"] = layout.fields  # SHIM
     metaclass: type = type(base)
     made: type[R] = metaclass(layout.name, (base,), {**attributes, "_layout": layout})
     return made
@@ -188,10 +183,6 @@ def _best_shape(names: list[str], value: JsonObject, catalog: Catalog) -> str:
     ranked = sorted(names, key=lambda name: -likeness(members[name], value))
     fitting = (n for n in ranked if not member_misfit(members[n], value, value, catalog.lookup))
     return next(fitting, ranked[0])
-
-
-def shape_names(schema: Schema | bool, catalog: Catalog) -> list[str]:  # SHIM
-    return catalog.shape_names(schema)
 
 
 class _Table(Frozen):

@@ -87,14 +87,6 @@ class Result(Record, metaclass=_ByShape):
         fields = cls._layout.fields
         return not data or not fields or not fields.keys().isdisjoint(data)
 
-    @classmethod
-    def _trusted(cls, value: Any) -> Any:  # SHIM
-        return core_result(cls, value)
-
-    @classmethod
-    def _accepted(cls, value: Any, beneath: Any = None) -> Any:  # SHIM
-        return checked_result(cls, value, beneath)
-
 
 class _Common(Result):
     """A result that several events share. One key, its marker, tells which it is."""

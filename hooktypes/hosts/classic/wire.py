@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from hooktypes.events.classes import RESERVED, SHADOWED, make_event
-from hooktypes.events.refusals import PRE_TOOL_USE as PRE_TOOL_USE
+from hooktypes.events.refusals import PRE_TOOL_USE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,9 +73,3 @@ def event_of(catalog: Catalog, payload: JsonObject) -> Event:
         flat[SHADOWED] = shadowed
     moved = ("tool_name", "tool_input", "tool_use_id")
     return make_event(catalog, name, flat, {k: v for k, v in payload.items() if k not in moved})
-
-
-def answer_of(e: Event, result: JsonObject, reached: Event | None) -> JsonObject:  # SHIM
-    from hooktypes.hosts.classic import answers
-
-    return answers.answer_of(e, result, reached)

@@ -1,1 +1,0 @@
-from hooktypes.events.records import merged_fields as merged_fields  # SHIM
