@@ -139,9 +139,9 @@ class Builtins:
         match name:
             case "set":
                 dashed = [word.replace("+", "-") for word in words]
-                count = len(split_arguments(dashed, "-o", until_operand=1).operands)
-                if count or "--" in words:
-                    self._variables.set(ARGUMENTS, tuple(words[len(words) - count :]))
+                given = len(split_arguments(dashed, "-o", until_operand=1).operands)
+                if given or "--" in words:
+                    self._variables.set(ARGUMENTS, tuple(words[len(words) - given :]))
             case "shift":
                 count = integer(words[0]) if words else 1
                 shifted = (

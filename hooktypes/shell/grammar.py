@@ -124,10 +124,11 @@ class _Converter:
                 body = self.block(children[-1].children)
                 return While(self.block(children[:-1]), body, children[0].type == "until")
             case "for_statement":
-                return self._value(node, For)._replace(body=self.block(children[-1].children))
+                head = self._value(node, For)
+                return For(head.variable, head.values, self.block(children[-1].children))
             case "case_statement":
                 arms = self._arms([item for item in children if item.type == "case_item"])
-                return self._value(node, Case)._replace(arms=arms)
+                return Case(self._value(node, Case).subject, arms)
         raise Unparsable("a statement stands where an operator belongs")
 
     def _if(self, children: Sequence[Node]) -> If:

@@ -1,10 +1,33 @@
 """The syntax tree of shell text: statements, their words, and the parts of a word."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import NamedTuple
+from operator import itemgetter
+from typing import NamedTuple, Self, dataclass_transform
 
 # Stands for text that is known only at run time. No real argument can hold this character.
 UNKNOWN = "\0"
+
+
+@dataclass_transform()
+class _Node(tuple[object, ...]):
+    """A named tuple of the annotated fields, which type checkers see as a plain class.
+
+    mypy never finishes on real named tuples that hold each other, and `dataclasses` is slow to
+    import.
+    """
+
+    _defaults: tuple[object, ...]
+
+    def __init_subclass__(cls) -> None:
+        cls._defaults = tuple(map(vars(cls).get, cls.__annotations__))
+        cls.__match_args__ = tuple(cls.__annotations__)  # type: ignore[attr-defined, misc]
+        for index, name in enumerate(cls.__annotations__):
+            setattr(cls, name, property(itemgetter(index)))
+
+    def __new__(cls, *values: object) -> Self:
+        return super().__new__(cls, values + cls._defaults[len(values) :])
 
 
 class UnknownWords(str):
@@ -18,39 +41,39 @@ class Text(NamedTuple):
     quoted: bool
 
 
-class Parameter(NamedTuple):
+class Parameter(_Node):
     """`$name`, or `${<prefix>name[subscript]<operator><operand>}`."""
 
     name: str
     quoted: bool
     prefix: str = ""
-    subscript: "Word | None" = None
+    subscript: Word | None = None
     operator: str = ""
-    operand: "Word | None" = None
+    operand: Word | None = None
 
 
-class Substitution(NamedTuple):
+class Substitution(_Node):
     """Commands inside a word. `opener` is `$(`, a backtick, `<(` or `>(`."""
 
-    body: "Statement"
+    body: Statement
     quoted: bool
     opener: str
 
 
-class Arithmetic(NamedTuple):
-    expression: "Word"
+class Arithmetic(_Node):
+    expression: Word
 
 
-class Array(NamedTuple):
+class Array(_Node):
     """The `(a b)` of `name=(a b)`."""
 
-    elements: "tuple[Word, ...]"
+    elements: tuple[Word, ...]
 
 
 Part = Text | Parameter | Substitution | Arithmetic | Array
 
 
-class Word(NamedTuple):
+class Word(_Node):
     parts: tuple[Part, ...]
     source: str
 
@@ -61,7 +84,7 @@ class Word(NamedTuple):
         return "".join(texts) if len(texts) == len(self.parts) else None
 
 
-class Assignment(NamedTuple):
+class Assignment(_Node):
     name: str
     subscript: Word | None
     appends: bool
@@ -77,7 +100,7 @@ class Redirect:
         self.target = target
 
 
-class SimpleCommand(NamedTuple):
+class SimpleCommand(_Node):
     """A program with its arguments. `[[ … ]]` and `(( … ))` have their opener as the program."""
 
     assignments: tuple[Assignment, ...]
@@ -86,56 +109,56 @@ class SimpleCommand(NamedTuple):
     line: int
 
 
-class Block(NamedTuple):
+class Block(_Node):
     """Statements that run in turn: a script, a body, or `{ … }`."""
 
-    statements: "tuple[Statement, ...]"
+    statements: tuple[Statement, ...]
 
 
-class Pipeline(NamedTuple):
-    stages: "tuple[Statement, ...]"
+class Pipeline(_Node):
+    stages: tuple[Statement, ...]
 
 
-class AndOr(NamedTuple):
+class AndOr(_Node):
     """`first && a || b`. Each of `rest` is an operator and the statement after it."""
 
-    first: "Statement"
-    rest: "tuple[tuple[str, Statement], ...]"
+    first: Statement
+    rest: tuple[tuple[str, Statement], ...]
 
 
-class Negated(NamedTuple):
-    body: "Statement"
+class Negated(_Node):
+    body: Statement
 
 
-class Subshell(NamedTuple):
-    body: "Statement"
+class Subshell(_Node):
+    body: Statement
 
 
-class Background(NamedTuple):
-    body: "Statement"
+class Background(_Node):
+    body: Statement
 
 
-class Redirected(NamedTuple):
+class Redirected(_Node):
     """A compound statement with redirections after it, such as `done < file`."""
 
-    body: "Statement"
+    body: Statement
     redirects: tuple[Redirect, ...]
 
 
-class If(NamedTuple):
+class If(_Node):
     """Each of `branches` is the condition and the body of the `if` or of an `elif`."""
 
     branches: tuple[tuple[Block, Block], ...]
     otherwise: Block
 
 
-class While(NamedTuple):
+class While(_Node):
     condition: Block
     body: Block
     until: bool
 
 
-class For(NamedTuple):
+class For(_Node):
     """`for` or `select`. `for ((…))` has no variable, and its one value is the arithmetic."""
 
     variable: str
@@ -143,19 +166,19 @@ class For(NamedTuple):
     body: Block
 
 
-class Case(NamedTuple):
+class Case(_Node):
     """Each of `arms` is the patterns and their body."""
 
     subject: Word
     arms: tuple[tuple[tuple[Word, ...], Block], ...]
 
 
-class Function(NamedTuple):
+class Function(_Node):
     name: str
-    body: "Statement"
+    body: Statement
 
 
-class Unparsed(NamedTuple):
+class Unparsed(_Node):
     """Invalid text, such as between backticks, which Bash notices only when it gets there."""
 
     source: str

@@ -71,10 +71,10 @@ def _arranged(tokens: list[Token]) -> Block:
     return arrange(tokens)
 
 
-def _bare(word: Word) -> str | None:
+def _bare(word: Word | None) -> str | None:
     """The text of a word that has no quotes or expansions, and so could be a keyword."""
-    match word.parts:
-        case [Text(text, False)]:
+    match word:
+        case Word([Text(text, False)]):
             return text
     return None
 
@@ -147,7 +147,7 @@ class _Scanner(WordScanner):
                 negated = False
             else:
                 first = self._first_word()
-                keyword = first and _bare(first)
+                keyword = _bare(first)
                 if keyword == closer:
                     return _end_statement(tokens)
                 if keyword == "!":
@@ -178,7 +178,7 @@ class _Scanner(WordScanner):
     def _add_statement(
         self, tokens: list[Token], first: Word | None, closer: str, negated: bool, line: int
     ) -> None:
-        keyword = _bare(first) if first else None
+        keyword = _bare(first)
         if keyword in _CONTINUERS and _CONTINUERS[keyword] == closer:
             _end_statement(tokens)
             tokens.append(Token(keyword))

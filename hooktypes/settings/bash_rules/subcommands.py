@@ -86,8 +86,8 @@ class _Collector:
             self._assign(assignment, stays=not command.words)
         declares = bool(command.words) and command.words[0].source in DECLARATIONS
         argv = [
-            self._assign(assignment, stays=True)
-            if declares and (assignment := as_assignment(word))
+            self._assign(declared, stays=True)
+            if declares and (declared := as_assignment(word))
             else self._word(word)
             for word in command.words
         ]
