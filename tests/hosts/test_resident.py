@@ -9,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import trio
 
-from hooktypes import Atom, Deny, update
+from hooktypes import Atom, Chain, Deny, update
 from hooktypes.events.pre_tool_use import Bash, Read
 from hooktypes.hosts import SdkRegistry, asgi_app, sdk_hooks
+from hooktypes.hosts.watchdog import Watchdog
 from tests.hosts.test_http import post
 from tests.workspace import call, denial, module
 
@@ -160,3 +161,14 @@ def test_a_server_refuses_an_entry_for_another_module(work):
     for file, status in (("guard.py", 200), ("other/guard.py", 409)):
         with work.serving(file) as url:
             assert post(url, json.dumps(call()), **headers)[0] == status
+
+
+def test_the_alarm_spares_a_call_that_the_chain_is_making():
+    finished = threading.Event()
+    chain = Chain(api={"ui.log": finished.wait}, on_failure=lambda failure: None)
+    chain.load(lambda on: on(Bash).with_budget(10).guard(lambda api, e: api.ui.log(60)))
+    top = chain.start("classic.PreToolUse", {"tool": "Bash"})
+    top.dispatch.monitor = Watchdog()
+    threading.Timer(0.3, finished.set).start()
+    assert "timed out" in asyncio.run(top.call(None, top.e)).deny
+    assert finished.is_set()
