@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import warnings
-from collections import ChainMap, deque
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections import deque
+from collections.abc import AsyncIterator, Iterable, Mapping
 from functools import partial
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hooktypes.catalog import Catalog
 from hooktypes.chain.budgets import Budgets, Expired
 from hooktypes.chain.chain import Chain
-from hooktypes.chain.link import Dispatch, running_link
+from hooktypes.chain.link import Dispatch
 from hooktypes.chain.stepping import start_now
 from hooktypes.chain.stream import Done
 from hooktypes.events.classes import Event, info_of, name_of
@@ -33,8 +33,8 @@ from hooktypes.testing.clock import KitClock
 from hooktypes.testing.drawing import Drawing, component_event, is_asked
 from hooktypes.testing.loop import KitLoop
 from hooktypes.testing.outcome import Outcome, account_of
-from hooktypes.testing.stand_ins import usual_answers
-from hooktypes.ui.callbacks import TIMER_CALLS, Controls
+from hooktypes.testing.stand_ins import Call, StandIns
+from hooktypes.ui.callbacks import Controls
 from hooktypes.ui.tasks import watch_tasks
 
 if TYPE_CHECKING:
@@ -73,12 +73,11 @@ class Hooks:
             "clock": self.clock,
         }
         self._chain: Chain | None = None
-        self._stand_ins: dict[str, Callable[..., object]] = {}
-        self._usual_answers = usual_answers() | TIMER_CALLS
+        self._stand_ins = StandIns()
         self._loop, self._controls = KitLoop(), Controls()
         # Failures that the test has not been told of yet.
         self._failures: list[Failure] = []
-        self.calls: list[tuple[str, tuple[Any, ...]]] = []
+        self.calls = self._stand_ins.calls
 
     def _the_chain(self) -> Chain:
         # Made at the first load, by when the module's own catalogue is the one in use.
@@ -106,7 +105,7 @@ class Hooks:
         known = self._the_chain().catalog.entry("api")
         if known and call not in known:
             raise ValueError(f"api has no {call!r}.{hint(call, known)}")
-        self._stand_ins[call] = answer if callable(answer) else lambda *_: answer
+        self._stand_ins.given[call] = answer if callable(answer) else lambda *_: answer
         return self
 
     def dispatch(self, e: Event | Mapping[str, object], /, **settings: Any) -> Outcome:
@@ -133,7 +132,7 @@ class Hooks:
         """
         __tracebackhide__ = True
         chain = self._the_chain()
-        calls: list[tuple[str, tuple[Any, ...]]] = []
+        calls: list[Call] = []
         reached: list[Event | None] = [None]
         seen: list[object] = []
         await chain.loaded()
@@ -156,12 +155,10 @@ class Hooks:
             yield Done(await answer(arrived))
 
         streams = "chunk" in chain.catalog.event(name)
-        top = chain.start(
-            Unchecked(name), e, stream if streams else answer, origin, self._recorded(calls)
-        )
+        served = self._stand_ins.served(chain, calls)
+        top = chain.start(Unchecked(name), e, stream if streams else answer, origin, served)
         top.dispatch.monitor, top.dispatch.check_rewrite = _WATCHDOG, check_rewrite
         top.dispatch.check_result = check_classic_result
-
         top.dispatch.keep_tree = self._controls.keep_tree
         if name == "ui.render":
             top.dispatch.includes = partial(is_asked, top.e)
@@ -201,8 +198,7 @@ class Hooks:
 
         def inputs_of(drawn: Outcome) -> object:
             atoms = (given[0] for name, given in drawn.calls if name == "state.get")
-            redraws = self.calls.count(("ui.invalidate", ("ui.render",)))
-            return redraws, [chain.calls["state.get"](atom) for atom in atoms]
+            return self._stand_ins.redraws, [chain.calls["state.get"](atom) for atom in atoms]
 
         def use(e: Event, handle: int, prop: str, **settings: object) -> Outcome:
             __tracebackhide__ = True
@@ -271,37 +267,6 @@ class Hooks:
         hooks = (hook for plugin in self._the_chain().plugins for hook in plugin.hooks)
         own = (hook.budget_ms / 1000 for hook in hooks if hook.budget_ms)
         return _PATIENCE_SECONDS + sum(own)
-
-    def _recorded(
-        self, calls: list[tuple[str, tuple[Any, ...]]]
-    ) -> dict[str, Callable[..., object]]:
-        chain = self._the_chain()
-        known = chain.catalog.entry("api")
-        served = ChainMap(self._stand_ins, chain.calls, self._usual_answers)
-
-        def recording(name: str) -> Callable[..., object]:
-            def call(*arguments: object) -> object:
-                calls.append((name, arguments))
-                self.calls.append((name, arguments))
-                if name == "state.set" and _is_drawing():
-                    raise PermissionError("a drawing cannot update an atom; do it in a callback")
-                if name in served:
-                    return served[name](*arguments)
-                if chain.catalog.entry(f"api/{name}")[0]["returns"] is not False:
-                    raise LookupError(
-                        f"api.{name} has no stand-in; call hooks.stand_in({name!r}, …)"
-                    )
-                return None
-
-            return call
-
-        return {name: recording(name) for name in (*known, *served)}
-
-
-def _is_drawing() -> bool:
-    link = running_link.get()
-    is_in_hook = link is not None and link.stage is None and link.outcome is None
-    return is_in_hook and link is not None and link.dispatch.plan.name == "ui.render"
 
 
 def _default_result(e: Event) -> object:

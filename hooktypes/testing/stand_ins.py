@@ -1,9 +1,53 @@
-"""What the kit answers to common `api` calls, unless a test gives a stand-in of its own."""
+"""Serves `api` in the kit: with a test's own stand-ins, and with answers for common calls."""
 
 import json
+from collections import ChainMap
 from collections.abc import Callable, Mapping
+from functools import partial
 
+from hooktypes.chain.chain import Chain
 from hooktypes.chain.link import running_link
+from hooktypes.ui.callbacks import TIMER_CALLS
+
+# The name and the arguments of one use of `api`.
+Call = tuple[str, tuple[object, ...]]
+
+
+class StandIns:
+    def __init__(self) -> None:
+        self.given: dict[str, Callable[..., object]] = {}
+        self.calls: list[Call] = []
+        # How often a hook has asked for all to be drawn again.
+        self.redraws = 0
+        self._usual = _usual_answers() | TIMER_CALLS
+
+    def served(self, chain: Chain, own_calls: list[Call]) -> dict[str, Callable[..., object]]:
+        """Every call for one dispatch, each of which notes its use in `own_calls` too."""
+        answers = ChainMap(self.given, chain.calls, self._usual)
+
+        def call(name: str, *arguments: object) -> object:
+            own_calls.append((name, arguments))
+            self.calls.append((name, arguments))
+            self.redraws += name == "ui.invalidate" and arguments[0] == "ui.render"
+            if name == "state.set" and _is_drawing():
+                raise PermissionError("a drawing cannot update an atom; do it in a callback")
+            if name in answers:
+                return answers[name](*arguments)
+            if chain.catalog.entry(f"api/{name}")[0]["returns"] is not False:
+                raise LookupError(f"api.{name} has no stand-in; call hooks.stand_in({name!r}, …)")
+            return None
+
+        names = (*(chain.catalog.entry("api") or ()), *self.given, *chain.calls)
+        return {name: partial(call, name) for name in names}
+
+
+def _is_drawing() -> bool:
+    link = running_link.get()
+    return (
+        link is not None
+        and link.dispatch.plan.name == "ui.render"
+        and not (link.stage or link.outcome)
+    )
 
 
 class MemoryStore:
@@ -44,7 +88,7 @@ def _caller() -> str:
     return link.hook.plugin.name if link else "plugin"
 
 
-def usual_answers() -> dict[str, Callable[..., object]]:
+def _usual_answers() -> dict[str, Callable[..., object]]:
     """A fresh set, with an empty store and an empty environment."""
     store = MemoryStore()
     environment: dict[str, str | None] = {}

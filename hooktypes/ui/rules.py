@@ -10,12 +10,12 @@ from collections.abc import Iterator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Callable
 
-    # One element, as JSON.
-    Node = dict[str, Any]
-else:
-    Node = dict
+    from hooktypes.matching.values import Json
+
+# One element, as JSON.
+Node = dict[str, "Json"]
 
 MAX_DEPTH = 32
 MAX_NODES = 20_000
@@ -121,7 +121,7 @@ def _options(value: list[Node]) -> str | None:
 
 
 # Each gives what its prop should have been, or None if the value will do.
-_PROP_RULES: dict[str, Any] = {
+_PROP_RULES: dict[str, Callable[[Json], str | None]] = {
     **dict.fromkeys(("color", "backgroundColor", "borderColor"), _color),
     **dict.fromkeys(("width", "height", "minWidth", "minHeight"), _size),
     **dict.fromkeys(("maxLines", "startLine", "rows", "columns"), _count),

@@ -67,7 +67,7 @@ def test_only_what_the_plugin_uses_is_spelt_out(work):
         "env.get",
         "state.get",
     }
-    assert re.findall(r'next\.to\(e, "(\w+)"', script) == ["core"]
+    assert set(re.findall(r'next\.to\(e, "(\w+)"', script)) == {"core"}
     assert '$.env.get("USER")' in script
 
 

@@ -713,3 +713,23 @@ def test_a_stream_goes_on_from_beneath_when_its_hook_fails(mods, fault):
     assert mods.session.stdout.strip() == "whole answer"
     assert len([request for request in mods.session.requests if request.get("tools")]) == 2
     assert "fails failed on turn.step" in mods.log
+
+
+def test_a_bad_rewrite_is_reported_and_an_error_from_beneath_is_not(mods):
+    mods.add(
+        """
+    on(SessionAppend, lambda api, e, next: next(e.with_(uuid="another")))
+
+    @on(Bash)
+    async def reads(api, e, next):
+        with pytest.raises(Exception, match="missing"):
+            await api.fs.read("missing")
+        return Deny("as expected")
+
+    on(FsRead, lambda api, e, next: next(e))
+    """,
+        top="import pytest",
+    )
+    assert "as expected" in mods.run("echo a")[0]
+    places = set(re.findall(r"ui.log.*: (mod.py:\d+): ", mods.log))
+    assert places == {f"mod.py:{mods.line_of('another')}"}

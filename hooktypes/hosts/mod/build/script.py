@@ -149,7 +149,6 @@ def _call(name: str, calls: Calls) -> Iterator[str]:
 
 def _registrations(number: int, hook: BuiltHook, bare: set[str]) -> Iterator[str]:
     first, function = hook.forms[0], _function(number, hook)
-    catches = any(draws(f) or f.catch_handler or f.refuses_on_failure for f in hook.forms)
     for pattern, matcher in sites_of(first.catalog, hook.clauses, hook.varying):
         arguments = [json.dumps(pattern)]
         # The engine refuses a pattern that is hooked twice with no matcher.
@@ -157,7 +156,8 @@ def _registrations(number: int, hook: BuiltHook, bare: set[str]) -> Iterator[str
             arguments.append(_literal(matcher))
         else:
             bare.add(pattern)
-        yield f"  on({', '.join(arguments)}, {function})" + f"\n    .catch({function})" * catches
+        # Every hook has a catch, since only that hears of an answer that the engine refuses.
+        yield f"  on({', '.join(arguments)}, {function})\n    .catch({function})"
 
 
 def _function(number: int, hook: BuiltHook) -> str:

@@ -11,6 +11,9 @@ from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.parsing import parse
 
+# The `quick_length` of a regex with two repeats.
+_CUBIC_QUICK_LENGTH = 100
+
 
 def sites_of(
     catalog: Catalog, clauses: list[Clause], varying: Collection[str]
@@ -22,7 +25,8 @@ def sites_of(
     # An MCP tool's structured response is JSON text to the engine, and an object to Python.
     decoded = ["tool_response"] if catalog.entry("mcp") else []
     for clause in clauses:
-        matcher = clause.written.without(*varying, *decoded).for_engine()
+        costly = [key for key, node in clause.written.fields.items() if _may_be_slow(node)]
+        matcher = clause.written.without(*varying, *decoded, *costly).for_engine()
         for pattern in clause.names() if overlap else [clause.pattern.text]:
             by_pattern.setdefault(pattern, []).append(matcher)
     return [
@@ -30,6 +34,12 @@ def sites_of(
         for pattern, options in by_pattern.items()
         for matcher in _disjoint(options, catalog.tool_tag(pattern))
     ]
+
+
+def _may_be_slow(node: nodes.Node) -> bool:
+    """The engine searches under no budget, so Python keeps a regex with several repeats."""
+    regexes = (each for each in nodes.walk(node) if isinstance(each, nodes.Regex))
+    return any(regex.quick_length <= _CUBIC_QUICK_LENGTH for regex in regexes)
 
 
 def _disjoint(options: list[nodes.Object], tool_key: str | None) -> list[nodes.Object]:

@@ -2,8 +2,9 @@
 // Written by `hooktypes build`; do not edit.
 
 import { Beneath } from "./beneath.js"
-import { Exchange, OVERRAN, answer, callApi } from "./exchange.js"
-import { EXITING, isPlumbing } from "./pipes.js"
+import { Exchange, answer, callApi } from "./exchange.js"
+import { failureOf, refusalOf, tell, tellOf } from "./failures.js"
+import { isPlumbing } from "./pipes.js"
 import { Resident, hookEnvironment } from "./resident.js"
 import { counterpart, elementsOf } from "./trees.js"
 
@@ -14,23 +15,24 @@ const UNSERVED = ["engine.create", "ui.resolve"]
 const TOOL_EVENTS = ["tool.call", "classic.PreToolUse"]
 // A `session.start` hook that runs again gets its first answers to these, as in the engine.
 const MADE_ONCE = ["prompt.submit", "command.run", "agent.spawn"]
+// How the engine words a result or a rewrite that it refuses, as against an error from beneath.
+const ENGINE_REFUSAL = /^(\S+: )?(returned|next\(\)) /
 
 export class Bridge {
-  #settings
+  #pluginName
   #patienceMs
   #resident
   #hasStarted = false
   // The runs of `session.start` hooks that set timers, to be repeated in a new process.
   #timerRuns = new Map()
-  #said = new Set()
 
   constructor(settings, hooks, options) {
-    this.#settings = settings
+    this.#pluginName = settings.name
     const budgets = [settings.hookMs, settings.catchMs, ...hooks.map((hook) => hook.budgetMs ?? 0)]
     this.#patienceMs = Math.max(...budgets) + GRACE_MS
     const hearOther = (python, host, message) => {
       if (message.ask) answer(python, host, message, (asked) => callApi(host, asked))
-      else this.#sayFailure(host, message)
+      else tell(host, message.failure)
     }
     this.#resident = new Resident(settings, options, hearOther, this.#started.bind(this))
   }
@@ -51,7 +53,8 @@ export class Bridge {
     const run = { host, hook, e, next, beneath, streams, madeOnce: new Map() }
     if (next.error) {
       const { kind, message } = next.error
-      if (!next.signal.aborted) this.#failed(run, message ?? "the engine timed it out")
+      const isOwnFault = kind === "timeout" || ENGINE_REFUSAL.test(message)
+      if (isOwnFault && !next.signal.aborted) tellOf(run, message ?? "the engine timed it out")
       return yield* this.#recover({ ...run, error: { kind, message }, called: next.called })
     }
     if (hook.setsTimers && next.event === "session.start") this.#timerRuns.set(hook, run)
@@ -61,7 +64,7 @@ export class Bridge {
     return yield* this.#recover({ ...run, error: outcome.error, called: Boolean(beneath.latest) })
   }
 
-  // Runs the hook or its catch handler. Returns {result}, {absent} or {error}.
+  // Runs the hook or its catch handler. Returns {result}, {absent} or {error, isLost}.
   async *#attempt(run) {
     const { host, e, next, beneath } = run
     let said
@@ -73,7 +76,7 @@ export class Bridge {
         return { result: elementsOf(said.result, host.elements(e), press) }
       }
     } catch (error) {
-      this.#failed(run, error.message)
+      tellOf(run, error.message)
       return { error: failureOf(error.message), isLost: true }
     }
     if (!said.error) return { result: "from" in said ? beneath.result(said.from) : said.result }
@@ -86,8 +89,9 @@ export class Bridge {
   async *#recover(run) {
     const outcome = run.hook.hasHandler ? yield* this.#attempt(run) : { isLost: true }
     if ("result" in outcome) return outcome.result
-    const refusal = (outcome.isLost || run.hook.alwaysRefuses) && this.#refusal(run)
-    return refusal || (yield* run.beneath.skip(run.streams))
+    const refusal = (outcome.isLost || run.hook.alwaysRefuses) && refusalOf(run, this.#pluginName)
+    // The engine skips a hook itself when its catch handler answers nothing.
+    return refusal || (run.next.error ? undefined : yield* run.beneath.skip(run.streams))
   }
 
   // Yields the hook's chunks, and returns Python's last message, with the process that sent it.
@@ -117,7 +121,7 @@ export class Bridge {
         exchange.send({ more: true })
       }
       // The calls of a superseded drawing are aborted, which is no fault of its hook.
-      if (!(event === "ui.render" && signal.aborted)) this.#sayFailure(host, said)
+      if (!(event === "ui.render" && signal.aborted)) tell(host, said.failure)
       return { ...said, python: exchange.python }
     } finally {
       signal.removeEventListener("abort", abort)
@@ -148,7 +152,7 @@ export class Bridge {
   // Runs a callback of the tree in `drawn`. If Python no longer has that tree, as after a
   // restart, the hook draws it again and the element with the same key is pressed.
   async #press(run, drawn, node, prop, args) {
-    const { host, hook } = run
+    const { host } = run
     const isPressed = async ({ python }, { press }) => {
       if (python.lost) return false
       const exchange = new Exchange(python, host, this.#patienceMs, true)
@@ -156,7 +160,7 @@ export class Bridge {
         const sent = exchange.send({ press: press.handle, prop, e: args.at(-1) })
         if (!(await exchange.arrives(sent))) return false
         const said = await exchange.receive((asked) => callApi(host, asked))
-        this.#sayFailure(host, said)
+        tell(host, said.failure)
         return !said.absent
       } finally {
         exchange.close()
@@ -167,11 +171,11 @@ export class Bridge {
       const fresh = await this.#repeat(run)
       const same = fresh.result && counterpart(node, drawn.result, fresh.result)
       if (!same || !(await isPressed(fresh, same))) {
-        this.#say(host, `${title(hook)} no longer draws "${node.props.key}", so nothing was done`)
+        tellOf(run, `it no longer draws "${node.props.key}", so nothing was done`, prop)
       }
       host.redraw()
     } catch (error) {
-      this.#say(host, `${title(hook)} failed in ${prop}: ${error.message}`)
+      tellOf(run, error.message, prop)
     }
   }
 
@@ -184,44 +188,8 @@ export class Bridge {
       this.#timerRuns.delete(run.hook)
       this.#repeat(run).then(
         () => this.#timerRuns.set(run.hook, run),
-        (error) => this.#say(host, `${title(run.hook)} failed on a restart: ${error.message}`),
+        (error) => tellOf(run, error.message),
       )
     }
   }
-
-  // What a guard answers when it has failed and has no handler, or Python cannot run its handler.
-  #refusal({ hook, e, next, error, called }) {
-    const refusal = hook.refusals?.find(({ events }) => events.includes(next.event))
-    if (!refusal || (called && !refusal.evenAfterNext)) return undefined
-    // To block a stop that was already blocked once would keep the turn going for ever.
-    if (e.stop_hook_active || next.event === "classic.TeammateIdle") return undefined
-    const cause = error.message ?? "timed out"
-    const why = hook.reason ?? `${this.#settings.name}: ${hook.name} failed: ${cause}`
-    return JSON.parse(JSON.stringify(refusal.result), (_, value) => value ?? why)
-  }
-
-  #failed({ host, hook, next }, cause) {
-    this.#say(host, `${title(hook)} failed on ${next.event}: ${cause}`)
-  }
-
-  #sayFailure(host, { failure }) {
-    if (failure) this.#say(host, failure)
-  }
-
-  // The user sees each failure once, and the debug log has it every time. That Python cannot be
-  // started while the engine exits, or reloads the plugin, is no news to them.
-  #say(host, text) {
-    const isNews = !this.#said.has(text) && !EXITING.test(text)
-    host.log(text, isNews ? undefined : { to: "debug" })
-    if (this.#said.size >= 100) this.#said.delete(this.#said.values().next().value)
-    this.#said.add(text)
-  }
-}
-
-function title(hook) {
-  return `${hook.id.split("#")[0]}: ${hook.name}`
-}
-
-function failureOf(message) {
-  return message.startsWith(OVERRAN) ? { kind: "timeout" } : { kind: "throw", message }
 }

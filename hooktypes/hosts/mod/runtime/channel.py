@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from hooktypes.hosts.mod.runtime import mailbox
 
-Message = dict[str, Any]
+Message = dict[str, Any]  # JSON
 
 
 class EngineError(Exception):
@@ -26,8 +26,8 @@ class EngineError(Exception):
 
 class Channel:
     def __init__(self) -> None:
-        # The pipes move to descriptors that neither `print` nor a child process can reach.
         by_mail = os.environ.pop(mailbox.VARIABLE, None)
+        # The pipes move to descriptors that neither `print` nor a child process can reach.
         self._incoming = mailbox.Mailbox() if by_mail else os.fdopen(os.dup(0), "rb")
         self._outgoing = os.fdopen(os.dup(1), "wb")
         with open(os.devnull, "rb") as nothing:
@@ -42,7 +42,7 @@ class Channel:
         """Hands each message that is no reply to `hear`, and ends the process after the last."""
         loop = asyncio.get_running_loop()
 
-        # In a thread, so that the engine's end is noticed while a hook blocks.
+        # A thread reads, so that the process ends with its engine even while a hook blocks.
         def read() -> None:
             try:
                 for line in self._incoming:

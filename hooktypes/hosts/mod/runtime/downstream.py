@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class EngineDownstream:
-    """The `Downstream` of one run of a hook. In a catch handler the engine does the replaying."""
+    """The `Downstream` of one run of a hook. In a catch handler the bridge does the replaying."""
 
     def __init__(self, channel: Channel, id: int, plan: Plan, received: Event) -> None:
         self._channel, self._id, self._plan, self._received = channel, id, plan, received
