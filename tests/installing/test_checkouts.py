@@ -58,6 +58,8 @@ def test_the_advice_installs_what_is_missing(machine, has_uv):
     assert machine.verdict() == "not that"
     # Git may be set to write CRLF, which no shell reads.
     machine.clone("it's a clone", "--config", "core.autocrlf=true")
+    # On macOS and in Git Bash, `sh` is bash.
+    (machine.bin / "sh").symlink_to(shutil.which("bash"))
     if has_uv:
         machine.get_uv()
     machine.follow_advice(machine.verdict())
@@ -167,6 +169,8 @@ def test_a_clone_with_a_script_block_sets_itself_up(machine, listed):
     listed = listed.format(url=machine.packages.hooktypes.as_uri())
     install(machine, script_block(f'dependencies = [{listed} "teamwords"]') + IMPORTING_GUARD)
     machine.clone()
+    if "@" in listed:
+        (machine.bin / "sh").symlink_to(shutil.which("bash"))
     for file in ("guard.py", ".claude/hooktypes/guard.sh"):
         os.utime(machine.project / file, (0, 0))
     if not listed:
