@@ -200,7 +200,8 @@ class _Filter:
         return dot if name == "select" else derived([dot, *arguments])
 
     def _conditional(self, dot: Value) -> Value:
-        conditions, values = [], []
+        conditions: list[Value] = []
+        values: list[Value] = []
         while not values or self._take("elif"):
             conditions.append(self._closed_by("then", self._pipe(dot)))
             values.append(self._pipe(dot))

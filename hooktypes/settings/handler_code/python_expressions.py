@@ -46,8 +46,8 @@ class Expressions:
         match node:
             case None:
                 return constant(None)
-            case ast.Constant(value=str() | int() | float() | None as value):
-                return constant(value)
+            case ast.Constant(value=str() | int() | float() | None as literal):
+                return constant(literal)
             case ast.Name() | ast.Attribute() if self.dotted_name(node) in library.STDIN:
                 return library.read_stdin(flow)
             case ast.Name(id="__name__"):
@@ -181,7 +181,7 @@ class Expressions:
     def _comprehension(
         self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
     ) -> Value:
-        values = []
+        values: list[Value] = []
         for generator in node.generators:
             self.assign(generator.target, derived([self.evaluate(generator.iter)]))
             values += map(self.evaluate, generator.ifs)

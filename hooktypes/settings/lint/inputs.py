@@ -147,7 +147,9 @@ def _has_stdin_too(run: Run, source: Input, meant: list[FieldPath]) -> bool:
 
 
 def _is_real(source: Input) -> bool:
-    return isinstance(source, Field) or source in map(Variable, _REAL_VARIABLES)
+    return isinstance(source, Field) or (
+        isinstance(source, Variable) and source.name in _REAL_VARIABLES
+    )
 
 
 def _fields_meant_by(name: str, payload: Payload) -> list[FieldPath]:

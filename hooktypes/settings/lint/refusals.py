@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hooktypes.settings import codes
 from hooktypes.settings.events import BLOCK_EFFECTS, EVENTS_IGNORING_ON_FAILURE
-from hooktypes.settings.findings import Finding
+from hooktypes.settings.findings import Finding, Severity
 from hooktypes.settings.handler_code.behaviour import Exit
 from hooktypes.settings.handler_code.runs import Run
 from hooktypes.settings.lint.fault import Fault
@@ -123,7 +123,7 @@ def _check_async(run: Run) -> Iterator[Finding]:
         message = (
             f"the engine does not wait for an async handler, so its refusal{where} does nothing"
         )
-        severity = "warning" if handler.event in _AFTER_THE_FACT else "error"
+        severity: Severity = "warning" if handler.event in _AFTER_THE_FACT else "error"
         fault = Fault(codes.ASYNC_REFUSAL, message, 'remove `"async": true`', severity)
         yield fault.at(handler.file, handler.line_of("async"))
 
