@@ -135,15 +135,14 @@ def _compiled(path: str) -> CodeType:
         key = path, file.read(), sys.version, sys.flags.optimize
     folder, name = os.path.split(path)
     cache = os.path.join(folder, "__pycache__", f"{name}.{sys.implementation.cache_tag}.hooks.pyc")
-    code: CodeType
     try:
         with open(cache, "rb") as file:
-            cached_key, code = marshal.loads(file.read())
-        if cached_key == key:
-            return code
+            cached: tuple[object, CodeType] = marshal.loads(file.read())
+        if cached[0] == key:
+            return cached[1]
     except (OSError, EOFError, ValueError, TypeError):
         pass  # There is no cache yet, or it is damaged.
-    code = compile(key[1], path, "exec", dont_inherit=True)
+    code: CodeType = compile(key[1], path, "exec", dont_inherit=True)
     try:
         os.makedirs(os.path.dirname(cache), exist_ok=True)
         # The source may hold secrets, so the cache is no more readable than it is.

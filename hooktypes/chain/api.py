@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from types import SimpleNamespace
 
-from hooktypes.chain.link import running_link
 from hooktypes.events.frozen import thaw
 from hooktypes.events.records import wrap
 
@@ -67,6 +66,9 @@ def _refuse_unknown(name: str, known: list[str]) -> None:
 
 def _call(link: Link, name: str, given: tuple[object, ...], fields: dict[str, object]) -> object:
     """Keywords are the call's last argument, the object that TypeScript would pass there."""
+    # Annotations import `Api` on every event, and most events never run a hook.
+    from hooktypes.chain.link import running_link
+
     # As in the engine, a call belongs to the function that makes it, whichever `api` that holds.
     if (running := running_link.get()) and running.hook.plugin is link.hook.plugin:
         link = running

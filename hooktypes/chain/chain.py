@@ -151,7 +151,7 @@ class Chain:
         if self._loading:
             return once_loaded()
         top = self.start(name, e, core, origin, api)
-        if top.dispatch.plan.chunk is False:
+        if not top.dispatch.plan.chunk:
             return top.call(None, top.e)
         return top.stream(None, top.e).drain()
 
@@ -202,7 +202,7 @@ class Chain:
         calls = {**self.calls, **api} if api else self.calls
         dispatch = Dispatch(plan, self.budgets, self.clock, calls, self._on_failure)
         dispatch.origin = origin
-        if plan.chunk is False:
+        if not plan.chunk:
             return Walk(dispatch, core or _no_core, e)
         from hooktypes.chain.walk_stream import StreamWalk
 

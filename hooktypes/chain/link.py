@@ -9,7 +9,6 @@ from __future__ import annotations
 from contextvars import ContextVar
 
 from hooktypes.chain.budgets import INFINITY
-from hooktypes.chain.signal import AbortController
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from hooktypes.chain.budgets import Budgets, Clock
     from hooktypes.chain.hook import Hook
     from hooktypes.chain.routing import Plan, Step
+    from hooktypes.chain.signal import AbortController
     from hooktypes.chain.stream import OpenStream
     from hooktypes.chain.values import Failure, HookFailure, Origin, TraceEntry
     from hooktypes.events.classes import Event
@@ -125,6 +125,8 @@ class Link:
     def controller(self) -> AbortController:
         """Made on first use, since a hook that never waits needs none."""
         if self._controller is None:
+            from hooktypes.chain.signal import AbortController
+
             self._controller = AbortController()
         return self._controller
 

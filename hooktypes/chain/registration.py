@@ -95,8 +95,7 @@ class Hooking:
         self._plugin, self._catalog, self._clauses = plugin, catalog, heard
         self._place = caller_place()
         self._budget_ms: float | None = None
-        named = [clause.pattern.text for clause in heard if type(clause.pattern) is Pattern]
-        self._streaming = [name for name in named if "chunk" in catalog.event(name)]
+        self._streaming = _streaming_names(catalog, heard)
         self._is_applied = False
         plugin.unapplied.append(self._place)
 
@@ -195,7 +194,12 @@ class On:
         hooking = Hooking(self._plugin, self._catalog, heard)
         if not has_hook:
             return hooking
-        return hooking.stream(rest[-1]) if hooking._streaming else hooking(rest[-1])
+        return (hooking.stream if _streaming_names(self._catalog, heard) else hooking)(rest[-1])
+
+
+def _streaming_names(catalog: Catalog, heard: list[Clause]) -> list[str]:
+    named = [clause.pattern.text for clause in heard if type(clause.pattern) is Pattern]
+    return [name for name in named if "chunk" in catalog.event(name)]
 
 
 def close_registration(plugin: Plugin) -> None:

@@ -41,8 +41,8 @@ class Plan:
         self.catalog, self.name = catalog, name
         self.event_class = event_class(catalog, name)
         self._tag_key = info_of(self.event_class).tag_key or ""
-        # The schema of a chunk, or False if the event does not stream.
-        self.chunk: Schema = catalog.event(name).get("chunk", False)
+        # The schema of a chunk, which is empty if the event does not stream.
+        self.chunk: Schema = catalog.event(name).get("chunk", {})
         self.steps: list[Step] = []
         for plugin in sorted(plugins, key=lambda plugin: TIERS.index(plugin.tier)):
             for hook in plugin.hooks:

@@ -18,7 +18,7 @@ class AbortController:
         self.callbacks: list[Callable[[], object]] = []
         self.signal = Signal(self)
         self._above: AbortController | None = None
-        self._beneath: set[AbortController] = set()
+        self.beneath: set[AbortController] = set()
         # The task that the hook waits in, and how often it had been cancelled by then.
         self._task: asyncio.Task[object] | None = None
         self._cancellations = 0
@@ -27,7 +27,7 @@ class AbortController:
         """From now on, aborts when the hook above aborts or settles, or `task` is cancelled."""
         if above is not None and self._above is None:
             self._above = above
-            above._beneath.add(self)
+            above.beneath.add(self)
             if above.reason is not None:
                 self.abort(above.reason)
         if task is not None and task is not self._task:
@@ -48,16 +48,16 @@ class AbortController:
                 import logging
 
                 logging.getLogger("hooktypes").exception("a callback on next.signal failed")
-        for controller in list(self._beneath):
+        for controller in list(self.beneath):
             controller.abort(reason)
 
     def settle(self) -> None:
         """The hook has answered, so whatever still runs beneath it is aborted."""
         self._task = None
-        for controller in list(self._beneath):
+        for controller in list(self.beneath):
             controller.abort(SUPERSEDED)
         if self._above is not None:
-            self._above._beneath.discard(self)
+            self._above.beneath.discard(self)
 
 
 class Signal:

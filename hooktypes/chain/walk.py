@@ -60,7 +60,7 @@ class Walk:
     async def call(self, caller: Link | None, e: Event, tier: str | None = None, /) -> Result:
         stop = self.descend(caller, e, tier)
         try:
-            stop.returned = await (stop._run_hook(stop.link) if stop.link else stop._run_core())
+            stop.returned = await (stop.run_hook(stop.link) if stop.link else stop.run_core())
         except BaseException as error:
             stop.reject(caller, error)
             raise
@@ -97,7 +97,7 @@ class Walk:
         self.below = stop
         return stop
 
-    async def _run_core(self) -> Result:
+    async def run_core(self) -> Result:
         started = self.dispatch.clock.now()
         result = self.core(self.e)
         if hasattr(type(result), "__await__"):
@@ -105,7 +105,7 @@ class Walk:
         self.outcome, self.core_seconds = "returned", self.dispatch.clock.now() - started
         return core_result(self.e.Result, result)
 
-    async def _run_hook(self, link: Link) -> Result:
+    async def run_hook(self, link: Link) -> Result:
         """The hook answers, or else its catch handler, its refusal, or the hooks beneath it."""
         try:
             return await invoke(link)  # type: ignore[return-value]

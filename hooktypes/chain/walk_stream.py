@@ -18,11 +18,11 @@ class StreamWalk(Walk):
     """A stop on the way of a streaming event."""
 
     def stream(self, caller: Link | None, e: Event, tier: str | None = None, /) -> OpenStream:
-        stream = OpenStream(self.descend(caller, e, tier)._counted_chunks(caller))
+        stream = OpenStream(self.descend(caller, e, tier).counted_chunks(caller))
         self.opened = (*(each for each in self.opened if not each.ended.is_set()), stream)
         return stream
 
-    async def _counted_chunks(self, caller: Link | None) -> Chunks:
+    async def counted_chunks(self, caller: Link | None) -> Chunks:
         source = self._hook_chunks(self.link) if self.link else self._core_chunks()
         self.chunks = 0
         try:
