@@ -23,8 +23,9 @@ from hooktypes.analysis.answers import (
     literals,
     strongest,
 )
-from hooktypes.analysis.calls import Calls, Notes
+from hooktypes.analysis.calls import Calls
 from hooktypes.analysis.heap import Heap
+from hooktypes.analysis.notes import Notes
 from hooktypes.analysis.record import AtomAccess, Read, Scan
 from hooktypes.analysis.record import Call as Call
 from hooktypes.analysis.source import Sources, package_of, parameters
