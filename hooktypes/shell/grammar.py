@@ -45,9 +45,11 @@ def _load_grammar() -> Language:
     package = find_spec("tree_sitter_bash")
     folders = package.submodule_search_locations if package else None
     compiled = PathFinder.find_spec("tree_sitter_bash._binding", folders or [])
-    if compiled is None:
+    if compiled is None or compiled.loader is None:
         raise ImportError("the package tree-sitter-bash is missing; install hooktypes again")
-    return Language(module_from_spec(compiled).language())
+    module = module_from_spec(compiled)
+    compiled.loader.exec_module(module)
+    return Language(module.language())
 
 
 _BASH = _load_grammar()
