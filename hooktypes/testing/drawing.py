@@ -37,7 +37,7 @@ def component_event(component: type[Event], plugin: str, fields: Mapping[str, ob
 def is_asked(e: Event, hook: Hook) -> bool:
     """Whether the engine would offer this `ui.render` to a hook, whatever its matcher then says."""
     named = {key for clause in hook.clauses for key in clause.written.fields}
-    is_foreign = e.get("plugin") not in (None, hook.plugin.name) and "plugin" not in named
+    is_foreign = data_of(e).get("plugin") not in (None, hook.plugin.name) and "plugin" not in named
     is_unnamed = e["component"] in _HEARD_BY_NAME and "component" not in named
     return draws(hook) and not is_foreign and not is_unnamed
 

@@ -23,7 +23,7 @@ class StandIns:
 
     def served(self, chain: Chain, own_calls: list[Call]) -> dict[str, Callable[..., object]]:
         """Every call for one dispatch, each of which notes its use in `own_calls` too."""
-        answers = ChainMap(self.given, chain.calls, self._usual)
+        answers = ChainMap(self.given, {**self._usual, **chain.calls})
 
         def call(name: str, *arguments: object) -> object:
             own_calls.append((name, arguments))

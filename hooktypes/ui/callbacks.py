@@ -42,14 +42,14 @@ class Controls:
 
     def keep_tree(self, link: Link, tree: object) -> Result:
         """Checks what a `ui.render` hook returned, and keeps its callbacks. Raises TypeError."""
+        # The constructors have checked an Element already.
+        is_checked = type(tree) is Element
         if not isinstance(tree, Mapping) or "type" not in tree:
             gave = "nothing" if tree is None else brief(tree)
             raise TypeError(f"returned {gave}; return one element, or what next(e) gives")
         e = data_of(link.e)
         place = (e.get("surface"), e.get("component"), e.get("requestId"), e.get("plugin"))
         plain = self._drawings.keep(link.hook, place, thaw(tree), link.hook.plugin.name)
-        # The constructors have checked an Element already.
-        is_checked = type(tree) is Element
         return core_result(link.e.Result, plain) if is_checked else hook_result(link.e, plain)
 
     async def run(self, dispatch: Dispatch, handle: int, prop: str, e: Event) -> bool:

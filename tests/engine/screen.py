@@ -69,7 +69,10 @@ class Screen:
         pause_ends = time.monotonic() + 0.3
         self.wait_until(lambda: time.monotonic() > pause_ends and text in self.text, repr(text))
         row, line = [each for each in enumerate(self.cells.display) if text in each[1]][-1]
-        place = f"\x1b[<0;{line.index(text) + 1};{row + 1}"
+        # A wide character fills two cells, of which the second is empty.
+        cells = self.cells.buffer[row]
+        columns = [at for at in range(self.cells.columns) for _ in cells[at].data]
+        place = f"\x1b[<0;{columns[line.index(text)] + 1};{row + 1}"
         self.type(f"{place}M{place}m")
 
 

@@ -167,24 +167,39 @@ def test_an_invalid_tree_is_shown_with_its_line(mods, tree, words):
         screen.wait_for_match(f"mod.py:{mods.line_of(tree)}.*{words.rstrip('?')}")
 
 
-def test_buttons_and_timers_work_again_after_python_is_killed(mods):
+def test_timers_are_set_once_in_each_process_and_come_back_after_a_kill(mods):
     body = """
     @on(SessionStart).observe
     def ticks(api, e):
+        note(os.getpid())
         api.clock.every(50, lambda: update(api, ticker, lambda _: os.getpid()))
 
     @on(AbovePrompt)
     async def band(api, e, next):
-        text = f"count {await read(api, count)} ticker {await read(api, ticker)} "
-        return Box(text, Button("Again", onPress=lambda: more(api)))
+        return Text(f"ticker {await read(api, ticker)} .")
     """
     mods.add(body, top=TOP + 'ticker = Atom[int]("ticker", 0)')
     with screen_of(mods) as screen:
-        [pid] = screen.wait_for_match(r"count 0 ticker ([1-9]\d*) ")
+        [pid] = screen.wait_for_match(r"ticker ([1-9]\d*) ")
+        os.kill(int(pid), signal.SIGKILL)
+        [second] = screen.wait_for_match(rf"ticker (?!{pid} )(\d+) ")
+    assert mods.notes == [[int(pid)], [int(second)]]
+
+
+def test_a_button_works_after_python_is_killed(mods):
+    body = """
+    @on(AbovePrompt)
+    async def band(api, e, next):
+        text = f"count {await read(api, count)} in {os.getpid()} "
+        return Box(text, Button("Again", onPress=lambda: more(api)))
+    """
+    mods.add(body, top=TOP)
+    with screen_of(mods) as screen:
+        [pid] = screen.wait_for_match(r"count 0 in (\d+) ")
         os.kill(int(pid), signal.SIGKILL)
         assert eventually(lambda: not is_running(int(pid)))
         screen.click("Again")
-        screen.wait_for_match(rf"count 1 ticker (?!{pid} )")
+        screen.wait_for_match(rf"count 1 in (?!{pid} )")
 
 
 def test_a_rebuilt_mod_is_drawn_and_its_old_process_ends(mods):

@@ -11,6 +11,7 @@ import { counterpart, elementsOf } from "./trees.js"
 // Python ends an overdue hook by itself. It is taken for stuck once it has been silent for longer
 // than any hook may hold it.
 const GRACE_MS = 1_000
+const RESTART_MS = 2_000
 const UNSERVED = ["engine.create", "ui.resolve"]
 const TOOL_EVENTS = ["tool.call", "classic.PreToolUse"]
 // A `session.start` hook that runs again gets its first answers to these, as in the engine.
@@ -23,6 +24,8 @@ export class Bridge {
   #patienceMs
   #resident
   #hasStarted = false
+  // A timer that ends Python each time must not start it for ever.
+  #restartsLeft = 5
   // The runs of `session.start` hooks that set timers, to be repeated in a new process.
   #timerRuns = new Map()
 
@@ -57,8 +60,9 @@ export class Bridge {
       if (isOwnFault && !next.signal.aborted) tellOf(run, message ?? "the engine timed it out")
       return yield* this.#recover({ ...run, error: { kind, message }, called: next.called })
     }
-    if (hook.setsTimers && next.event === "session.start") this.#timerRuns.set(hook, run)
     const outcome = yield* this.#attempt(run)
+    const setsTimers = hook.setsTimers && next.event === "session.start"
+    if (setsTimers && !outcome.isLost) this.#timerRuns.set(hook, run)
     if (!outcome.error) return outcome.absent ? yield* beneath.skip(streams) : outcome.result
     beneath.replay()
     return yield* this.#recover({ ...run, error: outcome.error, called: Boolean(beneath.latest) })
@@ -183,6 +187,12 @@ export class Bridge {
     // The first start may have taken longer than the engine waits for a drawing.
     if (!this.#hasStarted) host.redraw?.()
     this.#hasStarted = true
+    // Only a new process can bring the timers back, and the next event may be long in coming.
+    python.onLost = () => {
+      if (!this.#timerRuns.size || this.#restartsLeft-- <= 0) return
+      const failed = (error) => tell(host, error.message)
+      setTimeout(() => this.#resident.ready(host, false).catch(failed), RESTART_MS)
+    }
     for (const run of python.pipes.isForExit ? [] : this.#timerRuns.values()) {
       // A hook whose repeat ends Python is not repeated again.
       this.#timerRuns.delete(run.hook)

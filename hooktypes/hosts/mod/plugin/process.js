@@ -16,6 +16,7 @@ export class Process {
   // The conversations in progress, by id.
   exchanges = new Map()
   heardAt = 0
+  onLost = () => {}
   #host
   #hearOther
   #line = []
@@ -89,6 +90,7 @@ export class Process {
     if (!line.startsWith('{"id":')) return this.#print(line)
     try {
       this.heardAt = performance.now()
+      this.#errors = "" // Python lived on after printing that.
       this.deliver(JSON.parse(line))
     } catch (error) {
       this.end(`Python sent a broken message: ${error.message}`)
@@ -112,5 +114,6 @@ export class Process {
     this.lost = why
     detached(this.pipes.close).catch(() => {})
     for (const exchange of this.exchanges.values()) exchange.deliver()
+    this.onLost()
   }
 }
