@@ -2,7 +2,15 @@ from hooktypes._types.api import Api
 from hooktypes._types.base import Result
 from hooktypes._types.chain import Budgets, Chain, PluginOptions, RegistrationError, to_wire
 from hooktypes._types.event_results import Allow, Ask, Block, Deny
-from hooktypes._types.guards import Runs, RunsOnly, Touches, Writes
+from hooktypes._types.guards import (
+    Command,
+    Redirection,
+    Runs,
+    RunsOnly,
+    Touches,
+    Writes,
+    parse_commands,
+)
 from hooktypes._types.hooks import (
     Caught,
     Done,
@@ -31,8 +39,6 @@ from hooktypes._types.matching import (
 )
 from hooktypes._types.on import On
 from hooktypes._types.state import Atom, AtomMember, Derived, derive, read, update
-from hooktypes.shell.commands import Command, parse_commands
-from hooktypes.shell.reading import Redirection
 
 __all__ = [
     "Allow",

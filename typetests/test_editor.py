@@ -1,25 +1,51 @@
-"""Asks pyright's language server what an editor would offer."""
+"""Asks pyright's language server what an editor would offer, and show on hover."""
 
 import json
+import shutil
 import subprocess
 import threading
 
+import pytest
+
+from hooktypes.catalog import current
+from hooktypes.catalog.descriptions import describe
 from typetests.checkers import pyright_command
+from typetests.samples import HERE, PROJECTS, hooktypes
 
 SOURCE = """\
-from hooktypes import On
+from _hooks import pre_tool_use
+from hooktypes import Api, Deny, Next, On, Runs
+from hooktypes.events import post_tool_use
+from hooktypes.events.classic import PreToolUse, SessionStart, Stop
 from hooktypes.events.pre_tool_use import Bash
+from hooktypes.ui import Box
 
 def register(on: On) -> None:
     on(Bash)(lambda api, e, next: e.)
     on("prompt.submit")(lambda api, e, next: e.)
+    on(Runs("rm")).guard(lambda e: e.)
     Bash.where()
+    PreToolUse.where()
+    Box()
+
+async def hook(api: Api, e: Stop, next: Next[Stop], bash: Bash, query: pre_tool_use.McpDbQuery):
+    stopped = await next(e)
+    focused = await api.ui.focus({"requestId": "r", "element": "e"})
+    print(e.stop_hook_active, bash.command, bash.cwd, query.sql, stopped.block)
+    post_tool_use.Bash.where(cwd="/"), Stop.Result
 """
 
 
 class Server:
-    def __init__(self, process, python):
+    def __init__(self, process, python, file):
         self.process, self.python, self.count = process, python, 0
+        self.document = {"uri": file.as_uri(), "languageId": "python", "version": 1, "text": SOURCE}
+        folders = [{"uri": file.parent.as_uri(), "name": "hooks"}]
+        can = {"workspace": {"configuration": True}}
+        self.ask("initialize", processId=None, workspaceFolders=folders, capabilities=can)
+        self.send(method="initialized", params={})
+        self.send(method="workspace/didChangeConfiguration", params={"settings": {}})
+        self.send(method="textDocument/didOpen", params={"textDocument": self.document})
 
     def send(self, **message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
@@ -41,36 +67,81 @@ class Server:
             elif "id" in message:
                 self.send(id=message["id"], result=None)
 
+    def ask_at(self, method, text):
+        """Asks about the place before the last character of `text`, where it last stands."""
+        before = SOURCE[: SOURCE.rindex(text) + len(text) - 1].split("\n")
+        position = {"line": len(before) - 1, "character": len(before[-1])}
+        return self.ask(f"textDocument/{method}", textDocument=self.document, position=position)
 
-def test_completions(python, tmp_path):
-    file = tmp_path / "guard.py"
+    def offered(self, text):
+        return {item["label"] for item in self.ask_at("completion", text)["items"]}
+
+    def hover(self, text):
+        return " ".join(self.ask_at("hover", text)["contents"]["value"].split())
+
+
+@pytest.fixture(scope="module")
+def server(python, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("editor")
+    shutil.copytree(HERE / "projects" / "mcp", folder, dirs_exist_ok=True)
+    for step in PROJECTS["mcp"]:
+        hooktypes(python, folder, step)
+    file = folder / "guard.py"
     file.write_text(SOURCE)
     argv = [*pyright_command("langserver.index.js"), "--stdio"]
     with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        give_up = threading.Timer(300, process.kill)
+        give_up = threading.Timer(600, process.kill)
         give_up.start()
         try:
-            server = Server(process, python)
-            folders = [{"uri": tmp_path.as_uri(), "name": "hooks"}]
-            can = {"workspace": {"configuration": True}}
-            server.ask("initialize", processId=None, workspaceFolders=folders, capabilities=can)
-            server.send(method="initialized", params={})
-            server.send(method="workspace/didChangeConfiguration", params={"settings": {}})
-            document = {"uri": file.as_uri(), "languageId": "python", "version": 1, "text": SOURCE}
-            server.send(method="textDocument/didOpen", params={"textDocument": document})
-
-            def offered(line):
-                position = {"line": line, "character": len(SOURCE.split("\n")[line]) - 1}
-                reply = server.ask(
-                    "textDocument/completion", textDocument=document, position=position
-                )
-                return {item["label"] for item in reply["items"]}
-
-            bash, prompt, keywords = offered(4), offered(5), offered(6)
+            yield Server(process, python, file)
         finally:
             give_up.cancel()
             process.kill()
+
+
+def test_completions(server):
+    bash = server.offered("on(Bash)(lambda api, e, next: e.)")
     assert {"command", "timeout", "cwd", "with_"} <= bash
     assert "file_path" not in bash
-    assert {"text", "attachments"} <= prompt
-    assert {"command=", "run_in_background="} <= keywords
+    assert {"text", "attachments"} <= server.offered('submit")(lambda api, e, next: e.)')
+    assert "command" in server.offered("guard(lambda e: e.)")
+    assert {"command=", "run_in_background="} <= server.offered("    Bash.where()")
+    assert {"tool=", "command="} <= server.offered("PreToolUse.where()")
+    assert "flexDirection=" in server.offered("Box()")
+
+
+@pytest.mark.parametrize(
+    ("place", "shown"),
+    [
+        ("bash: Bash", ["Runs shell text", "Fires before", "Every host"]),
+        ("e: Stop", ["Fires when", "Block", "Every host"]),
+        ("SessionStart", ["Fires when", "The Agent SDK does not"]),
+        ("Stop.Result", ["The result of Stop"]),
+        ("    stopped", ["StopResult"]),
+        ("    focused", ["UiFocus"]),
+        ("api.ui.focus", ["Only a mod"]),
+        ("Deny", ["Refuses a tool call"]),
+        ("Runs", ["Matches shell text"]),
+        (".guard", ["the event is refused"]),
+        ("post_tool_use.Bash.where", ["A matcher for"]),
+        ("PreToolUse.where", ["A matcher for"]),
+        ("pre_tool_use.McpDbQuery", ['Runs a "query"']),
+        ("query.sql", ["The statement"]),
+    ],
+)
+def test_hover(server, place, shown):
+    text = server.hover(place)
+    assert [each for each in shown if each not in text] == [], text
+
+
+@pytest.mark.parametrize(
+    ("place", "kind", "name"),
+    [
+        ("e.stop_hook_active", "event", "classic.Stop"),
+        ("bash.command", "tool", "Bash"),
+        ("bash.cwd", "event", "classic.PreToolUse"),
+        ("stopped.block", "result", "classic.Stop"),
+    ],
+)
+def test_hover_on_a_field_shows_the_catalogues_words(server, place, kind, name):
+    assert describe(current(), kind, name).fields[place.partition(".")[2]] in server.hover(place)

@@ -1,28 +1,57 @@
-"""Static tools see what the runtime exports."""
+"""The stubs say what the runtime exports, and explain all of it."""
 
-import os
+import ast
 import subprocess
 import sys
 
 from tests.wheel import ROOT
 
+STUBS = sorted(ROOT.glob("hooktypes/**/*.pyi"))
 # stubtest's command line would also demand a stub for each private module.
 SCRIPT = """
 import sys
 from mypy import stubtest
 stubtest.build_stubs(sys.argv[1:], stubtest.Options())
 found = [error for module in sys.argv[1:] for error in stubtest.test_module(module)]
-print(*(error.get_description(concise=True) for error in found), sep="\\n", end="")
+print(*(error.get_description(concise=True) for error in found), sep="\\n")
 """
+# These are for the package's own hosts and kit, so the stubs leave them out.
+INTERNAL = ()
 
 
 def test_stubs_agree_with_the_runtime(tmp_path):
-    paths = (path.relative_to(ROOT).with_suffix("") for path in ROOT.glob("hooktypes/**/*.pyi"))
+    paths = (path.relative_to(ROOT).with_suffix("") for path in STUBS)
     modules = [
         ".".join(p.parts).removesuffix(".__init__") for p in paths if "_types" not in p.parts
     ]
     assert "hooktypes.events.pre_tool_use" in modules
-    environment = {**os.environ, "MYPYPATH": str(ROOT)}
     argv = [sys.executable, "-c", SCRIPT, *modules]
-    done = subprocess.run(argv, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert (done.stdout, done.stderr, done.returncode) == ("", "", 0)
+    done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stderr, done.returncode) == ("", 0), done.stdout
+    found = [line for line in done.stdout.splitlines() if line.partition(" ")[0] not in INTERNAL]
+    assert "\n".join(found) == ""
+
+
+def test_every_public_name_and_api_call_has_a_docstring():
+    trees = {path: ast.parse(path.read_text(encoding="utf-8")).body for path in STUBS}
+    public = {
+        name
+        for body in trees.values()
+        for node in body
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__all__"
+        for name in ast.literal_eval(node.value)
+    }
+    definitions = [
+        node
+        for body in trees.values()
+        for node in body
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and node.name in public
+    ]
+    nouns = trees[ROOT / "hooktypes/_types/api_nouns.pyi"]
+    calls = [node for noun in nouns for node in ast.walk(noun) if isinstance(node, ast.FunctionDef)]
+    assert len(definitions) > 1000 and len(calls) > 100
+    # One overload's docstring serves for the others.
+    explained = {node.name for node in definitions if ast.get_docstring(node)}
+    bare = [node for node in definitions if not ast.get_docstring(node)]
+    bare = [node for node in bare if isinstance(node, ast.ClassDef) or node.name not in explained]
+    assert [node.name for node in bare + calls if not ast.get_docstring(node)] == []

@@ -7,7 +7,7 @@
 # ruff: noqa
 # fmt: off
 from typing import Final
-import hooktypes._types.api_nouns as _n
+from hooktypes._types import api_nouns as _n
 
 class Api:
     """A hook's way to its host, which TypeScript calls `$`: `api.noun.method(...)`.

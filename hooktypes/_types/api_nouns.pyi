@@ -9,9 +9,753 @@
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from typing import Any, Final, Literal, Required, overload
 from typing_extensions import TypedDict
-import hooktypes._types.base as _b
-import hooktypes._types.elements as _el
-import hooktypes._types.held as _sh
+from hooktypes._types import base as _b
+from hooktypes._types import elements as _el
+from hooktypes._types import held as _sh
+
+class UiInvalidateLoopDict(TypedDict, total=False):
+    agentId: str
+
+class RasterBlitArgsDict(TypedDict, total=False):
+    requestId: Required[str]
+    key: Required[str]
+    cells: Required[str]
+    columns: float
+    rows: float
+
+class ImageSourcePngDict(TypedDict, total=False):
+    png: Required[str]
+
+class ImageSourceRgbaDict(TypedDict, total=False):
+    rgba: Required[str]
+    width: Required[float]
+    height: Required[float]
+
+class ImageSourcePngFileDict(TypedDict, total=False):
+    file: Required[str]
+    format: Required[Literal["png"]]
+    generation: float
+
+class ImageSourceFileDict(TypedDict, total=False):
+    file: Required[str]
+    format: Required[Literal["rgba", "rgb"]]
+    width: Required[float]
+    height: Required[float]
+    generation: float
+
+class ImageSourceShmDict(TypedDict, total=False):
+    shm: Required[str]
+    format: Required[Literal["rgba", "rgb"]]
+    width: Required[float]
+    height: Required[float]
+    generation: float
+
+class ImageBlitArgsDict(TypedDict, total=False):
+    requestId: Required[str]
+    key: Required[str]
+    source: Required[ImageSourcePngDict | ImageSourceRgbaDict | ImageSourcePngFileDict | ImageSourceFileDict | ImageSourceShmDict]
+    columns: float
+    rows: float
+
+class UiLogOptionsDict(TypedDict, total=False):
+    to: Literal["transcript", "debug"]
+
+class AskOptionsDict(TypedDict, total=False):
+    options: _b.Texts
+    header: str
+    multiSelect: Literal[True]
+
+class ToastOptionsDict(TypedDict, total=False):
+    timeoutMs: float
+    place: Literal["bar"]
+    position: Literal["top", "bottom"]
+    key: str
+    priority: Literal["low", "medium"]
+
+class NotifyOptionsDict(TypedDict, total=False):
+    title: str
+    key: str
+    delayMs: float
+    at: float
+    untilBack: bool
+
+class PaneOpenArgsDict(TypedDict, total=False):
+    id: Required[str]
+    title: str
+    focus: Literal[True]
+    closeOnEscape: Literal[True]
+    holdToasts: Literal[True]
+    backgroundColor: str
+    rows: float
+    columns: float
+    placement: Literal["full", "widget"]
+    wait: Literal[True]
+
+class PaneCloseArgsDict(TypedDict, total=False):
+    id: Required[str]
+    value: object
+
+class UiPlaceArgsDict(TypedDict, total=False):
+    id: Required[str]
+
+class UiRenderArgsDict(TypedDict, total=False):
+    plugin: Required[str]
+    component: Required[str]
+    requestId: str
+    props: Required[_b.Fields]
+
+class UiScrollTargetRequestIdDict(TypedDict, total=False):
+    requestId: Required[str]
+
+class UiScrollTargetKeyDict(TypedDict, total=False):
+    key: Required[str]
+
+UiScrollArgsDict = TypedDict("UiScrollArgsDict", {"to": Required[UiScrollTargetRequestIdDict | UiScrollTargetKeyDict | Literal["start", "end"]], "in": str, "block": Literal["start", "end", "center", "nearest"]}, total=False)
+
+class UiFocusArgsDict(TypedDict, total=False):
+    requestId: Required[str]
+    key: Required[str]
+
+class UiCopyArgsDict(TypedDict, total=False):
+    text: Required[str]
+    surface: Literal["terminal", "desktop", "mobile", "vscode"]
+
+class SiteViewDict(TypedDict, total=False):
+    agentId: str
+    isScrolledBack: bool
+
+class ThemeBackdropGlassDict(TypedDict, total=False):
+    blur: float
+    tint: str
+    opacity: float
+
+class ThemeSceneDict(TypedDict, total=False):
+    scene: Required[str]
+    glass: ThemeBackdropGlassDict | Literal[False]
+
+class ThemeColorGroundDict(TypedDict, total=False):
+    color: Required[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
+
+class ThemeGradientStopsItemDict(TypedDict, total=False):
+    at: Required[float]
+    color: Required[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
+
+class ThemeGradientDict(TypedDict, total=False):
+    stops: Required[Sequence[ThemeGradientStopsItemDict | Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]]
+    angle: float
+    shape: Literal["linear", "radial"]
+    size: Sequence[float]
+    repeat: bool
+
+class ThemeGradientGroundDict(TypedDict, total=False):
+    gradient: Required[ThemeGradientDict]
+
+class ThemeVectorPathsItemDict(TypedDict, total=False):
+    d: Required[str]
+    strokeWidth: float
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str
+
+class ThemeVectorDict(TypedDict, total=False):
+    viewBox: Required[Sequence[float] | float]
+    paths: Required[Sequence[ThemeVectorPathsItemDict | str]]
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str
+    size: Sequence[float]
+    repeat: bool
+
+class ThemeVectorGroundDict(TypedDict, total=False):
+    vector: Required[ThemeVectorDict]
+
+class ThemeColorsInputsDict(TypedDict, total=False):
+    light: _b.Fields
+    dark: _b.Fields
+
+class ThemeColorsCodeThemeDict(TypedDict, total=False):
+    light: str
+    dark: str
+
+class ThemeColorsDict(TypedDict, total=False):
+    v: Required[Literal[1]]
+    id: str
+    label: Required[str]
+    inputs: Required[ThemeColorsInputsDict]
+    codeTheme: ThemeColorsCodeThemeDict
+    contrast: Literal["more"]
+
+class ThemeToneDroneFilterDict(TypedDict, total=False):
+    type: Required[Literal["lowpass", "highpass", "bandpass"]]
+    hz: Required[float]
+    to: float
+
+class ThemeToneDroneTremoloDict(TypedDict, total=False):
+    hz: Required[float]
+    depth: Required[float]
+
+class ThemeToneDroneDict(TypedDict, total=False):
+    wave: Required[Literal["sine", "triangle", "square", "saw", "bell"]]
+    notes: Required[Sequence[str | float]]
+    drone: Required[Literal[True]]
+    gain: float
+    pan: float
+    filter: ThemeToneDroneFilterDict
+    tremolo: ThemeToneDroneTremoloDict
+
+class ThemeNoiseDroneDict(TypedDict, total=False):
+    wave: Required[Literal["white", "pink", "brown", "crackle"]]
+    drone: Required[Literal[True]]
+    gain: float
+    pan: float
+    filter: ThemeToneDroneFilterDict
+    tremolo: ThemeToneDroneTremoloDict
+
+class ThemeToneScatterDict(TypedDict, total=False):
+    scatter: Required[float]
+    wave: Required[Literal["sine", "triangle", "square", "saw", "bell"]]
+    notes: Required[Sequence[str | float]]
+    step: float
+    glide: float
+    gain: float
+    pan: float
+    filter: ThemeToneDroneFilterDict
+    tremolo: ThemeToneDroneTremoloDict
+    attack: float
+    release: float
+
+class ThemeNoiseScatterDict(TypedDict, total=False):
+    scatter: Required[float]
+    wave: Required[Literal["white", "pink", "brown", "crackle"]]
+    gain: float
+    pan: float
+    filter: ThemeToneDroneFilterDict
+    tremolo: ThemeToneDroneTremoloDict
+    attack: float
+    release: float
+
+class ThemeAmbienceDict(TypedDict, total=False):
+    layers: Required[Sequence[ThemeToneDroneDict | ThemeNoiseDroneDict | ThemeToneScatterDict | ThemeNoiseScatterDict]]
+    reverb: float
+
+class ThemeToneLayerDict(TypedDict, total=False):
+    wave: Required[Literal["sine", "triangle", "square", "saw", "bell"]]
+    notes: Required[Sequence[str | float]]
+    step: float
+    glide: float
+    gain: float
+    pan: float
+    filter: ThemeToneDroneFilterDict
+    tremolo: ThemeToneDroneTremoloDict
+    attack: float
+    release: float
+
+class ThemeNoiseLayerDict(TypedDict, total=False):
+    wave: Required[Literal["white", "pink", "brown", "crackle"]]
+    gain: float
+    pan: float
+    filter: ThemeToneDroneFilterDict
+    tremolo: ThemeToneDroneTremoloDict
+    attack: float
+    release: float
+
+class ThemeCueDict(TypedDict, total=False):
+    layers: Required[Sequence[ThemeToneLayerDict | ThemeNoiseLayerDict]]
+    reverb: float
+
+class ThemeSoundCuesDict(TypedDict, total=False):
+    send: ThemeCueDict
+    tool: ThemeCueDict
+    compact: ThemeCueDict
+    done: ThemeCueDict
+    ask: ThemeCueDict
+    error: ThemeCueDict
+    click: ThemeCueDict
+
+class ThemeSoundDict(TypedDict, total=False):
+    ambience: ThemeAmbienceDict
+    cues: ThemeSoundCuesDict
+
+class ThemeTypeRuleDict(TypedDict, total=False):
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]]
+    fontSize: float
+    fontWeight: Literal["medium", "regular", "semibold", "bold"]
+    italic: bool
+    letterSpacing: float
+    lineHeight: float
+
+class ThemeFillGradient2StopsItemDict(TypedDict, total=False):
+    at: Required[float]
+    color: Required[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
+
+class ThemeFillGradient2Dict(TypedDict, total=False):
+    stops: Required[Sequence[ThemeFillGradient2StopsItemDict | Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]]
+    angle: float
+    shape: Literal["linear", "radial"]
+    size: Sequence[float]
+    repeat: bool
+
+class ThemeFillGradientDict(TypedDict, total=False):
+    gradient: Required[ThemeFillGradient2Dict]
+
+class ThemeFillVector2PathsItemDict(TypedDict, total=False):
+    d: Required[str]
+    strokeWidth: float
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+
+class ThemeFillVector2Dict(TypedDict, total=False):
+    paths: Required[Sequence[ThemeFillVector2PathsItemDict | str]]
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+    slice: Sequence[float] | float
+    size: Sequence[float]
+    repeat: bool
+    viewBox: Required[Sequence[float] | float]
+
+class ThemeFillVectorDict(TypedDict, total=False):
+    vector: Required[ThemeFillVector2Dict]
+
+class ThemeMessageRuleShadowDict(TypedDict, total=False):
+    x: float
+    y: float
+    blur: float
+    color: Required[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
+
+class ThemeMessageRuleDict(TypedDict, total=False):
+    rotate: float
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]]
+    fontSize: float
+    fontWeight: Literal["medium", "regular", "semibold", "bold"]
+    italic: bool
+    letterSpacing: float
+    lineHeight: float
+    backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+    fill: ThemeFillGradientDict | ThemeFillVectorDict
+    radius: Sequence[float] | float
+    borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+    borderWidth: float
+    shadow: ThemeMessageRuleShadowDict | Literal["none"]
+    padding: float
+    paddingX: float
+    paddingY: float
+    paddingTop: float
+    paddingRight: float
+    paddingBottom: float
+    paddingLeft: float
+
+class ThemeToolRuleDict(TypedDict, total=False):
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]]
+    backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+    fill: ThemeFillGradientDict | ThemeFillVectorDict
+    radius: Sequence[float] | float
+    borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+    borderWidth: float
+    shadow: ThemeMessageRuleShadowDict | Literal["none"]
+    padding: float
+    paddingX: float
+    paddingY: float
+    paddingTop: float
+    paddingRight: float
+    paddingBottom: float
+    paddingLeft: float
+
+class ThemeStyleDict(TypedDict, total=False):
+    Text: ThemeTypeRuleDict
+    Heading: ThemeTypeRuleDict
+    UserMessage: ThemeMessageRuleDict | Sequence[ThemeMessageRuleDict]
+    AssistantMessage: ThemeMessageRuleDict | Sequence[ThemeMessageRuleDict]
+    ToolUse: ThemeToolRuleDict
+
+class ThemeSetArgsDict(TypedDict, total=False):
+    backdrop: ThemeSceneDict | ThemeColorGroundDict | ThemeGradientGroundDict | ThemeVectorGroundDict
+    overrideColorScheme: Literal["light", "dark"]
+    colors: ThemeColorsDict
+    sound: ThemeSoundDict
+    style: ThemeStyleDict
+
+class ModelTextBlockDict(TypedDict, total=False):
+    text: Required[str]
+    cache: Literal[True]
+
+class ApiMessageDict(TypedDict, total=False):
+    role: Required[Literal["user", "assistant"]]
+    content: Required[Sequence[_b.Fields]]
+
+class ModelToolDict(TypedDict, total=False):
+    name: Required[str]
+    description: Required[str]
+    inputSchema: Required[_b.Fields]
+
+class ModelCompleteInputFromDict(TypedDict, total=False):
+    agentId: str
+    upTo: str
+
+ModelCompleteRequestDict = TypedDict("ModelCompleteRequestDict", {"model": Required[str], "prompt": Required[Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str], "tools": Sequence[ModelToolDict], "from": ModelCompleteInputFromDict, "system": Sequence[ModelTextBlockDict] | str, "maxTokens": float, "effort": Literal["low", "medium", "high", "xhigh", "max"], "schema": _b.Fields, "thinking": bool, "timeoutMs": float}, total=False)
+
+ModelPrefixRequestDict = TypedDict("ModelPrefixRequestDict", {"prompt": Required[Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str], "effort": Literal["low", "medium", "high", "xhigh", "max"], "system": Sequence[ModelTextBlockDict] | str, "thinking": bool, "tools": Sequence[ModelToolDict], "from": Required[_b.Fields], "maxTokens": float, "schema": _b.Fields, "timeoutMs": float, "model": str}, total=False)
+
+class ApiCallOptionsDict(TypedDict, total=False): ...
+
+class ModelForkRequestDict(TypedDict, total=False):
+    prompt: Required[str]
+    effort: Literal["low", "medium", "high", "xhigh", "max"]
+
+class ClassifyOptionsDict(TypedDict, total=False):
+    model: str
+
+class AudioClipAssetDict(TypedDict, total=False):
+    asset: Required[str]
+
+class AudioClipUrlDict(TypedDict, total=False):
+    url: Required[str]
+
+class AudioClipBase64Dict(TypedDict, total=False):
+    base64: Required[str]
+    mime: Required[str]
+
+class PlayOptionsShouldLoopDict(TypedDict, total=False):
+    shouldLoop: Required[Literal[True]]
+    gain: float
+
+class PlayOptionsDict(TypedDict, total=False):
+    shouldLoop: Literal[False]
+    gain: float
+
+class SpeakOptionsDict(TypedDict, total=False):
+    voice: str
+
+class McpCallOptionsDict(TypedDict, total=False):
+    asApp: bool
+
+SessionMessagesMainApiArgsDict = TypedDict("SessionMessagesMainApiArgsDict", {"as": Required[Literal["api"]], "last": float}, total=False)
+
+SessionMessagesApiArgsDict = TypedDict("SessionMessagesApiArgsDict", {"as": Required[Literal["api"]], "agentId": str, "last": float}, total=False)
+
+class SessionMessagesAgentArgsDict(TypedDict, total=False):
+    id: str
+    agentId: str
+    last: float
+    after: str
+    name: str
+
+SessionMessagesArgsDict = TypedDict("SessionMessagesArgsDict", {"id": str, "agentId": str, "as": Literal["api"], "last": float, "after": str, "name": str}, total=False)
+
+class SessionUsageArgsDict(TypedDict, total=False):
+    breakdown: Literal["summary", "full"]
+    columns: float
+
+class SessionCompactArgsDict(TypedDict, total=False):
+    instructions: str
+
+class ToolUseSummaryDict(TypedDict, total=False):
+    tool_use_id: Required[str]
+    tool: Required[str]
+    input: Required[_b.Fields]
+    result: object
+    text: str
+    isError: Literal[True]
+    agentId: str
+    durationMs: float
+    meta: _b.Fields
+
+class ToolResultSummaryDict(TypedDict, total=False):
+    tool_use_id: Required[str]
+    text: Required[str]
+    isError: Required[bool]
+    result: object
+    meta: _b.Fields
+
+class SessionMessageDict(TypedDict, total=False):
+    role: Required[Literal["user", "assistant"]]
+    text: Required[str]
+    toolUses: Required[Sequence[ToolUseSummaryDict]]
+    toolResults: Sequence[ToolResultSummaryDict]
+    uuid: str
+    name: str
+    data: object
+    handle: str
+
+class SessionLoadInputDict(TypedDict, total=False):
+    id: str
+    messages: Sequence[SessionMessageDict]
+
+class SessionSendAddressSessionIdDict(TypedDict, total=False):
+    sessionId: Required[str]
+
+class SessionSendAddressAgentIdDict(TypedDict, total=False):
+    agentId: Required[str]
+
+class SessionSendArgsDict(TypedDict, total=False):
+    to: Required[SessionSendAddressSessionIdDict | SessionSendAddressAgentIdDict | str]
+    text: Required[str]
+
+class SessionAppendArgsMessageDict(TypedDict, total=False):
+    type: Required[Literal["user", "system"]]
+    content: Required[Sequence[_b.Fields]]
+    name: str
+    data: Sequence[object] | _b.Fields | str | float | bool | None
+
+class SessionAppendArgsDict(TypedDict, total=False):
+    message: Required[SessionAppendArgsMessageDict]
+    agentId: str
+
+class TurnAbortInputDict(TypedDict, total=False):
+    turnId: Required[str]
+
+class PromptSubmitAttachmentDict(TypedDict, total=False):
+    type: Required[Literal["audio", "image", "document"]]
+    mediaType: str
+    filename: str
+    id: str
+
+class PromptSubmitArgsDict(TypedDict, total=False):
+    text: Required[str]
+    attachments: Sequence[PromptSubmitAttachmentDict]
+    asUser: Literal[True]
+    wait: bool
+    consent: str
+
+class PromptMediaArgsDict(TypedDict, total=False):
+    id: Required[str]
+    offset: float
+
+class PromptDecorationDict(TypedDict, total=False):
+    start: Required[float]
+    end: Required[float]
+    bold: bool
+    virtualText: str
+    color: str
+    backgroundColor: str
+    dimColor: bool
+    italic: bool
+    underline: bool
+    strikethrough: bool
+
+class PromptFillArgsDict(TypedDict, total=False):
+    text: Required[str]
+    mode: Literal["append", "replace", "insert"]
+    decorations: Sequence[PromptDecorationDict]
+    cursor: float
+
+class PromptPaintArgsDict(TypedDict, total=False):
+    text: str
+    decorations: Required[Sequence[PromptDecorationDict]]
+
+class PromptSuggestArgsDict(TypedDict, total=False):
+    text: Required[str]
+
+class PromptComposeInputOutputStyleDict(TypedDict, total=False):
+    name: Required[str]
+    isKeepingCodingInstructions: Required[bool]
+
+class PromptComposeArgsDict(TypedDict, total=False):
+    model: str
+    promptModel: str
+    surfaces: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]]
+    tools: _b.Texts
+    outputStyle: PromptComposeInputOutputStyleDict | None
+    traits: Sequence[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]]
+
+class ToolCheckArgsDict(TypedDict, total=False):
+    tool: Required[str]
+    input: Required[object]
+
+class ToolSpecDict(TypedDict, total=False):
+    name: Required[str]
+    description: Required[str]
+    inputSchema: _b.Fields
+    isDeferred: bool
+    isReadOnly: Literal[True]
+    isConcurrencySafe: Literal[True]
+    isDestructive: Literal[True]
+    runsCode: Literal[True]
+    searchHint: str
+    whenToUse: str
+    title: str
+
+class CommandRunArgsDict(TypedDict, total=False):
+    command: Required[str]
+    args: str
+
+class CommandSpecDict(TypedDict, total=False):
+    name: Required[str]
+    description: Required[str]
+    argumentHint: str
+    immediate: Literal[True]
+    aliases: _b.Texts
+    isHidden: Literal[True]
+    isTerminalOnly: Literal[True]
+    isWorkspaceFree: Literal[True]
+
+class ConfigSetArgsDict(TypedDict, total=False):
+    key: Required[str]
+    value: Required[_b.Texts | str | float | bool]
+
+class TelemetryRowArgsDict(TypedDict, total=False):
+    to: Literal["anthropic"]
+    event: Required[str]
+    props: _b.Fields
+
+class TelemetryRecordArgsDict(TypedDict, total=False):
+    to: Required[Literal["collector"]]
+    event: Required[str]
+    attributes: _b.Fields
+
+class TelemetryMarkInputDict(TypedDict, total=False):
+    feature: Required[str]
+    kind: Required[Literal["ok", "sad", "bad"]]
+    reason: str
+    props: _b.Fields
+
+class AgentSpawnArgsDict(TypedDict, total=False):
+    prompt: Required[str]
+    model: str
+    cwd: str
+    name: str
+    description: str
+    subagentType: str
+    parentAgentId: str
+
+class AgentCallArgsDict(TypedDict, total=False):
+    tool: Required[str]
+    input: Required[_b.Fields]
+    agentId: str
+
+class AgentSpecDict(TypedDict, total=False):
+    name: Required[str]
+    description: Required[str]
+    prompt: Required[str]
+    tools: _b.Texts
+    disallowedTools: _b.Texts
+    model: str
+    effort: str | float
+    permissionMode: str
+    mcpServers: Sequence[_b.Fields | str]
+    hooks: _b.Fields
+    maxTurns: float
+    autoCompactWindow: float
+    skills: _b.Texts
+    initialPrompt: str
+    memory: Literal["user", "project", "local"]
+    background: Literal[True]
+    omitClaudeMd: Literal[True]
+    isolation: Literal["worktree", "remote"]
+
+FsReadBytesOptionsDict = TypedDict("FsReadBytesOptionsDict", {"as": Required[Literal["bytes"]], "offset": float, "length": float}, total=False)
+
+FsReadTextOptionsDict = TypedDict("FsReadTextOptionsDict", {"as": Literal["text"], "offset": float, "length": float}, total=False)
+
+FsReadOptionsDict = TypedDict("FsReadOptionsDict", {"as": Literal["text", "bytes"], "offset": float, "length": float}, total=False)
+
+class FsBytesDict(TypedDict, total=False):
+    base64: Required[str]
+
+class StoreConditionDict(TypedDict, total=False):
+    ifVersion: Required[float]
+
+class FsStatOptionsDict(TypedDict, total=False):
+    resolve: Required[bool]
+
+class FsAncestorsRequestDict(TypedDict, total=False):
+    names: Required[_b.Texts]
+    of: str
+    below: str
+
+class StoreGetOptionsDict(TypedDict, total=False):
+    isVersioned: Required[Literal[True]]
+
+class StateAddressDict(TypedDict, total=False):
+    plugin: Required[str]
+    key: Required[str]
+    id: str
+
+class StateSetOptionsDict(TypedDict, total=False):
+    ifVersion: float
+    lasts: Literal["transcript"]
+
+class HttpBodyDict(TypedDict, total=False):
+    base64: Required[str]
+
+class HttpCompressDict(TypedDict, total=False):
+    encoding: Required[Literal["gzip", "deflate", "br", "zstd"]]
+    level: float
+
+class HttpInitDict(TypedDict, total=False):
+    method: str
+    headers: Mapping[str, str]
+    body: HttpBodyDict | str
+    compress: HttpCompressDict | Literal["gzip", "deflate", "br", "zstd"] | bool
+    auth: str
+    socketPath: str
+    timeoutMs: float
+    redirect: Literal["manual", "follow"]
+
+class ProcessRunInitDict(TypedDict, total=False):
+    cwd: str
+    env: Mapping[str, str]
+    stdin: str
+    timeoutMs: float
+    terminal: Literal[True]
+    sandbox: Literal[True]
+
+class ChildOpenArgsDict(TypedDict, total=False):
+    env: Mapping[str, str]
+    cwd: str
+    argv: Required[_b.Texts]
+    sandbox: Literal[True]
+
+class ProcessSendArgsTextDict(TypedDict, total=False):
+    token: Required[str]
+    text: Required[str]
+
+class ProcessSendArgsBase64Dict(TypedDict, total=False):
+    token: Required[str]
+    base64: Required[str]
+
+class ProcessEndArgsDict(TypedDict, total=False):
+    token: Required[str]
+
+ProcessReadArgsDict = TypedDict("ProcessReadArgsDict", {"token": Required[str], "as": Literal["text", "bytes"]}, total=False)
+
+class ProcessSignalArgsDict(TypedDict, total=False):
+    token: Required[str]
+    signal: Required[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]]
+    to: Literal["group", "child"]
+
+class SettingsKeyReadDict(TypedDict, total=False):
+    key: Required[str]
+    source: Literal["user", "policy", "project", "local", "flag"]
+
+class SettingsObjectReadDict(TypedDict, total=False):
+    source: Literal["user", "policy", "project", "local", "flag"]
+
+class VcsDetectInputDict(TypedDict, total=False):
+    path: Required[str]
+
+class VcsDiffInputDict(TypedDict, total=False):
+    path: Required[str]
+    vcs: Required[str]
+    base: Required[Literal["default", "head"]]
+    paths: _b.Texts
+    isStatOnly: bool
+
+VcsIsolateInputDict = TypedDict("VcsIsolateInputDict", {"name": Required[str], "from": Required[str], "for": Required[Literal["session", "agent"]], "agentId": str, "parentAgentId": str, "base": Required[Literal["head", "fresh"]]}, total=False)
+
+class VcsListInputDict(TypedDict, total=False):
+    path: Required[str]
+
+class VcsStatusInputDict(TypedDict, total=False):
+    path: Required[str]
+    name: str
+    vcs: str
+    since: str
+    agentId: str
+
+class VcsReleaseInputDict(TypedDict, total=False):
+    path: Required[str]
+    name: Required[str]
+    vcs: Required[str]
+    agentId: str
+    isDiscard: Required[bool]
+    reason: Required[str]
 
 class PluginInfo:
     name: Final[str]
@@ -1321,747 +2065,3 @@ class VcsApi:
 
         Only a mod, made by `hooktypes build`, serves it.
         """
-
-class UiInvalidateLoopDict(TypedDict, total=False):
-    agentId: str
-
-class RasterBlitArgsDict(TypedDict, total=False):
-    requestId: Required[str]
-    key: Required[str]
-    cells: Required[str]
-    columns: float
-    rows: float
-
-class ImageBlitArgsDict(TypedDict, total=False):
-    requestId: Required[str]
-    key: Required[str]
-    source: Required[ImageSourcePngDict | ImageSourceRgbaDict | ImageSourcePngFileDict | ImageSourceFileDict | ImageSourceShmDict]
-    columns: float
-    rows: float
-
-class ImageSourcePngDict(TypedDict, total=False):
-    png: Required[str]
-
-class ImageSourceRgbaDict(TypedDict, total=False):
-    rgba: Required[str]
-    width: Required[float]
-    height: Required[float]
-
-class ImageSourcePngFileDict(TypedDict, total=False):
-    file: Required[str]
-    format: Required[Literal["png"]]
-    generation: float
-
-class ImageSourceFileDict(TypedDict, total=False):
-    file: Required[str]
-    format: Required[Literal["rgba", "rgb"]]
-    width: Required[float]
-    height: Required[float]
-    generation: float
-
-class ImageSourceShmDict(TypedDict, total=False):
-    shm: Required[str]
-    format: Required[Literal["rgba", "rgb"]]
-    width: Required[float]
-    height: Required[float]
-    generation: float
-
-class UiLogOptionsDict(TypedDict, total=False):
-    to: Literal["transcript", "debug"]
-
-class AskOptionsDict(TypedDict, total=False):
-    options: _b.Texts
-    header: str
-    multiSelect: Literal[True]
-
-class ToastOptionsDict(TypedDict, total=False):
-    timeoutMs: float
-    place: Literal["bar"]
-    position: Literal["top", "bottom"]
-    key: str
-    priority: Literal["low", "medium"]
-
-class NotifyOptionsDict(TypedDict, total=False):
-    title: str
-    key: str
-    delayMs: float
-    at: float
-    untilBack: bool
-
-class PaneOpenArgsDict(TypedDict, total=False):
-    id: Required[str]
-    title: str
-    focus: Literal[True]
-    closeOnEscape: Literal[True]
-    holdToasts: Literal[True]
-    backgroundColor: str
-    rows: float
-    columns: float
-    placement: Literal["full", "widget"]
-    wait: Literal[True]
-
-class PaneCloseArgsDict(TypedDict, total=False):
-    id: Required[str]
-    value: object
-
-class UiPlaceArgsDict(TypedDict, total=False):
-    id: Required[str]
-
-class UiRenderArgsDict(TypedDict, total=False):
-    plugin: Required[str]
-    component: Required[str]
-    requestId: str
-    props: Required[_b.Fields]
-
-UiScrollArgsDict = TypedDict("UiScrollArgsDict", {"to": Required[UiScrollTargetRequestIdDict | UiScrollTargetKeyDict | Literal["start", "end"]], "in": str, "block": Literal["start", "end", "center", "nearest"]}, total=False)
-
-class UiScrollTargetRequestIdDict(TypedDict, total=False):
-    requestId: Required[str]
-
-class UiScrollTargetKeyDict(TypedDict, total=False):
-    key: Required[str]
-
-class UiFocusArgsDict(TypedDict, total=False):
-    requestId: Required[str]
-    key: Required[str]
-
-class UiCopyArgsDict(TypedDict, total=False):
-    text: Required[str]
-    surface: Literal["terminal", "desktop", "mobile", "vscode"]
-
-class SiteViewDict(TypedDict, total=False):
-    agentId: str
-    isScrolledBack: bool
-
-class ThemeSetArgsDict(TypedDict, total=False):
-    backdrop: ThemeSceneDict | ThemeColorGroundDict | ThemeGradientGroundDict | ThemeVectorGroundDict
-    overrideColorScheme: Literal["light", "dark"]
-    colors: ThemeColorsDict
-    sound: ThemeSoundDict
-    style: ThemeStyleDict
-
-class ThemeSceneDict(TypedDict, total=False):
-    scene: Required[str]
-    glass: ThemeBackdropGlassDict | Literal[False]
-
-class ThemeBackdropGlassDict(TypedDict, total=False):
-    blur: float
-    tint: str
-    opacity: float
-
-class ThemeColorGroundDict(TypedDict, total=False):
-    color: Required[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
-
-class ThemeGradientGroundDict(TypedDict, total=False):
-    gradient: Required[ThemeGradientDict]
-
-class ThemeGradientDict(TypedDict, total=False):
-    stops: Required[Sequence[ThemeGradientStopsItemDict | Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]]
-    angle: float
-    shape: Literal["linear", "radial"]
-    size: Sequence[float]
-    repeat: bool
-
-class ThemeGradientStopsItemDict(TypedDict, total=False):
-    at: Required[float]
-    color: Required[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
-
-class ThemeVectorGroundDict(TypedDict, total=False):
-    vector: Required[ThemeVectorDict]
-
-class ThemeVectorDict(TypedDict, total=False):
-    viewBox: Required[Sequence[float] | float]
-    paths: Required[Sequence[ThemeVectorPathsItemDict | str]]
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str
-    size: Sequence[float]
-    repeat: bool
-
-class ThemeVectorPathsItemDict(TypedDict, total=False):
-    d: Required[str]
-    strokeWidth: float
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str
-
-class ThemeColorsDict(TypedDict, total=False):
-    v: Required[Literal[1]]
-    id: str
-    label: Required[str]
-    inputs: Required[ThemeColorsInputsDict]
-    codeTheme: ThemeColorsCodeThemeDict
-    contrast: Literal["more"]
-
-class ThemeColorsInputsDict(TypedDict, total=False):
-    light: _b.Fields
-    dark: _b.Fields
-
-class ThemeColorsCodeThemeDict(TypedDict, total=False):
-    light: str
-    dark: str
-
-class ThemeSoundDict(TypedDict, total=False):
-    ambience: ThemeAmbienceDict
-    cues: ThemeSoundCuesDict
-
-class ThemeAmbienceDict(TypedDict, total=False):
-    layers: Required[Sequence[ThemeToneDroneDict | ThemeNoiseDroneDict | ThemeToneScatterDict | ThemeNoiseScatterDict]]
-    reverb: float
-
-class ThemeToneDroneDict(TypedDict, total=False):
-    wave: Required[Literal["sine", "triangle", "square", "saw", "bell"]]
-    notes: Required[Sequence[str | float]]
-    drone: Required[Literal[True]]
-    gain: float
-    pan: float
-    filter: ThemeToneDroneFilterDict
-    tremolo: ThemeToneDroneTremoloDict
-
-class ThemeToneDroneFilterDict(TypedDict, total=False):
-    type: Required[Literal["lowpass", "highpass", "bandpass"]]
-    hz: Required[float]
-    to: float
-
-class ThemeToneDroneTremoloDict(TypedDict, total=False):
-    hz: Required[float]
-    depth: Required[float]
-
-class ThemeNoiseDroneDict(TypedDict, total=False):
-    wave: Required[Literal["white", "pink", "brown", "crackle"]]
-    drone: Required[Literal[True]]
-    gain: float
-    pan: float
-    filter: ThemeToneDroneFilterDict
-    tremolo: ThemeToneDroneTremoloDict
-
-class ThemeToneScatterDict(TypedDict, total=False):
-    scatter: Required[float]
-    wave: Required[Literal["sine", "triangle", "square", "saw", "bell"]]
-    notes: Required[Sequence[str | float]]
-    step: float
-    glide: float
-    gain: float
-    pan: float
-    filter: ThemeToneDroneFilterDict
-    tremolo: ThemeToneDroneTremoloDict
-    attack: float
-    release: float
-
-class ThemeNoiseScatterDict(TypedDict, total=False):
-    scatter: Required[float]
-    wave: Required[Literal["white", "pink", "brown", "crackle"]]
-    gain: float
-    pan: float
-    filter: ThemeToneDroneFilterDict
-    tremolo: ThemeToneDroneTremoloDict
-    attack: float
-    release: float
-
-class ThemeSoundCuesDict(TypedDict, total=False):
-    send: ThemeCueDict
-    tool: ThemeCueDict
-    compact: ThemeCueDict
-    done: ThemeCueDict
-    ask: ThemeCueDict
-    error: ThemeCueDict
-    click: ThemeCueDict
-
-class ThemeCueDict(TypedDict, total=False):
-    layers: Required[Sequence[ThemeToneLayerDict | ThemeNoiseLayerDict]]
-    reverb: float
-
-class ThemeToneLayerDict(TypedDict, total=False):
-    wave: Required[Literal["sine", "triangle", "square", "saw", "bell"]]
-    notes: Required[Sequence[str | float]]
-    step: float
-    glide: float
-    gain: float
-    pan: float
-    filter: ThemeToneDroneFilterDict
-    tremolo: ThemeToneDroneTremoloDict
-    attack: float
-    release: float
-
-class ThemeNoiseLayerDict(TypedDict, total=False):
-    wave: Required[Literal["white", "pink", "brown", "crackle"]]
-    gain: float
-    pan: float
-    filter: ThemeToneDroneFilterDict
-    tremolo: ThemeToneDroneTremoloDict
-    attack: float
-    release: float
-
-class ThemeStyleDict(TypedDict, total=False):
-    Text: ThemeTypeRuleDict
-    Heading: ThemeTypeRuleDict
-    UserMessage: ThemeMessageRuleDict | Sequence[ThemeMessageRuleDict]
-    AssistantMessage: ThemeMessageRuleDict | Sequence[ThemeMessageRuleDict]
-    ToolUse: ThemeToolRuleDict
-
-class ThemeTypeRuleDict(TypedDict, total=False):
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]]
-    fontSize: float
-    fontWeight: Literal["medium", "regular", "semibold", "bold"]
-    italic: bool
-    letterSpacing: float
-    lineHeight: float
-
-class ThemeMessageRuleDict(TypedDict, total=False):
-    rotate: float
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]]
-    fontSize: float
-    fontWeight: Literal["medium", "regular", "semibold", "bold"]
-    italic: bool
-    letterSpacing: float
-    lineHeight: float
-    backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-    fill: ThemeFillGradientDict | ThemeFillVectorDict
-    radius: Sequence[float] | float
-    borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-    borderWidth: float
-    shadow: ThemeMessageRuleShadowDict | Literal["none"]
-    padding: float
-    paddingX: float
-    paddingY: float
-    paddingTop: float
-    paddingRight: float
-    paddingBottom: float
-    paddingLeft: float
-
-class ThemeFillGradientDict(TypedDict, total=False):
-    gradient: Required[ThemeFillGradient2Dict]
-
-class ThemeFillGradient2Dict(TypedDict, total=False):
-    stops: Required[Sequence[ThemeFillGradient2StopsItemDict | Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]]
-    angle: float
-    shape: Literal["linear", "radial"]
-    size: Sequence[float]
-    repeat: bool
-
-class ThemeFillGradient2StopsItemDict(TypedDict, total=False):
-    at: Required[float]
-    color: Required[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
-
-class ThemeFillVectorDict(TypedDict, total=False):
-    vector: Required[ThemeFillVector2Dict]
-
-class ThemeFillVector2Dict(TypedDict, total=False):
-    paths: Required[Sequence[ThemeFillVector2PathsItemDict | str]]
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-    slice: Sequence[float] | float
-    size: Sequence[float]
-    repeat: bool
-    viewBox: Required[Sequence[float] | float]
-
-class ThemeFillVector2PathsItemDict(TypedDict, total=False):
-    d: Required[str]
-    strokeWidth: float
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-
-class ThemeMessageRuleShadowDict(TypedDict, total=False):
-    x: float
-    y: float
-    blur: float
-    color: Required[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
-
-class ThemeToolRuleDict(TypedDict, total=False):
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]]
-    backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-    fill: ThemeFillGradientDict | ThemeFillVectorDict
-    radius: Sequence[float] | float
-    borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-    borderWidth: float
-    shadow: ThemeMessageRuleShadowDict | Literal["none"]
-    padding: float
-    paddingX: float
-    paddingY: float
-    paddingTop: float
-    paddingRight: float
-    paddingBottom: float
-    paddingLeft: float
-
-ModelCompleteRequestDict = TypedDict("ModelCompleteRequestDict", {"model": Required[str], "prompt": Required[Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str], "tools": Sequence[ModelToolDict], "from": ModelCompleteInputFromDict, "system": Sequence[ModelTextBlockDict] | str, "maxTokens": float, "effort": Literal["low", "medium", "high", "xhigh", "max"], "schema": _b.Fields, "thinking": bool, "timeoutMs": float}, total=False)
-
-class ModelTextBlockDict(TypedDict, total=False):
-    text: Required[str]
-    cache: Literal[True]
-
-class ApiMessageDict(TypedDict, total=False):
-    role: Required[Literal["user", "assistant"]]
-    content: Required[Sequence[_b.Fields]]
-
-class ModelToolDict(TypedDict, total=False):
-    name: Required[str]
-    description: Required[str]
-    inputSchema: Required[_b.Fields]
-
-class ModelCompleteInputFromDict(TypedDict, total=False):
-    agentId: str
-    upTo: str
-
-ModelPrefixRequestDict = TypedDict("ModelPrefixRequestDict", {"prompt": Required[Sequence[ModelTextBlockDict] | Sequence[ApiMessageDict] | str], "effort": Literal["low", "medium", "high", "xhigh", "max"], "system": Sequence[ModelTextBlockDict] | str, "thinking": bool, "tools": Sequence[ModelToolDict], "from": Required[_b.Fields], "maxTokens": float, "schema": _b.Fields, "timeoutMs": float, "model": str}, total=False)
-
-class ApiCallOptionsDict(TypedDict, total=False): ...
-
-class ModelForkRequestDict(TypedDict, total=False):
-    prompt: Required[str]
-    effort: Literal["low", "medium", "high", "xhigh", "max"]
-
-class ClassifyOptionsDict(TypedDict, total=False):
-    model: str
-
-class AudioClipAssetDict(TypedDict, total=False):
-    asset: Required[str]
-
-class AudioClipUrlDict(TypedDict, total=False):
-    url: Required[str]
-
-class AudioClipBase64Dict(TypedDict, total=False):
-    base64: Required[str]
-    mime: Required[str]
-
-class PlayOptionsShouldLoopDict(TypedDict, total=False):
-    shouldLoop: Required[Literal[True]]
-    gain: float
-
-class PlayOptionsDict(TypedDict, total=False):
-    shouldLoop: Literal[False]
-    gain: float
-
-class SpeakOptionsDict(TypedDict, total=False):
-    voice: str
-
-class McpCallOptionsDict(TypedDict, total=False):
-    asApp: bool
-
-SessionMessagesMainApiArgsDict = TypedDict("SessionMessagesMainApiArgsDict", {"as": Required[Literal["api"]], "last": float}, total=False)
-
-SessionMessagesApiArgsDict = TypedDict("SessionMessagesApiArgsDict", {"as": Required[Literal["api"]], "agentId": str, "last": float}, total=False)
-
-class SessionMessagesAgentArgsDict(TypedDict, total=False):
-    id: str
-    agentId: str
-    last: float
-    after: str
-    name: str
-
-SessionMessagesArgsDict = TypedDict("SessionMessagesArgsDict", {"id": str, "agentId": str, "as": Literal["api"], "last": float, "after": str, "name": str}, total=False)
-
-class SessionUsageArgsDict(TypedDict, total=False):
-    breakdown: Literal["summary", "full"]
-    columns: float
-
-class SessionCompactArgsDict(TypedDict, total=False):
-    instructions: str
-
-class SessionLoadInputDict(TypedDict, total=False):
-    id: str
-    messages: Sequence[SessionMessageDict]
-
-class SessionMessageDict(TypedDict, total=False):
-    role: Required[Literal["user", "assistant"]]
-    text: Required[str]
-    toolUses: Required[Sequence[ToolUseSummaryDict]]
-    toolResults: Sequence[ToolResultSummaryDict]
-    uuid: str
-    name: str
-    data: object
-    handle: str
-
-class ToolUseSummaryDict(TypedDict, total=False):
-    tool_use_id: Required[str]
-    tool: Required[str]
-    input: Required[_b.Fields]
-    result: object
-    text: str
-    isError: Literal[True]
-    agentId: str
-    durationMs: float
-    meta: _b.Fields
-
-class ToolResultSummaryDict(TypedDict, total=False):
-    tool_use_id: Required[str]
-    text: Required[str]
-    isError: Required[bool]
-    result: object
-    meta: _b.Fields
-
-class SessionSendArgsDict(TypedDict, total=False):
-    to: Required[SessionSendAddressSessionIdDict | SessionSendAddressAgentIdDict | str]
-    text: Required[str]
-
-class SessionSendAddressSessionIdDict(TypedDict, total=False):
-    sessionId: Required[str]
-
-class SessionSendAddressAgentIdDict(TypedDict, total=False):
-    agentId: Required[str]
-
-class SessionAppendArgsDict(TypedDict, total=False):
-    message: Required[SessionAppendArgsMessageDict]
-    agentId: str
-
-class SessionAppendArgsMessageDict(TypedDict, total=False):
-    type: Required[Literal["user", "system"]]
-    content: Required[Sequence[_b.Fields]]
-    name: str
-    data: Sequence[object] | _b.Fields | str | float | bool | None
-
-class TurnAbortInputDict(TypedDict, total=False):
-    turnId: Required[str]
-
-class PromptSubmitArgsDict(TypedDict, total=False):
-    text: Required[str]
-    attachments: Sequence[PromptSubmitAttachmentDict]
-    asUser: Literal[True]
-    wait: bool
-    consent: str
-
-class PromptSubmitAttachmentDict(TypedDict, total=False):
-    type: Required[Literal["audio", "image", "document"]]
-    mediaType: str
-    filename: str
-    id: str
-
-class PromptMediaArgsDict(TypedDict, total=False):
-    id: Required[str]
-    offset: float
-
-class PromptFillArgsDict(TypedDict, total=False):
-    text: Required[str]
-    mode: Literal["append", "replace", "insert"]
-    decorations: Sequence[PromptDecorationDict]
-    cursor: float
-
-class PromptDecorationDict(TypedDict, total=False):
-    start: Required[float]
-    end: Required[float]
-    bold: bool
-    virtualText: str
-    color: str
-    backgroundColor: str
-    dimColor: bool
-    italic: bool
-    underline: bool
-    strikethrough: bool
-
-class PromptPaintArgsDict(TypedDict, total=False):
-    text: str
-    decorations: Required[Sequence[PromptDecorationDict]]
-
-class PromptSuggestArgsDict(TypedDict, total=False):
-    text: Required[str]
-
-class PromptComposeArgsDict(TypedDict, total=False):
-    model: str
-    promptModel: str
-    surfaces: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]]
-    tools: _b.Texts
-    outputStyle: PromptComposeInputOutputStyleDict | None
-    traits: Sequence[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]]
-
-class PromptComposeInputOutputStyleDict(TypedDict, total=False):
-    name: Required[str]
-    isKeepingCodingInstructions: Required[bool]
-
-class ToolCheckArgsDict(TypedDict, total=False):
-    tool: Required[str]
-    input: Required[object]
-
-class ToolSpecDict(TypedDict, total=False):
-    name: Required[str]
-    description: Required[str]
-    inputSchema: _b.Fields
-    isDeferred: bool
-    isReadOnly: Literal[True]
-    isConcurrencySafe: Literal[True]
-    isDestructive: Literal[True]
-    runsCode: Literal[True]
-    searchHint: str
-    whenToUse: str
-    title: str
-
-class CommandRunArgsDict(TypedDict, total=False):
-    command: Required[str]
-    args: str
-
-class CommandSpecDict(TypedDict, total=False):
-    name: Required[str]
-    description: Required[str]
-    argumentHint: str
-    immediate: Literal[True]
-    aliases: _b.Texts
-    isHidden: Literal[True]
-    isTerminalOnly: Literal[True]
-    isWorkspaceFree: Literal[True]
-
-class ConfigSetArgsDict(TypedDict, total=False):
-    key: Required[str]
-    value: Required[_b.Texts | str | float | bool]
-
-class TelemetryRowArgsDict(TypedDict, total=False):
-    to: Literal["anthropic"]
-    event: Required[str]
-    props: _b.Fields
-
-class TelemetryRecordArgsDict(TypedDict, total=False):
-    to: Required[Literal["collector"]]
-    event: Required[str]
-    attributes: _b.Fields
-
-class TelemetryMarkInputDict(TypedDict, total=False):
-    feature: Required[str]
-    kind: Required[Literal["ok", "sad", "bad"]]
-    reason: str
-    props: _b.Fields
-
-class AgentSpawnArgsDict(TypedDict, total=False):
-    prompt: Required[str]
-    model: str
-    cwd: str
-    name: str
-    description: str
-    subagentType: str
-    parentAgentId: str
-
-class AgentCallArgsDict(TypedDict, total=False):
-    tool: Required[str]
-    input: Required[_b.Fields]
-    agentId: str
-
-class AgentSpecDict(TypedDict, total=False):
-    name: Required[str]
-    description: Required[str]
-    prompt: Required[str]
-    tools: _b.Texts
-    disallowedTools: _b.Texts
-    model: str
-    effort: str | float
-    permissionMode: str
-    mcpServers: Sequence[_b.Fields | str]
-    hooks: _b.Fields
-    maxTurns: float
-    autoCompactWindow: float
-    skills: _b.Texts
-    initialPrompt: str
-    memory: Literal["user", "project", "local"]
-    background: Literal[True]
-    omitClaudeMd: Literal[True]
-    isolation: Literal["worktree", "remote"]
-
-FsReadBytesOptionsDict = TypedDict("FsReadBytesOptionsDict", {"as": Required[Literal["bytes"]], "offset": float, "length": float}, total=False)
-
-FsReadTextOptionsDict = TypedDict("FsReadTextOptionsDict", {"as": Literal["text"], "offset": float, "length": float}, total=False)
-
-FsReadOptionsDict = TypedDict("FsReadOptionsDict", {"as": Literal["text", "bytes"], "offset": float, "length": float}, total=False)
-
-class FsBytesDict(TypedDict, total=False):
-    base64: Required[str]
-
-class StoreConditionDict(TypedDict, total=False):
-    ifVersion: Required[float]
-
-class FsStatOptionsDict(TypedDict, total=False):
-    resolve: Required[bool]
-
-class FsAncestorsRequestDict(TypedDict, total=False):
-    names: Required[_b.Texts]
-    of: str
-    below: str
-
-class StoreGetOptionsDict(TypedDict, total=False):
-    isVersioned: Required[Literal[True]]
-
-class StateAddressDict(TypedDict, total=False):
-    plugin: Required[str]
-    key: Required[str]
-    id: str
-
-class StateSetOptionsDict(TypedDict, total=False):
-    ifVersion: float
-    lasts: Literal["transcript"]
-
-class HttpInitDict(TypedDict, total=False):
-    method: str
-    headers: Mapping[str, str]
-    body: HttpBodyDict | str
-    compress: HttpCompressDict | Literal["gzip", "deflate", "br", "zstd"] | bool
-    auth: str
-    socketPath: str
-    timeoutMs: float
-    redirect: Literal["manual", "follow"]
-
-class HttpBodyDict(TypedDict, total=False):
-    base64: Required[str]
-
-class HttpCompressDict(TypedDict, total=False):
-    encoding: Required[Literal["gzip", "deflate", "br", "zstd"]]
-    level: float
-
-class ProcessRunInitDict(TypedDict, total=False):
-    cwd: str
-    env: Mapping[str, str]
-    stdin: str
-    timeoutMs: float
-    terminal: Literal[True]
-    sandbox: Literal[True]
-
-class ChildOpenArgsDict(TypedDict, total=False):
-    env: Mapping[str, str]
-    cwd: str
-    argv: Required[_b.Texts]
-    sandbox: Literal[True]
-
-class ProcessSendArgsTextDict(TypedDict, total=False):
-    token: Required[str]
-    text: Required[str]
-
-class ProcessSendArgsBase64Dict(TypedDict, total=False):
-    token: Required[str]
-    base64: Required[str]
-
-class ProcessEndArgsDict(TypedDict, total=False):
-    token: Required[str]
-
-ProcessReadArgsDict = TypedDict("ProcessReadArgsDict", {"token": Required[str], "as": Literal["text", "bytes"]}, total=False)
-
-class ProcessSignalArgsDict(TypedDict, total=False):
-    token: Required[str]
-    signal: Required[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]]
-    to: Literal["group", "child"]
-
-class SettingsKeyReadDict(TypedDict, total=False):
-    key: Required[str]
-    source: Literal["user", "policy", "project", "local", "flag"]
-
-class SettingsObjectReadDict(TypedDict, total=False):
-    source: Literal["user", "policy", "project", "local", "flag"]
-
-class VcsDetectInputDict(TypedDict, total=False):
-    path: Required[str]
-
-class VcsDiffInputDict(TypedDict, total=False):
-    path: Required[str]
-    vcs: Required[str]
-    base: Required[Literal["default", "head"]]
-    paths: _b.Texts
-    isStatOnly: bool
-
-VcsIsolateInputDict = TypedDict("VcsIsolateInputDict", {"name": Required[str], "from": Required[str], "for": Required[Literal["session", "agent"]], "agentId": str, "parentAgentId": str, "base": Required[Literal["head", "fresh"]]}, total=False)
-
-class VcsListInputDict(TypedDict, total=False):
-    path: Required[str]
-
-class VcsStatusInputDict(TypedDict, total=False):
-    path: Required[str]
-    name: str
-    vcs: str
-    since: str
-    agentId: str
-
-class VcsReleaseInputDict(TypedDict, total=False):
-    path: Required[str]
-    name: Required[str]
-    vcs: Required[str]
-    agentId: str
-    isDiscard: Required[bool]
-    reason: Required[str]

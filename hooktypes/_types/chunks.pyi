@@ -8,7 +8,28 @@
 # fmt: off
 from typing import Final, Literal, TypeAlias, Unpack
 from typing_extensions import TypedDict
-import hooktypes._types.base as _b
+from hooktypes._types import base as _b
+
+class TurnUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    input_tokens: Final[int]
+    output_tokens: Final[int]
+    cache_read_input_tokens: Final[int]
+    cache_creation_input_tokens: Final[int]
+    ephemeral_5m_input_tokens: Final[int | None]
+    ephemeral_1h_input_tokens: Final[int | None]
+    model: Final[str]
+    def __init__(self, *, input_tokens: float, output_tokens: float, cache_read_input_tokens: float, cache_creation_input_tokens: float, ephemeral_5m_input_tokens: float | None = ..., ephemeral_1h_input_tokens: float | None = ..., model: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnUsageDict]) -> TurnUsage: ...
+
+class TurnUsageDict(TypedDict, total=False, closed=True):
+    input_tokens: float
+    output_tokens: float
+    cache_read_input_tokens: float
+    cache_creation_input_tokens: float
+    ephemeral_5m_input_tokens: float | None
+    ephemeral_1h_input_tokens: float | None
+    model: str
 
 class ProcessOutputChunk(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -22,47 +43,6 @@ class ProcessOutputChunkDict(TypedDict, total=False, closed=True):
     stream: Literal["stdout", "stderr"]
     text: str
     base64: str | None
-
-class TurnStepEngineChunk(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["engine"]]
-    ref: Final[int]
-    def __init__(self, *, kind: Literal["engine"] = ..., ref: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepEngineChunkDict]) -> TurnStepEngineChunk: ...
-
-class TurnStepEngineChunkDict(TypedDict, total=False, closed=True):
-    kind: Literal["engine"]
-    ref: float
-
-class TurnStepInputChunk(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    ref: Final[int | None]
-    kind: Final[Literal["input"]]
-    index: Final[int]
-    json: Final[str]
-    def __init__(self, *, ref: float | None = ..., kind: Literal["input"] = ..., index: float, json: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepInputChunkDict]) -> TurnStepInputChunk: ...
-
-class TurnStepInputChunkDict(TypedDict, total=False, closed=True):
-    ref: float | None
-    kind: Literal["input"]
-    index: float
-    json: str
-
-class TurnStepStopChunk(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    ref: Final[int | None]
-    kind: Final[Literal["stop"]]
-    stopReason: Final[Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None]
-    usage: Final[TurnUsage | None]
-    def __init__(self, *, ref: float | None = ..., kind: Literal["stop"] = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None, usage: TurnUsage | TurnUsageDict | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepStopChunkDict]) -> TurnStepStopChunk: ...
-
-class TurnStepStopChunkDict(TypedDict, total=False, closed=True):
-    ref: float | None
-    kind: Literal["stop"]
-    stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None
-    usage: TurnUsage | TurnUsageDict | None
 
 class TurnStepTextChunk(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -111,25 +91,45 @@ class TurnStepToolChunkDict(TypedDict, total=False, closed=True):
     id: str
     name: str
 
-class TurnUsage(_b.Record):
+class TurnStepInputChunk(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    input_tokens: Final[int]
-    output_tokens: Final[int]
-    cache_read_input_tokens: Final[int]
-    cache_creation_input_tokens: Final[int]
-    ephemeral_5m_input_tokens: Final[int | None]
-    ephemeral_1h_input_tokens: Final[int | None]
-    model: Final[str]
-    def __init__(self, *, input_tokens: float, output_tokens: float, cache_read_input_tokens: float, cache_creation_input_tokens: float, ephemeral_5m_input_tokens: float | None = ..., ephemeral_1h_input_tokens: float | None = ..., model: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnUsageDict]) -> TurnUsage: ...
+    ref: Final[int | None]
+    kind: Final[Literal["input"]]
+    index: Final[int]
+    json: Final[str]
+    def __init__(self, *, ref: float | None = ..., kind: Literal["input"] = ..., index: float, json: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepInputChunkDict]) -> TurnStepInputChunk: ...
 
-class TurnUsageDict(TypedDict, total=False, closed=True):
-    input_tokens: float
-    output_tokens: float
-    cache_read_input_tokens: float
-    cache_creation_input_tokens: float
-    ephemeral_5m_input_tokens: float | None
-    ephemeral_1h_input_tokens: float | None
-    model: str
+class TurnStepInputChunkDict(TypedDict, total=False, closed=True):
+    ref: float | None
+    kind: Literal["input"]
+    index: float
+    json: str
+
+class TurnStepStopChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    ref: Final[int | None]
+    kind: Final[Literal["stop"]]
+    stopReason: Final[Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None]
+    usage: Final[TurnUsage | None]
+    def __init__(self, *, ref: float | None = ..., kind: Literal["stop"] = ..., stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None, usage: TurnUsage | TurnUsageDict | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepStopChunkDict]) -> TurnStepStopChunk: ...
+
+class TurnStepStopChunkDict(TypedDict, total=False, closed=True):
+    ref: float | None
+    kind: Literal["stop"]
+    stopReason: Literal["compaction", "refusal", "end_turn", "max_tokens", "stop_sequence", "tool_use", "pause_turn", "model_context_window_exceeded"] | None
+    usage: TurnUsage | TurnUsageDict | None
+
+class TurnStepEngineChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["engine"]]
+    ref: Final[int]
+    def __init__(self, *, kind: Literal["engine"] = ..., ref: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepEngineChunkDict]) -> TurnStepEngineChunk: ...
+
+class TurnStepEngineChunkDict(TypedDict, total=False, closed=True):
+    kind: Literal["engine"]
+    ref: float
 
 ProcessSpawnChunk2: TypeAlias = ProcessOutputChunk

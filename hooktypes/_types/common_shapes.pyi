@@ -9,109 +9,166 @@
 from collections.abc import Mapping, Sequence
 from typing import Final, Literal, TypeAlias, Unpack, overload
 from typing_extensions import TypedDict
-import hooktypes._types.base as _b
+from hooktypes._types import base as _b
 
-class ArtifactInputEditsItem(_b.Record):
+class Effort(_b.Record):
+    """How hard the model is asked to think."""
+    level: Final[str]
+    """The level, such as \"low\" or \"high\"."""
+    def __init__(self, *, level: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EffortDict]) -> Effort: ...
+
+class EffortDict(TypedDict, total=False, closed=True):
+    level: str
+
+class ContextWindow(_b.Record):
+    """The room that the model has for the conversation."""
+    context_window_size: Final[int]
+    """Its size, in tokens."""
+    def __init__(self, *, context_window_size: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextWindowDict]) -> ContextWindow: ...
+
+class ContextWindowDict(TypedDict, total=False, closed=True):
+    context_window_size: float
+
+class McpServerProvenance(_b.Record):
+    """The MCP server behind a tool."""
+    name: Final[str]
+    """The server's name."""
+    source: Final[str]
+    """Where the server was configured."""
+    built_in: Final[Literal[True] | None]
+    """True for a server that comes with Claude Code."""
+    def __init__(self, *, name: str, source: str, built_in: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpServerProvenanceDict]) -> McpServerProvenance: ...
+
+class McpServerProvenanceDict(TypedDict, total=False, closed=True):
+    name: str
+    source: str
+    built_in: Literal[True] | None
+
+class PermissionRuleValue(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    old_str: Final[str]
-    new_str: Final[str]
-    def __init__(self, *, old_str: str, new_str: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputEditsItemDict]) -> ArtifactInputEditsItem: ...
+    toolName: Final[str]
+    ruleContent: Final[str | None]
+    def __init__(self, *, toolName: str, ruleContent: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRuleValueDict]) -> PermissionRuleValue: ...
 
-class ArtifactInputEditsItemDict(TypedDict, total=False, closed=True):
-    old_str: str
-    new_str: str
+class PermissionRuleValueDict(TypedDict, total=False, closed=True):
+    toolName: str
+    ruleContent: str | None
 
-class ArtifactInputFilesItem(_b.Record):
+class PermissionUpdateAddRules(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    contentType: Final[str | None]
-    def __init__(self, *, path: str, contentType: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputFilesItemDict]) -> ArtifactInputFilesItem: ...
+    type: Final[Literal["addRules"]]
+    rules: Final[tuple[PermissionRuleValue, ...]]
+    behavior: Final[Literal["ask", "allow", "deny"]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["addRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddRulesDict]) -> PermissionUpdateAddRules: ...
 
-class ArtifactInputFilesItemDict(TypedDict, total=False, closed=True):
-    path: str
-    contentType: str | None
+class PermissionUpdateAddRulesDict(TypedDict, total=False, closed=True):
+    type: Literal["addRules"]
+    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
+    behavior: Literal["ask", "allow", "deny"]
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
 
-class ArtifactInputQuery(_b.Record):
+class PermissionUpdateReplaceRules(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    where_: Final[tuple[tuple[object, ...], ...] | None]
-    order_by: Final[ArtifactInputQueryOrderBy | None]
-    limit: Final[int | None]
-    cursor: Final[str | None]
-    @overload
-    def __getitem__(self, key: Literal["where"], /) -> tuple[tuple[object, ...], ...]: ...
-    @overload
-    def __getitem__(self, key: str, /) -> object: ...
-    def __init__(self, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: float | None = ..., cursor: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: float | None = ..., cursor: str | None = ...) -> ArtifactInputQuery: ...
+    type: Final[Literal["replaceRules"]]
+    rules: Final[tuple[PermissionRuleValue, ...]]
+    behavior: Final[Literal["ask", "allow", "deny"]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["replaceRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateReplaceRulesDict]) -> PermissionUpdateReplaceRules: ...
 
-ArtifactInputQueryDict = TypedDict("ArtifactInputQueryDict", {"where": Sequence[Sequence[object]] | None, "order_by": ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None, "limit": float | None, "cursor": str | None}, total=False, closed=True)
+class PermissionUpdateReplaceRulesDict(TypedDict, total=False, closed=True):
+    type: Literal["replaceRules"]
+    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
+    behavior: Literal["ask", "allow", "deny"]
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
 
-class ArtifactInputQueryOrderBy(_b.Record):
+class PermissionUpdateRemoveRules(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    field: Final[str]
-    direction: Final[Literal["asc", "desc"] | None]
-    def __init__(self, *, field: str, direction: Literal["asc", "desc"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputQueryOrderByDict]) -> ArtifactInputQueryOrderBy: ...
+    type: Final[Literal["removeRules"]]
+    rules: Final[tuple[PermissionRuleValue, ...]]
+    behavior: Final[Literal["ask", "allow", "deny"]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["removeRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveRulesDict]) -> PermissionUpdateRemoveRules: ...
 
-class ArtifactInputQueryOrderByDict(TypedDict, total=False, closed=True):
-    field: str
-    direction: Literal["asc", "desc"] | None
+class PermissionUpdateRemoveRulesDict(TypedDict, total=False, closed=True):
+    type: Literal["removeRules"]
+    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
+    behavior: Literal["ask", "allow", "deny"]
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
 
-class ArtifactInputWritesItem(_b.Record):
+class PermissionUpdateSetMode(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    op: Final[Literal["set", "delete", "update"]]
-    collection: Final[str]
-    doc_id: Final[str]
-    data: Final[NoDeclaredFields | None]
-    file_path: Final[str | None]
-    def __init__(self, *, op: Literal["set", "delete", "update"], collection: str, doc_id: str, data: NoDeclaredFields | NoDeclaredFieldsDict | None = ..., file_path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputWritesItemDict]) -> ArtifactInputWritesItem: ...
+    type: Final[Literal["setMode"]]
+    mode: Final[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["setMode"] = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateSetModeDict]) -> PermissionUpdateSetMode: ...
 
-class ArtifactInputWritesItemDict(TypedDict, total=False, closed=True):
-    op: Literal["set", "delete", "update"]
-    collection: str
-    doc_id: str
-    data: NoDeclaredFields | NoDeclaredFieldsDict | None
-    file_path: str | None
+class PermissionUpdateSetModeDict(TypedDict, total=False, closed=True):
+    type: Literal["setMode"]
+    mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
 
-class AskUserQuestionInputMetadata(_b.Record):
+class PermissionUpdateAddDirectories(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    source: Final[str | None]
-    def __init__(self, *, source: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputMetadataDict]) -> AskUserQuestionInputMetadata: ...
+    type: Final[Literal["addDirectories"]]
+    directories: Final[tuple[str, ...]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["addDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddDirectoriesDict]) -> PermissionUpdateAddDirectories: ...
 
-class AskUserQuestionInputMetadataDict(TypedDict, total=False, closed=True):
-    source: str | None
+class PermissionUpdateAddDirectoriesDict(TypedDict, total=False, closed=True):
+    type: Literal["addDirectories"]
+    directories: _b.Texts
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
 
-class AskUserQuestionInputQuestionsItem(_b.Record):
+class PermissionUpdateRemoveDirectories(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    question: Final[str]
-    header: Final[str]
-    options: Final[tuple[AskUserQuestionInputQuestionsItemOptionsItem, ...]]
-    multiSelect: Final[bool]
-    def __init__(self, *, question: str, header: str, options: Sequence[AskUserQuestionInputQuestionsItemOptionsItem | AskUserQuestionInputQuestionsItemOptionsItemDict], multiSelect: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputQuestionsItemDict]) -> AskUserQuestionInputQuestionsItem: ...
+    type: Final[Literal["removeDirectories"]]
+    directories: Final[tuple[str, ...]]
+    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
+    def __init__(self, *, type: Literal["removeDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveDirectoriesDict]) -> PermissionUpdateRemoveDirectories: ...
 
-class AskUserQuestionInputQuestionsItemDict(TypedDict, total=False, closed=True):
-    question: str
-    header: str
-    options: Sequence[AskUserQuestionInputQuestionsItemOptionsItem | AskUserQuestionInputQuestionsItemOptionsItemDict]
-    multiSelect: bool
+class PermissionUpdateRemoveDirectoriesDict(TypedDict, total=False, closed=True):
+    type: Literal["removeDirectories"]
+    directories: _b.Texts
+    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
 
-class AskUserQuestionInputQuestionsItemOptionsItem(_b.Record):
+class PostToolBatchToolCall(_b.Record):
+    """One finished call of a batch."""
+    tool_name: Final[str]
+    """The name of the tool."""
+    tool_input: Final[object]
+    """The arguments that the tool was given."""
+    tool_use_id: Final[str]
+    """Identifies the call."""
+    tool_response: Final[object]
+    """What the call gave back."""
+    def __init__(self, *, tool_name: str, tool_input: object, tool_use_id: str, tool_response: object = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PostToolBatchToolCallDict]) -> PostToolBatchToolCall: ...
+
+class PostToolBatchToolCallDict(TypedDict, total=False, closed=True):
+    tool_name: str
+    tool_input: object
+    tool_use_id: str
+    tool_response: object
+
+class ClassicPreSkillShellCommandInputToolInput(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    label: Final[str]
-    description: Final[str]
-    preview: Final[str | None]
-    def __init__(self, *, label: str, description: str, preview: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputQuestionsItemOptionsItemDict]) -> AskUserQuestionInputQuestionsItemOptionsItem: ...
+    command: Final[str]
+    def __init__(self, *, command: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicPreSkillShellCommandInputToolInputDict]) -> ClassicPreSkillShellCommandInputToolInput: ...
 
-class AskUserQuestionInputQuestionsItemOptionsItemDict(TypedDict, total=False, closed=True):
-    label: str
-    description: str
-    preview: str | None
+class ClassicPreSkillShellCommandInputToolInputDict(TypedDict, total=False, closed=True):
+    command: str
 
 class BackgroundTaskSummary(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -138,14 +195,20 @@ class BackgroundTaskSummaryDict(TypedDict, total=False, closed=True):
     tool: str | None
     name: str | None
 
-class ClassicPreSkillShellCommandInputToolInput(_b.Record):
+class SessionCronSummary(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    command: Final[str]
-    def __init__(self, *, command: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassicPreSkillShellCommandInputToolInputDict]) -> ClassicPreSkillShellCommandInputToolInput: ...
+    id: Final[str]
+    schedule: Final[str]
+    recurring: Final[bool]
+    prompt: Final[str]
+    def __init__(self, *, id: str, schedule: str, recurring: bool, prompt: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCronSummaryDict]) -> SessionCronSummary: ...
 
-class ClassicPreSkillShellCommandInputToolInputDict(TypedDict, total=False, closed=True):
-    command: str
+class SessionCronSummaryDict(TypedDict, total=False, closed=True):
+    id: str
+    schedule: str
+    recurring: bool
+    prompt: str
 
 class ClassicUserPromptSubmitInputAttachmentsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -160,60 +223,114 @@ class ClassicUserPromptSubmitInputAttachmentsItemDict(TypedDict, total=False, cl
     media_type: str | None
     file_path: str | None
 
-class ContextWindow(_b.Record):
-    """The room that the model has for the conversation."""
-    context_window_size: Final[int]
-    """Its size, in tokens."""
-    def __init__(self, *, context_window_size: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextWindowDict]) -> ContextWindow: ...
+class NoDeclaredFields(_b.Record):
+    """Lists the scheduled prompts."""
+    def __init__(self) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NoDeclaredFieldsDict]) -> NoDeclaredFields: ...
 
-class ContextWindowDict(TypedDict, total=False, closed=True):
-    context_window_size: float
+class NoDeclaredFieldsDict(TypedDict, total=False, closed=True): ...
 
-class DesignSyncInputAssetsItem(_b.Record):
+class ArtifactInputWritesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
+    op: Final[Literal["set", "delete", "update"]]
+    collection: Final[str]
+    doc_id: Final[str]
+    data: Final[NoDeclaredFields | None]
+    file_path: Final[str | None]
+    def __init__(self, *, op: Literal["set", "delete", "update"], collection: str, doc_id: str, data: NoDeclaredFields | NoDeclaredFieldsDict | None = ..., file_path: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputWritesItemDict]) -> ArtifactInputWritesItem: ...
+
+class ArtifactInputWritesItemDict(TypedDict, total=False, closed=True):
+    op: Literal["set", "delete", "update"]
+    collection: str
+    doc_id: str
+    data: NoDeclaredFields | NoDeclaredFieldsDict | None
+    file_path: str | None
+
+class ArtifactInputQueryOrderBy(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    field: Final[str]
+    direction: Final[Literal["asc", "desc"] | None]
+    def __init__(self, *, field: str, direction: Literal["asc", "desc"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputQueryOrderByDict]) -> ArtifactInputQueryOrderBy: ...
+
+class ArtifactInputQueryOrderByDict(TypedDict, total=False, closed=True):
+    field: str
+    direction: Literal["asc", "desc"] | None
+
+class ArtifactInputQuery(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    where_: Final[tuple[tuple[object, ...], ...] | None]
+    order_by: Final[ArtifactInputQueryOrderBy | None]
+    limit: Final[int | None]
+    cursor: Final[str | None]
+    @overload
+    def __getitem__(self, key: Literal["where"], /) -> tuple[tuple[object, ...], ...]: ...
+    @overload
+    def __getitem__(self, key: str, /) -> object: ...
+    def __init__(self, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: float | None = ..., cursor: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, where_: Sequence[Sequence[object]] | None = ..., order_by: ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None = ..., limit: float | None = ..., cursor: str | None = ...) -> ArtifactInputQuery: ...
+
+ArtifactInputQueryDict = TypedDict("ArtifactInputQueryDict", {"where": Sequence[Sequence[object]] | None, "order_by": ArtifactInputQueryOrderBy | ArtifactInputQueryOrderByDict | None, "limit": float | None, "cursor": str | None}, total=False, closed=True)
+
+class ArtifactInputEditsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    old_str: Final[str]
+    new_str: Final[str]
+    def __init__(self, *, old_str: str, new_str: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputEditsItemDict]) -> ArtifactInputEditsItem: ...
+
+class ArtifactInputEditsItemDict(TypedDict, total=False, closed=True):
+    old_str: str
+    new_str: str
+
+class ArtifactInputFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
-    subtitle: Final[str | None]
-    viewport: Final[DesignSyncInputAssetsItemViewport | None]
-    group: Final[str | None]
-    def __init__(self, *, name: str, path: str, subtitle: str | None = ..., viewport: DesignSyncInputAssetsItemViewport | DesignSyncInputAssetsItemViewportDict | None = ..., group: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputAssetsItemDict]) -> DesignSyncInputAssetsItem: ...
+    contentType: Final[str | None]
+    def __init__(self, *, path: str, contentType: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactInputFilesItemDict]) -> ArtifactInputFilesItem: ...
 
-class DesignSyncInputAssetsItemDict(TypedDict, total=False, closed=True):
-    name: str
+class ArtifactInputFilesItemDict(TypedDict, total=False, closed=True):
     path: str
-    subtitle: str | None
-    viewport: DesignSyncInputAssetsItemViewport | DesignSyncInputAssetsItemViewportDict | None
-    group: str | None
+    contentType: str | None
 
-class DesignSyncInputAssetsItemViewport(_b.Record):
+class AskUserQuestionInputQuestionsItemOptionsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    width: Final[float]
-    height: Final[float | None]
-    def __init__(self, *, width: float, height: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputAssetsItemViewportDict]) -> DesignSyncInputAssetsItemViewport: ...
+    label: Final[str]
+    description: Final[str]
+    preview: Final[str | None]
+    def __init__(self, *, label: str, description: str, preview: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputQuestionsItemOptionsItemDict]) -> AskUserQuestionInputQuestionsItemOptionsItem: ...
 
-class DesignSyncInputAssetsItemViewportDict(TypedDict, total=False, closed=True):
-    width: float
-    height: float | None
+class AskUserQuestionInputQuestionsItemOptionsItemDict(TypedDict, total=False, closed=True):
+    label: str
+    description: str
+    preview: str | None
 
-class DesignSyncInputCounts(_b.Record):
+class AskUserQuestionInputQuestionsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    total: Final[int]
-    bad: Final[float]
-    thin: Final[float]
-    variantsIdentical: Final[float]
-    iterations: Final[float]
-    def __init__(self, *, total: float, bad: float, thin: float, variantsIdentical: float, iterations: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputCountsDict]) -> DesignSyncInputCounts: ...
+    question: Final[str]
+    header: Final[str]
+    options: Final[tuple[AskUserQuestionInputQuestionsItemOptionsItem, ...]]
+    multiSelect: Final[bool]
+    def __init__(self, *, question: str, header: str, options: Sequence[AskUserQuestionInputQuestionsItemOptionsItem | AskUserQuestionInputQuestionsItemOptionsItemDict], multiSelect: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputQuestionsItemDict]) -> AskUserQuestionInputQuestionsItem: ...
 
-class DesignSyncInputCountsDict(TypedDict, total=False, closed=True):
-    total: float
-    bad: float
-    thin: float
-    variantsIdentical: float
-    iterations: float
+class AskUserQuestionInputQuestionsItemDict(TypedDict, total=False, closed=True):
+    question: str
+    header: str
+    options: Sequence[AskUserQuestionInputQuestionsItemOptionsItem | AskUserQuestionInputQuestionsItemOptionsItemDict]
+    multiSelect: bool
+
+class AskUserQuestionInputMetadata(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    source: Final[str | None]
+    def __init__(self, *, source: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionInputMetadataDict]) -> AskUserQuestionInputMetadata: ...
+
+class AskUserQuestionInputMetadataDict(TypedDict, total=False, closed=True):
+    source: str | None
 
 class DesignSyncInputFilesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -232,15 +349,389 @@ class DesignSyncInputFilesItemDict(TypedDict, total=False, closed=True):
     encoding: Literal["base64"] | None
     mimeType: str | None
 
-class Effort(_b.Record):
-    """How hard the model is asked to think."""
-    level: Final[str]
-    """The level, such as \"low\" or \"high\"."""
-    def __init__(self, *, level: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EffortDict]) -> Effort: ...
+class DesignSyncInputAssetsItemViewport(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    width: Final[float]
+    height: Final[float | None]
+    def __init__(self, *, width: float, height: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputAssetsItemViewportDict]) -> DesignSyncInputAssetsItemViewport: ...
 
-class EffortDict(TypedDict, total=False, closed=True):
-    level: str
+class DesignSyncInputAssetsItemViewportDict(TypedDict, total=False, closed=True):
+    width: float
+    height: float | None
+
+class DesignSyncInputAssetsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    path: Final[str]
+    subtitle: Final[str | None]
+    viewport: Final[DesignSyncInputAssetsItemViewport | None]
+    group: Final[str | None]
+    def __init__(self, *, name: str, path: str, subtitle: str | None = ..., viewport: DesignSyncInputAssetsItemViewport | DesignSyncInputAssetsItemViewportDict | None = ..., group: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputAssetsItemDict]) -> DesignSyncInputAssetsItem: ...
+
+class DesignSyncInputAssetsItemDict(TypedDict, total=False, closed=True):
+    name: str
+    path: str
+    subtitle: str | None
+    viewport: DesignSyncInputAssetsItemViewport | DesignSyncInputAssetsItemViewportDict | None
+    group: str | None
+
+class DesignSyncInputCounts(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    total: Final[int]
+    bad: Final[float]
+    thin: Final[float]
+    variantsIdentical: Final[float]
+    iterations: Final[float]
+    def __init__(self, *, total: float, bad: float, thin: float, variantsIdentical: float, iterations: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncInputCountsDict]) -> DesignSyncInputCounts: ...
+
+class DesignSyncInputCountsDict(TypedDict, total=False, closed=True):
+    total: float
+    bad: float
+    thin: float
+    variantsIdentical: float
+    iterations: float
+
+class ExitPlanModeInputAllowedPromptsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool: Final[Literal["Bash"]]
+    prompt: Final[str]
+    def __init__(self, *, tool: Literal["Bash"] = ..., prompt: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitPlanModeInputAllowedPromptsItemDict]) -> ExitPlanModeInputAllowedPromptsItem: ...
+
+class ExitPlanModeInputAllowedPromptsItemDict(TypedDict, total=False, closed=True):
+    tool: Literal["Bash"]
+    prompt: str
+
+class MonitorInputWs(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    protocols: Final[tuple[str, ...] | None]
+    def __init__(self, *, url: str, protocols: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MonitorInputWsDict]) -> MonitorInputWs: ...
+
+class MonitorInputWsDict(TypedDict, total=False, closed=True):
+    url: str
+    protocols: _b.Texts | None
+
+class ProposeSkillsInputProposalsItemEditsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    old_string: Final[str]
+    new_string: Final[str]
+    def __init__(self, *, old_string: str, new_string: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputProposalsItemEditsItemDict]) -> ProposeSkillsInputProposalsItemEditsItem: ...
+
+class ProposeSkillsInputProposalsItemEditsItemDict(TypedDict, total=False, closed=True):
+    old_string: str
+    new_string: str
+
+class ProposeSkillsInputProposalsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    kind: Final[Literal["new", "improvement"]]
+    target: Final[str | None]
+    description: Final[str]
+    evidence: Final[tuple[str, ...] | None]
+    edits: Final[tuple[ProposeSkillsInputProposalsItemEditsItem, ...] | None]
+    skillMd: Final[str | None]
+    def __init__(self, *, name: str, kind: Literal["new", "improvement"], target: str | None = ..., description: str, evidence: _b.Texts | None = ..., edits: Sequence[ProposeSkillsInputProposalsItemEditsItem | ProposeSkillsInputProposalsItemEditsItemDict] | None = ..., skillMd: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputProposalsItemDict]) -> ProposeSkillsInputProposalsItem: ...
+
+class ProposeSkillsInputProposalsItemDict(TypedDict, total=False, closed=True):
+    name: str
+    kind: Literal["new", "improvement"]
+    target: str | None
+    description: str
+    evidence: _b.Texts | None
+    edits: Sequence[ProposeSkillsInputProposalsItemEditsItem | ProposeSkillsInputProposalsItemEditsItemDict] | None
+    skillMd: str | None
+
+class PublishPluginInputQuestionOrganization(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    name: Final[str | None]
+    def __init__(self, *, id: str, name: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionOrganizationDict]) -> PublishPluginInputQuestionOrganization: ...
+
+class PublishPluginInputQuestionOrganizationDict(TypedDict, total=False, closed=True):
+    id: str
+    name: str | None
+
+class PublishPluginInputQuestionPlugin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    version: Final[str | None]
+    def __init__(self, *, name: str, version: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionPluginDict]) -> PublishPluginInputQuestionPlugin: ...
+
+class PublishPluginInputQuestionPluginDict(TypedDict, total=False, closed=True):
+    name: str
+    version: str | None
+
+class PublishPluginInputQuestionWrites(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    text: Final[str]
+    def __init__(self, *, path: str, text: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionWritesDict]) -> PublishPluginInputQuestionWrites: ...
+
+class PublishPluginInputQuestionWritesDict(TypedDict, total=False, closed=True):
+    path: str
+    text: str
+
+class PublishPluginInputQuestionSends(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    files: Final[int]
+    bytes: Final[int]
+    def __init__(self, *, files: float, bytes: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionSendsDict]) -> PublishPluginInputQuestionSends: ...
+
+class PublishPluginInputQuestionSendsDict(TypedDict, total=False, closed=True):
+    files: float
+    bytes: float
+
+class PublishPluginInputQuestionFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    bytes: Final[int]
+    sha256: Final[str]
+    runs: Final[bool]
+    def __init__(self, *, path: str, bytes: float, sha256: str, runs: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionFilesItemDict]) -> PublishPluginInputQuestionFilesItem: ...
+
+class PublishPluginInputQuestionFilesItemDict(TypedDict, total=False, closed=True):
+    path: str
+    bytes: float
+    sha256: str
+    runs: bool
+
+class PublishPluginInputQuestionStaysItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    why: Final[Literal["link", "hard-link", "ignored", "secret", "never", "generated", "special", "backslash"]]
+    words: Final[str]
+    def __init__(self, *, path: str, why: Literal["link", "hard-link", "ignored", "secret", "never", "generated", "special", "backslash"], words: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionStaysItemDict]) -> PublishPluginInputQuestionStaysItem: ...
+
+class PublishPluginInputQuestionStaysItemDict(TypedDict, total=False, closed=True):
+    path: str
+    why: Literal["link", "hard-link", "ignored", "secret", "never", "generated", "special", "backslash"]
+    words: str
+
+class PublishPluginInputQuestionList(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    sha256: Final[str]
+    path: Final[str | None]
+    def __init__(self, *, sha256: str, path: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionListDict]) -> PublishPluginInputQuestionList: ...
+
+class PublishPluginInputQuestionListDict(TypedDict, total=False, closed=True):
+    sha256: str
+    path: str | None
+
+class PublishPluginInputQuestionUnnamed(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    files: Final[int]
+    stays: Final[float]
+    def __init__(self, *, files: float, stays: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionUnnamedDict]) -> PublishPluginInputQuestionUnnamed: ...
+
+class PublishPluginInputQuestionUnnamedDict(TypedDict, total=False, closed=True):
+    files: float
+    stays: float
+
+class PublishPluginInputQuestion(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    digest: Final[str]
+    title: Final[str]
+    organization: Final[PublishPluginInputQuestionOrganization]
+    plugin: Final[PublishPluginInputQuestionPlugin]
+    folder: Final[str]
+    mode: Final[Literal["replace", "new"]]
+    steps: Final[tuple[str, ...]]
+    warnings: Final[tuple[str, ...]]
+    writes: Final[PublishPluginInputQuestionWrites | None]
+    sends: Final[PublishPluginInputQuestionSends]
+    files: Final[tuple[PublishPluginInputQuestionFilesItem, ...]]
+    staying: Final[float]
+    stays: Final[tuple[PublishPluginInputQuestionStaysItem, ...]]
+    list: Final[PublishPluginInputQuestionList]
+    unnamed: Final[PublishPluginInputQuestionUnnamed | None]
+    def __init__(self, *, digest: str, title: str, organization: PublishPluginInputQuestionOrganization | PublishPluginInputQuestionOrganizationDict, plugin: PublishPluginInputQuestionPlugin | PublishPluginInputQuestionPluginDict, folder: str, mode: Literal["replace", "new"], steps: _b.Texts, warnings: _b.Texts, writes: PublishPluginInputQuestionWrites | PublishPluginInputQuestionWritesDict | None = ..., sends: PublishPluginInputQuestionSends | PublishPluginInputQuestionSendsDict, files: Sequence[PublishPluginInputQuestionFilesItem | PublishPluginInputQuestionFilesItemDict], staying: float, stays: Sequence[PublishPluginInputQuestionStaysItem | PublishPluginInputQuestionStaysItemDict], list: PublishPluginInputQuestionList | PublishPluginInputQuestionListDict, unnamed: PublishPluginInputQuestionUnnamed | PublishPluginInputQuestionUnnamedDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionDict]) -> PublishPluginInputQuestion: ...
+
+class PublishPluginInputQuestionDict(TypedDict, total=False, closed=True):
+    digest: str
+    title: str
+    organization: PublishPluginInputQuestionOrganization | PublishPluginInputQuestionOrganizationDict
+    plugin: PublishPluginInputQuestionPlugin | PublishPluginInputQuestionPluginDict
+    folder: str
+    mode: Literal["replace", "new"]
+    steps: _b.Texts
+    warnings: _b.Texts
+    writes: PublishPluginInputQuestionWrites | PublishPluginInputQuestionWritesDict | None
+    sends: PublishPluginInputQuestionSends | PublishPluginInputQuestionSendsDict
+    files: Sequence[PublishPluginInputQuestionFilesItem | PublishPluginInputQuestionFilesItemDict]
+    staying: float
+    stays: Sequence[PublishPluginInputQuestionStaysItem | PublishPluginInputQuestionStaysItemDict]
+    list: PublishPluginInputQuestionList | PublishPluginInputQuestionListDict
+    unnamed: PublishPluginInputQuestionUnnamed | PublishPluginInputQuestionUnnamedDict | None
+
+class ReportFindingsInputFindingsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    file: Final[str]
+    line: Final[int | None]
+    summary: Final[str]
+    short_summary: Final[str | None]
+    failure_scenario: Final[str]
+    category: Final[str | None]
+    severity: Final[Literal["important", "pre_existing", "nit"] | None]
+    branch: Final[str | None]
+    verdict: Final[Literal["CONFIRMED", "PLAUSIBLE"] | None]
+    outcome: Final[Literal["fixed", "skipped", "no_change_needed"] | None]
+    def __init__(self, *, file: str, line: float | None = ..., summary: str, short_summary: str | None = ..., failure_scenario: str, category: str | None = ..., severity: Literal["important", "pre_existing", "nit"] | None = ..., branch: str | None = ..., verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None = ..., outcome: Literal["fixed", "skipped", "no_change_needed"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsInputFindingsItemDict]) -> ReportFindingsInputFindingsItem: ...
+
+class ReportFindingsInputFindingsItemDict(TypedDict, total=False, closed=True):
+    file: str
+    line: float | None
+    summary: str
+    short_summary: str | None
+    failure_scenario: str
+    category: str | None
+    severity: Literal["important", "pre_existing", "nit"] | None
+    branch: str | None
+    verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None
+    outcome: Literal["fixed", "skipped", "no_change_needed"] | None
+
+class SendToProjectInputProposalRoutinesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    cron_expression: Final[str]
+    prompt: Final[str]
+    description: Final[str | None]
+    def __init__(self, *, name: str, cron_expression: str, prompt: str, description: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalRoutinesItemDict]) -> SendToProjectInputProposalRoutinesItem: ...
+
+class SendToProjectInputProposalRoutinesItemDict(TypedDict, total=False, closed=True):
+    name: str
+    cron_expression: str
+    prompt: str
+    description: str | None
+
+class SendToProjectInputProposalSessionsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    title: Final[str]
+    prompt: Final[str]
+    description: Final[str]
+    basis: Final[str]
+    who: Final[Literal["claude", "you"]]
+    produces: Final[Literal["decision", "pr", "doc"]]
+    def __init__(self, *, title: str, prompt: str, description: str, basis: str, who: Literal["claude", "you"], produces: Literal["decision", "pr", "doc"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalSessionsItemDict]) -> SendToProjectInputProposalSessionsItem: ...
+
+class SendToProjectInputProposalSessionsItemDict(TypedDict, total=False, closed=True):
+    title: str
+    prompt: str
+    description: str
+    basis: str
+    who: Literal["claude", "you"]
+    produces: Literal["decision", "pr", "doc"]
+
+class SendToProjectInputProposalEvidence(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    sessions_matched: Final[float | None]
+    sessions_considered: Final[float | None]
+    window_days: Final[float | None]
+    def __init__(self, *, sessions_matched: float | None = ..., sessions_considered: float | None = ..., window_days: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalEvidenceDict]) -> SendToProjectInputProposalEvidence: ...
+
+class SendToProjectInputProposalEvidenceDict(TypedDict, total=False, closed=True):
+    sessions_matched: float | None
+    sessions_considered: float | None
+    window_days: float | None
+
+class SendToProjectInputProposal(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str | None]
+    icon: Final[Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None]
+    color: Final[Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None]
+    summary: Final[str | None]
+    instructions: Final[str | None]
+    routines: Final[tuple[SendToProjectInputProposalRoutinesItem, ...] | None]
+    sessions: Final[tuple[SendToProjectInputProposalSessionsItem, ...] | None]
+    evidence: Final[SendToProjectInputProposalEvidence | None]
+    def __init__(self, *, name: str | None = ..., icon: Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None = ..., color: Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None = ..., summary: str | None = ..., instructions: str | None = ..., routines: Sequence[SendToProjectInputProposalRoutinesItem | SendToProjectInputProposalRoutinesItemDict] | None = ..., sessions: Sequence[SendToProjectInputProposalSessionsItem | SendToProjectInputProposalSessionsItemDict] | None = ..., evidence: SendToProjectInputProposalEvidence | SendToProjectInputProposalEvidenceDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalDict]) -> SendToProjectInputProposal: ...
+
+class SendToProjectInputProposalDict(TypedDict, total=False, closed=True):
+    name: str | None
+    icon: Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None
+    color: Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None
+    summary: str | None
+    instructions: str | None
+    routines: Sequence[SendToProjectInputProposalRoutinesItem | SendToProjectInputProposalRoutinesItemDict] | None
+    sessions: Sequence[SendToProjectInputProposalSessionsItem | SendToProjectInputProposalSessionsItemDict] | None
+    evidence: SendToProjectInputProposalEvidence | SendToProjectInputProposalEvidenceDict | None
+
+class SuggestPluginInstallInputPluginsItemSkillsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    description: Final[str | None]
+    def __init__(self, *, name: str, description: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputPluginsItemSkillsItemDict]) -> SuggestPluginInstallInputPluginsItemSkillsItem: ...
+
+class SuggestPluginInstallInputPluginsItemSkillsItemDict(TypedDict, total=False, closed=True):
+    name: str
+    description: str | None
+
+class SuggestPluginInstallInputPluginsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    pluginId: Final[str]
+    pluginName: Final[str]
+    description: Final[str]
+    skills: Final[tuple[SuggestPluginInstallInputPluginsItemSkillsItem, ...] | None]
+    def __init__(self, *, pluginId: str, pluginName: str, description: str, skills: Sequence[SuggestPluginInstallInputPluginsItemSkillsItem | SuggestPluginInstallInputPluginsItemSkillsItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputPluginsItemDict]) -> SuggestPluginInstallInputPluginsItem: ...
+
+class SuggestPluginInstallInputPluginsItemDict(TypedDict, total=False, closed=True):
+    pluginId: str
+    pluginName: str
+    description: str
+    skills: Sequence[SuggestPluginInstallInputPluginsItemSkillsItem | SuggestPluginInstallInputPluginsItemSkillsItemDict] | None
+
+class TodoWriteInputTodosItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    content: Final[str]
+    status: Final[Literal["pending", "in_progress", "completed"]]
+    activeForm: Final[str]
+    def __init__(self, *, content: str, status: Literal["pending", "in_progress", "completed"], activeForm: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TodoWriteInputTodosItemDict]) -> TodoWriteInputTodosItem: ...
+
+class TodoWriteInputTodosItemDict(TypedDict, total=False, closed=True):
+    content: str
+    status: Literal["pending", "in_progress", "completed"]
+    activeForm: str
+
+class WrapUpInputActionsItemLabel(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    label: Final[str]
+    def __init__(self, *, label: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputActionsItemLabelDict]) -> WrapUpInputActionsItemLabel: ...
+
+class WrapUpInputActionsItemLabelDict(TypedDict, total=False, closed=True):
+    label: str
+
+class WrapUpInputActionsItemAction(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    action: Final[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]]
+    def __init__(self, *, action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputActionsItemActionDict]) -> WrapUpInputActionsItemAction: ...
+
+class WrapUpInputActionsItemActionDict(TypedDict, total=False, closed=True):
+    action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]
 
 class Envelope(_b.Record):
     """The fields of a PreToolUse payload that stand around the tool call."""
@@ -285,51 +776,6 @@ class EnvelopeDict(TypedDict, total=False, closed=True):
     hook_event_name: Literal["PreToolUse"]
     mcp_server: McpServerProvenance | McpServerProvenanceDict | None
 
-class ExitPlanModeInputAllowedPromptsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool: Final[Literal["Bash"]]
-    prompt: Final[str]
-    def __init__(self, *, tool: Literal["Bash"] = ..., prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ExitPlanModeInputAllowedPromptsItemDict]) -> ExitPlanModeInputAllowedPromptsItem: ...
-
-class ExitPlanModeInputAllowedPromptsItemDict(TypedDict, total=False, closed=True):
-    tool: Literal["Bash"]
-    prompt: str
-
-class McpServerProvenance(_b.Record):
-    """The MCP server behind a tool."""
-    name: Final[str]
-    """The server's name."""
-    source: Final[str]
-    """Where the server was configured."""
-    built_in: Final[Literal[True] | None]
-    """True for a server that comes with Claude Code."""
-    def __init__(self, *, name: str, source: str, built_in: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpServerProvenanceDict]) -> McpServerProvenance: ...
-
-class McpServerProvenanceDict(TypedDict, total=False, closed=True):
-    name: str
-    source: str
-    built_in: Literal[True] | None
-
-class MonitorInputWs(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    protocols: Final[tuple[str, ...] | None]
-    def __init__(self, *, url: str, protocols: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MonitorInputWsDict]) -> MonitorInputWs: ...
-
-class MonitorInputWsDict(TypedDict, total=False, closed=True):
-    url: str
-    protocols: _b.Texts | None
-
-class NoDeclaredFields(_b.Record):
-    """Lists the scheduled prompts."""
-    def __init__(self) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NoDeclaredFieldsDict]) -> NoDeclaredFields: ...
-
-class NoDeclaredFieldsDict(TypedDict, total=False, closed=True): ...
-
 class PermissionRequestDecisionAllow(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     behavior: Final[Literal["allow"]]
@@ -355,451 +801,5 @@ class PermissionRequestDecisionDenyDict(TypedDict, total=False, closed=True):
     behavior: Literal["deny"]
     message: str | None
     interrupt: Literal[True] | None
-
-class PermissionRuleValue(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    toolName: Final[str]
-    ruleContent: Final[str | None]
-    def __init__(self, *, toolName: str, ruleContent: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionRuleValueDict]) -> PermissionRuleValue: ...
-
-class PermissionRuleValueDict(TypedDict, total=False, closed=True):
-    toolName: str
-    ruleContent: str | None
-
-class PermissionUpdateAddDirectories(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["addDirectories"]]
-    directories: Final[tuple[str, ...]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["addDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddDirectoriesDict]) -> PermissionUpdateAddDirectories: ...
-
-class PermissionUpdateAddDirectoriesDict(TypedDict, total=False, closed=True):
-    type: Literal["addDirectories"]
-    directories: _b.Texts
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateAddRules(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["addRules"]]
-    rules: Final[tuple[PermissionRuleValue, ...]]
-    behavior: Final[Literal["ask", "allow", "deny"]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["addRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateAddRulesDict]) -> PermissionUpdateAddRules: ...
-
-class PermissionUpdateAddRulesDict(TypedDict, total=False, closed=True):
-    type: Literal["addRules"]
-    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
-    behavior: Literal["ask", "allow", "deny"]
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateRemoveDirectories(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["removeDirectories"]]
-    directories: Final[tuple[str, ...]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["removeDirectories"] = ..., directories: _b.Texts, destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveDirectoriesDict]) -> PermissionUpdateRemoveDirectories: ...
-
-class PermissionUpdateRemoveDirectoriesDict(TypedDict, total=False, closed=True):
-    type: Literal["removeDirectories"]
-    directories: _b.Texts
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateRemoveRules(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["removeRules"]]
-    rules: Final[tuple[PermissionRuleValue, ...]]
-    behavior: Final[Literal["ask", "allow", "deny"]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["removeRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateRemoveRulesDict]) -> PermissionUpdateRemoveRules: ...
-
-class PermissionUpdateRemoveRulesDict(TypedDict, total=False, closed=True):
-    type: Literal["removeRules"]
-    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
-    behavior: Literal["ask", "allow", "deny"]
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateReplaceRules(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["replaceRules"]]
-    rules: Final[tuple[PermissionRuleValue, ...]]
-    behavior: Final[Literal["ask", "allow", "deny"]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["replaceRules"] = ..., rules: Sequence[PermissionRuleValue | PermissionRuleValueDict], behavior: Literal["ask", "allow", "deny"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateReplaceRulesDict]) -> PermissionUpdateReplaceRules: ...
-
-class PermissionUpdateReplaceRulesDict(TypedDict, total=False, closed=True):
-    type: Literal["replaceRules"]
-    rules: Sequence[PermissionRuleValue | PermissionRuleValueDict]
-    behavior: Literal["ask", "allow", "deny"]
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PermissionUpdateSetMode(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["setMode"]]
-    mode: Final[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]]
-    destination: Final[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
-    def __init__(self, *, type: Literal["setMode"] = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"], destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PermissionUpdateSetModeDict]) -> PermissionUpdateSetMode: ...
-
-class PermissionUpdateSetModeDict(TypedDict, total=False, closed=True):
-    type: Literal["setMode"]
-    mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]
-    destination: Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]
-
-class PostToolBatchToolCall(_b.Record):
-    """One finished call of a batch."""
-    tool_name: Final[str]
-    """The name of the tool."""
-    tool_input: Final[object]
-    """The arguments that the tool was given."""
-    tool_use_id: Final[str]
-    """Identifies the call."""
-    tool_response: Final[object]
-    """What the call gave back."""
-    def __init__(self, *, tool_name: str, tool_input: object, tool_use_id: str, tool_response: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PostToolBatchToolCallDict]) -> PostToolBatchToolCall: ...
-
-class PostToolBatchToolCallDict(TypedDict, total=False, closed=True):
-    tool_name: str
-    tool_input: object
-    tool_use_id: str
-    tool_response: object
-
-class ProposeSkillsInputProposalsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    kind: Final[Literal["new", "improvement"]]
-    target: Final[str | None]
-    description: Final[str]
-    evidence: Final[tuple[str, ...] | None]
-    edits: Final[tuple[ProposeSkillsInputProposalsItemEditsItem, ...] | None]
-    skillMd: Final[str | None]
-    def __init__(self, *, name: str, kind: Literal["new", "improvement"], target: str | None = ..., description: str, evidence: _b.Texts | None = ..., edits: Sequence[ProposeSkillsInputProposalsItemEditsItem | ProposeSkillsInputProposalsItemEditsItemDict] | None = ..., skillMd: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputProposalsItemDict]) -> ProposeSkillsInputProposalsItem: ...
-
-class ProposeSkillsInputProposalsItemDict(TypedDict, total=False, closed=True):
-    name: str
-    kind: Literal["new", "improvement"]
-    target: str | None
-    description: str
-    evidence: _b.Texts | None
-    edits: Sequence[ProposeSkillsInputProposalsItemEditsItem | ProposeSkillsInputProposalsItemEditsItemDict] | None
-    skillMd: str | None
-
-class ProposeSkillsInputProposalsItemEditsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    old_string: Final[str]
-    new_string: Final[str]
-    def __init__(self, *, old_string: str, new_string: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProposeSkillsInputProposalsItemEditsItemDict]) -> ProposeSkillsInputProposalsItemEditsItem: ...
-
-class ProposeSkillsInputProposalsItemEditsItemDict(TypedDict, total=False, closed=True):
-    old_string: str
-    new_string: str
-
-class PublishPluginInputQuestion(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    digest: Final[str]
-    title: Final[str]
-    organization: Final[PublishPluginInputQuestionOrganization]
-    plugin: Final[PublishPluginInputQuestionPlugin]
-    folder: Final[str]
-    mode: Final[Literal["replace", "new"]]
-    steps: Final[tuple[str, ...]]
-    warnings: Final[tuple[str, ...]]
-    writes: Final[PublishPluginInputQuestionWrites | None]
-    sends: Final[PublishPluginInputQuestionSends]
-    files: Final[tuple[PublishPluginInputQuestionFilesItem, ...]]
-    staying: Final[float]
-    stays: Final[tuple[PublishPluginInputQuestionStaysItem, ...]]
-    list: Final[PublishPluginInputQuestionList]
-    unnamed: Final[PublishPluginInputQuestionUnnamed | None]
-    def __init__(self, *, digest: str, title: str, organization: PublishPluginInputQuestionOrganization | PublishPluginInputQuestionOrganizationDict, plugin: PublishPluginInputQuestionPlugin | PublishPluginInputQuestionPluginDict, folder: str, mode: Literal["replace", "new"], steps: _b.Texts, warnings: _b.Texts, writes: PublishPluginInputQuestionWrites | PublishPluginInputQuestionWritesDict | None = ..., sends: PublishPluginInputQuestionSends | PublishPluginInputQuestionSendsDict, files: Sequence[PublishPluginInputQuestionFilesItem | PublishPluginInputQuestionFilesItemDict], staying: float, stays: Sequence[PublishPluginInputQuestionStaysItem | PublishPluginInputQuestionStaysItemDict], list: PublishPluginInputQuestionList | PublishPluginInputQuestionListDict, unnamed: PublishPluginInputQuestionUnnamed | PublishPluginInputQuestionUnnamedDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionDict]) -> PublishPluginInputQuestion: ...
-
-class PublishPluginInputQuestionDict(TypedDict, total=False, closed=True):
-    digest: str
-    title: str
-    organization: PublishPluginInputQuestionOrganization | PublishPluginInputQuestionOrganizationDict
-    plugin: PublishPluginInputQuestionPlugin | PublishPluginInputQuestionPluginDict
-    folder: str
-    mode: Literal["replace", "new"]
-    steps: _b.Texts
-    warnings: _b.Texts
-    writes: PublishPluginInputQuestionWrites | PublishPluginInputQuestionWritesDict | None
-    sends: PublishPluginInputQuestionSends | PublishPluginInputQuestionSendsDict
-    files: Sequence[PublishPluginInputQuestionFilesItem | PublishPluginInputQuestionFilesItemDict]
-    staying: float
-    stays: Sequence[PublishPluginInputQuestionStaysItem | PublishPluginInputQuestionStaysItemDict]
-    list: PublishPluginInputQuestionList | PublishPluginInputQuestionListDict
-    unnamed: PublishPluginInputQuestionUnnamed | PublishPluginInputQuestionUnnamedDict | None
-
-class PublishPluginInputQuestionFilesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    bytes: Final[int]
-    sha256: Final[str]
-    runs: Final[bool]
-    def __init__(self, *, path: str, bytes: float, sha256: str, runs: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionFilesItemDict]) -> PublishPluginInputQuestionFilesItem: ...
-
-class PublishPluginInputQuestionFilesItemDict(TypedDict, total=False, closed=True):
-    path: str
-    bytes: float
-    sha256: str
-    runs: bool
-
-class PublishPluginInputQuestionList(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    sha256: Final[str]
-    path: Final[str | None]
-    def __init__(self, *, sha256: str, path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionListDict]) -> PublishPluginInputQuestionList: ...
-
-class PublishPluginInputQuestionListDict(TypedDict, total=False, closed=True):
-    sha256: str
-    path: str | None
-
-class PublishPluginInputQuestionOrganization(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    name: Final[str | None]
-    def __init__(self, *, id: str, name: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionOrganizationDict]) -> PublishPluginInputQuestionOrganization: ...
-
-class PublishPluginInputQuestionOrganizationDict(TypedDict, total=False, closed=True):
-    id: str
-    name: str | None
-
-class PublishPluginInputQuestionPlugin(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    version: Final[str | None]
-    def __init__(self, *, name: str, version: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionPluginDict]) -> PublishPluginInputQuestionPlugin: ...
-
-class PublishPluginInputQuestionPluginDict(TypedDict, total=False, closed=True):
-    name: str
-    version: str | None
-
-class PublishPluginInputQuestionSends(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    files: Final[int]
-    bytes: Final[int]
-    def __init__(self, *, files: float, bytes: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionSendsDict]) -> PublishPluginInputQuestionSends: ...
-
-class PublishPluginInputQuestionSendsDict(TypedDict, total=False, closed=True):
-    files: float
-    bytes: float
-
-class PublishPluginInputQuestionStaysItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    why: Final[Literal["link", "hard-link", "ignored", "secret", "never", "generated", "special", "backslash"]]
-    words: Final[str]
-    def __init__(self, *, path: str, why: Literal["link", "hard-link", "ignored", "secret", "never", "generated", "special", "backslash"], words: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionStaysItemDict]) -> PublishPluginInputQuestionStaysItem: ...
-
-class PublishPluginInputQuestionStaysItemDict(TypedDict, total=False, closed=True):
-    path: str
-    why: Literal["link", "hard-link", "ignored", "secret", "never", "generated", "special", "backslash"]
-    words: str
-
-class PublishPluginInputQuestionUnnamed(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    files: Final[int]
-    stays: Final[float]
-    def __init__(self, *, files: float, stays: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionUnnamedDict]) -> PublishPluginInputQuestionUnnamed: ...
-
-class PublishPluginInputQuestionUnnamedDict(TypedDict, total=False, closed=True):
-    files: float
-    stays: float
-
-class PublishPluginInputQuestionWrites(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    text: Final[str]
-    def __init__(self, *, path: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PublishPluginInputQuestionWritesDict]) -> PublishPluginInputQuestionWrites: ...
-
-class PublishPluginInputQuestionWritesDict(TypedDict, total=False, closed=True):
-    path: str
-    text: str
-
-class ReportFindingsInputFindingsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    file: Final[str]
-    line: Final[int | None]
-    summary: Final[str]
-    short_summary: Final[str | None]
-    failure_scenario: Final[str]
-    category: Final[str | None]
-    severity: Final[Literal["important", "pre_existing", "nit"] | None]
-    branch: Final[str | None]
-    verdict: Final[Literal["CONFIRMED", "PLAUSIBLE"] | None]
-    outcome: Final[Literal["fixed", "skipped", "no_change_needed"] | None]
-    def __init__(self, *, file: str, line: float | None = ..., summary: str, short_summary: str | None = ..., failure_scenario: str, category: str | None = ..., severity: Literal["important", "pre_existing", "nit"] | None = ..., branch: str | None = ..., verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None = ..., outcome: Literal["fixed", "skipped", "no_change_needed"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReportFindingsInputFindingsItemDict]) -> ReportFindingsInputFindingsItem: ...
-
-class ReportFindingsInputFindingsItemDict(TypedDict, total=False, closed=True):
-    file: str
-    line: float | None
-    summary: str
-    short_summary: str | None
-    failure_scenario: str
-    category: str | None
-    severity: Literal["important", "pre_existing", "nit"] | None
-    branch: str | None
-    verdict: Literal["CONFIRMED", "PLAUSIBLE"] | None
-    outcome: Literal["fixed", "skipped", "no_change_needed"] | None
-
-class SendToProjectInputProposal(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str | None]
-    icon: Final[Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None]
-    color: Final[Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None]
-    summary: Final[str | None]
-    instructions: Final[str | None]
-    routines: Final[tuple[SendToProjectInputProposalRoutinesItem, ...] | None]
-    sessions: Final[tuple[SendToProjectInputProposalSessionsItem, ...] | None]
-    evidence: Final[SendToProjectInputProposalEvidence | None]
-    def __init__(self, *, name: str | None = ..., icon: Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None = ..., color: Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None = ..., summary: str | None = ..., instructions: str | None = ..., routines: Sequence[SendToProjectInputProposalRoutinesItem | SendToProjectInputProposalRoutinesItemDict] | None = ..., sessions: Sequence[SendToProjectInputProposalSessionsItem | SendToProjectInputProposalSessionsItemDict] | None = ..., evidence: SendToProjectInputProposalEvidence | SendToProjectInputProposalEvidenceDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalDict]) -> SendToProjectInputProposal: ...
-
-class SendToProjectInputProposalDict(TypedDict, total=False, closed=True):
-    name: str | None
-    icon: Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"] | None
-    color: Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"] | None
-    summary: str | None
-    instructions: str | None
-    routines: Sequence[SendToProjectInputProposalRoutinesItem | SendToProjectInputProposalRoutinesItemDict] | None
-    sessions: Sequence[SendToProjectInputProposalSessionsItem | SendToProjectInputProposalSessionsItemDict] | None
-    evidence: SendToProjectInputProposalEvidence | SendToProjectInputProposalEvidenceDict | None
-
-class SendToProjectInputProposalEvidence(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    sessions_matched: Final[float | None]
-    sessions_considered: Final[float | None]
-    window_days: Final[float | None]
-    def __init__(self, *, sessions_matched: float | None = ..., sessions_considered: float | None = ..., window_days: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalEvidenceDict]) -> SendToProjectInputProposalEvidence: ...
-
-class SendToProjectInputProposalEvidenceDict(TypedDict, total=False, closed=True):
-    sessions_matched: float | None
-    sessions_considered: float | None
-    window_days: float | None
-
-class SendToProjectInputProposalRoutinesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    cron_expression: Final[str]
-    prompt: Final[str]
-    description: Final[str | None]
-    def __init__(self, *, name: str, cron_expression: str, prompt: str, description: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalRoutinesItemDict]) -> SendToProjectInputProposalRoutinesItem: ...
-
-class SendToProjectInputProposalRoutinesItemDict(TypedDict, total=False, closed=True):
-    name: str
-    cron_expression: str
-    prompt: str
-    description: str | None
-
-class SendToProjectInputProposalSessionsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    title: Final[str]
-    prompt: Final[str]
-    description: Final[str]
-    basis: Final[str]
-    who: Final[Literal["claude", "you"]]
-    produces: Final[Literal["decision", "pr", "doc"]]
-    def __init__(self, *, title: str, prompt: str, description: str, basis: str, who: Literal["claude", "you"], produces: Literal["decision", "pr", "doc"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectInputProposalSessionsItemDict]) -> SendToProjectInputProposalSessionsItem: ...
-
-class SendToProjectInputProposalSessionsItemDict(TypedDict, total=False, closed=True):
-    title: str
-    prompt: str
-    description: str
-    basis: str
-    who: Literal["claude", "you"]
-    produces: Literal["decision", "pr", "doc"]
-
-class SessionCronSummary(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    schedule: Final[str]
-    recurring: Final[bool]
-    prompt: Final[str]
-    def __init__(self, *, id: str, schedule: str, recurring: bool, prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCronSummaryDict]) -> SessionCronSummary: ...
-
-class SessionCronSummaryDict(TypedDict, total=False, closed=True):
-    id: str
-    schedule: str
-    recurring: bool
-    prompt: str
-
-class SuggestPluginInstallInputPluginsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    pluginId: Final[str]
-    pluginName: Final[str]
-    description: Final[str]
-    skills: Final[tuple[SuggestPluginInstallInputPluginsItemSkillsItem, ...] | None]
-    def __init__(self, *, pluginId: str, pluginName: str, description: str, skills: Sequence[SuggestPluginInstallInputPluginsItemSkillsItem | SuggestPluginInstallInputPluginsItemSkillsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputPluginsItemDict]) -> SuggestPluginInstallInputPluginsItem: ...
-
-class SuggestPluginInstallInputPluginsItemDict(TypedDict, total=False, closed=True):
-    pluginId: str
-    pluginName: str
-    description: str
-    skills: Sequence[SuggestPluginInstallInputPluginsItemSkillsItem | SuggestPluginInstallInputPluginsItemSkillsItemDict] | None
-
-class SuggestPluginInstallInputPluginsItemSkillsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    description: Final[str | None]
-    def __init__(self, *, name: str, description: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallInputPluginsItemSkillsItemDict]) -> SuggestPluginInstallInputPluginsItemSkillsItem: ...
-
-class SuggestPluginInstallInputPluginsItemSkillsItemDict(TypedDict, total=False, closed=True):
-    name: str
-    description: str | None
-
-class TodoWriteInputTodosItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    content: Final[str]
-    status: Final[Literal["pending", "in_progress", "completed"]]
-    activeForm: Final[str]
-    def __init__(self, *, content: str, status: Literal["pending", "in_progress", "completed"], activeForm: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TodoWriteInputTodosItemDict]) -> TodoWriteInputTodosItem: ...
-
-class TodoWriteInputTodosItemDict(TypedDict, total=False, closed=True):
-    content: str
-    status: Literal["pending", "in_progress", "completed"]
-    activeForm: str
-
-class WrapUpInputActionsItemAction(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    action: Final[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]]
-    def __init__(self, *, action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputActionsItemActionDict]) -> WrapUpInputActionsItemAction: ...
-
-class WrapUpInputActionsItemActionDict(TypedDict, total=False, closed=True):
-    action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]
-
-class WrapUpInputActionsItemLabel(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    label: Final[str]
-    def __init__(self, *, label: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpInputActionsItemLabelDict]) -> WrapUpInputActionsItemLabel: ...
-
-class WrapUpInputActionsItemLabelDict(TypedDict, total=False, closed=True):
-    label: str
 
 ArtifactInputWritesItemData: TypeAlias = NoDeclaredFields

@@ -9,10 +9,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, Generic, Literal, Never, Self
 from typing_extensions import TypeVar
-import hooktypes._types.base as _b
-import hooktypes._types.held as _sh
-import hooktypes._types.common_shapes as _sk
-import hooktypes._types.chunks as _sc
+from hooktypes._types import base as _b
+from hooktypes._types import held as _sh
+from hooktypes._types import common_shapes as _sk
+from hooktypes._types import chunks as _sc
 
 _T_co = TypeVar("_T_co", covariant=True, default=Any)
 

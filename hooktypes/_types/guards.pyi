@@ -1,6 +1,8 @@
 # mypy: disable-error-code="override"
 # The matchers that read commands and paths. They take plain mappings and `tool.call` events too,
 # so their `matches` does not narrow.
+from typing import NamedTuple
+
 from hooktypes._types.matching import Leaf, Matcher
 from hooktypes.events.classic import PreToolUse
 from hooktypes.events.pre_tool_use import Bash, Monitor, PowerShell
@@ -48,3 +50,37 @@ class Writes(Matcher[PreToolUse]):
     def __init__(self, pattern: str, /, *patterns: str) -> None: ...
     def matches(self, value: object, /) -> bool:
         """Whether a tool call, as an event or a plain mapping, writes such a file."""
+
+class Redirection(NamedTuple):
+    """A redirection such as `2> errors.txt`. For a here-document, `target` is its text."""
+
+    operator: str
+    target: str
+    descriptor: str = ""
+    @property
+    def reads(self) -> bool:
+        """Whether `target` is a file that is opened for reading."""
+
+    @property
+    def writes(self) -> bool:
+        """Whether `target` is a file that is opened for writing."""
+
+class Command(NamedTuple):
+    """One command that shell text may run."""
+
+    program: str
+    """Its name without a folder. It is empty where there are only redirections."""
+    arguments: tuple[str, ...]
+    """Without quotes, and with known variables filled in. Run-time text stands as `…`."""
+    redirections: tuple[Redirection, ...]
+    computed: bool
+    """Whether some of its text is known only at run time."""
+    line: int
+    """Counted from 1."""
+
+def parse_commands(text: str) -> list[Command]:
+    """Every command that `text` may run, on any branch, as `Runs` sees them.
+
+    A wrapper comes before what it starts: `sudo git push` gives `sudo`, then `git`. Raises
+    ValueError if the text is not valid Bash or is past a limit, so a guard that calls it refuses.
+    """

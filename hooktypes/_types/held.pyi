@@ -9,11 +9,3191 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, Literal, TypeAlias, Unpack, overload
 from typing_extensions import TypedDict
-import hooktypes._types.base as _b
-import hooktypes._types.common_shapes as _sk
-import hooktypes._types.chunks as _sc
+from hooktypes._types import base as _b
+from hooktypes._types import common_shapes as _sk
+from hooktypes._types import chunks as _sc
 
 from hooktypes._types.common_shapes import *
+
+class Origin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    plugin: Final[str]
+    tier: Final[Literal["append", "user", "prepend", "builtin", "core"]]
+    def __init__(self, *, plugin: str, tier: Literal["append", "user", "prepend", "builtin", "core"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OriginDict]) -> Origin: ...
+
+class OriginDict(TypedDict, total=False, closed=True):
+    plugin: str
+    tier: Literal["append", "user", "prepend", "builtin", "core"]
+
+class AgentSpawnInputWorkflow(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    runId: Final[str]
+    agentIndex: Final[int]
+    def __init__(self, *, runId: str, agentIndex: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnInputWorkflowDict]) -> AgentSpawnInputWorkflow: ...
+
+class AgentSpawnInputWorkflowDict(TypedDict, total=False, closed=True):
+    runId: str
+    agentIndex: float
+
+class AgentSpawnInputResume(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    agentId: Final[str]
+    def __init__(self, *, agentId: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnInputResumeDict]) -> AgentSpawnInputResume: ...
+
+class AgentSpawnInputResumeDict(TypedDict, total=False, closed=True):
+    agentId: str
+
+class AudioClipAsset(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    asset: Final[str]
+    url: Final[None]
+    base64: Final[None]
+    mime: Final[None]
+    def __init__(self, *, asset: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipAssetDict]) -> AudioClipAsset: ...
+
+class AudioClipAssetDict(TypedDict, total=False, closed=True):
+    asset: str
+
+class AudioClipUrl(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    asset: Final[None]
+    base64: Final[None]
+    mime: Final[None]
+    def __init__(self, *, url: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipUrlDict]) -> AudioClipUrl: ...
+
+class AudioClipUrlDict(TypedDict, total=False, closed=True):
+    url: str
+
+class AudioClipBase64(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    base64: Final[str]
+    mime: Final[str]
+    asset: Final[None]
+    url: Final[None]
+    def __init__(self, *, base64: str, mime: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipBase64Dict]) -> AudioClipBase64: ...
+
+class AudioClipBase64Dict(TypedDict, total=False, closed=True):
+    base64: str
+    mime: str
+
+class PromptOriginComposer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["composer"]]
+    def __init__(self, *, kind: Literal["composer"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginComposerDict]) -> PromptOriginComposer: ...
+
+class PromptOriginComposerDict(TypedDict, total=False, closed=True):
+    kind: Literal["composer"]
+
+class PromptOriginBridge(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["bridge"]]
+    def __init__(self, *, kind: Literal["bridge"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginBridgeDict]) -> PromptOriginBridge: ...
+
+class PromptOriginBridgeDict(TypedDict, total=False, closed=True):
+    kind: Literal["bridge"]
+
+class PromptOriginSdk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["sdk"]]
+    def __init__(self, *, kind: Literal["sdk"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginSdkDict]) -> PromptOriginSdk: ...
+
+class PromptOriginSdkDict(TypedDict, total=False, closed=True):
+    kind: Literal["sdk"]
+
+class PromptOriginTaskNotification(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["task-notification"]]
+    def __init__(self, *, kind: Literal["task-notification"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginTaskNotificationDict]) -> PromptOriginTaskNotification: ...
+
+class PromptOriginTaskNotificationDict(TypedDict, total=False, closed=True):
+    kind: Literal["task-notification"]
+
+class PromptOriginScheduledTrigger(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["scheduled-trigger"]]
+    def __init__(self, *, kind: Literal["scheduled-trigger"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginScheduledTriggerDict]) -> PromptOriginScheduledTrigger: ...
+
+class PromptOriginScheduledTriggerDict(TypedDict, total=False, closed=True):
+    kind: Literal["scheduled-trigger"]
+
+class PromptOriginPeer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["peer"]]
+    def __init__(self, *, kind: Literal["peer"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPeerDict]) -> PromptOriginPeer: ...
+
+class PromptOriginPeerDict(TypedDict, total=False, closed=True):
+    kind: Literal["peer"]
+
+class PromptOriginPeerSendMessage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["peer-send-message"]]
+    def __init__(self, *, kind: Literal["peer-send-message"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPeerSendMessageDict]) -> PromptOriginPeerSendMessage: ...
+
+class PromptOriginPeerSendMessageDict(TypedDict, total=False, closed=True):
+    kind: Literal["peer-send-message"]
+
+class PromptOriginProjectsRelay(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["projects-relay"]]
+    def __init__(self, *, kind: Literal["projects-relay"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginProjectsRelayDict]) -> PromptOriginProjectsRelay: ...
+
+class PromptOriginProjectsRelayDict(TypedDict, total=False, closed=True):
+    kind: Literal["projects-relay"]
+
+class PromptOriginChannel(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["channel"]]
+    server: Final[str]
+    def __init__(self, *, kind: Literal["channel"] = ..., server: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginChannelDict]) -> PromptOriginChannel: ...
+
+class PromptOriginChannelDict(TypedDict, total=False, closed=True):
+    kind: Literal["channel"]
+    server: str
+
+class PromptOriginCoordinator(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["coordinator"]]
+    def __init__(self, *, kind: Literal["coordinator"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginCoordinatorDict]) -> PromptOriginCoordinator: ...
+
+class PromptOriginCoordinatorDict(TypedDict, total=False, closed=True):
+    kind: Literal["coordinator"]
+
+class PromptOriginObserver(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["observer"]]
+    def __init__(self, *, kind: Literal["observer"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginObserverDict]) -> PromptOriginObserver: ...
+
+class PromptOriginObserverDict(TypedDict, total=False, closed=True):
+    kind: Literal["observer"]
+
+class PromptOriginObserverActivity(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["observer-activity"]]
+    def __init__(self, *, kind: Literal["observer-activity"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginObserverActivityDict]) -> PromptOriginObserverActivity: ...
+
+class PromptOriginObserverActivityDict(TypedDict, total=False, closed=True):
+    kind: Literal["observer-activity"]
+
+class PromptOriginAutoContinuation(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["auto-continuation"]]
+    def __init__(self, *, kind: Literal["auto-continuation"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginAutoContinuationDict]) -> PromptOriginAutoContinuation: ...
+
+class PromptOriginAutoContinuationDict(TypedDict, total=False, closed=True):
+    kind: Literal["auto-continuation"]
+
+class PromptOriginUnclassified(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["unclassified"]]
+    def __init__(self, *, kind: Literal["unclassified"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginUnclassifiedDict]) -> PromptOriginUnclassified: ...
+
+class PromptOriginUnclassifiedDict(TypedDict, total=False, closed=True):
+    kind: Literal["unclassified"]
+
+class PromptOriginSlackPing(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["slack-ping"]]
+    def __init__(self, *, kind: Literal["slack-ping"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginSlackPingDict]) -> PromptOriginSlackPing: ...
+
+class PromptOriginSlackPingDict(TypedDict, total=False, closed=True):
+    kind: Literal["slack-ping"]
+
+class PromptOriginPlugin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["plugin"]]
+    name: Final[str]
+    asUser: Final[Literal[True] | None]
+    def __init__(self, *, kind: Literal["plugin"] = ..., name: str, asUser: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPluginDict]) -> PromptOriginPlugin: ...
+
+class PromptOriginPluginDict(TypedDict, total=False, closed=True):
+    kind: Literal["plugin"]
+    name: str
+    asUser: Literal[True] | None
+
+class CommandPresentation(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isFullscreen: Final[bool]
+    columns: Final[int]
+    isColorless: Final[Literal[True] | None]
+    def __init__(self, *, isFullscreen: bool, columns: float, isColorless: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandPresentationDict]) -> CommandPresentation: ...
+
+class CommandPresentationDict(TypedDict, total=False, closed=True):
+    isFullscreen: bool
+    columns: float
+    isColorless: Literal[True] | None
+
+class PluginOrigin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["plugin"]]
+    name: Final[str]
+    def __init__(self, *, kind: Literal["plugin"] = ..., name: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginOriginDict]) -> PluginOrigin: ...
+
+class PluginOriginDict(TypedDict, total=False, closed=True):
+    kind: Literal["plugin"]
+    name: str
+
+class HttpBody(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    base64: Final[str]
+    def __init__(self, *, base64: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpBodyDict]) -> HttpBody: ...
+
+class HttpBodyDict(TypedDict, total=False, closed=True):
+    base64: str
+
+class HttpCompress(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    encoding: Final[Literal["gzip", "deflate", "br", "zstd"]]
+    level: Final[float | None]
+    def __init__(self, *, encoding: Literal["gzip", "deflate", "br", "zstd"], level: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpCompressDict]) -> HttpCompress: ...
+
+class HttpCompressDict(TypedDict, total=False, closed=True):
+    encoding: Literal["gzip", "deflate", "br", "zstd"]
+    level: float | None
+
+class HttpInit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    method: Final[str | None]
+    headers: Final[Mapping[str, str] | None]
+    body: Final[str | HttpBody | None]
+    compress: Final[Literal["gzip", "deflate", "br", "zstd"] | HttpCompress | bool | None]
+    auth: Final[str | None]
+    socketPath: Final[str | None]
+    timeoutMs: Final[float | None]
+    redirect: Final[Literal["manual", "follow"] | None]
+    def __init__(self, *, method: str | None = ..., headers: Mapping[str, str] | None = ..., body: str | HttpBody | HttpBodyDict | None = ..., compress: Literal["gzip", "deflate", "br", "zstd"] | HttpCompress | HttpCompressDict | bool | None = ..., auth: str | None = ..., socketPath: str | None = ..., timeoutMs: float | None = ..., redirect: Literal["manual", "follow"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpInitDict]) -> HttpInit: ...
+
+class HttpInitDict(TypedDict, total=False, closed=True):
+    method: str | None
+    headers: Mapping[str, str] | None
+    body: str | HttpBody | HttpBodyDict | None
+    compress: Literal["gzip", "deflate", "br", "zstd"] | HttpCompress | HttpCompressDict | bool | None
+    auth: str | None
+    socketPath: str | None
+    timeoutMs: float | None
+    redirect: Literal["manual", "follow"] | None
+
+class ClassifyOptions(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    model: Final[str | None]
+    def __init__(self, *, model: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassifyOptionsDict]) -> ClassifyOptions: ...
+
+class ClassifyOptionsDict(TypedDict, total=False, closed=True):
+    model: str | None
+
+class ModelTextBlock(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    cache: Final[Literal[True] | None]
+    def __init__(self, *, text: str, cache: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelTextBlockDict]) -> ModelTextBlock: ...
+
+class ModelTextBlockDict(TypedDict, total=False, closed=True):
+    text: str
+    cache: Literal[True] | None
+
+class ApiContentBlock(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[str]
+    def __getattr__(self, name: str, /) -> object: ...
+    def __init__(self, *, type: str, **__others: object) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: str = ..., **__others: object) -> ApiContentBlock: ...
+
+class ApiMessage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    role: Final[Literal["user", "assistant"]]
+    content: Final[tuple[ApiContentBlock, ...]]
+    def __init__(self, *, role: Literal["user", "assistant"], content: Sequence[ApiContentBlock | _b.Fields]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiMessageDict]) -> ApiMessage: ...
+
+class ApiMessageDict(TypedDict, total=False, closed=True):
+    role: Literal["user", "assistant"]
+    content: Sequence[ApiContentBlock | _b.Fields]
+
+class ModelTool(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    description: Final[str]
+    inputSchema: Final[Mapping[str, object]]
+    def __init__(self, *, name: str, description: str, inputSchema: Mapping[str, object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelToolDict]) -> ModelTool: ...
+
+class ModelToolDict(TypedDict, total=False, closed=True):
+    name: str
+    description: str
+    inputSchema: Mapping[str, object]
+
+class ModelCompleteInputFrom(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    agentId: Final[str | None]
+    upTo: Final[str | None]
+    def __init__(self, *, agentId: str | None = ..., upTo: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteInputFromDict]) -> ModelCompleteInputFrom: ...
+
+class ModelCompleteInputFromDict(TypedDict, total=False, closed=True):
+    agentId: str | None
+    upTo: str | None
+
+class PluginRegisterUsesEnv(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    reads: Final[tuple[str, ...]]
+    writes: Final[tuple[str, ...]]
+    def __init__(self, *, reads: _b.Texts, writes: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesEnvDict]) -> PluginRegisterUsesEnv: ...
+
+class PluginRegisterUsesEnvDict(TypedDict, total=False, closed=True):
+    reads: _b.Texts
+    writes: _b.Texts
+
+class PluginRegisterUsesStateReadsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    plugin: Final[str]
+    key: Final[str]
+    def __init__(self, *, plugin: str, key: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesStateReadsItemDict]) -> PluginRegisterUsesStateReadsItem: ...
+
+class PluginRegisterUsesStateReadsItemDict(TypedDict, total=False, closed=True):
+    plugin: str
+    key: str
+
+class PluginRegisterUsesState(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    reads: Final[tuple[PluginRegisterUsesStateReadsItem, ...]]
+    writes: Final[tuple[PluginRegisterUsesStateReadsItem, ...]]
+    kept: Final[tuple[PluginRegisterUsesStateReadsItem, ...] | None]
+    def __init__(self, *, reads: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict], writes: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict], kept: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesStateDict]) -> PluginRegisterUsesState: ...
+
+class PluginRegisterUsesStateDict(TypedDict, total=False, closed=True):
+    reads: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict]
+    writes: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict]
+    kept: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict] | None
+
+class PluginRegisterUsesHosts(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    named: Final[tuple[str, ...]]
+    unread: Final[tuple[str, ...]]
+    def __init__(self, *, named: _b.Texts, unread: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesHostsDict]) -> PluginRegisterUsesHosts: ...
+
+class PluginRegisterUsesHostsDict(TypedDict, total=False, closed=True):
+    named: _b.Texts
+    unread: _b.Texts
+
+class PluginRegisterUsesRegisters(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    command: Final[tuple[str, ...]]
+    tool: Final[tuple[str, ...]]
+    agent: Final[tuple[str, ...]]
+    unread: Final[tuple[str, ...]]
+    def __init__(self, *, command: _b.Texts, tool: _b.Texts, agent: _b.Texts, unread: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesRegistersDict]) -> PluginRegisterUsesRegisters: ...
+
+class PluginRegisterUsesRegistersDict(TypedDict, total=False, closed=True):
+    command: _b.Texts
+    tool: _b.Texts
+    agent: _b.Texts
+    unread: _b.Texts
+
+class PluginRegisterUses(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    events: Final[tuple[str, ...]]
+    calls: Final[tuple[str, ...]]
+    env: Final[PluginRegisterUsesEnv | None]
+    state: Final[PluginRegisterUsesState | None]
+    hosts: Final[PluginRegisterUsesHosts | None]
+    registers: Final[PluginRegisterUsesRegisters | None]
+    def __init__(self, *, events: _b.Texts, calls: _b.Texts, env: PluginRegisterUsesEnv | PluginRegisterUsesEnvDict | None = ..., state: PluginRegisterUsesState | PluginRegisterUsesStateDict | None = ..., hosts: PluginRegisterUsesHosts | PluginRegisterUsesHostsDict | None = ..., registers: PluginRegisterUsesRegisters | PluginRegisterUsesRegistersDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesDict]) -> PluginRegisterUses: ...
+
+class PluginRegisterUsesDict(TypedDict, total=False, closed=True):
+    events: _b.Texts
+    calls: _b.Texts
+    env: PluginRegisterUsesEnv | PluginRegisterUsesEnvDict | None
+    state: PluginRegisterUsesState | PluginRegisterUsesStateDict | None
+    hosts: PluginRegisterUsesHosts | PluginRegisterUsesHostsDict | None
+    registers: PluginRegisterUsesRegisters | PluginRegisterUsesRegistersDict | None
+
+class PluginProvidesModulesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    def __init__(self, *, path: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesModulesItemDict]) -> PluginProvidesModulesItem: ...
+
+class PluginProvidesModulesItemDict(TypedDict, total=False, closed=True):
+    path: str
+
+class PluginHookEntryCommand(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    event: Final[str]
+    matcher: Final[str | None]
+    type: Final[Literal["command"]]
+    command: Final[str]
+    args: Final[tuple[str, ...] | None]
+    def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["command"] = ..., command: str, args: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryCommandDict]) -> PluginHookEntryCommand: ...
+
+class PluginHookEntryCommandDict(TypedDict, total=False, closed=True):
+    event: str
+    matcher: str | None
+    type: Literal["command"]
+    command: str
+    args: _b.Texts | None
+
+class PluginHookEntryHttp(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    event: Final[str]
+    matcher: Final[str | None]
+    type: Final[Literal["http"]]
+    url: Final[str]
+    def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["http"] = ..., url: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryHttpDict]) -> PluginHookEntryHttp: ...
+
+class PluginHookEntryHttpDict(TypedDict, total=False, closed=True):
+    event: str
+    matcher: str | None
+    type: Literal["http"]
+    url: str
+
+class PluginHookEntryPrompt(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    event: Final[str]
+    matcher: Final[str | None]
+    type: Final[Literal["prompt", "agent"]]
+    prompt: Final[str]
+    def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["prompt", "agent"], prompt: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryPromptDict]) -> PluginHookEntryPrompt: ...
+
+class PluginHookEntryPromptDict(TypedDict, total=False, closed=True):
+    event: str
+    matcher: str | None
+    type: Literal["prompt", "agent"]
+    prompt: str
+
+class PluginHookEntryMcpTool(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    event: Final[str]
+    matcher: Final[str | None]
+    type: Final[Literal["mcp_tool"]]
+    server: Final[str]
+    tool: Final[str]
+    def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["mcp_tool"] = ..., server: str, tool: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryMcpToolDict]) -> PluginHookEntryMcpTool: ...
+
+class PluginHookEntryMcpToolDict(TypedDict, total=False, closed=True):
+    event: str
+    matcher: str | None
+    type: Literal["mcp_tool"]
+    server: str
+    tool: str
+
+class PluginProvidesMcpServersItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    type: Final[Literal["http", "ws", "stdio", "sse", "mcpb"]]
+    target: Final[str]
+    args: Final[tuple[str, ...] | None]
+    def __init__(self, *, name: str, type: Literal["http", "ws", "stdio", "sse", "mcpb"], target: str, args: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesMcpServersItemDict]) -> PluginProvidesMcpServersItem: ...
+
+class PluginProvidesMcpServersItemDict(TypedDict, total=False, closed=True):
+    name: str
+    type: Literal["http", "ws", "stdio", "sse", "mcpb"]
+    target: str
+    args: _b.Texts | None
+
+class PluginProvidesLspServersItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    command: Final[str]
+    args: Final[tuple[str, ...] | None]
+    def __init__(self, *, name: str, command: str, args: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesLspServersItemDict]) -> PluginProvidesLspServersItem: ...
+
+class PluginProvidesLspServersItemDict(TypedDict, total=False, closed=True):
+    name: str
+    command: str
+    args: _b.Texts | None
+
+class PluginProvidesMonitorsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    command: Final[str]
+    def __init__(self, *, name: str, command: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesMonitorsItemDict]) -> PluginProvidesMonitorsItem: ...
+
+class PluginProvidesMonitorsItemDict(TypedDict, total=False, closed=True):
+    name: str
+    command: str
+
+class PluginProvides(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    modules: Final[tuple[PluginProvidesModulesItem, ...]]
+    hooks: Final[tuple[PluginHookEntryCommand | PluginHookEntryHttp | PluginHookEntryPrompt | PluginHookEntryMcpTool, ...]]
+    mcpServers: Final[tuple[PluginProvidesMcpServersItem, ...]]
+    lspServers: Final[tuple[PluginProvidesLspServersItem, ...]]
+    monitors: Final[tuple[PluginProvidesMonitorsItem, ...]]
+    skills: Final[tuple[str, ...]]
+    commands: Final[tuple[str, ...]]
+    agents: Final[tuple[str, ...]]
+    outputStyles: Final[tuple[str, ...]]
+    themes: Final[tuple[str, ...]]
+    workflows: Final[tuple[str, ...]]
+    bin: Final[tuple[str, ...]]
+    def __init__(self, *, modules: Sequence[PluginProvidesModulesItem | PluginProvidesModulesItemDict], hooks: Sequence[PluginHookEntryCommand | PluginHookEntryCommandDict | PluginHookEntryHttp | PluginHookEntryHttpDict | PluginHookEntryPrompt | PluginHookEntryPromptDict | PluginHookEntryMcpTool | PluginHookEntryMcpToolDict], mcpServers: Sequence[PluginProvidesMcpServersItem | PluginProvidesMcpServersItemDict], lspServers: Sequence[PluginProvidesLspServersItem | PluginProvidesLspServersItemDict], monitors: Sequence[PluginProvidesMonitorsItem | PluginProvidesMonitorsItemDict], skills: _b.Texts, commands: _b.Texts, agents: _b.Texts, outputStyles: _b.Texts, themes: _b.Texts, workflows: _b.Texts, bin: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesDict]) -> PluginProvides: ...
+
+class PluginProvidesDict(TypedDict, total=False, closed=True):
+    modules: Sequence[PluginProvidesModulesItem | PluginProvidesModulesItemDict]
+    hooks: Sequence[PluginHookEntryCommand | PluginHookEntryCommandDict | PluginHookEntryHttp | PluginHookEntryHttpDict | PluginHookEntryPrompt | PluginHookEntryPromptDict | PluginHookEntryMcpTool | PluginHookEntryMcpToolDict]
+    mcpServers: Sequence[PluginProvidesMcpServersItem | PluginProvidesMcpServersItemDict]
+    lspServers: Sequence[PluginProvidesLspServersItem | PluginProvidesLspServersItemDict]
+    monitors: Sequence[PluginProvidesMonitorsItem | PluginProvidesMonitorsItemDict]
+    skills: _b.Texts
+    commands: _b.Texts
+    agents: _b.Texts
+    outputStyles: _b.Texts
+    themes: _b.Texts
+    workflows: _b.Texts
+    bin: _b.Texts
+
+class PluginHostSourceMcp(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["mcp"]]
+    name: Final[str]
+    def __init__(self, *, type: Literal["mcp"] = ..., name: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceMcpDict]) -> PluginHostSourceMcp: ...
+
+class PluginHostSourceMcpDict(TypedDict, total=False, closed=True):
+    type: Literal["mcp"]
+    name: str
+
+class PluginHostSourceHook(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["hook"]]
+    event: Final[str]
+    matcher: Final[str | None]
+    def __init__(self, *, type: Literal["hook"] = ..., event: str, matcher: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceHookDict]) -> PluginHostSourceHook: ...
+
+class PluginHostSourceHookDict(TypedDict, total=False, closed=True):
+    type: Literal["hook"]
+    event: str
+    matcher: str | None
+
+class PluginHostSourceModule(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["module"]]
+    path: Final[str]
+    def __init__(self, *, type: Literal["module"] = ..., path: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceModuleDict]) -> PluginHostSourceModule: ...
+
+class PluginHostSourceModuleDict(TypedDict, total=False, closed=True):
+    type: Literal["module"]
+    path: str
+
+class PluginHostSourceDeclared(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["declared"]]
+    server: Final[str | None]
+    def __init__(self, *, type: Literal["declared"] = ..., server: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceDeclaredDict]) -> PluginHostSourceDeclared: ...
+
+class PluginHostSourceDeclaredDict(TypedDict, total=False, closed=True):
+    type: Literal["declared"]
+    server: str | None
+
+class PluginHostsNamedItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    host: Final[str]
+    sources: Final[tuple[PluginHostSourceMcp | PluginHostSourceHook | PluginHostSourceModule | PluginHostSourceDeclared, ...]]
+    def __init__(self, *, host: str, sources: Sequence[PluginHostSourceMcp | PluginHostSourceMcpDict | PluginHostSourceHook | PluginHostSourceHookDict | PluginHostSourceModule | PluginHostSourceModuleDict | PluginHostSourceDeclared | PluginHostSourceDeclaredDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsNamedItemDict]) -> PluginHostsNamedItem: ...
+
+class PluginHostsNamedItemDict(TypedDict, total=False, closed=True):
+    host: str
+    sources: Sequence[PluginHostSourceMcp | PluginHostSourceMcpDict | PluginHostSourceHook | PluginHostSourceHookDict | PluginHostSourceModule | PluginHostSourceModuleDict | PluginHostSourceDeclared | PluginHostSourceDeclaredDict]
+
+class PluginHostsUnreadItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]]
+    name: Final[str | None]
+    reason: Final[Literal["process", "url", "unlisted"]]
+    def __init__(self, *, kind: Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"], name: str | None = ..., reason: Literal["process", "url", "unlisted"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsUnreadItemDict]) -> PluginHostsUnreadItem: ...
+
+class PluginHostsUnreadItemDict(TypedDict, total=False, closed=True):
+    kind: Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]
+    name: str | None
+    reason: Literal["process", "url", "unlisted"]
+
+class PluginHostsDeclared(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    plugin: Final[bool]
+    servers: Final[tuple[str, ...]]
+    def __init__(self, *, plugin: bool, servers: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsDeclaredDict]) -> PluginHostsDeclared: ...
+
+class PluginHostsDeclaredDict(TypedDict, total=False, closed=True):
+    plugin: bool
+    servers: _b.Texts
+
+class PluginHosts(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    named: Final[tuple[PluginHostsNamedItem, ...]]
+    unread: Final[tuple[PluginHostsUnreadItem, ...]]
+    declared: Final[PluginHostsDeclared | None]
+    def __init__(self, *, named: Sequence[PluginHostsNamedItem | PluginHostsNamedItemDict], unread: Sequence[PluginHostsUnreadItem | PluginHostsUnreadItemDict], declared: PluginHostsDeclared | PluginHostsDeclaredDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsDict]) -> PluginHosts: ...
+
+class PluginHostsDict(TypedDict, total=False, closed=True):
+    named: Sequence[PluginHostsNamedItem | PluginHostsNamedItemDict]
+    unread: Sequence[PluginHostsUnreadItem | PluginHostsUnreadItemDict]
+    declared: PluginHostsDeclared | PluginHostsDeclaredDict | None
+
+class ChildSubject(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    argv: Final[tuple[str, ...]]
+    cwd: Final[str]
+    sandbox: Final[Literal[True] | None]
+    pid: Final[int | None]
+    def __init__(self, *, argv: _b.Texts, cwd: str, sandbox: Literal[True] | None = ..., pid: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildSubjectDict]) -> ChildSubject: ...
+
+class ChildSubjectDict(TypedDict, total=False, closed=True):
+    argv: _b.Texts
+    cwd: str
+    sandbox: Literal[True] | None
+    pid: float | None
+
+class ProcessRunInit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    cwd: Final[str | None]
+    env: Final[Mapping[str, str] | None]
+    stdin: Final[str | None]
+    timeoutMs: Final[float | None]
+    terminal: Final[Literal[True] | None]
+    sandbox: Final[Literal[True] | None]
+    def __init__(self, *, cwd: str | None = ..., env: Mapping[str, str] | None = ..., stdin: str | None = ..., timeoutMs: float | None = ..., terminal: Literal[True] | None = ..., sandbox: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessRunInitDict]) -> ProcessRunInit: ...
+
+class ProcessRunInitDict(TypedDict, total=False, closed=True):
+    cwd: str | None
+    env: Mapping[str, str] | None
+    stdin: str | None
+    timeoutMs: float | None
+    terminal: Literal[True] | None
+    sandbox: Literal[True] | None
+
+class EngineOrigin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["engine"]]
+    def __init__(self, *, kind: Literal["engine"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineOriginDict]) -> EngineOrigin: ...
+
+class EngineOriginDict(TypedDict, total=False, closed=True):
+    kind: Literal["engine"]
+
+class PromptAttachmentOriginHook(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["hook"]]
+    event: Final[str]
+    def __init__(self, *, kind: Literal["hook"] = ..., event: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAttachmentOriginHookDict]) -> PromptAttachmentOriginHook: ...
+
+class PromptAttachmentOriginHookDict(TypedDict, total=False, closed=True):
+    kind: Literal["hook"]
+    event: str
+
+class PromptAttachmentOriginPlugin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["plugin"]]
+    event: Final[str]
+    def __init__(self, *, kind: Literal["plugin"] = ..., event: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAttachmentOriginPluginDict]) -> PromptAttachmentOriginPlugin: ...
+
+class PromptAttachmentOriginPluginDict(TypedDict, total=False, closed=True):
+    kind: Literal["plugin"]
+    event: str
+
+class PlanModeDetail(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    reminder: Final[Literal["full", "sparse"]]
+    planFilePath: Final[str]
+    hasPlan: Final[bool]
+    def __init__(self, *, reminder: Literal["full", "sparse"], planFilePath: str, hasPlan: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeDetailDict]) -> PlanModeDetail: ...
+
+class PlanModeDetailDict(TypedDict, total=False, closed=True):
+    reminder: Literal["full", "sparse"]
+    planFilePath: str
+    hasPlan: bool
+
+class PlanModeReentryDetail(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    planFilePath: Final[str]
+    def __init__(self, *, planFilePath: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeReentryDetailDict]) -> PlanModeReentryDetail: ...
+
+class PlanModeReentryDetailDict(TypedDict, total=False, closed=True):
+    planFilePath: str
+
+class PlanModeExitDetail(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    planFilePath: Final[str]
+    hasPlan: Final[bool]
+    def __init__(self, *, planFilePath: str, hasPlan: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeExitDetailDict]) -> PlanModeExitDetail: ...
+
+class PlanModeExitDetailDict(TypedDict, total=False, closed=True):
+    planFilePath: str
+    hasPlan: bool
+
+class PromptChangeOriginHistory(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["history"]]
+    def __init__(self, *, kind: Literal["history"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginHistoryDict]) -> PromptChangeOriginHistory: ...
+
+class PromptChangeOriginHistoryDict(TypedDict, total=False, closed=True):
+    kind: Literal["history"]
+
+class PromptChangeOriginClear(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["clear"]]
+    def __init__(self, *, kind: Literal["clear"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginClearDict]) -> PromptChangeOriginClear: ...
+
+class PromptChangeOriginClearDict(TypedDict, total=False, closed=True):
+    kind: Literal["clear"]
+
+class PromptChangeOriginUndo(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["undo"]]
+    def __init__(self, *, kind: Literal["undo"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginUndoDict]) -> PromptChangeOriginUndo: ...
+
+class PromptChangeOriginUndoDict(TypedDict, total=False, closed=True):
+    kind: Literal["undo"]
+
+class PromptChangeOriginApp(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["app"]]
+    def __init__(self, *, kind: Literal["app"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginAppDict]) -> PromptChangeOriginApp: ...
+
+class PromptChangeOriginAppDict(TypedDict, total=False, closed=True):
+    kind: Literal["app"]
+
+class PromptComposeInputOutputStyle(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    isKeepingCodingInstructions: Final[bool]
+    def __init__(self, *, name: str, isKeepingCodingInstructions: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeInputOutputStyleDict]) -> PromptComposeInputOutputStyle: ...
+
+class PromptComposeInputOutputStyleDict(TypedDict, total=False, closed=True):
+    name: str
+    isKeepingCodingInstructions: bool
+
+class PromptContextBlock(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    text: Final[str]
+    def __init__(self, *, name: str, text: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptContextBlockDict]) -> PromptContextBlock: ...
+
+class PromptContextBlockDict(TypedDict, total=False, closed=True):
+    name: str
+    text: str
+
+class InstructionFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    kind: Final[Literal["user", "project", "local", "managed", "memory"]]
+    content: Final[str]
+    parent: Final[str | None]
+    isUnverified: Final[Literal[True] | None]
+    def __init__(self, *, path: str, kind: Literal["user", "project", "local", "managed", "memory"], content: str, parent: str | None = ..., isUnverified: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[InstructionFileDict]) -> InstructionFile: ...
+
+class InstructionFileDict(TypedDict, total=False, closed=True):
+    path: str
+    kind: Literal["user", "project", "local", "managed", "memory"]
+    content: str
+    parent: str | None
+    isUnverified: Literal[True] | None
+
+class PromptEditOrigin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["composer"]]
+    def __init__(self, *, kind: Literal["composer"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptEditOriginDict]) -> PromptEditOrigin: ...
+
+class PromptEditOriginDict(TypedDict, total=False, closed=True):
+    kind: Literal["composer"]
+
+class ClientKeyEvent(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    key: Final[str]
+    ctrl: Final[Literal[True] | None]
+    shift: Final[Literal[True] | None]
+    meta: Final[Literal[True] | None]
+    def __init__(self, *, key: str, ctrl: Literal[True] | None = ..., shift: Literal[True] | None = ..., meta: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClientKeyEventDict]) -> ClientKeyEvent: ...
+
+class ClientKeyEventDict(TypedDict, total=False, closed=True):
+    key: str
+    ctrl: Literal[True] | None
+    shift: Literal[True] | None
+    meta: Literal[True] | None
+
+class PromptDecoration(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    start: Final[int]
+    end: Final[int]
+    bold: Final[bool | None]
+    virtualText: Final[str | None]
+    color: Final[str | None]
+    backgroundColor: Final[str | None]
+    dimColor: Final[bool | None]
+    italic: Final[bool | None]
+    underline: Final[bool | None]
+    strikethrough: Final[bool | None]
+    def __init__(self, *, start: float, end: float, bold: bool | None = ..., virtualText: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptDecorationDict]) -> PromptDecoration: ...
+
+class PromptDecorationDict(TypedDict, total=False, closed=True):
+    start: float
+    end: float
+    bold: bool | None
+    virtualText: str | None
+    color: str | None
+    backgroundColor: str | None
+    dimColor: bool | None
+    italic: bool | None
+    underline: bool | None
+    strikethrough: bool | None
+
+class PromptSubmitCommand(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    args: Final[str]
+    def __init__(self, *, name: str, args: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitCommandDict]) -> PromptSubmitCommand: ...
+
+class PromptSubmitCommandDict(TypedDict, total=False, closed=True):
+    name: str
+    args: str
+
+class PromptSubmitAttachment(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["audio", "image", "document"]]
+    mediaType: Final[str | None]
+    filename: Final[str | None]
+    id: Final[str | None]
+    def __init__(self, *, type: Literal["audio", "image", "document"], mediaType: str | None = ..., filename: str | None = ..., id: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitAttachmentDict]) -> PromptSubmitAttachment: ...
+
+class PromptSubmitAttachmentDict(TypedDict, total=False, closed=True):
+    type: Literal["audio", "image", "document"]
+    mediaType: str | None
+    filename: str | None
+    id: str | None
+
+class PromptSuggestOriginSuggestion(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["suggestion"]]
+    def __init__(self, *, kind: Literal["suggestion"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSuggestOriginSuggestionDict]) -> PromptSuggestOriginSuggestion: ...
+
+class PromptSuggestOriginSuggestionDict(TypedDict, total=False, closed=True):
+    kind: Literal["suggestion"]
+
+class SessionAppendMessage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["attachment", "user", "system", "assistant"]]
+    name: Final[str | None]
+    role: Final[Literal["user", "assistant"] | None]
+    isMeta: Final[Literal[True] | None]
+    content: Final[tuple[ApiContentBlock, ...]]
+    data: Final[object]
+    def __init__(self, *, type: Literal["attachment", "user", "system", "assistant"], name: str | None = ..., role: Literal["user", "assistant"] | None = ..., isMeta: Literal[True] | None = ..., content: Sequence[ApiContentBlock | _b.Fields], data: object = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendMessageDict]) -> SessionAppendMessage: ...
+
+class SessionAppendMessageDict(TypedDict, total=False, closed=True):
+    type: Literal["attachment", "user", "system", "assistant"]
+    name: str | None
+    role: Literal["user", "assistant"] | None
+    isMeta: Literal[True] | None
+    content: Sequence[ApiContentBlock | _b.Fields]
+    data: object
+
+class SessionAppendOriginModel(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["model"]]
+    model: Final[str]
+    def __init__(self, *, kind: Literal["model"] = ..., model: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendOriginModelDict]) -> SessionAppendOriginModel: ...
+
+class SessionAppendOriginModelDict(TypedDict, total=False, closed=True):
+    kind: Literal["model"]
+    model: str
+
+class SessionAppendOriginTool(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["tool"]]
+    tool: Final[str]
+    def __init__(self, *, kind: Literal["tool"] = ..., tool: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendOriginToolDict]) -> SessionAppendOriginTool: ...
+
+class SessionAppendOriginToolDict(TypedDict, total=False, closed=True):
+    kind: Literal["tool"]
+    tool: str
+
+class RenderViewport(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    columns: Final[int]
+    rows: Final[int]
+    isFullscreen: Final[bool | None]
+    def __init__(self, *, columns: float, rows: float, isFullscreen: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderViewportDict]) -> RenderViewport: ...
+
+class RenderViewportDict(TypedDict, total=False, closed=True):
+    columns: float
+    rows: float
+    isFullscreen: bool | None
+
+class ToolUseSummary(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool_use_id: Final[str]
+    tool: Final[str]
+    input: Final[Mapping[str, object]]
+    result: Final[object]
+    text: Final[str | None]
+    isError: Final[Literal[True] | None]
+    agentId: Final[str | None]
+    durationMs: Final[float | None]
+    meta: Final[Mapping[str, object] | None]
+    def __init__(self, *, tool_use_id: str, tool: str, input: Mapping[str, object], result: object = ..., text: str | None = ..., isError: Literal[True] | None = ..., agentId: str | None = ..., durationMs: float | None = ..., meta: Mapping[str, object] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolUseSummaryDict]) -> ToolUseSummary: ...
+
+class ToolUseSummaryDict(TypedDict, total=False, closed=True):
+    tool_use_id: str
+    tool: str
+    input: Mapping[str, object]
+    result: object
+    text: str | None
+    isError: Literal[True] | None
+    agentId: str | None
+    durationMs: float | None
+    meta: Mapping[str, object] | None
+
+class ToolResultSummary(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool_use_id: Final[str]
+    text: Final[str]
+    isError: Final[bool]
+    result: Final[object]
+    meta: Final[Mapping[str, object] | None]
+    def __init__(self, *, tool_use_id: str, text: str, isError: bool, result: object = ..., meta: Mapping[str, object] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolResultSummaryDict]) -> ToolResultSummary: ...
+
+class ToolResultSummaryDict(TypedDict, total=False, closed=True):
+    tool_use_id: str
+    text: str
+    isError: bool
+    result: object
+    meta: Mapping[str, object] | None
+
+class SessionMessage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    role: Final[Literal["user", "assistant"]]
+    text: Final[str]
+    toolUses: Final[tuple[ToolUseSummary, ...]]
+    toolResults: Final[tuple[ToolResultSummary, ...] | None]
+    uuid: Final[str | None]
+    name: Final[str | None]
+    data: Final[object]
+    handle: Final[str | None]
+    def __init__(self, *, role: Literal["user", "assistant"], text: str, toolUses: Sequence[ToolUseSummary | ToolUseSummaryDict], toolResults: Sequence[ToolResultSummary | ToolResultSummaryDict] | None = ..., uuid: str | None = ..., name: str | None = ..., data: object = ..., handle: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMessageDict]) -> SessionMessage: ...
+
+class SessionMessageDict(TypedDict, total=False, closed=True):
+    role: Literal["user", "assistant"]
+    text: str
+    toolUses: Sequence[ToolUseSummary | ToolUseSummaryDict]
+    toolResults: Sequence[ToolResultSummary | ToolResultSummaryDict] | None
+    uuid: str | None
+    name: str | None
+    data: object
+    handle: str | None
+
+class SessionResume(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    def __init__(self, *, id: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionResumeDict]) -> SessionResume: ...
+
+class SessionResumeDict(TypedDict, total=False, closed=True):
+    id: str
+
+class ContextCategory(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None]
+    name: Final[str]
+    tokens: Final[int]
+    color: Final[str]
+    isDeferred: Final[bool]
+    kind: Final[Literal["used", "free", "buffer", "deferred"]]
+    def __init__(self, *, id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None = ..., name: str, tokens: float, color: str, isDeferred: bool, kind: Literal["used", "free", "buffer", "deferred"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextCategoryDict]) -> ContextCategory: ...
+
+class ContextCategoryDict(TypedDict, total=False, closed=True):
+    id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None
+    name: str
+    tokens: float
+    color: str
+    isDeferred: bool
+    kind: Literal["used", "free", "buffer", "deferred"]
+
+class ContextGridSquare(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    color: Final[str]
+    isFilled: Final[bool]
+    categoryName: Final[str]
+    tokens: Final[int]
+    percentage: Final[float]
+    squareFullness: Final[float]
+    def __init__(self, *, color: str, isFilled: bool, categoryName: str, tokens: float, percentage: float, squareFullness: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextGridSquareDict]) -> ContextGridSquare: ...
+
+class ContextGridSquareDict(TypedDict, total=False, closed=True):
+    color: str
+    isFilled: bool
+    categoryName: str
+    tokens: float
+    percentage: float
+    squareFullness: float
+
+class ContextMemoryFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    type: Final[str]
+    tokens: Final[int]
+    def __init__(self, *, path: str, type: str, tokens: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMemoryFileDict]) -> ContextMemoryFile: ...
+
+class ContextMemoryFileDict(TypedDict, total=False, closed=True):
+    path: str
+    type: str
+    tokens: float
+
+class ContextMcpTool(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    serverName: Final[str]
+    tokens: Final[int]
+    isLoaded: Final[bool]
+    def __init__(self, *, name: str, serverName: str, tokens: float, isLoaded: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMcpToolDict]) -> ContextMcpTool: ...
+
+class ContextMcpToolDict(TypedDict, total=False, closed=True):
+    name: str
+    serverName: str
+    tokens: float
+    isLoaded: bool
+
+class ContextAgent(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    agentType: Final[str]
+    source: Final[str]
+    tokens: Final[int]
+    def __init__(self, *, agentType: str, source: str, tokens: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextAgentDict]) -> ContextAgent: ...
+
+class ContextAgentDict(TypedDict, total=False, closed=True):
+    agentType: str
+    source: str
+    tokens: float
+
+class ContextSlashCommands(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    totalCommands: Final[int]
+    includedCommands: Final[int]
+    tokens: Final[int]
+    def __init__(self, *, totalCommands: float, includedCommands: float, tokens: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSlashCommandsDict]) -> ContextSlashCommands: ...
+
+class ContextSlashCommandsDict(TypedDict, total=False, closed=True):
+    totalCommands: float
+    includedCommands: float
+    tokens: float
+
+class ContextSkill(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    source: Final[str]
+    pluginName: Final[str | None]
+    tokens: Final[int]
+    def __init__(self, *, name: str, source: str, pluginName: str | None = ..., tokens: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillDict]) -> ContextSkill: ...
+
+class ContextSkillDict(TypedDict, total=False, closed=True):
+    name: str
+    source: str
+    pluginName: str | None
+    tokens: float
+
+class ContextSkills(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    totalSkills: Final[int]
+    includedSkills: Final[int]
+    tokens: Final[int]
+    skillFrontmatter: Final[tuple[ContextSkill, ...]]
+    def __init__(self, *, totalSkills: float, includedSkills: float, tokens: float, skillFrontmatter: Sequence[ContextSkill | ContextSkillDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillsDict]) -> ContextSkills: ...
+
+class ContextSkillsDict(TypedDict, total=False, closed=True):
+    totalSkills: float
+    includedSkills: float
+    tokens: float
+    skillFrontmatter: Sequence[ContextSkill | ContextSkillDict]
+
+class ModelUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    input_tokens: Final[int]
+    output_tokens: Final[int]
+    cache_read_input_tokens: Final[int]
+    cache_creation_input_tokens: Final[int]
+    def __init__(self, *, input_tokens: float, output_tokens: float, cache_read_input_tokens: float, cache_creation_input_tokens: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelUsageDict]) -> ModelUsage: ...
+
+class ModelUsageDict(TypedDict, total=False, closed=True):
+    input_tokens: float
+    output_tokens: float
+    cache_read_input_tokens: float
+    cache_creation_input_tokens: float
+
+class ContextNamedTokens(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    tokens: Final[int]
+    def __init__(self, *, name: str, tokens: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextNamedTokensDict]) -> ContextNamedTokens: ...
+
+class ContextNamedTokensDict(TypedDict, total=False, closed=True):
+    name: str
+    tokens: float
+
+class ContextDeferredTool(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    tokens: Final[int]
+    isLoaded: Final[bool]
+    def __init__(self, *, name: str, tokens: float, isLoaded: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextDeferredToolDict]) -> ContextDeferredTool: ...
+
+class ContextDeferredToolDict(TypedDict, total=False, closed=True):
+    name: str
+    tokens: float
+    isLoaded: bool
+
+class ContextToolCalls(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    callTokens: Final[int]
+    resultTokens: Final[int]
+    def __init__(self, *, name: str, callTokens: float, resultTokens: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextToolCallsDict]) -> ContextToolCalls: ...
+
+class ContextToolCallsDict(TypedDict, total=False, closed=True):
+    name: str
+    callTokens: float
+    resultTokens: float
+
+class ContextMessageBreakdown(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    toolCallTokens: Final[int]
+    toolResultTokens: Final[int]
+    attachmentTokens: Final[int]
+    assistantMessageTokens: Final[int]
+    userMessageTokens: Final[int]
+    redirectedContextTokens: Final[int]
+    unattributedTokens: Final[int]
+    toolCallsByType: Final[tuple[ContextToolCalls, ...]]
+    attachmentsByType: Final[tuple[ContextNamedTokens, ...]]
+    def __init__(self, *, toolCallTokens: float, toolResultTokens: float, attachmentTokens: float, assistantMessageTokens: float, userMessageTokens: float, redirectedContextTokens: float, unattributedTokens: float, toolCallsByType: Sequence[ContextToolCalls | ContextToolCallsDict], attachmentsByType: Sequence[ContextNamedTokens | ContextNamedTokensDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMessageBreakdownDict]) -> ContextMessageBreakdown: ...
+
+class ContextMessageBreakdownDict(TypedDict, total=False, closed=True):
+    toolCallTokens: float
+    toolResultTokens: float
+    attachmentTokens: float
+    assistantMessageTokens: float
+    userMessageTokens: float
+    redirectedContextTokens: float
+    unattributedTokens: float
+    toolCallsByType: Sequence[ContextToolCalls | ContextToolCallsDict]
+    attachmentsByType: Sequence[ContextNamedTokens | ContextNamedTokensDict]
+
+class SessionContextBreakdown(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    categories: Final[tuple[ContextCategory, ...]]
+    totalTokens: Final[int]
+    maxTokens: Final[int]
+    rawMaxTokens: Final[int]
+    autocompactSource: Final[Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]]
+    percentage: Final[float]
+    gridRows: Final[tuple[tuple[ContextGridSquare, ...], ...]]
+    model: Final[str]
+    memoryFiles: Final[tuple[ContextMemoryFile, ...]]
+    mcpTools: Final[tuple[ContextMcpTool, ...]]
+    agents: Final[tuple[ContextAgent, ...]]
+    slashCommands: Final[ContextSlashCommands | None]
+    skills: Final[ContextSkills | None]
+    autoCompactThreshold: Final[float | None]
+    isAutoCompactEnabled: Final[bool]
+    apiUsage: Final[ModelUsage | None]
+    systemTools: Final[tuple[ContextNamedTokens, ...] | None]
+    systemPromptSections: Final[tuple[ContextNamedTokens, ...] | None]
+    deferredBuiltinTools: Final[tuple[ContextDeferredTool, ...] | None]
+    messageBreakdown: Final[ContextMessageBreakdown | None]
+    modelLabel: Final[str | None]
+    isPersistedOffBox: Final[bool | None]
+    def __init__(self, *, categories: Sequence[ContextCategory | ContextCategoryDict], totalTokens: float, maxTokens: float, rawMaxTokens: float, autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"], percentage: float, gridRows: Sequence[Sequence[ContextGridSquare | ContextGridSquareDict]], model: str, memoryFiles: Sequence[ContextMemoryFile | ContextMemoryFileDict], mcpTools: Sequence[ContextMcpTool | ContextMcpToolDict], agents: Sequence[ContextAgent | ContextAgentDict], slashCommands: ContextSlashCommands | ContextSlashCommandsDict | None = ..., skills: ContextSkills | ContextSkillsDict | None = ..., autoCompactThreshold: float | None = ..., isAutoCompactEnabled: bool, apiUsage: ModelUsage | ModelUsageDict | None, systemTools: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., systemPromptSections: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., deferredBuiltinTools: Sequence[ContextDeferredTool | ContextDeferredToolDict] | None = ..., messageBreakdown: ContextMessageBreakdown | ContextMessageBreakdownDict | None = ..., modelLabel: str | None = ..., isPersistedOffBox: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextBreakdownDict]) -> SessionContextBreakdown: ...
+
+class SessionContextBreakdownDict(TypedDict, total=False, closed=True):
+    categories: Sequence[ContextCategory | ContextCategoryDict]
+    totalTokens: float
+    maxTokens: float
+    rawMaxTokens: float
+    autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]
+    percentage: float
+    gridRows: Sequence[Sequence[ContextGridSquare | ContextGridSquareDict]]
+    model: str
+    memoryFiles: Sequence[ContextMemoryFile | ContextMemoryFileDict]
+    mcpTools: Sequence[ContextMcpTool | ContextMcpToolDict]
+    agents: Sequence[ContextAgent | ContextAgentDict]
+    slashCommands: ContextSlashCommands | ContextSlashCommandsDict | None
+    skills: ContextSkills | ContextSkillsDict | None
+    autoCompactThreshold: float | None
+    isAutoCompactEnabled: bool
+    apiUsage: ModelUsage | ModelUsageDict | None
+    systemTools: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None
+    systemPromptSections: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None
+    deferredBuiltinTools: Sequence[ContextDeferredTool | ContextDeferredToolDict] | None
+    messageBreakdown: ContextMessageBreakdown | ContextMessageBreakdownDict | None
+    modelLabel: str | None
+    isPersistedOffBox: bool | None
+
+class SessionContextUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tokens: Final[int | None]
+    window: Final[int]
+    percent: Final[float | None]
+    breakdown: Final[SessionContextBreakdown | None]
+    def __init__(self, *, tokens: float | None = ..., window: float, percent: float | None = ..., breakdown: SessionContextBreakdown | SessionContextBreakdownDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextUsageDict]) -> SessionContextUsage: ...
+
+class SessionContextUsageDict(TypedDict, total=False, closed=True):
+    tokens: float | None
+    window: float
+    percent: float | None
+    breakdown: SessionContextBreakdown | SessionContextBreakdownDict | None
+
+class SessionRateLimit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[str]
+    percentUsed: Final[float]
+    resetsAt: Final[str | None]
+    def __init__(self, *, kind: str, percentUsed: float, resetsAt: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionRateLimitDict]) -> SessionRateLimit: ...
+
+class SessionRateLimitDict(TypedDict, total=False, closed=True):
+    kind: str
+    percentUsed: float
+    resetsAt: str | None
+
+class SessionCost(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    usd: Final[float]
+    hasUnknownPrice: Final[Literal[True] | None]
+    def __init__(self, *, usd: float, hasUnknownPrice: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCostDict]) -> SessionCost: ...
+
+class SessionCostDict(TypedDict, total=False, closed=True):
+    usd: float
+    hasUnknownPrice: Literal[True] | None
+
+class SessionPromptCache(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isWarm: Final[bool]
+    expiresAt: Final[float | None]
+    ttl: Final[Literal["5m", "1h"]]
+    lastMissCauses: Final[tuple[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"], ...] | None]
+    recacheTokens: Final[int | None]
+    def __init__(self, *, isWarm: bool, expiresAt: float | None = ..., ttl: Literal["5m", "1h"], lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None = ..., recacheTokens: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionPromptCacheDict]) -> SessionPromptCache: ...
+
+class SessionPromptCacheDict(TypedDict, total=False, closed=True):
+    isWarm: bool
+    expiresAt: float | None
+    ttl: Literal["5m", "1h"]
+    lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None
+    recacheTokens: float | None
+
+class SessionReceiveOriginKind(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]]
+    def __init__(self, *, kind: Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginKindDict]) -> SessionReceiveOriginKind: ...
+
+class SessionReceiveOriginKindDict(TypedDict, total=False, closed=True):
+    kind: Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]
+
+class SessionReceiveOriginPeer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["peer", "coordinator"]]
+    plugin: Final[str | None]
+    def __init__(self, *, kind: Literal["peer", "coordinator"], plugin: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginPeerDict]) -> SessionReceiveOriginPeer: ...
+
+class SessionReceiveOriginPeerDict(TypedDict, total=False, closed=True):
+    kind: Literal["peer", "coordinator"]
+    plugin: str | None
+
+class SessionReceiveOriginTeammate(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["peer", "coordinator"]]
+    plugin: Final[str | None]
+    teammate: Final[str]
+    isVerified: Final[bool]
+    def __init__(self, *, kind: Literal["peer", "coordinator"], plugin: str | None = ..., teammate: str, isVerified: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginTeammateDict]) -> SessionReceiveOriginTeammate: ...
+
+class SessionReceiveOriginTeammateDict(TypedDict, total=False, closed=True):
+    kind: Literal["peer", "coordinator"]
+    plugin: str | None
+    teammate: str
+    isVerified: bool
+
+class SessionReceiveEvent(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    source: Final[str]
+    kind: Final[str]
+    from_: Final[str | None]
+    data: Final[Mapping[str, object]]
+    untrustedKeys: Final[tuple[str, ...]]
+    @overload
+    def __getitem__(self, key: Literal["from"], /) -> str: ...
+    @overload
+    def __getitem__(self, key: str, /) -> object: ...
+    def __init__(self, *, source: str, kind: str, from_: str | None = ..., data: Mapping[str, object], untrustedKeys: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, source: str = ..., kind: str = ..., from_: str | None = ..., data: Mapping[str, object] = ..., untrustedKeys: _b.Texts = ...) -> SessionReceiveEvent: ...
+
+SessionReceiveEventDict = TypedDict("SessionReceiveEventDict", {"source": str, "kind": str, "from": str | None, "data": Mapping[str, object], "untrustedKeys": _b.Texts}, total=False, closed=True)
+
+class SessionSendOriginModel(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["model"]]
+    def __init__(self, *, kind: Literal["model"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendOriginModelDict]) -> SessionSendOriginModel: ...
+
+class SessionSendOriginModelDict(TypedDict, total=False, closed=True):
+    kind: Literal["model"]
+
+class SettingsLayer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    source: Final[Literal["plugin", "user", "policy", "project", "local", "flag"]]
+    settings: Final[Mapping[str, object]]
+    def __init__(self, *, source: Literal["plugin", "user", "policy", "project", "local", "flag"], settings: Mapping[str, object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SettingsLayerDict]) -> SettingsLayer: ...
+
+class SettingsLayerDict(TypedDict, total=False, closed=True):
+    source: Literal["plugin", "user", "policy", "project", "local", "flag"]
+    settings: Mapping[str, object]
+
+class SkillFrontmatterList(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    length: Final[int]
+    toString: Final[Callable[..., object]]
+    toLocaleString: Final[Callable[..., object]]
+    concat: Final[Callable[..., object]]
+    join: Final[Callable[..., object]]
+    slice: Final[Callable[..., object]]
+    indexOf: Final[Callable[..., object]]
+    lastIndexOf: Final[Callable[..., object]]
+    every: Final[Callable[..., object]]
+    some: Final[Callable[..., object]]
+    forEach: Final[Callable[..., object]]
+    map: Final[Callable[..., object]]
+    filter: Final[Callable[..., object]]
+    reduce: Final[Callable[..., object]]
+    reduceRight: Final[Callable[..., object]]
+    find: Final[Callable[..., object]]
+    findIndex: Final[Callable[..., object]]
+    entries: Final[Callable[..., object]]
+    keys: Final[Callable[..., object]]
+    values: Final[Callable[..., object]]
+    includes: Final[Callable[..., object]]
+    flatMap: Final[Callable[..., object]]
+    flat: Final[Callable[..., object]]
+    at: Final[Callable[..., object]]
+    findLast: Final[Callable[..., object]]
+    findLastIndex: Final[Callable[..., object]]
+    toReversed: Final[Callable[..., object]]
+    toSorted: Final[Callable[..., object]]
+    toSpliced: Final[Callable[..., object]]
+    @overload
+    def __getitem__(self, key: Literal["with"], /) -> Callable[..., object]: ...
+    @overload
+    def __getitem__(self, key: str, /) -> object: ...
+    def __getattr__(self, name: str, /) -> object: ...
+    def __init__(self, *, length: float, toString: Callable[..., object], toLocaleString: Callable[..., object], concat: Callable[..., object], join: Callable[..., object], slice: Callable[..., object], indexOf: Callable[..., object], lastIndexOf: Callable[..., object], every: Callable[..., object], some: Callable[..., object], forEach: Callable[..., object], map: Callable[..., object], filter: Callable[..., object], reduce: Callable[..., object], reduceRight: Callable[..., object], find: Callable[..., object], findIndex: Callable[..., object], entries: Callable[..., object], keys: Callable[..., object], values: Callable[..., object], includes: Callable[..., object], flatMap: Callable[..., object], flat: Callable[..., object], at: Callable[..., object], findLast: Callable[..., object], findLastIndex: Callable[..., object], toReversed: Callable[..., object], toSorted: Callable[..., object], toSpliced: Callable[..., object], **__others: object) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, length: float = ..., toString: Callable[..., object] = ..., toLocaleString: Callable[..., object] = ..., concat: Callable[..., object] = ..., join: Callable[..., object] = ..., slice: Callable[..., object] = ..., indexOf: Callable[..., object] = ..., lastIndexOf: Callable[..., object] = ..., every: Callable[..., object] = ..., some: Callable[..., object] = ..., forEach: Callable[..., object] = ..., map: Callable[..., object] = ..., filter: Callable[..., object] = ..., reduce: Callable[..., object] = ..., reduceRight: Callable[..., object] = ..., find: Callable[..., object] = ..., findIndex: Callable[..., object] = ..., entries: Callable[..., object] = ..., keys: Callable[..., object] = ..., values: Callable[..., object] = ..., includes: Callable[..., object] = ..., flatMap: Callable[..., object] = ..., flat: Callable[..., object] = ..., at: Callable[..., object] = ..., findLast: Callable[..., object] = ..., findLastIndex: Callable[..., object] = ..., toReversed: Callable[..., object] = ..., toSorted: Callable[..., object] = ..., toSpliced: Callable[..., object] = ..., **__others: object) -> SkillFrontmatterList: ...
+
+SkillFrontmatterValueHeld: TypeAlias = str | float | Mapping[str, SkillFrontmatterValueHeld] | SkillFrontmatterList | bool | None
+
+class TelemetryChoice(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    value: Final[str]
+    of: Final[tuple[str, ...]]
+    def __init__(self, *, value: str, of: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TelemetryChoiceDict]) -> TelemetryChoice: ...
+
+class TelemetryChoiceDict(TypedDict, total=False, closed=True):
+    value: str
+    of: _b.Texts
+
+class TelemetrySpan(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    traceId: Final[str]
+    spanId: Final[str]
+    traceFlags: Final[float]
+    def __init__(self, *, traceId: str, spanId: str, traceFlags: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TelemetrySpanDict]) -> TelemetrySpan: ...
+
+class TelemetrySpanDict(TypedDict, total=False, closed=True):
+    traceId: str
+    spanId: str
+    traceFlags: float
+
+class ThemeBackdropGlass(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    blur: Final[float | None]
+    tint: Final[str | None]
+    opacity: Final[float | None]
+    def __init__(self, *, blur: float | None = ..., tint: str | None = ..., opacity: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeBackdropGlassDict]) -> ThemeBackdropGlass: ...
+
+class ThemeBackdropGlassDict(TypedDict, total=False, closed=True):
+    blur: float | None
+    tint: str | None
+    opacity: float | None
+
+class ThemeScene(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    scene: Final[str]
+    glass: Final[Literal[False] | ThemeBackdropGlass | None]
+    color: Final[None]
+    gradient: Final[None]
+    vector: Final[None]
+    def __init__(self, *, scene: str, glass: Literal[False] | ThemeBackdropGlass | ThemeBackdropGlassDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSceneDict]) -> ThemeScene: ...
+
+class ThemeSceneDict(TypedDict, total=False, closed=True):
+    scene: str
+    glass: Literal[False] | ThemeBackdropGlass | ThemeBackdropGlassDict | None
+
+class ThemeColorGround(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
+    gradient: Final[None]
+    vector: Final[None]
+    scene: Final[None]
+    glass: Final[None]
+    def __init__(self, *, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorGroundDict]) -> ThemeColorGround: ...
+
+class ThemeColorGroundDict(TypedDict, total=False, closed=True):
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str
+
+class ThemeGradientStopsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    at: Final[float]
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
+    def __init__(self, *, at: float, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientStopsItemDict]) -> ThemeGradientStopsItem: ...
+
+class ThemeGradientStopsItemDict(TypedDict, total=False, closed=True):
+    at: float
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str
+
+class ThemeGradient(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    stops: Final[tuple[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | ThemeGradientStopsItem, ...]]
+    angle: Final[float | None]
+    shape: Final[Literal["linear", "radial"] | None]
+    size: Final[tuple[float, *tuple[float, ...]] | None]
+    repeat: Final[bool | None]
+    def __init__(self, *, stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | ThemeGradientStopsItem | ThemeGradientStopsItemDict], angle: float | None = ..., shape: Literal["linear", "radial"] | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientDict]) -> ThemeGradient: ...
+
+class ThemeGradientDict(TypedDict, total=False, closed=True):
+    stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | ThemeGradientStopsItem | ThemeGradientStopsItemDict]
+    angle: float | None
+    shape: Literal["linear", "radial"] | None
+    size: Sequence[float] | None
+    repeat: bool | None
+
+class ThemeGradientGround(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    gradient: Final[ThemeGradient]
+    color: Final[None]
+    vector: Final[None]
+    scene: Final[None]
+    glass: Final[None]
+    def __init__(self, *, gradient: ThemeGradient | ThemeGradientDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientGroundDict]) -> ThemeGradientGround: ...
+
+class ThemeGradientGroundDict(TypedDict, total=False, closed=True):
+    gradient: ThemeGradient | ThemeGradientDict
+
+class ThemeVectorPathsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    d: Final[str]
+    strokeWidth: Final[float | None]
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None]
+    def __init__(self, *, d: str, strokeWidth: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorPathsItemDict]) -> ThemeVectorPathsItem: ...
+
+class ThemeVectorPathsItemDict(TypedDict, total=False, closed=True):
+    d: str
+    strokeWidth: float | None
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None
+
+class ThemeVector(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    viewBox: Final[tuple[float, *tuple[float, ...]] | float]
+    paths: Final[tuple[str | ThemeVectorPathsItem, ...]]
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None]
+    size: Final[tuple[float, *tuple[float, ...]] | None]
+    repeat: Final[bool | None]
+    def __init__(self, *, viewBox: Sequence[float] | float, paths: Sequence[str | ThemeVectorPathsItem | ThemeVectorPathsItemDict], color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorDict]) -> ThemeVector: ...
+
+class ThemeVectorDict(TypedDict, total=False, closed=True):
+    viewBox: Sequence[float] | float
+    paths: Sequence[str | ThemeVectorPathsItem | ThemeVectorPathsItemDict]
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None
+    size: Sequence[float] | None
+    repeat: bool | None
+
+class ThemeVectorGround(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    vector: Final[ThemeVector]
+    color: Final[None]
+    gradient: Final[None]
+    scene: Final[None]
+    glass: Final[None]
+    def __init__(self, *, vector: ThemeVector | ThemeVectorDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorGroundDict]) -> ThemeVectorGround: ...
+
+class ThemeVectorGroundDict(TypedDict, total=False, closed=True):
+    vector: ThemeVector | ThemeVectorDict
+
+class ThemeColorsInputs(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    light: Final[Mapping[str, str] | None]
+    dark: Final[Mapping[str, str] | None]
+    def __init__(self, *, light: Mapping[str, str] | None = ..., dark: Mapping[str, str] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsInputsDict]) -> ThemeColorsInputs: ...
+
+class ThemeColorsInputsDict(TypedDict, total=False, closed=True):
+    light: Mapping[str, str] | None
+    dark: Mapping[str, str] | None
+
+class ThemeColorsCodeTheme(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    light: Final[str | None]
+    dark: Final[str | None]
+    def __init__(self, *, light: str | None = ..., dark: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsCodeThemeDict]) -> ThemeColorsCodeTheme: ...
+
+class ThemeColorsCodeThemeDict(TypedDict, total=False, closed=True):
+    light: str | None
+    dark: str | None
+
+class ThemeColors(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    v: Final[Literal[1]]
+    id: Final[str | None]
+    label: Final[str]
+    inputs: Final[ThemeColorsInputs]
+    codeTheme: Final[ThemeColorsCodeTheme | None]
+    contrast: Final[Literal["more"] | None]
+    def __init__(self, *, v: Literal[1] = ..., id: str | None = ..., label: str, inputs: ThemeColorsInputs | ThemeColorsInputsDict, codeTheme: ThemeColorsCodeTheme | ThemeColorsCodeThemeDict | None = ..., contrast: Literal["more"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsDict]) -> ThemeColors: ...
+
+class ThemeColorsDict(TypedDict, total=False, closed=True):
+    v: Literal[1]
+    id: str | None
+    label: str
+    inputs: ThemeColorsInputs | ThemeColorsInputsDict
+    codeTheme: ThemeColorsCodeTheme | ThemeColorsCodeThemeDict | None
+    contrast: Literal["more"] | None
+
+class ThemeToneDroneFilter(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["lowpass", "highpass", "bandpass"]]
+    hz: Final[float]
+    to: Final[float | None]
+    def __init__(self, *, type: Literal["lowpass", "highpass", "bandpass"], hz: float, to: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneFilterDict]) -> ThemeToneDroneFilter: ...
+
+class ThemeToneDroneFilterDict(TypedDict, total=False, closed=True):
+    type: Literal["lowpass", "highpass", "bandpass"]
+    hz: float
+    to: float | None
+
+class ThemeToneDroneTremolo(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    hz: Final[float]
+    depth: Final[float]
+    def __init__(self, *, hz: float, depth: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneTremoloDict]) -> ThemeToneDroneTremolo: ...
+
+class ThemeToneDroneTremoloDict(TypedDict, total=False, closed=True):
+    hz: float
+    depth: float
+
+class ThemeToneDrone(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    wave: Final[Literal["sine", "triangle", "square", "saw", "bell"]]
+    notes: Final[tuple[str | float, ...]]
+    drone: Final[Literal[True]]
+    gain: Final[float | None]
+    pan: Final[float | None]
+    filter: Final[ThemeToneDroneFilter | None]
+    tremolo: Final[ThemeToneDroneTremolo | None]
+    def __init__(self, *, wave: Literal["sine", "triangle", "square", "saw", "bell"], notes: Sequence[str | float], drone: Literal[True] = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneDict]) -> ThemeToneDrone: ...
+
+class ThemeToneDroneDict(TypedDict, total=False, closed=True):
+    wave: Literal["sine", "triangle", "square", "saw", "bell"]
+    notes: Sequence[str | float]
+    drone: Literal[True]
+    gain: float | None
+    pan: float | None
+    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
+    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
+
+class ThemeNoiseDrone(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    wave: Final[Literal["white", "pink", "brown", "crackle"]]
+    drone: Final[Literal[True]]
+    gain: Final[float | None]
+    pan: Final[float | None]
+    filter: Final[ThemeToneDroneFilter | None]
+    tremolo: Final[ThemeToneDroneTremolo | None]
+    def __init__(self, *, wave: Literal["white", "pink", "brown", "crackle"], drone: Literal[True] = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseDroneDict]) -> ThemeNoiseDrone: ...
+
+class ThemeNoiseDroneDict(TypedDict, total=False, closed=True):
+    wave: Literal["white", "pink", "brown", "crackle"]
+    drone: Literal[True]
+    gain: float | None
+    pan: float | None
+    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
+    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
+
+class ThemeToneScatter(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    scatter: Final[float]
+    wave: Final[Literal["sine", "triangle", "square", "saw", "bell"]]
+    notes: Final[tuple[str | float, ...]]
+    step: Final[float | None]
+    glide: Final[float | None]
+    gain: Final[float | None]
+    pan: Final[float | None]
+    filter: Final[ThemeToneDroneFilter | None]
+    tremolo: Final[ThemeToneDroneTremolo | None]
+    attack: Final[float | None]
+    release: Final[float | None]
+    def __init__(self, *, scatter: float, wave: Literal["sine", "triangle", "square", "saw", "bell"], notes: Sequence[str | float], step: float | None = ..., glide: float | None = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneScatterDict]) -> ThemeToneScatter: ...
+
+class ThemeToneScatterDict(TypedDict, total=False, closed=True):
+    scatter: float
+    wave: Literal["sine", "triangle", "square", "saw", "bell"]
+    notes: Sequence[str | float]
+    step: float | None
+    glide: float | None
+    gain: float | None
+    pan: float | None
+    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
+    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
+    attack: float | None
+    release: float | None
+
+class ThemeNoiseScatter(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    scatter: Final[float]
+    wave: Final[Literal["white", "pink", "brown", "crackle"]]
+    gain: Final[float | None]
+    pan: Final[float | None]
+    filter: Final[ThemeToneDroneFilter | None]
+    tremolo: Final[ThemeToneDroneTremolo | None]
+    attack: Final[float | None]
+    release: Final[float | None]
+    def __init__(self, *, scatter: float, wave: Literal["white", "pink", "brown", "crackle"], gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseScatterDict]) -> ThemeNoiseScatter: ...
+
+class ThemeNoiseScatterDict(TypedDict, total=False, closed=True):
+    scatter: float
+    wave: Literal["white", "pink", "brown", "crackle"]
+    gain: float | None
+    pan: float | None
+    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
+    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
+    attack: float | None
+    release: float | None
+
+class ThemeAmbience(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    layers: Final[tuple[ThemeToneDrone | ThemeNoiseDrone | ThemeToneScatter | ThemeNoiseScatter, ...]]
+    reverb: Final[float | None]
+    def __init__(self, *, layers: Sequence[ThemeToneDrone | ThemeToneDroneDict | ThemeNoiseDrone | ThemeNoiseDroneDict | ThemeToneScatter | ThemeToneScatterDict | ThemeNoiseScatter | ThemeNoiseScatterDict], reverb: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeAmbienceDict]) -> ThemeAmbience: ...
+
+class ThemeAmbienceDict(TypedDict, total=False, closed=True):
+    layers: Sequence[ThemeToneDrone | ThemeToneDroneDict | ThemeNoiseDrone | ThemeNoiseDroneDict | ThemeToneScatter | ThemeToneScatterDict | ThemeNoiseScatter | ThemeNoiseScatterDict]
+    reverb: float | None
+
+class ThemeToneLayer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    wave: Final[Literal["sine", "triangle", "square", "saw", "bell"]]
+    notes: Final[tuple[str | float, ...]]
+    step: Final[float | None]
+    glide: Final[float | None]
+    gain: Final[float | None]
+    pan: Final[float | None]
+    filter: Final[ThemeToneDroneFilter | None]
+    tremolo: Final[ThemeToneDroneTremolo | None]
+    attack: Final[float | None]
+    release: Final[float | None]
+    def __init__(self, *, wave: Literal["sine", "triangle", "square", "saw", "bell"], notes: Sequence[str | float], step: float | None = ..., glide: float | None = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneLayerDict]) -> ThemeToneLayer: ...
+
+class ThemeToneLayerDict(TypedDict, total=False, closed=True):
+    wave: Literal["sine", "triangle", "square", "saw", "bell"]
+    notes: Sequence[str | float]
+    step: float | None
+    glide: float | None
+    gain: float | None
+    pan: float | None
+    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
+    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
+    attack: float | None
+    release: float | None
+
+class ThemeNoiseLayer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    wave: Final[Literal["white", "pink", "brown", "crackle"]]
+    gain: Final[float | None]
+    pan: Final[float | None]
+    filter: Final[ThemeToneDroneFilter | None]
+    tremolo: Final[ThemeToneDroneTremolo | None]
+    attack: Final[float | None]
+    release: Final[float | None]
+    def __init__(self, *, wave: Literal["white", "pink", "brown", "crackle"], gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseLayerDict]) -> ThemeNoiseLayer: ...
+
+class ThemeNoiseLayerDict(TypedDict, total=False, closed=True):
+    wave: Literal["white", "pink", "brown", "crackle"]
+    gain: float | None
+    pan: float | None
+    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
+    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
+    attack: float | None
+    release: float | None
+
+class ThemeCue(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    layers: Final[tuple[ThemeToneLayer | ThemeNoiseLayer, ...]]
+    reverb: Final[float | None]
+    def __init__(self, *, layers: Sequence[ThemeToneLayer | ThemeToneLayerDict | ThemeNoiseLayer | ThemeNoiseLayerDict], reverb: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeCueDict]) -> ThemeCue: ...
+
+class ThemeCueDict(TypedDict, total=False, closed=True):
+    layers: Sequence[ThemeToneLayer | ThemeToneLayerDict | ThemeNoiseLayer | ThemeNoiseLayerDict]
+    reverb: float | None
+
+class ThemeSoundCues(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    send: Final[ThemeCue | None]
+    tool: Final[ThemeCue | None]
+    compact: Final[ThemeCue | None]
+    done: Final[ThemeCue | None]
+    ask: Final[ThemeCue | None]
+    error: Final[ThemeCue | None]
+    click: Final[ThemeCue | None]
+    def __init__(self, *, send: ThemeCue | ThemeCueDict | None = ..., tool: ThemeCue | ThemeCueDict | None = ..., compact: ThemeCue | ThemeCueDict | None = ..., done: ThemeCue | ThemeCueDict | None = ..., ask: ThemeCue | ThemeCueDict | None = ..., error: ThemeCue | ThemeCueDict | None = ..., click: ThemeCue | ThemeCueDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSoundCuesDict]) -> ThemeSoundCues: ...
+
+class ThemeSoundCuesDict(TypedDict, total=False, closed=True):
+    send: ThemeCue | ThemeCueDict | None
+    tool: ThemeCue | ThemeCueDict | None
+    compact: ThemeCue | ThemeCueDict | None
+    done: ThemeCue | ThemeCueDict | None
+    ask: ThemeCue | ThemeCueDict | None
+    error: ThemeCue | ThemeCueDict | None
+    click: ThemeCue | ThemeCueDict | None
+
+class ThemeSound(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    ambience: Final[ThemeAmbience | None]
+    cues: Final[ThemeSoundCues | None]
+    def __init__(self, *, ambience: ThemeAmbience | ThemeAmbienceDict | None = ..., cues: ThemeSoundCues | ThemeSoundCuesDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSoundDict]) -> ThemeSound: ...
+
+class ThemeSoundDict(TypedDict, total=False, closed=True):
+    ambience: ThemeAmbience | ThemeAmbienceDict | None
+    cues: ThemeSoundCues | ThemeSoundCuesDict | None
+
+class ThemeTypeRule(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
+    fontFamily: Final[tuple[Literal["code", "sans", "serif", "mono", "cursive"], *tuple[Literal["code", "sans", "serif", "mono", "cursive"], ...]] | None]
+    fontSize: Final[float | None]
+    fontWeight: Final[Literal["medium", "regular", "semibold", "bold"] | None]
+    italic: Final[bool | None]
+    letterSpacing: Final[float | None]
+    lineHeight: Final[float | None]
+    def __init__(self, *, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None = ..., fontSize: float | None = ..., fontWeight: Literal["medium", "regular", "semibold", "bold"] | None = ..., italic: bool | None = ..., letterSpacing: float | None = ..., lineHeight: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeTypeRuleDict]) -> ThemeTypeRule: ...
+
+class ThemeTypeRuleDict(TypedDict, total=False, closed=True):
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
+    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None
+    fontSize: float | None
+    fontWeight: Literal["medium", "regular", "semibold", "bold"] | None
+    italic: bool | None
+    letterSpacing: float | None
+    lineHeight: float | None
+
+class ThemeFillGradient2StopsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    at: Final[float]
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
+    def __init__(self, *, at: float, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradient2StopsItemDict]) -> ThemeFillGradient2StopsItem: ...
+
+class ThemeFillGradient2StopsItemDict(TypedDict, total=False, closed=True):
+    at: float
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+
+class ThemeFillGradient2(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    stops: Final[tuple[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | ThemeFillGradient2StopsItem, ...]]
+    angle: Final[float | None]
+    shape: Final[Literal["linear", "radial"] | None]
+    size: Final[tuple[float, *tuple[float, ...]] | None]
+    repeat: Final[bool | None]
+    def __init__(self, *, stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | ThemeFillGradient2StopsItem | ThemeFillGradient2StopsItemDict], angle: float | None = ..., shape: Literal["linear", "radial"] | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradient2Dict]) -> ThemeFillGradient2: ...
+
+class ThemeFillGradient2Dict(TypedDict, total=False, closed=True):
+    stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | ThemeFillGradient2StopsItem | ThemeFillGradient2StopsItemDict]
+    angle: float | None
+    shape: Literal["linear", "radial"] | None
+    size: Sequence[float] | None
+    repeat: bool | None
+
+class ThemeFillGradient(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    gradient: Final[ThemeFillGradient2]
+    vector: Final[None]
+    def __init__(self, *, gradient: ThemeFillGradient2 | ThemeFillGradient2Dict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradientDict]) -> ThemeFillGradient: ...
+
+class ThemeFillGradientDict(TypedDict, total=False, closed=True):
+    gradient: ThemeFillGradient2 | ThemeFillGradient2Dict
+
+class ThemeFillVector2PathsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    d: Final[str]
+    strokeWidth: Final[float | None]
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
+    def __init__(self, *, d: str, strokeWidth: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVector2PathsItemDict]) -> ThemeFillVector2PathsItem: ...
+
+class ThemeFillVector2PathsItemDict(TypedDict, total=False, closed=True):
+    d: str
+    strokeWidth: float | None
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
+
+class ThemeFillVector2(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    paths: Final[tuple[str | ThemeFillVector2PathsItem, ...]]
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
+    slice: Final[tuple[float, *tuple[float, ...]] | float | None]
+    size: Final[tuple[float, *tuple[float, ...]] | None]
+    repeat: Final[bool | None]
+    viewBox: Final[tuple[float, *tuple[float, ...]] | float]
+    def __init__(self, *, paths: Sequence[str | ThemeFillVector2PathsItem | ThemeFillVector2PathsItemDict], color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., slice: Sequence[float] | float | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ..., viewBox: Sequence[float] | float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVector2Dict]) -> ThemeFillVector2: ...
+
+class ThemeFillVector2Dict(TypedDict, total=False, closed=True):
+    paths: Sequence[str | ThemeFillVector2PathsItem | ThemeFillVector2PathsItemDict]
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
+    slice: Sequence[float] | float | None
+    size: Sequence[float] | None
+    repeat: bool | None
+    viewBox: Sequence[float] | float
+
+class ThemeFillVector(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    vector: Final[ThemeFillVector2]
+    gradient: Final[None]
+    def __init__(self, *, vector: ThemeFillVector2 | ThemeFillVector2Dict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVectorDict]) -> ThemeFillVector: ...
+
+class ThemeFillVectorDict(TypedDict, total=False, closed=True):
+    vector: ThemeFillVector2 | ThemeFillVector2Dict
+
+class ThemeMessageRuleShadow(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    x: Final[float | None]
+    y: Final[float | None]
+    blur: Final[float | None]
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
+    def __init__(self, *, x: float | None = ..., y: float | None = ..., blur: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeMessageRuleShadowDict]) -> ThemeMessageRuleShadow: ...
+
+class ThemeMessageRuleShadowDict(TypedDict, total=False, closed=True):
+    x: float | None
+    y: float | None
+    blur: float | None
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
+
+class ThemeMessageRule(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    rotate: Final[float | None]
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
+    fontFamily: Final[tuple[Literal["code", "sans", "serif", "mono", "cursive"], *tuple[Literal["code", "sans", "serif", "mono", "cursive"], ...]] | None]
+    fontSize: Final[float | None]
+    fontWeight: Final[Literal["medium", "regular", "semibold", "bold"] | None]
+    italic: Final[bool | None]
+    letterSpacing: Final[float | None]
+    lineHeight: Final[float | None]
+    backgroundColor: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
+    fill: Final[ThemeFillGradient | ThemeFillVector | None]
+    radius: Final[tuple[float, *tuple[float, ...]] | float | None]
+    borderColor: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
+    borderWidth: Final[float | None]
+    shadow: Final[Literal["none"] | ThemeMessageRuleShadow | None]
+    padding: Final[float | None]
+    paddingX: Final[float | None]
+    paddingY: Final[float | None]
+    paddingTop: Final[float | None]
+    paddingRight: Final[float | None]
+    paddingBottom: Final[float | None]
+    paddingLeft: Final[float | None]
+    def __init__(self, *, rotate: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None = ..., fontSize: float | None = ..., fontWeight: Literal["medium", "regular", "semibold", "bold"] | None = ..., italic: bool | None = ..., letterSpacing: float | None = ..., lineHeight: float | None = ..., backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None = ..., radius: Sequence[float] | float | None = ..., borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., borderWidth: float | None = ..., shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None = ..., padding: float | None = ..., paddingX: float | None = ..., paddingY: float | None = ..., paddingTop: float | None = ..., paddingRight: float | None = ..., paddingBottom: float | None = ..., paddingLeft: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeMessageRuleDict]) -> ThemeMessageRule: ...
+
+class ThemeMessageRuleDict(TypedDict, total=False, closed=True):
+    rotate: float | None
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
+    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None
+    fontSize: float | None
+    fontWeight: Literal["medium", "regular", "semibold", "bold"] | None
+    italic: bool | None
+    letterSpacing: float | None
+    lineHeight: float | None
+    backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
+    fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None
+    radius: Sequence[float] | float | None
+    borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
+    borderWidth: float | None
+    shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None
+    padding: float | None
+    paddingX: float | None
+    paddingY: float | None
+    paddingTop: float | None
+    paddingRight: float | None
+    paddingBottom: float | None
+    paddingLeft: float | None
+
+class ThemeToolRule(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
+    fontFamily: Final[tuple[Literal["code", "sans", "serif", "mono", "cursive"], *tuple[Literal["code", "sans", "serif", "mono", "cursive"], ...]] | None]
+    backgroundColor: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
+    fill: Final[ThemeFillGradient | ThemeFillVector | None]
+    radius: Final[tuple[float, *tuple[float, ...]] | float | None]
+    borderColor: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
+    borderWidth: Final[float | None]
+    shadow: Final[Literal["none"] | ThemeMessageRuleShadow | None]
+    padding: Final[float | None]
+    paddingX: Final[float | None]
+    paddingY: Final[float | None]
+    paddingTop: Final[float | None]
+    paddingRight: Final[float | None]
+    paddingBottom: Final[float | None]
+    paddingLeft: Final[float | None]
+    def __init__(self, *, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None = ..., backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None = ..., radius: Sequence[float] | float | None = ..., borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., borderWidth: float | None = ..., shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None = ..., padding: float | None = ..., paddingX: float | None = ..., paddingY: float | None = ..., paddingTop: float | None = ..., paddingRight: float | None = ..., paddingBottom: float | None = ..., paddingLeft: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToolRuleDict]) -> ThemeToolRule: ...
+
+class ThemeToolRuleDict(TypedDict, total=False, closed=True):
+    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
+    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None
+    backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
+    fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None
+    radius: Sequence[float] | float | None
+    borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
+    borderWidth: float | None
+    shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None
+    padding: float | None
+    paddingX: float | None
+    paddingY: float | None
+    paddingTop: float | None
+    paddingRight: float | None
+    paddingBottom: float | None
+    paddingLeft: float | None
+
+class ThemeStyle(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    Text: Final[ThemeTypeRule | None]
+    Heading: Final[ThemeTypeRule | None]
+    UserMessage: Final[ThemeMessageRule | tuple[ThemeMessageRule, ...] | None]
+    AssistantMessage: Final[ThemeMessageRule | tuple[ThemeMessageRule, ...] | None]
+    ToolUse: Final[ThemeToolRule | None]
+    def __init__(self, *, Text: ThemeTypeRule | ThemeTypeRuleDict | None = ..., Heading: ThemeTypeRule | ThemeTypeRuleDict | None = ..., UserMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None = ..., AssistantMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None = ..., ToolUse: ThemeToolRule | ThemeToolRuleDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeStyleDict]) -> ThemeStyle: ...
+
+class ThemeStyleDict(TypedDict, total=False, closed=True):
+    Text: ThemeTypeRule | ThemeTypeRuleDict | None
+    Heading: ThemeTypeRule | ThemeTypeRuleDict | None
+    UserMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None
+    AssistantMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None
+    ToolUse: ThemeToolRule | ThemeToolRuleDict | None
+
+class ToolMcpServer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"]]
+    origin: Final[str | None]
+    connectorId: Final[str | None]
+    def __init__(self, *, type: Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"], origin: str | None = ..., connectorId: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolMcpServerDict]) -> ToolMcpServer: ...
+
+class ToolMcpServerDict(TypedDict, total=False, closed=True):
+    type: Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"]
+    origin: str | None
+    connectorId: str | None
+
+class TurnRefusal(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    category: Final[str | None]
+    explanation: Final[str | None]
+    def __init__(self, *, category: str | None, explanation: str | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnRefusalDict]) -> TurnRefusal: ...
+
+class TurnRefusalDict(TypedDict, total=False, closed=True):
+    category: str | None
+    explanation: str | None
+
+class ImageSourcePng(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    png: Final[str]
+    def __init__(self, *, png: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourcePngDict]) -> ImageSourcePng: ...
+
+class ImageSourcePngDict(TypedDict, total=False, closed=True):
+    png: str
+
+class ImageSourceRgba(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    rgba: Final[str]
+    width: Final[float]
+    height: Final[float]
+    def __init__(self, *, rgba: str, width: float, height: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceRgbaDict]) -> ImageSourceRgba: ...
+
+class ImageSourceRgbaDict(TypedDict, total=False, closed=True):
+    rgba: str
+    width: float
+    height: float
+
+class ImageSourcePngFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    file: Final[str]
+    format: Final[Literal["png"]]
+    generation: Final[float | None]
+    def __init__(self, *, file: str, format: Literal["png"] = ..., generation: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourcePngFileDict]) -> ImageSourcePngFile: ...
+
+class ImageSourcePngFileDict(TypedDict, total=False, closed=True):
+    file: str
+    format: Literal["png"]
+    generation: float | None
+
+class ImageSourceFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    file: Final[str]
+    format: Final[Literal["rgba", "rgb"]]
+    width: Final[float]
+    height: Final[float]
+    generation: Final[float | None]
+    def __init__(self, *, file: str, format: Literal["rgba", "rgb"], width: float, height: float, generation: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceFileDict]) -> ImageSourceFile: ...
+
+class ImageSourceFileDict(TypedDict, total=False, closed=True):
+    file: str
+    format: Literal["rgba", "rgb"]
+    width: float
+    height: float
+    generation: float | None
+
+class ImageSourceShm(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    shm: Final[str]
+    format: Final[Literal["rgba", "rgb"]]
+    width: Final[float]
+    height: Final[float]
+    generation: Final[float | None]
+    def __init__(self, *, shm: str, format: Literal["rgba", "rgb"], width: float, height: float, generation: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceShmDict]) -> ImageSourceShm: ...
+
+class ImageSourceShmDict(TypedDict, total=False, closed=True):
+    shm: str
+    format: Literal["rgba", "rgb"]
+    width: float
+    height: float
+    generation: float | None
+
+class PaneCloseOrigin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["plugin", "unload", "person"]]
+    def __init__(self, *, kind: Literal["plugin", "unload", "person"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PaneCloseOriginDict]) -> PaneCloseOrigin: ...
+
+class PaneCloseOriginDict(TypedDict, total=False, closed=True):
+    kind: Literal["plugin", "unload", "person"]
+
+class UiFocusOriginPerson(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["person"]]
+    def __init__(self, *, kind: Literal["person"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiFocusOriginPersonDict]) -> UiFocusOriginPerson: ...
+
+class UiFocusOriginPersonDict(TypedDict, total=False, closed=True):
+    kind: Literal["person"]
+
+class PressedLink(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    href: Final[str]
+    def __init__(self, *, href: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PressedLinkDict]) -> PressedLink: ...
+
+class PressedLinkDict(TypedDict, total=False, closed=True):
+    href: str
+
+class UiRenderInputTerminalAskUserQuestionProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool: Final[str]
+    questions: Final[tuple[object, ...]]
+    metadataSource: Final[str | None]
+    tool_use_id: Final[str | None]
+    def __init__(self, *, tool: str, questions: Sequence[object], metadataSource: str | None = ..., tool_use_id: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAskUserQuestionPropsDict]) -> UiRenderInputTerminalAskUserQuestionProps: ...
+
+class UiRenderInputTerminalAskUserQuestionPropsDict(TypedDict, total=False, closed=True):
+    tool: str
+    questions: Sequence[object]
+    metadataSource: str | None
+    tool_use_id: str | None
+
+class UiRenderInputTerminalAskProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool: Final[str]
+    input: Final[object]
+    tool_use_id: Final[str]
+    reason: Final[str | None]
+    plugin: Final[str | None]
+    def __init__(self, *, tool: str, input: object, tool_use_id: str, reason: str | None = ..., plugin: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAskPropsDict]) -> UiRenderInputTerminalAskProps: ...
+
+class UiRenderInputTerminalAskPropsDict(TypedDict, total=False, closed=True):
+    tool: str
+    input: object
+    tool_use_id: str
+    reason: str | None
+    plugin: str | None
+
+class UserMessageTask(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str | None]
+    status: Final[str | None]
+    type: Final[str | None]
+    toolUseId: Final[str | None]
+    durationMs: Final[float | None]
+    def __init__(self, *, id: str | None = ..., status: str | None = ..., type: str | None = ..., toolUseId: str | None = ..., durationMs: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UserMessageTaskDict]) -> UserMessageTask: ...
+
+class UserMessageTaskDict(TypedDict, total=False, closed=True):
+    id: str | None
+    status: str | None
+    type: str | None
+    toolUseId: str | None
+    durationMs: float | None
+
+class UserMessageFrom(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    def __init__(self, *, name: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UserMessageFromDict]) -> UserMessageFrom: ...
+
+class UserMessageFromDict(TypedDict, total=False, closed=True):
+    name: str
+
+class OnScreen(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    first: Final[float]
+    last: Final[int]
+    of: Final[float]
+    def __init__(self, *, first: float, last: float, of: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OnScreenDict]) -> OnScreen: ...
+
+class OnScreenDict(TypedDict, total=False, closed=True):
+    first: float
+    last: float
+    of: float
+
+class UiRenderInputTerminalUserMessageProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    origin: Final[PromptOriginComposer | PromptOriginBridge | PromptOriginSdk | PromptOriginTaskNotification | PromptOriginScheduledTrigger | PromptOriginPeer | PromptOriginPeerSendMessage | PromptOriginProjectsRelay | PromptOriginChannel | PromptOriginCoordinator | PromptOriginObserver | PromptOriginObserverActivity | PromptOriginAutoContinuation | PromptOriginUnclassified | PromptOriginSlackPing | PromptOriginPlugin]
+    isExpanded: Final[bool]
+    task: Final[UserMessageTask | None]
+    from_: Final[UserMessageFrom | None]
+    onScreen: Final[OnScreen | None | None]
+    @overload
+    def __getitem__(self, key: Literal["from"], /) -> UserMessageFrom: ...
+    @overload
+    def __getitem__(self, key: str, /) -> object: ...
+    def __init__(self, *, text: str, origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict, isExpanded: bool, task: UserMessageTask | UserMessageTaskDict | None = ..., from_: UserMessageFrom | UserMessageFromDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict = ..., isExpanded: bool = ..., task: UserMessageTask | UserMessageTaskDict | None = ..., from_: UserMessageFrom | UserMessageFromDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> UiRenderInputTerminalUserMessageProps: ...
+
+UiRenderInputTerminalUserMessagePropsDict = TypedDict("UiRenderInputTerminalUserMessagePropsDict", {"text": str, "origin": PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict, "isExpanded": bool, "task": UserMessageTask | UserMessageTaskDict | None, "from": UserMessageFrom | UserMessageFromDict | None, "onScreen": OnScreen | OnScreenDict | None | None}, total=False, closed=True)
+
+class UiRenderInputTerminalAssistantMessageProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    isFirstOfReply: Final[bool]
+    isSummary: Final[Literal[True] | None]
+    onScreen: Final[OnScreen | None | None]
+    def __init__(self, *, text: str, isFirstOfReply: bool, isSummary: Literal[True] | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAssistantMessagePropsDict]) -> UiRenderInputTerminalAssistantMessageProps: ...
+
+class UiRenderInputTerminalAssistantMessagePropsDict(TypedDict, total=False, closed=True):
+    text: str
+    isFirstOfReply: bool
+    isSummary: Literal[True] | None
+    onScreen: OnScreen | OnScreenDict | None | None
+
+class UiRenderInputTerminalCodeBlockProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    language: Final[str]
+    source: Final[str]
+    isClosed: Final[bool]
+    def __init__(self, *, language: str, source: str, isClosed: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalCodeBlockPropsDict]) -> UiRenderInputTerminalCodeBlockProps: ...
+
+class UiRenderInputTerminalCodeBlockPropsDict(TypedDict, total=False, closed=True):
+    language: str
+    source: str
+    isClosed: bool
+
+class UiRenderInputTerminalToolUseProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool_use_id: Final[str]
+    tool: Final[str]
+    input: Final[object]
+    isRunning: Final[bool]
+    isErrored: Final[bool]
+    isInterrupted: Final[bool]
+    isExpanded: Final[bool | None]
+    output: Final[object]
+    onScreen: Final[OnScreen | None | None]
+    def __init__(self, *, tool_use_id: str, tool: str, input: object, isRunning: bool, isErrored: bool, isInterrupted: bool, isExpanded: bool | None = ..., output: object = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolUsePropsDict]) -> UiRenderInputTerminalToolUseProps: ...
+
+class UiRenderInputTerminalToolUsePropsDict(TypedDict, total=False, closed=True):
+    tool_use_id: str
+    tool: str
+    input: object
+    isRunning: bool
+    isErrored: bool
+    isInterrupted: bool
+    isExpanded: bool | None
+    output: object
+    onScreen: OnScreen | OnScreenDict | None | None
+
+class UiRenderInputTerminalToolResultProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool_use_id: Final[str]
+    tool: Final[str]
+    output: Final[object]
+    isErrored: Final[bool]
+    isExpanded: Final[bool | None]
+    onScreen: Final[OnScreen | None | None]
+    def __init__(self, *, tool_use_id: str, tool: str, output: object, isErrored: bool, isExpanded: bool | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolResultPropsDict]) -> UiRenderInputTerminalToolResultProps: ...
+
+class UiRenderInputTerminalToolResultPropsDict(TypedDict, total=False, closed=True):
+    tool_use_id: str
+    tool: str
+    output: object
+    isErrored: bool
+    isExpanded: bool | None
+    onScreen: OnScreen | OnScreenDict | None | None
+
+class ToolGroupCall(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool_use_id: Final[str | None]
+    tool: Final[str]
+    input: Final[object]
+    isRunning: Final[bool]
+    isErrored: Final[bool]
+    isInterrupted: Final[bool]
+    output: Final[object]
+    def __init__(self, *, tool_use_id: str | None = ..., tool: str, input: object, isRunning: bool, isErrored: bool, isInterrupted: bool, output: object = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolGroupCallDict]) -> ToolGroupCall: ...
+
+class ToolGroupCallDict(TypedDict, total=False, closed=True):
+    tool_use_id: str | None
+    tool: str
+    input: object
+    isRunning: bool
+    isErrored: bool
+    isInterrupted: bool
+    output: object
+
+class UiRenderInputTerminalToolGroupProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    calls: Final[tuple[ToolGroupCall, ...]]
+    isActive: Final[bool]
+    isExpanded: Final[bool]
+    isCallsOnly: Final[bool | None]
+    onScreen: Final[OnScreen | None | None]
+    def __init__(self, *, calls: Sequence[ToolGroupCall | ToolGroupCallDict], isActive: bool, isExpanded: bool, isCallsOnly: bool | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolGroupPropsDict]) -> UiRenderInputTerminalToolGroupProps: ...
+
+class UiRenderInputTerminalToolGroupPropsDict(TypedDict, total=False, closed=True):
+    calls: Sequence[ToolGroupCall | ToolGroupCallDict]
+    isActive: bool
+    isExpanded: bool
+    isCallsOnly: bool | None
+    onScreen: OnScreen | OnScreenDict | None | None
+
+class UiRenderInputTerminalToolProgressProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool_use_id: Final[str]
+    kind: Final[Literal["background_hint"]]
+    hint: Final[str]
+    def __init__(self, *, tool_use_id: str, kind: Literal["background_hint"] = ..., hint: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolProgressPropsDict]) -> UiRenderInputTerminalToolProgressProps: ...
+
+class UiRenderInputTerminalToolProgressPropsDict(TypedDict, total=False, closed=True):
+    tool_use_id: str
+    kind: Literal["background_hint"]
+    hint: str
+
+class UiRenderInputTerminalCommandOutputProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    command: Final[str]
+    args: Final[str]
+    text: Final[str]
+    isErrored: Final[bool]
+    onScreen: Final[OnScreen | None | None]
+    def __init__(self, *, command: str, args: str, text: str, isErrored: bool, onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalCommandOutputPropsDict]) -> UiRenderInputTerminalCommandOutputProps: ...
+
+class UiRenderInputTerminalCommandOutputPropsDict(TypedDict, total=False, closed=True):
+    command: str
+    args: str
+    text: str
+    isErrored: bool
+    onScreen: OnScreen | OnScreenDict | None | None
+
+class UiRenderInputTerminalSpinnerProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    word: Final[str]
+    message: Final[str | None]
+    suffix: Final[str]
+    mode: Final[Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]]
+    def __init__(self, *, word: str, message: str | None, suffix: str, mode: Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalSpinnerPropsDict]) -> UiRenderInputTerminalSpinnerProps: ...
+
+class UiRenderInputTerminalSpinnerPropsDict(TypedDict, total=False, closed=True):
+    word: str
+    message: str | None
+    suffix: str
+    mode: Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]
+
+class WaitingAgent(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    agentType: Final[str]
+    tool_use_id: Final[str | None]
+    def __init__(self, *, id: str, agentType: str, tool_use_id: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitingAgentDict]) -> WaitingAgent: ...
+
+class WaitingAgentDict(TypedDict, total=False, closed=True):
+    id: str
+    agentType: str
+    tool_use_id: str | None
+
+class WaitingFor(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    agents: Final[tuple[WaitingAgent, ...]]
+    workflows: Final[float]
+    def __init__(self, *, agents: Sequence[WaitingAgent | WaitingAgentDict], workflows: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitingForDict]) -> WaitingFor: ...
+
+class WaitingForDict(TypedDict, total=False, closed=True):
+    agents: Sequence[WaitingAgent | WaitingAgentDict]
+    workflows: float
+
+class UiRenderInputTerminalTurnDurationProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    word: Final[str]
+    durationMs: Final[float]
+    isExpanded: Final[bool | None]
+    waitingFor: Final[WaitingFor | None]
+    onScreen: Final[OnScreen | None | None]
+    def __init__(self, *, word: str, durationMs: float, isExpanded: bool | None = ..., waitingFor: WaitingFor | WaitingForDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalTurnDurationPropsDict]) -> UiRenderInputTerminalTurnDurationProps: ...
+
+class UiRenderInputTerminalTurnDurationPropsDict(TypedDict, total=False, closed=True):
+    word: str
+    durationMs: float
+    isExpanded: bool | None
+    waitingFor: WaitingFor | WaitingForDict | None
+    onScreen: OnScreen | OnScreenDict | None | None
+
+class UiRenderInputTerminalInfoNoticeProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    command: Final[str | None]
+    onScreen: Final[OnScreen | None | None]
+    def __init__(self, *, text: str, command: str | None, onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalInfoNoticePropsDict]) -> UiRenderInputTerminalInfoNoticeProps: ...
+
+class UiRenderInputTerminalInfoNoticePropsDict(TypedDict, total=False, closed=True):
+    text: str
+    command: str | None
+    onScreen: OnScreen | OnScreenDict | None | None
+
+class UiRenderInputTerminalWelcomeProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    version: Final[str]
+    model: Final[str]
+    plan: Final[str]
+    cwd: Final[str]
+    agent: Final[str | None]
+    isLive: Final[bool]
+    def __init__(self, *, version: str, model: str, plan: str, cwd: str, agent: str | None, isLive: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalWelcomePropsDict]) -> UiRenderInputTerminalWelcomeProps: ...
+
+class UiRenderInputTerminalWelcomePropsDict(TypedDict, total=False, closed=True):
+    version: str
+    model: str
+    plan: str
+    cwd: str
+    agent: str | None
+    isLive: bool
+
+class UiRenderInputTerminalSessionModeProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    modes: Final[tuple[str, ...]]
+    def __init__(self, *, modes: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalSessionModePropsDict]) -> UiRenderInputTerminalSessionModeProps: ...
+
+class UiRenderInputTerminalSessionModePropsDict(TypedDict, total=False, closed=True):
+    modes: _b.Texts
+
+class UiRenderInputTerminalPromptHintProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isDraft: Final[bool]
+    isShellMode: Final[Literal[True] | None]
+    isWorking: Final[bool]
+    hint: Final[str]
+    tail: Final[str | None]
+    def __init__(self, *, isDraft: bool, isShellMode: Literal[True] | None = ..., isWorking: bool, hint: str, tail: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPromptHintPropsDict]) -> UiRenderInputTerminalPromptHintProps: ...
+
+class UiRenderInputTerminalPromptHintPropsDict(TypedDict, total=False, closed=True):
+    isDraft: bool
+    isShellMode: Literal[True] | None
+    isWorking: bool
+    hint: str
+    tail: str | None
+
+class UiRenderInputTerminalStatusLineProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str | None]
+    isManaged: Final[bool]
+    isWorking: Final[bool]
+    maxRows: Final[int]
+    columns: Final[int]
+    def __init__(self, *, text: str | None, isManaged: bool, isWorking: bool, maxRows: float, columns: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalStatusLinePropsDict]) -> UiRenderInputTerminalStatusLineProps: ...
+
+class UiRenderInputTerminalStatusLinePropsDict(TypedDict, total=False, closed=True):
+    text: str | None
+    isManaged: bool
+    isWorking: bool
+    maxRows: float
+    columns: float
+
+class UiRenderInputTerminalPlaceholderProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str | None]
+    sessionId: Final[str]
+    file: Final[str | None]
+    def __init__(self, *, text: str | None, sessionId: str, file: str | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPlaceholderPropsDict]) -> UiRenderInputTerminalPlaceholderProps: ...
+
+class UiRenderInputTerminalPlaceholderPropsDict(TypedDict, total=False, closed=True):
+    text: str | None
+    sessionId: str
+    file: str | None
+
+class SiteScroll(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    offset: Final[int]
+    bodyRows: Final[int]
+    def __init__(self, *, offset: float, bodyRows: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SiteScrollDict]) -> SiteScroll: ...
+
+class SiteScrollDict(TypedDict, total=False, closed=True):
+    offset: float
+    bodyRows: float
+
+class SiteView(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    agentId: Final[str | None]
+    isScrolledBack: Final[bool | None]
+    def __init__(self, *, agentId: str | None = ..., isScrolledBack: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SiteViewDict]) -> SiteView: ...
+
+class SiteViewDict(TypedDict, total=False, closed=True):
+    agentId: str | None
+    isScrolledBack: bool | None
+
+class UiRenderInputTerminalAbovePromptProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    hasSurvey: Final[bool]
+    isCollapsed: Final[bool]
+    isFocused: Final[bool | None]
+    isWorking: Final[bool]
+    maxRows: Final[int]
+    bodyColumns: Final[int]
+    scroll: Final[SiteScroll]
+    view: Final[SiteView]
+    def __init__(self, *, hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptPropsDict]) -> UiRenderInputTerminalAbovePromptProps: ...
+
+class UiRenderInputTerminalAbovePromptPropsDict(TypedDict, total=False, closed=True):
+    hasSurvey: bool
+    isCollapsed: bool
+    isFocused: bool | None
+    isWorking: bool
+    maxRows: float
+    bodyColumns: float
+    scroll: SiteScroll | SiteScrollDict
+    view: SiteView | SiteViewDict
+
+class BoxHoverProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    scope: Final[str | None]
+    borderStyle: Final[str | None]
+    borderColor: Final[str | None]
+    borderDimColor: Final[bool | None]
+    backgroundColor: Final[str | None]
+    display: Final[Literal["flex"] | None]
+    top: Final[float | None]
+    left: Final[float | None]
+    right: Final[float | None]
+    bottom: Final[float | None]
+    def __init__(self, *, scope: str | None = ..., borderStyle: str | None = ..., borderColor: str | None = ..., borderDimColor: bool | None = ..., backgroundColor: str | None = ..., display: Literal["flex"] | None = ..., top: float | None = ..., left: float | None = ..., right: float | None = ..., bottom: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BoxHoverPropsDict]) -> BoxHoverProps: ...
+
+class BoxHoverPropsDict(TypedDict, total=False, closed=True):
+    scope: str | None
+    borderStyle: str | None
+    borderColor: str | None
+    borderDimColor: bool | None
+    backgroundColor: str | None
+    display: Literal["flex"] | None
+    top: float | None
+    left: float | None
+    right: float | None
+    bottom: float | None
+
+class PluginStamp(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    plugin: Final[str]
+    def __init__(self, *, plugin: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginStampDict]) -> PluginStamp: ...
+
+class PluginStampDict(TypedDict, total=False, closed=True):
+    plugin: str
+
+class TextHoverProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    scope: Final[str | None]
+    color: Final[str | None]
+    backgroundColor: Final[str | None]
+    dimColor: Final[bool | None]
+    bold: Final[bool | None]
+    italic: Final[bool | None]
+    underline: Final[bool | None]
+    strikethrough: Final[bool | None]
+    inverse: Final[bool | None]
+    def __init__(self, *, scope: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., bold: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ..., inverse: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TextHoverPropsDict]) -> TextHoverProps: ...
+
+class TextHoverPropsDict(TypedDict, total=False, closed=True):
+    scope: str | None
+    color: str | None
+    backgroundColor: str | None
+    dimColor: bool | None
+    bold: bool | None
+    italic: bool | None
+    underline: bool | None
+    strikethrough: bool | None
+    inverse: bool | None
+
+class RenderNodeButtonProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    key: Final[str]
+    label: Final[str]
+    hotkey: Final[str | None]
+    action: Final[str | None]
+    plain: Final[Literal[True] | None]
+    dimColor: Final[bool | None]
+    variant: Final[Literal["primary", "secondary"] | None]
+    role: Final[Literal["dismiss"] | None]
+    autoFocus: Final[Literal[True] | None]
+    def __init__(self, *, key: str, label: str, hotkey: str | None = ..., action: str | None = ..., plain: Literal[True] | None = ..., dimColor: bool | None = ..., variant: Literal["primary", "secondary"] | None = ..., role: Literal["dismiss"] | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonPropsDict]) -> RenderNodeButtonProps: ...
+
+class RenderNodeButtonPropsDict(TypedDict, total=False, closed=True):
+    key: str
+    label: str
+    hotkey: str | None
+    action: str | None
+    plain: Literal[True] | None
+    dimColor: bool | None
+    variant: Literal["primary", "secondary"] | None
+    role: Literal["dismiss"] | None
+    autoFocus: Literal[True] | None
+
+class RenderNodeButtonPress(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    plugin: Final[str]
+    handle: Final[int]
+    def __init__(self, *, plugin: str, handle: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonPressDict]) -> RenderNodeButtonPress: ...
+
+class RenderNodeButtonPressDict(TypedDict, total=False, closed=True):
+    plugin: str
+    handle: float
+
+class RenderNodeButton(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Button"]]
+    props: Final[RenderNodeButtonProps]
+    press: Final[RenderNodeButtonPress]
+    hover: Final[TextHoverProps | None]
+    children: Final[RenderNodeTextChildrenHeld | None]
+    def __init__(self, *, type: Literal["Button"] = ..., props: RenderNodeButtonProps | RenderNodeButtonPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict, hover: TextHoverProps | TextHoverPropsDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonDict]) -> RenderNodeButton: ...
+
+class RenderNodeButtonDict(TypedDict, total=False, closed=True):
+    type: Literal["Button"]
+    props: RenderNodeButtonProps | RenderNodeButtonPropsDict
+    press: RenderNodeButtonPress | RenderNodeButtonPressDict
+    hover: TextHoverProps | TextHoverPropsDict | None
+    children: RenderNodeTextChildrenGiven | None
+
+class RenderNodeInputProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    key: Final[str]
+    label: Final[str | None]
+    placeholder: Final[str | None]
+    value: Final[str | None]
+    submitLabel: Final[str | None]
+    rows: Final[int | None]
+    autoFocus: Final[Literal[True] | None]
+    def __init__(self, *, key: str, label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: float | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeInputPropsDict]) -> RenderNodeInputProps: ...
+
+class RenderNodeInputPropsDict(TypedDict, total=False, closed=True):
+    key: str
+    label: str | None
+    placeholder: str | None
+    value: str | None
+    submitLabel: str | None
+    rows: float | None
+    autoFocus: Literal[True] | None
+
+class RenderNodeInput(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Input"]]
+    props: Final[RenderNodeInputProps]
+    press: Final[RenderNodeButtonPress]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Input"] = ..., props: RenderNodeInputProps | RenderNodeInputPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeInputDict]) -> RenderNodeInput: ...
+
+class RenderNodeInputDict(TypedDict, total=False, closed=True):
+    type: Literal["Input"]
+    props: RenderNodeInputProps | RenderNodeInputPropsDict
+    press: RenderNodeButtonPress | RenderNodeButtonPressDict
+
+class SelectOption(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    value: Final[str]
+    label: Final[str | None]
+    def __init__(self, *, value: str, label: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SelectOptionDict]) -> SelectOption: ...
+
+class SelectOptionDict(TypedDict, total=False, closed=True):
+    value: str
+    label: str | None
+
+class RenderNodeSelectProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    key: Final[str]
+    label: Final[str | None]
+    options: Final[tuple[SelectOption, ...]]
+    value: Final[str | None]
+    autoFocus: Final[Literal[True] | None]
+    def __init__(self, *, key: str, label: str | None = ..., options: Sequence[SelectOption | SelectOptionDict], value: str | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSelectPropsDict]) -> RenderNodeSelectProps: ...
+
+class RenderNodeSelectPropsDict(TypedDict, total=False, closed=True):
+    key: str
+    label: str | None
+    options: Sequence[SelectOption | SelectOptionDict]
+    value: str | None
+    autoFocus: Literal[True] | None
+
+class RenderNodeSelect(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Select"]]
+    props: Final[RenderNodeSelectProps]
+    press: Final[RenderNodeButtonPress]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Select"] = ..., props: RenderNodeSelectProps | RenderNodeSelectPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSelectDict]) -> RenderNodeSelect: ...
+
+class RenderNodeSelectDict(TypedDict, total=False, closed=True):
+    type: Literal["Select"]
+    props: RenderNodeSelectProps | RenderNodeSelectPropsDict
+    press: RenderNodeButtonPress | RenderNodeButtonPressDict
+
+class LinkProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    href: Final[str]
+    label: Final[str | None]
+    def __init__(self, *, href: str, label: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LinkPropsDict]) -> LinkProps: ...
+
+class LinkPropsDict(TypedDict, total=False, closed=True):
+    href: str
+    label: str | None
+
+class RenderNodeLink(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Link"]]
+    props: Final[LinkProps]
+    children: Final[RenderNodeTextChildrenHeld | None]
+    def __init__(self, *, type: Literal["Link"] = ..., props: LinkProps | LinkPropsDict, children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeLinkDict]) -> RenderNodeLink: ...
+
+class RenderNodeLinkDict(TypedDict, total=False, closed=True):
+    type: Literal["Link"]
+    props: LinkProps | LinkPropsDict
+    children: RenderNodeTextChildrenGiven | None
+
+class CodeProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    source: Final[str]
+    language: Final[str | None]
+    path: Final[str | None]
+    startLine: Final[int | None]
+    format: Final[Literal["diff", "source"] | None]
+    wrap: Final[Literal["wrap", "truncate-end"] | None]
+    def __init__(self, *, source: str, language: str | None = ..., path: str | None = ..., startLine: float | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodePropsDict]) -> CodeProps: ...
+
+class CodePropsDict(TypedDict, total=False, closed=True):
+    source: str
+    language: str | None
+    path: str | None
+    startLine: float | None
+    format: Literal["diff", "source"] | None
+    wrap: Literal["wrap", "truncate-end"] | None
+
+class RenderNodeCode(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Code"]]
+    props: Final[CodeProps]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Code"] = ..., props: CodeProps | CodePropsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeCodeDict]) -> RenderNodeCode: ...
+
+class RenderNodeCodeDict(TypedDict, total=False, closed=True):
+    type: Literal["Code"]
+    props: CodeProps | CodePropsDict
+
+class MarkdownLeafProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    key: Final[str | None]
+    text: Final[str]
+    dimColor: Final[bool | None]
+    pressableLinks: Final[tuple[str, ...] | None]
+    def __init__(self, *, key: str | None = ..., text: str, dimColor: bool | None = ..., pressableLinks: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MarkdownLeafPropsDict]) -> MarkdownLeafProps: ...
+
+class MarkdownLeafPropsDict(TypedDict, total=False, closed=True):
+    key: str | None
+    text: str
+    dimColor: bool | None
+    pressableLinks: _b.Texts | None
+
+class RenderNodeMarkdown(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Markdown"]]
+    props: Final[MarkdownLeafProps]
+    part: Final[PluginStamp | None]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps | MarkdownLeafPropsDict, part: PluginStamp | PluginStampDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeMarkdownDict]) -> RenderNodeMarkdown: ...
+
+class RenderNodeMarkdownDict(TypedDict, total=False, closed=True):
+    type: Literal["Markdown"]
+    props: MarkdownLeafProps | MarkdownLeafPropsDict
+    part: PluginStamp | PluginStampDict | None
+
+class RenderNodePressableMarkdown(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Markdown"]]
+    props: Final[MarkdownLeafProps]
+    press: Final[RenderNodeButtonPress]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps | MarkdownLeafPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodePressableMarkdownDict]) -> RenderNodePressableMarkdown: ...
+
+class RenderNodePressableMarkdownDict(TypedDict, total=False, closed=True):
+    type: Literal["Markdown"]
+    props: MarkdownLeafProps | MarkdownLeafPropsDict
+    press: RenderNodeButtonPress | RenderNodeButtonPressDict
+
+class ClientProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    key: Final[str]
+    module: Final[str]
+    props: Final[object]
+    width: Final[str | float | None]
+    height: Final[str | float | None]
+    flexGrow: Final[float | None]
+    autoFocus: Final[Literal[True] | None]
+    def __init__(self, *, key: str, module: str, props: object = ..., width: str | float | None = ..., height: str | float | None = ..., flexGrow: float | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClientPropsDict]) -> ClientProps: ...
+
+class ClientPropsDict(TypedDict, total=False, closed=True):
+    key: str
+    module: str
+    props: object
+    width: str | float | None
+    height: str | float | None
+    flexGrow: float | None
+    autoFocus: Literal[True] | None
+
+class RenderNodeClientOwner(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    plugin: Final[str]
+    def __init__(self, *, plugin: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeClientOwnerDict]) -> RenderNodeClientOwner: ...
+
+class RenderNodeClientOwnerDict(TypedDict, total=False, closed=True):
+    plugin: str
+
+class RenderNodeClient(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Client"]]
+    props: Final[ClientProps]
+    client: Final[RenderNodeClientOwner]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Client"] = ..., props: ClientProps | ClientPropsDict, client: RenderNodeClientOwner | RenderNodeClientOwnerDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeClientDict]) -> RenderNodeClient: ...
+
+class RenderNodeClientDict(TypedDict, total=False, closed=True):
+    type: Literal["Client"]
+    props: ClientProps | ClientPropsDict
+    client: RenderNodeClientOwner | RenderNodeClientOwnerDict
+
+class SvgProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    source: Final[str]
+    alt: Final[str]
+    width: Final[float | None]
+    height: Final[float | None]
+    isInteractive: Final[bool | None]
+    def __init__(self, *, source: str, alt: str, width: float | None = ..., height: float | None = ..., isInteractive: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SvgPropsDict]) -> SvgProps: ...
+
+class SvgPropsDict(TypedDict, total=False, closed=True):
+    source: str
+    alt: str
+    width: float | None
+    height: float | None
+    isInteractive: bool | None
+
+class RenderNodeSvg(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Svg"]]
+    props: Final[SvgProps]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Svg"] = ..., props: SvgProps | SvgPropsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSvgDict]) -> RenderNodeSvg: ...
+
+class RenderNodeSvgDict(TypedDict, total=False, closed=True):
+    type: Literal["Svg"]
+    props: SvgProps | SvgPropsDict
+
+class ShaderProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    module: Final[str]
+    values: Final[Mapping[str, float] | None]
+    def __init__(self, *, module: str, values: Mapping[str, float] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShaderPropsDict]) -> ShaderProps: ...
+
+class ShaderPropsDict(TypedDict, total=False, closed=True):
+    module: str
+    values: Mapping[str, float] | None
+
+class RenderNodeShader(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Shader"]]
+    props: Final[ShaderProps]
+    shader: Final[PluginStamp | None]
+    children: Final[RenderNodeTextChildrenHeld | None]
+    def __init__(self, *, type: Literal["Shader"] = ..., props: ShaderProps | ShaderPropsDict, shader: PluginStamp | PluginStampDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeShaderDict]) -> RenderNodeShader: ...
+
+class RenderNodeShaderDict(TypedDict, total=False, closed=True):
+    type: Literal["Shader"]
+    props: ShaderProps | ShaderPropsDict
+    shader: PluginStamp | PluginStampDict | None
+    children: RenderNodeTextChildrenGiven | None
+
+class ProgressProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    label: Final[str]
+    value: Final[float | None]
+    max: Final[float | None]
+    valueText: Final[str | None]
+    color: Final[str | None]
+    def __init__(self, *, label: str, value: float | None = ..., max: float | None = ..., valueText: str | None = ..., color: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProgressPropsDict]) -> ProgressProps: ...
+
+class ProgressPropsDict(TypedDict, total=False, closed=True):
+    label: str
+    value: float | None
+    max: float | None
+    valueText: str | None
+    color: str | None
+
+class RenderNodeProgress(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Progress"]]
+    props: Final[ProgressProps]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Progress"] = ..., props: ProgressProps | ProgressPropsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeProgressDict]) -> RenderNodeProgress: ...
+
+class RenderNodeProgressDict(TypedDict, total=False, closed=True):
+    type: Literal["Progress"]
+    props: ProgressProps | ProgressPropsDict
+
+class RasterProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    key: Final[str]
+    columns: Final[int]
+    rows: Final[int]
+    cells: Final[str]
+    def __init__(self, *, key: str, columns: float, rows: float, cells: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RasterPropsDict]) -> RasterProps: ...
+
+class RasterPropsDict(TypedDict, total=False, closed=True):
+    key: str
+    columns: float
+    rows: float
+    cells: str
+
+class RenderNodeRasterOwner(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    plugin: Final[str]
+    def __init__(self, *, plugin: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeRasterOwnerDict]) -> RenderNodeRasterOwner: ...
+
+class RenderNodeRasterOwnerDict(TypedDict, total=False, closed=True):
+    plugin: str
+
+class RenderNodeRaster(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Raster"]]
+    props: Final[RasterProps]
+    raster: Final[RenderNodeRasterOwner]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Raster"] = ..., props: RasterProps | RasterPropsDict, raster: RenderNodeRasterOwner | RenderNodeRasterOwnerDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeRasterDict]) -> RenderNodeRaster: ...
+
+class RenderNodeRasterDict(TypedDict, total=False, closed=True):
+    type: Literal["Raster"]
+    props: RasterProps | RasterPropsDict
+    raster: RenderNodeRasterOwner | RenderNodeRasterOwnerDict
+
+class ImageProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    key: Final[str | None]
+    source: Final[ImageSourcePng | ImageSourceRgba | ImageSourcePngFile | ImageSourceFile | ImageSourceShm]
+    columns: Final[int]
+    rows: Final[int]
+    alt: Final[str]
+    def __init__(self, *, key: str | None = ..., source: ImageSourcePng | ImageSourcePngDict | ImageSourceRgba | ImageSourceRgbaDict | ImageSourcePngFile | ImageSourcePngFileDict | ImageSourceFile | ImageSourceFileDict | ImageSourceShm | ImageSourceShmDict, columns: float, rows: float, alt: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImagePropsDict]) -> ImageProps: ...
+
+class ImagePropsDict(TypedDict, total=False, closed=True):
+    key: str | None
+    source: ImageSourcePng | ImageSourcePngDict | ImageSourceRgba | ImageSourceRgbaDict | ImageSourcePngFile | ImageSourcePngFileDict | ImageSourceFile | ImageSourceFileDict | ImageSourceShm | ImageSourceShmDict
+    columns: float
+    rows: float
+    alt: str
+
+class RenderNodeImageOwner(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    plugin: Final[str]
+    def __init__(self, *, plugin: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeImageOwnerDict]) -> RenderNodeImageOwner: ...
+
+class RenderNodeImageOwnerDict(TypedDict, total=False, closed=True):
+    plugin: str
+
+class RenderNodeImage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Image"]]
+    props: Final[ImageProps]
+    image: Final[RenderNodeImageOwner]
+    children: Final[None]
+    def __init__(self, *, type: Literal["Image"] = ..., props: ImageProps | ImagePropsDict, image: RenderNodeImageOwner | RenderNodeImageOwnerDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeImageDict]) -> RenderNodeImage: ...
+
+class RenderNodeImageDict(TypedDict, total=False, closed=True):
+    type: Literal["Image"]
+    props: ImageProps | ImagePropsDict
+    image: RenderNodeImageOwner | RenderNodeImageOwnerDict
+
+class RenderNodeEngine(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["engine"]]
+    ref: Final[int]
+    def __init__(self, *, type: Literal["engine"] = ..., ref: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeEngineDict]) -> RenderNodeEngine: ...
+
+class RenderNodeEngineDict(TypedDict, total=False, closed=True):
+    type: Literal["engine"]
+    ref: float
+
+RenderNodeTextChildrenHeld: TypeAlias = tuple[str | RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodePressableMarkdown | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine, ...]
+
+class RenderNodeText(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Text"]]
+    props: Final[Mapping[str, str | float | bool] | None]
+    hover: Final[TextHoverProps | None]
+    group: Final[PluginStamp | None]
+    part: Final[PluginStamp | None]
+    children: Final[RenderNodeTextChildrenHeld | None]
+    def __init__(self, *, type: Literal["Text"] = ..., props: Mapping[str, str | float | bool] | None = ..., hover: TextHoverProps | TextHoverPropsDict | None = ..., group: PluginStamp | PluginStampDict | None = ..., part: PluginStamp | PluginStampDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeTextDict]) -> RenderNodeText: ...
+
+class RenderNodeTextDict(TypedDict, total=False, closed=True):
+    type: Literal["Text"]
+    props: Mapping[str, str | float | bool] | None
+    hover: TextHoverProps | TextHoverPropsDict | None
+    group: PluginStamp | PluginStampDict | None
+    part: PluginStamp | PluginStampDict | None
+    children: RenderNodeTextChildrenGiven | None
+
+RenderNodeTextChildrenGiven: TypeAlias = Sequence[str | RenderElementBox | RenderElementBoxDict | RenderNodeText | RenderNodeTextDict | RenderNodeButton | RenderNodeButtonDict | RenderNodeInput | RenderNodeInputDict | RenderNodeSelect | RenderNodeSelectDict | RenderNodeLink | RenderNodeLinkDict | RenderNodeCode | RenderNodeCodeDict | RenderNodeMarkdown | RenderNodeMarkdownDict | RenderNodePressableMarkdown | RenderNodePressableMarkdownDict | RenderNodeClient | RenderNodeClientDict | RenderNodeSvg | RenderNodeSvgDict | RenderNodeShader | RenderNodeShaderDict | RenderNodeProgress | RenderNodeProgressDict | RenderNodeRaster | RenderNodeRasterDict | RenderNodeImage | RenderNodeImageDict | RenderNodeEngine | RenderNodeEngineDict]
+
+class RenderElementBox(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["Box"]]
+    props: Final[Mapping[str, str | float | bool] | None]
+    hover: Final[BoxHoverProps | None]
+    group: Final[PluginStamp | None]
+    part: Final[PluginStamp | None]
+    children: Final[RenderNodeTextChildrenHeld | None]
+    def __init__(self, *, type: Literal["Box"] = ..., props: Mapping[str, str | float | bool] | None = ..., hover: BoxHoverProps | BoxHoverPropsDict | None = ..., group: PluginStamp | PluginStampDict | None = ..., part: PluginStamp | PluginStampDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderElementBoxDict]) -> RenderElementBox: ...
+
+class RenderElementBoxDict(TypedDict, total=False, closed=True):
+    type: Literal["Box"]
+    props: Mapping[str, str | float | bool] | None
+    hover: BoxHoverProps | BoxHoverPropsDict | None
+    group: PluginStamp | PluginStampDict | None
+    part: PluginStamp | PluginStampDict | None
+    children: RenderNodeTextChildrenGiven | None
 
 class AbovePromptRow(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -26,7 +3206,73 @@ class AbovePromptRowDict(TypedDict, total=False, closed=True):
     plugin: str
     tree: RenderElementBox | RenderElementBoxDict | RenderNodeText | RenderNodeTextDict | RenderNodeButton | RenderNodeButtonDict | RenderNodeInput | RenderNodeInputDict | RenderNodeSelect | RenderNodeSelectDict | RenderNodeLink | RenderNodeLinkDict | RenderNodeCode | RenderNodeCodeDict | RenderNodeMarkdown | RenderNodeMarkdownDict | RenderNodePressableMarkdown | RenderNodePressableMarkdownDict | RenderNodeClient | RenderNodeClientDict | RenderNodeSvg | RenderNodeSvgDict | RenderNodeShader | RenderNodeShaderDict | RenderNodeProgress | RenderNodeProgressDict | RenderNodeRaster | RenderNodeRasterDict | RenderNodeImage | RenderNodeImageDict | RenderNodeEngine | RenderNodeEngineDict
 
-class AgentInfo(_b.Record):
+class UiRenderInputTerminalAbovePromptListProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    rows: Final[tuple[AbovePromptRow, ...]]
+    hasSurvey: Final[bool]
+    isCollapsed: Final[bool]
+    isFocused: Final[bool | None]
+    isWorking: Final[bool]
+    maxRows: Final[int]
+    bodyColumns: Final[int]
+    scroll: Final[SiteScroll]
+    view: Final[SiteView]
+    def __init__(self, *, rows: Sequence[AbovePromptRow | AbovePromptRowDict], hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptListPropsDict]) -> UiRenderInputTerminalAbovePromptListProps: ...
+
+class UiRenderInputTerminalAbovePromptListPropsDict(TypedDict, total=False, closed=True):
+    rows: Sequence[AbovePromptRow | AbovePromptRowDict]
+    hasSurvey: bool
+    isCollapsed: bool
+    isFocused: bool | None
+    isWorking: bool
+    maxRows: float
+    bodyColumns: float
+    scroll: SiteScroll | SiteScrollDict
+    view: SiteView | SiteViewDict
+
+class UiRenderInputTerminalBesidePromptProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    maxColumns: Final[int]
+    floatRows: Final[int]
+    floatColumns: Final[int]
+    isWorking: Final[bool]
+    view: Final[SiteView]
+    def __init__(self, *, maxColumns: float, floatRows: float, floatColumns: float, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBesidePromptPropsDict]) -> UiRenderInputTerminalBesidePromptProps: ...
+
+class UiRenderInputTerminalBesidePromptPropsDict(TypedDict, total=False, closed=True):
+    maxColumns: float
+    floatRows: float
+    floatColumns: float
+    isWorking: bool
+    view: SiteView | SiteViewDict
+
+class UiRenderInputTerminalBesidePromptListProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    plugins: Final[tuple[str, ...]]
+    def __init__(self, *, plugins: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBesidePromptListPropsDict]) -> UiRenderInputTerminalBesidePromptListProps: ...
+
+class UiRenderInputTerminalBesidePromptListPropsDict(TypedDict, total=False, closed=True):
+    plugins: _b.Texts
+
+class AgentRequest(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    at: Final[float]
+    model: Final[str]
+    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | float | None]
+    cacheTtl: Final[Literal["5m", "1h"] | None]
+    def __init__(self, *, at: float, model: str, effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., cacheTtl: Literal["5m", "1h"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentRequestDict]) -> AgentRequest: ...
+
+class AgentRequestDict(TypedDict, total=False, closed=True):
+    at: float
+    model: str
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None
+    cacheTtl: Literal["5m", "1h"] | None
+
+class UiRenderInputTerminalAgentRowProps(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
     teammateId: Final[str | None]
@@ -50,10 +3296,14 @@ class AgentInfo(_b.Record):
     usage: Final[tuple[_sc.TurnUsage, ...] | None]
     cost: Final[SessionCost | None]
     hasRow: Final[bool]
-    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentInfoDict]) -> AgentInfo: ...
+    rowIds: Final[tuple[str, ...]]
+    columns: Final[int | None]
+    body: Final[str | None]
+    isHidden: Final[bool]
+    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool, rowIds: _b.Texts, columns: float | None = ..., body: str | None = ..., isHidden: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAgentRowPropsDict]) -> UiRenderInputTerminalAgentRowProps: ...
 
-class AgentInfoDict(TypedDict, total=False, closed=True):
+class UiRenderInputTerminalAgentRowPropsDict(TypedDict, total=False, closed=True):
     id: str
     teammateId: str | None
     description: str
@@ -76,6 +3326,215 @@ class AgentInfoDict(TypedDict, total=False, closed=True):
     usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None
     cost: SessionCost | SessionCostDict | None
     hasRow: bool
+    rowIds: _b.Texts
+    columns: float | None
+    body: str | None
+    isHidden: bool
+
+class CommandInfo(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    description: Final[str]
+    source: Final[Literal["plugin", "mcp", "user", "builtin"]]
+    plugin: Final[str | None]
+    def __init__(self, *, name: str, description: str, source: Literal["plugin", "mcp", "user", "builtin"], plugin: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandInfoDict]) -> CommandInfo: ...
+
+class CommandInfoDict(TypedDict, total=False, closed=True):
+    name: str
+    description: str
+    source: Literal["plugin", "mcp", "user", "builtin"]
+    plugin: str | None
+
+class UiRenderInputTerminalContextMenuPropsRow(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
+    requestId: Final[str]
+    def __init__(self, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"], requestId: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsRowDict]) -> UiRenderInputTerminalContextMenuPropsRow: ...
+
+class UiRenderInputTerminalContextMenuPropsRowDict(TypedDict, total=False, closed=True):
+    component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]
+    requestId: str
+
+class UiRenderInputTerminalContextMenuPropsLink(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    href: Final[str]
+    text: Final[str | None]
+    def __init__(self, *, href: str, text: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsLinkDict]) -> UiRenderInputTerminalContextMenuPropsLink: ...
+
+class UiRenderInputTerminalContextMenuPropsLinkDict(TypedDict, total=False, closed=True):
+    href: str
+    text: str | None
+
+class UiSelection(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    requestId: Final[str | None]
+    def __init__(self, *, text: str, requestId: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiSelectionDict]) -> UiSelection: ...
+
+class UiSelectionDict(TypedDict, total=False, closed=True):
+    text: str
+    requestId: str | None
+
+class UiRenderInputTerminalContextMenuPropsCode(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    isBlock: Final[bool]
+    def __init__(self, *, text: str, isBlock: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsCodeDict]) -> UiRenderInputTerminalContextMenuPropsCode: ...
+
+class UiRenderInputTerminalContextMenuPropsCodeDict(TypedDict, total=False, closed=True):
+    text: str
+    isBlock: bool
+
+class UiRenderInputTerminalContextMenuProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    row: Final[UiRenderInputTerminalContextMenuPropsRow | None]
+    link: Final[UiRenderInputTerminalContextMenuPropsLink | None]
+    selection: Final[UiSelection | None]
+    code: Final[UiRenderInputTerminalContextMenuPropsCode | None]
+    def __init__(self, *, row: UiRenderInputTerminalContextMenuPropsRow | UiRenderInputTerminalContextMenuPropsRowDict | None = ..., link: UiRenderInputTerminalContextMenuPropsLink | UiRenderInputTerminalContextMenuPropsLinkDict | None = ..., selection: UiSelection | UiSelectionDict | None = ..., code: UiRenderInputTerminalContextMenuPropsCode | UiRenderInputTerminalContextMenuPropsCodeDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsDict]) -> UiRenderInputTerminalContextMenuProps: ...
+
+class UiRenderInputTerminalContextMenuPropsDict(TypedDict, total=False, closed=True):
+    row: UiRenderInputTerminalContextMenuPropsRow | UiRenderInputTerminalContextMenuPropsRowDict | None
+    link: UiRenderInputTerminalContextMenuPropsLink | UiRenderInputTerminalContextMenuPropsLinkDict | None
+    selection: UiSelection | UiSelectionDict | None
+    code: UiRenderInputTerminalContextMenuPropsCode | UiRenderInputTerminalContextMenuPropsCodeDict | None
+
+class UiRenderInputTerminalPaneProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    title: Final[str]
+    isFocused: Final[bool]
+    isPromptCovered: Final[Literal[True] | None]
+    bodyColumns: Final[int]
+    placement: Final[Literal["inline", "full", "widget", "dock"]]
+    anchoredEdges: Final[tuple[Literal["top", "right", "bottom", "left"], ...] | None]
+    scroll: Final[SiteScroll]
+    view: Final[SiteView]
+    def __init__(self, *, title: str, isFocused: bool, isPromptCovered: Literal[True] | None = ..., bodyColumns: float, placement: Literal["inline", "full", "widget", "dock"], anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None = ..., scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPanePropsDict]) -> UiRenderInputTerminalPaneProps: ...
+
+class UiRenderInputTerminalPanePropsDict(TypedDict, total=False, closed=True):
+    title: str
+    isFocused: bool
+    isPromptCovered: Literal[True] | None
+    bodyColumns: float
+    placement: Literal["inline", "full", "widget", "dock"]
+    anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None
+    scroll: SiteScroll | SiteScrollDict
+    view: SiteView | SiteViewDict
+
+class UiRenderInputTerminalPlacedProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    plugin: Final[str]
+    onScreen: Final[OnScreen | None | None]
+    def __init__(self, *, id: str, plugin: str, onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPlacedPropsDict]) -> UiRenderInputTerminalPlacedProps: ...
+
+class UiRenderInputTerminalPlacedPropsDict(TypedDict, total=False, closed=True):
+    id: str
+    plugin: str
+    onScreen: OnScreen | OnScreenDict | None | None
+
+class UiRenderInputTerminalBackdropPropsGlass(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    blur: Final[float]
+    tint: Final[str | None]
+    opacity: Final[float]
+    def __init__(self, *, blur: float, tint: str | None = ..., opacity: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBackdropPropsGlassDict]) -> UiRenderInputTerminalBackdropPropsGlass: ...
+
+class UiRenderInputTerminalBackdropPropsGlassDict(TypedDict, total=False, closed=True):
+    blur: float
+    tint: str | None
+    opacity: float
+
+class UiRenderInputTerminalBackdropProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    scene: Final[str]
+    plugin: Final[str]
+    glass: Final[Literal[False] | UiRenderInputTerminalBackdropPropsGlass]
+    overrideColorScheme: Final[Literal["light", "dark"] | None]
+    def __init__(self, *, scene: str, plugin: str, glass: Literal[False] | UiRenderInputTerminalBackdropPropsGlass | UiRenderInputTerminalBackdropPropsGlassDict, overrideColorScheme: Literal["light", "dark"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBackdropPropsDict]) -> UiRenderInputTerminalBackdropProps: ...
+
+class UiRenderInputTerminalBackdropPropsDict(TypedDict, total=False, closed=True):
+    scene: str
+    plugin: str
+    glass: Literal[False] | UiRenderInputTerminalBackdropPropsGlass | UiRenderInputTerminalBackdropPropsGlassDict
+    overrideColorScheme: Literal["light", "dark"] | None
+
+class UiRenderInputTerminalUnderlayProps(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    columns: Final[int]
+    rows: Final[int]
+    isWorking: Final[bool]
+    view: Final[SiteView]
+    def __init__(self, *, columns: float, rows: float, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalUnderlayPropsDict]) -> UiRenderInputTerminalUnderlayProps: ...
+
+class UiRenderInputTerminalUnderlayPropsDict(TypedDict, total=False, closed=True):
+    columns: float
+    rows: float
+    isWorking: bool
+    view: SiteView | SiteViewDict
+
+class UiScrollPointer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    column: Final[int]
+    row: Final[int]
+    def __init__(self, *, column: float, row: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiScrollPointerDict]) -> UiScrollPointer: ...
+
+class UiScrollPointerDict(TypedDict, total=False, closed=True):
+    column: float
+    row: float
+
+class UiTipCandidate(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    source: Final[Literal["organization", "shipped", "marketplace", "served"]]
+    priority: Final[float]
+    label: Final[str | None]
+    sessionsSinceShown: Final[float | None]
+    def __init__(self, *, id: str, source: Literal["organization", "shipped", "marketplace", "served"], priority: float, label: str | None = ..., sessionsSinceShown: float | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiTipCandidateDict]) -> UiTipCandidate: ...
+
+class UiTipCandidateDict(TypedDict, total=False, closed=True):
+    id: str
+    source: Literal["organization", "shipped", "marketplace", "served"]
+    priority: float
+    label: str | None
+    sessionsSinceShown: float | None
+
+class PowerShellInput(_b.Record):
+    """Runs shell text in PowerShell, on Windows or where it has been turned on. A guard on Bash
+    alone misses it.
+    """
+    command: Final[str]
+    """The shell text. It may hold many commands."""
+    timeout: Final[float | None]
+    """How long it may run, in milliseconds."""
+    description: Final[str | None]
+    """The model's own account of the command. Nothing checks that it is true."""
+    run_in_background: Final[bool | None]
+    """Whether the call returns at once and leaves the command running."""
+    dangerouslyDisableSandbox: Final[bool | None]
+    """True when the model asks to run it outside the sandbox."""
+    def __init__(self, *, command: str, timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PowerShellInputDict]) -> PowerShellInput: ...
+
+class PowerShellInputDict(TypedDict, total=False, closed=True):
+    command: str
+    timeout: float | None
+    description: str | None
+    run_in_background: bool | None
+    dangerouslyDisableSandbox: bool | None
 
 class AgentInput(_b.Record):
     """Starts a subagent on a task. The subagent's own tool calls raise events too."""
@@ -113,191 +3572,6 @@ class AgentInputDict(TypedDict, total=False, closed=True):
     team_name: str | None
     mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None
     isolation: Literal["worktree", "remote"] | None
-
-class AgentLimits(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    concurrent: Final[int]
-    depth: Final[int]
-    isBackgroundEnabled: Final[bool]
-    def __init__(self, *, concurrent: float, depth: float, isBackgroundEnabled: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentLimitsDict]) -> AgentLimits: ...
-
-class AgentLimitsDict(TypedDict, total=False, closed=True):
-    concurrent: float
-    depth: float
-    isBackgroundEnabled: bool
-
-class AgentRegisterValue(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    agent: Final[str]
-    dispose: Final[Callable[..., object]]
-    def __init__(self, *, agent: str, dispose: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentRegisterValueDict]) -> AgentRegisterValue: ...
-
-class AgentRegisterValueDict(TypedDict, total=False, closed=True):
-    agent: str
-    dispose: Callable[..., object]
-
-class AgentRequest(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    at: Final[float]
-    model: Final[str]
-    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | float | None]
-    cacheTtl: Final[Literal["5m", "1h"] | None]
-    def __init__(self, *, at: float, model: str, effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., cacheTtl: Literal["5m", "1h"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentRequestDict]) -> AgentRequest: ...
-
-class AgentRequestDict(TypedDict, total=False, closed=True):
-    at: float
-    model: str
-    effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None
-    cacheTtl: Literal["5m", "1h"] | None
-
-class AgentSpawnInputResume(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    agentId: Final[str]
-    def __init__(self, *, agentId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnInputResumeDict]) -> AgentSpawnInputResume: ...
-
-class AgentSpawnInputResumeDict(TypedDict, total=False, closed=True):
-    agentId: str
-
-class AgentSpawnInputWorkflow(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    runId: Final[str]
-    agentIndex: Final[int]
-    def __init__(self, *, runId: str, agentIndex: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnInputWorkflowDict]) -> AgentSpawnInputWorkflow: ...
-
-class AgentSpawnInputWorkflowDict(TypedDict, total=False, closed=True):
-    runId: str
-    agentIndex: float
-
-class AgentSpawnResultDeny(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str]
-    model: Final[None]
-    agentId: Final[None]
-    teammateId: Final[None]
-    def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnResultDenyDict]) -> AgentSpawnResultDeny: ...
-
-class AgentSpawnResultDenyDict(TypedDict, total=False, closed=True):
-    deny: str
-
-class AgentSpawnResultModel(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    model: Final[str]
-    agentId: Final[str | None]
-    teammateId: Final[str | None]
-    deny: Final[None]
-    def __init__(self, *, model: str, agentId: str | None = ..., teammateId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnResultModelDict]) -> AgentSpawnResultModel: ...
-
-class AgentSpawnResultModelDict(TypedDict, total=False, closed=True):
-    model: str
-    agentId: str | None
-    teammateId: str | None
-
-class ApiAcknowledgement(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str | None]
-    def __init__(self, *, deny: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiAcknowledgementDict]) -> ApiAcknowledgement: ...
-
-class ApiAcknowledgementDict(TypedDict, total=False, closed=True):
-    deny: str | None
-
-class ApiCallDenial(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str]
-    value: Final[None]
-    def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiCallDenialDict]) -> ApiCallDenial: ...
-
-class ApiCallDenialDict(TypedDict, total=False, closed=True):
-    deny: str
-
-class ApiContentBlock(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[str]
-    def __getattr__(self, name: str, /) -> object: ...
-    def __init__(self, *, type: str, **__others: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: str = ..., **__others: object) -> ApiContentBlock: ...
-
-class ApiMessage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    role: Final[Literal["user", "assistant"]]
-    content: Final[tuple[ApiContentBlock, ...]]
-    def __init__(self, *, role: Literal["user", "assistant"], content: Sequence[ApiContentBlock | _b.Fields]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiMessageDict]) -> ApiMessage: ...
-
-class ApiMessageDict(TypedDict, total=False, closed=True):
-    role: Literal["user", "assistant"]
-    content: Sequence[ApiContentBlock | _b.Fields]
-
-class ArtifactCheckInput(_b.Record):
-    """Checks a published artifact."""
-    action: Final[Literal["verify"]]
-    def __init__(self, *, action: Literal["verify"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactCheckInputDict]) -> ArtifactCheckInput: ...
-
-class ArtifactCheckInputDict(TypedDict, total=False, closed=True):
-    action: Literal["verify"]
-
-class ArtifactCommentsInput(_b.Record):
-    """Reads and answers the comments on an artifact."""
-    action: Final[Literal["resolve", "read", "reply", "watch"]]
-    url: Final[str | None]
-    thread_id: Final[str | None]
-    text: Final[str | None]
-    cursor: Final[str | None]
-    acknowledge_duplicate: Final[bool | None]
-    asked_in: Final[Literal["chat"] | None]
-    on: Final[bool | None]
-    replies: Final[bool | None]
-    def __init__(self, *, action: Literal["resolve", "read", "reply", "watch"], url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactCommentsInputDict]) -> ArtifactCommentsInput: ...
-
-class ArtifactCommentsInputDict(TypedDict, total=False, closed=True):
-    action: Literal["resolve", "read", "reply", "watch"]
-    url: str | None
-    thread_id: str | None
-    text: str | None
-    cursor: str | None
-    acknowledge_duplicate: bool | None
-    asked_in: Literal["chat"] | None
-    on: bool | None
-    replies: bool | None
-
-class ArtifactDataInput(_b.Record):
-    """Reads and writes the data that an artifact stores."""
-    action: Final[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]]
-    url: Final[str | None]
-    writes: Final[tuple[_sk.ArtifactInputWritesItem, ...] | None]
-    collection: Final[str | None]
-    ids: Final[tuple[str, ...] | None]
-    doc_id: Final[str | None]
-    query: Final[_sk.ArtifactInputQuery | None]
-    data: Final[_sk.NoDeclaredFields | None]
-    file_path: Final[str | None]
-    out_dir: Final[str | None]
-    as_level: Final[Literal["view", "interact", "admin"] | None]
-    def __init__(self, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"], url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactDataInputDict]) -> ArtifactDataInput: ...
-
-class ArtifactDataInputDict(TypedDict, total=False, closed=True):
-    action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]
-    url: str | None
-    writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None
-    collection: str | None
-    ids: _b.Texts | None
-    doc_id: str | None
-    query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None
-    data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
-    file_path: str | None
-    out_dir: str | None
-    as_level: Literal["view", "interact", "admin"] | None
 
 class ArtifactInput(_b.Record):
     """Publishes, reads and manages artifacts, which are hosted pages."""
@@ -392,6 +3666,69 @@ class ArtifactInputDict(TypedDict, total=False, closed=True):
     capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
     contract: str | None
 
+class ArtifactCheckInput(_b.Record):
+    """Checks a published artifact."""
+    action: Final[Literal["verify"]]
+    def __init__(self, *, action: Literal["verify"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactCheckInputDict]) -> ArtifactCheckInput: ...
+
+class ArtifactCheckInputDict(TypedDict, total=False, closed=True):
+    action: Literal["verify"]
+
+class ArtifactCommentsInput(_b.Record):
+    """Reads and answers the comments on an artifact."""
+    action: Final[Literal["resolve", "read", "reply", "watch"]]
+    url: Final[str | None]
+    thread_id: Final[str | None]
+    text: Final[str | None]
+    cursor: Final[str | None]
+    acknowledge_duplicate: Final[bool | None]
+    asked_in: Final[Literal["chat"] | None]
+    on: Final[bool | None]
+    replies: Final[bool | None]
+    def __init__(self, *, action: Literal["resolve", "read", "reply", "watch"], url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactCommentsInputDict]) -> ArtifactCommentsInput: ...
+
+class ArtifactCommentsInputDict(TypedDict, total=False, closed=True):
+    action: Literal["resolve", "read", "reply", "watch"]
+    url: str | None
+    thread_id: str | None
+    text: str | None
+    cursor: str | None
+    acknowledge_duplicate: bool | None
+    asked_in: Literal["chat"] | None
+    on: bool | None
+    replies: bool | None
+
+class ArtifactDataInput(_b.Record):
+    """Reads and writes the data that an artifact stores."""
+    action: Final[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]]
+    url: Final[str | None]
+    writes: Final[tuple[_sk.ArtifactInputWritesItem, ...] | None]
+    collection: Final[str | None]
+    ids: Final[tuple[str, ...] | None]
+    doc_id: Final[str | None]
+    query: Final[_sk.ArtifactInputQuery | None]
+    data: Final[_sk.NoDeclaredFields | None]
+    file_path: Final[str | None]
+    out_dir: Final[str | None]
+    as_level: Final[Literal["view", "interact", "admin"] | None]
+    def __init__(self, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"], url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactDataInputDict]) -> ArtifactDataInput: ...
+
+class ArtifactDataInputDict(TypedDict, total=False, closed=True):
+    action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]
+    url: str | None
+    writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None
+    collection: str | None
+    ids: _b.Texts | None
+    doc_id: str | None
+    query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None
+    data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    file_path: str | None
+    out_dir: str | None
+    as_level: Literal["view", "interact", "admin"] | None
+
 class AskUserQuestionInput(_b.Record):
     """Asks the user multiple-choice questions."""
     questions: Final[tuple[_sk.AskUserQuestionInputQuestionsItem, ...]]
@@ -410,43 +3747,6 @@ class AskUserQuestionInputDict(TypedDict, total=False, closed=True):
     answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
     annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
     metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None
-
-class AudioClipAsset(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    asset: Final[str]
-    url: Final[None]
-    base64: Final[None]
-    mime: Final[None]
-    def __init__(self, *, asset: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipAssetDict]) -> AudioClipAsset: ...
-
-class AudioClipAssetDict(TypedDict, total=False, closed=True):
-    asset: str
-
-class AudioClipBase64(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    base64: Final[str]
-    mime: Final[str]
-    asset: Final[None]
-    url: Final[None]
-    def __init__(self, *, base64: str, mime: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipBase64Dict]) -> AudioClipBase64: ...
-
-class AudioClipBase64Dict(TypedDict, total=False, closed=True):
-    base64: str
-    mime: str
-
-class AudioClipUrl(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    asset: Final[None]
-    base64: Final[None]
-    mime: Final[None]
-    def __init__(self, *, url: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AudioClipUrlDict]) -> AudioClipUrl: ...
-
-class AudioClipUrlDict(TypedDict, total=False, closed=True):
-    url: str
 
 class BashInput(_b.Record):
     """Runs shell text in Bash. Match it with `Runs`, `RunsOnly`, `Touches` or `Writes`, and not by
@@ -472,113 +3772,6 @@ class BashInputDict(TypedDict, total=False, closed=True):
     run_in_background: bool | None
     dangerouslyDisableSandbox: bool | None
 
-class BoxHoverProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    scope: Final[str | None]
-    borderStyle: Final[str | None]
-    borderColor: Final[str | None]
-    borderDimColor: Final[bool | None]
-    backgroundColor: Final[str | None]
-    display: Final[Literal["flex"] | None]
-    top: Final[float | None]
-    left: Final[float | None]
-    right: Final[float | None]
-    bottom: Final[float | None]
-    def __init__(self, *, scope: str | None = ..., borderStyle: str | None = ..., borderColor: str | None = ..., borderDimColor: bool | None = ..., backgroundColor: str | None = ..., display: Literal["flex"] | None = ..., top: float | None = ..., left: float | None = ..., right: float | None = ..., bottom: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BoxHoverPropsDict]) -> BoxHoverProps: ...
-
-class BoxHoverPropsDict(TypedDict, total=False, closed=True):
-    scope: str | None
-    borderStyle: str | None
-    borderColor: str | None
-    borderDimColor: bool | None
-    backgroundColor: str | None
-    display: Literal["flex"] | None
-    top: float | None
-    left: float | None
-    right: float | None
-    bottom: float | None
-
-class ChildPieceBase64(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    stream: Final[Literal["stdout", "stderr"]]
-    base64: Final[str]
-    def __init__(self, *, stream: Literal["stdout", "stderr"], base64: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildPieceBase64Dict]) -> ChildPieceBase64: ...
-
-class ChildPieceBase64Dict(TypedDict, total=False, closed=True):
-    stream: Literal["stdout", "stderr"]
-    base64: str
-
-class ChildPieceExit(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    exit: Final[ProcessSpawnResult]
-    def __init__(self, *, exit: ProcessSpawnResult | ProcessSpawnResultDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildPieceExitDict]) -> ChildPieceExit: ...
-
-class ChildPieceExitDict(TypedDict, total=False, closed=True):
-    exit: ProcessSpawnResult | ProcessSpawnResultDict
-
-class ChildSubject(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    argv: Final[tuple[str, ...]]
-    cwd: Final[str]
-    sandbox: Final[Literal[True] | None]
-    pid: Final[int | None]
-    def __init__(self, *, argv: _b.Texts, cwd: str, sandbox: Literal[True] | None = ..., pid: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildSubjectDict]) -> ChildSubject: ...
-
-class ChildSubjectDict(TypedDict, total=False, closed=True):
-    argv: _b.Texts
-    cwd: str
-    sandbox: Literal[True] | None
-    pid: float | None
-
-class ClassifyOptions(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    model: Final[str | None]
-    def __init__(self, *, model: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClassifyOptionsDict]) -> ClassifyOptions: ...
-
-class ClassifyOptionsDict(TypedDict, total=False, closed=True):
-    model: str | None
-
-class ClientKeyEvent(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    key: Final[str]
-    ctrl: Final[Literal[True] | None]
-    shift: Final[Literal[True] | None]
-    meta: Final[Literal[True] | None]
-    def __init__(self, *, key: str, ctrl: Literal[True] | None = ..., shift: Literal[True] | None = ..., meta: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClientKeyEventDict]) -> ClientKeyEvent: ...
-
-class ClientKeyEventDict(TypedDict, total=False, closed=True):
-    key: str
-    ctrl: Literal[True] | None
-    shift: Literal[True] | None
-    meta: Literal[True] | None
-
-class ClientProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    key: Final[str]
-    module: Final[str]
-    props: Final[object]
-    width: Final[str | float | None]
-    height: Final[str | float | None]
-    flexGrow: Final[float | None]
-    autoFocus: Final[Literal[True] | None]
-    def __init__(self, *, key: str, module: str, props: object = ..., width: str | float | None = ..., height: str | float | None = ..., flexGrow: float | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ClientPropsDict]) -> ClientProps: ...
-
-class ClientPropsDict(TypedDict, total=False, closed=True):
-    key: str
-    module: str
-    props: object
-    width: str | float | None
-    height: str | float | None
-    flexGrow: float | None
-    autoFocus: Literal[True] | None
-
 class CodeHostInput(_b.Record):
     """Acts on a pull request at the code host, such as replying in a thread."""
     action: Final[Literal["resolve", "summary", "reply", "rerun"]]
@@ -595,298 +3788,6 @@ class CodeHostInputDict(TypedDict, total=False, closed=True):
     thread: str | None
     text: str | None
     check: str | None
-
-class CodeProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    source: Final[str]
-    language: Final[str | None]
-    path: Final[str | None]
-    startLine: Final[int | None]
-    format: Final[Literal["diff", "source"] | None]
-    wrap: Final[Literal["wrap", "truncate-end"] | None]
-    def __init__(self, *, source: str, language: str | None = ..., path: str | None = ..., startLine: float | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CodePropsDict]) -> CodeProps: ...
-
-class CodePropsDict(TypedDict, total=False, closed=True):
-    source: str
-    language: str | None
-    path: str | None
-    startLine: float | None
-    format: Literal["diff", "source"] | None
-    wrap: Literal["wrap", "truncate-end"] | None
-
-class CommandInfo(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    description: Final[str]
-    source: Final[Literal["plugin", "mcp", "user", "builtin"]]
-    plugin: Final[str | None]
-    def __init__(self, *, name: str, description: str, source: Literal["plugin", "mcp", "user", "builtin"], plugin: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandInfoDict]) -> CommandInfo: ...
-
-class CommandInfoDict(TypedDict, total=False, closed=True):
-    name: str
-    description: str
-    source: Literal["plugin", "mcp", "user", "builtin"]
-    plugin: str | None
-
-class CommandPresentation(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isFullscreen: Final[bool]
-    columns: Final[int]
-    isColorless: Final[Literal[True] | None]
-    def __init__(self, *, isFullscreen: bool, columns: float, isColorless: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandPresentationDict]) -> CommandPresentation: ...
-
-class CommandPresentationDict(TypedDict, total=False, closed=True):
-    isFullscreen: bool
-    columns: float
-    isColorless: Literal[True] | None
-
-class CommandRegisterValue(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    command: Final[str]
-    dispose: Final[Callable[..., object]]
-    def __init__(self, *, command: str, dispose: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandRegisterValueDict]) -> CommandRegisterValue: ...
-
-class CommandRegisterValueDict(TypedDict, total=False, closed=True):
-    command: str
-    dispose: Callable[..., object]
-
-class CommandRunResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str | None]
-    context: Final[tuple[str, ...] | None]
-    isTextDisplayOnly: Final[Literal[True] | None]
-    exitCode: Final[int | None]
-    ref: Final[int | None]
-    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandRunResultDict]) -> CommandRunResult: ...
-
-class CommandRunResultDict(TypedDict, total=False, closed=True):
-    text: str | None
-    context: _b.Texts | None
-    isTextDisplayOnly: Literal[True] | None
-    exitCode: float | None
-    ref: float | None
-
-class ConfigRow(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    key: Final[str]
-    label: Final[str]
-    description: Final[str | None]
-    kind: Final[Literal["number", "boolean", "text", "choice"]]
-    value: Final[tuple[str, ...] | str | float | bool]
-    options: Final[tuple[str, ...] | None]
-    provider: Final[Origin]
-    isLocked: Final[bool]
-    def __init__(self, *, key: str, label: str, description: str | None = ..., kind: Literal["number", "boolean", "text", "choice"], value: _b.Texts | str | float | bool, options: _b.Texts | None = ..., provider: Origin | OriginDict, isLocked: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConfigRowDict]) -> ConfigRow: ...
-
-class ConfigRowDict(TypedDict, total=False, closed=True):
-    key: str
-    label: str
-    description: str | None
-    kind: Literal["number", "boolean", "text", "choice"]
-    value: _b.Texts | str | float | bool
-    options: _b.Texts | None
-    provider: Origin | OriginDict
-    isLocked: bool
-
-class ConfigSetResultValue(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    value: Final[tuple[str, ...] | str | float | bool]
-    deny: Final[None]
-    def __init__(self, *, value: _b.Texts | str | float | bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConfigSetResultValueDict]) -> ConfigSetResultValue: ...
-
-class ConfigSetResultValueDict(TypedDict, total=False, closed=True):
-    value: _b.Texts | str | float | bool
-
-class ContextAgent(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    agentType: Final[str]
-    source: Final[str]
-    tokens: Final[int]
-    def __init__(self, *, agentType: str, source: str, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextAgentDict]) -> ContextAgent: ...
-
-class ContextAgentDict(TypedDict, total=False, closed=True):
-    agentType: str
-    source: str
-    tokens: float
-
-class ContextCategory(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None]
-    name: Final[str]
-    tokens: Final[int]
-    color: Final[str]
-    isDeferred: Final[bool]
-    kind: Final[Literal["used", "free", "buffer", "deferred"]]
-    def __init__(self, *, id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None = ..., name: str, tokens: float, color: str, isDeferred: bool, kind: Literal["used", "free", "buffer", "deferred"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextCategoryDict]) -> ContextCategory: ...
-
-class ContextCategoryDict(TypedDict, total=False, closed=True):
-    id: Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"] | None
-    name: str
-    tokens: float
-    color: str
-    isDeferred: bool
-    kind: Literal["used", "free", "buffer", "deferred"]
-
-class ContextDeferredTool(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    tokens: Final[int]
-    isLoaded: Final[bool]
-    def __init__(self, *, name: str, tokens: float, isLoaded: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextDeferredToolDict]) -> ContextDeferredTool: ...
-
-class ContextDeferredToolDict(TypedDict, total=False, closed=True):
-    name: str
-    tokens: float
-    isLoaded: bool
-
-class ContextGridSquare(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    color: Final[str]
-    isFilled: Final[bool]
-    categoryName: Final[str]
-    tokens: Final[int]
-    percentage: Final[float]
-    squareFullness: Final[float]
-    def __init__(self, *, color: str, isFilled: bool, categoryName: str, tokens: float, percentage: float, squareFullness: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextGridSquareDict]) -> ContextGridSquare: ...
-
-class ContextGridSquareDict(TypedDict, total=False, closed=True):
-    color: str
-    isFilled: bool
-    categoryName: str
-    tokens: float
-    percentage: float
-    squareFullness: float
-
-class ContextMcpTool(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    serverName: Final[str]
-    tokens: Final[int]
-    isLoaded: Final[bool]
-    def __init__(self, *, name: str, serverName: str, tokens: float, isLoaded: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMcpToolDict]) -> ContextMcpTool: ...
-
-class ContextMcpToolDict(TypedDict, total=False, closed=True):
-    name: str
-    serverName: str
-    tokens: float
-    isLoaded: bool
-
-class ContextMemoryFile(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    type: Final[str]
-    tokens: Final[int]
-    def __init__(self, *, path: str, type: str, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMemoryFileDict]) -> ContextMemoryFile: ...
-
-class ContextMemoryFileDict(TypedDict, total=False, closed=True):
-    path: str
-    type: str
-    tokens: float
-
-class ContextMessageBreakdown(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    toolCallTokens: Final[int]
-    toolResultTokens: Final[int]
-    attachmentTokens: Final[int]
-    assistantMessageTokens: Final[int]
-    userMessageTokens: Final[int]
-    redirectedContextTokens: Final[int]
-    unattributedTokens: Final[int]
-    toolCallsByType: Final[tuple[ContextToolCalls, ...]]
-    attachmentsByType: Final[tuple[ContextNamedTokens, ...]]
-    def __init__(self, *, toolCallTokens: float, toolResultTokens: float, attachmentTokens: float, assistantMessageTokens: float, userMessageTokens: float, redirectedContextTokens: float, unattributedTokens: float, toolCallsByType: Sequence[ContextToolCalls | ContextToolCallsDict], attachmentsByType: Sequence[ContextNamedTokens | ContextNamedTokensDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextMessageBreakdownDict]) -> ContextMessageBreakdown: ...
-
-class ContextMessageBreakdownDict(TypedDict, total=False, closed=True):
-    toolCallTokens: float
-    toolResultTokens: float
-    attachmentTokens: float
-    assistantMessageTokens: float
-    userMessageTokens: float
-    redirectedContextTokens: float
-    unattributedTokens: float
-    toolCallsByType: Sequence[ContextToolCalls | ContextToolCallsDict]
-    attachmentsByType: Sequence[ContextNamedTokens | ContextNamedTokensDict]
-
-class ContextNamedTokens(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    tokens: Final[int]
-    def __init__(self, *, name: str, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextNamedTokensDict]) -> ContextNamedTokens: ...
-
-class ContextNamedTokensDict(TypedDict, total=False, closed=True):
-    name: str
-    tokens: float
-
-class ContextSkill(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    source: Final[str]
-    pluginName: Final[str | None]
-    tokens: Final[int]
-    def __init__(self, *, name: str, source: str, pluginName: str | None = ..., tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillDict]) -> ContextSkill: ...
-
-class ContextSkillDict(TypedDict, total=False, closed=True):
-    name: str
-    source: str
-    pluginName: str | None
-    tokens: float
-
-class ContextSkills(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    totalSkills: Final[int]
-    includedSkills: Final[int]
-    tokens: Final[int]
-    skillFrontmatter: Final[tuple[ContextSkill, ...]]
-    def __init__(self, *, totalSkills: float, includedSkills: float, tokens: float, skillFrontmatter: Sequence[ContextSkill | ContextSkillDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSkillsDict]) -> ContextSkills: ...
-
-class ContextSkillsDict(TypedDict, total=False, closed=True):
-    totalSkills: float
-    includedSkills: float
-    tokens: float
-    skillFrontmatter: Sequence[ContextSkill | ContextSkillDict]
-
-class ContextSlashCommands(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    totalCommands: Final[int]
-    includedCommands: Final[int]
-    tokens: Final[int]
-    def __init__(self, *, totalCommands: float, includedCommands: float, tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextSlashCommandsDict]) -> ContextSlashCommands: ...
-
-class ContextSlashCommandsDict(TypedDict, total=False, closed=True):
-    totalCommands: float
-    includedCommands: float
-    tokens: float
-
-class ContextToolCalls(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    callTokens: Final[int]
-    resultTokens: Final[int]
-    def __init__(self, *, name: str, callTokens: float, resultTokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ContextToolCallsDict]) -> ContextToolCalls: ...
-
-class ContextToolCallsDict(TypedDict, total=False, closed=True):
-    name: str
-    callTokens: float
-    resultTokens: float
 
 class CronCreateInput(_b.Record):
     """Schedules a prompt, once or repeatedly, by a cron expression."""
@@ -989,417 +3890,6 @@ class EnableMcpRemoteDevicesComputerInput(_b.Record):
 class EnableMcpRemoteDevicesComputerInputDict(TypedDict, total=False, closed=True):
     task: str | None
 
-class EngineCreateResultAgent(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    spawn: Final[Callable[..., object]]
-    call: Final[Callable[..., object]]
-    list: Final[Callable[..., object]]
-    limits: Final[Callable[..., object]]
-    register: Final[Callable[..., object]]
-    def __init__(self, *, spawn: Callable[..., object], call: Callable[..., object], list: Callable[..., object], limits: Callable[..., object], register: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultAgentDict]) -> EngineCreateResultAgent: ...
-
-class EngineCreateResultAgentDict(TypedDict, total=False, closed=True):
-    spawn: Callable[..., object]
-    call: Callable[..., object]
-    list: Callable[..., object]
-    limits: Callable[..., object]
-    register: Callable[..., object]
-
-class EngineCreateResultAudio(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    play: Final[Callable[..., object]]
-    speak: Final[Callable[..., object]]
-    def __init__(self, *, play: Callable[..., object], speak: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultAudioDict]) -> EngineCreateResultAudio: ...
-
-class EngineCreateResultAudioDict(TypedDict, total=False, closed=True):
-    play: Callable[..., object]
-    speak: Callable[..., object]
-
-class EngineCreateResultClock(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    now: Final[Callable[..., object]]
-    sleep: Final[Callable[..., object]]
-    after: Final[Callable[..., object]]
-    every: Final[Callable[..., object]]
-    def __init__(self, *, now: Callable[..., object], sleep: Callable[..., object], after: Callable[..., object], every: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultClockDict]) -> EngineCreateResultClock: ...
-
-class EngineCreateResultClockDict(TypedDict, total=False, closed=True):
-    now: Callable[..., object]
-    sleep: Callable[..., object]
-    after: Callable[..., object]
-    every: Callable[..., object]
-
-class EngineCreateResultCommand(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    list: Final[Callable[..., object]]
-    run: Final[Callable[..., object]]
-    register: Final[Callable[..., object]]
-    def __init__(self, *, list: Callable[..., object], run: Callable[..., object], register: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultCommandDict]) -> EngineCreateResultCommand: ...
-
-class EngineCreateResultCommandDict(TypedDict, total=False, closed=True):
-    list: Callable[..., object]
-    run: Callable[..., object]
-    register: Callable[..., object]
-
-class EngineCreateResultConfig(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    list: Final[Callable[..., object]]
-    set: Final[Callable[..., object]]
-    def __init__(self, *, list: Callable[..., object], set: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultConfigDict]) -> EngineCreateResultConfig: ...
-
-class EngineCreateResultConfigDict(TypedDict, total=False, closed=True):
-    list: Callable[..., object]
-    set: Callable[..., object]
-
-class EngineCreateResultEnv(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    get: Final[Callable[..., object]]
-    set: Final[Callable[..., object]]
-    def __init__(self, *, get: Callable[..., object], set: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultEnvDict]) -> EngineCreateResultEnv: ...
-
-class EngineCreateResultEnvDict(TypedDict, total=False, closed=True):
-    get: Callable[..., object]
-    set: Callable[..., object]
-
-class EngineCreateResultFs(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    read: Final[Callable[..., object]]
-    write: Final[Callable[..., object]]
-    remove: Final[Callable[..., object]]
-    rename: Final[Callable[..., object]]
-    copy: Final[Callable[..., object]]
-    list: Final[Callable[..., object]]
-    exists: Final[Callable[..., object]]
-    stat: Final[Callable[..., object]]
-    ancestors: Final[Callable[..., object]]
-    def __init__(self, *, read: Callable[..., object], write: Callable[..., object], remove: Callable[..., object], rename: Callable[..., object], copy: Callable[..., object], list: Callable[..., object], exists: Callable[..., object], stat: Callable[..., object], ancestors: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultFsDict]) -> EngineCreateResultFs: ...
-
-class EngineCreateResultFsDict(TypedDict, total=False, closed=True):
-    read: Callable[..., object]
-    write: Callable[..., object]
-    remove: Callable[..., object]
-    rename: Callable[..., object]
-    copy: Callable[..., object]
-    list: Callable[..., object]
-    exists: Callable[..., object]
-    stat: Callable[..., object]
-    ancestors: Callable[..., object]
-
-class EngineCreateResultHttp(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    fetch: Final[Callable[..., object]]
-    stream: Final[Callable[..., object]]
-    def __init__(self, *, fetch: Callable[..., object], stream: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultHttpDict]) -> EngineCreateResultHttp: ...
-
-class EngineCreateResultHttpDict(TypedDict, total=False, closed=True):
-    fetch: Callable[..., object]
-    stream: Callable[..., object]
-
-class EngineCreateResultMcp(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    call: Final[Callable[..., object]]
-    connect: Final[Callable[..., object]]
-    def __init__(self, *, call: Callable[..., object], connect: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultMcpDict]) -> EngineCreateResultMcp: ...
-
-class EngineCreateResultMcpDict(TypedDict, total=False, closed=True):
-    call: Callable[..., object]
-    connect: Callable[..., object]
-
-class EngineCreateResultModel(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    complete: Final[Callable[..., object]]
-    stream: Final[Callable[..., object]]
-    fork: Final[Callable[..., object]]
-    classify: Final[Callable[..., object]]
-    def __init__(self, *, complete: Callable[..., object], stream: Callable[..., object], fork: Callable[..., object], classify: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultModelDict]) -> EngineCreateResultModel: ...
-
-class EngineCreateResultModelDict(TypedDict, total=False, closed=True):
-    complete: Callable[..., object]
-    stream: Callable[..., object]
-    fork: Callable[..., object]
-    classify: Callable[..., object]
-
-class EngineCreateResultPlugin(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    root: Final[str]
-    def __init__(self, *, name: str, root: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultPluginDict]) -> EngineCreateResultPlugin: ...
-
-class EngineCreateResultPluginDict(TypedDict, total=False, closed=True):
-    name: str
-    root: str
-
-class EngineCreateResultProcess(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    run: Final[Callable[..., object]]
-    spawn: Final[Callable[..., object]]
-    hookEnv: Final[Callable[..., object]]
-    open: Final[Callable[..., object]]
-    send: Final[Callable[..., object]]
-    end: Final[Callable[..., object]]
-    read: Final[Callable[..., object]]
-    signal: Final[Callable[..., object]]
-    close: Final[Callable[..., object]]
-    def __init__(self, *, run: Callable[..., object], spawn: Callable[..., object], hookEnv: Callable[..., object], open: Callable[..., object], send: Callable[..., object], end: Callable[..., object], read: Callable[..., object], signal: Callable[..., object], close: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultProcessDict]) -> EngineCreateResultProcess: ...
-
-class EngineCreateResultProcessDict(TypedDict, total=False, closed=True):
-    run: Callable[..., object]
-    spawn: Callable[..., object]
-    hookEnv: Callable[..., object]
-    open: Callable[..., object]
-    send: Callable[..., object]
-    end: Callable[..., object]
-    read: Callable[..., object]
-    signal: Callable[..., object]
-    close: Callable[..., object]
-
-class EngineCreateResultPrompt(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    submit: Final[Callable[..., object]]
-    read: Final[Callable[..., object]]
-    media: Final[Callable[..., object]]
-    fill: Final[Callable[..., object]]
-    paint: Final[Callable[..., object]]
-    suggest: Final[Callable[..., object]]
-    compose: Final[Callable[..., object]]
-    def __init__(self, *, submit: Callable[..., object], read: Callable[..., object], media: Callable[..., object], fill: Callable[..., object], paint: Callable[..., object], suggest: Callable[..., object], compose: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultPromptDict]) -> EngineCreateResultPrompt: ...
-
-class EngineCreateResultPromptDict(TypedDict, total=False, closed=True):
-    submit: Callable[..., object]
-    read: Callable[..., object]
-    media: Callable[..., object]
-    fill: Callable[..., object]
-    paint: Callable[..., object]
-    suggest: Callable[..., object]
-    compose: Callable[..., object]
-
-class EngineCreateResultSession(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    messages: Final[Callable[..., object]]
-    cwd: Final[Callable[..., object]]
-    root: Final[Callable[..., object]]
-    model: Final[Callable[..., object]]
-    turns: Final[Callable[..., object]]
-    id: Final[Callable[..., object]]
-    repo: Final[Callable[..., object]]
-    surfaces: Final[Callable[..., object]]
-    surface: Final[Callable[..., object]]
-    usage: Final[Callable[..., object]]
-    version: Final[Callable[..., object]]
-    info: Final[Callable[..., object]]
-    machine: Final[Callable[..., object]]
-    redact: Final[Callable[..., object]]
-    waitUntil: Final[Callable[..., object]]
-    compact: Final[Callable[..., object]]
-    load: Final[Callable[..., object]]
-    send: Final[Callable[..., object]]
-    append: Final[Callable[..., object]]
-    authorize: Final[Callable[..., object]]
-    identity: Final[Callable[..., object]]
-    def __init__(self, *, messages: Callable[..., object], cwd: Callable[..., object], root: Callable[..., object], model: Callable[..., object], turns: Callable[..., object], id: Callable[..., object], repo: Callable[..., object], surfaces: Callable[..., object], surface: Callable[..., object], usage: Callable[..., object], version: Callable[..., object], info: Callable[..., object], machine: Callable[..., object], redact: Callable[..., object], waitUntil: Callable[..., object], compact: Callable[..., object], load: Callable[..., object], send: Callable[..., object], append: Callable[..., object], authorize: Callable[..., object], identity: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultSessionDict]) -> EngineCreateResultSession: ...
-
-class EngineCreateResultSessionDict(TypedDict, total=False, closed=True):
-    messages: Callable[..., object]
-    cwd: Callable[..., object]
-    root: Callable[..., object]
-    model: Callable[..., object]
-    turns: Callable[..., object]
-    id: Callable[..., object]
-    repo: Callable[..., object]
-    surfaces: Callable[..., object]
-    surface: Callable[..., object]
-    usage: Callable[..., object]
-    version: Callable[..., object]
-    info: Callable[..., object]
-    machine: Callable[..., object]
-    redact: Callable[..., object]
-    waitUntil: Callable[..., object]
-    compact: Callable[..., object]
-    load: Callable[..., object]
-    send: Callable[..., object]
-    append: Callable[..., object]
-    authorize: Callable[..., object]
-    identity: Callable[..., object]
-
-class EngineCreateResultSettings(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    read: Final[Callable[..., object]]
-    def __init__(self, *, read: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultSettingsDict]) -> EngineCreateResultSettings: ...
-
-class EngineCreateResultSettingsDict(TypedDict, total=False, closed=True):
-    read: Callable[..., object]
-
-class EngineCreateResultState(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    get: Final[Callable[..., object]]
-    set: Final[Callable[..., object]]
-    def __init__(self, *, get: Callable[..., object], set: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultStateDict]) -> EngineCreateResultState: ...
-
-class EngineCreateResultStateDict(TypedDict, total=False, closed=True):
-    get: Callable[..., object]
-    set: Callable[..., object]
-
-class EngineCreateResultStore(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    get: Final[Callable[..., object]]
-    set: Final[Callable[..., object]]
-    delete: Final[Callable[..., object]]
-    keys: Final[Callable[..., object]]
-    def __init__(self, *, get: Callable[..., object], set: Callable[..., object], delete: Callable[..., object], keys: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultStoreDict]) -> EngineCreateResultStore: ...
-
-class EngineCreateResultStoreDict(TypedDict, total=False, closed=True):
-    get: Callable[..., object]
-    set: Callable[..., object]
-    delete: Callable[..., object]
-    keys: Callable[..., object]
-
-class EngineCreateResultTelemetry(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    log: Final[Callable[..., object]]
-    mark: Final[Callable[..., object]]
-    def __init__(self, *, log: Callable[..., object], mark: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultTelemetryDict]) -> EngineCreateResultTelemetry: ...
-
-class EngineCreateResultTelemetryDict(TypedDict, total=False, closed=True):
-    log: Callable[..., object]
-    mark: Callable[..., object]
-
-class EngineCreateResultTheme(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    set: Final[Callable[..., object]]
-    clear: Final[Callable[..., object]]
-    def __init__(self, *, set: Callable[..., object], clear: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultThemeDict]) -> EngineCreateResultTheme: ...
-
-class EngineCreateResultThemeDict(TypedDict, total=False, closed=True):
-    set: Callable[..., object]
-    clear: Callable[..., object]
-
-class EngineCreateResultTool(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    list: Final[Callable[..., object]]
-    call: Final[Callable[..., object]]
-    check: Final[Callable[..., object]]
-    register: Final[Callable[..., object]]
-    def __init__(self, *, list: Callable[..., object], call: Callable[..., object], check: Callable[..., object], register: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultToolDict]) -> EngineCreateResultTool: ...
-
-class EngineCreateResultToolDict(TypedDict, total=False, closed=True):
-    list: Callable[..., object]
-    call: Callable[..., object]
-    check: Callable[..., object]
-    register: Callable[..., object]
-
-class EngineCreateResultTurn(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    abort: Final[Callable[..., object]]
-    def __init__(self, *, abort: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultTurnDict]) -> EngineCreateResultTurn: ...
-
-class EngineCreateResultTurnDict(TypedDict, total=False, closed=True):
-    abort: Callable[..., object]
-
-class EngineCreateResultUi(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    notice: Final[Callable[..., object]]
-    invalidate: Final[Callable[..., object]]
-    blit: Final[Callable[..., object]]
-    resolve: Final[Callable[..., object]]
-    log: Final[Callable[..., object]]
-    ask: Final[Callable[..., object]]
-    toast: Final[Callable[..., object]]
-    notify: Final[Callable[..., object]]
-    cancelNotify: Final[Callable[..., object]]
-    status: Final[Callable[..., object]]
-    open: Final[Callable[..., object]]
-    close: Final[Callable[..., object]]
-    panes: Final[Callable[..., object]]
-    place: Final[Callable[..., object]]
-    render: Final[Callable[..., object]]
-    scroll: Final[Callable[..., object]]
-    focus: Final[Callable[..., object]]
-    copy: Final[Callable[..., object]]
-    selection: Final[Callable[..., object]]
-    view: Final[Callable[..., object]]
-    def __init__(self, *, notice: Callable[..., object], invalidate: Callable[..., object], blit: Callable[..., object], resolve: Callable[..., object], log: Callable[..., object], ask: Callable[..., object], toast: Callable[..., object], notify: Callable[..., object], cancelNotify: Callable[..., object], status: Callable[..., object], open: Callable[..., object], close: Callable[..., object], panes: Callable[..., object], place: Callable[..., object], render: Callable[..., object], scroll: Callable[..., object], focus: Callable[..., object], copy: Callable[..., object], selection: Callable[..., object], view: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultUiDict]) -> EngineCreateResultUi: ...
-
-class EngineCreateResultUiDict(TypedDict, total=False, closed=True):
-    notice: Callable[..., object]
-    invalidate: Callable[..., object]
-    blit: Callable[..., object]
-    resolve: Callable[..., object]
-    log: Callable[..., object]
-    ask: Callable[..., object]
-    toast: Callable[..., object]
-    notify: Callable[..., object]
-    cancelNotify: Callable[..., object]
-    status: Callable[..., object]
-    open: Callable[..., object]
-    close: Callable[..., object]
-    panes: Callable[..., object]
-    place: Callable[..., object]
-    render: Callable[..., object]
-    scroll: Callable[..., object]
-    focus: Callable[..., object]
-    copy: Callable[..., object]
-    selection: Callable[..., object]
-    view: Callable[..., object]
-
-class EngineCreateResultVcs(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    detect: Final[Callable[..., object]]
-    diff: Final[Callable[..., object]]
-    isolate: Final[Callable[..., object]]
-    list: Final[Callable[..., object]]
-    status: Final[Callable[..., object]]
-    release: Final[Callable[..., object]]
-    def __init__(self, *, detect: Callable[..., object], diff: Callable[..., object], isolate: Callable[..., object], list: Callable[..., object], status: Callable[..., object], release: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultVcsDict]) -> EngineCreateResultVcs: ...
-
-class EngineCreateResultVcsDict(TypedDict, total=False, closed=True):
-    detect: Callable[..., object]
-    diff: Callable[..., object]
-    isolate: Callable[..., object]
-    list: Callable[..., object]
-    status: Callable[..., object]
-    release: Callable[..., object]
-
-class EngineCreateResultWasm(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    compile: Final[Callable[..., object]]
-    def __init__(self, *, compile: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultWasmDict]) -> EngineCreateResultWasm: ...
-
-class EngineCreateResultWasmDict(TypedDict, total=False, closed=True):
-    compile: Callable[..., object]
-
-class EngineOrigin(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["engine"]]
-    def __init__(self, *, kind: Literal["engine"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineOriginDict]) -> EngineOrigin: ...
-
-class EngineOriginDict(TypedDict, total=False, closed=True):
-    kind: Literal["engine"]
-
 class EnterWorktreeInput(_b.Record):
     """Moves the session into a git worktree, which it creates if need be."""
     name: Final[str | None]
@@ -1441,77 +3931,6 @@ class FetchInboxMessageInput(_b.Record):
 class FetchInboxMessageInputDict(TypedDict, total=False, closed=True):
     file_id: str
 
-class FsAncestor(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    dir: Final[str]
-    name: Final[str]
-    content: Final[str]
-    parts: Final[tuple[FsAncestorPart, ...]]
-    def __init__(self, *, dir: str, name: str, content: str, parts: Sequence[FsAncestorPart | FsAncestorPartDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsAncestorDict]) -> FsAncestor: ...
-
-class FsAncestorDict(TypedDict, total=False, closed=True):
-    dir: str
-    name: str
-    content: str
-    parts: Sequence[FsAncestorPart | FsAncestorPartDict]
-
-class FsAncestorPart(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    content: Final[str]
-    def __init__(self, *, path: str, content: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsAncestorPartDict]) -> FsAncestorPart: ...
-
-class FsAncestorPartDict(TypedDict, total=False, closed=True):
-    path: str
-    content: str
-
-class FsBytes(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    base64: Final[str]
-    def __init__(self, *, base64: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsBytesDict]) -> FsBytes: ...
-
-class FsBytesDict(TypedDict, total=False, closed=True):
-    base64: str
-
-class FsEntry(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    kind: Final[Literal["other", "file", "dir"]]
-    size: Final[int]
-    mtimeMs: Final[float]
-    isLink: Final[bool]
-    def __init__(self, *, name: str, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsEntryDict]) -> FsEntry: ...
-
-class FsEntryDict(TypedDict, total=False, closed=True):
-    name: str
-    kind: Literal["other", "file", "dir"]
-    size: float
-    mtimeMs: float
-    isLink: bool
-
-class FsStat(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["other", "file", "dir"]]
-    size: Final[int]
-    mtimeMs: Final[float]
-    isLink: Final[bool]
-    realPath: Final[str | None]
-    version: Final[int | None]
-    def __init__(self, *, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool, realPath: str | None = ..., version: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsStatDict]) -> FsStat: ...
-
-class FsStatDict(TypedDict, total=False, closed=True):
-    kind: Literal["other", "file", "dir"]
-    size: float
-    mtimeMs: float
-    isLink: bool
-    realPath: str | None
-    version: float | None
-
 class GetTaskInput(_b.Record):
     """Reads the status of a long-running task."""
     taskId: Final[str]
@@ -1520,251 +3939,6 @@ class GetTaskInput(_b.Record):
 
 class GetTaskInputDict(TypedDict, total=False, closed=True):
     taskId: str
-
-class GlobInput(_b.Record):
-    """Finds files by name."""
-    pattern: Final[str]
-    """The glob, such as `src/**/*.py`."""
-    path: Final[str | None]
-    """The folder to search. The working directory if None."""
-    def __init__(self, *, pattern: str, path: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobInputDict]) -> GlobInput: ...
-
-class GlobInputDict(TypedDict, total=False, closed=True):
-    pattern: str
-    path: str | None
-
-class GrepInput(_b.Record):
-    """Searches the contents of files. It can show any line of a file, so treat it as a read."""
-    pattern: Final[str]
-    """The regular expression, in ripgrep's syntax."""
-    output_mode: Final[Literal["content", "files_with_matches", "count"] | None]
-    """Whether it gives matching lines, file names or counts."""
-    path: Final[str | None]
-    """The file or folder to search. The working directory if None."""
-    glob: Final[str | None]
-    """Searches only the files that fit this glob."""
-    type: Final[str | None]
-    """Searches only files of this type, such as \"py\"."""
-    context: Final[int | None]
-    """The same as `-C`."""
-    head_limit: Final[int | None]
-    """The most lines or entries to give."""
-    offset: Final[int | None]
-    """How many lines or entries to skip first."""
-    multiline: Final[bool | None]
-    """Whether a match may span lines."""
-    @overload
-    def __getitem__(self, key: Literal["-A"], /) -> int: ...
-    @overload
-    def __getitem__(self, key: Literal["-B"], /) -> int: ...
-    @overload
-    def __getitem__(self, key: Literal["-C"], /) -> int: ...
-    @overload
-    def __getitem__(self, key: Literal["-i"], /) -> bool: ...
-    @overload
-    def __getitem__(self, key: Literal["-n"], /) -> bool: ...
-    @overload
-    def __getitem__(self, key: Literal["-o"], /) -> bool: ...
-    @overload
-    def __getitem__(self, key: str, /) -> object: ...
-    def __init__(self, *, pattern: str, output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> GrepInput: ...
-
-GrepInputDict = TypedDict("GrepInputDict", {"pattern": str, "output_mode": Literal["content", "files_with_matches", "count"] | None, "path": str | None, "glob": str | None, "type": str | None, "-A": float | None, "-B": float | None, "-C": float | None, "context": float | None, "head_limit": float | None, "offset": float | None, "-i": bool | None, "-n": bool | None, "-o": bool | None, "multiline": bool | None}, total=False, closed=True)
-
-class HttpBody(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    base64: Final[str]
-    def __init__(self, *, base64: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpBodyDict]) -> HttpBody: ...
-
-class HttpBodyDict(TypedDict, total=False, closed=True):
-    base64: str
-
-class HttpCompress(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    encoding: Final[Literal["gzip", "deflate", "br", "zstd"]]
-    level: Final[float | None]
-    def __init__(self, *, encoding: Literal["gzip", "deflate", "br", "zstd"], level: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpCompressDict]) -> HttpCompress: ...
-
-class HttpCompressDict(TypedDict, total=False, closed=True):
-    encoding: Literal["gzip", "deflate", "br", "zstd"]
-    level: float | None
-
-class HttpInit(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    method: Final[str | None]
-    headers: Final[Mapping[str, str] | None]
-    body: Final[str | HttpBody | None]
-    compress: Final[Literal["gzip", "deflate", "br", "zstd"] | HttpCompress | bool | None]
-    auth: Final[str | None]
-    socketPath: Final[str | None]
-    timeoutMs: Final[float | None]
-    redirect: Final[Literal["manual", "follow"] | None]
-    def __init__(self, *, method: str | None = ..., headers: Mapping[str, str] | None = ..., body: str | HttpBody | HttpBodyDict | None = ..., compress: Literal["gzip", "deflate", "br", "zstd"] | HttpCompress | HttpCompressDict | bool | None = ..., auth: str | None = ..., socketPath: str | None = ..., timeoutMs: float | None = ..., redirect: Literal["manual", "follow"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpInitDict]) -> HttpInit: ...
-
-class HttpInitDict(TypedDict, total=False, closed=True):
-    method: str | None
-    headers: Mapping[str, str] | None
-    body: str | HttpBody | HttpBodyDict | None
-    compress: Literal["gzip", "deflate", "br", "zstd"] | HttpCompress | HttpCompressDict | bool | None
-    auth: str | None
-    socketPath: str | None
-    timeoutMs: float | None
-    redirect: Literal["manual", "follow"] | None
-
-class HttpResponse(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    status: Final[int]
-    ok: Final[bool]
-    headers: Final[Mapping[str, str]]
-    text: Final[str]
-    isStreaming: Final[Literal[True] | None]
-    sendIndex: Final[int | None]
-    def __init__(self, *, status: float, ok: bool, headers: Mapping[str, str], text: str, isStreaming: Literal[True] | None = ..., sendIndex: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpResponseDict]) -> HttpResponse: ...
-
-class HttpResponseDict(TypedDict, total=False, closed=True):
-    status: float
-    ok: bool
-    headers: Mapping[str, str]
-    text: str
-    isStreaming: Literal[True] | None
-    sendIndex: float | None
-
-class ImageProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    key: Final[str | None]
-    source: Final[ImageSourcePng | ImageSourceRgba | ImageSourcePngFile | ImageSourceFile | ImageSourceShm]
-    columns: Final[int]
-    rows: Final[int]
-    alt: Final[str]
-    def __init__(self, *, key: str | None = ..., source: ImageSourcePng | ImageSourcePngDict | ImageSourceRgba | ImageSourceRgbaDict | ImageSourcePngFile | ImageSourcePngFileDict | ImageSourceFile | ImageSourceFileDict | ImageSourceShm | ImageSourceShmDict, columns: float, rows: float, alt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImagePropsDict]) -> ImageProps: ...
-
-class ImagePropsDict(TypedDict, total=False, closed=True):
-    key: str | None
-    source: ImageSourcePng | ImageSourcePngDict | ImageSourceRgba | ImageSourceRgbaDict | ImageSourcePngFile | ImageSourcePngFileDict | ImageSourceFile | ImageSourceFileDict | ImageSourceShm | ImageSourceShmDict
-    columns: float
-    rows: float
-    alt: str
-
-class ImageSourceFile(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    file: Final[str]
-    format: Final[Literal["rgba", "rgb"]]
-    width: Final[float]
-    height: Final[float]
-    generation: Final[float | None]
-    def __init__(self, *, file: str, format: Literal["rgba", "rgb"], width: float, height: float, generation: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceFileDict]) -> ImageSourceFile: ...
-
-class ImageSourceFileDict(TypedDict, total=False, closed=True):
-    file: str
-    format: Literal["rgba", "rgb"]
-    width: float
-    height: float
-    generation: float | None
-
-class ImageSourcePng(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    png: Final[str]
-    def __init__(self, *, png: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourcePngDict]) -> ImageSourcePng: ...
-
-class ImageSourcePngDict(TypedDict, total=False, closed=True):
-    png: str
-
-class ImageSourcePngFile(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    file: Final[str]
-    format: Final[Literal["png"]]
-    generation: Final[float | None]
-    def __init__(self, *, file: str, format: Literal["png"] = ..., generation: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourcePngFileDict]) -> ImageSourcePngFile: ...
-
-class ImageSourcePngFileDict(TypedDict, total=False, closed=True):
-    file: str
-    format: Literal["png"]
-    generation: float | None
-
-class ImageSourceRgba(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    rgba: Final[str]
-    width: Final[float]
-    height: Final[float]
-    def __init__(self, *, rgba: str, width: float, height: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceRgbaDict]) -> ImageSourceRgba: ...
-
-class ImageSourceRgbaDict(TypedDict, total=False, closed=True):
-    rgba: str
-    width: float
-    height: float
-
-class ImageSourceShm(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    shm: Final[str]
-    format: Final[Literal["rgba", "rgb"]]
-    width: Final[float]
-    height: Final[float]
-    generation: Final[float | None]
-    def __init__(self, *, shm: str, format: Literal["rgba", "rgb"], width: float, height: float, generation: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ImageSourceShmDict]) -> ImageSourceShm: ...
-
-class ImageSourceShmDict(TypedDict, total=False, closed=True):
-    shm: str
-    format: Literal["rgba", "rgb"]
-    width: float
-    height: float
-    generation: float | None
-
-class InstructionFile(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    kind: Final[Literal["user", "project", "local", "managed", "memory"]]
-    content: Final[str]
-    parent: Final[str | None]
-    isUnverified: Final[Literal[True] | None]
-    def __init__(self, *, path: str, kind: Literal["user", "project", "local", "managed", "memory"], content: str, parent: str | None = ..., isUnverified: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[InstructionFileDict]) -> InstructionFile: ...
-
-class InstructionFileDict(TypedDict, total=False, closed=True):
-    path: str
-    kind: Literal["user", "project", "local", "managed", "memory"]
-    content: str
-    parent: str | None
-    isUnverified: Literal[True] | None
-
-class LSPInput(_b.Record):
-    """Asks a language server about code, such as where a name is defined."""
-    operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
-    filePath: Final[str]
-    line: Final[int]
-    character: Final[int]
-    query: Final[str | None]
-    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], filePath: str, line: float, character: float, query: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPInputDict]) -> LSPInput: ...
-
-class LSPInputDict(TypedDict, total=False, closed=True):
-    operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]
-    filePath: str
-    line: float
-    character: float
-    query: str | None
-
-class LinkProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    href: Final[str]
-    label: Final[str | None]
-    def __init__(self, *, href: str, label: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LinkPropsDict]) -> LinkProps: ...
-
-class LinkPropsDict(TypedDict, total=False, closed=True):
-    href: str
-    label: str | None
 
 class ListAgentsInput(_b.Record):
     """Lists the agents and sessions that can be sent a message."""
@@ -1815,6 +3989,23 @@ class ListSkillsInput(_b.Record):
 class ListSkillsInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts | None
 
+class LSPInput(_b.Record):
+    """Asks a language server about code, such as where a name is defined."""
+    operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
+    filePath: Final[str]
+    line: Final[int]
+    character: Final[int]
+    query: Final[str | None]
+    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], filePath: str, line: float, character: float, query: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPInputDict]) -> LSPInput: ...
+
+class LSPInputDict(TypedDict, total=False, closed=True):
+    operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]
+    filePath: str
+    line: float
+    character: float
+    query: str | None
+
 class MarkChapterInput(_b.Record):
     """Marks the start of a new chapter in the session."""
     title: Final[str]
@@ -1825,55 +4016,6 @@ class MarkChapterInput(_b.Record):
 class MarkChapterInputDict(TypedDict, total=False, closed=True):
     title: str
     summary: str | None
-
-class MarkdownLeafProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    key: Final[str | None]
-    text: Final[str]
-    dimColor: Final[bool | None]
-    pressableLinks: Final[tuple[str, ...] | None]
-    def __init__(self, *, key: str | None = ..., text: str, dimColor: bool | None = ..., pressableLinks: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MarkdownLeafPropsDict]) -> MarkdownLeafProps: ...
-
-class MarkdownLeafPropsDict(TypedDict, total=False, closed=True):
-    key: str | None
-    text: str
-    dimColor: bool | None
-    pressableLinks: _b.Texts | None
-
-class McpConnectResultReason(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isConnected: Final[Literal[False]]
-    reason: Final[Literal["failed", "policy", "unlisted", "unapproved", "disabled", "auth"]]
-    message: Final[str]
-    def __init__(self, *, isConnected: Literal[False] = ..., reason: Literal["failed", "policy", "unlisted", "unapproved", "disabled", "auth"], message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpConnectResultReasonDict]) -> McpConnectResultReason: ...
-
-class McpConnectResultReasonDict(TypedDict, total=False, closed=True):
-    isConnected: Literal[False]
-    reason: Literal["failed", "policy", "unlisted", "unapproved", "disabled", "auth"]
-    message: str
-
-class McpConnectResultServer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isConnected: Final[Literal[True]]
-    server: Final[str]
-    def __init__(self, *, isConnected: Literal[True] = ..., server: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpConnectResultServerDict]) -> McpConnectResultServer: ...
-
-class McpConnectResultServerDict(TypedDict, total=False, closed=True):
-    isConnected: Literal[True]
-    server: str
-
-class McpContentBlock(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[str]
-    text: Final[str | None]
-    uri: Final[str | None]
-    mimeType: Final[str | None]
-    def __getattr__(self, name: str, /) -> object: ...
-    def __init__(self, *, type: str, text: str | None = ..., uri: str | None = ..., mimeType: str | None = ..., **__others: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, type: str = ..., text: str | None = ..., uri: str | None = ..., mimeType: str | None = ..., **__others: object) -> McpContentBlock: ...
 
 class McpEventsInput(_b.Record):
     """Lists the events of MCP servers, or subscribes to one."""
@@ -1921,23 +4063,6 @@ class McpTaskShowQuestionInput(_b.Record):
 class McpTaskShowQuestionInputDict(TypedDict, total=False, closed=True):
     task_id: str
 
-class McpToolResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    content: Final[tuple[McpContentBlock, ...]]
-    isError: Final[bool]
-    structuredContent: Final[object]
-    serverContent: Final[tuple[McpContentBlock, ...] | None]
-    _meta: Final[Mapping[str, object] | None]
-    def __init__(self, *, content: Sequence[McpContentBlock | _b.Fields], isError: bool, structuredContent: object = ..., serverContent: Sequence[McpContentBlock | _b.Fields] | None = ..., _meta: Mapping[str, object] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpToolResultDict]) -> McpToolResult: ...
-
-class McpToolResultDict(TypedDict, total=False, closed=True):
-    content: Sequence[McpContentBlock | _b.Fields]
-    isError: bool
-    structuredContent: object
-    serverContent: Sequence[McpContentBlock | _b.Fields] | None
-    _meta: Mapping[str, object] | None
-
 class MemoryListInput(_b.Record):
     """Lists the entries of a memory store."""
     store: Final[str | None]
@@ -1976,143 +4101,6 @@ class MemoryWriteInputDict(TypedDict, total=False, closed=True):
     path: str
     content: str
     if_version: str
-
-class ModelCompleteInputFrom(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    agentId: Final[str | None]
-    upTo: Final[str | None]
-    def __init__(self, *, agentId: str | None = ..., upTo: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteInputFromDict]) -> ModelCompleteInputFrom: ...
-
-class ModelCompleteInputFromDict(TypedDict, total=False, closed=True):
-    agentId: str | None
-    upTo: str | None
-
-class ModelCompleteResultAborted(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isAnswered: Final[Literal[False]]
-    reason: Final[Literal["aborted"]]
-    usage: Final[ModelUsage]
-    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
-    model: Final[str | None]
-    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["aborted"] = ..., usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultAbortedDict]) -> ModelCompleteResultAborted: ...
-
-class ModelCompleteResultAbortedDict(TypedDict, total=False, closed=True):
-    isAnswered: Literal[False]
-    reason: Literal["aborted"]
-    usage: ModelUsage | ModelUsageDict
-    effort: Literal["low", "medium", "high", "xhigh", "max"] | None
-    model: str | None
-
-class ModelCompleteResultApiError(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isAnswered: Final[Literal[False]]
-    reason: Final[Literal["api-error"]]
-    status: Final[int | None]
-    error: Final[Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]]
-    usage: Final[ModelUsage]
-    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
-    model: Final[str | None]
-    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["api-error"] = ..., status: float | None, error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"], usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultApiErrorDict]) -> ModelCompleteResultApiError: ...
-
-class ModelCompleteResultApiErrorDict(TypedDict, total=False, closed=True):
-    isAnswered: Literal[False]
-    reason: Literal["api-error"]
-    status: float | None
-    error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]
-    usage: ModelUsage | ModelUsageDict
-    effort: Literal["low", "medium", "high", "xhigh", "max"] | None
-    model: str | None
-
-class ModelCompleteResultEmptyReply(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isAnswered: Final[Literal[False]]
-    reason: Final[Literal["empty-reply"]]
-    usage: Final[ModelUsage]
-    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
-    model: Final[str | None]
-    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["empty-reply"] = ..., usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultEmptyReplyDict]) -> ModelCompleteResultEmptyReply: ...
-
-class ModelCompleteResultEmptyReplyDict(TypedDict, total=False, closed=True):
-    isAnswered: Literal[False]
-    reason: Literal["empty-reply"]
-    usage: ModelUsage | ModelUsageDict
-    effort: Literal["low", "medium", "high", "xhigh", "max"] | None
-    model: str | None
-
-class ModelCompleteResultText(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isAnswered: Final[Literal[True]]
-    text: Final[str]
-    content: Final[tuple[ApiContentBlock, ...] | None]
-    usage: Final[ModelUsage]
-    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
-    model: Final[str | None]
-    isSchemaApplied: Final[bool | None]
-    def __init__(self, *, isAnswered: Literal[True] = ..., text: str, content: Sequence[ApiContentBlock | _b.Fields] | None = ..., usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ..., isSchemaApplied: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultTextDict]) -> ModelCompleteResultText: ...
-
-class ModelCompleteResultTextDict(TypedDict, total=False, closed=True):
-    isAnswered: Literal[True]
-    text: str
-    content: Sequence[ApiContentBlock | _b.Fields] | None
-    usage: ModelUsage | ModelUsageDict
-    effort: Literal["low", "medium", "high", "xhigh", "max"] | None
-    model: str | None
-    isSchemaApplied: bool | None
-
-class ModelForkResultNothingToFork(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isAnswered: Final[Literal[False]]
-    reason: Final[Literal["nothing-to-fork"]]
-    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["nothing-to-fork"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelForkResultNothingToForkDict]) -> ModelForkResultNothingToFork: ...
-
-class ModelForkResultNothingToForkDict(TypedDict, total=False, closed=True):
-    isAnswered: Literal[False]
-    reason: Literal["nothing-to-fork"]
-
-class ModelTextBlock(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    cache: Final[Literal[True] | None]
-    def __init__(self, *, text: str, cache: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelTextBlockDict]) -> ModelTextBlock: ...
-
-class ModelTextBlockDict(TypedDict, total=False, closed=True):
-    text: str
-    cache: Literal[True] | None
-
-class ModelTool(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    description: Final[str]
-    inputSchema: Final[Mapping[str, object]]
-    def __init__(self, *, name: str, description: str, inputSchema: Mapping[str, object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelToolDict]) -> ModelTool: ...
-
-class ModelToolDict(TypedDict, total=False, closed=True):
-    name: str
-    description: str
-    inputSchema: Mapping[str, object]
-
-class ModelUsage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    input_tokens: Final[int]
-    output_tokens: Final[int]
-    cache_read_input_tokens: Final[int]
-    cache_creation_input_tokens: Final[int]
-    def __init__(self, *, input_tokens: float, output_tokens: float, cache_read_input_tokens: float, cache_creation_input_tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelUsageDict]) -> ModelUsage: ...
-
-class ModelUsageDict(TypedDict, total=False, closed=True):
-    input_tokens: float
-    output_tokens: float
-    cache_read_input_tokens: float
-    cache_creation_input_tokens: float
 
 class MonitorInput(_b.Record):
     """Runs shell text or opens a WebSocket in the background, and passes its output to the model
@@ -2157,15 +4145,6 @@ class NotebookEditInputDict(TypedDict, total=False, closed=True):
     cell_type: Literal["code", "markdown"] | None
     edit_mode: Literal["delete", "replace", "insert"] | None
 
-class NotificationCancellation(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isSent: Final[bool]
-    def __init__(self, *, isSent: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NotificationCancellationDict]) -> NotificationCancellation: ...
-
-class NotificationCancellationDict(TypedDict, total=False, closed=True):
-    isSent: bool
-
 class OfferChromeSetupInput(_b.Record):
     """Offers to help the user connect Chrome."""
     reason: Final[str | None]
@@ -2174,39 +4153,6 @@ class OfferChromeSetupInput(_b.Record):
 
 class OfferChromeSetupInputDict(TypedDict, total=False, closed=True):
     reason: str | None
-
-class OnScreen(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    first: Final[float]
-    last: Final[int]
-    of: Final[float]
-    def __init__(self, *, first: float, last: float, of: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OnScreenDict]) -> OnScreen: ...
-
-class OnScreenDict(TypedDict, total=False, closed=True):
-    first: float
-    last: float
-    of: float
-
-class OpenedProcess(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    pid: Final[int | None]
-    def __init__(self, *, pid: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OpenedProcessDict]) -> OpenedProcess: ...
-
-class OpenedProcessDict(TypedDict, total=False, closed=True):
-    pid: float | None
-
-class Origin(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    plugin: Final[str]
-    tier: Final[Literal["append", "user", "prepend", "builtin", "core"]]
-    def __init__(self, *, plugin: str, tier: Literal["append", "user", "prepend", "builtin", "core"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OriginDict]) -> Origin: ...
-
-class OriginDict(TypedDict, total=False, closed=True):
-    plugin: str
-    tier: Literal["append", "user", "prepend", "builtin", "core"]
 
 class OtherAgentsCheckInput(_b.Record):
     """Checks on the work of other agents."""
@@ -2219,15 +4165,6 @@ class OtherAgentsCheckInputDict(TypedDict, total=False, closed=True):
     tool_use_id: str
     ids: str
 
-class PaneCloseOrigin(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["plugin", "unload", "person"]]
-    def __init__(self, *, kind: Literal["plugin", "unload", "person"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PaneCloseOriginDict]) -> PaneCloseOrigin: ...
-
-class PaneCloseOriginDict(TypedDict, total=False, closed=True):
-    kind: Literal["plugin", "unload", "person"]
-
 class PauseGoalInput(_b.Record):
     """Pauses the work towards the session's goal."""
     reason: Final[str]
@@ -2236,495 +4173,6 @@ class PauseGoalInput(_b.Record):
 
 class PauseGoalInputDict(TypedDict, total=False, closed=True):
     reason: str
-
-class PlanModeDetail(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    reminder: Final[Literal["full", "sparse"]]
-    planFilePath: Final[str]
-    hasPlan: Final[bool]
-    def __init__(self, *, reminder: Literal["full", "sparse"], planFilePath: str, hasPlan: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeDetailDict]) -> PlanModeDetail: ...
-
-class PlanModeDetailDict(TypedDict, total=False, closed=True):
-    reminder: Literal["full", "sparse"]
-    planFilePath: str
-    hasPlan: bool
-
-class PlanModeExitDetail(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    planFilePath: Final[str]
-    hasPlan: Final[bool]
-    def __init__(self, *, planFilePath: str, hasPlan: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeExitDetailDict]) -> PlanModeExitDetail: ...
-
-class PlanModeExitDetailDict(TypedDict, total=False, closed=True):
-    planFilePath: str
-    hasPlan: bool
-
-class PlanModeReentryDetail(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    planFilePath: Final[str]
-    def __init__(self, *, planFilePath: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PlanModeReentryDetailDict]) -> PlanModeReentryDetail: ...
-
-class PlanModeReentryDetailDict(TypedDict, total=False, closed=True):
-    planFilePath: str
-
-class PluginHookEntryCommand(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    event: Final[str]
-    matcher: Final[str | None]
-    type: Final[Literal["command"]]
-    command: Final[str]
-    args: Final[tuple[str, ...] | None]
-    def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["command"] = ..., command: str, args: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryCommandDict]) -> PluginHookEntryCommand: ...
-
-class PluginHookEntryCommandDict(TypedDict, total=False, closed=True):
-    event: str
-    matcher: str | None
-    type: Literal["command"]
-    command: str
-    args: _b.Texts | None
-
-class PluginHookEntryHttp(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    event: Final[str]
-    matcher: Final[str | None]
-    type: Final[Literal["http"]]
-    url: Final[str]
-    def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["http"] = ..., url: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryHttpDict]) -> PluginHookEntryHttp: ...
-
-class PluginHookEntryHttpDict(TypedDict, total=False, closed=True):
-    event: str
-    matcher: str | None
-    type: Literal["http"]
-    url: str
-
-class PluginHookEntryMcpTool(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    event: Final[str]
-    matcher: Final[str | None]
-    type: Final[Literal["mcp_tool"]]
-    server: Final[str]
-    tool: Final[str]
-    def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["mcp_tool"] = ..., server: str, tool: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryMcpToolDict]) -> PluginHookEntryMcpTool: ...
-
-class PluginHookEntryMcpToolDict(TypedDict, total=False, closed=True):
-    event: str
-    matcher: str | None
-    type: Literal["mcp_tool"]
-    server: str
-    tool: str
-
-class PluginHookEntryPrompt(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    event: Final[str]
-    matcher: Final[str | None]
-    type: Final[Literal["prompt", "agent"]]
-    prompt: Final[str]
-    def __init__(self, *, event: str, matcher: str | None = ..., type: Literal["prompt", "agent"], prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHookEntryPromptDict]) -> PluginHookEntryPrompt: ...
-
-class PluginHookEntryPromptDict(TypedDict, total=False, closed=True):
-    event: str
-    matcher: str | None
-    type: Literal["prompt", "agent"]
-    prompt: str
-
-class PluginHostSourceDeclared(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["declared"]]
-    server: Final[str | None]
-    def __init__(self, *, type: Literal["declared"] = ..., server: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceDeclaredDict]) -> PluginHostSourceDeclared: ...
-
-class PluginHostSourceDeclaredDict(TypedDict, total=False, closed=True):
-    type: Literal["declared"]
-    server: str | None
-
-class PluginHostSourceHook(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["hook"]]
-    event: Final[str]
-    matcher: Final[str | None]
-    def __init__(self, *, type: Literal["hook"] = ..., event: str, matcher: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceHookDict]) -> PluginHostSourceHook: ...
-
-class PluginHostSourceHookDict(TypedDict, total=False, closed=True):
-    type: Literal["hook"]
-    event: str
-    matcher: str | None
-
-class PluginHostSourceMcp(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["mcp"]]
-    name: Final[str]
-    def __init__(self, *, type: Literal["mcp"] = ..., name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceMcpDict]) -> PluginHostSourceMcp: ...
-
-class PluginHostSourceMcpDict(TypedDict, total=False, closed=True):
-    type: Literal["mcp"]
-    name: str
-
-class PluginHostSourceModule(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["module"]]
-    path: Final[str]
-    def __init__(self, *, type: Literal["module"] = ..., path: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostSourceModuleDict]) -> PluginHostSourceModule: ...
-
-class PluginHostSourceModuleDict(TypedDict, total=False, closed=True):
-    type: Literal["module"]
-    path: str
-
-class PluginHosts(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    named: Final[tuple[PluginHostsNamedItem, ...]]
-    unread: Final[tuple[PluginHostsUnreadItem, ...]]
-    declared: Final[PluginHostsDeclared | None]
-    def __init__(self, *, named: Sequence[PluginHostsNamedItem | PluginHostsNamedItemDict], unread: Sequence[PluginHostsUnreadItem | PluginHostsUnreadItemDict], declared: PluginHostsDeclared | PluginHostsDeclaredDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsDict]) -> PluginHosts: ...
-
-class PluginHostsDict(TypedDict, total=False, closed=True):
-    named: Sequence[PluginHostsNamedItem | PluginHostsNamedItemDict]
-    unread: Sequence[PluginHostsUnreadItem | PluginHostsUnreadItemDict]
-    declared: PluginHostsDeclared | PluginHostsDeclaredDict | None
-
-class PluginHostsDeclared(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    plugin: Final[bool]
-    servers: Final[tuple[str, ...]]
-    def __init__(self, *, plugin: bool, servers: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsDeclaredDict]) -> PluginHostsDeclared: ...
-
-class PluginHostsDeclaredDict(TypedDict, total=False, closed=True):
-    plugin: bool
-    servers: _b.Texts
-
-class PluginHostsNamedItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    host: Final[str]
-    sources: Final[tuple[PluginHostSourceMcp | PluginHostSourceHook | PluginHostSourceModule | PluginHostSourceDeclared, ...]]
-    def __init__(self, *, host: str, sources: Sequence[PluginHostSourceMcp | PluginHostSourceMcpDict | PluginHostSourceHook | PluginHostSourceHookDict | PluginHostSourceModule | PluginHostSourceModuleDict | PluginHostSourceDeclared | PluginHostSourceDeclaredDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsNamedItemDict]) -> PluginHostsNamedItem: ...
-
-class PluginHostsNamedItemDict(TypedDict, total=False, closed=True):
-    host: str
-    sources: Sequence[PluginHostSourceMcp | PluginHostSourceMcpDict | PluginHostSourceHook | PluginHostSourceHookDict | PluginHostSourceModule | PluginHostSourceModuleDict | PluginHostSourceDeclared | PluginHostSourceDeclaredDict]
-
-class PluginHostsUnreadItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]]
-    name: Final[str | None]
-    reason: Final[Literal["process", "url", "unlisted"]]
-    def __init__(self, *, kind: Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"], name: str | None = ..., reason: Literal["process", "url", "unlisted"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginHostsUnreadItemDict]) -> PluginHostsUnreadItem: ...
-
-class PluginHostsUnreadItemDict(TypedDict, total=False, closed=True):
-    kind: Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]
-    name: str | None
-    reason: Literal["process", "url", "unlisted"]
-
-class PluginOrigin(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["plugin"]]
-    name: Final[str]
-    def __init__(self, *, kind: Literal["plugin"] = ..., name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginOriginDict]) -> PluginOrigin: ...
-
-class PluginOriginDict(TypedDict, total=False, closed=True):
-    kind: Literal["plugin"]
-    name: str
-
-class PluginProvides(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    modules: Final[tuple[PluginProvidesModulesItem, ...]]
-    hooks: Final[tuple[PluginHookEntryCommand | PluginHookEntryHttp | PluginHookEntryPrompt | PluginHookEntryMcpTool, ...]]
-    mcpServers: Final[tuple[PluginProvidesMcpServersItem, ...]]
-    lspServers: Final[tuple[PluginProvidesLspServersItem, ...]]
-    monitors: Final[tuple[PluginProvidesMonitorsItem, ...]]
-    skills: Final[tuple[str, ...]]
-    commands: Final[tuple[str, ...]]
-    agents: Final[tuple[str, ...]]
-    outputStyles: Final[tuple[str, ...]]
-    themes: Final[tuple[str, ...]]
-    workflows: Final[tuple[str, ...]]
-    bin: Final[tuple[str, ...]]
-    def __init__(self, *, modules: Sequence[PluginProvidesModulesItem | PluginProvidesModulesItemDict], hooks: Sequence[PluginHookEntryCommand | PluginHookEntryCommandDict | PluginHookEntryHttp | PluginHookEntryHttpDict | PluginHookEntryPrompt | PluginHookEntryPromptDict | PluginHookEntryMcpTool | PluginHookEntryMcpToolDict], mcpServers: Sequence[PluginProvidesMcpServersItem | PluginProvidesMcpServersItemDict], lspServers: Sequence[PluginProvidesLspServersItem | PluginProvidesLspServersItemDict], monitors: Sequence[PluginProvidesMonitorsItem | PluginProvidesMonitorsItemDict], skills: _b.Texts, commands: _b.Texts, agents: _b.Texts, outputStyles: _b.Texts, themes: _b.Texts, workflows: _b.Texts, bin: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesDict]) -> PluginProvides: ...
-
-class PluginProvidesDict(TypedDict, total=False, closed=True):
-    modules: Sequence[PluginProvidesModulesItem | PluginProvidesModulesItemDict]
-    hooks: Sequence[PluginHookEntryCommand | PluginHookEntryCommandDict | PluginHookEntryHttp | PluginHookEntryHttpDict | PluginHookEntryPrompt | PluginHookEntryPromptDict | PluginHookEntryMcpTool | PluginHookEntryMcpToolDict]
-    mcpServers: Sequence[PluginProvidesMcpServersItem | PluginProvidesMcpServersItemDict]
-    lspServers: Sequence[PluginProvidesLspServersItem | PluginProvidesLspServersItemDict]
-    monitors: Sequence[PluginProvidesMonitorsItem | PluginProvidesMonitorsItemDict]
-    skills: _b.Texts
-    commands: _b.Texts
-    agents: _b.Texts
-    outputStyles: _b.Texts
-    themes: _b.Texts
-    workflows: _b.Texts
-    bin: _b.Texts
-
-class PluginProvidesLspServersItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    command: Final[str]
-    args: Final[tuple[str, ...] | None]
-    def __init__(self, *, name: str, command: str, args: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesLspServersItemDict]) -> PluginProvidesLspServersItem: ...
-
-class PluginProvidesLspServersItemDict(TypedDict, total=False, closed=True):
-    name: str
-    command: str
-    args: _b.Texts | None
-
-class PluginProvidesMcpServersItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    type: Final[Literal["http", "ws", "stdio", "sse", "mcpb"]]
-    target: Final[str]
-    args: Final[tuple[str, ...] | None]
-    def __init__(self, *, name: str, type: Literal["http", "ws", "stdio", "sse", "mcpb"], target: str, args: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesMcpServersItemDict]) -> PluginProvidesMcpServersItem: ...
-
-class PluginProvidesMcpServersItemDict(TypedDict, total=False, closed=True):
-    name: str
-    type: Literal["http", "ws", "stdio", "sse", "mcpb"]
-    target: str
-    args: _b.Texts | None
-
-class PluginProvidesModulesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    def __init__(self, *, path: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesModulesItemDict]) -> PluginProvidesModulesItem: ...
-
-class PluginProvidesModulesItemDict(TypedDict, total=False, closed=True):
-    path: str
-
-class PluginProvidesMonitorsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    command: Final[str]
-    def __init__(self, *, name: str, command: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginProvidesMonitorsItemDict]) -> PluginProvidesMonitorsItem: ...
-
-class PluginProvidesMonitorsItemDict(TypedDict, total=False, closed=True):
-    name: str
-    command: str
-
-class PluginRegisterUses(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    events: Final[tuple[str, ...]]
-    calls: Final[tuple[str, ...]]
-    env: Final[PluginRegisterUsesEnv | None]
-    state: Final[PluginRegisterUsesState | None]
-    hosts: Final[PluginRegisterUsesHosts | None]
-    registers: Final[PluginRegisterUsesRegisters | None]
-    def __init__(self, *, events: _b.Texts, calls: _b.Texts, env: PluginRegisterUsesEnv | PluginRegisterUsesEnvDict | None = ..., state: PluginRegisterUsesState | PluginRegisterUsesStateDict | None = ..., hosts: PluginRegisterUsesHosts | PluginRegisterUsesHostsDict | None = ..., registers: PluginRegisterUsesRegisters | PluginRegisterUsesRegistersDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesDict]) -> PluginRegisterUses: ...
-
-class PluginRegisterUsesDict(TypedDict, total=False, closed=True):
-    events: _b.Texts
-    calls: _b.Texts
-    env: PluginRegisterUsesEnv | PluginRegisterUsesEnvDict | None
-    state: PluginRegisterUsesState | PluginRegisterUsesStateDict | None
-    hosts: PluginRegisterUsesHosts | PluginRegisterUsesHostsDict | None
-    registers: PluginRegisterUsesRegisters | PluginRegisterUsesRegistersDict | None
-
-class PluginRegisterUsesEnv(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    reads: Final[tuple[str, ...]]
-    writes: Final[tuple[str, ...]]
-    def __init__(self, *, reads: _b.Texts, writes: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesEnvDict]) -> PluginRegisterUsesEnv: ...
-
-class PluginRegisterUsesEnvDict(TypedDict, total=False, closed=True):
-    reads: _b.Texts
-    writes: _b.Texts
-
-class PluginRegisterUsesHosts(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    named: Final[tuple[str, ...]]
-    unread: Final[tuple[str, ...]]
-    def __init__(self, *, named: _b.Texts, unread: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesHostsDict]) -> PluginRegisterUsesHosts: ...
-
-class PluginRegisterUsesHostsDict(TypedDict, total=False, closed=True):
-    named: _b.Texts
-    unread: _b.Texts
-
-class PluginRegisterUsesRegisters(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    command: Final[tuple[str, ...]]
-    tool: Final[tuple[str, ...]]
-    agent: Final[tuple[str, ...]]
-    unread: Final[tuple[str, ...]]
-    def __init__(self, *, command: _b.Texts, tool: _b.Texts, agent: _b.Texts, unread: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesRegistersDict]) -> PluginRegisterUsesRegisters: ...
-
-class PluginRegisterUsesRegistersDict(TypedDict, total=False, closed=True):
-    command: _b.Texts
-    tool: _b.Texts
-    agent: _b.Texts
-    unread: _b.Texts
-
-class PluginRegisterUsesState(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    reads: Final[tuple[PluginRegisterUsesStateReadsItem, ...]]
-    writes: Final[tuple[PluginRegisterUsesStateReadsItem, ...]]
-    kept: Final[tuple[PluginRegisterUsesStateReadsItem, ...] | None]
-    def __init__(self, *, reads: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict], writes: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict], kept: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesStateDict]) -> PluginRegisterUsesState: ...
-
-class PluginRegisterUsesStateDict(TypedDict, total=False, closed=True):
-    reads: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict]
-    writes: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict]
-    kept: Sequence[PluginRegisterUsesStateReadsItem | PluginRegisterUsesStateReadsItemDict] | None
-
-class PluginRegisterUsesStateReadsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    plugin: Final[str]
-    key: Final[str]
-    def __init__(self, *, plugin: str, key: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginRegisterUsesStateReadsItemDict]) -> PluginRegisterUsesStateReadsItem: ...
-
-class PluginRegisterUsesStateReadsItemDict(TypedDict, total=False, closed=True):
-    plugin: str
-    key: str
-
-class PluginStamp(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    plugin: Final[str]
-    def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginStampDict]) -> PluginStamp: ...
-
-class PluginStampDict(TypedDict, total=False, closed=True):
-    plugin: str
-
-class PowerShellInput(_b.Record):
-    """Runs shell text in PowerShell, on Windows or where it has been turned on. A guard on Bash
-    alone misses it.
-    """
-    command: Final[str]
-    """The shell text. It may hold many commands."""
-    timeout: Final[float | None]
-    """How long it may run, in milliseconds."""
-    description: Final[str | None]
-    """The model's own account of the command. Nothing checks that it is true."""
-    run_in_background: Final[bool | None]
-    """Whether the call returns at once and leaves the command running."""
-    dangerouslyDisableSandbox: Final[bool | None]
-    """True when the model asks to run it outside the sandbox."""
-    def __init__(self, *, command: str, timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PowerShellInputDict]) -> PowerShellInput: ...
-
-class PowerShellInputDict(TypedDict, total=False, closed=True):
-    command: str
-    timeout: float | None
-    description: str | None
-    run_in_background: bool | None
-    dangerouslyDisableSandbox: bool | None
-
-class PressedLink(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    href: Final[str]
-    def __init__(self, *, href: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PressedLinkDict]) -> PressedLink: ...
-
-class PressedLinkDict(TypedDict, total=False, closed=True):
-    href: str
-
-class ProcessOpenValue(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    token: Final[str]
-    pid: Final[int | None]
-    def __init__(self, *, token: str, pid: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessOpenValueDict]) -> ProcessOpenValue: ...
-
-class ProcessOpenValueDict(TypedDict, total=False, closed=True):
-    token: str
-    pid: float | None
-
-class ProcessRunInit(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    cwd: Final[str | None]
-    env: Final[Mapping[str, str] | None]
-    stdin: Final[str | None]
-    timeoutMs: Final[float | None]
-    terminal: Final[Literal[True] | None]
-    sandbox: Final[Literal[True] | None]
-    def __init__(self, *, cwd: str | None = ..., env: Mapping[str, str] | None = ..., stdin: str | None = ..., timeoutMs: float | None = ..., terminal: Literal[True] | None = ..., sandbox: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessRunInitDict]) -> ProcessRunInit: ...
-
-class ProcessRunInitDict(TypedDict, total=False, closed=True):
-    cwd: str | None
-    env: Mapping[str, str] | None
-    stdin: str | None
-    timeoutMs: float | None
-    terminal: Literal[True] | None
-    sandbox: Literal[True] | None
-
-class ProcessRunResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    exitCode: Final[int]
-    stdout: Final[str]
-    stderr: Final[str]
-    isStdoutTruncated: Final[bool]
-    isStderrTruncated: Final[bool]
-    def __init__(self, *, exitCode: float, stdout: str, stderr: str, isStdoutTruncated: bool, isStderrTruncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessRunResultDict]) -> ProcessRunResult: ...
-
-class ProcessRunResultDict(TypedDict, total=False, closed=True):
-    exitCode: float
-    stdout: str
-    stderr: str
-    isStdoutTruncated: bool
-    isStderrTruncated: bool
-
-class ProcessSpawnChunk(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    stream: Final[Literal["stdout", "stderr"]]
-    text: Final[str]
-    def __init__(self, *, stream: Literal["stdout", "stderr"], text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessSpawnChunkDict]) -> ProcessSpawnChunk: ...
-
-class ProcessSpawnChunkDict(TypedDict, total=False, closed=True):
-    stream: Literal["stdout", "stderr"]
-    text: str
-
-class ProcessSpawnResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    code: Final[int | None]
-    signal: Final[str | None]
-    def __init__(self, *, code: float | None, signal: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessSpawnResultDict]) -> ProcessSpawnResult: ...
-
-class ProcessSpawnResultDict(TypedDict, total=False, closed=True):
-    code: float | None
-    signal: str | None
-
-class ProgressProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    label: Final[str]
-    value: Final[float | None]
-    max: Final[float | None]
-    valueText: Final[str | None]
-    color: Final[str | None]
-    def __init__(self, *, label: str, value: float | None = ..., max: float | None = ..., valueText: str | None = ..., color: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProgressPropsDict]) -> ProgressProps: ...
-
-class ProgressPropsDict(TypedDict, total=False, closed=True):
-    label: str
-    value: float | None
-    max: float | None
-    valueText: str | None
-    color: str | None
 
 class ProjectsInput(_b.Record):
     """Reads, searches and writes the documents of a Claude project."""
@@ -2746,465 +4194,6 @@ class ProjectsInputDict(TypedDict, total=False, closed=True):
     present_to_user: bool | None
     query: str | None
     n: float | None
-
-class PromptAttachmentOriginHook(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["hook"]]
-    event: Final[str]
-    def __init__(self, *, kind: Literal["hook"] = ..., event: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAttachmentOriginHookDict]) -> PromptAttachmentOriginHook: ...
-
-class PromptAttachmentOriginHookDict(TypedDict, total=False, closed=True):
-    kind: Literal["hook"]
-    event: str
-
-class PromptAttachmentOriginPlugin(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["plugin"]]
-    event: Final[str]
-    def __init__(self, *, kind: Literal["plugin"] = ..., event: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAttachmentOriginPluginDict]) -> PromptAttachmentOriginPlugin: ...
-
-class PromptAttachmentOriginPluginDict(TypedDict, total=False, closed=True):
-    kind: Literal["plugin"]
-    event: str
-
-class PromptAutocompleteSuggestion(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    label: Final[str | None]
-    description: Final[str | None]
-    def __init__(self, *, text: str, label: str | None = ..., description: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAutocompleteSuggestionDict]) -> PromptAutocompleteSuggestion: ...
-
-class PromptAutocompleteSuggestionDict(TypedDict, total=False, closed=True):
-    text: str
-    label: str | None
-    description: str | None
-
-class PromptBox(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    cursor: Final[int]
-    def __init__(self, *, text: str, cursor: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptBoxDict]) -> PromptBox: ...
-
-class PromptBoxDict(TypedDict, total=False, closed=True):
-    text: str
-    cursor: float
-
-class PromptChangeOriginApp(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["app"]]
-    def __init__(self, *, kind: Literal["app"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginAppDict]) -> PromptChangeOriginApp: ...
-
-class PromptChangeOriginAppDict(TypedDict, total=False, closed=True):
-    kind: Literal["app"]
-
-class PromptChangeOriginClear(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["clear"]]
-    def __init__(self, *, kind: Literal["clear"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginClearDict]) -> PromptChangeOriginClear: ...
-
-class PromptChangeOriginClearDict(TypedDict, total=False, closed=True):
-    kind: Literal["clear"]
-
-class PromptChangeOriginHistory(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["history"]]
-    def __init__(self, *, kind: Literal["history"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginHistoryDict]) -> PromptChangeOriginHistory: ...
-
-class PromptChangeOriginHistoryDict(TypedDict, total=False, closed=True):
-    kind: Literal["history"]
-
-class PromptChangeOriginUndo(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["undo"]]
-    def __init__(self, *, kind: Literal["undo"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptChangeOriginUndoDict]) -> PromptChangeOriginUndo: ...
-
-class PromptChangeOriginUndoDict(TypedDict, total=False, closed=True):
-    kind: Literal["undo"]
-
-class PromptComposeInputOutputStyle(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    isKeepingCodingInstructions: Final[bool]
-    def __init__(self, *, name: str, isKeepingCodingInstructions: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeInputOutputStyleDict]) -> PromptComposeInputOutputStyle: ...
-
-class PromptComposeInputOutputStyleDict(TypedDict, total=False, closed=True):
-    name: str
-    isKeepingCodingInstructions: bool
-
-class PromptComposeResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    sections: Final[tuple[PromptComposeSection, ...]]
-    def __init__(self, *, sections: Sequence[PromptComposeSection | PromptComposeSectionDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeResultDict]) -> PromptComposeResult: ...
-
-class PromptComposeResultDict(TypedDict, total=False, closed=True):
-    sections: Sequence[PromptComposeSection | PromptComposeSectionDict]
-
-class PromptComposeSection(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    text: Final[str]
-    scope: Final[Literal["session", "shared"]]
-    def __init__(self, *, id: str, text: str, scope: Literal["session", "shared"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeSectionDict]) -> PromptComposeSection: ...
-
-class PromptComposeSectionDict(TypedDict, total=False, closed=True):
-    id: str
-    text: str
-    scope: Literal["session", "shared"]
-
-class PromptContextBlock(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    text: Final[str]
-    def __init__(self, *, name: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptContextBlockDict]) -> PromptContextBlock: ...
-
-class PromptContextBlockDict(TypedDict, total=False, closed=True):
-    name: str
-    text: str
-
-class PromptDecoration(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    start: Final[int]
-    end: Final[int]
-    bold: Final[bool | None]
-    virtualText: Final[str | None]
-    color: Final[str | None]
-    backgroundColor: Final[str | None]
-    dimColor: Final[bool | None]
-    italic: Final[bool | None]
-    underline: Final[bool | None]
-    strikethrough: Final[bool | None]
-    def __init__(self, *, start: float, end: float, bold: bool | None = ..., virtualText: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptDecorationDict]) -> PromptDecoration: ...
-
-class PromptDecorationDict(TypedDict, total=False, closed=True):
-    start: float
-    end: float
-    bold: bool | None
-    virtualText: str | None
-    color: str | None
-    backgroundColor: str | None
-    dimColor: bool | None
-    italic: bool | None
-    underline: bool | None
-    strikethrough: bool | None
-
-class PromptEditOrigin(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["composer"]]
-    def __init__(self, *, kind: Literal["composer"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptEditOriginDict]) -> PromptEditOrigin: ...
-
-class PromptEditOriginDict(TypedDict, total=False, closed=True):
-    kind: Literal["composer"]
-
-class PromptFilled(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isFilled: Final[bool]
-    refusal: Final[Literal["no_composer", "dialog", "unanswered"] | None]
-    text: Final[str]
-    cursor: Final[int]
-    def __init__(self, *, isFilled: bool, refusal: Literal["no_composer", "dialog", "unanswered"] | None = ..., text: str, cursor: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptFilledDict]) -> PromptFilled: ...
-
-class PromptFilledDict(TypedDict, total=False, closed=True):
-    isFilled: bool
-    refusal: Literal["no_composer", "dialog", "unanswered"] | None
-    text: str
-    cursor: float
-
-class PromptMediaDeny(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str]
-    type: Final[None]
-    mediaType: Final[None]
-    base64: Final[None]
-    size: Final[None]
-    next: Final[None]
-    unreadable: Final[None]
-    def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaDenyDict]) -> PromptMediaDeny: ...
-
-class PromptMediaDenyDict(TypedDict, total=False, closed=True):
-    deny: str
-
-class PromptMediaType(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["image", "document"]]
-    mediaType: Final[str]
-    base64: Final[str]
-    size: Final[int]
-    next: Final[float | None]
-    unreadable: Final[None]
-    deny: Final[None]
-    def __init__(self, *, type: Literal["image", "document"], mediaType: str, base64: str, size: float, next: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaTypeDict]) -> PromptMediaType: ...
-
-class PromptMediaTypeDict(TypedDict, total=False, closed=True):
-    type: Literal["image", "document"]
-    mediaType: str
-    base64: str
-    size: float
-    next: float | None
-
-class PromptMediaUnreadable(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    unreadable: Final[str]
-    type: Final[None]
-    mediaType: Final[None]
-    base64: Final[None]
-    size: Final[None]
-    next: Final[None]
-    deny: Final[None]
-    def __init__(self, *, unreadable: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaUnreadableDict]) -> PromptMediaUnreadable: ...
-
-class PromptMediaUnreadableDict(TypedDict, total=False, closed=True):
-    unreadable: str
-
-class PromptOriginAutoContinuation(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["auto-continuation"]]
-    def __init__(self, *, kind: Literal["auto-continuation"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginAutoContinuationDict]) -> PromptOriginAutoContinuation: ...
-
-class PromptOriginAutoContinuationDict(TypedDict, total=False, closed=True):
-    kind: Literal["auto-continuation"]
-
-class PromptOriginBridge(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["bridge"]]
-    def __init__(self, *, kind: Literal["bridge"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginBridgeDict]) -> PromptOriginBridge: ...
-
-class PromptOriginBridgeDict(TypedDict, total=False, closed=True):
-    kind: Literal["bridge"]
-
-class PromptOriginChannel(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["channel"]]
-    server: Final[str]
-    def __init__(self, *, kind: Literal["channel"] = ..., server: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginChannelDict]) -> PromptOriginChannel: ...
-
-class PromptOriginChannelDict(TypedDict, total=False, closed=True):
-    kind: Literal["channel"]
-    server: str
-
-class PromptOriginComposer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["composer"]]
-    def __init__(self, *, kind: Literal["composer"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginComposerDict]) -> PromptOriginComposer: ...
-
-class PromptOriginComposerDict(TypedDict, total=False, closed=True):
-    kind: Literal["composer"]
-
-class PromptOriginCoordinator(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["coordinator"]]
-    def __init__(self, *, kind: Literal["coordinator"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginCoordinatorDict]) -> PromptOriginCoordinator: ...
-
-class PromptOriginCoordinatorDict(TypedDict, total=False, closed=True):
-    kind: Literal["coordinator"]
-
-class PromptOriginObserver(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["observer"]]
-    def __init__(self, *, kind: Literal["observer"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginObserverDict]) -> PromptOriginObserver: ...
-
-class PromptOriginObserverDict(TypedDict, total=False, closed=True):
-    kind: Literal["observer"]
-
-class PromptOriginObserverActivity(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["observer-activity"]]
-    def __init__(self, *, kind: Literal["observer-activity"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginObserverActivityDict]) -> PromptOriginObserverActivity: ...
-
-class PromptOriginObserverActivityDict(TypedDict, total=False, closed=True):
-    kind: Literal["observer-activity"]
-
-class PromptOriginPeer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["peer"]]
-    def __init__(self, *, kind: Literal["peer"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPeerDict]) -> PromptOriginPeer: ...
-
-class PromptOriginPeerDict(TypedDict, total=False, closed=True):
-    kind: Literal["peer"]
-
-class PromptOriginPeerSendMessage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["peer-send-message"]]
-    def __init__(self, *, kind: Literal["peer-send-message"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPeerSendMessageDict]) -> PromptOriginPeerSendMessage: ...
-
-class PromptOriginPeerSendMessageDict(TypedDict, total=False, closed=True):
-    kind: Literal["peer-send-message"]
-
-class PromptOriginPlugin(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["plugin"]]
-    name: Final[str]
-    asUser: Final[Literal[True] | None]
-    def __init__(self, *, kind: Literal["plugin"] = ..., name: str, asUser: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginPluginDict]) -> PromptOriginPlugin: ...
-
-class PromptOriginPluginDict(TypedDict, total=False, closed=True):
-    kind: Literal["plugin"]
-    name: str
-    asUser: Literal[True] | None
-
-class PromptOriginProjectsRelay(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["projects-relay"]]
-    def __init__(self, *, kind: Literal["projects-relay"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginProjectsRelayDict]) -> PromptOriginProjectsRelay: ...
-
-class PromptOriginProjectsRelayDict(TypedDict, total=False, closed=True):
-    kind: Literal["projects-relay"]
-
-class PromptOriginScheduledTrigger(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["scheduled-trigger"]]
-    def __init__(self, *, kind: Literal["scheduled-trigger"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginScheduledTriggerDict]) -> PromptOriginScheduledTrigger: ...
-
-class PromptOriginScheduledTriggerDict(TypedDict, total=False, closed=True):
-    kind: Literal["scheduled-trigger"]
-
-class PromptOriginSdk(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["sdk"]]
-    def __init__(self, *, kind: Literal["sdk"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginSdkDict]) -> PromptOriginSdk: ...
-
-class PromptOriginSdkDict(TypedDict, total=False, closed=True):
-    kind: Literal["sdk"]
-
-class PromptOriginSlackPing(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["slack-ping"]]
-    def __init__(self, *, kind: Literal["slack-ping"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginSlackPingDict]) -> PromptOriginSlackPing: ...
-
-class PromptOriginSlackPingDict(TypedDict, total=False, closed=True):
-    kind: Literal["slack-ping"]
-
-class PromptOriginTaskNotification(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["task-notification"]]
-    def __init__(self, *, kind: Literal["task-notification"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginTaskNotificationDict]) -> PromptOriginTaskNotification: ...
-
-class PromptOriginTaskNotificationDict(TypedDict, total=False, closed=True):
-    kind: Literal["task-notification"]
-
-class PromptOriginUnclassified(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["unclassified"]]
-    def __init__(self, *, kind: Literal["unclassified"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptOriginUnclassifiedDict]) -> PromptOriginUnclassified: ...
-
-class PromptOriginUnclassifiedDict(TypedDict, total=False, closed=True):
-    kind: Literal["unclassified"]
-
-class PromptPainted(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isPainted: Final[bool]
-    text: Final[str]
-    cursor: Final[int]
-    def __init__(self, *, isPainted: bool, text: str, cursor: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptPaintedDict]) -> PromptPainted: ...
-
-class PromptPaintedDict(TypedDict, total=False, closed=True):
-    isPainted: bool
-    text: str
-    cursor: float
-
-class PromptSubmitAttachment(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["audio", "image", "document"]]
-    mediaType: Final[str | None]
-    filename: Final[str | None]
-    id: Final[str | None]
-    def __init__(self, *, type: Literal["audio", "image", "document"], mediaType: str | None = ..., filename: str | None = ..., id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitAttachmentDict]) -> PromptSubmitAttachment: ...
-
-class PromptSubmitAttachmentDict(TypedDict, total=False, closed=True):
-    type: Literal["audio", "image", "document"]
-    mediaType: str | None
-    filename: str | None
-    id: str | None
-
-class PromptSubmitCommand(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    args: Final[str]
-    def __init__(self, *, name: str, args: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitCommandDict]) -> PromptSubmitCommand: ...
-
-class PromptSubmitCommandDict(TypedDict, total=False, closed=True):
-    name: str
-    args: str
-
-class PromptSubmitResultDrop(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    drop: Final[str]
-    text: Final[None]
-    context: Final[None]
-    origin: Final[None]
-    def __init__(self, *, drop: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitResultDropDict]) -> PromptSubmitResultDrop: ...
-
-class PromptSubmitResultDropDict(TypedDict, total=False, closed=True):
-    drop: str
-
-class PromptSubmitResultText(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    context: Final[tuple[str, ...] | None]
-    origin: Final[PromptOriginComposer | PromptOriginBridge | PromptOriginSdk | PromptOriginTaskNotification | PromptOriginScheduledTrigger | PromptOriginPeer | PromptOriginPeerSendMessage | PromptOriginProjectsRelay | PromptOriginChannel | PromptOriginCoordinator | PromptOriginObserver | PromptOriginObserverActivity | PromptOriginAutoContinuation | PromptOriginUnclassified | PromptOriginSlackPing | PromptOriginPlugin | None]
-    drop: Final[None]
-    def __init__(self, *, text: str, context: _b.Texts | None = ..., origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitResultTextDict]) -> PromptSubmitResultText: ...
-
-class PromptSubmitResultTextDict(TypedDict, total=False, closed=True):
-    text: str
-    context: _b.Texts | None
-    origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict | None
-
-class PromptSuggestOriginSuggestion(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["suggestion"]]
-    def __init__(self, *, kind: Literal["suggestion"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSuggestOriginSuggestionDict]) -> PromptSuggestOriginSuggestion: ...
-
-class PromptSuggestOriginSuggestionDict(TypedDict, total=False, closed=True):
-    kind: Literal["suggestion"]
-
-class PromptSuggestResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isShown: Final[bool]
-    def __init__(self, *, isShown: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSuggestResultDict]) -> PromptSuggestResult: ...
-
-class PromptSuggestResultDict(TypedDict, total=False, closed=True):
-    isShown: bool
 
 class ProposeSkillsInput(_b.Record):
     """Proposes new or changed skills to the user."""
@@ -3245,30 +4234,6 @@ class PushNotificationInputDict(TypedDict, total=False, closed=True):
     message: str
     status: Literal["proactive"] | None
 
-class RasterProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    key: Final[str]
-    columns: Final[int]
-    rows: Final[int]
-    cells: Final[str]
-    def __init__(self, *, key: str, columns: float, rows: float, cells: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RasterPropsDict]) -> RasterProps: ...
-
-class RasterPropsDict(TypedDict, total=False, closed=True):
-    key: str
-    columns: float
-    rows: float
-    cells: str
-
-class ReadAppMessageInput(_b.Record):
-    """Reads the messages that an app in the conversation has sent."""
-    widget_id: Final[str | None]
-    def __init__(self, *, widget_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadAppMessageInputDict]) -> ReadAppMessageInput: ...
-
-class ReadAppMessageInputDict(TypedDict, total=False, closed=True):
-    widget_id: str | None
-
 class ReadInput(_b.Record):
     """Reads a file: text, an image, a PDF or a notebook."""
     file_path: Final[str]
@@ -3290,6 +4255,15 @@ class ReadInputDict(TypedDict, total=False, closed=True):
     limit: float | None
     pages: str | None
     allow_large: bool | None
+
+class ReadAppMessageInput(_b.Record):
+    """Reads the messages that an app in the conversation has sent."""
+    widget_id: Final[str | None]
+    def __init__(self, *, widget_id: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadAppMessageInputDict]) -> ReadAppMessageInput: ...
+
+class ReadAppMessageInputDict(TypedDict, total=False, closed=True):
+    widget_id: str | None
 
 class ReadMcpResourceDirToolInput(_b.Record):
     """Lists what a directory resource of an MCP server holds."""
@@ -3322,33 +4296,6 @@ class ReadWidgetContextInput(_b.Record):
 class ReadWidgetContextInputDict(TypedDict, total=False, closed=True):
     widget_id: str | None
 
-class RegisteredAgent(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    agent: Final[str]
-    def __init__(self, *, agent: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredAgentDict]) -> RegisteredAgent: ...
-
-class RegisteredAgentDict(TypedDict, total=False, closed=True):
-    agent: str
-
-class RegisteredCommand(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    command: Final[str]
-    def __init__(self, *, command: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredCommandDict]) -> RegisteredCommand: ...
-
-class RegisteredCommandDict(TypedDict, total=False, closed=True):
-    command: str
-
-class RegisteredTool(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool: Final[str]
-    def __init__(self, *, tool: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredToolDict]) -> RegisteredTool: ...
-
-class RegisteredToolDict(TypedDict, total=False, closed=True):
-    tool: str
-
 class RemoteTriggerInput(_b.Record):
     """Lists, changes and runs the triggers of remote agents."""
     action: Final[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]]
@@ -3365,352 +4312,6 @@ class RemoteTriggerInputDict(TypedDict, total=False, closed=True):
     session_id: str | None
     cursor: str | None
     body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
-
-class RenderElementBox(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Box"]]
-    props: Final[Mapping[str, str | float | bool] | None]
-    hover: Final[BoxHoverProps | None]
-    group: Final[PluginStamp | None]
-    part: Final[PluginStamp | None]
-    children: Final[RenderNodeTextChildrenHeld | None]
-    def __init__(self, *, type: Literal["Box"] = ..., props: Mapping[str, str | float | bool] | None = ..., hover: BoxHoverProps | BoxHoverPropsDict | None = ..., group: PluginStamp | PluginStampDict | None = ..., part: PluginStamp | PluginStampDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderElementBoxDict]) -> RenderElementBox: ...
-
-class RenderElementBoxDict(TypedDict, total=False, closed=True):
-    type: Literal["Box"]
-    props: Mapping[str, str | float | bool] | None
-    hover: BoxHoverProps | BoxHoverPropsDict | None
-    group: PluginStamp | PluginStampDict | None
-    part: PluginStamp | PluginStampDict | None
-    children: RenderNodeTextChildrenGiven | None
-
-class RenderNodeButton(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Button"]]
-    props: Final[RenderNodeButtonProps]
-    press: Final[RenderNodeButtonPress]
-    hover: Final[TextHoverProps | None]
-    children: Final[RenderNodeTextChildrenHeld | None]
-    def __init__(self, *, type: Literal["Button"] = ..., props: RenderNodeButtonProps | RenderNodeButtonPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict, hover: TextHoverProps | TextHoverPropsDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonDict]) -> RenderNodeButton: ...
-
-class RenderNodeButtonDict(TypedDict, total=False, closed=True):
-    type: Literal["Button"]
-    props: RenderNodeButtonProps | RenderNodeButtonPropsDict
-    press: RenderNodeButtonPress | RenderNodeButtonPressDict
-    hover: TextHoverProps | TextHoverPropsDict | None
-    children: RenderNodeTextChildrenGiven | None
-
-class RenderNodeButtonPress(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    plugin: Final[str]
-    handle: Final[int]
-    def __init__(self, *, plugin: str, handle: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonPressDict]) -> RenderNodeButtonPress: ...
-
-class RenderNodeButtonPressDict(TypedDict, total=False, closed=True):
-    plugin: str
-    handle: float
-
-class RenderNodeButtonProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    key: Final[str]
-    label: Final[str]
-    hotkey: Final[str | None]
-    action: Final[str | None]
-    plain: Final[Literal[True] | None]
-    dimColor: Final[bool | None]
-    variant: Final[Literal["primary", "secondary"] | None]
-    role: Final[Literal["dismiss"] | None]
-    autoFocus: Final[Literal[True] | None]
-    def __init__(self, *, key: str, label: str, hotkey: str | None = ..., action: str | None = ..., plain: Literal[True] | None = ..., dimColor: bool | None = ..., variant: Literal["primary", "secondary"] | None = ..., role: Literal["dismiss"] | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeButtonPropsDict]) -> RenderNodeButtonProps: ...
-
-class RenderNodeButtonPropsDict(TypedDict, total=False, closed=True):
-    key: str
-    label: str
-    hotkey: str | None
-    action: str | None
-    plain: Literal[True] | None
-    dimColor: bool | None
-    variant: Literal["primary", "secondary"] | None
-    role: Literal["dismiss"] | None
-    autoFocus: Literal[True] | None
-
-class RenderNodeClient(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Client"]]
-    props: Final[ClientProps]
-    client: Final[RenderNodeClientOwner]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Client"] = ..., props: ClientProps | ClientPropsDict, client: RenderNodeClientOwner | RenderNodeClientOwnerDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeClientDict]) -> RenderNodeClient: ...
-
-class RenderNodeClientDict(TypedDict, total=False, closed=True):
-    type: Literal["Client"]
-    props: ClientProps | ClientPropsDict
-    client: RenderNodeClientOwner | RenderNodeClientOwnerDict
-
-class RenderNodeClientOwner(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    plugin: Final[str]
-    def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeClientOwnerDict]) -> RenderNodeClientOwner: ...
-
-class RenderNodeClientOwnerDict(TypedDict, total=False, closed=True):
-    plugin: str
-
-class RenderNodeCode(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Code"]]
-    props: Final[CodeProps]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Code"] = ..., props: CodeProps | CodePropsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeCodeDict]) -> RenderNodeCode: ...
-
-class RenderNodeCodeDict(TypedDict, total=False, closed=True):
-    type: Literal["Code"]
-    props: CodeProps | CodePropsDict
-
-class RenderNodeEngine(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["engine"]]
-    ref: Final[int]
-    def __init__(self, *, type: Literal["engine"] = ..., ref: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeEngineDict]) -> RenderNodeEngine: ...
-
-class RenderNodeEngineDict(TypedDict, total=False, closed=True):
-    type: Literal["engine"]
-    ref: float
-
-class RenderNodeImage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Image"]]
-    props: Final[ImageProps]
-    image: Final[RenderNodeImageOwner]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Image"] = ..., props: ImageProps | ImagePropsDict, image: RenderNodeImageOwner | RenderNodeImageOwnerDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeImageDict]) -> RenderNodeImage: ...
-
-class RenderNodeImageDict(TypedDict, total=False, closed=True):
-    type: Literal["Image"]
-    props: ImageProps | ImagePropsDict
-    image: RenderNodeImageOwner | RenderNodeImageOwnerDict
-
-class RenderNodeImageOwner(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    plugin: Final[str]
-    def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeImageOwnerDict]) -> RenderNodeImageOwner: ...
-
-class RenderNodeImageOwnerDict(TypedDict, total=False, closed=True):
-    plugin: str
-
-class RenderNodeInput(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Input"]]
-    props: Final[RenderNodeInputProps]
-    press: Final[RenderNodeButtonPress]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Input"] = ..., props: RenderNodeInputProps | RenderNodeInputPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeInputDict]) -> RenderNodeInput: ...
-
-class RenderNodeInputDict(TypedDict, total=False, closed=True):
-    type: Literal["Input"]
-    props: RenderNodeInputProps | RenderNodeInputPropsDict
-    press: RenderNodeButtonPress | RenderNodeButtonPressDict
-
-class RenderNodeInputProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    key: Final[str]
-    label: Final[str | None]
-    placeholder: Final[str | None]
-    value: Final[str | None]
-    submitLabel: Final[str | None]
-    rows: Final[int | None]
-    autoFocus: Final[Literal[True] | None]
-    def __init__(self, *, key: str, label: str | None = ..., placeholder: str | None = ..., value: str | None = ..., submitLabel: str | None = ..., rows: float | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeInputPropsDict]) -> RenderNodeInputProps: ...
-
-class RenderNodeInputPropsDict(TypedDict, total=False, closed=True):
-    key: str
-    label: str | None
-    placeholder: str | None
-    value: str | None
-    submitLabel: str | None
-    rows: float | None
-    autoFocus: Literal[True] | None
-
-class RenderNodeLink(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Link"]]
-    props: Final[LinkProps]
-    children: Final[RenderNodeTextChildrenHeld | None]
-    def __init__(self, *, type: Literal["Link"] = ..., props: LinkProps | LinkPropsDict, children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeLinkDict]) -> RenderNodeLink: ...
-
-class RenderNodeLinkDict(TypedDict, total=False, closed=True):
-    type: Literal["Link"]
-    props: LinkProps | LinkPropsDict
-    children: RenderNodeTextChildrenGiven | None
-
-class RenderNodeMarkdown(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Markdown"]]
-    props: Final[MarkdownLeafProps]
-    part: Final[PluginStamp | None]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps | MarkdownLeafPropsDict, part: PluginStamp | PluginStampDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeMarkdownDict]) -> RenderNodeMarkdown: ...
-
-class RenderNodeMarkdownDict(TypedDict, total=False, closed=True):
-    type: Literal["Markdown"]
-    props: MarkdownLeafProps | MarkdownLeafPropsDict
-    part: PluginStamp | PluginStampDict | None
-
-class RenderNodePressableMarkdown(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Markdown"]]
-    props: Final[MarkdownLeafProps]
-    press: Final[RenderNodeButtonPress]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Markdown"] = ..., props: MarkdownLeafProps | MarkdownLeafPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodePressableMarkdownDict]) -> RenderNodePressableMarkdown: ...
-
-class RenderNodePressableMarkdownDict(TypedDict, total=False, closed=True):
-    type: Literal["Markdown"]
-    props: MarkdownLeafProps | MarkdownLeafPropsDict
-    press: RenderNodeButtonPress | RenderNodeButtonPressDict
-
-class RenderNodeProgress(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Progress"]]
-    props: Final[ProgressProps]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Progress"] = ..., props: ProgressProps | ProgressPropsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeProgressDict]) -> RenderNodeProgress: ...
-
-class RenderNodeProgressDict(TypedDict, total=False, closed=True):
-    type: Literal["Progress"]
-    props: ProgressProps | ProgressPropsDict
-
-class RenderNodeRaster(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Raster"]]
-    props: Final[RasterProps]
-    raster: Final[RenderNodeRasterOwner]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Raster"] = ..., props: RasterProps | RasterPropsDict, raster: RenderNodeRasterOwner | RenderNodeRasterOwnerDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeRasterDict]) -> RenderNodeRaster: ...
-
-class RenderNodeRasterDict(TypedDict, total=False, closed=True):
-    type: Literal["Raster"]
-    props: RasterProps | RasterPropsDict
-    raster: RenderNodeRasterOwner | RenderNodeRasterOwnerDict
-
-class RenderNodeRasterOwner(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    plugin: Final[str]
-    def __init__(self, *, plugin: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeRasterOwnerDict]) -> RenderNodeRasterOwner: ...
-
-class RenderNodeRasterOwnerDict(TypedDict, total=False, closed=True):
-    plugin: str
-
-class RenderNodeSelect(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Select"]]
-    props: Final[RenderNodeSelectProps]
-    press: Final[RenderNodeButtonPress]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Select"] = ..., props: RenderNodeSelectProps | RenderNodeSelectPropsDict, press: RenderNodeButtonPress | RenderNodeButtonPressDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSelectDict]) -> RenderNodeSelect: ...
-
-class RenderNodeSelectDict(TypedDict, total=False, closed=True):
-    type: Literal["Select"]
-    props: RenderNodeSelectProps | RenderNodeSelectPropsDict
-    press: RenderNodeButtonPress | RenderNodeButtonPressDict
-
-class RenderNodeSelectProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    key: Final[str]
-    label: Final[str | None]
-    options: Final[tuple[SelectOption, ...]]
-    value: Final[str | None]
-    autoFocus: Final[Literal[True] | None]
-    def __init__(self, *, key: str, label: str | None = ..., options: Sequence[SelectOption | SelectOptionDict], value: str | None = ..., autoFocus: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSelectPropsDict]) -> RenderNodeSelectProps: ...
-
-class RenderNodeSelectPropsDict(TypedDict, total=False, closed=True):
-    key: str
-    label: str | None
-    options: Sequence[SelectOption | SelectOptionDict]
-    value: str | None
-    autoFocus: Literal[True] | None
-
-class RenderNodeShader(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Shader"]]
-    props: Final[ShaderProps]
-    shader: Final[PluginStamp | None]
-    children: Final[RenderNodeTextChildrenHeld | None]
-    def __init__(self, *, type: Literal["Shader"] = ..., props: ShaderProps | ShaderPropsDict, shader: PluginStamp | PluginStampDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeShaderDict]) -> RenderNodeShader: ...
-
-class RenderNodeShaderDict(TypedDict, total=False, closed=True):
-    type: Literal["Shader"]
-    props: ShaderProps | ShaderPropsDict
-    shader: PluginStamp | PluginStampDict | None
-    children: RenderNodeTextChildrenGiven | None
-
-class RenderNodeSvg(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Svg"]]
-    props: Final[SvgProps]
-    children: Final[None]
-    def __init__(self, *, type: Literal["Svg"] = ..., props: SvgProps | SvgPropsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeSvgDict]) -> RenderNodeSvg: ...
-
-class RenderNodeSvgDict(TypedDict, total=False, closed=True):
-    type: Literal["Svg"]
-    props: SvgProps | SvgPropsDict
-
-class RenderNodeText(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["Text"]]
-    props: Final[Mapping[str, str | float | bool] | None]
-    hover: Final[TextHoverProps | None]
-    group: Final[PluginStamp | None]
-    part: Final[PluginStamp | None]
-    children: Final[RenderNodeTextChildrenHeld | None]
-    def __init__(self, *, type: Literal["Text"] = ..., props: Mapping[str, str | float | bool] | None = ..., hover: TextHoverProps | TextHoverPropsDict | None = ..., group: PluginStamp | PluginStampDict | None = ..., part: PluginStamp | PluginStampDict | None = ..., children: RenderNodeTextChildrenGiven | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderNodeTextDict]) -> RenderNodeText: ...
-
-class RenderNodeTextDict(TypedDict, total=False, closed=True):
-    type: Literal["Text"]
-    props: Mapping[str, str | float | bool] | None
-    hover: TextHoverProps | TextHoverPropsDict | None
-    group: PluginStamp | PluginStampDict | None
-    part: PluginStamp | PluginStampDict | None
-    children: RenderNodeTextChildrenGiven | None
-
-RenderNodeTextChildrenGiven: TypeAlias = Sequence[str | RenderElementBox | RenderElementBoxDict | RenderNodeText | RenderNodeTextDict | RenderNodeButton | RenderNodeButtonDict | RenderNodeInput | RenderNodeInputDict | RenderNodeSelect | RenderNodeSelectDict | RenderNodeLink | RenderNodeLinkDict | RenderNodeCode | RenderNodeCodeDict | RenderNodeMarkdown | RenderNodeMarkdownDict | RenderNodePressableMarkdown | RenderNodePressableMarkdownDict | RenderNodeClient | RenderNodeClientDict | RenderNodeSvg | RenderNodeSvgDict | RenderNodeShader | RenderNodeShaderDict | RenderNodeProgress | RenderNodeProgressDict | RenderNodeRaster | RenderNodeRasterDict | RenderNodeImage | RenderNodeImageDict | RenderNodeEngine | RenderNodeEngineDict]
-
-RenderNodeTextChildrenHeld: TypeAlias = tuple[str | RenderElementBox | RenderNodeText | RenderNodeButton | RenderNodeInput | RenderNodeSelect | RenderNodeLink | RenderNodeCode | RenderNodeMarkdown | RenderNodePressableMarkdown | RenderNodeClient | RenderNodeSvg | RenderNodeShader | RenderNodeProgress | RenderNodeRaster | RenderNodeImage | RenderNodeEngine, ...]
-
-class RenderViewport(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    columns: Final[int]
-    rows: Final[int]
-    isFullscreen: Final[bool | None]
-    def __init__(self, *, columns: float, rows: float, isFullscreen: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RenderViewportDict]) -> RenderViewport: ...
-
-class RenderViewportDict(TypedDict, total=False, closed=True):
-    columns: float
-    rows: float
-    isFullscreen: bool | None
 
 class ReportFindingsInput(_b.Record):
     """Reports the findings of a code review."""
@@ -3791,17 +4392,6 @@ class SearchSkillsInput(_b.Record):
 class SearchSkillsInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts
 
-class SelectOption(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    value: Final[str]
-    label: Final[str | None]
-    def __init__(self, *, value: str, label: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SelectOptionDict]) -> SelectOption: ...
-
-class SelectOptionDict(TypedDict, total=False, closed=True):
-    value: str
-    label: str | None
-
 class SendFileInput(_b.Record):
     """Sends files to another agent or session."""
     to: Final[str]
@@ -3869,501 +4459,6 @@ class SendUserMessageInput(_b.Record):
 class SendUserMessageInputDict(TypedDict, total=False, closed=True):
     message: str
 
-class SessionAppendMessage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["attachment", "user", "system", "assistant"]]
-    name: Final[str | None]
-    role: Final[Literal["user", "assistant"] | None]
-    isMeta: Final[Literal[True] | None]
-    content: Final[tuple[ApiContentBlock, ...]]
-    data: Final[object]
-    def __init__(self, *, type: Literal["attachment", "user", "system", "assistant"], name: str | None = ..., role: Literal["user", "assistant"] | None = ..., isMeta: Literal[True] | None = ..., content: Sequence[ApiContentBlock | _b.Fields], data: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendMessageDict]) -> SessionAppendMessage: ...
-
-class SessionAppendMessageDict(TypedDict, total=False, closed=True):
-    type: Literal["attachment", "user", "system", "assistant"]
-    name: str | None
-    role: Literal["user", "assistant"] | None
-    isMeta: Literal[True] | None
-    content: Sequence[ApiContentBlock | _b.Fields]
-    data: object
-
-class SessionAppendOriginModel(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["model"]]
-    model: Final[str]
-    def __init__(self, *, kind: Literal["model"] = ..., model: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendOriginModelDict]) -> SessionAppendOriginModel: ...
-
-class SessionAppendOriginModelDict(TypedDict, total=False, closed=True):
-    kind: Literal["model"]
-    model: str
-
-class SessionAppendOriginTool(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["tool"]]
-    tool: Final[str]
-    def __init__(self, *, kind: Literal["tool"] = ..., tool: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendOriginToolDict]) -> SessionAppendOriginTool: ...
-
-class SessionAppendOriginToolDict(TypedDict, total=False, closed=True):
-    kind: Literal["tool"]
-    tool: str
-
-class SessionAppendResultDeny(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str]
-    message: Final[None]
-    uuid: Final[None]
-    def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendResultDenyDict]) -> SessionAppendResultDeny: ...
-
-class SessionAppendResultDenyDict(TypedDict, total=False, closed=True):
-    deny: str
-
-class SessionAppendResultMessage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    message: Final[SessionAppendMessage]
-    uuid: Final[str]
-    deny: Final[None]
-    def __init__(self, *, message: SessionAppendMessage | SessionAppendMessageDict, uuid: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendResultMessageDict]) -> SessionAppendResultMessage: ...
-
-class SessionAppendResultMessageDict(TypedDict, total=False, closed=True):
-    message: SessionAppendMessage | SessionAppendMessageDict
-    uuid: str
-
-class SessionAuthorization(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    handle: Final[str]
-    kind: Final[Literal["bearer", "api-key"]]
-    def __init__(self, *, handle: str, kind: Literal["bearer", "api-key"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAuthorizationDict]) -> SessionAuthorization: ...
-
-class SessionAuthorizationDict(TypedDict, total=False, closed=True):
-    handle: str
-    kind: Literal["bearer", "api-key"]
-
-class SessionCompactSkipped(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    skip: Final[str]
-    messages: Final[None]
-    def __init__(self, *, skip: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCompactSkippedDict]) -> SessionCompactSkipped: ...
-
-class SessionCompactSkippedDict(TypedDict, total=False, closed=True):
-    skip: str
-
-class SessionCompacted(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    messages: Final[tuple[SessionMessage, ...]]
-    tokensBefore: Final[int | None]
-    tokensAfter: Final[int | None]
-    usage: Final[ModelUsage | None]
-    skip: Final[None]
-    def __init__(self, *, messages: Sequence[SessionMessage | SessionMessageDict], tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: ModelUsage | ModelUsageDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCompactedDict]) -> SessionCompacted: ...
-
-class SessionCompactedDict(TypedDict, total=False, closed=True):
-    messages: Sequence[SessionMessage | SessionMessageDict]
-    tokensBefore: float | None
-    tokensAfter: float | None
-    usage: ModelUsage | ModelUsageDict | None
-
-class SessionContextBreakdown(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    categories: Final[tuple[ContextCategory, ...]]
-    totalTokens: Final[int]
-    maxTokens: Final[int]
-    rawMaxTokens: Final[int]
-    autocompactSource: Final[Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]]
-    percentage: Final[float]
-    gridRows: Final[tuple[tuple[ContextGridSquare, ...], ...]]
-    model: Final[str]
-    memoryFiles: Final[tuple[ContextMemoryFile, ...]]
-    mcpTools: Final[tuple[ContextMcpTool, ...]]
-    agents: Final[tuple[ContextAgent, ...]]
-    slashCommands: Final[ContextSlashCommands | None]
-    skills: Final[ContextSkills | None]
-    autoCompactThreshold: Final[float | None]
-    isAutoCompactEnabled: Final[bool]
-    apiUsage: Final[ModelUsage | None]
-    systemTools: Final[tuple[ContextNamedTokens, ...] | None]
-    systemPromptSections: Final[tuple[ContextNamedTokens, ...] | None]
-    deferredBuiltinTools: Final[tuple[ContextDeferredTool, ...] | None]
-    messageBreakdown: Final[ContextMessageBreakdown | None]
-    modelLabel: Final[str | None]
-    isPersistedOffBox: Final[bool | None]
-    def __init__(self, *, categories: Sequence[ContextCategory | ContextCategoryDict], totalTokens: float, maxTokens: float, rawMaxTokens: float, autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"], percentage: float, gridRows: Sequence[Sequence[ContextGridSquare | ContextGridSquareDict]], model: str, memoryFiles: Sequence[ContextMemoryFile | ContextMemoryFileDict], mcpTools: Sequence[ContextMcpTool | ContextMcpToolDict], agents: Sequence[ContextAgent | ContextAgentDict], slashCommands: ContextSlashCommands | ContextSlashCommandsDict | None = ..., skills: ContextSkills | ContextSkillsDict | None = ..., autoCompactThreshold: float | None = ..., isAutoCompactEnabled: bool, apiUsage: ModelUsage | ModelUsageDict | None, systemTools: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., systemPromptSections: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None = ..., deferredBuiltinTools: Sequence[ContextDeferredTool | ContextDeferredToolDict] | None = ..., messageBreakdown: ContextMessageBreakdown | ContextMessageBreakdownDict | None = ..., modelLabel: str | None = ..., isPersistedOffBox: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextBreakdownDict]) -> SessionContextBreakdown: ...
-
-class SessionContextBreakdownDict(TypedDict, total=False, closed=True):
-    categories: Sequence[ContextCategory | ContextCategoryDict]
-    totalTokens: float
-    maxTokens: float
-    rawMaxTokens: float
-    autocompactSource: Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]
-    percentage: float
-    gridRows: Sequence[Sequence[ContextGridSquare | ContextGridSquareDict]]
-    model: str
-    memoryFiles: Sequence[ContextMemoryFile | ContextMemoryFileDict]
-    mcpTools: Sequence[ContextMcpTool | ContextMcpToolDict]
-    agents: Sequence[ContextAgent | ContextAgentDict]
-    slashCommands: ContextSlashCommands | ContextSlashCommandsDict | None
-    skills: ContextSkills | ContextSkillsDict | None
-    autoCompactThreshold: float | None
-    isAutoCompactEnabled: bool
-    apiUsage: ModelUsage | ModelUsageDict | None
-    systemTools: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None
-    systemPromptSections: Sequence[ContextNamedTokens | ContextNamedTokensDict] | None
-    deferredBuiltinTools: Sequence[ContextDeferredTool | ContextDeferredToolDict] | None
-    messageBreakdown: ContextMessageBreakdown | ContextMessageBreakdownDict | None
-    modelLabel: str | None
-    isPersistedOffBox: bool | None
-
-class SessionContextUsage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tokens: Final[int | None]
-    window: Final[int]
-    percent: Final[float | None]
-    breakdown: Final[SessionContextBreakdown | None]
-    def __init__(self, *, tokens: float | None = ..., window: float, percent: float | None = ..., breakdown: SessionContextBreakdown | SessionContextBreakdownDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionContextUsageDict]) -> SessionContextUsage: ...
-
-class SessionContextUsageDict(TypedDict, total=False, closed=True):
-    tokens: float | None
-    window: float
-    percent: float | None
-    breakdown: SessionContextBreakdown | SessionContextBreakdownDict | None
-
-class SessionCost(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    usd: Final[float]
-    hasUnknownPrice: Final[Literal[True] | None]
-    def __init__(self, *, usd: float, hasUnknownPrice: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCostDict]) -> SessionCost: ...
-
-class SessionCostDict(TypedDict, total=False, closed=True):
-    usd: float
-    hasUnknownPrice: Literal[True] | None
-
-class SessionIdentityDeny(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str]
-    kind: Final[None]
-    organizationId: Final[None]
-    organizationType: Final[None]
-    email: Final[None]
-    accountId: Final[None]
-    accountCreatedAt: Final[None]
-    isVerified: Final[None]
-    contextEmail: Final[None]
-    def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionIdentityDenyDict]) -> SessionIdentityDeny: ...
-
-class SessionIdentityDenyDict(TypedDict, total=False, closed=True):
-    deny: str
-
-class SessionIdentityKind(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[str]
-    organizationId: Final[str | None]
-    organizationType: Final[str | None]
-    email: Final[str | None]
-    accountId: Final[str | None]
-    accountCreatedAt: Final[str | None]
-    isVerified: Final[bool]
-    contextEmail: Final[str | None]
-    deny: Final[None]
-    def __init__(self, *, kind: str, organizationId: str | None = ..., organizationType: str | None = ..., email: str | None = ..., accountId: str | None = ..., accountCreatedAt: str | None = ..., isVerified: bool, contextEmail: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionIdentityKindDict]) -> SessionIdentityKind: ...
-
-class SessionIdentityKindDict(TypedDict, total=False, closed=True):
-    kind: str
-    organizationId: str | None
-    organizationType: str | None
-    email: str | None
-    accountId: str | None
-    accountCreatedAt: str | None
-    isVerified: bool
-    contextEmail: str | None
-
-class SessionInfo(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    transcriptPath: Final[str]
-    scratchpadDir: Final[str | None]
-    draftsDir: Final[str | None]
-    promptId: Final[str | None]
-    agentType: Final[str | None]
-    configRoot: Final[str | None]
-    platform: Final[Literal["unknown", "macos", "windows", "wsl", "linux"] | None]
-    isHosted: Final[bool | None]
-    isScreenReader: Final[bool | None]
-    isWorkspaceRemote: Final[bool | None]
-    dataRules: Final[tuple[str, ...] | None]
-    state: Final[SessionState | None]
-    def __init__(self, *, transcriptPath: str, scratchpadDir: str | None = ..., draftsDir: str | None = ..., promptId: str | None = ..., agentType: str | None = ..., configRoot: str | None = ..., platform: Literal["unknown", "macos", "windows", "wsl", "linux"] | None = ..., isHosted: bool | None = ..., isScreenReader: bool | None = ..., isWorkspaceRemote: bool | None = ..., dataRules: _b.Texts | None = ..., state: SessionState | SessionStateDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionInfoDict]) -> SessionInfo: ...
-
-class SessionInfoDict(TypedDict, total=False, closed=True):
-    transcriptPath: str
-    scratchpadDir: str | None
-    draftsDir: str | None
-    promptId: str | None
-    agentType: str | None
-    configRoot: str | None
-    platform: Literal["unknown", "macos", "windows", "wsl", "linux"] | None
-    isHosted: bool | None
-    isScreenReader: bool | None
-    isWorkspaceRemote: bool | None
-    dataRules: _b.Texts | None
-    state: SessionState | SessionStateDict | None
-
-class SessionLoadResultId(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    skip: Final[None]
-    def __init__(self, *, id: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionLoadResultIdDict]) -> SessionLoadResultId: ...
-
-class SessionLoadResultIdDict(TypedDict, total=False, closed=True):
-    id: str
-
-class SessionLoadResultSkip(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    skip: Final[str]
-    id: Final[None]
-    def __init__(self, *, skip: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionLoadResultSkipDict]) -> SessionLoadResultSkip: ...
-
-class SessionLoadResultSkipDict(TypedDict, total=False, closed=True):
-    skip: str
-
-class SessionMachine(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    sysname: Final[str]
-    release: Final[str]
-    machine: Final[str]
-    packageManagers: Final[tuple[str, ...]]
-    runtimes: Final[tuple[str, ...]]
-    def __init__(self, *, sysname: str, release: str, machine: str, packageManagers: _b.Texts, runtimes: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMachineDict]) -> SessionMachine: ...
-
-class SessionMachineDict(TypedDict, total=False, closed=True):
-    sysname: str
-    release: str
-    machine: str
-    packageManagers: _b.Texts
-    runtimes: _b.Texts
-
-class SessionMessage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    role: Final[Literal["user", "assistant"]]
-    text: Final[str]
-    toolUses: Final[tuple[ToolUseSummary, ...]]
-    toolResults: Final[tuple[ToolResultSummary, ...] | None]
-    uuid: Final[str | None]
-    name: Final[str | None]
-    data: Final[object]
-    handle: Final[str | None]
-    def __init__(self, *, role: Literal["user", "assistant"], text: str, toolUses: Sequence[ToolUseSummary | ToolUseSummaryDict], toolResults: Sequence[ToolResultSummary | ToolResultSummaryDict] | None = ..., uuid: str | None = ..., name: str | None = ..., data: object = ..., handle: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMessageDict]) -> SessionMessage: ...
-
-class SessionMessageDict(TypedDict, total=False, closed=True):
-    role: Literal["user", "assistant"]
-    text: str
-    toolUses: Sequence[ToolUseSummary | ToolUseSummaryDict]
-    toolResults: Sequence[ToolResultSummary | ToolResultSummaryDict] | None
-    uuid: str | None
-    name: str | None
-    data: object
-    handle: str | None
-
-class SessionMessagesDeny(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str]
-    def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMessagesDenyDict]) -> SessionMessagesDeny: ...
-
-class SessionMessagesDenyDict(TypedDict, total=False, closed=True):
-    deny: str
-
-class SessionPromptCache(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isWarm: Final[bool]
-    expiresAt: Final[float | None]
-    ttl: Final[Literal["5m", "1h"]]
-    lastMissCauses: Final[tuple[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"], ...] | None]
-    recacheTokens: Final[int | None]
-    def __init__(self, *, isWarm: bool, expiresAt: float | None = ..., ttl: Literal["5m", "1h"], lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None = ..., recacheTokens: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionPromptCacheDict]) -> SessionPromptCache: ...
-
-class SessionPromptCacheDict(TypedDict, total=False, closed=True):
-    isWarm: bool
-    expiresAt: float | None
-    ttl: Literal["5m", "1h"]
-    lastMissCauses: Sequence[Literal["unknown", "system_prompt_changed", "tools_changed", "model_changed", "fast_mode_changed", "cache_scope_or_ttl_changed", "betas_changed", "effort_changed", "thinking_mode_changed", "thinking_display_changed", "auto_mode_changed", "overage_changed", "extra_body_changed", "defer_loading_changed", "messages_rewritten", "ttl_expired_5m", "ttl_expired_1h", "likely_server_side"]] | None
-    recacheTokens: float | None
-
-class SessionRateLimit(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[str]
-    percentUsed: Final[float]
-    resetsAt: Final[str | None]
-    def __init__(self, *, kind: str, percentUsed: float, resetsAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionRateLimitDict]) -> SessionRateLimit: ...
-
-class SessionRateLimitDict(TypedDict, total=False, closed=True):
-    kind: str
-    percentUsed: float
-    resetsAt: str | None
-
-class SessionReceiveEvent(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    source: Final[str]
-    kind: Final[str]
-    from_: Final[str | None]
-    data: Final[Mapping[str, object]]
-    untrustedKeys: Final[tuple[str, ...]]
-    @overload
-    def __getitem__(self, key: Literal["from"], /) -> str: ...
-    @overload
-    def __getitem__(self, key: str, /) -> object: ...
-    def __init__(self, *, source: str, kind: str, from_: str | None = ..., data: Mapping[str, object], untrustedKeys: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, source: str = ..., kind: str = ..., from_: str | None = ..., data: Mapping[str, object] = ..., untrustedKeys: _b.Texts = ...) -> SessionReceiveEvent: ...
-
-SessionReceiveEventDict = TypedDict("SessionReceiveEventDict", {"source": str, "kind": str, "from": str | None, "data": Mapping[str, object], "untrustedKeys": _b.Texts}, total=False, closed=True)
-
-class SessionReceiveOriginKind(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]]
-    def __init__(self, *, kind: Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginKindDict]) -> SessionReceiveOriginKind: ...
-
-class SessionReceiveOriginKindDict(TypedDict, total=False, closed=True):
-    kind: Literal["bridge", "task-notification", "scheduled-trigger", "peer-send-message", "projects-relay", "unclassified", "slack-ping"]
-
-class SessionReceiveOriginPeer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["peer", "coordinator"]]
-    plugin: Final[str | None]
-    def __init__(self, *, kind: Literal["peer", "coordinator"], plugin: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginPeerDict]) -> SessionReceiveOriginPeer: ...
-
-class SessionReceiveOriginPeerDict(TypedDict, total=False, closed=True):
-    kind: Literal["peer", "coordinator"]
-    plugin: str | None
-
-class SessionReceiveOriginTeammate(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["peer", "coordinator"]]
-    plugin: Final[str | None]
-    teammate: Final[str]
-    isVerified: Final[bool]
-    def __init__(self, *, kind: Literal["peer", "coordinator"], plugin: str | None = ..., teammate: str, isVerified: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionReceiveOriginTeammateDict]) -> SessionReceiveOriginTeammate: ...
-
-class SessionReceiveOriginTeammateDict(TypedDict, total=False, closed=True):
-    kind: Literal["peer", "coordinator"]
-    plugin: str | None
-    teammate: str
-    isVerified: bool
-
-class SessionRepo(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    root: Final[str]
-    remote: Final[str | None]
-    internal: Final[bool]
-    name: Final[str | None]
-    def __init__(self, *, root: str, remote: str | None, internal: bool, name: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionRepoDict]) -> SessionRepo: ...
-
-class SessionRepoDict(TypedDict, total=False, closed=True):
-    root: str
-    remote: str | None
-    internal: bool
-    name: str | None
-
-class SessionResume(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    def __init__(self, *, id: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionResumeDict]) -> SessionResume: ...
-
-class SessionResumeDict(TypedDict, total=False, closed=True):
-    id: str
-
-class SessionSendOriginModel(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["model"]]
-    def __init__(self, *, kind: Literal["model"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendOriginModelDict]) -> SessionSendOriginModel: ...
-
-class SessionSendOriginModelDict(TypedDict, total=False, closed=True):
-    kind: Literal["model"]
-
-class SessionSendResultIsDelivered(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isDelivered: Final[Literal[True]]
-    reason: Final[None]
-    def __init__(self, *, isDelivered: Literal[True] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendResultIsDeliveredDict]) -> SessionSendResultIsDelivered: ...
-
-class SessionSendResultIsDeliveredDict(TypedDict, total=False, closed=True):
-    isDelivered: Literal[True]
-
-class SessionSendResultReason(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isDelivered: Final[Literal[False]]
-    reason: Final[str]
-    def __init__(self, *, isDelivered: Literal[False] = ..., reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendResultReasonDict]) -> SessionSendResultReason: ...
-
-class SessionSendResultReasonDict(TypedDict, total=False, closed=True):
-    isDelivered: Literal[False]
-    reason: str
-
-class SessionState(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    status: Final[Literal["waiting", "idle", "busy"]]
-    waitingFor: Final[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None]
-    def __init__(self, *, status: Literal["waiting", "idle", "busy"], waitingFor: Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionStateDict]) -> SessionState: ...
-
-class SessionStateDict(TypedDict, total=False, closed=True):
-    status: Literal["waiting", "idle", "busy"]
-    waitingFor: Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None
-
-class SessionUsage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    startedAt: Final[float]
-    context: Final[SessionContextUsage]
-    rateLimits: Final[tuple[SessionRateLimit, ...]]
-    cost: Final[SessionCost | None]
-    promptCache: Final[SessionPromptCache | None]
-    def __init__(self, *, startedAt: float, context: SessionContextUsage | SessionContextUsageDict, rateLimits: Sequence[SessionRateLimit | SessionRateLimitDict], cost: SessionCost | SessionCostDict | None = ..., promptCache: SessionPromptCache | SessionPromptCacheDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionUsageDict]) -> SessionUsage: ...
-
-class SessionUsageDict(TypedDict, total=False, closed=True):
-    startedAt: float
-    context: SessionContextUsage | SessionContextUsageDict
-    rateLimits: Sequence[SessionRateLimit | SessionRateLimitDict]
-    cost: SessionCost | SessionCostDict | None
-    promptCache: SessionPromptCache | SessionPromptCacheDict | None
-
-class SessionVersion(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    version: Final[str]
-    base: Final[str | None]
-    builtAt: Final[str | None]
-    def __init__(self, *, version: str, base: str | None = ..., builtAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionVersionDict]) -> SessionVersion: ...
-
-class SessionVersionDict(TypedDict, total=False, closed=True):
-    version: str
-    base: str | None
-    builtAt: str | None
-
 class SetGoalInput(_b.Record):
     """Sets a condition that the session works towards."""
     condition: Final[str]
@@ -4375,28 +4470,6 @@ class SetGoalInputDict(TypedDict, total=False, closed=True):
     condition: str
     ask_user: bool | None
 
-class SettingsLayer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    source: Final[Literal["plugin", "user", "policy", "project", "local", "flag"]]
-    settings: Final[Mapping[str, object]]
-    def __init__(self, *, source: Literal["plugin", "user", "policy", "project", "local", "flag"], settings: Mapping[str, object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SettingsLayerDict]) -> SettingsLayer: ...
-
-class SettingsLayerDict(TypedDict, total=False, closed=True):
-    source: Literal["plugin", "user", "policy", "project", "local", "flag"]
-    settings: Mapping[str, object]
-
-class ShaderProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    module: Final[str]
-    values: Final[Mapping[str, float] | None]
-    def __init__(self, *, module: str, values: Mapping[str, float] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ShaderPropsDict]) -> ShaderProps: ...
-
-class ShaderPropsDict(TypedDict, total=False, closed=True):
-    module: str
-    values: Mapping[str, float] | None
-
 class ShareOnboardingGuideInput(_b.Record):
     """Shares an onboarding guide by a link."""
     mode: Final[Literal["check", "create", "delete", "update"]]
@@ -4407,71 +4480,6 @@ class ShareOnboardingGuideInput(_b.Record):
 class ShareOnboardingGuideInputDict(TypedDict, total=False, closed=True):
     mode: Literal["check", "create", "delete", "update"]
     short_code: str | None
-
-class SiteScroll(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    offset: Final[int]
-    bodyRows: Final[int]
-    def __init__(self, *, offset: float, bodyRows: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SiteScrollDict]) -> SiteScroll: ...
-
-class SiteScrollDict(TypedDict, total=False, closed=True):
-    offset: float
-    bodyRows: float
-
-class SiteView(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    agentId: Final[str | None]
-    isScrolledBack: Final[bool | None]
-    def __init__(self, *, agentId: str | None = ..., isScrolledBack: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SiteViewDict]) -> SiteView: ...
-
-class SiteViewDict(TypedDict, total=False, closed=True):
-    agentId: str | None
-    isScrolledBack: bool | None
-
-class SkillFrontmatterList(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    length: Final[int]
-    toString: Final[Callable[..., object]]
-    toLocaleString: Final[Callable[..., object]]
-    concat: Final[Callable[..., object]]
-    join: Final[Callable[..., object]]
-    slice: Final[Callable[..., object]]
-    indexOf: Final[Callable[..., object]]
-    lastIndexOf: Final[Callable[..., object]]
-    every: Final[Callable[..., object]]
-    some: Final[Callable[..., object]]
-    forEach: Final[Callable[..., object]]
-    map: Final[Callable[..., object]]
-    filter: Final[Callable[..., object]]
-    reduce: Final[Callable[..., object]]
-    reduceRight: Final[Callable[..., object]]
-    find: Final[Callable[..., object]]
-    findIndex: Final[Callable[..., object]]
-    entries: Final[Callable[..., object]]
-    keys: Final[Callable[..., object]]
-    values: Final[Callable[..., object]]
-    includes: Final[Callable[..., object]]
-    flatMap: Final[Callable[..., object]]
-    flat: Final[Callable[..., object]]
-    at: Final[Callable[..., object]]
-    findLast: Final[Callable[..., object]]
-    findLastIndex: Final[Callable[..., object]]
-    toReversed: Final[Callable[..., object]]
-    toSorted: Final[Callable[..., object]]
-    toSpliced: Final[Callable[..., object]]
-    @overload
-    def __getitem__(self, key: Literal["with"], /) -> Callable[..., object]: ...
-    @overload
-    def __getitem__(self, key: str, /) -> object: ...
-    def __getattr__(self, name: str, /) -> object: ...
-    def __init__(self, *, length: float, toString: Callable[..., object], toLocaleString: Callable[..., object], concat: Callable[..., object], join: Callable[..., object], slice: Callable[..., object], indexOf: Callable[..., object], lastIndexOf: Callable[..., object], every: Callable[..., object], some: Callable[..., object], forEach: Callable[..., object], map: Callable[..., object], filter: Callable[..., object], reduce: Callable[..., object], reduceRight: Callable[..., object], find: Callable[..., object], findIndex: Callable[..., object], entries: Callable[..., object], keys: Callable[..., object], values: Callable[..., object], includes: Callable[..., object], flatMap: Callable[..., object], flat: Callable[..., object], at: Callable[..., object], findLast: Callable[..., object], findLastIndex: Callable[..., object], toReversed: Callable[..., object], toSorted: Callable[..., object], toSpliced: Callable[..., object], **__others: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, length: float = ..., toString: Callable[..., object] = ..., toLocaleString: Callable[..., object] = ..., concat: Callable[..., object] = ..., join: Callable[..., object] = ..., slice: Callable[..., object] = ..., indexOf: Callable[..., object] = ..., lastIndexOf: Callable[..., object] = ..., every: Callable[..., object] = ..., some: Callable[..., object] = ..., forEach: Callable[..., object] = ..., map: Callable[..., object] = ..., filter: Callable[..., object] = ..., reduce: Callable[..., object] = ..., reduceRight: Callable[..., object] = ..., find: Callable[..., object] = ..., findIndex: Callable[..., object] = ..., entries: Callable[..., object] = ..., keys: Callable[..., object] = ..., values: Callable[..., object] = ..., includes: Callable[..., object] = ..., flatMap: Callable[..., object] = ..., flat: Callable[..., object] = ..., at: Callable[..., object] = ..., findLast: Callable[..., object] = ..., findLastIndex: Callable[..., object] = ..., toReversed: Callable[..., object] = ..., toSorted: Callable[..., object] = ..., toSpliced: Callable[..., object] = ..., **__others: object) -> SkillFrontmatterList: ...
-
-SkillFrontmatterValueGiven: TypeAlias = str | float | Mapping[str, SkillFrontmatterValueGiven] | SkillFrontmatterList | _b.Fields | bool | None
-
-SkillFrontmatterValueHeld: TypeAlias = str | float | Mapping[str, SkillFrontmatterValueHeld] | SkillFrontmatterList | bool | None
 
 class SkillInput(_b.Record):
     """Invokes a skill."""
@@ -4485,48 +4493,6 @@ class SkillInput(_b.Record):
 class SkillInputDict(TypedDict, total=False, closed=True):
     skill: str
     args: str | None
-
-class SpeakResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    via: Final[Literal["system"]]
-    def __init__(self, *, via: Literal["system"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SpeakResultDict]) -> SpeakResult: ...
-
-class SpeakResultDict(TypedDict, total=False, closed=True):
-    via: Literal["system"]
-
-class StateSetResultIsNotSet(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isSet: Final[Literal[False]]
-    version: Final[int]
-    def __init__(self, *, isSet: Literal[False] = ..., version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsNotSetDict]) -> StateSetResultIsNotSet: ...
-
-class StateSetResultIsNotSetDict(TypedDict, total=False, closed=True):
-    isSet: Literal[False]
-    version: float
-
-class StateSetResultIsSet(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isSet: Final[Literal[True]]
-    version: Final[int]
-    def __init__(self, *, isSet: Literal[True] = ..., version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsSetDict]) -> StateSetResultIsSet: ...
-
-class StateSetResultIsSetDict(TypedDict, total=False, closed=True):
-    isSet: Literal[True]
-    version: float
-
-class StoreRead(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    value: Final[object]
-    version: Final[int]
-    def __init__(self, *, value: object, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StoreReadDict]) -> StoreRead: ...
-
-class StoreReadDict(TypedDict, total=False, closed=True):
-    value: object
-    version: float
 
 class SuggestConnectorsInput(_b.Record):
     """Suggests connectors to the user."""
@@ -4562,23 +4528,6 @@ class SuggestSkillsInputDict(TypedDict, total=False, closed=True):
     keywords: _b.Texts
     contextLabel: str | None
     trigger: Literal["proactive", "user_asked"] | None
-
-class SvgProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    source: Final[str]
-    alt: Final[str]
-    width: Final[float | None]
-    height: Final[float | None]
-    isInteractive: Final[bool | None]
-    def __init__(self, *, source: str, alt: str, width: float | None = ..., height: float | None = ..., isInteractive: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SvgPropsDict]) -> SvgProps: ...
-
-class SvgPropsDict(TypedDict, total=False, closed=True):
-    source: str
-    alt: str
-    width: float | None
-    height: float | None
-    isInteractive: bool | None
 
 class SwitchModelInput(_b.Record):
     """Changes the session's model or effort."""
@@ -4666,681 +4615,6 @@ class TaskUpdateInputDict(TypedDict, total=False, closed=True):
     owner: str | None
     metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
 
-class TelemetryChoice(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    value: Final[str]
-    of: Final[tuple[str, ...]]
-    def __init__(self, *, value: str, of: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TelemetryChoiceDict]) -> TelemetryChoice: ...
-
-class TelemetryChoiceDict(TypedDict, total=False, closed=True):
-    value: str
-    of: _b.Texts
-
-class TelemetrySpan(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    traceId: Final[str]
-    spanId: Final[str]
-    traceFlags: Final[float]
-    def __init__(self, *, traceId: str, spanId: str, traceFlags: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TelemetrySpanDict]) -> TelemetrySpan: ...
-
-class TelemetrySpanDict(TypedDict, total=False, closed=True):
-    traceId: str
-    spanId: str
-    traceFlags: float
-
-class TextHoverProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    scope: Final[str | None]
-    color: Final[str | None]
-    backgroundColor: Final[str | None]
-    dimColor: Final[bool | None]
-    bold: Final[bool | None]
-    italic: Final[bool | None]
-    underline: Final[bool | None]
-    strikethrough: Final[bool | None]
-    inverse: Final[bool | None]
-    def __init__(self, *, scope: str | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., bold: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ..., inverse: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TextHoverPropsDict]) -> TextHoverProps: ...
-
-class TextHoverPropsDict(TypedDict, total=False, closed=True):
-    scope: str | None
-    color: str | None
-    backgroundColor: str | None
-    dimColor: bool | None
-    bold: bool | None
-    italic: bool | None
-    underline: bool | None
-    strikethrough: bool | None
-    inverse: bool | None
-
-class ThemeAmbience(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    layers: Final[tuple[ThemeToneDrone | ThemeNoiseDrone | ThemeToneScatter | ThemeNoiseScatter, ...]]
-    reverb: Final[float | None]
-    def __init__(self, *, layers: Sequence[ThemeToneDrone | ThemeToneDroneDict | ThemeNoiseDrone | ThemeNoiseDroneDict | ThemeToneScatter | ThemeToneScatterDict | ThemeNoiseScatter | ThemeNoiseScatterDict], reverb: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeAmbienceDict]) -> ThemeAmbience: ...
-
-class ThemeAmbienceDict(TypedDict, total=False, closed=True):
-    layers: Sequence[ThemeToneDrone | ThemeToneDroneDict | ThemeNoiseDrone | ThemeNoiseDroneDict | ThemeToneScatter | ThemeToneScatterDict | ThemeNoiseScatter | ThemeNoiseScatterDict]
-    reverb: float | None
-
-class ThemeBackdropGlass(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    blur: Final[float | None]
-    tint: Final[str | None]
-    opacity: Final[float | None]
-    def __init__(self, *, blur: float | None = ..., tint: str | None = ..., opacity: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeBackdropGlassDict]) -> ThemeBackdropGlass: ...
-
-class ThemeBackdropGlassDict(TypedDict, total=False, closed=True):
-    blur: float | None
-    tint: str | None
-    opacity: float | None
-
-class ThemeColorGround(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
-    gradient: Final[None]
-    vector: Final[None]
-    scene: Final[None]
-    glass: Final[None]
-    def __init__(self, *, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorGroundDict]) -> ThemeColorGround: ...
-
-class ThemeColorGroundDict(TypedDict, total=False, closed=True):
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str
-
-class ThemeColors(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    v: Final[Literal[1]]
-    id: Final[str | None]
-    label: Final[str]
-    inputs: Final[ThemeColorsInputs]
-    codeTheme: Final[ThemeColorsCodeTheme | None]
-    contrast: Final[Literal["more"] | None]
-    def __init__(self, *, v: Literal[1] = ..., id: str | None = ..., label: str, inputs: ThemeColorsInputs | ThemeColorsInputsDict, codeTheme: ThemeColorsCodeTheme | ThemeColorsCodeThemeDict | None = ..., contrast: Literal["more"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsDict]) -> ThemeColors: ...
-
-class ThemeColorsDict(TypedDict, total=False, closed=True):
-    v: Literal[1]
-    id: str | None
-    label: str
-    inputs: ThemeColorsInputs | ThemeColorsInputsDict
-    codeTheme: ThemeColorsCodeTheme | ThemeColorsCodeThemeDict | None
-    contrast: Literal["more"] | None
-
-class ThemeColorsCodeTheme(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    light: Final[str | None]
-    dark: Final[str | None]
-    def __init__(self, *, light: str | None = ..., dark: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsCodeThemeDict]) -> ThemeColorsCodeTheme: ...
-
-class ThemeColorsCodeThemeDict(TypedDict, total=False, closed=True):
-    light: str | None
-    dark: str | None
-
-class ThemeColorsInputs(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    light: Final[Mapping[str, str] | None]
-    dark: Final[Mapping[str, str] | None]
-    def __init__(self, *, light: Mapping[str, str] | None = ..., dark: Mapping[str, str] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeColorsInputsDict]) -> ThemeColorsInputs: ...
-
-class ThemeColorsInputsDict(TypedDict, total=False, closed=True):
-    light: Mapping[str, str] | None
-    dark: Mapping[str, str] | None
-
-class ThemeCue(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    layers: Final[tuple[ThemeToneLayer | ThemeNoiseLayer, ...]]
-    reverb: Final[float | None]
-    def __init__(self, *, layers: Sequence[ThemeToneLayer | ThemeToneLayerDict | ThemeNoiseLayer | ThemeNoiseLayerDict], reverb: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeCueDict]) -> ThemeCue: ...
-
-class ThemeCueDict(TypedDict, total=False, closed=True):
-    layers: Sequence[ThemeToneLayer | ThemeToneLayerDict | ThemeNoiseLayer | ThemeNoiseLayerDict]
-    reverb: float | None
-
-class ThemeFillGradient(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    gradient: Final[ThemeFillGradient2]
-    vector: Final[None]
-    def __init__(self, *, gradient: ThemeFillGradient2 | ThemeFillGradient2Dict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradientDict]) -> ThemeFillGradient: ...
-
-class ThemeFillGradientDict(TypedDict, total=False, closed=True):
-    gradient: ThemeFillGradient2 | ThemeFillGradient2Dict
-
-class ThemeFillGradient2(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    stops: Final[tuple[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | ThemeFillGradient2StopsItem, ...]]
-    angle: Final[float | None]
-    shape: Final[Literal["linear", "radial"] | None]
-    size: Final[tuple[float, *tuple[float, ...]] | None]
-    repeat: Final[bool | None]
-    def __init__(self, *, stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | ThemeFillGradient2StopsItem | ThemeFillGradient2StopsItemDict], angle: float | None = ..., shape: Literal["linear", "radial"] | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradient2Dict]) -> ThemeFillGradient2: ...
-
-class ThemeFillGradient2Dict(TypedDict, total=False, closed=True):
-    stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | ThemeFillGradient2StopsItem | ThemeFillGradient2StopsItemDict]
-    angle: float | None
-    shape: Literal["linear", "radial"] | None
-    size: Sequence[float] | None
-    repeat: bool | None
-
-class ThemeFillGradient2StopsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    at: Final[float]
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
-    def __init__(self, *, at: float, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillGradient2StopsItemDict]) -> ThemeFillGradient2StopsItem: ...
-
-class ThemeFillGradient2StopsItemDict(TypedDict, total=False, closed=True):
-    at: float
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-
-class ThemeFillVector(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    vector: Final[ThemeFillVector2]
-    gradient: Final[None]
-    def __init__(self, *, vector: ThemeFillVector2 | ThemeFillVector2Dict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVectorDict]) -> ThemeFillVector: ...
-
-class ThemeFillVectorDict(TypedDict, total=False, closed=True):
-    vector: ThemeFillVector2 | ThemeFillVector2Dict
-
-class ThemeFillVector2(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    paths: Final[tuple[str | ThemeFillVector2PathsItem, ...]]
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
-    slice: Final[tuple[float, *tuple[float, ...]] | float | None]
-    size: Final[tuple[float, *tuple[float, ...]] | None]
-    repeat: Final[bool | None]
-    viewBox: Final[tuple[float, *tuple[float, ...]] | float]
-    def __init__(self, *, paths: Sequence[str | ThemeFillVector2PathsItem | ThemeFillVector2PathsItemDict], color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., slice: Sequence[float] | float | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ..., viewBox: Sequence[float] | float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVector2Dict]) -> ThemeFillVector2: ...
-
-class ThemeFillVector2Dict(TypedDict, total=False, closed=True):
-    paths: Sequence[str | ThemeFillVector2PathsItem | ThemeFillVector2PathsItemDict]
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
-    slice: Sequence[float] | float | None
-    size: Sequence[float] | None
-    repeat: bool | None
-    viewBox: Sequence[float] | float
-
-class ThemeFillVector2PathsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    d: Final[str]
-    strokeWidth: Final[float | None]
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
-    def __init__(self, *, d: str, strokeWidth: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeFillVector2PathsItemDict]) -> ThemeFillVector2PathsItem: ...
-
-class ThemeFillVector2PathsItemDict(TypedDict, total=False, closed=True):
-    d: str
-    strokeWidth: float | None
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
-
-class ThemeGradient(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    stops: Final[tuple[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | ThemeGradientStopsItem, ...]]
-    angle: Final[float | None]
-    shape: Final[Literal["linear", "radial"] | None]
-    size: Final[tuple[float, *tuple[float, ...]] | None]
-    repeat: Final[bool | None]
-    def __init__(self, *, stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | ThemeGradientStopsItem | ThemeGradientStopsItemDict], angle: float | None = ..., shape: Literal["linear", "radial"] | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientDict]) -> ThemeGradient: ...
-
-class ThemeGradientDict(TypedDict, total=False, closed=True):
-    stops: Sequence[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | ThemeGradientStopsItem | ThemeGradientStopsItemDict]
-    angle: float | None
-    shape: Literal["linear", "radial"] | None
-    size: Sequence[float] | None
-    repeat: bool | None
-
-class ThemeGradientGround(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    gradient: Final[ThemeGradient]
-    color: Final[None]
-    vector: Final[None]
-    scene: Final[None]
-    glass: Final[None]
-    def __init__(self, *, gradient: ThemeGradient | ThemeGradientDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientGroundDict]) -> ThemeGradientGround: ...
-
-class ThemeGradientGroundDict(TypedDict, total=False, closed=True):
-    gradient: ThemeGradient | ThemeGradientDict
-
-class ThemeGradientStopsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    at: Final[float]
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
-    def __init__(self, *, at: float, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeGradientStopsItemDict]) -> ThemeGradientStopsItem: ...
-
-class ThemeGradientStopsItemDict(TypedDict, total=False, closed=True):
-    at: float
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str
-
-class ThemeMessageRule(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    rotate: Final[float | None]
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
-    fontFamily: Final[tuple[Literal["code", "sans", "serif", "mono", "cursive"], *tuple[Literal["code", "sans", "serif", "mono", "cursive"], ...]] | None]
-    fontSize: Final[float | None]
-    fontWeight: Final[Literal["medium", "regular", "semibold", "bold"] | None]
-    italic: Final[bool | None]
-    letterSpacing: Final[float | None]
-    lineHeight: Final[float | None]
-    backgroundColor: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
-    fill: Final[ThemeFillGradient | ThemeFillVector | None]
-    radius: Final[tuple[float, *tuple[float, ...]] | float | None]
-    borderColor: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
-    borderWidth: Final[float | None]
-    shadow: Final[Literal["none"] | ThemeMessageRuleShadow | None]
-    padding: Final[float | None]
-    paddingX: Final[float | None]
-    paddingY: Final[float | None]
-    paddingTop: Final[float | None]
-    paddingRight: Final[float | None]
-    paddingBottom: Final[float | None]
-    paddingLeft: Final[float | None]
-    def __init__(self, *, rotate: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None = ..., fontSize: float | None = ..., fontWeight: Literal["medium", "regular", "semibold", "bold"] | None = ..., italic: bool | None = ..., letterSpacing: float | None = ..., lineHeight: float | None = ..., backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None = ..., radius: Sequence[float] | float | None = ..., borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., borderWidth: float | None = ..., shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None = ..., padding: float | None = ..., paddingX: float | None = ..., paddingY: float | None = ..., paddingTop: float | None = ..., paddingRight: float | None = ..., paddingBottom: float | None = ..., paddingLeft: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeMessageRuleDict]) -> ThemeMessageRule: ...
-
-class ThemeMessageRuleDict(TypedDict, total=False, closed=True):
-    rotate: float | None
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
-    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None
-    fontSize: float | None
-    fontWeight: Literal["medium", "regular", "semibold", "bold"] | None
-    italic: bool | None
-    letterSpacing: float | None
-    lineHeight: float | None
-    backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
-    fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None
-    radius: Sequence[float] | float | None
-    borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
-    borderWidth: float | None
-    shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None
-    padding: float | None
-    paddingX: float | None
-    paddingY: float | None
-    paddingTop: float | None
-    paddingRight: float | None
-    paddingBottom: float | None
-    paddingLeft: float | None
-
-class ThemeMessageRuleShadow(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    x: Final[float | None]
-    y: Final[float | None]
-    blur: Final[float | None]
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
-    def __init__(self, *, x: float | None = ..., y: float | None = ..., blur: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeMessageRuleShadowDict]) -> ThemeMessageRuleShadow: ...
-
-class ThemeMessageRuleShadowDict(TypedDict, total=False, closed=True):
-    x: float | None
-    y: float | None
-    blur: float | None
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str
-
-class ThemeNoiseDrone(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    wave: Final[Literal["white", "pink", "brown", "crackle"]]
-    drone: Final[Literal[True]]
-    gain: Final[float | None]
-    pan: Final[float | None]
-    filter: Final[ThemeToneDroneFilter | None]
-    tremolo: Final[ThemeToneDroneTremolo | None]
-    def __init__(self, *, wave: Literal["white", "pink", "brown", "crackle"], drone: Literal[True] = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseDroneDict]) -> ThemeNoiseDrone: ...
-
-class ThemeNoiseDroneDict(TypedDict, total=False, closed=True):
-    wave: Literal["white", "pink", "brown", "crackle"]
-    drone: Literal[True]
-    gain: float | None
-    pan: float | None
-    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
-    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
-
-class ThemeNoiseLayer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    wave: Final[Literal["white", "pink", "brown", "crackle"]]
-    gain: Final[float | None]
-    pan: Final[float | None]
-    filter: Final[ThemeToneDroneFilter | None]
-    tremolo: Final[ThemeToneDroneTremolo | None]
-    attack: Final[float | None]
-    release: Final[float | None]
-    def __init__(self, *, wave: Literal["white", "pink", "brown", "crackle"], gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseLayerDict]) -> ThemeNoiseLayer: ...
-
-class ThemeNoiseLayerDict(TypedDict, total=False, closed=True):
-    wave: Literal["white", "pink", "brown", "crackle"]
-    gain: float | None
-    pan: float | None
-    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
-    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
-    attack: float | None
-    release: float | None
-
-class ThemeNoiseScatter(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    scatter: Final[float]
-    wave: Final[Literal["white", "pink", "brown", "crackle"]]
-    gain: Final[float | None]
-    pan: Final[float | None]
-    filter: Final[ThemeToneDroneFilter | None]
-    tremolo: Final[ThemeToneDroneTremolo | None]
-    attack: Final[float | None]
-    release: Final[float | None]
-    def __init__(self, *, scatter: float, wave: Literal["white", "pink", "brown", "crackle"], gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeNoiseScatterDict]) -> ThemeNoiseScatter: ...
-
-class ThemeNoiseScatterDict(TypedDict, total=False, closed=True):
-    scatter: float
-    wave: Literal["white", "pink", "brown", "crackle"]
-    gain: float | None
-    pan: float | None
-    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
-    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
-    attack: float | None
-    release: float | None
-
-class ThemeResultReason(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isDrawn: Final[Literal[False]]
-    requestId: Final[str | None]
-    reason: Final[str]
-    def __init__(self, *, isDrawn: Literal[False] = ..., requestId: str | None = ..., reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeResultReasonDict]) -> ThemeResultReason: ...
-
-class ThemeResultReasonDict(TypedDict, total=False, closed=True):
-    isDrawn: Literal[False]
-    requestId: str | None
-    reason: str
-
-class ThemeResultRequestId(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isDrawn: Final[Literal[True]]
-    requestId: Final[str]
-    def __init__(self, *, isDrawn: Literal[True] = ..., requestId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeResultRequestIdDict]) -> ThemeResultRequestId: ...
-
-class ThemeResultRequestIdDict(TypedDict, total=False, closed=True):
-    isDrawn: Literal[True]
-    requestId: str
-
-class ThemeScene(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    scene: Final[str]
-    glass: Final[Literal[False] | ThemeBackdropGlass | None]
-    color: Final[None]
-    gradient: Final[None]
-    vector: Final[None]
-    def __init__(self, *, scene: str, glass: Literal[False] | ThemeBackdropGlass | ThemeBackdropGlassDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSceneDict]) -> ThemeScene: ...
-
-class ThemeSceneDict(TypedDict, total=False, closed=True):
-    scene: str
-    glass: Literal[False] | ThemeBackdropGlass | ThemeBackdropGlassDict | None
-
-class ThemeSound(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    ambience: Final[ThemeAmbience | None]
-    cues: Final[ThemeSoundCues | None]
-    def __init__(self, *, ambience: ThemeAmbience | ThemeAmbienceDict | None = ..., cues: ThemeSoundCues | ThemeSoundCuesDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSoundDict]) -> ThemeSound: ...
-
-class ThemeSoundDict(TypedDict, total=False, closed=True):
-    ambience: ThemeAmbience | ThemeAmbienceDict | None
-    cues: ThemeSoundCues | ThemeSoundCuesDict | None
-
-class ThemeSoundCues(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    send: Final[ThemeCue | None]
-    tool: Final[ThemeCue | None]
-    compact: Final[ThemeCue | None]
-    done: Final[ThemeCue | None]
-    ask: Final[ThemeCue | None]
-    error: Final[ThemeCue | None]
-    click: Final[ThemeCue | None]
-    def __init__(self, *, send: ThemeCue | ThemeCueDict | None = ..., tool: ThemeCue | ThemeCueDict | None = ..., compact: ThemeCue | ThemeCueDict | None = ..., done: ThemeCue | ThemeCueDict | None = ..., ask: ThemeCue | ThemeCueDict | None = ..., error: ThemeCue | ThemeCueDict | None = ..., click: ThemeCue | ThemeCueDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeSoundCuesDict]) -> ThemeSoundCues: ...
-
-class ThemeSoundCuesDict(TypedDict, total=False, closed=True):
-    send: ThemeCue | ThemeCueDict | None
-    tool: ThemeCue | ThemeCueDict | None
-    compact: ThemeCue | ThemeCueDict | None
-    done: ThemeCue | ThemeCueDict | None
-    ask: ThemeCue | ThemeCueDict | None
-    error: ThemeCue | ThemeCueDict | None
-    click: ThemeCue | ThemeCueDict | None
-
-class ThemeStyle(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    Text: Final[ThemeTypeRule | None]
-    Heading: Final[ThemeTypeRule | None]
-    UserMessage: Final[ThemeMessageRule | tuple[ThemeMessageRule, ...] | None]
-    AssistantMessage: Final[ThemeMessageRule | tuple[ThemeMessageRule, ...] | None]
-    ToolUse: Final[ThemeToolRule | None]
-    def __init__(self, *, Text: ThemeTypeRule | ThemeTypeRuleDict | None = ..., Heading: ThemeTypeRule | ThemeTypeRuleDict | None = ..., UserMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None = ..., AssistantMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None = ..., ToolUse: ThemeToolRule | ThemeToolRuleDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeStyleDict]) -> ThemeStyle: ...
-
-class ThemeStyleDict(TypedDict, total=False, closed=True):
-    Text: ThemeTypeRule | ThemeTypeRuleDict | None
-    Heading: ThemeTypeRule | ThemeTypeRuleDict | None
-    UserMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None
-    AssistantMessage: ThemeMessageRule | ThemeMessageRuleDict | Sequence[ThemeMessageRule | ThemeMessageRuleDict] | None
-    ToolUse: ThemeToolRule | ThemeToolRuleDict | None
-
-class ThemeToneDrone(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    wave: Final[Literal["sine", "triangle", "square", "saw", "bell"]]
-    notes: Final[tuple[str | float, ...]]
-    drone: Final[Literal[True]]
-    gain: Final[float | None]
-    pan: Final[float | None]
-    filter: Final[ThemeToneDroneFilter | None]
-    tremolo: Final[ThemeToneDroneTremolo | None]
-    def __init__(self, *, wave: Literal["sine", "triangle", "square", "saw", "bell"], notes: Sequence[str | float], drone: Literal[True] = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneDict]) -> ThemeToneDrone: ...
-
-class ThemeToneDroneDict(TypedDict, total=False, closed=True):
-    wave: Literal["sine", "triangle", "square", "saw", "bell"]
-    notes: Sequence[str | float]
-    drone: Literal[True]
-    gain: float | None
-    pan: float | None
-    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
-    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
-
-class ThemeToneDroneFilter(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["lowpass", "highpass", "bandpass"]]
-    hz: Final[float]
-    to: Final[float | None]
-    def __init__(self, *, type: Literal["lowpass", "highpass", "bandpass"], hz: float, to: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneFilterDict]) -> ThemeToneDroneFilter: ...
-
-class ThemeToneDroneFilterDict(TypedDict, total=False, closed=True):
-    type: Literal["lowpass", "highpass", "bandpass"]
-    hz: float
-    to: float | None
-
-class ThemeToneDroneTremolo(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    hz: Final[float]
-    depth: Final[float]
-    def __init__(self, *, hz: float, depth: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneDroneTremoloDict]) -> ThemeToneDroneTremolo: ...
-
-class ThemeToneDroneTremoloDict(TypedDict, total=False, closed=True):
-    hz: float
-    depth: float
-
-class ThemeToneLayer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    wave: Final[Literal["sine", "triangle", "square", "saw", "bell"]]
-    notes: Final[tuple[str | float, ...]]
-    step: Final[float | None]
-    glide: Final[float | None]
-    gain: Final[float | None]
-    pan: Final[float | None]
-    filter: Final[ThemeToneDroneFilter | None]
-    tremolo: Final[ThemeToneDroneTremolo | None]
-    attack: Final[float | None]
-    release: Final[float | None]
-    def __init__(self, *, wave: Literal["sine", "triangle", "square", "saw", "bell"], notes: Sequence[str | float], step: float | None = ..., glide: float | None = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneLayerDict]) -> ThemeToneLayer: ...
-
-class ThemeToneLayerDict(TypedDict, total=False, closed=True):
-    wave: Literal["sine", "triangle", "square", "saw", "bell"]
-    notes: Sequence[str | float]
-    step: float | None
-    glide: float | None
-    gain: float | None
-    pan: float | None
-    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
-    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
-    attack: float | None
-    release: float | None
-
-class ThemeToneScatter(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    scatter: Final[float]
-    wave: Final[Literal["sine", "triangle", "square", "saw", "bell"]]
-    notes: Final[tuple[str | float, ...]]
-    step: Final[float | None]
-    glide: Final[float | None]
-    gain: Final[float | None]
-    pan: Final[float | None]
-    filter: Final[ThemeToneDroneFilter | None]
-    tremolo: Final[ThemeToneDroneTremolo | None]
-    attack: Final[float | None]
-    release: Final[float | None]
-    def __init__(self, *, scatter: float, wave: Literal["sine", "triangle", "square", "saw", "bell"], notes: Sequence[str | float], step: float | None = ..., glide: float | None = ..., gain: float | None = ..., pan: float | None = ..., filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None = ..., tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None = ..., attack: float | None = ..., release: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToneScatterDict]) -> ThemeToneScatter: ...
-
-class ThemeToneScatterDict(TypedDict, total=False, closed=True):
-    scatter: float
-    wave: Literal["sine", "triangle", "square", "saw", "bell"]
-    notes: Sequence[str | float]
-    step: float | None
-    glide: float | None
-    gain: float | None
-    pan: float | None
-    filter: ThemeToneDroneFilter | ThemeToneDroneFilterDict | None
-    tremolo: ThemeToneDroneTremolo | ThemeToneDroneTremoloDict | None
-    attack: float | None
-    release: float | None
-
-class ThemeToolRule(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
-    fontFamily: Final[tuple[Literal["code", "sans", "serif", "mono", "cursive"], *tuple[Literal["code", "sans", "serif", "mono", "cursive"], ...]] | None]
-    backgroundColor: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
-    fill: Final[ThemeFillGradient | ThemeFillVector | None]
-    radius: Final[tuple[float, *tuple[float, ...]] | float | None]
-    borderColor: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
-    borderWidth: Final[float | None]
-    shadow: Final[Literal["none"] | ThemeMessageRuleShadow | None]
-    padding: Final[float | None]
-    paddingX: Final[float | None]
-    paddingY: Final[float | None]
-    paddingTop: Final[float | None]
-    paddingRight: Final[float | None]
-    paddingBottom: Final[float | None]
-    paddingLeft: Final[float | None]
-    def __init__(self, *, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None = ..., backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None = ..., radius: Sequence[float] | float | None = ..., borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., borderWidth: float | None = ..., shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None = ..., padding: float | None = ..., paddingX: float | None = ..., paddingY: float | None = ..., paddingTop: float | None = ..., paddingRight: float | None = ..., paddingBottom: float | None = ..., paddingLeft: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeToolRuleDict]) -> ThemeToolRule: ...
-
-class ThemeToolRuleDict(TypedDict, total=False, closed=True):
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
-    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None
-    backgroundColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
-    fill: ThemeFillGradient | ThemeFillGradientDict | ThemeFillVector | ThemeFillVectorDict | None
-    radius: Sequence[float] | float | None
-    borderColor: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
-    borderWidth: float | None
-    shadow: Literal["none"] | ThemeMessageRuleShadow | ThemeMessageRuleShadowDict | None
-    padding: float | None
-    paddingX: float | None
-    paddingY: float | None
-    paddingTop: float | None
-    paddingRight: float | None
-    paddingBottom: float | None
-    paddingLeft: float | None
-
-class ThemeTypeRule(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None]
-    fontFamily: Final[tuple[Literal["code", "sans", "serif", "mono", "cursive"], *tuple[Literal["code", "sans", "serif", "mono", "cursive"], ...]] | None]
-    fontSize: Final[float | None]
-    fontWeight: Final[Literal["medium", "regular", "semibold", "bold"] | None]
-    italic: Final[bool | None]
-    letterSpacing: Final[float | None]
-    lineHeight: Final[float | None]
-    def __init__(self, *, color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None = ..., fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None = ..., fontSize: float | None = ..., fontWeight: Literal["medium", "regular", "semibold", "bold"] | None = ..., italic: bool | None = ..., letterSpacing: float | None = ..., lineHeight: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeTypeRuleDict]) -> ThemeTypeRule: ...
-
-class ThemeTypeRuleDict(TypedDict, total=False, closed=True):
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str | None
-    fontFamily: Sequence[Literal["code", "sans", "serif", "mono", "cursive"]] | None
-    fontSize: float | None
-    fontWeight: Literal["medium", "regular", "semibold", "bold"] | None
-    italic: bool | None
-    letterSpacing: float | None
-    lineHeight: float | None
-
-class ThemeVector(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    viewBox: Final[tuple[float, *tuple[float, ...]] | float]
-    paths: Final[tuple[str | ThemeVectorPathsItem, ...]]
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None]
-    size: Final[tuple[float, *tuple[float, ...]] | None]
-    repeat: Final[bool | None]
-    def __init__(self, *, viewBox: Sequence[float] | float, paths: Sequence[str | ThemeVectorPathsItem | ThemeVectorPathsItemDict], color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None = ..., size: Sequence[float] | None = ..., repeat: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorDict]) -> ThemeVector: ...
-
-class ThemeVectorDict(TypedDict, total=False, closed=True):
-    viewBox: Sequence[float] | float
-    paths: Sequence[str | ThemeVectorPathsItem | ThemeVectorPathsItemDict]
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None
-    size: Sequence[float] | None
-    repeat: bool | None
-
-class ThemeVectorGround(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    vector: Final[ThemeVector]
-    color: Final[None]
-    gradient: Final[None]
-    scene: Final[None]
-    glass: Final[None]
-    def __init__(self, *, vector: ThemeVector | ThemeVectorDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorGroundDict]) -> ThemeVectorGround: ...
-
-class ThemeVectorGroundDict(TypedDict, total=False, closed=True):
-    vector: ThemeVector | ThemeVectorDict
-
-class ThemeVectorPathsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    d: Final[str]
-    strokeWidth: Final[float | None]
-    color: Final[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None]
-    def __init__(self, *, d: str, strokeWidth: float | None = ..., color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeVectorPathsItemDict]) -> ThemeVectorPathsItem: ...
-
-class ThemeVectorPathsItemDict(TypedDict, total=False, closed=True):
-    d: str
-    strokeWidth: float | None
-    color: Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str | None
-
 class ThreadsReadMessagesInput(_b.Record):
     """Reads or searches the messages of other threads."""
     action: Final[Literal["list", "read", "search", "new"]]
@@ -5371,15 +4645,6 @@ class ThreadsSendMessageInputDict(TypedDict, total=False, closed=True):
     message: str
     last_message: bool | None
 
-class Timer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    cancel: Final[Callable[..., object]]
-    def __init__(self, *, cancel: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TimerDict]) -> Timer: ...
-
-class TimerDict(TypedDict, total=False, closed=True):
-    cancel: Callable[..., object]
-
 class TodoWriteInput(_b.Record):
     """Replaces the session's to-do list."""
     todos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
@@ -5389,184 +4654,6 @@ class TodoWriteInput(_b.Record):
 
 class TodoWriteInputDict(TypedDict, total=False, closed=True):
     todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]
-
-class ToolCallResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    result: Final[object]
-    content: Final[tuple[ApiContentBlock, ...] | None]
-    isEnd: Final[bool | None]
-    context: Final[tuple[str, ...] | None]
-    ref: Final[int | None]
-    text: Final[str | None]
-    isReadOnly: Final[Literal[True] | None]
-    isError: Final[None]
-    deny: Final[None]
-    def __init__(self, *, result: object, content: Sequence[ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultDict]) -> ToolCallResult: ...
-
-class ToolCallResultDict(TypedDict, total=False, closed=True):
-    result: object
-    content: Sequence[ApiContentBlock | _b.Fields] | None
-    isEnd: bool | None
-    context: _b.Texts | None
-    ref: float | None
-    text: str | None
-    isReadOnly: Literal[True] | None
-
-class ToolCallResultDeny(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str]
-    result: Final[None]
-    context: Final[None]
-    ref: Final[None]
-    text: Final[None]
-    isError: Final[None]
-    isReadOnly: Final[None]
-    content: Final[None]
-    isEnd: Final[None]
-    def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultDenyDict]) -> ToolCallResultDeny: ...
-
-class ToolCallResultDenyDict(TypedDict, total=False, closed=True):
-    deny: str
-
-class ToolCallResultIsError(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isError: Final[Literal[True]]
-    result: Final[object]
-    text: Final[str | None]
-    ref: Final[int | None]
-    context: Final[tuple[str, ...] | None]
-    isReadOnly: Final[Literal[True] | None]
-    content: Final[None]
-    isEnd: Final[None]
-    deny: Final[None]
-    def __init__(self, *, isError: Literal[True] = ..., result: object, text: str | None = ..., ref: float | None = ..., context: _b.Texts | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultIsErrorDict]) -> ToolCallResultIsError: ...
-
-class ToolCallResultIsErrorDict(TypedDict, total=False, closed=True):
-    isError: Literal[True]
-    result: object
-    text: str | None
-    ref: float | None
-    context: _b.Texts | None
-    isReadOnly: Literal[True] | None
-
-class ToolCheckResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    decision: Final[Literal["ask", "allow", "deny"]]
-    reason: Final[str | None]
-    rule: Final[str | None]
-    hook: Final[str | None]
-    setting: Final[str | None]
-    plugin: Final[str | None]
-    ceiling: Final[Literal["ask", "allow", "deny"] | None]
-    def __init__(self, *, decision: Literal["ask", "allow", "deny"], reason: str | None = ..., rule: str | None = ..., hook: str | None = ..., setting: str | None = ..., plugin: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCheckResultDict]) -> ToolCheckResult: ...
-
-class ToolCheckResultDict(TypedDict, total=False, closed=True):
-    decision: Literal["ask", "allow", "deny"]
-    reason: str | None
-    rule: str | None
-    hook: str | None
-    setting: str | None
-    plugin: str | None
-    ceiling: Literal["ask", "allow", "deny"] | None
-
-class ToolGroupCall(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool_use_id: Final[str | None]
-    tool: Final[str]
-    input: Final[object]
-    isRunning: Final[bool]
-    isErrored: Final[bool]
-    isInterrupted: Final[bool]
-    output: Final[object]
-    def __init__(self, *, tool_use_id: str | None = ..., tool: str, input: object, isRunning: bool, isErrored: bool, isInterrupted: bool, output: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolGroupCallDict]) -> ToolGroupCall: ...
-
-class ToolGroupCallDict(TypedDict, total=False, closed=True):
-    tool_use_id: str | None
-    tool: str
-    input: object
-    isRunning: bool
-    isErrored: bool
-    isInterrupted: bool
-    output: object
-
-class ToolInfo(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    description: Final[str]
-    mcp: Final[bool]
-    registeredBy: Final[Origin | None]
-    inputSchema: Final[Mapping[str, object] | None]
-    isReadOnly: Final[Literal[True] | None]
-    isConcurrencySafe: Final[Literal[True] | None]
-    isDestructive: Final[Literal[True] | None]
-    runsCode: Final[Literal[True] | None]
-    isDeferred: Final[bool | None]
-    searchHint: Final[str | None]
-    whenToUse: Final[str | None]
-    title: Final[str | None]
-    def __init__(self, *, name: str, description: str, mcp: bool, registeredBy: Origin | OriginDict | None = ..., inputSchema: Mapping[str, object] | None = ..., isReadOnly: Literal[True] | None = ..., isConcurrencySafe: Literal[True] | None = ..., isDestructive: Literal[True] | None = ..., runsCode: Literal[True] | None = ..., isDeferred: bool | None = ..., searchHint: str | None = ..., whenToUse: str | None = ..., title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolInfoDict]) -> ToolInfo: ...
-
-class ToolInfoDict(TypedDict, total=False, closed=True):
-    name: str
-    description: str
-    mcp: bool
-    registeredBy: Origin | OriginDict | None
-    inputSchema: Mapping[str, object] | None
-    isReadOnly: Literal[True] | None
-    isConcurrencySafe: Literal[True] | None
-    isDestructive: Literal[True] | None
-    runsCode: Literal[True] | None
-    isDeferred: bool | None
-    searchHint: str | None
-    whenToUse: str | None
-    title: str | None
-
-class ToolMcpServer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"]]
-    origin: Final[str | None]
-    connectorId: Final[str | None]
-    def __init__(self, *, type: Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"], origin: str | None = ..., connectorId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolMcpServerDict]) -> ToolMcpServer: ...
-
-class ToolMcpServerDict(TypedDict, total=False, closed=True):
-    type: Literal["http", "ws", "sdk", "stdio", "sse", "sse-ide", "ws-ide", "claudeai-proxy"]
-    origin: str | None
-    connectorId: str | None
-
-class ToolRegisterValue(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool: Final[str]
-    dispose: Final[Callable[..., object]]
-    def __init__(self, *, tool: str, dispose: Callable[..., object]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolRegisterValueDict]) -> ToolRegisterValue: ...
-
-class ToolRegisterValueDict(TypedDict, total=False, closed=True):
-    tool: str
-    dispose: Callable[..., object]
-
-class ToolResultSummary(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool_use_id: Final[str]
-    text: Final[str]
-    isError: Final[bool]
-    result: Final[object]
-    meta: Final[Mapping[str, object] | None]
-    def __init__(self, *, tool_use_id: str, text: str, isError: bool, result: object = ..., meta: Mapping[str, object] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolResultSummaryDict]) -> ToolResultSummary: ...
-
-class ToolResultSummaryDict(TypedDict, total=False, closed=True):
-    tool_use_id: str
-    text: str
-    isError: bool
-    result: object
-    meta: Mapping[str, object] | None
 
 class ToolSearchInput(_b.Record):
     """Loads the definitions of tools that the model so far knows only by name."""
@@ -5581,1010 +4668,6 @@ class ToolSearchInputDict(TypedDict, total=False, closed=True):
     query: str
     max_results: float | None
 
-class ToolUseSummary(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool_use_id: Final[str]
-    tool: Final[str]
-    input: Final[Mapping[str, object]]
-    result: Final[object]
-    text: Final[str | None]
-    isError: Final[Literal[True] | None]
-    agentId: Final[str | None]
-    durationMs: Final[float | None]
-    meta: Final[Mapping[str, object] | None]
-    def __init__(self, *, tool_use_id: str, tool: str, input: Mapping[str, object], result: object = ..., text: str | None = ..., isError: Literal[True] | None = ..., agentId: str | None = ..., durationMs: float | None = ..., meta: Mapping[str, object] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolUseSummaryDict]) -> ToolUseSummary: ...
-
-class ToolUseSummaryDict(TypedDict, total=False, closed=True):
-    tool_use_id: str
-    tool: str
-    input: Mapping[str, object]
-    result: object
-    text: str | None
-    isError: Literal[True] | None
-    agentId: str | None
-    durationMs: float | None
-    meta: Mapping[str, object] | None
-
-class TurnRefusal(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    category: Final[str | None]
-    explanation: Final[str | None]
-    def __init__(self, *, category: str | None, explanation: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnRefusalDict]) -> TurnRefusal: ...
-
-class TurnRefusalDict(TypedDict, total=False, closed=True):
-    category: str | None
-    explanation: str | None
-
-class TurnStepServerToolUse(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    name: Final[str]
-    input: Final[object]
-    startedAt: Final[float]
-    endedAt: Final[float | None]
-    def __init__(self, *, id: str, name: str, input: object, startedAt: float, endedAt: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepServerToolUseDict]) -> TurnStepServerToolUse: ...
-
-class TurnStepServerToolUseDict(TypedDict, total=False, closed=True):
-    id: str
-    name: str
-    input: object
-    startedAt: float
-    endedAt: float | None
-
-class TurnStepToolUse(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    input: Final[object]
-    def __init__(self, *, name: str, input: object) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepToolUseDict]) -> TurnStepToolUse: ...
-
-class TurnStepToolUseDict(TypedDict, total=False, closed=True):
-    name: str
-    input: object
-
-class UiBlitResult(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str | None]
-    fix: Final[Literal["tmux-passthrough"] | None]
-    def __init__(self, *, deny: str | None = ..., fix: Literal["tmux-passthrough"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiBlitResultDict]) -> UiBlitResult: ...
-
-class UiBlitResultDict(TypedDict, total=False, closed=True):
-    deny: str | None
-    fix: Literal["tmux-passthrough"] | None
-
-class UiCopyResultIsCopied(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isCopied: Final[Literal[True]]
-    def __init__(self, *, isCopied: Literal[True] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiCopyResultIsCopiedDict]) -> UiCopyResultIsCopied: ...
-
-class UiCopyResultIsCopiedDict(TypedDict, total=False, closed=True):
-    isCopied: Literal[True]
-
-class UiCopyResultReason(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isCopied: Final[Literal[False]]
-    reason: Final[Literal["refused", "unanswered", "no-surface", "no-clipboard"]]
-    def __init__(self, *, isCopied: Literal[False] = ..., reason: Literal["refused", "unanswered", "no-surface", "no-clipboard"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiCopyResultReasonDict]) -> UiCopyResultReason: ...
-
-class UiCopyResultReasonDict(TypedDict, total=False, closed=True):
-    isCopied: Literal[False]
-    reason: Literal["refused", "unanswered", "no-surface", "no-clipboard"]
-
-class UiFocusOriginPerson(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[Literal["person"]]
-    def __init__(self, *, kind: Literal["person"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiFocusOriginPersonDict]) -> UiFocusOriginPerson: ...
-
-class UiFocusOriginPersonDict(TypedDict, total=False, closed=True):
-    kind: Literal["person"]
-
-class UiNotifyResultChannel(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isSent: Final[Literal[True]]
-    channel: Final[Literal["client", "iterm2", "iterm2_with_bell", "kitty", "ghostty", "terminal_bell"]]
-    def __init__(self, *, isSent: Literal[True] = ..., channel: Literal["client", "iterm2", "iterm2_with_bell", "kitty", "ghostty", "terminal_bell"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiNotifyResultChannelDict]) -> UiNotifyResultChannel: ...
-
-class UiNotifyResultChannelDict(TypedDict, total=False, closed=True):
-    isSent: Literal[True]
-    channel: Literal["client", "iterm2", "iterm2_with_bell", "kitty", "ghostty", "terminal_bell"]
-
-class UiNotifyResultReason(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isSent: Final[Literal[False]]
-    reason: Final[Literal["refused", "disabled", "no-surface", "no-channel"]]
-    def __init__(self, *, isSent: Literal[False] = ..., reason: Literal["refused", "disabled", "no-surface", "no-channel"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiNotifyResultReasonDict]) -> UiNotifyResultReason: ...
-
-class UiNotifyResultReasonDict(TypedDict, total=False, closed=True):
-    isSent: Literal[False]
-    reason: Literal["refused", "disabled", "no-surface", "no-channel"]
-
-class UiOpenResultIsPlaced(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isPlaced: Final[Literal[True]]
-    origin: Final[PaneCloseOrigin | None]
-    value: Final[object]
-    def __init__(self, *, isPlaced: Literal[True] = ..., origin: PaneCloseOrigin | PaneCloseOriginDict | None = ..., value: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiOpenResultIsPlacedDict]) -> UiOpenResultIsPlaced: ...
-
-class UiOpenResultIsPlacedDict(TypedDict, total=False, closed=True):
-    isPlaced: Literal[True]
-    origin: PaneCloseOrigin | PaneCloseOriginDict | None
-    value: object
-
-class UiOpenResultReason(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isPlaced: Final[Literal[False]]
-    reason: Final[str]
-    def __init__(self, *, isPlaced: Literal[False] = ..., reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiOpenResultReasonDict]) -> UiOpenResultReason: ...
-
-class UiOpenResultReasonDict(TypedDict, total=False, closed=True):
-    isPlaced: Literal[False]
-    reason: str
-
-class UiPane(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    title: Final[str]
-    isShown: Final[bool]
-    isFocused: Final[bool]
-    isPlaced: Final[bool]
-    def __init__(self, *, id: str, title: str, isShown: bool, isFocused: bool, isPlaced: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPaneDict]) -> UiPane: ...
-
-class UiPaneDict(TypedDict, total=False, closed=True):
-    id: str
-    title: str
-    isShown: bool
-    isFocused: bool
-    isPlaced: bool
-
-class UiPlaceResultReason(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isPlaced: Final[Literal[False]]
-    requestId: Final[str | None]
-    reason: Final[str]
-    def __init__(self, *, isPlaced: Literal[False] = ..., requestId: str | None = ..., reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPlaceResultReasonDict]) -> UiPlaceResultReason: ...
-
-class UiPlaceResultReasonDict(TypedDict, total=False, closed=True):
-    isPlaced: Literal[False]
-    requestId: str | None
-    reason: str
-
-class UiPlaceResultRequestId(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isPlaced: Final[Literal[True]]
-    requestId: Final[str]
-    def __init__(self, *, isPlaced: Literal[True] = ..., requestId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPlaceResultRequestIdDict]) -> UiPlaceResultRequestId: ...
-
-class UiPlaceResultRequestIdDict(TypedDict, total=False, closed=True):
-    isPlaced: Literal[True]
-    requestId: str
-
-class UiRenderInputTerminalAbovePromptListProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    rows: Final[tuple[AbovePromptRow, ...]]
-    hasSurvey: Final[bool]
-    isCollapsed: Final[bool]
-    isFocused: Final[bool | None]
-    isWorking: Final[bool]
-    maxRows: Final[int]
-    bodyColumns: Final[int]
-    scroll: Final[SiteScroll]
-    view: Final[SiteView]
-    def __init__(self, *, rows: Sequence[AbovePromptRow | AbovePromptRowDict], hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptListPropsDict]) -> UiRenderInputTerminalAbovePromptListProps: ...
-
-class UiRenderInputTerminalAbovePromptListPropsDict(TypedDict, total=False, closed=True):
-    rows: Sequence[AbovePromptRow | AbovePromptRowDict]
-    hasSurvey: bool
-    isCollapsed: bool
-    isFocused: bool | None
-    isWorking: bool
-    maxRows: float
-    bodyColumns: float
-    scroll: SiteScroll | SiteScrollDict
-    view: SiteView | SiteViewDict
-
-class UiRenderInputTerminalAbovePromptProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    hasSurvey: Final[bool]
-    isCollapsed: Final[bool]
-    isFocused: Final[bool | None]
-    isWorking: Final[bool]
-    maxRows: Final[int]
-    bodyColumns: Final[int]
-    scroll: Final[SiteScroll]
-    view: Final[SiteView]
-    def __init__(self, *, hasSurvey: bool, isCollapsed: bool, isFocused: bool | None = ..., isWorking: bool, maxRows: float, bodyColumns: float, scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAbovePromptPropsDict]) -> UiRenderInputTerminalAbovePromptProps: ...
-
-class UiRenderInputTerminalAbovePromptPropsDict(TypedDict, total=False, closed=True):
-    hasSurvey: bool
-    isCollapsed: bool
-    isFocused: bool | None
-    isWorking: bool
-    maxRows: float
-    bodyColumns: float
-    scroll: SiteScroll | SiteScrollDict
-    view: SiteView | SiteViewDict
-
-class UiRenderInputTerminalAgentRowProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    teammateId: Final[str | None]
-    description: Final[str]
-    type: Final[str]
-    status: Final[Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]]
-    parentId: Final[str | None]
-    spawnedBy: Final[str | None]
-    name: Final[str | None]
-    kind: Final[Literal["local_agent", "in_process_teammate"]]
-    taskStatus: Final[Literal["pending", "completed", "failed", "running", "killed", "paused"]]
-    label: Final[str]
-    startTime: Final[float]
-    cwd: Final[str]
-    model: Final[str | None]
-    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | float | None]
-    contextWindowSize: Final[int | None]
-    tokenCount: Final[int]
-    tokenSamples: Final[tuple[float, ...]]
-    lastRequest: Final[AgentRequest | None]
-    usage: Final[tuple[_sc.TurnUsage, ...] | None]
-    cost: Final[SessionCost | None]
-    hasRow: Final[bool]
-    rowIds: Final[tuple[str, ...]]
-    columns: Final[int | None]
-    body: Final[str | None]
-    isHidden: Final[bool]
-    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool, rowIds: _b.Texts, columns: float | None = ..., body: str | None = ..., isHidden: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAgentRowPropsDict]) -> UiRenderInputTerminalAgentRowProps: ...
-
-class UiRenderInputTerminalAgentRowPropsDict(TypedDict, total=False, closed=True):
-    id: str
-    teammateId: str | None
-    description: str
-    type: str
-    status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]
-    parentId: str | None
-    spawnedBy: str | None
-    name: str | None
-    kind: Literal["local_agent", "in_process_teammate"]
-    taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"]
-    label: str
-    startTime: float
-    cwd: str
-    model: str | None
-    effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None
-    contextWindowSize: float | None
-    tokenCount: float
-    tokenSamples: Sequence[float]
-    lastRequest: AgentRequest | AgentRequestDict | None
-    usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None
-    cost: SessionCost | SessionCostDict | None
-    hasRow: bool
-    rowIds: _b.Texts
-    columns: float | None
-    body: str | None
-    isHidden: bool
-
-class UiRenderInputTerminalAskProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool: Final[str]
-    input: Final[object]
-    tool_use_id: Final[str]
-    reason: Final[str | None]
-    plugin: Final[str | None]
-    def __init__(self, *, tool: str, input: object, tool_use_id: str, reason: str | None = ..., plugin: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAskPropsDict]) -> UiRenderInputTerminalAskProps: ...
-
-class UiRenderInputTerminalAskPropsDict(TypedDict, total=False, closed=True):
-    tool: str
-    input: object
-    tool_use_id: str
-    reason: str | None
-    plugin: str | None
-
-class UiRenderInputTerminalAskUserQuestionProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool: Final[str]
-    questions: Final[tuple[object, ...]]
-    metadataSource: Final[str | None]
-    tool_use_id: Final[str | None]
-    def __init__(self, *, tool: str, questions: Sequence[object], metadataSource: str | None = ..., tool_use_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAskUserQuestionPropsDict]) -> UiRenderInputTerminalAskUserQuestionProps: ...
-
-class UiRenderInputTerminalAskUserQuestionPropsDict(TypedDict, total=False, closed=True):
-    tool: str
-    questions: Sequence[object]
-    metadataSource: str | None
-    tool_use_id: str | None
-
-class UiRenderInputTerminalAssistantMessageProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    isFirstOfReply: Final[bool]
-    isSummary: Final[Literal[True] | None]
-    onScreen: Final[OnScreen | None | None]
-    def __init__(self, *, text: str, isFirstOfReply: bool, isSummary: Literal[True] | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalAssistantMessagePropsDict]) -> UiRenderInputTerminalAssistantMessageProps: ...
-
-class UiRenderInputTerminalAssistantMessagePropsDict(TypedDict, total=False, closed=True):
-    text: str
-    isFirstOfReply: bool
-    isSummary: Literal[True] | None
-    onScreen: OnScreen | OnScreenDict | None | None
-
-class UiRenderInputTerminalBackdropProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    scene: Final[str]
-    plugin: Final[str]
-    glass: Final[Literal[False] | UiRenderInputTerminalBackdropPropsGlass]
-    overrideColorScheme: Final[Literal["light", "dark"] | None]
-    def __init__(self, *, scene: str, plugin: str, glass: Literal[False] | UiRenderInputTerminalBackdropPropsGlass | UiRenderInputTerminalBackdropPropsGlassDict, overrideColorScheme: Literal["light", "dark"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBackdropPropsDict]) -> UiRenderInputTerminalBackdropProps: ...
-
-class UiRenderInputTerminalBackdropPropsDict(TypedDict, total=False, closed=True):
-    scene: str
-    plugin: str
-    glass: Literal[False] | UiRenderInputTerminalBackdropPropsGlass | UiRenderInputTerminalBackdropPropsGlassDict
-    overrideColorScheme: Literal["light", "dark"] | None
-
-class UiRenderInputTerminalBackdropPropsGlass(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    blur: Final[float]
-    tint: Final[str | None]
-    opacity: Final[float]
-    def __init__(self, *, blur: float, tint: str | None = ..., opacity: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBackdropPropsGlassDict]) -> UiRenderInputTerminalBackdropPropsGlass: ...
-
-class UiRenderInputTerminalBackdropPropsGlassDict(TypedDict, total=False, closed=True):
-    blur: float
-    tint: str | None
-    opacity: float
-
-class UiRenderInputTerminalBesidePromptListProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    plugins: Final[tuple[str, ...]]
-    def __init__(self, *, plugins: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBesidePromptListPropsDict]) -> UiRenderInputTerminalBesidePromptListProps: ...
-
-class UiRenderInputTerminalBesidePromptListPropsDict(TypedDict, total=False, closed=True):
-    plugins: _b.Texts
-
-class UiRenderInputTerminalBesidePromptProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    maxColumns: Final[int]
-    floatRows: Final[int]
-    floatColumns: Final[int]
-    isWorking: Final[bool]
-    view: Final[SiteView]
-    def __init__(self, *, maxColumns: float, floatRows: float, floatColumns: float, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalBesidePromptPropsDict]) -> UiRenderInputTerminalBesidePromptProps: ...
-
-class UiRenderInputTerminalBesidePromptPropsDict(TypedDict, total=False, closed=True):
-    maxColumns: float
-    floatRows: float
-    floatColumns: float
-    isWorking: bool
-    view: SiteView | SiteViewDict
-
-class UiRenderInputTerminalCodeBlockProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    language: Final[str]
-    source: Final[str]
-    isClosed: Final[bool]
-    def __init__(self, *, language: str, source: str, isClosed: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalCodeBlockPropsDict]) -> UiRenderInputTerminalCodeBlockProps: ...
-
-class UiRenderInputTerminalCodeBlockPropsDict(TypedDict, total=False, closed=True):
-    language: str
-    source: str
-    isClosed: bool
-
-class UiRenderInputTerminalCommandOutputProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    command: Final[str]
-    args: Final[str]
-    text: Final[str]
-    isErrored: Final[bool]
-    onScreen: Final[OnScreen | None | None]
-    def __init__(self, *, command: str, args: str, text: str, isErrored: bool, onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalCommandOutputPropsDict]) -> UiRenderInputTerminalCommandOutputProps: ...
-
-class UiRenderInputTerminalCommandOutputPropsDict(TypedDict, total=False, closed=True):
-    command: str
-    args: str
-    text: str
-    isErrored: bool
-    onScreen: OnScreen | OnScreenDict | None | None
-
-class UiRenderInputTerminalContextMenuProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    row: Final[UiRenderInputTerminalContextMenuPropsRow | None]
-    link: Final[UiRenderInputTerminalContextMenuPropsLink | None]
-    selection: Final[UiSelection | None]
-    code: Final[UiRenderInputTerminalContextMenuPropsCode | None]
-    def __init__(self, *, row: UiRenderInputTerminalContextMenuPropsRow | UiRenderInputTerminalContextMenuPropsRowDict | None = ..., link: UiRenderInputTerminalContextMenuPropsLink | UiRenderInputTerminalContextMenuPropsLinkDict | None = ..., selection: UiSelection | UiSelectionDict | None = ..., code: UiRenderInputTerminalContextMenuPropsCode | UiRenderInputTerminalContextMenuPropsCodeDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsDict]) -> UiRenderInputTerminalContextMenuProps: ...
-
-class UiRenderInputTerminalContextMenuPropsDict(TypedDict, total=False, closed=True):
-    row: UiRenderInputTerminalContextMenuPropsRow | UiRenderInputTerminalContextMenuPropsRowDict | None
-    link: UiRenderInputTerminalContextMenuPropsLink | UiRenderInputTerminalContextMenuPropsLinkDict | None
-    selection: UiSelection | UiSelectionDict | None
-    code: UiRenderInputTerminalContextMenuPropsCode | UiRenderInputTerminalContextMenuPropsCodeDict | None
-
-class UiRenderInputTerminalContextMenuPropsCode(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    isBlock: Final[bool]
-    def __init__(self, *, text: str, isBlock: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsCodeDict]) -> UiRenderInputTerminalContextMenuPropsCode: ...
-
-class UiRenderInputTerminalContextMenuPropsCodeDict(TypedDict, total=False, closed=True):
-    text: str
-    isBlock: bool
-
-class UiRenderInputTerminalContextMenuPropsLink(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    href: Final[str]
-    text: Final[str | None]
-    def __init__(self, *, href: str, text: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsLinkDict]) -> UiRenderInputTerminalContextMenuPropsLink: ...
-
-class UiRenderInputTerminalContextMenuPropsLinkDict(TypedDict, total=False, closed=True):
-    href: str
-    text: str | None
-
-class UiRenderInputTerminalContextMenuPropsRow(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
-    requestId: Final[str]
-    def __init__(self, *, component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"], requestId: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalContextMenuPropsRowDict]) -> UiRenderInputTerminalContextMenuPropsRow: ...
-
-class UiRenderInputTerminalContextMenuPropsRowDict(TypedDict, total=False, closed=True):
-    component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]
-    requestId: str
-
-class UiRenderInputTerminalInfoNoticeProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    command: Final[str | None]
-    onScreen: Final[OnScreen | None | None]
-    def __init__(self, *, text: str, command: str | None, onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalInfoNoticePropsDict]) -> UiRenderInputTerminalInfoNoticeProps: ...
-
-class UiRenderInputTerminalInfoNoticePropsDict(TypedDict, total=False, closed=True):
-    text: str
-    command: str | None
-    onScreen: OnScreen | OnScreenDict | None | None
-
-class UiRenderInputTerminalPaneProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    title: Final[str]
-    isFocused: Final[bool]
-    isPromptCovered: Final[Literal[True] | None]
-    bodyColumns: Final[int]
-    placement: Final[Literal["inline", "full", "widget", "dock"]]
-    anchoredEdges: Final[tuple[Literal["top", "right", "bottom", "left"], ...] | None]
-    scroll: Final[SiteScroll]
-    view: Final[SiteView]
-    def __init__(self, *, title: str, isFocused: bool, isPromptCovered: Literal[True] | None = ..., bodyColumns: float, placement: Literal["inline", "full", "widget", "dock"], anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None = ..., scroll: SiteScroll | SiteScrollDict, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPanePropsDict]) -> UiRenderInputTerminalPaneProps: ...
-
-class UiRenderInputTerminalPanePropsDict(TypedDict, total=False, closed=True):
-    title: str
-    isFocused: bool
-    isPromptCovered: Literal[True] | None
-    bodyColumns: float
-    placement: Literal["inline", "full", "widget", "dock"]
-    anchoredEdges: Sequence[Literal["top", "right", "bottom", "left"]] | None
-    scroll: SiteScroll | SiteScrollDict
-    view: SiteView | SiteViewDict
-
-class UiRenderInputTerminalPlacedProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    plugin: Final[str]
-    onScreen: Final[OnScreen | None | None]
-    def __init__(self, *, id: str, plugin: str, onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPlacedPropsDict]) -> UiRenderInputTerminalPlacedProps: ...
-
-class UiRenderInputTerminalPlacedPropsDict(TypedDict, total=False, closed=True):
-    id: str
-    plugin: str
-    onScreen: OnScreen | OnScreenDict | None | None
-
-class UiRenderInputTerminalPlaceholderProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str | None]
-    sessionId: Final[str]
-    file: Final[str | None]
-    def __init__(self, *, text: str | None, sessionId: str, file: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPlaceholderPropsDict]) -> UiRenderInputTerminalPlaceholderProps: ...
-
-class UiRenderInputTerminalPlaceholderPropsDict(TypedDict, total=False, closed=True):
-    text: str | None
-    sessionId: str
-    file: str | None
-
-class UiRenderInputTerminalPromptHintProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isDraft: Final[bool]
-    isShellMode: Final[Literal[True] | None]
-    isWorking: Final[bool]
-    hint: Final[str]
-    tail: Final[str | None]
-    def __init__(self, *, isDraft: bool, isShellMode: Literal[True] | None = ..., isWorking: bool, hint: str, tail: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalPromptHintPropsDict]) -> UiRenderInputTerminalPromptHintProps: ...
-
-class UiRenderInputTerminalPromptHintPropsDict(TypedDict, total=False, closed=True):
-    isDraft: bool
-    isShellMode: Literal[True] | None
-    isWorking: bool
-    hint: str
-    tail: str | None
-
-class UiRenderInputTerminalSessionModeProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    modes: Final[tuple[str, ...]]
-    def __init__(self, *, modes: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalSessionModePropsDict]) -> UiRenderInputTerminalSessionModeProps: ...
-
-class UiRenderInputTerminalSessionModePropsDict(TypedDict, total=False, closed=True):
-    modes: _b.Texts
-
-class UiRenderInputTerminalSpinnerProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    word: Final[str]
-    message: Final[str | None]
-    suffix: Final[str]
-    mode: Final[Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]]
-    def __init__(self, *, word: str, message: str | None, suffix: str, mode: Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalSpinnerPropsDict]) -> UiRenderInputTerminalSpinnerProps: ...
-
-class UiRenderInputTerminalSpinnerPropsDict(TypedDict, total=False, closed=True):
-    word: str
-    message: str | None
-    suffix: str
-    mode: Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]
-
-class UiRenderInputTerminalStatusLineProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str | None]
-    isManaged: Final[bool]
-    isWorking: Final[bool]
-    maxRows: Final[int]
-    columns: Final[int]
-    def __init__(self, *, text: str | None, isManaged: bool, isWorking: bool, maxRows: float, columns: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalStatusLinePropsDict]) -> UiRenderInputTerminalStatusLineProps: ...
-
-class UiRenderInputTerminalStatusLinePropsDict(TypedDict, total=False, closed=True):
-    text: str | None
-    isManaged: bool
-    isWorking: bool
-    maxRows: float
-    columns: float
-
-class UiRenderInputTerminalToolGroupProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    calls: Final[tuple[ToolGroupCall, ...]]
-    isActive: Final[bool]
-    isExpanded: Final[bool]
-    isCallsOnly: Final[bool | None]
-    onScreen: Final[OnScreen | None | None]
-    def __init__(self, *, calls: Sequence[ToolGroupCall | ToolGroupCallDict], isActive: bool, isExpanded: bool, isCallsOnly: bool | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolGroupPropsDict]) -> UiRenderInputTerminalToolGroupProps: ...
-
-class UiRenderInputTerminalToolGroupPropsDict(TypedDict, total=False, closed=True):
-    calls: Sequence[ToolGroupCall | ToolGroupCallDict]
-    isActive: bool
-    isExpanded: bool
-    isCallsOnly: bool | None
-    onScreen: OnScreen | OnScreenDict | None | None
-
-class UiRenderInputTerminalToolProgressProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool_use_id: Final[str]
-    kind: Final[Literal["background_hint"]]
-    hint: Final[str]
-    def __init__(self, *, tool_use_id: str, kind: Literal["background_hint"] = ..., hint: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolProgressPropsDict]) -> UiRenderInputTerminalToolProgressProps: ...
-
-class UiRenderInputTerminalToolProgressPropsDict(TypedDict, total=False, closed=True):
-    tool_use_id: str
-    kind: Literal["background_hint"]
-    hint: str
-
-class UiRenderInputTerminalToolResultProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool_use_id: Final[str]
-    tool: Final[str]
-    output: Final[object]
-    isErrored: Final[bool]
-    isExpanded: Final[bool | None]
-    onScreen: Final[OnScreen | None | None]
-    def __init__(self, *, tool_use_id: str, tool: str, output: object, isErrored: bool, isExpanded: bool | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolResultPropsDict]) -> UiRenderInputTerminalToolResultProps: ...
-
-class UiRenderInputTerminalToolResultPropsDict(TypedDict, total=False, closed=True):
-    tool_use_id: str
-    tool: str
-    output: object
-    isErrored: bool
-    isExpanded: bool | None
-    onScreen: OnScreen | OnScreenDict | None | None
-
-class UiRenderInputTerminalToolUseProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool_use_id: Final[str]
-    tool: Final[str]
-    input: Final[object]
-    isRunning: Final[bool]
-    isErrored: Final[bool]
-    isInterrupted: Final[bool]
-    isExpanded: Final[bool | None]
-    output: Final[object]
-    onScreen: Final[OnScreen | None | None]
-    def __init__(self, *, tool_use_id: str, tool: str, input: object, isRunning: bool, isErrored: bool, isInterrupted: bool, isExpanded: bool | None = ..., output: object = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalToolUsePropsDict]) -> UiRenderInputTerminalToolUseProps: ...
-
-class UiRenderInputTerminalToolUsePropsDict(TypedDict, total=False, closed=True):
-    tool_use_id: str
-    tool: str
-    input: object
-    isRunning: bool
-    isErrored: bool
-    isInterrupted: bool
-    isExpanded: bool | None
-    output: object
-    onScreen: OnScreen | OnScreenDict | None | None
-
-class UiRenderInputTerminalTurnDurationProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    word: Final[str]
-    durationMs: Final[float]
-    isExpanded: Final[bool | None]
-    waitingFor: Final[WaitingFor | None]
-    onScreen: Final[OnScreen | None | None]
-    def __init__(self, *, word: str, durationMs: float, isExpanded: bool | None = ..., waitingFor: WaitingFor | WaitingForDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalTurnDurationPropsDict]) -> UiRenderInputTerminalTurnDurationProps: ...
-
-class UiRenderInputTerminalTurnDurationPropsDict(TypedDict, total=False, closed=True):
-    word: str
-    durationMs: float
-    isExpanded: bool | None
-    waitingFor: WaitingFor | WaitingForDict | None
-    onScreen: OnScreen | OnScreenDict | None | None
-
-class UiRenderInputTerminalUnderlayProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    columns: Final[int]
-    rows: Final[int]
-    isWorking: Final[bool]
-    view: Final[SiteView]
-    def __init__(self, *, columns: float, rows: float, isWorking: bool, view: SiteView | SiteViewDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalUnderlayPropsDict]) -> UiRenderInputTerminalUnderlayProps: ...
-
-class UiRenderInputTerminalUnderlayPropsDict(TypedDict, total=False, closed=True):
-    columns: float
-    rows: float
-    isWorking: bool
-    view: SiteView | SiteViewDict
-
-class UiRenderInputTerminalUserMessageProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    origin: Final[PromptOriginComposer | PromptOriginBridge | PromptOriginSdk | PromptOriginTaskNotification | PromptOriginScheduledTrigger | PromptOriginPeer | PromptOriginPeerSendMessage | PromptOriginProjectsRelay | PromptOriginChannel | PromptOriginCoordinator | PromptOriginObserver | PromptOriginObserverActivity | PromptOriginAutoContinuation | PromptOriginUnclassified | PromptOriginSlackPing | PromptOriginPlugin]
-    isExpanded: Final[bool]
-    task: Final[UserMessageTask | None]
-    from_: Final[UserMessageFrom | None]
-    onScreen: Final[OnScreen | None | None]
-    @overload
-    def __getitem__(self, key: Literal["from"], /) -> UserMessageFrom: ...
-    @overload
-    def __getitem__(self, key: str, /) -> object: ...
-    def __init__(self, *, text: str, origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict, isExpanded: bool, task: UserMessageTask | UserMessageTaskDict | None = ..., from_: UserMessageFrom | UserMessageFromDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict = ..., isExpanded: bool = ..., task: UserMessageTask | UserMessageTaskDict | None = ..., from_: UserMessageFrom | UserMessageFromDict | None = ..., onScreen: OnScreen | OnScreenDict | None | None = ...) -> UiRenderInputTerminalUserMessageProps: ...
-
-UiRenderInputTerminalUserMessagePropsDict = TypedDict("UiRenderInputTerminalUserMessagePropsDict", {"text": str, "origin": PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict, "isExpanded": bool, "task": UserMessageTask | UserMessageTaskDict | None, "from": UserMessageFrom | UserMessageFromDict | None, "onScreen": OnScreen | OnScreenDict | None | None}, total=False, closed=True)
-
-class UiRenderInputTerminalWelcomeProps(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    version: Final[str]
-    model: Final[str]
-    plan: Final[str]
-    cwd: Final[str]
-    agent: Final[str | None]
-    isLive: Final[bool]
-    def __init__(self, *, version: str, model: str, plan: str, cwd: str, agent: str | None, isLive: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiRenderInputTerminalWelcomePropsDict]) -> UiRenderInputTerminalWelcomeProps: ...
-
-class UiRenderInputTerminalWelcomePropsDict(TypedDict, total=False, closed=True):
-    version: str
-    model: str
-    plan: str
-    cwd: str
-    agent: str | None
-    isLive: bool
-
-class UiScrollPointer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    column: Final[int]
-    row: Final[int]
-    def __init__(self, *, column: float, row: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiScrollPointerDict]) -> UiScrollPointer: ...
-
-class UiScrollPointerDict(TypedDict, total=False, closed=True):
-    column: float
-    row: float
-
-class UiSelection(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    requestId: Final[str | None]
-    def __init__(self, *, text: str, requestId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiSelectionDict]) -> UiSelection: ...
-
-class UiSelectionDict(TypedDict, total=False, closed=True):
-    text: str
-    requestId: str | None
-
-class UiTipCandidate(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    source: Final[Literal["organization", "shipped", "marketplace", "served"]]
-    priority: Final[float]
-    label: Final[str | None]
-    sessionsSinceShown: Final[float | None]
-    def __init__(self, *, id: str, source: Literal["organization", "shipped", "marketplace", "served"], priority: float, label: str | None = ..., sessionsSinceShown: float | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiTipCandidateDict]) -> UiTipCandidate: ...
-
-class UiTipCandidateDict(TypedDict, total=False, closed=True):
-    id: str
-    source: Literal["organization", "shipped", "marketplace", "served"]
-    priority: float
-    label: str | None
-    sessionsSinceShown: float | None
-
-class UserMessageFrom(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    def __init__(self, *, name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UserMessageFromDict]) -> UserMessageFrom: ...
-
-class UserMessageFromDict(TypedDict, total=False, closed=True):
-    name: str
-
-class UserMessageTask(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str | None]
-    status: Final[str | None]
-    type: Final[str | None]
-    toolUseId: Final[str | None]
-    durationMs: Final[float | None]
-    def __init__(self, *, id: str | None = ..., status: str | None = ..., type: str | None = ..., toolUseId: str | None = ..., durationMs: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UserMessageTaskDict]) -> UserMessageTask: ...
-
-class UserMessageTaskDict(TypedDict, total=False, closed=True):
-    id: str | None
-    status: str | None
-    type: str | None
-    toolUseId: str | None
-    durationMs: float | None
-
-class VcsChange(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    state: Final[Literal["deleted", "modified", "added", "conflict", "untracked"]]
-    def __init__(self, *, path: str, state: Literal["deleted", "modified", "added", "conflict", "untracked"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsChangeDict]) -> VcsChange: ...
-
-class VcsChangeDict(TypedDict, total=False, closed=True):
-    path: str
-    state: Literal["deleted", "modified", "added", "conflict", "untracked"]
-
-class VcsDiffFile(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    renamedFrom: Final[str | None]
-    added: Final[int]
-    removed: Final[int]
-    isBinary: Final[bool]
-    isUntracked: Final[bool]
-    patch: Final[str | None]
-    def __init__(self, *, path: str, renamedFrom: str | None, added: float, removed: float, isBinary: bool, isUntracked: bool, patch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffFileDict]) -> VcsDiffFile: ...
-
-class VcsDiffFileDict(TypedDict, total=False, closed=True):
-    path: str
-    renamedFrom: str | None
-    added: float
-    removed: float
-    isBinary: bool
-    isUntracked: bool
-    patch: str | None
-
-class VcsDiffResultBase(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    base: Final[str]
-    files: Final[tuple[VcsDiffFile, ...]]
-    unknown: Final[None]
-    def __init__(self, *, base: str, files: Sequence[VcsDiffFile | VcsDiffFileDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffResultBaseDict]) -> VcsDiffResultBase: ...
-
-class VcsDiffResultBaseDict(TypedDict, total=False, closed=True):
-    base: str
-    files: Sequence[VcsDiffFile | VcsDiffFileDict]
-
-class VcsDiffResultUnknown(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    unknown: Final[str | None]
-    base: Final[None]
-    files: Final[None]
-    def __init__(self, *, unknown: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffResultUnknownDict]) -> VcsDiffResultUnknown: ...
-
-class VcsDiffResultUnknownDict(TypedDict, total=False, closed=True):
-    unknown: str | None
-
-class VcsIsolateResultDeny(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    deny: Final[str]
-    path: Final[None]
-    vcs: Final[None]
-    branch: Final[None]
-    revision: Final[None]
-    def __init__(self, *, deny: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsIsolateResultDenyDict]) -> VcsIsolateResultDeny: ...
-
-class VcsIsolateResultDenyDict(TypedDict, total=False, closed=True):
-    deny: str
-
-class VcsIsolateResultPath(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    vcs: Final[str]
-    branch: Final[str | None]
-    revision: Final[str | None]
-    deny: Final[None]
-    def __init__(self, *, path: str, vcs: str, branch: str | None = ..., revision: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsIsolateResultPathDict]) -> VcsIsolateResultPath: ...
-
-class VcsIsolateResultPathDict(TypedDict, total=False, closed=True):
-    path: str
-    vcs: str
-    branch: str | None
-    revision: str | None
-
-class VcsListedCopy(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    vcs: Final[str]
-    branch: Final[str | None]
-    def __init__(self, *, path: str, vcs: str, branch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsListedCopyDict]) -> VcsListedCopy: ...
-
-class VcsListedCopyDict(TypedDict, total=False, closed=True):
-    path: str
-    vcs: str
-    branch: str | None
-
-class VcsReleaseResultIsReleased(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isReleased: Final[Literal[True]]
-    note: Final[str | None]
-    kept: Final[None]
-    def __init__(self, *, isReleased: Literal[True] = ..., note: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsReleaseResultIsReleasedDict]) -> VcsReleaseResultIsReleased: ...
-
-class VcsReleaseResultIsReleasedDict(TypedDict, total=False, closed=True):
-    isReleased: Literal[True]
-    note: str | None
-
-class VcsReleaseResultKept(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kept: Final[str]
-    isReleased: Final[None]
-    note: Final[None]
-    def __init__(self, *, kept: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsReleaseResultKeptDict]) -> VcsReleaseResultKept: ...
-
-class VcsReleaseResultKeptDict(TypedDict, total=False, closed=True):
-    kept: str
-
-class VcsStatusResultChanges(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    changes: Final[tuple[VcsChange, ...]]
-    unpublished: Final[int]
-    revision: Final[str | None]
-    unknown: Final[None]
-    def __init__(self, *, changes: Sequence[VcsChange | VcsChangeDict], unpublished: float, revision: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsStatusResultChangesDict]) -> VcsStatusResultChanges: ...
-
-class VcsStatusResultChangesDict(TypedDict, total=False, closed=True):
-    changes: Sequence[VcsChange | VcsChangeDict]
-    unpublished: float
-    revision: str | None
-
-class VcsStatusResultUnknown(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    unknown: Final[str]
-    changes: Final[None]
-    unpublished: Final[None]
-    revision: Final[None]
-    def __init__(self, *, unknown: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsStatusResultUnknownDict]) -> VcsStatusResultUnknown: ...
-
-class VcsStatusResultUnknownDict(TypedDict, total=False, closed=True):
-    unknown: str
-
-class VcsWorkingCopy(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    vcs: Final[str]
-    root: Final[str]
-    mainRoot: Final[str | None]
-    revision: Final[str | None]
-    branch: Final[str | None]
-    defaultBranch: Final[str | None]
-    remote: Final[str | None]
-    def __init__(self, *, vcs: str, root: str, mainRoot: str | None, revision: str | None, branch: str | None, defaultBranch: str | None, remote: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsWorkingCopyDict]) -> VcsWorkingCopy: ...
-
-class VcsWorkingCopyDict(TypedDict, total=False, closed=True):
-    vcs: str
-    root: str
-    mainRoot: str | None
-    revision: str | None
-    branch: str | None
-    defaultBranch: str | None
-    remote: str | None
-
-class VersionedDeletion(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isDeleted: Final[bool]
-    version: Final[int]
-    def __init__(self, *, isDeleted: bool, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedDeletionDict]) -> VersionedDeletion: ...
-
-class VersionedDeletionDict(TypedDict, total=False, closed=True):
-    isDeleted: bool
-    version: float
-
-class VersionedState(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    value: Final[object]
-    version: Final[int]
-    def __init__(self, *, value: object, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedStateDict]) -> VersionedState: ...
-
-class VersionedStateDict(TypedDict, total=False, closed=True):
-    value: object
-    version: float
-
-class VersionedWrite(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    isSet: Final[bool]
-    version: Final[int]
-    def __init__(self, *, isSet: bool, version: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedWriteDict]) -> VersionedWrite: ...
-
-class VersionedWriteDict(TypedDict, total=False, closed=True):
-    isSet: bool
-    version: float
-
 class WaitForMcpServersInput(_b.Record):
     """Waits for MCP servers that are still connecting."""
     servers: Final[tuple[str, ...] | None]
@@ -6593,30 +4676,6 @@ class WaitForMcpServersInput(_b.Record):
 
 class WaitForMcpServersInputDict(TypedDict, total=False, closed=True):
     servers: _b.Texts | None
-
-class WaitingAgent(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    agentType: Final[str]
-    tool_use_id: Final[str | None]
-    def __init__(self, *, id: str, agentType: str, tool_use_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitingAgentDict]) -> WaitingAgent: ...
-
-class WaitingAgentDict(TypedDict, total=False, closed=True):
-    id: str
-    agentType: str
-    tool_use_id: str | None
-
-class WaitingFor(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    agents: Final[tuple[WaitingAgent, ...]]
-    workflows: Final[float]
-    def __init__(self, *, agents: Sequence[WaitingAgent | WaitingAgentDict], workflows: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitingForDict]) -> WaitingFor: ...
-
-class WaitingForDict(TypedDict, total=False, closed=True):
-    agents: Sequence[WaitingAgent | WaitingAgentDict]
-    workflows: float
 
 class WebFetchInput(_b.Record):
     """Fetches a web page, and has a model answer a question about it."""
@@ -6698,6 +4757,1947 @@ class WriteInput(_b.Record):
 class WriteInputDict(TypedDict, total=False, closed=True):
     file_path: str
     content: str
+
+class GlobInput(_b.Record):
+    """Finds files by name."""
+    pattern: Final[str]
+    """The glob, such as `src/**/*.py`."""
+    path: Final[str | None]
+    """The folder to search. The working directory if None."""
+    def __init__(self, *, pattern: str, path: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobInputDict]) -> GlobInput: ...
+
+class GlobInputDict(TypedDict, total=False, closed=True):
+    pattern: str
+    path: str | None
+
+class GrepInput(_b.Record):
+    """Searches the contents of files. It can show any line of a file, so treat it as a read."""
+    pattern: Final[str]
+    """The regular expression, in ripgrep's syntax."""
+    output_mode: Final[Literal["content", "files_with_matches", "count"] | None]
+    """Whether it gives matching lines, file names or counts."""
+    path: Final[str | None]
+    """The file or folder to search. The working directory if None."""
+    glob: Final[str | None]
+    """Searches only the files that fit this glob."""
+    type: Final[str | None]
+    """Searches only files of this type, such as \"py\"."""
+    context: Final[int | None]
+    """The same as `-C`."""
+    head_limit: Final[int | None]
+    """The most lines or entries to give."""
+    offset: Final[int | None]
+    """How many lines or entries to skip first."""
+    multiline: Final[bool | None]
+    """Whether a match may span lines."""
+    @overload
+    def __getitem__(self, key: Literal["-A"], /) -> int: ...
+    @overload
+    def __getitem__(self, key: Literal["-B"], /) -> int: ...
+    @overload
+    def __getitem__(self, key: Literal["-C"], /) -> int: ...
+    @overload
+    def __getitem__(self, key: Literal["-i"], /) -> bool: ...
+    @overload
+    def __getitem__(self, key: Literal["-n"], /) -> bool: ...
+    @overload
+    def __getitem__(self, key: Literal["-o"], /) -> bool: ...
+    @overload
+    def __getitem__(self, key: str, /) -> object: ...
+    def __init__(self, *, pattern: str, output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> GrepInput: ...
+
+GrepInputDict = TypedDict("GrepInputDict", {"pattern": str, "output_mode": Literal["content", "files_with_matches", "count"] | None, "path": str | None, "glob": str | None, "type": str | None, "-A": float | None, "-B": float | None, "-C": float | None, "context": float | None, "head_limit": float | None, "offset": float | None, "-i": bool | None, "-n": bool | None, "-o": bool | None, "multiline": bool | None}, total=False, closed=True)
+
+SkillFrontmatterValueGiven: TypeAlias = str | float | Mapping[str, SkillFrontmatterValueGiven] | SkillFrontmatterList | _b.Fields | bool | None
+
+class ApiAcknowledgement(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str | None]
+    def __init__(self, *, deny: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiAcknowledgementDict]) -> ApiAcknowledgement: ...
+
+class ApiAcknowledgementDict(TypedDict, total=False, closed=True):
+    deny: str | None
+
+class FsEntry(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    kind: Final[Literal["other", "file", "dir"]]
+    size: Final[int]
+    mtimeMs: Final[float]
+    isLink: Final[bool]
+    def __init__(self, *, name: str, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsEntryDict]) -> FsEntry: ...
+
+class FsEntryDict(TypedDict, total=False, closed=True):
+    name: str
+    kind: Literal["other", "file", "dir"]
+    size: float
+    mtimeMs: float
+    isLink: bool
+
+class FsBytes(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    base64: Final[str]
+    def __init__(self, *, base64: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsBytesDict]) -> FsBytes: ...
+
+class FsBytesDict(TypedDict, total=False, closed=True):
+    base64: str
+
+class FsStat(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[Literal["other", "file", "dir"]]
+    size: Final[int]
+    mtimeMs: Final[float]
+    isLink: Final[bool]
+    realPath: Final[str | None]
+    version: Final[int | None]
+    def __init__(self, *, kind: Literal["other", "file", "dir"], size: float, mtimeMs: float, isLink: bool, realPath: str | None = ..., version: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsStatDict]) -> FsStat: ...
+
+class FsStatDict(TypedDict, total=False, closed=True):
+    kind: Literal["other", "file", "dir"]
+    size: float
+    mtimeMs: float
+    isLink: bool
+    realPath: str | None
+    version: float | None
+
+class UiBlitResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str | None]
+    fix: Final[Literal["tmux-passthrough"] | None]
+    def __init__(self, *, deny: str | None = ..., fix: Literal["tmux-passthrough"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiBlitResultDict]) -> UiBlitResult: ...
+
+class UiBlitResultDict(TypedDict, total=False, closed=True):
+    deny: str | None
+    fix: Literal["tmux-passthrough"] | None
+
+class UiCopyResultIsCopied(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isCopied: Final[Literal[True]]
+    def __init__(self, *, isCopied: Literal[True] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiCopyResultIsCopiedDict]) -> UiCopyResultIsCopied: ...
+
+class UiCopyResultIsCopiedDict(TypedDict, total=False, closed=True):
+    isCopied: Literal[True]
+
+class UiCopyResultReason(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isCopied: Final[Literal[False]]
+    reason: Final[Literal["refused", "unanswered", "no-surface", "no-clipboard"]]
+    def __init__(self, *, isCopied: Literal[False] = ..., reason: Literal["refused", "unanswered", "no-surface", "no-clipboard"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiCopyResultReasonDict]) -> UiCopyResultReason: ...
+
+class UiCopyResultReasonDict(TypedDict, total=False, closed=True):
+    isCopied: Literal[False]
+    reason: Literal["refused", "unanswered", "no-surface", "no-clipboard"]
+
+class UiOpenResultIsPlaced(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isPlaced: Final[Literal[True]]
+    origin: Final[PaneCloseOrigin | None]
+    value: Final[object]
+    def __init__(self, *, isPlaced: Literal[True] = ..., origin: PaneCloseOrigin | PaneCloseOriginDict | None = ..., value: object = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiOpenResultIsPlacedDict]) -> UiOpenResultIsPlaced: ...
+
+class UiOpenResultIsPlacedDict(TypedDict, total=False, closed=True):
+    isPlaced: Literal[True]
+    origin: PaneCloseOrigin | PaneCloseOriginDict | None
+    value: object
+
+class UiOpenResultReason(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isPlaced: Final[Literal[False]]
+    reason: Final[str]
+    def __init__(self, *, isPlaced: Literal[False] = ..., reason: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiOpenResultReasonDict]) -> UiOpenResultReason: ...
+
+class UiOpenResultReasonDict(TypedDict, total=False, closed=True):
+    isPlaced: Literal[False]
+    reason: str
+
+class VersionedWrite(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isSet: Final[bool]
+    version: Final[int]
+    def __init__(self, *, isSet: bool, version: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedWriteDict]) -> VersionedWrite: ...
+
+class VersionedWriteDict(TypedDict, total=False, closed=True):
+    isSet: bool
+    version: float
+
+class McpContentBlock(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[str]
+    text: Final[str | None]
+    uri: Final[str | None]
+    mimeType: Final[str | None]
+    def __getattr__(self, name: str, /) -> object: ...
+    def __init__(self, *, type: str, text: str | None = ..., uri: str | None = ..., mimeType: str | None = ..., **__others: object) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: str = ..., text: str | None = ..., uri: str | None = ..., mimeType: str | None = ..., **__others: object) -> McpContentBlock: ...
+
+class McpToolResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    content: Final[tuple[McpContentBlock, ...]]
+    isError: Final[bool]
+    structuredContent: Final[object]
+    serverContent: Final[tuple[McpContentBlock, ...] | None]
+    _meta: Final[Mapping[str, object] | None]
+    def __init__(self, *, content: Sequence[McpContentBlock | _b.Fields], isError: bool, structuredContent: object = ..., serverContent: Sequence[McpContentBlock | _b.Fields] | None = ..., _meta: Mapping[str, object] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpToolResultDict]) -> McpToolResult: ...
+
+class McpToolResultDict(TypedDict, total=False, closed=True):
+    content: Sequence[McpContentBlock | _b.Fields]
+    isError: bool
+    structuredContent: object
+    serverContent: Sequence[McpContentBlock | _b.Fields] | None
+    _meta: Mapping[str, object] | None
+
+class UiPane(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    title: Final[str]
+    isShown: Final[bool]
+    isFocused: Final[bool]
+    isPlaced: Final[bool]
+    def __init__(self, *, id: str, title: str, isShown: bool, isFocused: bool, isPlaced: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPaneDict]) -> UiPane: ...
+
+class UiPaneDict(TypedDict, total=False, closed=True):
+    id: str
+    title: str
+    isShown: bool
+    isFocused: bool
+    isPlaced: bool
+
+class UiPlaceResultRequestId(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isPlaced: Final[Literal[True]]
+    requestId: Final[str]
+    def __init__(self, *, isPlaced: Literal[True] = ..., requestId: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPlaceResultRequestIdDict]) -> UiPlaceResultRequestId: ...
+
+class UiPlaceResultRequestIdDict(TypedDict, total=False, closed=True):
+    isPlaced: Literal[True]
+    requestId: str
+
+class UiPlaceResultReason(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isPlaced: Final[Literal[False]]
+    requestId: Final[str | None]
+    reason: Final[str]
+    def __init__(self, *, isPlaced: Literal[False] = ..., requestId: str | None = ..., reason: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiPlaceResultReasonDict]) -> UiPlaceResultReason: ...
+
+class UiPlaceResultReasonDict(TypedDict, total=False, closed=True):
+    isPlaced: Literal[False]
+    requestId: str | None
+    reason: str
+
+class VcsDiffFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    renamedFrom: Final[str | None]
+    added: Final[int]
+    removed: Final[int]
+    isBinary: Final[bool]
+    isUntracked: Final[bool]
+    patch: Final[str | None]
+    def __init__(self, *, path: str, renamedFrom: str | None, added: float, removed: float, isBinary: bool, isUntracked: bool, patch: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffFileDict]) -> VcsDiffFile: ...
+
+class VcsDiffFileDict(TypedDict, total=False, closed=True):
+    path: str
+    renamedFrom: str | None
+    added: float
+    removed: float
+    isBinary: bool
+    isUntracked: bool
+    patch: str | None
+
+class VcsListedCopy(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    vcs: Final[str]
+    branch: Final[str | None]
+    def __init__(self, *, path: str, vcs: str, branch: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsListedCopyDict]) -> VcsListedCopy: ...
+
+class VcsListedCopyDict(TypedDict, total=False, closed=True):
+    path: str
+    vcs: str
+    branch: str | None
+
+class VersionedDeletion(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isDeleted: Final[bool]
+    version: Final[int]
+    def __init__(self, *, isDeleted: bool, version: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedDeletionDict]) -> VersionedDeletion: ...
+
+class VersionedDeletionDict(TypedDict, total=False, closed=True):
+    isDeleted: bool
+    version: float
+
+class VersionedState(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    value: Final[object]
+    version: Final[int]
+    def __init__(self, *, value: object, version: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VersionedStateDict]) -> VersionedState: ...
+
+class VersionedStateDict(TypedDict, total=False, closed=True):
+    value: object
+    version: float
+
+class StateSetResultIsSet(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isSet: Final[Literal[True]]
+    version: Final[int]
+    def __init__(self, *, isSet: Literal[True] = ..., version: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsSetDict]) -> StateSetResultIsSet: ...
+
+class StateSetResultIsSetDict(TypedDict, total=False, closed=True):
+    isSet: Literal[True]
+    version: float
+
+class StateSetResultIsNotSet(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isSet: Final[Literal[False]]
+    version: Final[int]
+    def __init__(self, *, isSet: Literal[False] = ..., version: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StateSetResultIsNotSetDict]) -> StateSetResultIsNotSet: ...
+
+class StateSetResultIsNotSetDict(TypedDict, total=False, closed=True):
+    isSet: Literal[False]
+    version: float
+
+class ThemeResultRequestId(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isDrawn: Final[Literal[True]]
+    requestId: Final[str]
+    def __init__(self, *, isDrawn: Literal[True] = ..., requestId: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeResultRequestIdDict]) -> ThemeResultRequestId: ...
+
+class ThemeResultRequestIdDict(TypedDict, total=False, closed=True):
+    isDrawn: Literal[True]
+    requestId: str
+
+class ThemeResultReason(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isDrawn: Final[Literal[False]]
+    requestId: Final[str | None]
+    reason: Final[str]
+    def __init__(self, *, isDrawn: Literal[False] = ..., requestId: str | None = ..., reason: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ThemeResultReasonDict]) -> ThemeResultReason: ...
+
+class ThemeResultReasonDict(TypedDict, total=False, closed=True):
+    isDrawn: Literal[False]
+    requestId: str | None
+    reason: str
+
+class ToolInfo(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    description: Final[str]
+    mcp: Final[bool]
+    registeredBy: Final[Origin | None]
+    inputSchema: Final[Mapping[str, object] | None]
+    isReadOnly: Final[Literal[True] | None]
+    isConcurrencySafe: Final[Literal[True] | None]
+    isDestructive: Final[Literal[True] | None]
+    runsCode: Final[Literal[True] | None]
+    isDeferred: Final[bool | None]
+    searchHint: Final[str | None]
+    whenToUse: Final[str | None]
+    title: Final[str | None]
+    def __init__(self, *, name: str, description: str, mcp: bool, registeredBy: Origin | OriginDict | None = ..., inputSchema: Mapping[str, object] | None = ..., isReadOnly: Literal[True] | None = ..., isConcurrencySafe: Literal[True] | None = ..., isDestructive: Literal[True] | None = ..., runsCode: Literal[True] | None = ..., isDeferred: bool | None = ..., searchHint: str | None = ..., whenToUse: str | None = ..., title: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolInfoDict]) -> ToolInfo: ...
+
+class ToolInfoDict(TypedDict, total=False, closed=True):
+    name: str
+    description: str
+    mcp: bool
+    registeredBy: Origin | OriginDict | None
+    inputSchema: Mapping[str, object] | None
+    isReadOnly: Literal[True] | None
+    isConcurrencySafe: Literal[True] | None
+    isDestructive: Literal[True] | None
+    runsCode: Literal[True] | None
+    isDeferred: bool | None
+    searchHint: str | None
+    whenToUse: str | None
+    title: str | None
+
+class TurnStepToolUse(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    input: Final[object]
+    def __init__(self, *, name: str, input: object) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepToolUseDict]) -> TurnStepToolUse: ...
+
+class TurnStepToolUseDict(TypedDict, total=False, closed=True):
+    name: str
+    input: object
+
+class TurnStepServerToolUse(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    name: Final[str]
+    input: Final[object]
+    startedAt: Final[float]
+    endedAt: Final[float | None]
+    def __init__(self, *, id: str, name: str, input: object, startedAt: float, endedAt: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TurnStepServerToolUseDict]) -> TurnStepServerToolUse: ...
+
+class TurnStepServerToolUseDict(TypedDict, total=False, closed=True):
+    id: str
+    name: str
+    input: object
+    startedAt: float
+    endedAt: float | None
+
+class UiNotifyResultChannel(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isSent: Final[Literal[True]]
+    channel: Final[Literal["client", "iterm2", "iterm2_with_bell", "kitty", "ghostty", "terminal_bell"]]
+    def __init__(self, *, isSent: Literal[True] = ..., channel: Literal["client", "iterm2", "iterm2_with_bell", "kitty", "ghostty", "terminal_bell"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiNotifyResultChannelDict]) -> UiNotifyResultChannel: ...
+
+class UiNotifyResultChannelDict(TypedDict, total=False, closed=True):
+    isSent: Literal[True]
+    channel: Literal["client", "iterm2", "iterm2_with_bell", "kitty", "ghostty", "terminal_bell"]
+
+class UiNotifyResultReason(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isSent: Final[Literal[False]]
+    reason: Final[Literal["refused", "disabled", "no-surface", "no-channel"]]
+    def __init__(self, *, isSent: Literal[False] = ..., reason: Literal["refused", "disabled", "no-surface", "no-channel"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[UiNotifyResultReasonDict]) -> UiNotifyResultReason: ...
+
+class UiNotifyResultReasonDict(TypedDict, total=False, closed=True):
+    isSent: Literal[False]
+    reason: Literal["refused", "disabled", "no-surface", "no-channel"]
+
+class ToolCallResultDeny(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str]
+    result: Final[None]
+    context: Final[None]
+    ref: Final[None]
+    text: Final[None]
+    isError: Final[None]
+    isReadOnly: Final[None]
+    content: Final[None]
+    isEnd: Final[None]
+    def __init__(self, *, deny: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultDenyDict]) -> ToolCallResultDeny: ...
+
+class ToolCallResultDenyDict(TypedDict, total=False, closed=True):
+    deny: str
+
+class ToolCallResultIsError(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isError: Final[Literal[True]]
+    result: Final[object]
+    text: Final[str | None]
+    ref: Final[int | None]
+    context: Final[tuple[str, ...] | None]
+    isReadOnly: Final[Literal[True] | None]
+    content: Final[None]
+    isEnd: Final[None]
+    deny: Final[None]
+    def __init__(self, *, isError: Literal[True] = ..., result: object, text: str | None = ..., ref: float | None = ..., context: _b.Texts | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultIsErrorDict]) -> ToolCallResultIsError: ...
+
+class ToolCallResultIsErrorDict(TypedDict, total=False, closed=True):
+    isError: Literal[True]
+    result: object
+    text: str | None
+    ref: float | None
+    context: _b.Texts | None
+    isReadOnly: Literal[True] | None
+
+class ToolCallResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    result: Final[object]
+    content: Final[tuple[ApiContentBlock, ...] | None]
+    isEnd: Final[bool | None]
+    context: Final[tuple[str, ...] | None]
+    ref: Final[int | None]
+    text: Final[str | None]
+    isReadOnly: Final[Literal[True] | None]
+    isError: Final[None]
+    deny: Final[None]
+    def __init__(self, *, result: object, content: Sequence[ApiContentBlock | _b.Fields] | None = ..., isEnd: bool | None = ..., context: _b.Texts | None = ..., ref: float | None = ..., text: str | None = ..., isReadOnly: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCallResultDict]) -> ToolCallResult: ...
+
+class ToolCallResultDict(TypedDict, total=False, closed=True):
+    result: object
+    content: Sequence[ApiContentBlock | _b.Fields] | None
+    isEnd: bool | None
+    context: _b.Texts | None
+    ref: float | None
+    text: str | None
+    isReadOnly: Literal[True] | None
+
+class AgentInfo(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    teammateId: Final[str | None]
+    description: Final[str]
+    type: Final[str]
+    status: Final[Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]]
+    parentId: Final[str | None]
+    spawnedBy: Final[str | None]
+    name: Final[str | None]
+    kind: Final[Literal["local_agent", "in_process_teammate"]]
+    taskStatus: Final[Literal["pending", "completed", "failed", "running", "killed", "paused"]]
+    label: Final[str]
+    startTime: Final[float]
+    cwd: Final[str]
+    model: Final[str | None]
+    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | float | None]
+    contextWindowSize: Final[int | None]
+    tokenCount: Final[int]
+    tokenSamples: Final[tuple[float, ...]]
+    lastRequest: Final[AgentRequest | None]
+    usage: Final[tuple[_sc.TurnUsage, ...] | None]
+    cost: Final[SessionCost | None]
+    hasRow: Final[bool]
+    def __init__(self, *, id: str, teammateId: str | None = ..., description: str, type: str, status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"], parentId: str | None = ..., spawnedBy: str | None = ..., name: str | None = ..., kind: Literal["local_agent", "in_process_teammate"], taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"], label: str, startTime: float, cwd: str, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., contextWindowSize: float | None = ..., tokenCount: float, tokenSamples: Sequence[float], lastRequest: AgentRequest | AgentRequestDict | None = ..., usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None = ..., cost: SessionCost | SessionCostDict | None = ..., hasRow: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentInfoDict]) -> AgentInfo: ...
+
+class AgentInfoDict(TypedDict, total=False, closed=True):
+    id: str
+    teammateId: str | None
+    description: str
+    type: str
+    status: Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]
+    parentId: str | None
+    spawnedBy: str | None
+    name: str | None
+    kind: Literal["local_agent", "in_process_teammate"]
+    taskStatus: Literal["pending", "completed", "failed", "running", "killed", "paused"]
+    label: str
+    startTime: float
+    cwd: str
+    model: str | None
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None
+    contextWindowSize: float | None
+    tokenCount: float
+    tokenSamples: Sequence[float]
+    lastRequest: AgentRequest | AgentRequestDict | None
+    usage: Sequence[_sc.TurnUsage | _sc.TurnUsageDict] | None
+    cost: SessionCost | SessionCostDict | None
+    hasRow: bool
+
+class HttpResponse(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    status: Final[int]
+    ok: Final[bool]
+    headers: Final[Mapping[str, str]]
+    text: Final[str]
+    isStreaming: Final[Literal[True] | None]
+    sendIndex: Final[int | None]
+    def __init__(self, *, status: float, ok: bool, headers: Mapping[str, str], text: str, isStreaming: Literal[True] | None = ..., sendIndex: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[HttpResponseDict]) -> HttpResponse: ...
+
+class HttpResponseDict(TypedDict, total=False, closed=True):
+    status: float
+    ok: bool
+    headers: Mapping[str, str]
+    text: str
+    isStreaming: Literal[True] | None
+    sendIndex: float | None
+
+class ModelCompleteResultText(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isAnswered: Final[Literal[True]]
+    text: Final[str]
+    content: Final[tuple[ApiContentBlock, ...] | None]
+    usage: Final[ModelUsage]
+    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
+    model: Final[str | None]
+    isSchemaApplied: Final[bool | None]
+    def __init__(self, *, isAnswered: Literal[True] = ..., text: str, content: Sequence[ApiContentBlock | _b.Fields] | None = ..., usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ..., isSchemaApplied: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultTextDict]) -> ModelCompleteResultText: ...
+
+class ModelCompleteResultTextDict(TypedDict, total=False, closed=True):
+    isAnswered: Literal[True]
+    text: str
+    content: Sequence[ApiContentBlock | _b.Fields] | None
+    usage: ModelUsage | ModelUsageDict
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | None
+    model: str | None
+    isSchemaApplied: bool | None
+
+class ModelCompleteResultApiError(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isAnswered: Final[Literal[False]]
+    reason: Final[Literal["api-error"]]
+    status: Final[int | None]
+    error: Final[Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]]
+    usage: Final[ModelUsage]
+    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
+    model: Final[str | None]
+    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["api-error"] = ..., status: float | None, error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"], usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultApiErrorDict]) -> ModelCompleteResultApiError: ...
+
+class ModelCompleteResultApiErrorDict(TypedDict, total=False, closed=True):
+    isAnswered: Literal[False]
+    reason: Literal["api-error"]
+    status: float | None
+    error: Literal["authentication_failed", "oauth_org_not_allowed", "account_on_hold", "verification_required", "billing_error", "rate_limit", "overloaded", "invalid_request", "model_not_found", "server_error", "unknown", "max_output_tokens", "cloud_credential_error"]
+    usage: ModelUsage | ModelUsageDict
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | None
+    model: str | None
+
+class ModelCompleteResultEmptyReply(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isAnswered: Final[Literal[False]]
+    reason: Final[Literal["empty-reply"]]
+    usage: Final[ModelUsage]
+    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
+    model: Final[str | None]
+    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["empty-reply"] = ..., usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultEmptyReplyDict]) -> ModelCompleteResultEmptyReply: ...
+
+class ModelCompleteResultEmptyReplyDict(TypedDict, total=False, closed=True):
+    isAnswered: Literal[False]
+    reason: Literal["empty-reply"]
+    usage: ModelUsage | ModelUsageDict
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | None
+    model: str | None
+
+class ModelCompleteResultAborted(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isAnswered: Final[Literal[False]]
+    reason: Final[Literal["aborted"]]
+    usage: Final[ModelUsage]
+    effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
+    model: Final[str | None]
+    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["aborted"] = ..., usage: ModelUsage | ModelUsageDict, effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., model: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelCompleteResultAbortedDict]) -> ModelCompleteResultAborted: ...
+
+class ModelCompleteResultAbortedDict(TypedDict, total=False, closed=True):
+    isAnswered: Literal[False]
+    reason: Literal["aborted"]
+    usage: ModelUsage | ModelUsageDict
+    effort: Literal["low", "medium", "high", "xhigh", "max"] | None
+    model: str | None
+
+class ModelForkResultNothingToFork(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isAnswered: Final[Literal[False]]
+    reason: Final[Literal["nothing-to-fork"]]
+    def __init__(self, *, isAnswered: Literal[False] = ..., reason: Literal["nothing-to-fork"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ModelForkResultNothingToForkDict]) -> ModelForkResultNothingToFork: ...
+
+class ModelForkResultNothingToForkDict(TypedDict, total=False, closed=True):
+    isAnswered: Literal[False]
+    reason: Literal["nothing-to-fork"]
+
+class VcsWorkingCopy(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    vcs: Final[str]
+    root: Final[str]
+    mainRoot: Final[str | None]
+    revision: Final[str | None]
+    branch: Final[str | None]
+    defaultBranch: Final[str | None]
+    remote: Final[str | None]
+    def __init__(self, *, vcs: str, root: str, mainRoot: str | None, revision: str | None, branch: str | None, defaultBranch: str | None, remote: str | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsWorkingCopyDict]) -> VcsWorkingCopy: ...
+
+class VcsWorkingCopyDict(TypedDict, total=False, closed=True):
+    vcs: str
+    root: str
+    mainRoot: str | None
+    revision: str | None
+    branch: str | None
+    defaultBranch: str | None
+    remote: str | None
+
+class VcsChange(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    state: Final[Literal["deleted", "modified", "added", "conflict", "untracked"]]
+    def __init__(self, *, path: str, state: Literal["deleted", "modified", "added", "conflict", "untracked"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsChangeDict]) -> VcsChange: ...
+
+class VcsChangeDict(TypedDict, total=False, closed=True):
+    path: str
+    state: Literal["deleted", "modified", "added", "conflict", "untracked"]
+
+class SpeakResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    via: Final[Literal["system"]]
+    def __init__(self, *, via: Literal["system"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SpeakResultDict]) -> SpeakResult: ...
+
+class SpeakResultDict(TypedDict, total=False, closed=True):
+    via: Literal["system"]
+
+class ConfigRow(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    key: Final[str]
+    label: Final[str]
+    description: Final[str | None]
+    kind: Final[Literal["number", "boolean", "text", "choice"]]
+    value: Final[tuple[str, ...] | str | float | bool]
+    options: Final[tuple[str, ...] | None]
+    provider: Final[Origin]
+    isLocked: Final[bool]
+    def __init__(self, *, key: str, label: str, description: str | None = ..., kind: Literal["number", "boolean", "text", "choice"], value: _b.Texts | str | float | bool, options: _b.Texts | None = ..., provider: Origin | OriginDict, isLocked: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConfigRowDict]) -> ConfigRow: ...
+
+class ConfigRowDict(TypedDict, total=False, closed=True):
+    key: str
+    label: str
+    description: str | None
+    kind: Literal["number", "boolean", "text", "choice"]
+    value: _b.Texts | str | float | bool
+    options: _b.Texts | None
+    provider: Origin | OriginDict
+    isLocked: bool
+
+class McpConnectResultServer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isConnected: Final[Literal[True]]
+    server: Final[str]
+    def __init__(self, *, isConnected: Literal[True] = ..., server: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpConnectResultServerDict]) -> McpConnectResultServer: ...
+
+class McpConnectResultServerDict(TypedDict, total=False, closed=True):
+    isConnected: Literal[True]
+    server: str
+
+class McpConnectResultReason(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isConnected: Final[Literal[False]]
+    reason: Final[Literal["failed", "policy", "unlisted", "unapproved", "disabled", "auth"]]
+    message: Final[str]
+    def __init__(self, *, isConnected: Literal[False] = ..., reason: Literal["failed", "policy", "unlisted", "unapproved", "disabled", "auth"], message: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpConnectResultReasonDict]) -> McpConnectResultReason: ...
+
+class McpConnectResultReasonDict(TypedDict, total=False, closed=True):
+    isConnected: Literal[False]
+    reason: Literal["failed", "policy", "unlisted", "unapproved", "disabled", "auth"]
+    message: str
+
+class ProcessRunResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    exitCode: Final[int]
+    stdout: Final[str]
+    stderr: Final[str]
+    isStdoutTruncated: Final[bool]
+    isStderrTruncated: Final[bool]
+    def __init__(self, *, exitCode: float, stdout: str, stderr: str, isStdoutTruncated: bool, isStderrTruncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessRunResultDict]) -> ProcessRunResult: ...
+
+class ProcessRunResultDict(TypedDict, total=False, closed=True):
+    exitCode: float
+    stdout: str
+    stderr: str
+    isStdoutTruncated: bool
+    isStderrTruncated: bool
+
+class PromptBox(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    cursor: Final[int]
+    def __init__(self, *, text: str, cursor: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptBoxDict]) -> PromptBox: ...
+
+class PromptBoxDict(TypedDict, total=False, closed=True):
+    text: str
+    cursor: float
+
+class AgentLimits(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    concurrent: Final[int]
+    depth: Final[int]
+    isBackgroundEnabled: Final[bool]
+    def __init__(self, *, concurrent: float, depth: float, isBackgroundEnabled: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentLimitsDict]) -> AgentLimits: ...
+
+class AgentLimitsDict(TypedDict, total=False, closed=True):
+    concurrent: float
+    depth: float
+    isBackgroundEnabled: bool
+
+class FsAncestorPart(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    content: Final[str]
+    def __init__(self, *, path: str, content: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsAncestorPartDict]) -> FsAncestorPart: ...
+
+class FsAncestorPartDict(TypedDict, total=False, closed=True):
+    path: str
+    content: str
+
+class FsAncestor(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    dir: Final[str]
+    name: Final[str]
+    content: Final[str]
+    parts: Final[tuple[FsAncestorPart, ...]]
+    def __init__(self, *, dir: str, name: str, content: str, parts: Sequence[FsAncestorPart | FsAncestorPartDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FsAncestorDict]) -> FsAncestor: ...
+
+class FsAncestorDict(TypedDict, total=False, closed=True):
+    dir: str
+    name: str
+    content: str
+    parts: Sequence[FsAncestorPart | FsAncestorPartDict]
+
+class OpenedProcess(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    pid: Final[int | None]
+    def __init__(self, *, pid: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[OpenedProcessDict]) -> OpenedProcess: ...
+
+class OpenedProcessDict(TypedDict, total=False, closed=True):
+    pid: float | None
+
+class ProcessSpawnChunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    stream: Final[Literal["stdout", "stderr"]]
+    text: Final[str]
+    def __init__(self, *, stream: Literal["stdout", "stderr"], text: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessSpawnChunkDict]) -> ProcessSpawnChunk: ...
+
+class ProcessSpawnChunkDict(TypedDict, total=False, closed=True):
+    stream: Literal["stdout", "stderr"]
+    text: str
+
+class ChildPieceBase64(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    stream: Final[Literal["stdout", "stderr"]]
+    base64: Final[str]
+    def __init__(self, *, stream: Literal["stdout", "stderr"], base64: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildPieceBase64Dict]) -> ChildPieceBase64: ...
+
+class ChildPieceBase64Dict(TypedDict, total=False, closed=True):
+    stream: Literal["stdout", "stderr"]
+    base64: str
+
+class ProcessSpawnResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    code: Final[int | None]
+    signal: Final[str | None]
+    def __init__(self, *, code: float | None, signal: str | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessSpawnResultDict]) -> ProcessSpawnResult: ...
+
+class ProcessSpawnResultDict(TypedDict, total=False, closed=True):
+    code: float | None
+    signal: str | None
+
+class ChildPieceExit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    exit: Final[ProcessSpawnResult]
+    def __init__(self, *, exit: ProcessSpawnResult | ProcessSpawnResultDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ChildPieceExitDict]) -> ChildPieceExit: ...
+
+class ChildPieceExitDict(TypedDict, total=False, closed=True):
+    exit: ProcessSpawnResult | ProcessSpawnResultDict
+
+class PromptPainted(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isPainted: Final[bool]
+    text: Final[str]
+    cursor: Final[int]
+    def __init__(self, *, isPainted: bool, text: str, cursor: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptPaintedDict]) -> PromptPainted: ...
+
+class PromptPaintedDict(TypedDict, total=False, closed=True):
+    isPainted: bool
+    text: str
+    cursor: float
+
+class SessionState(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    status: Final[Literal["waiting", "idle", "busy"]]
+    waitingFor: Final[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None]
+    def __init__(self, *, status: Literal["waiting", "idle", "busy"], waitingFor: Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionStateDict]) -> SessionState: ...
+
+class SessionStateDict(TypedDict, total=False, closed=True):
+    status: Literal["waiting", "idle", "busy"]
+    waitingFor: Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None
+
+class SessionInfo(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    transcriptPath: Final[str]
+    scratchpadDir: Final[str | None]
+    draftsDir: Final[str | None]
+    promptId: Final[str | None]
+    agentType: Final[str | None]
+    configRoot: Final[str | None]
+    platform: Final[Literal["unknown", "macos", "windows", "wsl", "linux"] | None]
+    isHosted: Final[bool | None]
+    isScreenReader: Final[bool | None]
+    isWorkspaceRemote: Final[bool | None]
+    dataRules: Final[tuple[str, ...] | None]
+    state: Final[SessionState | None]
+    def __init__(self, *, transcriptPath: str, scratchpadDir: str | None = ..., draftsDir: str | None = ..., promptId: str | None = ..., agentType: str | None = ..., configRoot: str | None = ..., platform: Literal["unknown", "macos", "windows", "wsl", "linux"] | None = ..., isHosted: bool | None = ..., isScreenReader: bool | None = ..., isWorkspaceRemote: bool | None = ..., dataRules: _b.Texts | None = ..., state: SessionState | SessionStateDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionInfoDict]) -> SessionInfo: ...
+
+class SessionInfoDict(TypedDict, total=False, closed=True):
+    transcriptPath: str
+    scratchpadDir: str | None
+    draftsDir: str | None
+    promptId: str | None
+    agentType: str | None
+    configRoot: str | None
+    platform: Literal["unknown", "macos", "windows", "wsl", "linux"] | None
+    isHosted: bool | None
+    isScreenReader: bool | None
+    isWorkspaceRemote: bool | None
+    dataRules: _b.Texts | None
+    state: SessionState | SessionStateDict | None
+
+class SessionRepo(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    root: Final[str]
+    remote: Final[str | None]
+    internal: Final[bool]
+    name: Final[str | None]
+    def __init__(self, *, root: str, remote: str | None, internal: bool, name: str | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionRepoDict]) -> SessionRepo: ...
+
+class SessionRepoDict(TypedDict, total=False, closed=True):
+    root: str
+    remote: str | None
+    internal: bool
+    name: str | None
+
+class EngineCreateResultPlugin(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    root: Final[str]
+    def __init__(self, *, name: str, root: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultPluginDict]) -> EngineCreateResultPlugin: ...
+
+class EngineCreateResultPluginDict(TypedDict, total=False, closed=True):
+    name: str
+    root: str
+
+class EngineCreateResultUi(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    notice: Final[Callable[..., object]]
+    invalidate: Final[Callable[..., object]]
+    blit: Final[Callable[..., object]]
+    resolve: Final[Callable[..., object]]
+    log: Final[Callable[..., object]]
+    ask: Final[Callable[..., object]]
+    toast: Final[Callable[..., object]]
+    notify: Final[Callable[..., object]]
+    cancelNotify: Final[Callable[..., object]]
+    status: Final[Callable[..., object]]
+    open: Final[Callable[..., object]]
+    close: Final[Callable[..., object]]
+    panes: Final[Callable[..., object]]
+    place: Final[Callable[..., object]]
+    render: Final[Callable[..., object]]
+    scroll: Final[Callable[..., object]]
+    focus: Final[Callable[..., object]]
+    copy: Final[Callable[..., object]]
+    selection: Final[Callable[..., object]]
+    view: Final[Callable[..., object]]
+    def __init__(self, *, notice: Callable[..., object], invalidate: Callable[..., object], blit: Callable[..., object], resolve: Callable[..., object], log: Callable[..., object], ask: Callable[..., object], toast: Callable[..., object], notify: Callable[..., object], cancelNotify: Callable[..., object], status: Callable[..., object], open: Callable[..., object], close: Callable[..., object], panes: Callable[..., object], place: Callable[..., object], render: Callable[..., object], scroll: Callable[..., object], focus: Callable[..., object], copy: Callable[..., object], selection: Callable[..., object], view: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultUiDict]) -> EngineCreateResultUi: ...
+
+class EngineCreateResultUiDict(TypedDict, total=False, closed=True):
+    notice: Callable[..., object]
+    invalidate: Callable[..., object]
+    blit: Callable[..., object]
+    resolve: Callable[..., object]
+    log: Callable[..., object]
+    ask: Callable[..., object]
+    toast: Callable[..., object]
+    notify: Callable[..., object]
+    cancelNotify: Callable[..., object]
+    status: Callable[..., object]
+    open: Callable[..., object]
+    close: Callable[..., object]
+    panes: Callable[..., object]
+    place: Callable[..., object]
+    render: Callable[..., object]
+    scroll: Callable[..., object]
+    focus: Callable[..., object]
+    copy: Callable[..., object]
+    selection: Callable[..., object]
+    view: Callable[..., object]
+
+class EngineCreateResultTheme(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    set: Final[Callable[..., object]]
+    clear: Final[Callable[..., object]]
+    def __init__(self, *, set: Callable[..., object], clear: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultThemeDict]) -> EngineCreateResultTheme: ...
+
+class EngineCreateResultThemeDict(TypedDict, total=False, closed=True):
+    set: Callable[..., object]
+    clear: Callable[..., object]
+
+class EngineCreateResultModel(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    complete: Final[Callable[..., object]]
+    stream: Final[Callable[..., object]]
+    fork: Final[Callable[..., object]]
+    classify: Final[Callable[..., object]]
+    def __init__(self, *, complete: Callable[..., object], stream: Callable[..., object], fork: Callable[..., object], classify: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultModelDict]) -> EngineCreateResultModel: ...
+
+class EngineCreateResultModelDict(TypedDict, total=False, closed=True):
+    complete: Callable[..., object]
+    stream: Callable[..., object]
+    fork: Callable[..., object]
+    classify: Callable[..., object]
+
+class EngineCreateResultAudio(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    play: Final[Callable[..., object]]
+    speak: Final[Callable[..., object]]
+    def __init__(self, *, play: Callable[..., object], speak: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultAudioDict]) -> EngineCreateResultAudio: ...
+
+class EngineCreateResultAudioDict(TypedDict, total=False, closed=True):
+    play: Callable[..., object]
+    speak: Callable[..., object]
+
+class EngineCreateResultMcp(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    call: Final[Callable[..., object]]
+    connect: Final[Callable[..., object]]
+    def __init__(self, *, call: Callable[..., object], connect: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultMcpDict]) -> EngineCreateResultMcp: ...
+
+class EngineCreateResultMcpDict(TypedDict, total=False, closed=True):
+    call: Callable[..., object]
+    connect: Callable[..., object]
+
+class EngineCreateResultSession(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    messages: Final[Callable[..., object]]
+    cwd: Final[Callable[..., object]]
+    root: Final[Callable[..., object]]
+    model: Final[Callable[..., object]]
+    turns: Final[Callable[..., object]]
+    id: Final[Callable[..., object]]
+    repo: Final[Callable[..., object]]
+    surfaces: Final[Callable[..., object]]
+    surface: Final[Callable[..., object]]
+    usage: Final[Callable[..., object]]
+    version: Final[Callable[..., object]]
+    info: Final[Callable[..., object]]
+    machine: Final[Callable[..., object]]
+    redact: Final[Callable[..., object]]
+    waitUntil: Final[Callable[..., object]]
+    compact: Final[Callable[..., object]]
+    load: Final[Callable[..., object]]
+    send: Final[Callable[..., object]]
+    append: Final[Callable[..., object]]
+    authorize: Final[Callable[..., object]]
+    identity: Final[Callable[..., object]]
+    def __init__(self, *, messages: Callable[..., object], cwd: Callable[..., object], root: Callable[..., object], model: Callable[..., object], turns: Callable[..., object], id: Callable[..., object], repo: Callable[..., object], surfaces: Callable[..., object], surface: Callable[..., object], usage: Callable[..., object], version: Callable[..., object], info: Callable[..., object], machine: Callable[..., object], redact: Callable[..., object], waitUntil: Callable[..., object], compact: Callable[..., object], load: Callable[..., object], send: Callable[..., object], append: Callable[..., object], authorize: Callable[..., object], identity: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultSessionDict]) -> EngineCreateResultSession: ...
+
+class EngineCreateResultSessionDict(TypedDict, total=False, closed=True):
+    messages: Callable[..., object]
+    cwd: Callable[..., object]
+    root: Callable[..., object]
+    model: Callable[..., object]
+    turns: Callable[..., object]
+    id: Callable[..., object]
+    repo: Callable[..., object]
+    surfaces: Callable[..., object]
+    surface: Callable[..., object]
+    usage: Callable[..., object]
+    version: Callable[..., object]
+    info: Callable[..., object]
+    machine: Callable[..., object]
+    redact: Callable[..., object]
+    waitUntil: Callable[..., object]
+    compact: Callable[..., object]
+    load: Callable[..., object]
+    send: Callable[..., object]
+    append: Callable[..., object]
+    authorize: Callable[..., object]
+    identity: Callable[..., object]
+
+class EngineCreateResultTurn(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    abort: Final[Callable[..., object]]
+    def __init__(self, *, abort: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultTurnDict]) -> EngineCreateResultTurn: ...
+
+class EngineCreateResultTurnDict(TypedDict, total=False, closed=True):
+    abort: Callable[..., object]
+
+class EngineCreateResultPrompt(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    submit: Final[Callable[..., object]]
+    read: Final[Callable[..., object]]
+    media: Final[Callable[..., object]]
+    fill: Final[Callable[..., object]]
+    paint: Final[Callable[..., object]]
+    suggest: Final[Callable[..., object]]
+    compose: Final[Callable[..., object]]
+    def __init__(self, *, submit: Callable[..., object], read: Callable[..., object], media: Callable[..., object], fill: Callable[..., object], paint: Callable[..., object], suggest: Callable[..., object], compose: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultPromptDict]) -> EngineCreateResultPrompt: ...
+
+class EngineCreateResultPromptDict(TypedDict, total=False, closed=True):
+    submit: Callable[..., object]
+    read: Callable[..., object]
+    media: Callable[..., object]
+    fill: Callable[..., object]
+    paint: Callable[..., object]
+    suggest: Callable[..., object]
+    compose: Callable[..., object]
+
+class EngineCreateResultTool(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    list: Final[Callable[..., object]]
+    call: Final[Callable[..., object]]
+    check: Final[Callable[..., object]]
+    register: Final[Callable[..., object]]
+    def __init__(self, *, list: Callable[..., object], call: Callable[..., object], check: Callable[..., object], register: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultToolDict]) -> EngineCreateResultTool: ...
+
+class EngineCreateResultToolDict(TypedDict, total=False, closed=True):
+    list: Callable[..., object]
+    call: Callable[..., object]
+    check: Callable[..., object]
+    register: Callable[..., object]
+
+class EngineCreateResultCommand(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    list: Final[Callable[..., object]]
+    run: Final[Callable[..., object]]
+    register: Final[Callable[..., object]]
+    def __init__(self, *, list: Callable[..., object], run: Callable[..., object], register: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultCommandDict]) -> EngineCreateResultCommand: ...
+
+class EngineCreateResultCommandDict(TypedDict, total=False, closed=True):
+    list: Callable[..., object]
+    run: Callable[..., object]
+    register: Callable[..., object]
+
+class EngineCreateResultConfig(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    list: Final[Callable[..., object]]
+    set: Final[Callable[..., object]]
+    def __init__(self, *, list: Callable[..., object], set: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultConfigDict]) -> EngineCreateResultConfig: ...
+
+class EngineCreateResultConfigDict(TypedDict, total=False, closed=True):
+    list: Callable[..., object]
+    set: Callable[..., object]
+
+class EngineCreateResultTelemetry(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    log: Final[Callable[..., object]]
+    mark: Final[Callable[..., object]]
+    def __init__(self, *, log: Callable[..., object], mark: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultTelemetryDict]) -> EngineCreateResultTelemetry: ...
+
+class EngineCreateResultTelemetryDict(TypedDict, total=False, closed=True):
+    log: Callable[..., object]
+    mark: Callable[..., object]
+
+class EngineCreateResultAgent(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    spawn: Final[Callable[..., object]]
+    call: Final[Callable[..., object]]
+    list: Final[Callable[..., object]]
+    limits: Final[Callable[..., object]]
+    register: Final[Callable[..., object]]
+    def __init__(self, *, spawn: Callable[..., object], call: Callable[..., object], list: Callable[..., object], limits: Callable[..., object], register: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultAgentDict]) -> EngineCreateResultAgent: ...
+
+class EngineCreateResultAgentDict(TypedDict, total=False, closed=True):
+    spawn: Callable[..., object]
+    call: Callable[..., object]
+    list: Callable[..., object]
+    limits: Callable[..., object]
+    register: Callable[..., object]
+
+class EngineCreateResultFs(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    read: Final[Callable[..., object]]
+    write: Final[Callable[..., object]]
+    remove: Final[Callable[..., object]]
+    rename: Final[Callable[..., object]]
+    copy: Final[Callable[..., object]]
+    list: Final[Callable[..., object]]
+    exists: Final[Callable[..., object]]
+    stat: Final[Callable[..., object]]
+    ancestors: Final[Callable[..., object]]
+    def __init__(self, *, read: Callable[..., object], write: Callable[..., object], remove: Callable[..., object], rename: Callable[..., object], copy: Callable[..., object], list: Callable[..., object], exists: Callable[..., object], stat: Callable[..., object], ancestors: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultFsDict]) -> EngineCreateResultFs: ...
+
+class EngineCreateResultFsDict(TypedDict, total=False, closed=True):
+    read: Callable[..., object]
+    write: Callable[..., object]
+    remove: Callable[..., object]
+    rename: Callable[..., object]
+    copy: Callable[..., object]
+    list: Callable[..., object]
+    exists: Callable[..., object]
+    stat: Callable[..., object]
+    ancestors: Callable[..., object]
+
+class EngineCreateResultStore(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    get: Final[Callable[..., object]]
+    set: Final[Callable[..., object]]
+    delete: Final[Callable[..., object]]
+    keys: Final[Callable[..., object]]
+    def __init__(self, *, get: Callable[..., object], set: Callable[..., object], delete: Callable[..., object], keys: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultStoreDict]) -> EngineCreateResultStore: ...
+
+class EngineCreateResultStoreDict(TypedDict, total=False, closed=True):
+    get: Callable[..., object]
+    set: Callable[..., object]
+    delete: Callable[..., object]
+    keys: Callable[..., object]
+
+class EngineCreateResultState(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    get: Final[Callable[..., object]]
+    set: Final[Callable[..., object]]
+    def __init__(self, *, get: Callable[..., object], set: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultStateDict]) -> EngineCreateResultState: ...
+
+class EngineCreateResultStateDict(TypedDict, total=False, closed=True):
+    get: Callable[..., object]
+    set: Callable[..., object]
+
+class EngineCreateResultClock(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    now: Final[Callable[..., object]]
+    sleep: Final[Callable[..., object]]
+    after: Final[Callable[..., object]]
+    every: Final[Callable[..., object]]
+    def __init__(self, *, now: Callable[..., object], sleep: Callable[..., object], after: Callable[..., object], every: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultClockDict]) -> EngineCreateResultClock: ...
+
+class EngineCreateResultClockDict(TypedDict, total=False, closed=True):
+    now: Callable[..., object]
+    sleep: Callable[..., object]
+    after: Callable[..., object]
+    every: Callable[..., object]
+
+class EngineCreateResultHttp(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    fetch: Final[Callable[..., object]]
+    stream: Final[Callable[..., object]]
+    def __init__(self, *, fetch: Callable[..., object], stream: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultHttpDict]) -> EngineCreateResultHttp: ...
+
+class EngineCreateResultHttpDict(TypedDict, total=False, closed=True):
+    fetch: Callable[..., object]
+    stream: Callable[..., object]
+
+class EngineCreateResultProcess(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    run: Final[Callable[..., object]]
+    spawn: Final[Callable[..., object]]
+    hookEnv: Final[Callable[..., object]]
+    open: Final[Callable[..., object]]
+    send: Final[Callable[..., object]]
+    end: Final[Callable[..., object]]
+    read: Final[Callable[..., object]]
+    signal: Final[Callable[..., object]]
+    close: Final[Callable[..., object]]
+    def __init__(self, *, run: Callable[..., object], spawn: Callable[..., object], hookEnv: Callable[..., object], open: Callable[..., object], send: Callable[..., object], end: Callable[..., object], read: Callable[..., object], signal: Callable[..., object], close: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultProcessDict]) -> EngineCreateResultProcess: ...
+
+class EngineCreateResultProcessDict(TypedDict, total=False, closed=True):
+    run: Callable[..., object]
+    spawn: Callable[..., object]
+    hookEnv: Callable[..., object]
+    open: Callable[..., object]
+    send: Callable[..., object]
+    end: Callable[..., object]
+    read: Callable[..., object]
+    signal: Callable[..., object]
+    close: Callable[..., object]
+
+class EngineCreateResultSettings(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    read: Final[Callable[..., object]]
+    def __init__(self, *, read: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultSettingsDict]) -> EngineCreateResultSettings: ...
+
+class EngineCreateResultSettingsDict(TypedDict, total=False, closed=True):
+    read: Callable[..., object]
+
+class EngineCreateResultEnv(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    get: Final[Callable[..., object]]
+    set: Final[Callable[..., object]]
+    def __init__(self, *, get: Callable[..., object], set: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultEnvDict]) -> EngineCreateResultEnv: ...
+
+class EngineCreateResultEnvDict(TypedDict, total=False, closed=True):
+    get: Callable[..., object]
+    set: Callable[..., object]
+
+class EngineCreateResultVcs(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    detect: Final[Callable[..., object]]
+    diff: Final[Callable[..., object]]
+    isolate: Final[Callable[..., object]]
+    list: Final[Callable[..., object]]
+    status: Final[Callable[..., object]]
+    release: Final[Callable[..., object]]
+    def __init__(self, *, detect: Callable[..., object], diff: Callable[..., object], isolate: Callable[..., object], list: Callable[..., object], status: Callable[..., object], release: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultVcsDict]) -> EngineCreateResultVcs: ...
+
+class EngineCreateResultVcsDict(TypedDict, total=False, closed=True):
+    detect: Callable[..., object]
+    diff: Callable[..., object]
+    isolate: Callable[..., object]
+    list: Callable[..., object]
+    status: Callable[..., object]
+    release: Callable[..., object]
+
+class EngineCreateResultWasm(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    compile: Final[Callable[..., object]]
+    def __init__(self, *, compile: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[EngineCreateResultWasmDict]) -> EngineCreateResultWasm: ...
+
+class EngineCreateResultWasmDict(TypedDict, total=False, closed=True):
+    compile: Callable[..., object]
+
+class SessionUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    startedAt: Final[float]
+    context: Final[SessionContextUsage]
+    rateLimits: Final[tuple[SessionRateLimit, ...]]
+    cost: Final[SessionCost | None]
+    promptCache: Final[SessionPromptCache | None]
+    def __init__(self, *, startedAt: float, context: SessionContextUsage | SessionContextUsageDict, rateLimits: Sequence[SessionRateLimit | SessionRateLimitDict], cost: SessionCost | SessionCostDict | None = ..., promptCache: SessionPromptCache | SessionPromptCacheDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionUsageDict]) -> SessionUsage: ...
+
+class SessionUsageDict(TypedDict, total=False, closed=True):
+    startedAt: float
+    context: SessionContextUsage | SessionContextUsageDict
+    rateLimits: Sequence[SessionRateLimit | SessionRateLimitDict]
+    cost: SessionCost | SessionCostDict | None
+    promptCache: SessionPromptCache | SessionPromptCacheDict | None
+
+class RegisteredTool(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool: Final[str]
+    def __init__(self, *, tool: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredToolDict]) -> RegisteredTool: ...
+
+class RegisteredToolDict(TypedDict, total=False, closed=True):
+    tool: str
+
+class RegisteredAgent(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    agent: Final[str]
+    def __init__(self, *, agent: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredAgentDict]) -> RegisteredAgent: ...
+
+class RegisteredAgentDict(TypedDict, total=False, closed=True):
+    agent: str
+
+class PromptComposeSection(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    text: Final[str]
+    scope: Final[Literal["session", "shared"]]
+    def __init__(self, *, id: str, text: str, scope: Literal["session", "shared"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeSectionDict]) -> PromptComposeSection: ...
+
+class PromptComposeSectionDict(TypedDict, total=False, closed=True):
+    id: str
+    text: str
+    scope: Literal["session", "shared"]
+
+class SessionMachine(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    sysname: Final[str]
+    release: Final[str]
+    machine: Final[str]
+    packageManagers: Final[tuple[str, ...]]
+    runtimes: Final[tuple[str, ...]]
+    def __init__(self, *, sysname: str, release: str, machine: str, packageManagers: _b.Texts, runtimes: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMachineDict]) -> SessionMachine: ...
+
+class SessionMachineDict(TypedDict, total=False, closed=True):
+    sysname: str
+    release: str
+    machine: str
+    packageManagers: _b.Texts
+    runtimes: _b.Texts
+
+class SessionVersion(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    version: Final[str]
+    base: Final[str | None]
+    builtAt: Final[str | None]
+    def __init__(self, *, version: str, base: str | None = ..., builtAt: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionVersionDict]) -> SessionVersion: ...
+
+class SessionVersionDict(TypedDict, total=False, closed=True):
+    version: str
+    base: str | None
+    builtAt: str | None
+
+class NotificationCancellation(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isSent: Final[bool]
+    def __init__(self, *, isSent: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[NotificationCancellationDict]) -> NotificationCancellation: ...
+
+class NotificationCancellationDict(TypedDict, total=False, closed=True):
+    isSent: bool
+
+class RegisteredCommand(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    command: Final[str]
+    def __init__(self, *, command: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[RegisteredCommandDict]) -> RegisteredCommand: ...
+
+class RegisteredCommandDict(TypedDict, total=False, closed=True):
+    command: str
+
+class SessionIdentityKind(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[str]
+    organizationId: Final[str | None]
+    organizationType: Final[str | None]
+    email: Final[str | None]
+    accountId: Final[str | None]
+    accountCreatedAt: Final[str | None]
+    isVerified: Final[bool]
+    contextEmail: Final[str | None]
+    deny: Final[None]
+    def __init__(self, *, kind: str, organizationId: str | None = ..., organizationType: str | None = ..., email: str | None = ..., accountId: str | None = ..., accountCreatedAt: str | None = ..., isVerified: bool, contextEmail: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionIdentityKindDict]) -> SessionIdentityKind: ...
+
+class SessionIdentityKindDict(TypedDict, total=False, closed=True):
+    kind: str
+    organizationId: str | None
+    organizationType: str | None
+    email: str | None
+    accountId: str | None
+    accountCreatedAt: str | None
+    isVerified: bool
+    contextEmail: str | None
+
+class SessionIdentityDeny(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str]
+    kind: Final[None]
+    organizationId: Final[None]
+    organizationType: Final[None]
+    email: Final[None]
+    accountId: Final[None]
+    accountCreatedAt: Final[None]
+    isVerified: Final[None]
+    contextEmail: Final[None]
+    def __init__(self, *, deny: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionIdentityDenyDict]) -> SessionIdentityDeny: ...
+
+class SessionIdentityDenyDict(TypedDict, total=False, closed=True):
+    deny: str
+
+class SessionMessagesDeny(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str]
+    def __init__(self, *, deny: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionMessagesDenyDict]) -> SessionMessagesDeny: ...
+
+class SessionMessagesDenyDict(TypedDict, total=False, closed=True):
+    deny: str
+
+class SessionAuthorization(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    handle: Final[str]
+    kind: Final[Literal["bearer", "api-key"]]
+    def __init__(self, *, handle: str, kind: Literal["bearer", "api-key"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAuthorizationDict]) -> SessionAuthorization: ...
+
+class SessionAuthorizationDict(TypedDict, total=False, closed=True):
+    handle: str
+    kind: Literal["bearer", "api-key"]
+
+class PromptAutocompleteSuggestion(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    label: Final[str | None]
+    description: Final[str | None]
+    def __init__(self, *, text: str, label: str | None = ..., description: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptAutocompleteSuggestionDict]) -> PromptAutocompleteSuggestion: ...
+
+class PromptAutocompleteSuggestionDict(TypedDict, total=False, closed=True):
+    text: str
+    label: str | None
+    description: str | None
+
+class SessionCompacted(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    messages: Final[tuple[SessionMessage, ...]]
+    tokensBefore: Final[int | None]
+    tokensAfter: Final[int | None]
+    usage: Final[ModelUsage | None]
+    skip: Final[None]
+    def __init__(self, *, messages: Sequence[SessionMessage | SessionMessageDict], tokensBefore: float | None = ..., tokensAfter: float | None = ..., usage: ModelUsage | ModelUsageDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCompactedDict]) -> SessionCompacted: ...
+
+class SessionCompactedDict(TypedDict, total=False, closed=True):
+    messages: Sequence[SessionMessage | SessionMessageDict]
+    tokensBefore: float | None
+    tokensAfter: float | None
+    usage: ModelUsage | ModelUsageDict | None
+
+class SessionCompactSkipped(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    skip: Final[str]
+    messages: Final[None]
+    def __init__(self, *, skip: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionCompactSkippedDict]) -> SessionCompactSkipped: ...
+
+class SessionCompactSkippedDict(TypedDict, total=False, closed=True):
+    skip: str
+
+class SessionLoadResultId(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    skip: Final[None]
+    def __init__(self, *, id: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionLoadResultIdDict]) -> SessionLoadResultId: ...
+
+class SessionLoadResultIdDict(TypedDict, total=False, closed=True):
+    id: str
+
+class SessionLoadResultSkip(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    skip: Final[str]
+    id: Final[None]
+    def __init__(self, *, skip: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionLoadResultSkipDict]) -> SessionLoadResultSkip: ...
+
+class SessionLoadResultSkipDict(TypedDict, total=False, closed=True):
+    skip: str
+
+class SessionSendResultIsDelivered(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isDelivered: Final[Literal[True]]
+    reason: Final[None]
+    def __init__(self, *, isDelivered: Literal[True] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendResultIsDeliveredDict]) -> SessionSendResultIsDelivered: ...
+
+class SessionSendResultIsDeliveredDict(TypedDict, total=False, closed=True):
+    isDelivered: Literal[True]
+
+class SessionSendResultReason(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isDelivered: Final[Literal[False]]
+    reason: Final[str]
+    def __init__(self, *, isDelivered: Literal[False] = ..., reason: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionSendResultReasonDict]) -> SessionSendResultReason: ...
+
+class SessionSendResultReasonDict(TypedDict, total=False, closed=True):
+    isDelivered: Literal[False]
+    reason: str
+
+class SessionAppendResultMessage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    message: Final[SessionAppendMessage]
+    uuid: Final[str]
+    deny: Final[None]
+    def __init__(self, *, message: SessionAppendMessage | SessionAppendMessageDict, uuid: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendResultMessageDict]) -> SessionAppendResultMessage: ...
+
+class SessionAppendResultMessageDict(TypedDict, total=False, closed=True):
+    message: SessionAppendMessage | SessionAppendMessageDict
+    uuid: str
+
+class SessionAppendResultDeny(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str]
+    message: Final[None]
+    uuid: Final[None]
+    def __init__(self, *, deny: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SessionAppendResultDenyDict]) -> SessionAppendResultDeny: ...
+
+class SessionAppendResultDenyDict(TypedDict, total=False, closed=True):
+    deny: str
+
+class PromptSubmitResultText(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    context: Final[tuple[str, ...] | None]
+    origin: Final[PromptOriginComposer | PromptOriginBridge | PromptOriginSdk | PromptOriginTaskNotification | PromptOriginScheduledTrigger | PromptOriginPeer | PromptOriginPeerSendMessage | PromptOriginProjectsRelay | PromptOriginChannel | PromptOriginCoordinator | PromptOriginObserver | PromptOriginObserverActivity | PromptOriginAutoContinuation | PromptOriginUnclassified | PromptOriginSlackPing | PromptOriginPlugin | None]
+    drop: Final[None]
+    def __init__(self, *, text: str, context: _b.Texts | None = ..., origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitResultTextDict]) -> PromptSubmitResultText: ...
+
+class PromptSubmitResultTextDict(TypedDict, total=False, closed=True):
+    text: str
+    context: _b.Texts | None
+    origin: PromptOriginComposer | PromptOriginComposerDict | PromptOriginBridge | PromptOriginBridgeDict | PromptOriginSdk | PromptOriginSdkDict | PromptOriginTaskNotification | PromptOriginTaskNotificationDict | PromptOriginScheduledTrigger | PromptOriginScheduledTriggerDict | PromptOriginPeer | PromptOriginPeerDict | PromptOriginPeerSendMessage | PromptOriginPeerSendMessageDict | PromptOriginProjectsRelay | PromptOriginProjectsRelayDict | PromptOriginChannel | PromptOriginChannelDict | PromptOriginCoordinator | PromptOriginCoordinatorDict | PromptOriginObserver | PromptOriginObserverDict | PromptOriginObserverActivity | PromptOriginObserverActivityDict | PromptOriginAutoContinuation | PromptOriginAutoContinuationDict | PromptOriginUnclassified | PromptOriginUnclassifiedDict | PromptOriginSlackPing | PromptOriginSlackPingDict | PromptOriginPlugin | PromptOriginPluginDict | None
+
+class PromptSubmitResultDrop(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    drop: Final[str]
+    text: Final[None]
+    context: Final[None]
+    origin: Final[None]
+    def __init__(self, *, drop: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSubmitResultDropDict]) -> PromptSubmitResultDrop: ...
+
+class PromptSubmitResultDropDict(TypedDict, total=False, closed=True):
+    drop: str
+
+class PromptMediaType(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["image", "document"]]
+    mediaType: Final[str]
+    base64: Final[str]
+    size: Final[int]
+    next: Final[float | None]
+    unreadable: Final[None]
+    deny: Final[None]
+    def __init__(self, *, type: Literal["image", "document"], mediaType: str, base64: str, size: float, next: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaTypeDict]) -> PromptMediaType: ...
+
+class PromptMediaTypeDict(TypedDict, total=False, closed=True):
+    type: Literal["image", "document"]
+    mediaType: str
+    base64: str
+    size: float
+    next: float | None
+
+class PromptMediaUnreadable(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    unreadable: Final[str]
+    type: Final[None]
+    mediaType: Final[None]
+    base64: Final[None]
+    size: Final[None]
+    next: Final[None]
+    deny: Final[None]
+    def __init__(self, *, unreadable: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaUnreadableDict]) -> PromptMediaUnreadable: ...
+
+class PromptMediaUnreadableDict(TypedDict, total=False, closed=True):
+    unreadable: str
+
+class PromptMediaDeny(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str]
+    type: Final[None]
+    mediaType: Final[None]
+    base64: Final[None]
+    size: Final[None]
+    next: Final[None]
+    unreadable: Final[None]
+    def __init__(self, *, deny: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptMediaDenyDict]) -> PromptMediaDeny: ...
+
+class PromptMediaDenyDict(TypedDict, total=False, closed=True):
+    deny: str
+
+class PromptFilled(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isFilled: Final[bool]
+    refusal: Final[Literal["no_composer", "dialog", "unanswered"] | None]
+    text: Final[str]
+    cursor: Final[int]
+    def __init__(self, *, isFilled: bool, refusal: Literal["no_composer", "dialog", "unanswered"] | None = ..., text: str, cursor: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptFilledDict]) -> PromptFilled: ...
+
+class PromptFilledDict(TypedDict, total=False, closed=True):
+    isFilled: bool
+    refusal: Literal["no_composer", "dialog", "unanswered"] | None
+    text: str
+    cursor: float
+
+class PromptSuggestResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isShown: Final[bool]
+    def __init__(self, *, isShown: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptSuggestResultDict]) -> PromptSuggestResult: ...
+
+class PromptSuggestResultDict(TypedDict, total=False, closed=True):
+    isShown: bool
+
+class PromptComposeResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    sections: Final[tuple[PromptComposeSection, ...]]
+    def __init__(self, *, sections: Sequence[PromptComposeSection | PromptComposeSectionDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PromptComposeResultDict]) -> PromptComposeResult: ...
+
+class PromptComposeResultDict(TypedDict, total=False, closed=True):
+    sections: Sequence[PromptComposeSection | PromptComposeSectionDict]
+
+class ToolCheckResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    decision: Final[Literal["ask", "allow", "deny"]]
+    reason: Final[str | None]
+    rule: Final[str | None]
+    hook: Final[str | None]
+    setting: Final[str | None]
+    plugin: Final[str | None]
+    ceiling: Final[Literal["ask", "allow", "deny"] | None]
+    def __init__(self, *, decision: Literal["ask", "allow", "deny"], reason: str | None = ..., rule: str | None = ..., hook: str | None = ..., setting: str | None = ..., plugin: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolCheckResultDict]) -> ToolCheckResult: ...
+
+class ToolCheckResultDict(TypedDict, total=False, closed=True):
+    decision: Literal["ask", "allow", "deny"]
+    reason: str | None
+    rule: str | None
+    hook: str | None
+    setting: str | None
+    plugin: str | None
+    ceiling: Literal["ask", "allow", "deny"] | None
+
+class ToolRegisterValue(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool: Final[str]
+    dispose: Final[Callable[..., object]]
+    def __init__(self, *, tool: str, dispose: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolRegisterValueDict]) -> ToolRegisterValue: ...
+
+class ToolRegisterValueDict(TypedDict, total=False, closed=True):
+    tool: str
+    dispose: Callable[..., object]
+
+class CommandRunResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str | None]
+    context: Final[tuple[str, ...] | None]
+    isTextDisplayOnly: Final[Literal[True] | None]
+    exitCode: Final[int | None]
+    ref: Final[int | None]
+    def __init__(self, *, text: str | None = ..., context: _b.Texts | None = ..., isTextDisplayOnly: Literal[True] | None = ..., exitCode: float | None = ..., ref: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandRunResultDict]) -> CommandRunResult: ...
+
+class CommandRunResultDict(TypedDict, total=False, closed=True):
+    text: str | None
+    context: _b.Texts | None
+    isTextDisplayOnly: Literal[True] | None
+    exitCode: float | None
+    ref: float | None
+
+class CommandRegisterValue(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    command: Final[str]
+    dispose: Final[Callable[..., object]]
+    def __init__(self, *, command: str, dispose: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CommandRegisterValueDict]) -> CommandRegisterValue: ...
+
+class CommandRegisterValueDict(TypedDict, total=False, closed=True):
+    command: str
+    dispose: Callable[..., object]
+
+class ConfigSetResultValue(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    value: Final[tuple[str, ...] | str | float | bool]
+    deny: Final[None]
+    def __init__(self, *, value: _b.Texts | str | float | bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConfigSetResultValueDict]) -> ConfigSetResultValue: ...
+
+class ConfigSetResultValueDict(TypedDict, total=False, closed=True):
+    value: _b.Texts | str | float | bool
+
+class ApiCallDenial(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str]
+    value: Final[None]
+    def __init__(self, *, deny: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ApiCallDenialDict]) -> ApiCallDenial: ...
+
+class ApiCallDenialDict(TypedDict, total=False, closed=True):
+    deny: str
+
+class AgentSpawnResultModel(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    model: Final[str]
+    agentId: Final[str | None]
+    teammateId: Final[str | None]
+    deny: Final[None]
+    def __init__(self, *, model: str, agentId: str | None = ..., teammateId: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnResultModelDict]) -> AgentSpawnResultModel: ...
+
+class AgentSpawnResultModelDict(TypedDict, total=False, closed=True):
+    model: str
+    agentId: str | None
+    teammateId: str | None
+
+class AgentSpawnResultDeny(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str]
+    model: Final[None]
+    agentId: Final[None]
+    teammateId: Final[None]
+    def __init__(self, *, deny: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentSpawnResultDenyDict]) -> AgentSpawnResultDeny: ...
+
+class AgentSpawnResultDenyDict(TypedDict, total=False, closed=True):
+    deny: str
+
+class AgentRegisterValue(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    agent: Final[str]
+    dispose: Final[Callable[..., object]]
+    def __init__(self, *, agent: str, dispose: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentRegisterValueDict]) -> AgentRegisterValue: ...
+
+class AgentRegisterValueDict(TypedDict, total=False, closed=True):
+    agent: str
+    dispose: Callable[..., object]
+
+class StoreRead(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    value: Final[object]
+    version: Final[int]
+    def __init__(self, *, value: object, version: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[StoreReadDict]) -> StoreRead: ...
+
+class StoreReadDict(TypedDict, total=False, closed=True):
+    value: object
+    version: float
+
+class ProcessOpenValue(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    token: Final[str]
+    pid: Final[int | None]
+    def __init__(self, *, token: str, pid: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProcessOpenValueDict]) -> ProcessOpenValue: ...
+
+class ProcessOpenValueDict(TypedDict, total=False, closed=True):
+    token: str
+    pid: float | None
+
+class VcsDiffResultBase(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    base: Final[str]
+    files: Final[tuple[VcsDiffFile, ...]]
+    unknown: Final[None]
+    def __init__(self, *, base: str, files: Sequence[VcsDiffFile | VcsDiffFileDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffResultBaseDict]) -> VcsDiffResultBase: ...
+
+class VcsDiffResultBaseDict(TypedDict, total=False, closed=True):
+    base: str
+    files: Sequence[VcsDiffFile | VcsDiffFileDict]
+
+class VcsDiffResultUnknown(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    unknown: Final[str | None]
+    base: Final[None]
+    files: Final[None]
+    def __init__(self, *, unknown: str | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsDiffResultUnknownDict]) -> VcsDiffResultUnknown: ...
+
+class VcsDiffResultUnknownDict(TypedDict, total=False, closed=True):
+    unknown: str | None
+
+class VcsIsolateResultPath(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    vcs: Final[str]
+    branch: Final[str | None]
+    revision: Final[str | None]
+    deny: Final[None]
+    def __init__(self, *, path: str, vcs: str, branch: str | None = ..., revision: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsIsolateResultPathDict]) -> VcsIsolateResultPath: ...
+
+class VcsIsolateResultPathDict(TypedDict, total=False, closed=True):
+    path: str
+    vcs: str
+    branch: str | None
+    revision: str | None
+
+class VcsIsolateResultDeny(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    deny: Final[str]
+    path: Final[None]
+    vcs: Final[None]
+    branch: Final[None]
+    revision: Final[None]
+    def __init__(self, *, deny: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsIsolateResultDenyDict]) -> VcsIsolateResultDeny: ...
+
+class VcsIsolateResultDenyDict(TypedDict, total=False, closed=True):
+    deny: str
+
+class VcsStatusResultChanges(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    changes: Final[tuple[VcsChange, ...]]
+    unpublished: Final[int]
+    revision: Final[str | None]
+    unknown: Final[None]
+    def __init__(self, *, changes: Sequence[VcsChange | VcsChangeDict], unpublished: float, revision: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsStatusResultChangesDict]) -> VcsStatusResultChanges: ...
+
+class VcsStatusResultChangesDict(TypedDict, total=False, closed=True):
+    changes: Sequence[VcsChange | VcsChangeDict]
+    unpublished: float
+    revision: str | None
+
+class VcsStatusResultUnknown(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    unknown: Final[str]
+    changes: Final[None]
+    unpublished: Final[None]
+    revision: Final[None]
+    def __init__(self, *, unknown: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsStatusResultUnknownDict]) -> VcsStatusResultUnknown: ...
+
+class VcsStatusResultUnknownDict(TypedDict, total=False, closed=True):
+    unknown: str
+
+class VcsReleaseResultIsReleased(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    isReleased: Final[Literal[True]]
+    note: Final[str | None]
+    kept: Final[None]
+    def __init__(self, *, isReleased: Literal[True] = ..., note: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsReleaseResultIsReleasedDict]) -> VcsReleaseResultIsReleased: ...
+
+class VcsReleaseResultIsReleasedDict(TypedDict, total=False, closed=True):
+    isReleased: Literal[True]
+    note: str | None
+
+class VcsReleaseResultKept(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kept: Final[str]
+    isReleased: Final[None]
+    note: Final[None]
+    def __init__(self, *, kept: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[VcsReleaseResultKeptDict]) -> VcsReleaseResultKept: ...
+
+class VcsReleaseResultKeptDict(TypedDict, total=False, closed=True):
+    kept: str
+
+class Timer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    cancel: Final[Callable[..., object]]
+    def __init__(self, *, cancel: Callable[..., object]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TimerDict]) -> Timer: ...
+
+class TimerDict(TypedDict, total=False, closed=True):
+    cancel: Callable[..., object]
 
 AgentCallResultDeny: TypeAlias = ApiCallDenial
 

@@ -8,8 +8,8 @@
 # fmt: off
 from typing import Literal, Required
 from typing_extensions import TypedDict
-import hooktypes._types.base as _b
-import hooktypes._types.common_shapes as _sk
+from hooktypes._types import base as _b
+from hooktypes._types import common_shapes as _sk
 
 class AgentCall(TypedDict, total=False):
     tool: Required[Literal["Agent"]]
@@ -26,6 +26,29 @@ class AgentCall(TypedDict, total=False):
     team_name: _b.MatchText
     mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]]
     isolation: _b.Match[Literal["worktree", "remote"]]
+
+class NoDeclaredFieldsMatcher(TypedDict, total=False): ...
+
+class ArtifactInputWritesItemMatcher(TypedDict, total=False):
+    op: _b.Match[Literal["set", "delete", "update"]]
+    collection: _b.MatchText
+    doc_id: _b.MatchText
+    data: _b.Match[NoDeclaredFieldsMatcher]
+    file_path: _b.MatchText
+
+class ArtifactInputQueryOrderByMatcher(TypedDict, total=False):
+    field: _b.MatchText
+    direction: _b.Match[Literal["asc", "desc"]]
+
+ArtifactInputQueryMatcher = TypedDict("ArtifactInputQueryMatcher", {"where": _b.MatchAnything, "order_by": _b.Match[ArtifactInputQueryOrderByMatcher], "limit": _b.MatchNumber, "cursor": _b.MatchText}, total=False)
+
+class ArtifactInputEditsItemMatcher(TypedDict, total=False):
+    old_str: _b.MatchText
+    new_str: _b.MatchText
+
+class NoDeclaredFieldsMatcher2(TypedDict, total=False):
+    path: _b.MatchText
+    contentType: _b.MatchText
 
 class ArtifactCall(TypedDict, total=False):
     tool: Required[Literal["Artifact"]]
@@ -76,29 +99,6 @@ class ArtifactCall(TypedDict, total=False):
     capabilities: _b.Match[NoDeclaredFieldsMatcher]
     contract: _b.MatchText
 
-class ArtifactInputWritesItemMatcher(TypedDict, total=False):
-    op: _b.Match[Literal["set", "delete", "update"]]
-    collection: _b.MatchText
-    doc_id: _b.MatchText
-    data: _b.Match[NoDeclaredFieldsMatcher]
-    file_path: _b.MatchText
-
-class NoDeclaredFieldsMatcher(TypedDict, total=False): ...
-
-ArtifactInputQueryMatcher = TypedDict("ArtifactInputQueryMatcher", {"where": _b.MatchAnything, "order_by": _b.Match[ArtifactInputQueryOrderByMatcher], "limit": _b.MatchNumber, "cursor": _b.MatchText}, total=False)
-
-class ArtifactInputQueryOrderByMatcher(TypedDict, total=False):
-    field: _b.MatchText
-    direction: _b.Match[Literal["asc", "desc"]]
-
-class ArtifactInputEditsItemMatcher(TypedDict, total=False):
-    old_str: _b.MatchText
-    new_str: _b.MatchText
-
-class NoDeclaredFieldsMatcher2(TypedDict, total=False):
-    path: _b.MatchText
-    contentType: _b.MatchText
-
 class ArtifactCheckCall(TypedDict, total=False):
     tool: Required[Literal["ArtifactCheck"]]
     tool_use_id: _b.MatchText
@@ -138,6 +138,20 @@ class ArtifactDataCall(TypedDict, total=False):
     out_dir: _b.MatchText
     as_level: _b.Match[Literal["view", "interact", "admin"]]
 
+class AskUserQuestionInputQuestionsItemOptionsItemMatcher(TypedDict, total=False):
+    label: _b.MatchText
+    description: _b.MatchText
+    preview: _b.MatchText
+
+class AskUserQuestionInputQuestionsItemMatcher(TypedDict, total=False):
+    question: _b.MatchText
+    header: _b.MatchText
+    options: _b.Match[AskUserQuestionInputQuestionsItemOptionsItemMatcher]
+    multiSelect: _b.MatchFlag
+
+class AskUserQuestionInputMetadataMatcher(TypedDict, total=False):
+    source: _b.MatchText
+
 class AskUserQuestionCall(TypedDict, total=False):
     tool: Required[Literal["AskUserQuestion"]]
     tool_use_id: _b.MatchText
@@ -147,20 +161,6 @@ class AskUserQuestionCall(TypedDict, total=False):
     answers: _b.Match[NoDeclaredFieldsMatcher]
     annotations: _b.Match[NoDeclaredFieldsMatcher]
     metadata: _b.Match[AskUserQuestionInputMetadataMatcher]
-
-class AskUserQuestionInputQuestionsItemMatcher(TypedDict, total=False):
-    question: _b.MatchText
-    header: _b.MatchText
-    options: _b.Match[AskUserQuestionInputQuestionsItemOptionsItemMatcher]
-    multiSelect: _b.MatchFlag
-
-class AskUserQuestionInputQuestionsItemOptionsItemMatcher(TypedDict, total=False):
-    label: _b.MatchText
-    description: _b.MatchText
-    preview: _b.MatchText
-
-class AskUserQuestionInputMetadataMatcher(TypedDict, total=False):
-    source: _b.MatchText
 
 class BashCall(TypedDict, total=False):
     tool: Required[Literal["Bash"]]
@@ -207,6 +207,31 @@ class CronListCall(TypedDict, total=False):
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
 
+class DesignSyncInputFilesItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    localPath: _b.MatchText
+    data: _b.MatchText
+    encoding: _b.Match[Literal["base64"]]
+    mimeType: _b.MatchText
+
+class DesignSyncInputAssetsItemViewportMatcher(TypedDict, total=False):
+    width: _b.MatchNumber
+    height: _b.MatchNumber
+
+class DesignSyncInputAssetsItemMatcher(TypedDict, total=False):
+    name: _b.MatchText
+    path: _b.MatchText
+    subtitle: _b.MatchText
+    viewport: _b.Match[DesignSyncInputAssetsItemViewportMatcher]
+    group: _b.MatchText
+
+class DesignSyncInputCountsMatcher(TypedDict, total=False):
+    total: _b.MatchNumber
+    bad: _b.MatchNumber
+    thin: _b.MatchNumber
+    variantsIdentical: _b.MatchNumber
+    iterations: _b.MatchNumber
+
 class DesignSyncCall(TypedDict, total=False):
     tool: Required[Literal["DesignSync"]]
     tool_use_id: _b.MatchText
@@ -224,31 +249,6 @@ class DesignSyncCall(TypedDict, total=False):
     assets: _b.Match[DesignSyncInputAssetsItemMatcher]
     localDir: _b.MatchText
     counts: _b.Match[DesignSyncInputCountsMatcher]
-
-class DesignSyncInputFilesItemMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    localPath: _b.MatchText
-    data: _b.MatchText
-    encoding: _b.Match[Literal["base64"]]
-    mimeType: _b.MatchText
-
-class DesignSyncInputAssetsItemMatcher(TypedDict, total=False):
-    name: _b.MatchText
-    path: _b.MatchText
-    subtitle: _b.MatchText
-    viewport: _b.Match[DesignSyncInputAssetsItemViewportMatcher]
-    group: _b.MatchText
-
-class DesignSyncInputAssetsItemViewportMatcher(TypedDict, total=False):
-    width: _b.MatchNumber
-    height: _b.MatchNumber
-
-class DesignSyncInputCountsMatcher(TypedDict, total=False):
-    total: _b.MatchNumber
-    bad: _b.MatchNumber
-    thin: _b.MatchNumber
-    variantsIdentical: _b.MatchNumber
-    iterations: _b.MatchNumber
 
 class EditCall(TypedDict, total=False):
     tool: Required[Literal["Edit"]]
@@ -301,16 +301,16 @@ class EnterWorktreeCall(TypedDict, total=False):
     name: _b.MatchText
     path: _b.MatchText
 
+class ExitPlanModeInputAllowedPromptsItemMatcher(TypedDict, total=False):
+    tool: _b.Match[Literal["Bash"]]
+    prompt: _b.MatchText
+
 class ExitPlanModeCall(TypedDict, total=False):
     tool: Required[Literal["ExitPlanMode"]]
     tool_use_id: _b.MatchText
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
     allowedPrompts: _b.Match[ExitPlanModeInputAllowedPromptsItemMatcher]
-
-class ExitPlanModeInputAllowedPromptsItemMatcher(TypedDict, total=False):
-    tool: _b.Match[Literal["Bash"]]
-    prompt: _b.MatchText
 
 class ExitWorktreeCall(TypedDict, total=False):
     tool: Required[Literal["ExitWorktree"]]
@@ -462,6 +462,10 @@ class MemoryWriteCall(TypedDict, total=False):
     content: _b.MatchText
     if_version: _b.MatchText
 
+class MonitorInputWsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    protocols: _b.MatchText
+
 class MonitorCall(TypedDict, total=False):
     tool: Required[Literal["Monitor"]]
     tool_use_id: _b.MatchText
@@ -471,10 +475,6 @@ class MonitorCall(TypedDict, total=False):
     timeout_ms: _b.MatchNumber
     command: _b.MatchText
     ws: _b.Match[MonitorInputWsMatcher]
-
-class MonitorInputWsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    protocols: _b.MatchText
 
 class NoReplyNeededCall(TypedDict, total=False):
     tool: Required[Literal["NoReplyNeeded"]]
@@ -533,12 +533,9 @@ class ProjectsCall(TypedDict, total=False):
     query: _b.MatchText
     n: _b.MatchNumber
 
-class ProposeSkillsCall(TypedDict, total=False):
-    tool: Required[Literal["propose_skills"]]
-    tool_use_id: _b.MatchText
-    agentId: _b.MatchText
-    requestMeta: _b.Match[_b.Fields]
-    proposals: _b.Match[ProposeSkillsInputProposalsItemMatcher]
+class ProposeSkillsInputProposalsItemEditsItemMatcher(TypedDict, total=False):
+    old_string: _b.MatchText
+    new_string: _b.MatchText
 
 class ProposeSkillsInputProposalsItemMatcher(TypedDict, total=False):
     name: _b.MatchText
@@ -549,38 +546,12 @@ class ProposeSkillsInputProposalsItemMatcher(TypedDict, total=False):
     edits: _b.Match[ProposeSkillsInputProposalsItemEditsItemMatcher]
     skillMd: _b.MatchText
 
-class ProposeSkillsInputProposalsItemEditsItemMatcher(TypedDict, total=False):
-    old_string: _b.MatchText
-    new_string: _b.MatchText
-
-class PublishPluginCall(TypedDict, total=False):
-    tool: Required[Literal["PublishPlugin"]]
+class ProposeSkillsCall(TypedDict, total=False):
+    tool: Required[Literal["propose_skills"]]
     tool_use_id: _b.MatchText
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
-    path: _b.MatchText
-    destination: _b.Match[Literal["organization"]]
-    description: _b.MatchText
-    replace: _b.MatchFlag
-    shown: _b.MatchText
-    question: _b.Match[PublishPluginInputQuestionMatcher]
-
-class PublishPluginInputQuestionMatcher(TypedDict, total=False):
-    digest: _b.MatchText
-    title: _b.MatchText
-    organization: _b.Match[PublishPluginInputQuestionOrganizationMatcher]
-    plugin: _b.Match[PublishPluginInputQuestionPluginMatcher]
-    folder: _b.MatchText
-    mode: _b.Match[Literal["replace", "new"]]
-    steps: _b.MatchText
-    warnings: _b.MatchText
-    writes: _b.Match[PublishPluginInputQuestionWritesMatcher]
-    sends: _b.Match[PublishPluginInputQuestionSendsMatcher]
-    files: _b.Match[PublishPluginInputQuestionFilesItemMatcher]
-    staying: _b.MatchNumber
-    stays: _b.Match[PublishPluginInputQuestionStaysItemMatcher]
-    list: _b.Match[PublishPluginInputQuestionListMatcher]
-    unnamed: _b.Match[PublishPluginInputQuestionUnnamedMatcher]
+    proposals: _b.Match[ProposeSkillsInputProposalsItemMatcher]
 
 class PublishPluginInputQuestionOrganizationMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -616,6 +587,35 @@ class PublishPluginInputQuestionListMatcher(TypedDict, total=False):
 class PublishPluginInputQuestionUnnamedMatcher(TypedDict, total=False):
     files: _b.MatchNumber
     stays: _b.MatchNumber
+
+class PublishPluginInputQuestionMatcher(TypedDict, total=False):
+    digest: _b.MatchText
+    title: _b.MatchText
+    organization: _b.Match[PublishPluginInputQuestionOrganizationMatcher]
+    plugin: _b.Match[PublishPluginInputQuestionPluginMatcher]
+    folder: _b.MatchText
+    mode: _b.Match[Literal["replace", "new"]]
+    steps: _b.MatchText
+    warnings: _b.MatchText
+    writes: _b.Match[PublishPluginInputQuestionWritesMatcher]
+    sends: _b.Match[PublishPluginInputQuestionSendsMatcher]
+    files: _b.Match[PublishPluginInputQuestionFilesItemMatcher]
+    staying: _b.MatchNumber
+    stays: _b.Match[PublishPluginInputQuestionStaysItemMatcher]
+    list: _b.Match[PublishPluginInputQuestionListMatcher]
+    unnamed: _b.Match[PublishPluginInputQuestionUnnamedMatcher]
+
+class PublishPluginCall(TypedDict, total=False):
+    tool: Required[Literal["PublishPlugin"]]
+    tool_use_id: _b.MatchText
+    agentId: _b.MatchText
+    requestMeta: _b.Match[_b.Fields]
+    path: _b.MatchText
+    destination: _b.Match[Literal["organization"]]
+    description: _b.MatchText
+    replace: _b.MatchFlag
+    shown: _b.MatchText
+    question: _b.Match[PublishPluginInputQuestionMatcher]
 
 class PushNotificationCall(TypedDict, total=False):
     tool: Required[Literal["PushNotification"]]
@@ -683,14 +683,6 @@ class RemoteTriggerCall(TypedDict, total=False):
     cursor: _b.MatchText
     body: _b.Match[NoDeclaredFieldsMatcher]
 
-class ReportFindingsCall(TypedDict, total=False):
-    tool: Required[Literal["ReportFindings"]]
-    tool_use_id: _b.MatchText
-    agentId: _b.MatchText
-    requestMeta: _b.Match[_b.Fields]
-    level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]]
-    findings: _b.Match[ReportFindingsInputFindingsItemMatcher]
-
 class ReportFindingsInputFindingsItemMatcher(TypedDict, total=False):
     file: _b.MatchText
     line: _b.MatchNumber
@@ -702,6 +694,14 @@ class ReportFindingsInputFindingsItemMatcher(TypedDict, total=False):
     branch: _b.MatchText
     verdict: _b.Match[Literal["CONFIRMED", "PLAUSIBLE"]]
     outcome: _b.Match[Literal["fixed", "skipped", "no_change_needed"]]
+
+class ReportFindingsCall(TypedDict, total=False):
+    tool: Required[Literal["ReportFindings"]]
+    tool_use_id: _b.MatchText
+    agentId: _b.MatchText
+    requestMeta: _b.Match[_b.Fields]
+    level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]]
+    findings: _b.Match[ReportFindingsInputFindingsItemMatcher]
 
 class RequestComputerCall(TypedDict, total=False):
     tool: Required[Literal["request_computer"]]
@@ -771,26 +771,6 @@ class SendMessageCall(TypedDict, total=False):
     message: _b.MatchText
     notify_when_idle: _b.MatchFlag
 
-class SendToProjectCall(TypedDict, total=False):
-    tool: Required[Literal["SendToProject"]]
-    tool_use_id: _b.MatchText
-    agentId: _b.MatchText
-    requestMeta: _b.Match[_b.Fields]
-    project_name: _b.MatchText
-    project_id: _b.MatchText
-    attach_git_remote: _b.MatchFlag
-    proposal: _b.Match[SendToProjectInputProposalMatcher]
-
-class SendToProjectInputProposalMatcher(TypedDict, total=False):
-    name: _b.MatchText
-    icon: _b.Match[Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"]]
-    color: _b.Match[Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"]]
-    summary: _b.MatchText
-    instructions: _b.MatchText
-    routines: _b.Match[SendToProjectInputProposalRoutinesItemMatcher]
-    sessions: _b.Match[SendToProjectInputProposalSessionsItemMatcher]
-    evidence: _b.Match[SendToProjectInputProposalEvidenceMatcher]
-
 class SendToProjectInputProposalRoutinesItemMatcher(TypedDict, total=False):
     name: _b.MatchText
     cron_expression: _b.MatchText
@@ -809,6 +789,26 @@ class SendToProjectInputProposalEvidenceMatcher(TypedDict, total=False):
     sessions_matched: _b.MatchNumber
     sessions_considered: _b.MatchNumber
     window_days: _b.MatchNumber
+
+class SendToProjectInputProposalMatcher(TypedDict, total=False):
+    name: _b.MatchText
+    icon: _b.Match[Literal["Projects", "Box", "Code", "Image", "Folder", "Database", "HandHeart", "Beaker", "Wrench", "Activity", "Chart", "Team", "Users", "Book", "Note", "File", "Lightbulb", "Palette", "Star", "Flag", "Home", "Sun", "Clock", "Calendar", "Scroll", "Moon", "MoonStars", "SunHorizon", "Owl", "Atom", "DNA", "Orbit", "Globe", "Cloud", "Hammer", "Key", "Lock", "Camera", "Microphone", "CoffeeCup", "Gift", "Ghost", "GraduationCap", "Library", "Spreadsheet", "Slides", "Checklist", "Clipboard", "Bookmark", "Bank", "Signpost", "MapPin", "Mailbox", "Heart", "Lightning", "Shapes", "Goal", "Scale", "Eye", "Binoculars", "Bullhorn", "PaperPlane", "ChartLine", "Timer"]]
+    color: _b.Match[Literal["red", "orange", "green", "aqua", "blue", "violet", "magenta"]]
+    summary: _b.MatchText
+    instructions: _b.MatchText
+    routines: _b.Match[SendToProjectInputProposalRoutinesItemMatcher]
+    sessions: _b.Match[SendToProjectInputProposalSessionsItemMatcher]
+    evidence: _b.Match[SendToProjectInputProposalEvidenceMatcher]
+
+class SendToProjectCall(TypedDict, total=False):
+    tool: Required[Literal["SendToProject"]]
+    tool_use_id: _b.MatchText
+    agentId: _b.MatchText
+    requestMeta: _b.Match[_b.Fields]
+    project_name: _b.MatchText
+    project_id: _b.MatchText
+    attach_git_remote: _b.MatchFlag
+    proposal: _b.Match[SendToProjectInputProposalMatcher]
 
 class SendToProjectContextCall(TypedDict, total=False):
     tool: Required[Literal["SendToProjectContext"]]
@@ -870,6 +870,16 @@ class SuggestConnectorsCall(TypedDict, total=False):
     requestMeta: _b.Match[_b.Fields]
     uuids: _b.MatchText
 
+class SuggestPluginInstallInputPluginsItemSkillsItemMatcher(TypedDict, total=False):
+    name: _b.MatchText
+    description: _b.MatchText
+
+class SuggestPluginInstallInputPluginsItemMatcher(TypedDict, total=False):
+    pluginId: _b.MatchText
+    pluginName: _b.MatchText
+    description: _b.MatchText
+    skills: _b.Match[SuggestPluginInstallInputPluginsItemSkillsItemMatcher]
+
 class SuggestPluginInstallCall(TypedDict, total=False):
     tool: Required[Literal["SuggestPluginInstall"]]
     tool_use_id: _b.MatchText
@@ -878,16 +888,6 @@ class SuggestPluginInstallCall(TypedDict, total=False):
     contextLabel: _b.MatchText
     plugins: _b.Match[SuggestPluginInstallInputPluginsItemMatcher]
     trigger: _b.Match[Literal["proactive", "user_asked"]]
-
-class SuggestPluginInstallInputPluginsItemMatcher(TypedDict, total=False):
-    pluginId: _b.MatchText
-    pluginName: _b.MatchText
-    description: _b.MatchText
-    skills: _b.Match[SuggestPluginInstallInputPluginsItemSkillsItemMatcher]
-
-class SuggestPluginInstallInputPluginsItemSkillsItemMatcher(TypedDict, total=False):
-    name: _b.MatchText
-    description: _b.MatchText
 
 class SuggestSkillsCall(TypedDict, total=False):
     tool: Required[Literal["SuggestSkills"]]
@@ -972,17 +972,17 @@ class ThreadsSendMessageCall(TypedDict, total=False):
     message: _b.MatchText
     last_message: _b.MatchFlag
 
+class TodoWriteInputTodosItemMatcher(TypedDict, total=False):
+    content: _b.MatchText
+    status: _b.Match[Literal["pending", "in_progress", "completed"]]
+    activeForm: _b.MatchText
+
 class TodoWriteCall(TypedDict, total=False):
     tool: Required[Literal["TodoWrite"]]
     tool_use_id: _b.MatchText
     agentId: _b.MatchText
     requestMeta: _b.Match[_b.Fields]
     todos: _b.Match[TodoWriteInputTodosItemMatcher]
-
-class TodoWriteInputTodosItemMatcher(TypedDict, total=False):
-    content: _b.MatchText
-    status: _b.Match[Literal["pending", "in_progress", "completed"]]
-    activeForm: _b.MatchText
 
 class ToolSearchCall(TypedDict, total=False):
     tool: Required[Literal["ToolSearch"]]
@@ -1036,6 +1036,10 @@ class WorkflowCall(TypedDict, total=False):
     scriptPath: _b.MatchText
     resumeFromRunId: _b.MatchText
 
+class WrapUpInputActionsItemLabelMatcher(TypedDict, total=False):
+    label: _b.MatchText
+    action: _b.Match[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]]
+
 class WrapUpCall(TypedDict, total=False):
     tool: Required[Literal["WrapUp"]]
     tool_use_id: _b.MatchText
@@ -1045,10 +1049,6 @@ class WrapUpCall(TypedDict, total=False):
     ask: _b.MatchText
     blocked: _b.MatchFlag
     actions: _b.Match[WrapUpInputActionsItemLabelMatcher]
-
-class WrapUpInputActionsItemLabelMatcher(TypedDict, total=False):
-    label: _b.MatchText
-    action: _b.Match[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts"]]
 
 class WriteCall(TypedDict, total=False):
     tool: Required[Literal["Write"]]
@@ -1122,6 +1122,13 @@ class PromptOriginComposerMatcher2(TypedDict, total=False):
     kind: _b.Match[Literal["composer", "bridge", "plugin"]]
     name: _b.MatchText
 
+class HttpBodyMatcher(TypedDict, total=False):
+    base64: _b.MatchText
+
+class HttpCompressMatcher(TypedDict, total=False):
+    encoding: _b.Match[Literal["gzip", "deflate", "br", "zstd"]]
+    level: _b.MatchNumber
+
 class HttpInitMatcher(TypedDict, total=False):
     method: _b.MatchText
     headers: _b.Match[_b.Fields]
@@ -1131,13 +1138,6 @@ class HttpInitMatcher(TypedDict, total=False):
     socketPath: _b.MatchText
     timeoutMs: _b.MatchNumber
     redirect: _b.Match[Literal["manual", "follow"]]
-
-class HttpBodyMatcher(TypedDict, total=False):
-    base64: _b.MatchText
-
-class HttpCompressMatcher(TypedDict, total=False):
-    encoding: _b.Match[Literal["gzip", "deflate", "br", "zstd"]]
-    level: _b.MatchNumber
 
 class ClassifyOptionsMatcher(TypedDict, total=False):
     model: _b.MatchText
@@ -1159,26 +1159,18 @@ class ModelCompleteInputFromMatcher(TypedDict, total=False):
     agentId: _b.MatchText
     upTo: _b.MatchText
 
-class PluginRegisterUsesMatcher(TypedDict, total=False):
-    events: _b.MatchText
-    calls: _b.MatchText
-    env: _b.Match[PluginRegisterUsesEnvMatcher]
-    state: _b.Match[PluginRegisterUsesStateMatcher]
-    hosts: _b.Match[PluginRegisterUsesHostsMatcher]
-    registers: _b.Match[PluginRegisterUsesRegistersMatcher]
-
 class PluginRegisterUsesEnvMatcher(TypedDict, total=False):
     reads: _b.MatchText
     writes: _b.MatchText
+
+class PluginRegisterUsesStateReadsItemMatcher(TypedDict, total=False):
+    plugin: _b.MatchText
+    key: _b.MatchText
 
 class PluginRegisterUsesStateMatcher(TypedDict, total=False):
     reads: _b.Match[PluginRegisterUsesStateReadsItemMatcher]
     writes: _b.Match[PluginRegisterUsesStateReadsItemMatcher]
     kept: _b.Match[PluginRegisterUsesStateReadsItemMatcher]
-
-class PluginRegisterUsesStateReadsItemMatcher(TypedDict, total=False):
-    plugin: _b.MatchText
-    key: _b.MatchText
 
 class PluginRegisterUsesHostsMatcher(TypedDict, total=False):
     named: _b.MatchText
@@ -1190,19 +1182,13 @@ class PluginRegisterUsesRegistersMatcher(TypedDict, total=False):
     agent: _b.MatchText
     unread: _b.MatchText
 
-class PluginProvidesMatcher(TypedDict, total=False):
-    modules: _b.Match[PluginProvidesModulesItemMatcher]
-    hooks: _b.Match[PluginHookEntryCommandMatcher]
-    mcpServers: _b.Match[PluginProvidesMcpServersItemMatcher]
-    lspServers: _b.Match[PluginProvidesLspServersItemMatcher]
-    monitors: _b.Match[PluginProvidesMonitorsItemMatcher]
-    skills: _b.MatchText
-    commands: _b.MatchText
-    agents: _b.MatchText
-    outputStyles: _b.MatchText
-    themes: _b.MatchText
-    workflows: _b.MatchText
-    bin: _b.MatchText
+class PluginRegisterUsesMatcher(TypedDict, total=False):
+    events: _b.MatchText
+    calls: _b.MatchText
+    env: _b.Match[PluginRegisterUsesEnvMatcher]
+    state: _b.Match[PluginRegisterUsesStateMatcher]
+    hosts: _b.Match[PluginRegisterUsesHostsMatcher]
+    registers: _b.Match[PluginRegisterUsesRegistersMatcher]
 
 class PluginProvidesModulesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
@@ -1233,14 +1219,19 @@ class PluginProvidesMonitorsItemMatcher(TypedDict, total=False):
     name: _b.MatchText
     command: _b.MatchText
 
-class PluginHostsMatcher(TypedDict, total=False):
-    named: _b.Match[PluginHostsNamedItemMatcher]
-    unread: _b.Match[PluginHostsUnreadItemMatcher]
-    declared: _b.Match[PluginHostsDeclaredMatcher]
-
-class PluginHostsNamedItemMatcher(TypedDict, total=False):
-    host: _b.MatchText
-    sources: _b.Match[PluginHostSourceMcpMatcher]
+class PluginProvidesMatcher(TypedDict, total=False):
+    modules: _b.Match[PluginProvidesModulesItemMatcher]
+    hooks: _b.Match[PluginHookEntryCommandMatcher]
+    mcpServers: _b.Match[PluginProvidesMcpServersItemMatcher]
+    lspServers: _b.Match[PluginProvidesLspServersItemMatcher]
+    monitors: _b.Match[PluginProvidesMonitorsItemMatcher]
+    skills: _b.MatchText
+    commands: _b.MatchText
+    agents: _b.MatchText
+    outputStyles: _b.MatchText
+    themes: _b.MatchText
+    workflows: _b.MatchText
+    bin: _b.MatchText
 
 class PluginHostSourceMcpMatcher(TypedDict, total=False):
     type: _b.Match[Literal["mcp", "hook", "module", "declared"]]
@@ -1250,6 +1241,10 @@ class PluginHostSourceMcpMatcher(TypedDict, total=False):
     path: _b.MatchText
     server: _b.MatchText
 
+class PluginHostsNamedItemMatcher(TypedDict, total=False):
+    host: _b.MatchText
+    sources: _b.Match[PluginHostSourceMcpMatcher]
+
 class PluginHostsUnreadItemMatcher(TypedDict, total=False):
     kind: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]]
     name: _b.MatchText
@@ -1258,6 +1253,11 @@ class PluginHostsUnreadItemMatcher(TypedDict, total=False):
 class PluginHostsDeclaredMatcher(TypedDict, total=False):
     plugin: _b.MatchFlag
     servers: _b.MatchText
+
+class PluginHostsMatcher(TypedDict, total=False):
+    named: _b.Match[PluginHostsNamedItemMatcher]
+    unread: _b.Match[PluginHostsUnreadItemMatcher]
+    declared: _b.Match[PluginHostsDeclaredMatcher]
 
 class ChildSubjectMatcher(TypedDict, total=False):
     argv: _b.MatchText
@@ -1353,16 +1353,6 @@ class RenderViewportMatcher(TypedDict, total=False):
     rows: _b.MatchNumber
     isFullscreen: _b.MatchFlag
 
-class SessionMessageMatcher(TypedDict, total=False):
-    role: _b.Match[Literal["user", "assistant"]]
-    text: _b.MatchText
-    toolUses: _b.Match[ToolUseSummaryMatcher]
-    toolResults: _b.Match[ToolResultSummaryMatcher]
-    uuid: _b.MatchText
-    name: _b.MatchText
-    data: _b.MatchAnything
-    handle: _b.MatchText
-
 class ToolUseSummaryMatcher(TypedDict, total=False):
     tool_use_id: _b.MatchText
     tool: _b.MatchText
@@ -1381,38 +1371,18 @@ class ToolResultSummaryMatcher(TypedDict, total=False):
     result: _b.MatchAnything
     meta: _b.Match[_b.Fields]
 
+class SessionMessageMatcher(TypedDict, total=False):
+    role: _b.Match[Literal["user", "assistant"]]
+    text: _b.MatchText
+    toolUses: _b.Match[ToolUseSummaryMatcher]
+    toolResults: _b.Match[ToolResultSummaryMatcher]
+    uuid: _b.MatchText
+    name: _b.MatchText
+    data: _b.MatchAnything
+    handle: _b.MatchText
+
 class SessionResumeMatcher(TypedDict, total=False):
     id: _b.MatchText
-
-class SessionContextUsageMatcher(TypedDict, total=False):
-    tokens: _b.MatchNumber
-    window: _b.MatchNumber
-    percent: _b.MatchNumber
-    breakdown: _b.Match[SessionContextBreakdownMatcher]
-
-class SessionContextBreakdownMatcher(TypedDict, total=False):
-    categories: _b.Match[ContextCategoryMatcher]
-    totalTokens: _b.MatchNumber
-    maxTokens: _b.MatchNumber
-    rawMaxTokens: _b.MatchNumber
-    autocompactSource: _b.Match[Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]]
-    percentage: _b.MatchNumber
-    gridRows: _b.Match[ContextGridSquareMatcher]
-    model: _b.MatchText
-    memoryFiles: _b.Match[ContextMemoryFileMatcher]
-    mcpTools: _b.Match[ContextMcpToolMatcher]
-    agents: _b.Match[ContextAgentMatcher]
-    slashCommands: _b.Match[ContextSlashCommandsMatcher]
-    skills: _b.Match[ContextSkillsMatcher]
-    autoCompactThreshold: _b.MatchNumber
-    isAutoCompactEnabled: _b.MatchFlag
-    apiUsage: _b.Match[ModelUsageMatcher | None]
-    systemTools: _b.Match[ContextNamedTokensMatcher]
-    systemPromptSections: _b.Match[ContextNamedTokensMatcher]
-    deferredBuiltinTools: _b.Match[ContextDeferredToolMatcher]
-    messageBreakdown: _b.Match[ContextMessageBreakdownMatcher]
-    modelLabel: _b.MatchText
-    isPersistedOffBox: _b.MatchFlag
 
 class ContextCategoryMatcher(TypedDict, total=False):
     id: _b.Match[Literal["messages", "skills", "system_prompt", "system_tools", "mcp_tools", "mcp_instructions", "mcp_tools_deferred", "system_tools_deferred", "custom_agents", "memory_files", "autocompact_buffer", "compact_buffer", "free_space"]]
@@ -1451,17 +1421,17 @@ class ContextSlashCommandsMatcher(TypedDict, total=False):
     includedCommands: _b.MatchNumber
     tokens: _b.MatchNumber
 
-class ContextSkillsMatcher(TypedDict, total=False):
-    totalSkills: _b.MatchNumber
-    includedSkills: _b.MatchNumber
-    tokens: _b.MatchNumber
-    skillFrontmatter: _b.Match[ContextSkillMatcher]
-
 class ContextSkillMatcher(TypedDict, total=False):
     name: _b.MatchText
     source: _b.MatchText
     pluginName: _b.MatchText
     tokens: _b.MatchNumber
+
+class ContextSkillsMatcher(TypedDict, total=False):
+    totalSkills: _b.MatchNumber
+    includedSkills: _b.MatchNumber
+    tokens: _b.MatchNumber
+    skillFrontmatter: _b.Match[ContextSkillMatcher]
 
 class ModelUsageMatcher(TypedDict, total=False):
     input_tokens: _b.MatchNumber
@@ -1478,6 +1448,11 @@ class ContextDeferredToolMatcher(TypedDict, total=False):
     tokens: _b.MatchNumber
     isLoaded: _b.MatchFlag
 
+class ContextToolCallsMatcher(TypedDict, total=False):
+    name: _b.MatchText
+    callTokens: _b.MatchNumber
+    resultTokens: _b.MatchNumber
+
 class ContextMessageBreakdownMatcher(TypedDict, total=False):
     toolCallTokens: _b.MatchNumber
     toolResultTokens: _b.MatchNumber
@@ -1489,10 +1464,35 @@ class ContextMessageBreakdownMatcher(TypedDict, total=False):
     toolCallsByType: _b.Match[ContextToolCallsMatcher]
     attachmentsByType: _b.Match[ContextNamedTokensMatcher]
 
-class ContextToolCallsMatcher(TypedDict, total=False):
-    name: _b.MatchText
-    callTokens: _b.MatchNumber
-    resultTokens: _b.MatchNumber
+class SessionContextBreakdownMatcher(TypedDict, total=False):
+    categories: _b.Match[ContextCategoryMatcher]
+    totalTokens: _b.MatchNumber
+    maxTokens: _b.MatchNumber
+    rawMaxTokens: _b.MatchNumber
+    autocompactSource: _b.Match[Literal["settings", "env", "auto", "clientdata", "experiment", "model-default", "unknown-model"]]
+    percentage: _b.MatchNumber
+    gridRows: _b.Match[ContextGridSquareMatcher]
+    model: _b.MatchText
+    memoryFiles: _b.Match[ContextMemoryFileMatcher]
+    mcpTools: _b.Match[ContextMcpToolMatcher]
+    agents: _b.Match[ContextAgentMatcher]
+    slashCommands: _b.Match[ContextSlashCommandsMatcher]
+    skills: _b.Match[ContextSkillsMatcher]
+    autoCompactThreshold: _b.MatchNumber
+    isAutoCompactEnabled: _b.MatchFlag
+    apiUsage: _b.Match[ModelUsageMatcher | None]
+    systemTools: _b.Match[ContextNamedTokensMatcher]
+    systemPromptSections: _b.Match[ContextNamedTokensMatcher]
+    deferredBuiltinTools: _b.Match[ContextDeferredToolMatcher]
+    messageBreakdown: _b.Match[ContextMessageBreakdownMatcher]
+    modelLabel: _b.MatchText
+    isPersistedOffBox: _b.MatchFlag
+
+class SessionContextUsageMatcher(TypedDict, total=False):
+    tokens: _b.MatchNumber
+    window: _b.MatchNumber
+    percent: _b.MatchNumber
+    breakdown: _b.Match[SessionContextBreakdownMatcher]
 
 class SessionRateLimitMatcher(TypedDict, total=False):
     kind: _b.MatchText
@@ -1521,17 +1521,14 @@ class TelemetrySpanMatcher(TypedDict, total=False):
     spanId: _b.MatchText
     traceFlags: _b.MatchNumber
 
-class ThemeSceneMatcher(TypedDict, total=False):
-    scene: _b.MatchText
-    glass: _b.Match[ThemeBackdropGlassMatcher | Literal[False]]
-    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
-    gradient: _b.Match[ThemeGradientMatcher]
-    vector: _b.Match[ThemeVectorMatcher]
-
 class ThemeBackdropGlassMatcher(TypedDict, total=False):
     blur: _b.MatchNumber
     tint: _b.MatchText
     opacity: _b.MatchNumber
+
+class ThemeGradientStopsItemMatcher(TypedDict, total=False):
+    at: _b.MatchNumber
+    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
 
 class ThemeGradientMatcher(TypedDict, total=False):
     stops: _b.Match[ThemeGradientStopsItemMatcher | Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
@@ -1540,8 +1537,9 @@ class ThemeGradientMatcher(TypedDict, total=False):
     size: _b.MatchNumber
     repeat: _b.MatchFlag
 
-class ThemeGradientStopsItemMatcher(TypedDict, total=False):
-    at: _b.MatchNumber
+class ThemeVectorPathsItemMatcher(TypedDict, total=False):
+    d: _b.MatchText
+    strokeWidth: _b.MatchNumber
     color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
 
 class ThemeVectorMatcher(TypedDict, total=False):
@@ -1551,18 +1549,12 @@ class ThemeVectorMatcher(TypedDict, total=False):
     size: _b.MatchNumber
     repeat: _b.MatchFlag
 
-class ThemeVectorPathsItemMatcher(TypedDict, total=False):
-    d: _b.MatchText
-    strokeWidth: _b.MatchNumber
+class ThemeSceneMatcher(TypedDict, total=False):
+    scene: _b.MatchText
+    glass: _b.Match[ThemeBackdropGlassMatcher | Literal[False]]
     color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent"] | str]
-
-class ThemeColorsMatcher(TypedDict, total=False):
-    v: _b.Match[Literal[1]]
-    id: _b.MatchText
-    label: _b.MatchText
-    inputs: _b.Match[ThemeColorsInputsMatcher]
-    codeTheme: _b.Match[ThemeColorsCodeThemeMatcher]
-    contrast: _b.Match[Literal["more"]]
+    gradient: _b.Match[ThemeGradientMatcher]
+    vector: _b.Match[ThemeVectorMatcher]
 
 class ThemeColorsInputsMatcher(TypedDict, total=False):
     light: _b.Match[_b.Fields]
@@ -1572,13 +1564,22 @@ class ThemeColorsCodeThemeMatcher(TypedDict, total=False):
     light: _b.MatchText
     dark: _b.MatchText
 
-class ThemeSoundMatcher(TypedDict, total=False):
-    ambience: _b.Match[ThemeAmbienceMatcher]
-    cues: _b.Match[ThemeSoundCuesMatcher]
+class ThemeColorsMatcher(TypedDict, total=False):
+    v: _b.Match[Literal[1]]
+    id: _b.MatchText
+    label: _b.MatchText
+    inputs: _b.Match[ThemeColorsInputsMatcher]
+    codeTheme: _b.Match[ThemeColorsCodeThemeMatcher]
+    contrast: _b.Match[Literal["more"]]
 
-class ThemeAmbienceMatcher(TypedDict, total=False):
-    layers: _b.Match[ThemeToneDroneMatcher]
-    reverb: _b.MatchNumber
+class ThemeToneDroneFilterMatcher(TypedDict, total=False):
+    type: _b.Match[Literal["lowpass", "highpass", "bandpass"]]
+    hz: _b.MatchNumber
+    to: _b.MatchNumber
+
+class ThemeToneDroneTremoloMatcher(TypedDict, total=False):
+    hz: _b.MatchNumber
+    depth: _b.MatchNumber
 
 class ThemeToneDroneMatcher(TypedDict, total=False):
     wave: _b.Match[Literal["sine", "triangle", "square", "saw", "bell", "white", "pink", "brown", "crackle"]]
@@ -1594,26 +1595,8 @@ class ThemeToneDroneMatcher(TypedDict, total=False):
     attack: _b.MatchNumber
     release: _b.MatchNumber
 
-class ThemeToneDroneFilterMatcher(TypedDict, total=False):
-    type: _b.Match[Literal["lowpass", "highpass", "bandpass"]]
-    hz: _b.MatchNumber
-    to: _b.MatchNumber
-
-class ThemeToneDroneTremoloMatcher(TypedDict, total=False):
-    hz: _b.MatchNumber
-    depth: _b.MatchNumber
-
-class ThemeSoundCuesMatcher(TypedDict, total=False):
-    send: _b.Match[ThemeCueMatcher]
-    tool: _b.Match[ThemeCueMatcher]
-    compact: _b.Match[ThemeCueMatcher]
-    done: _b.Match[ThemeCueMatcher]
-    ask: _b.Match[ThemeCueMatcher]
-    error: _b.Match[ThemeCueMatcher]
-    click: _b.Match[ThemeCueMatcher]
-
-class ThemeCueMatcher(TypedDict, total=False):
-    layers: _b.Match[ThemeToneLayerMatcher]
+class ThemeAmbienceMatcher(TypedDict, total=False):
+    layers: _b.Match[ThemeToneDroneMatcher]
     reverb: _b.MatchNumber
 
 class ThemeToneLayerMatcher(TypedDict, total=False):
@@ -1628,12 +1611,22 @@ class ThemeToneLayerMatcher(TypedDict, total=False):
     attack: _b.MatchNumber
     release: _b.MatchNumber
 
-class ThemeStyleMatcher(TypedDict, total=False):
-    Text: _b.Match[ThemeTypeRuleMatcher]
-    Heading: _b.Match[ThemeTypeRuleMatcher]
-    UserMessage: _b.Match[ThemeMessageRuleMatcher]
-    AssistantMessage: _b.Match[ThemeMessageRuleMatcher]
-    ToolUse: _b.Match[ThemeToolRuleMatcher]
+class ThemeCueMatcher(TypedDict, total=False):
+    layers: _b.Match[ThemeToneLayerMatcher]
+    reverb: _b.MatchNumber
+
+class ThemeSoundCuesMatcher(TypedDict, total=False):
+    send: _b.Match[ThemeCueMatcher]
+    tool: _b.Match[ThemeCueMatcher]
+    compact: _b.Match[ThemeCueMatcher]
+    done: _b.Match[ThemeCueMatcher]
+    ask: _b.Match[ThemeCueMatcher]
+    error: _b.Match[ThemeCueMatcher]
+    click: _b.Match[ThemeCueMatcher]
+
+class ThemeSoundMatcher(TypedDict, total=False):
+    ambience: _b.Match[ThemeAmbienceMatcher]
+    cues: _b.Match[ThemeSoundCuesMatcher]
 
 class ThemeTypeRuleMatcher(TypedDict, total=False):
     color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
@@ -1643,6 +1636,40 @@ class ThemeTypeRuleMatcher(TypedDict, total=False):
     italic: _b.MatchFlag
     letterSpacing: _b.MatchNumber
     lineHeight: _b.MatchNumber
+
+class ThemeFillGradient2StopsItemMatcher(TypedDict, total=False):
+    at: _b.MatchNumber
+    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
+
+class ThemeFillGradient2Matcher(TypedDict, total=False):
+    stops: _b.Match[ThemeFillGradient2StopsItemMatcher | Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
+    angle: _b.MatchNumber
+    shape: _b.Match[Literal["linear", "radial"]]
+    size: _b.MatchNumber
+    repeat: _b.MatchFlag
+
+class ThemeFillVector2PathsItemMatcher(TypedDict, total=False):
+    d: _b.MatchText
+    strokeWidth: _b.MatchNumber
+    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
+
+class ThemeFillVector2Matcher(TypedDict, total=False):
+    paths: _b.Match[ThemeFillVector2PathsItemMatcher | str]
+    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
+    slice: _b.MatchNumber
+    size: _b.MatchNumber
+    repeat: _b.MatchFlag
+    viewBox: _b.MatchNumber
+
+class ThemeFillGradientMatcher(TypedDict, total=False):
+    gradient: _b.Match[ThemeFillGradient2Matcher]
+    vector: _b.Match[ThemeFillVector2Matcher]
+
+class ThemeMessageRuleShadowMatcher(TypedDict, total=False):
+    x: _b.MatchNumber
+    y: _b.MatchNumber
+    blur: _b.MatchNumber
+    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
 
 class ThemeMessageRuleMatcher(TypedDict, total=False):
     rotate: _b.MatchNumber
@@ -1667,40 +1694,6 @@ class ThemeMessageRuleMatcher(TypedDict, total=False):
     paddingBottom: _b.MatchNumber
     paddingLeft: _b.MatchNumber
 
-class ThemeFillGradientMatcher(TypedDict, total=False):
-    gradient: _b.Match[ThemeFillGradient2Matcher]
-    vector: _b.Match[ThemeFillVector2Matcher]
-
-class ThemeFillGradient2Matcher(TypedDict, total=False):
-    stops: _b.Match[ThemeFillGradient2StopsItemMatcher | Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
-    angle: _b.MatchNumber
-    shape: _b.Match[Literal["linear", "radial"]]
-    size: _b.MatchNumber
-    repeat: _b.MatchFlag
-
-class ThemeFillGradient2StopsItemMatcher(TypedDict, total=False):
-    at: _b.MatchNumber
-    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
-
-class ThemeFillVector2Matcher(TypedDict, total=False):
-    paths: _b.Match[ThemeFillVector2PathsItemMatcher | str]
-    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
-    slice: _b.MatchNumber
-    size: _b.MatchNumber
-    repeat: _b.MatchFlag
-    viewBox: _b.MatchNumber
-
-class ThemeFillVector2PathsItemMatcher(TypedDict, total=False):
-    d: _b.MatchText
-    strokeWidth: _b.MatchNumber
-    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
-
-class ThemeMessageRuleShadowMatcher(TypedDict, total=False):
-    x: _b.MatchNumber
-    y: _b.MatchNumber
-    blur: _b.MatchNumber
-    color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
-
 class ThemeToolRuleMatcher(TypedDict, total=False):
     color: _b.Match[Literal["surface-0", "surface-1", "surface-2", "surface-3", "text-primary", "text-secondary", "text-muted", "text-disabled", "fill-primary", "on-primary", "border", "border-strong", "border-stronger", "fill-accent", "text-accent", "bg-accent", "on-accent", "border-accent", "fill-danger", "text-danger", "bg-danger", "on-danger", "border-danger", "fill-success", "text-success", "bg-success", "on-success", "border-success", "fill-warning", "text-warning", "bg-warning", "on-warning", "border-warning", "fill-pro", "text-pro", "bg-pro", "on-pro", "border-pro", "transparent", "bg-user-message", "text-user-message", "bg-assistant-message", "text-assistant-message"] | str]
     fontFamily: _b.Match[Literal["code", "sans", "serif", "mono", "cursive"]]
@@ -1717,6 +1710,13 @@ class ThemeToolRuleMatcher(TypedDict, total=False):
     paddingRight: _b.MatchNumber
     paddingBottom: _b.MatchNumber
     paddingLeft: _b.MatchNumber
+
+class ThemeStyleMatcher(TypedDict, total=False):
+    Text: _b.Match[ThemeTypeRuleMatcher]
+    Heading: _b.Match[ThemeTypeRuleMatcher]
+    UserMessage: _b.Match[ThemeMessageRuleMatcher]
+    AssistantMessage: _b.Match[ThemeMessageRuleMatcher]
+    ToolUse: _b.Match[ThemeToolRuleMatcher]
 
 class TurnUsageMatcher(TypedDict, total=False):
     input_tokens: _b.MatchNumber
@@ -1748,8 +1748,6 @@ class PaneCloseOriginMatcher(TypedDict, total=False):
 class PressedLinkMatcher(TypedDict, total=False):
     href: _b.MatchText
 
-UiRenderInputTerminalAskUserQuestionPropsMatcher = TypedDict("UiRenderInputTerminalAskUserQuestionPropsMatcher", {"tool": _b.MatchText, "questions": _b.MatchAnything, "metadataSource": _b.MatchText, "tool_use_id": _b.MatchText, "input": _b.MatchAnything, "reason": _b.MatchText, "plugin": _b.MatchText, "text": _b.Match[str | None], "origin": _b.Match[PromptOriginComposerMatcher], "isExpanded": _b.MatchFlag, "task": _b.Match[UserMessageTaskMatcher], "from": _b.Match[UserMessageFromMatcher], "onScreen": _b.Match[OnScreenMatcher | None], "isFirstOfReply": _b.MatchFlag, "isSummary": _b.Match[Literal[True]], "language": _b.MatchText, "source": _b.Match[Literal["plugin", "mcp", "user", "builtin"] | str], "isClosed": _b.MatchFlag, "isRunning": _b.MatchFlag, "isErrored": _b.MatchFlag, "isInterrupted": _b.MatchFlag, "output": _b.MatchAnything, "calls": _b.Match[ToolGroupCallMatcher], "isActive": _b.MatchFlag, "isCallsOnly": _b.MatchFlag, "kind": _b.Match[Literal["background_hint", "local_agent", "in_process_teammate"]], "hint": _b.MatchText, "command": _b.Match[str | None], "args": _b.MatchText, "word": _b.MatchText, "message": _b.Match[str | None], "suffix": _b.MatchText, "mode": _b.Match[Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]], "durationMs": _b.MatchNumber, "waitingFor": _b.Match[WaitingForMatcher], "version": _b.MatchText, "model": _b.MatchText, "plan": _b.MatchText, "cwd": _b.MatchText, "agent": _b.Match[str | None], "isLive": _b.MatchFlag, "modes": _b.MatchText, "isDraft": _b.MatchFlag, "isShellMode": _b.Match[Literal[True]], "isWorking": _b.MatchFlag, "tail": _b.MatchText, "isManaged": _b.MatchFlag, "maxRows": _b.MatchNumber, "columns": _b.MatchNumber, "sessionId": _b.MatchText, "file": _b.Match[str | None], "hasSurvey": _b.MatchFlag, "isCollapsed": _b.MatchFlag, "isFocused": _b.MatchFlag, "bodyColumns": _b.MatchNumber, "scroll": _b.Match[SiteScrollMatcher], "view": _b.Match[SiteViewMatcher], "rows": _b.Match[AbovePromptRowMatcher | int], "maxColumns": _b.MatchNumber, "floatRows": _b.MatchNumber, "floatColumns": _b.MatchNumber, "plugins": _b.MatchText, "id": _b.MatchText, "teammateId": _b.MatchText, "description": _b.MatchText, "type": _b.MatchText, "status": _b.Match[Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]], "parentId": _b.MatchText, "spawnedBy": _b.MatchText, "name": _b.MatchText, "taskStatus": _b.Match[Literal["pending", "completed", "failed", "running", "killed", "paused"]], "label": _b.MatchText, "startTime": _b.MatchNumber, "effort": _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float], "contextWindowSize": _b.MatchNumber, "tokenCount": _b.MatchNumber, "tokenSamples": _b.MatchNumber, "lastRequest": _b.Match[AgentRequestMatcher], "usage": _b.Match[TurnUsageMatcher], "cost": _b.Match[SessionCostMatcher], "hasRow": _b.MatchFlag, "rowIds": _b.MatchText, "body": _b.MatchText, "isHidden": _b.MatchFlag, "row": _b.Match[UiRenderInputTerminalContextMenuPropsRowMatcher], "link": _b.Match[UiRenderInputTerminalContextMenuPropsLinkMatcher], "selection": _b.Match[UiSelectionMatcher], "code": _b.Match[UiRenderInputTerminalContextMenuPropsCodeMatcher], "title": _b.MatchText, "isPromptCovered": _b.Match[Literal[True]], "placement": _b.Match[Literal["inline", "full", "widget", "dock"]], "anchoredEdges": _b.Match[Literal["top", "right", "bottom", "left"]], "scene": _b.MatchText, "glass": _b.Match[UiRenderInputTerminalBackdropPropsGlassMatcher | Literal[False]], "overrideColorScheme": _b.Match[Literal["light", "dark"]]}, total=False)
-
 class UserMessageTaskMatcher(TypedDict, total=False):
     id: _b.MatchText
     status: _b.MatchText
@@ -1774,14 +1772,14 @@ class ToolGroupCallMatcher(TypedDict, total=False):
     isInterrupted: _b.MatchFlag
     output: _b.MatchAnything
 
-class WaitingForMatcher(TypedDict, total=False):
-    agents: _b.Match[WaitingAgentMatcher]
-    workflows: _b.MatchNumber
-
 class WaitingAgentMatcher(TypedDict, total=False):
     id: _b.MatchText
     agentType: _b.MatchText
     tool_use_id: _b.MatchText
+
+class WaitingForMatcher(TypedDict, total=False):
+    agents: _b.Match[WaitingAgentMatcher]
+    workflows: _b.MatchNumber
 
 class SiteScrollMatcher(TypedDict, total=False):
     offset: _b.MatchNumber
@@ -1790,24 +1788,6 @@ class SiteScrollMatcher(TypedDict, total=False):
 class SiteViewMatcher(TypedDict, total=False):
     agentId: _b.MatchText
     isScrolledBack: _b.MatchFlag
-
-class AbovePromptRowMatcher(TypedDict, total=False):
-    plugin: _b.MatchText
-    tree: _b.Match[RenderElementBoxMatcher]
-
-class RenderElementBoxMatcher(TypedDict, total=False):
-    type: _b.Match[Literal["Box", "Text", "Button", "Input", "Select", "Link", "Code", "Markdown", "Client", "Svg", "Shader", "Progress", "Raster", "Image", "engine"]]
-    props: _b.Match[_b.Fields]
-    hover: _b.Match[BoxHoverPropsMatcher]
-    group: _b.Match[PluginStampMatcher]
-    part: _b.Match[PluginStampMatcher]
-    children: _b.Match[RenderElementBoxMatcher | str]
-    press: _b.Match[RenderNodeButtonPressMatcher]
-    client: _b.Match[RenderNodeClientOwnerMatcher]
-    shader: _b.Match[PluginStampMatcher]
-    raster: _b.Match[RenderNodeRasterOwnerMatcher]
-    image: _b.Match[RenderNodeImageOwnerMatcher]
-    ref: _b.MatchNumber
 
 class BoxHoverPropsMatcher(TypedDict, total=False):
     scope: _b.MatchText
@@ -1844,6 +1824,24 @@ class RenderNodeRasterOwnerMatcher(TypedDict, total=False):
 class RenderNodeImageOwnerMatcher(TypedDict, total=False):
     plugin: _b.MatchText
 
+class RenderElementBoxMatcher(TypedDict, total=False):
+    type: _b.Match[Literal["Box", "Text", "Button", "Input", "Select", "Link", "Code", "Markdown", "Client", "Svg", "Shader", "Progress", "Raster", "Image", "engine"]]
+    props: _b.Match[_b.Fields]
+    hover: _b.Match[BoxHoverPropsMatcher]
+    group: _b.Match[PluginStampMatcher]
+    part: _b.Match[PluginStampMatcher]
+    children: _b.Match[RenderElementBoxMatcher | str]
+    press: _b.Match[RenderNodeButtonPressMatcher]
+    client: _b.Match[RenderNodeClientOwnerMatcher]
+    shader: _b.Match[PluginStampMatcher]
+    raster: _b.Match[RenderNodeRasterOwnerMatcher]
+    image: _b.Match[RenderNodeImageOwnerMatcher]
+    ref: _b.MatchNumber
+
+class AbovePromptRowMatcher(TypedDict, total=False):
+    plugin: _b.MatchText
+    tree: _b.Match[RenderElementBoxMatcher]
+
 class AgentRequestMatcher(TypedDict, total=False):
     at: _b.MatchNumber
     model: _b.MatchText
@@ -1870,6 +1868,8 @@ class UiRenderInputTerminalBackdropPropsGlassMatcher(TypedDict, total=False):
     blur: _b.MatchNumber
     tint: _b.MatchText
     opacity: _b.MatchNumber
+
+UiRenderInputTerminalAskUserQuestionPropsMatcher = TypedDict("UiRenderInputTerminalAskUserQuestionPropsMatcher", {"tool": _b.MatchText, "questions": _b.MatchAnything, "metadataSource": _b.MatchText, "tool_use_id": _b.MatchText, "input": _b.MatchAnything, "reason": _b.MatchText, "plugin": _b.MatchText, "text": _b.Match[str | None], "origin": _b.Match[PromptOriginComposerMatcher], "isExpanded": _b.MatchFlag, "task": _b.Match[UserMessageTaskMatcher], "from": _b.Match[UserMessageFromMatcher], "onScreen": _b.Match[OnScreenMatcher | None], "isFirstOfReply": _b.MatchFlag, "isSummary": _b.Match[Literal[True]], "language": _b.MatchText, "source": _b.Match[Literal["plugin", "mcp", "user", "builtin"] | str], "isClosed": _b.MatchFlag, "isRunning": _b.MatchFlag, "isErrored": _b.MatchFlag, "isInterrupted": _b.MatchFlag, "output": _b.MatchAnything, "calls": _b.Match[ToolGroupCallMatcher], "isActive": _b.MatchFlag, "isCallsOnly": _b.MatchFlag, "kind": _b.Match[Literal["background_hint", "local_agent", "in_process_teammate"]], "hint": _b.MatchText, "command": _b.Match[str | None], "args": _b.MatchText, "word": _b.MatchText, "message": _b.Match[str | None], "suffix": _b.MatchText, "mode": _b.Match[Literal["thinking", "requesting", "responding", "tool-input", "tool-use"]], "durationMs": _b.MatchNumber, "waitingFor": _b.Match[WaitingForMatcher], "version": _b.MatchText, "model": _b.MatchText, "plan": _b.MatchText, "cwd": _b.MatchText, "agent": _b.Match[str | None], "isLive": _b.MatchFlag, "modes": _b.MatchText, "isDraft": _b.MatchFlag, "isShellMode": _b.Match[Literal[True]], "isWorking": _b.MatchFlag, "tail": _b.MatchText, "isManaged": _b.MatchFlag, "maxRows": _b.MatchNumber, "columns": _b.MatchNumber, "sessionId": _b.MatchText, "file": _b.Match[str | None], "hasSurvey": _b.MatchFlag, "isCollapsed": _b.MatchFlag, "isFocused": _b.MatchFlag, "bodyColumns": _b.MatchNumber, "scroll": _b.Match[SiteScrollMatcher], "view": _b.Match[SiteViewMatcher], "rows": _b.Match[AbovePromptRowMatcher | int], "maxColumns": _b.MatchNumber, "floatRows": _b.MatchNumber, "floatColumns": _b.MatchNumber, "plugins": _b.MatchText, "id": _b.MatchText, "teammateId": _b.MatchText, "description": _b.MatchText, "type": _b.MatchText, "status": _b.Match[Literal["pending", "completed", "failed", "running", "waiting", "idle", "killed"]], "parentId": _b.MatchText, "spawnedBy": _b.MatchText, "name": _b.MatchText, "taskStatus": _b.Match[Literal["pending", "completed", "failed", "running", "killed", "paused"]], "label": _b.MatchText, "startTime": _b.MatchNumber, "effort": _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float], "contextWindowSize": _b.MatchNumber, "tokenCount": _b.MatchNumber, "tokenSamples": _b.MatchNumber, "lastRequest": _b.Match[AgentRequestMatcher], "usage": _b.Match[TurnUsageMatcher], "cost": _b.Match[SessionCostMatcher], "hasRow": _b.MatchFlag, "rowIds": _b.MatchText, "body": _b.MatchText, "isHidden": _b.MatchFlag, "row": _b.Match[UiRenderInputTerminalContextMenuPropsRowMatcher], "link": _b.Match[UiRenderInputTerminalContextMenuPropsLinkMatcher], "selection": _b.Match[UiSelectionMatcher], "code": _b.Match[UiRenderInputTerminalContextMenuPropsCodeMatcher], "title": _b.MatchText, "isPromptCovered": _b.Match[Literal[True]], "placement": _b.Match[Literal["inline", "full", "widget", "dock"]], "anchoredEdges": _b.Match[Literal["top", "right", "bottom", "left"]], "scene": _b.MatchText, "glass": _b.Match[UiRenderInputTerminalBackdropPropsGlassMatcher | Literal[False]], "overrideColorScheme": _b.Match[Literal["light", "dark"]]}, total=False)
 
 class UiScrollPointerMatcher(TypedDict, total=False):
     column: _b.MatchNumber
@@ -2359,6 +2359,10 @@ class GlobInputMatcher(TypedDict, total=False):
 
 GrepInputMatcher = TypedDict("GrepInputMatcher", {"pattern": _b.MatchText, "output_mode": _b.Match[Literal["content", "files_with_matches", "count"]], "path": _b.MatchText, "glob": _b.MatchText, "type": _b.MatchText, "-A": _b.MatchNumber, "-B": _b.MatchNumber, "-C": _b.MatchNumber, "context": _b.MatchNumber, "head_limit": _b.MatchNumber, "offset": _b.MatchNumber, "-i": _b.MatchFlag, "-n": _b.MatchFlag, "-o": _b.MatchFlag, "multiline": _b.MatchFlag}, total=False)
 
+class PermissionRuleValueMatcher(TypedDict, total=False):
+    toolName: _b.MatchText
+    ruleContent: _b.MatchText
+
 class PermissionUpdateAddRulesMatcher(TypedDict, total=False):
     type: _b.Match[Literal["addRules", "replaceRules", "removeRules", "setMode", "addDirectories", "removeDirectories"]]
     rules: _b.Match[PermissionRuleValueMatcher]
@@ -2366,10 +2370,6 @@ class PermissionUpdateAddRulesMatcher(TypedDict, total=False):
     destination: _b.Match[Literal["session", "userSettings", "projectSettings", "localSettings", "cliArg"]]
     mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]]
     directories: _b.MatchText
-
-class PermissionRuleValueMatcher(TypedDict, total=False):
-    toolName: _b.MatchText
-    ruleContent: _b.MatchText
 
 class PostToolBatchToolCallMatcher(TypedDict, total=False):
     tool_name: _b.MatchText

@@ -8,14 +8,14 @@
 # fmt: off
 from typing import Literal, TypeAlias, overload
 from typing_extensions import TypeForm, TypeVar
-import hooktypes._types.base as _b
-import hooktypes._types.hooks as _h
-import hooktypes._types.matching as _x
-import hooktypes._types.matchers as _m
-import hooktypes.events as _events
-import hooktypes.events.classic as _classic
-import hooktypes.events.pre_tool_use as _pre_tool_use
-import hooktypes.events.tool_call as _tool_call
+from hooktypes._types import base as _b
+from hooktypes._types import hooks as _h
+from hooktypes._types import matching as _x
+from hooktypes._types import matchers as _m
+from hooktypes import events as _events
+from hooktypes.events import classic as _classic
+from hooktypes.events import pre_tool_use as _pre_tool_use
+from hooktypes.events import tool_call as _tool_call
 
 _E = TypeVar("_E", bound=_b.NotStreaming)
 _S = TypeVar("_S", bound=_b.Streaming)

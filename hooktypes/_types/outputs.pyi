@@ -9,56 +9,178 @@
 from collections.abc import Sequence
 from typing import Final, Literal, TypeAlias, Unpack, overload
 from typing_extensions import TypedDict
-import hooktypes._types.base as _b
-import hooktypes._types.common_shapes as _sk
+from hooktypes._types import base as _b
+from hooktypes._types import common_shapes as _sk
 
-class AgentCallRecord(_b.Record):
-    """The output of Agent."""
-    agentId: Final[str]
-    """Identifies the agent."""
-    resolvedModel: Final[str | None]
-    def __init__(self, *, agentId: str, resolvedModel: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentCallRecordDict]) -> AgentCallRecord: ...
+class AgentOutputCompletedPageCounts(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tried: Final[float]
+    missed: Final[float]
+    def __init__(self, *, tried: float, missed: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedPageCountsDict]) -> AgentOutputCompletedPageCounts: ...
 
-class AgentCallRecordDict(TypedDict, total=False, closed=True):
-    agentId: str
-    resolvedModel: str | None
+class AgentOutputCompletedPageCountsDict(TypedDict, total=False, closed=True):
+    tried: float
+    missed: float
 
-class AgentOutputAsyncLaunched(_b.Record):
-    """The output of Agent."""
-    status: Final[Literal["async_launched"]]
-    """Whether the agent has finished or goes on elsewhere."""
-    isAsync: Final[Literal[True] | None]
-    agentId: Final[str]
-    """Identifies the agent."""
-    description: Final[str]
-    resolvedModel: Final[str | None]
-    modelsUsed: Final[tuple[str, ...] | None]
-    prompt: Final[str]
-    """The task that it was given."""
-    outputFile: Final[str]
-    canReadOutputFile: Final[bool | None]
-    canContinueAgent: Final[bool | None]
-    waitsAtPermissionPrompt: Final[bool | None]
-    sharesCwd: Final[bool | None]
-    builtInFork: Final[Literal[True] | None]
-    def __init__(self, *, status: Literal["async_launched"] = ..., isAsync: Literal[True] | None = ..., agentId: str, description: str, resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., prompt: str, outputFile: str, canReadOutputFile: bool | None = ..., canContinueAgent: bool | None = ..., waitsAtPermissionPrompt: bool | None = ..., sharesCwd: bool | None = ..., builtInFork: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputAsyncLaunchedDict]) -> AgentOutputAsyncLaunched: ...
+class AgentOutputCompletedTurnLimit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    turns: Final[int]
+    note: Final[str]
+    def __init__(self, *, turns: float, note: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTurnLimitDict]) -> AgentOutputCompletedTurnLimit: ...
 
-class AgentOutputAsyncLaunchedDict(TypedDict, total=False, closed=True):
-    status: Literal["async_launched"]
-    isAsync: Literal[True] | None
-    agentId: str
-    description: str
-    resolvedModel: str | None
-    modelsUsed: _b.Texts | None
-    prompt: str
-    outputFile: str
-    canReadOutputFile: bool | None
-    canContinueAgent: bool | None
-    waitsAtPermissionPrompt: bool | None
-    sharesCwd: bool | None
-    builtInFork: Literal[True] | None
+class AgentOutputCompletedTurnLimitDict(TypedDict, total=False, closed=True):
+    turns: float
+    note: str
+
+class AgentOutputCompletedReportPointer(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    note: Final[str]
+    flagged: Final[bool]
+    laterReportNote: Final[str | None]
+    def __init__(self, *, note: str, flagged: bool, laterReportNote: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedReportPointerDict]) -> AgentOutputCompletedReportPointer: ...
+
+class AgentOutputCompletedReportPointerDict(TypedDict, total=False, closed=True):
+    note: str
+    flagged: bool
+    laterReportNote: str | None
+
+class AgentOutputCompletedHandbackReport(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    text: Final[str]
+    warning: Final[str | None]
+    toolUseId: Final[str | None]
+    def __init__(self, *, text: str, warning: str | None = ..., toolUseId: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedHandbackReportDict]) -> AgentOutputCompletedHandbackReport: ...
+
+class AgentOutputCompletedHandbackReportDict(TypedDict, total=False, closed=True):
+    text: str
+    warning: str | None
+    toolUseId: str | None
+
+class AgentOutputCompletedContentItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["text"]]
+    text: Final[str]
+    citations: Final[tuple[object, ...] | None | None]
+    def __init__(self, *, type: Literal["text"] = ..., text: str, citations: Sequence[object] | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedContentItemDict]) -> AgentOutputCompletedContentItem: ...
+
+class AgentOutputCompletedContentItemDict(TypedDict, total=False, closed=True):
+    type: Literal["text"]
+    text: str
+    citations: Sequence[object] | None | None
+
+class AgentOutputCompletedUsageServerToolUse(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    web_search_requests: Final[int]
+    web_fetch_requests: Final[int]
+    def __init__(self, *, web_search_requests: float, web_fetch_requests: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageServerToolUseDict]) -> AgentOutputCompletedUsageServerToolUse: ...
+
+class AgentOutputCompletedUsageServerToolUseDict(TypedDict, total=False, closed=True):
+    web_search_requests: float
+    web_fetch_requests: float
+
+class AgentOutputCompletedUsageCacheCreation(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    ephemeral_1h_input_tokens: Final[int]
+    ephemeral_5m_input_tokens: Final[int]
+    def __init__(self, *, ephemeral_1h_input_tokens: float, ephemeral_5m_input_tokens: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageCacheCreationDict]) -> AgentOutputCompletedUsageCacheCreation: ...
+
+class AgentOutputCompletedUsageCacheCreationDict(TypedDict, total=False, closed=True):
+    ephemeral_1h_input_tokens: float
+    ephemeral_5m_input_tokens: float
+
+class AgentOutputCompletedUsageOutputTokensDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    thinking_tokens: Final[int | None | None]
+    def __init__(self, *, thinking_tokens: float | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageOutputTokensDetailsDict]) -> AgentOutputCompletedUsageOutputTokensDetails: ...
+
+class AgentOutputCompletedUsageOutputTokensDetailsDict(TypedDict, total=False, closed=True):
+    thinking_tokens: float | None | None
+
+class AgentOutputCompletedUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    input_tokens: Final[int]
+    output_tokens: Final[int]
+    cache_creation_input_tokens: Final[int | None]
+    cache_read_input_tokens: Final[int | None]
+    server_tool_use: Final[AgentOutputCompletedUsageServerToolUse | None]
+    service_tier: Final[str | None]
+    cache_creation: Final[AgentOutputCompletedUsageCacheCreation | None]
+    inference_geo: Final[str | None | None]
+    speed: Final[str | None | None]
+    iterations: Final[object]
+    output_tokens_details: Final[AgentOutputCompletedUsageOutputTokensDetails | None | None]
+    fallback_credit: Final[object]
+    def __init__(self, *, input_tokens: float, output_tokens: float, cache_creation_input_tokens: float | None, cache_read_input_tokens: float | None, server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None, service_tier: str | None, cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None, inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | AgentOutputCompletedUsageOutputTokensDetailsDict | None | None = ..., fallback_credit: object = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageDict]) -> AgentOutputCompletedUsage: ...
+
+class AgentOutputCompletedUsageDict(TypedDict, total=False, closed=True):
+    input_tokens: float
+    output_tokens: float
+    cache_creation_input_tokens: float | None
+    cache_read_input_tokens: float | None
+    server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None
+    service_tier: str | None
+    cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None
+    inference_geo: str | None | None
+    speed: str | None | None
+    iterations: object
+    output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | AgentOutputCompletedUsageOutputTokensDetailsDict | None | None
+    fallback_credit: object
+
+class AgentOutputCompletedToolStats(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    readCount: Final[int]
+    searchCount: Final[int]
+    bashCount: Final[int]
+    editFileCount: Final[int]
+    linesAdded: Final[int]
+    linesRemoved: Final[int]
+    otherToolCount: Final[int]
+    frameCount: Final[int | None]
+    def __init__(self, *, readCount: float, searchCount: float, bashCount: float, editFileCount: float, linesAdded: float, linesRemoved: float, otherToolCount: float, frameCount: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedToolStatsDict]) -> AgentOutputCompletedToolStats: ...
+
+class AgentOutputCompletedToolStatsDict(TypedDict, total=False, closed=True):
+    readCount: float
+    searchCount: float
+    bashCount: float
+    editFileCount: float
+    linesAdded: float
+    linesRemoved: float
+    otherToolCount: float
+    frameCount: float | None
+
+class AgentOutputCompletedInPlace(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    vcs: Final[str]
+    branch: Final[str | None]
+    def __init__(self, *, vcs: str, branch: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedInPlaceDict]) -> AgentOutputCompletedInPlace: ...
+
+class AgentOutputCompletedInPlaceDict(TypedDict, total=False, closed=True):
+    vcs: str
+    branch: str | None
+
+class AgentOutputCompletedTaskCallsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[Literal["TaskCreate", "TaskUpdate"]]
+    input: Final[object]
+    result: Final[str]
+    def __init__(self, *, name: Literal["TaskCreate", "TaskUpdate"], input: object, result: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTaskCallsItemDict]) -> AgentOutputCompletedTaskCallsItem: ...
+
+class AgentOutputCompletedTaskCallsItemDict(TypedDict, total=False, closed=True):
+    name: Literal["TaskCreate", "TaskUpdate"]
+    input: object
+    result: str
 
 class AgentOutputCompleted(_b.Record):
     """The output of Agent."""
@@ -135,175 +257,41 @@ class AgentOutputCompletedDict(TypedDict, total=False, closed=True):
     canContinueAgent: bool | None
     taskCalls: Sequence[AgentOutputCompletedTaskCallsItem | AgentOutputCompletedTaskCallsItemDict] | None
 
-class AgentOutputCompletedContentItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["text"]]
-    text: Final[str]
-    citations: Final[tuple[object, ...] | None | None]
-    def __init__(self, *, type: Literal["text"] = ..., text: str, citations: Sequence[object] | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedContentItemDict]) -> AgentOutputCompletedContentItem: ...
+class AgentOutputAsyncLaunched(_b.Record):
+    """The output of Agent."""
+    status: Final[Literal["async_launched"]]
+    """Whether the agent has finished or goes on elsewhere."""
+    isAsync: Final[Literal[True] | None]
+    agentId: Final[str]
+    """Identifies the agent."""
+    description: Final[str]
+    resolvedModel: Final[str | None]
+    modelsUsed: Final[tuple[str, ...] | None]
+    prompt: Final[str]
+    """The task that it was given."""
+    outputFile: Final[str]
+    canReadOutputFile: Final[bool | None]
+    canContinueAgent: Final[bool | None]
+    waitsAtPermissionPrompt: Final[bool | None]
+    sharesCwd: Final[bool | None]
+    builtInFork: Final[Literal[True] | None]
+    def __init__(self, *, status: Literal["async_launched"] = ..., isAsync: Literal[True] | None = ..., agentId: str, description: str, resolvedModel: str | None = ..., modelsUsed: _b.Texts | None = ..., prompt: str, outputFile: str, canReadOutputFile: bool | None = ..., canContinueAgent: bool | None = ..., waitsAtPermissionPrompt: bool | None = ..., sharesCwd: bool | None = ..., builtInFork: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputAsyncLaunchedDict]) -> AgentOutputAsyncLaunched: ...
 
-class AgentOutputCompletedContentItemDict(TypedDict, total=False, closed=True):
-    type: Literal["text"]
-    text: str
-    citations: Sequence[object] | None | None
-
-class AgentOutputCompletedHandbackReport(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str]
-    warning: Final[str | None]
-    toolUseId: Final[str | None]
-    def __init__(self, *, text: str, warning: str | None = ..., toolUseId: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedHandbackReportDict]) -> AgentOutputCompletedHandbackReport: ...
-
-class AgentOutputCompletedHandbackReportDict(TypedDict, total=False, closed=True):
-    text: str
-    warning: str | None
-    toolUseId: str | None
-
-class AgentOutputCompletedInPlace(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    vcs: Final[str]
-    branch: Final[str | None]
-    def __init__(self, *, vcs: str, branch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedInPlaceDict]) -> AgentOutputCompletedInPlace: ...
-
-class AgentOutputCompletedInPlaceDict(TypedDict, total=False, closed=True):
-    vcs: str
-    branch: str | None
-
-class AgentOutputCompletedPageCounts(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tried: Final[float]
-    missed: Final[float]
-    def __init__(self, *, tried: float, missed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedPageCountsDict]) -> AgentOutputCompletedPageCounts: ...
-
-class AgentOutputCompletedPageCountsDict(TypedDict, total=False, closed=True):
-    tried: float
-    missed: float
-
-class AgentOutputCompletedReportPointer(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    note: Final[str]
-    flagged: Final[bool]
-    laterReportNote: Final[str | None]
-    def __init__(self, *, note: str, flagged: bool, laterReportNote: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedReportPointerDict]) -> AgentOutputCompletedReportPointer: ...
-
-class AgentOutputCompletedReportPointerDict(TypedDict, total=False, closed=True):
-    note: str
-    flagged: bool
-    laterReportNote: str | None
-
-class AgentOutputCompletedTaskCallsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[Literal["TaskCreate", "TaskUpdate"]]
-    input: Final[object]
-    result: Final[str]
-    def __init__(self, *, name: Literal["TaskCreate", "TaskUpdate"], input: object, result: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTaskCallsItemDict]) -> AgentOutputCompletedTaskCallsItem: ...
-
-class AgentOutputCompletedTaskCallsItemDict(TypedDict, total=False, closed=True):
-    name: Literal["TaskCreate", "TaskUpdate"]
-    input: object
-    result: str
-
-class AgentOutputCompletedToolStats(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    readCount: Final[int]
-    searchCount: Final[int]
-    bashCount: Final[int]
-    editFileCount: Final[int]
-    linesAdded: Final[int]
-    linesRemoved: Final[int]
-    otherToolCount: Final[int]
-    frameCount: Final[int | None]
-    def __init__(self, *, readCount: float, searchCount: float, bashCount: float, editFileCount: float, linesAdded: float, linesRemoved: float, otherToolCount: float, frameCount: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedToolStatsDict]) -> AgentOutputCompletedToolStats: ...
-
-class AgentOutputCompletedToolStatsDict(TypedDict, total=False, closed=True):
-    readCount: float
-    searchCount: float
-    bashCount: float
-    editFileCount: float
-    linesAdded: float
-    linesRemoved: float
-    otherToolCount: float
-    frameCount: float | None
-
-class AgentOutputCompletedTurnLimit(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    turns: Final[int]
-    note: Final[str]
-    def __init__(self, *, turns: float, note: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedTurnLimitDict]) -> AgentOutputCompletedTurnLimit: ...
-
-class AgentOutputCompletedTurnLimitDict(TypedDict, total=False, closed=True):
-    turns: float
-    note: str
-
-class AgentOutputCompletedUsage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    input_tokens: Final[int]
-    output_tokens: Final[int]
-    cache_creation_input_tokens: Final[int | None]
-    cache_read_input_tokens: Final[int | None]
-    server_tool_use: Final[AgentOutputCompletedUsageServerToolUse | None]
-    service_tier: Final[str | None]
-    cache_creation: Final[AgentOutputCompletedUsageCacheCreation | None]
-    inference_geo: Final[str | None | None]
-    speed: Final[str | None | None]
-    iterations: Final[object]
-    output_tokens_details: Final[AgentOutputCompletedUsageOutputTokensDetails | None | None]
-    fallback_credit: Final[object]
-    def __init__(self, *, input_tokens: float, output_tokens: float, cache_creation_input_tokens: float | None, cache_read_input_tokens: float | None, server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None, service_tier: str | None, cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None, inference_geo: str | None | None = ..., speed: str | None | None = ..., iterations: object = ..., output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | AgentOutputCompletedUsageOutputTokensDetailsDict | None | None = ..., fallback_credit: object = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageDict]) -> AgentOutputCompletedUsage: ...
-
-class AgentOutputCompletedUsageDict(TypedDict, total=False, closed=True):
-    input_tokens: float
-    output_tokens: float
-    cache_creation_input_tokens: float | None
-    cache_read_input_tokens: float | None
-    server_tool_use: AgentOutputCompletedUsageServerToolUse | AgentOutputCompletedUsageServerToolUseDict | None
-    service_tier: str | None
-    cache_creation: AgentOutputCompletedUsageCacheCreation | AgentOutputCompletedUsageCacheCreationDict | None
-    inference_geo: str | None | None
-    speed: str | None | None
-    iterations: object
-    output_tokens_details: AgentOutputCompletedUsageOutputTokensDetails | AgentOutputCompletedUsageOutputTokensDetailsDict | None | None
-    fallback_credit: object
-
-class AgentOutputCompletedUsageCacheCreation(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    ephemeral_1h_input_tokens: Final[int]
-    ephemeral_5m_input_tokens: Final[int]
-    def __init__(self, *, ephemeral_1h_input_tokens: float, ephemeral_5m_input_tokens: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageCacheCreationDict]) -> AgentOutputCompletedUsageCacheCreation: ...
-
-class AgentOutputCompletedUsageCacheCreationDict(TypedDict, total=False, closed=True):
-    ephemeral_1h_input_tokens: float
-    ephemeral_5m_input_tokens: float
-
-class AgentOutputCompletedUsageOutputTokensDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    thinking_tokens: Final[int | None | None]
-    def __init__(self, *, thinking_tokens: float | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageOutputTokensDetailsDict]) -> AgentOutputCompletedUsageOutputTokensDetails: ...
-
-class AgentOutputCompletedUsageOutputTokensDetailsDict(TypedDict, total=False, closed=True):
-    thinking_tokens: float | None | None
-
-class AgentOutputCompletedUsageServerToolUse(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    web_search_requests: Final[int]
-    web_fetch_requests: Final[int]
-    def __init__(self, *, web_search_requests: float, web_fetch_requests: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentOutputCompletedUsageServerToolUseDict]) -> AgentOutputCompletedUsageServerToolUse: ...
-
-class AgentOutputCompletedUsageServerToolUseDict(TypedDict, total=False, closed=True):
-    web_search_requests: float
-    web_fetch_requests: float
+class AgentOutputAsyncLaunchedDict(TypedDict, total=False, closed=True):
+    status: Literal["async_launched"]
+    isAsync: Literal[True] | None
+    agentId: str
+    description: str
+    resolvedModel: str | None
+    modelsUsed: _b.Texts | None
+    prompt: str
+    outputFile: str
+    canReadOutputFile: bool | None
+    canContinueAgent: bool | None
+    waitsAtPermissionPrompt: bool | None
+    sharesCwd: bool | None
+    builtInFork: Literal[True] | None
 
 class AgentOutputRemoteLaunched(_b.Record):
     """The output of Agent."""
@@ -325,6 +313,18 @@ class AgentOutputRemoteLaunchedDict(TypedDict, total=False, closed=True):
     description: str
     prompt: str
     outputFile: str
+
+class AgentCallRecord(_b.Record):
+    """The output of Agent."""
+    agentId: Final[str]
+    """Identifies the agent."""
+    resolvedModel: Final[str | None]
+    def __init__(self, *, agentId: str, resolvedModel: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AgentCallRecordDict]) -> AgentCallRecord: ...
+
+class AgentCallRecordDict(TypedDict, total=False, closed=True):
+    agentId: str
+    resolvedModel: str | None
 
 class AgentTeammateRecord(_b.Record):
     """The output of Agent."""
@@ -356,482 +356,167 @@ class AgentTeammateRecordDict(TypedDict, total=False, closed=True):
     model: str | None
     prompt: str
 
-class ArtifactOutputArtifactDelete(_b.Record):
-    """The output of Artifact."""
-    artifact_delete: Final[ArtifactOutputArtifactDeleteDetails]
-    def __init__(self, *, artifact_delete: ArtifactOutputArtifactDeleteDetails | ArtifactOutputArtifactDeleteDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDict]) -> ArtifactOutputArtifactDelete: ...
-
-class ArtifactOutputArtifactDeleteDict(TypedDict, total=False, closed=True):
-    artifact_delete: ArtifactOutputArtifactDeleteDetails | ArtifactOutputArtifactDeleteDetailsDict
-
-class ArtifactOutputArtifactDeleteDetails(_b.Record):
+class ArtifactOutputCreatedFromTypeDetails(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
-    deleted: Final[Literal[True]]
-    already_gone: Final[bool | None]
-    erasing: Final[bool | None]
-    def __init__(self, *, url: str, deleted: Literal[True] = ..., already_gone: bool | None = ..., erasing: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDetailsDict]) -> ArtifactOutputArtifactDeleteDetails: ...
+    release: Final[str]
+    def __init__(self, *, url: str, release: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDetailsDict]) -> ArtifactOutputCreatedFromTypeDetails: ...
 
-class ArtifactOutputArtifactDeleteDetailsDict(TypedDict, total=False, closed=True):
+class ArtifactOutputCreatedFromTypeDetailsDict(TypedDict, total=False, closed=True):
     url: str
-    deleted: Literal[True]
-    already_gone: bool | None
-    erasing: bool | None
+    release: str
 
-class ArtifactOutputArtifactType(_b.Record):
-    """The output of Artifact."""
-    artifact_type: Final[ArtifactOutputArtifactTypeDetails]
-    read_of_type_link: Final[Literal[True] | None]
-    instance_listing: Final[Literal[True] | None]
-    type_file: Final[ArtifactOutputArtifactTypeFile | None]
-    type_files_read: Final[tuple[ArtifactOutputArtifactTypeFilesReadItem, ...] | None]
-    def __init__(self, *, artifact_type: ArtifactOutputArtifactTypeDetails | ArtifactOutputArtifactTypeDetailsDict, read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | ArtifactOutputArtifactTypeFileDict | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem | ArtifactOutputArtifactTypeFilesReadItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDict]) -> ArtifactOutputArtifactType: ...
+class ArtifactOutputCreatedFromTypeFilesWrittenItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    sha256: Final[str]
+    def __init__(self, *, path: str, sha256: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeFilesWrittenItemDict]) -> ArtifactOutputCreatedFromTypeFilesWrittenItem: ...
 
-class ArtifactOutputArtifactTypeDict(TypedDict, total=False, closed=True):
-    artifact_type: ArtifactOutputArtifactTypeDetails | ArtifactOutputArtifactTypeDetailsDict
-    read_of_type_link: Literal[True] | None
-    instance_listing: Literal[True] | None
-    type_file: ArtifactOutputArtifactTypeFile | ArtifactOutputArtifactTypeFileDict | None
-    type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem | ArtifactOutputArtifactTypeFilesReadItemDict] | None
+class ArtifactOutputCreatedFromTypeFilesWrittenItemDict(TypedDict, total=False, closed=True):
+    path: str
+    sha256: str
 
-class ArtifactOutputArtifactTypeDetails(_b.Record):
+class ArtifactOutputCreatedFromTypeProvisioned(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    store: Final[str]
+    project_id: Final[str]
+    file_id: Final[str | None]
+    node_id: Final[str | None]
+    def __init__(self, *, store: str, project_id: str, file_id: str | None = ..., node_id: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeProvisionedDict]) -> ArtifactOutputCreatedFromTypeProvisioned: ...
+
+class ArtifactOutputCreatedFromTypeProvisionedDict(TypedDict, total=False, closed=True):
+    store: str
+    project_id: str
+    file_id: str | None
+    node_id: str | None
+
+class ArtifactOutputCreatedFromTypeInitReferencesDocsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    text: Final[str]
+    chars: Final[int]
+    clipped: Final[bool | None]
+    def __init__(self, *, path: str, text: str, chars: float, clipped: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesDocsItem: ...
+
+class ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict(TypedDict, total=False, closed=True):
+    path: str
+    text: str
+    chars: float
+    clipped: bool | None
+
+class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    why: Final[str]
+    def __init__(self, *, path: str, why: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem: ...
+
+class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict(TypedDict, total=False, closed=True):
+    path: str
+    why: str
+
+class ArtifactOutputCreatedFromTypeInitReferences(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    docs: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesDocsItem, ...]]
+    unavailable: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem, ...] | None]
+    def __init__(self, *, docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict], unavailable: Sequence[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem | ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDict]) -> ArtifactOutputCreatedFromTypeInitReferences: ...
+
+class ArtifactOutputCreatedFromTypeInitReferencesDict(TypedDict, total=False, closed=True):
+    docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]
+    unavailable: Sequence[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem | ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict] | None
+
+class ArtifactOutputCreatedFromTypeAfterQuickstart(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    design_system: Final[str | None]
+    saved_system: Final[str | None]
+    saved_system_dir: Final[str | None]
+    saved_pages_dir: Final[str | None]
+    not_listed: Final[bool | None]
+    def __init__(self, *, design_system: str | None = ..., saved_system: str | None = ..., saved_system_dir: str | None = ..., saved_pages_dir: str | None = ..., not_listed: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeAfterQuickstartDict]) -> ArtifactOutputCreatedFromTypeAfterQuickstart: ...
+
+class ArtifactOutputCreatedFromTypeAfterQuickstartDict(TypedDict, total=False, closed=True):
+    design_system: str | None
+    saved_system: str | None
+    saved_system_dir: str | None
+    saved_pages_dir: str | None
+    not_listed: bool | None
+
+class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     title: Final[str]
-    type_url: Final[str]
+    url: Final[str]
     description: Final[str | None]
-    tier: Final[str | None]
-    third_party: Final[bool | None]
-    release: Final[str | None]
-    files: Final[tuple[str, ...]]
-    files_omitted: Final[float | None]
-    instructions_file: Final[bool]
-    instructions: Final[str | None]
-    instructions_chars: Final[int | None]
-    instructions_clipped: Final[bool | None]
-    instructions_unavailable: Final[str | None]
-    viewer_note: Final[str | None]
-    capabilities: Final[tuple[str, ...]]
-    creatable: Final[bool | None]
-    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts, files_omitted: float | None = ..., instructions_file: bool, instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts, creatable: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDetailsDict]) -> ArtifactOutputArtifactTypeDetails: ...
+    created_at: Final[str | None]
+    rel: Final[str | None]
+    audience: Final[str | None]
+    outsiders_may_have_written: Final[Literal[True] | None]
+    default: Final[str | None]
+    pinned: Final[Literal[True] | None]
+    def __init__(self, *, title: str, url: str, description: str | None = ..., created_at: str | None = ..., rel: str | None = ..., audience: str | None = ..., outsiders_may_have_written: Literal[True] | None = ..., default: str | None = ..., pinned: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]) -> ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem: ...
 
-class ArtifactOutputArtifactTypeDetailsDict(TypedDict, total=False, closed=True):
+class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict(TypedDict, total=False, closed=True):
     title: str
-    type_url: str
+    url: str
     description: str | None
-    tier: str | None
-    third_party: bool | None
-    release: str | None
-    files: _b.Texts
-    files_omitted: float | None
-    instructions_file: bool
-    instructions: str | None
-    instructions_chars: float | None
-    instructions_clipped: bool | None
-    instructions_unavailable: str | None
-    viewer_note: str | None
-    capabilities: _b.Texts
-    creatable: bool | None
+    created_at: str | None
+    rel: str | None
+    audience: str | None
+    outsiders_may_have_written: Literal[True] | None
+    default: str | None
+    pinned: Literal[True] | None
 
-class ArtifactOutputArtifactTypeFile(_b.Record):
+class ArtifactOutputCreatedFromTypeDesignSystems(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    content: Final[str | None]
-    chars: Final[int | None]
-    clipped: Final[bool | None]
-    unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
-    why: Final[str | None]
-    def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFileDict]) -> ArtifactOutputArtifactTypeFile: ...
-
-class ArtifactOutputArtifactTypeFileDict(TypedDict, total=False, closed=True):
-    path: str
-    content: str | None
-    chars: float | None
-    clipped: bool | None
-    unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None
-    why: str | None
-
-class ArtifactOutputArtifactTypeFilesReadItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    content: Final[str | None]
-    chars: Final[int | None]
-    clipped: Final[bool | None]
-    unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
-    why: Final[str | None]
-    def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFilesReadItemDict]) -> ArtifactOutputArtifactTypeFilesReadItem: ...
-
-class ArtifactOutputArtifactTypeFilesReadItemDict(TypedDict, total=False, closed=True):
-    path: str
-    content: str | None
-    chars: float | None
-    clipped: bool | None
-    unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None
-    why: str | None
-
-class ArtifactOutputArtifactTypes(_b.Record):
-    """The output of Artifact."""
-    artifact_types: Final[tuple[ArtifactOutputArtifactTypesItem, ...]]
-    query: Final[str | None]
-    """What was searched for."""
+    type: Final[str | None]
+    type_url: Final[str | None]
+    scope: Final[str]
+    instances: Final[tuple[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem, ...]]
     more: Final[bool | None]
+    overflow: Final[bool | None]
     dropped: Final[float | None]
     unavailable: Final[bool | None]
-    docs_unfillable: Final[bool | None]
-    def __init__(self, *, artifact_types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict], query: str | None = ..., more: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., docs_unfillable: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesDict]) -> ArtifactOutputArtifactTypes: ...
+    user_none: Final[bool | None]
+    def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsDict]) -> ArtifactOutputCreatedFromTypeDesignSystems: ...
 
-class ArtifactOutputArtifactTypesDict(TypedDict, total=False, closed=True):
-    artifact_types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict]
-    query: str | None
+class ArtifactOutputCreatedFromTypeDesignSystemsDict(TypedDict, total=False, closed=True):
+    type: str | None
+    type_url: str | None
+    scope: str
+    instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]
     more: bool | None
+    overflow: bool | None
     dropped: float | None
     unavailable: bool | None
-    docs_unfillable: bool | None
+    user_none: bool | None
 
-class ArtifactOutputArtifactTypesItem(_b.Record):
+class ArtifactOutputCreatedFromTypeDesignSystem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    title: Final[str]
-    type_url: Final[str]
-    description: Final[str | None]
-    tier: Final[str | None]
-    third_party: Final[bool | None]
-    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesItemDict]) -> ArtifactOutputArtifactTypesItem: ...
+    url: Final[str | None]
+    default: Final[str | None]
+    title: Final[str | None]
+    store: Final[bool | None]
+    docs: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesDocsItem, ...] | None]
+    token_files: Final[tuple[str, ...] | None]
+    unavailable: Final[str | None]
+    def __init__(self, *, url: str | None = ..., default: str | None = ..., title: str | None = ..., store: bool | None = ..., docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict] | None = ..., token_files: _b.Texts | None = ..., unavailable: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemDict]) -> ArtifactOutputCreatedFromTypeDesignSystem: ...
 
-class ArtifactOutputArtifactTypesItemDict(TypedDict, total=False, closed=True):
-    title: str
-    type_url: str
-    description: str | None
-    tier: str | None
-    third_party: bool | None
-
-class ArtifactOutputArtifacts(_b.Record):
-    """The output of Artifact."""
-    artifacts: Final[tuple[ArtifactOutputArtifactsItem, ...]]
-    truncated: Final[bool | None]
-    total: Final[int | None]
-    total_at_least: Final[Literal[True] | None]
-    next_page_token: Final[str | None]
-    pins_enabled: Final[bool | None]
-    scope: Final[Literal["shared", "all"] | None]
-    external_listed: Final[Literal[True] | None]
-    search: Final[ArtifactOutputArtifactsSearch | None]
-    def __init__(self, *, artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict], truncated: bool | None = ..., total: float | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | ArtifactOutputArtifactsSearchDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsDict]) -> ArtifactOutputArtifacts: ...
-
-class ArtifactOutputArtifactsDict(TypedDict, total=False, closed=True):
-    artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict]
-    truncated: bool | None
-    total: float | None
-    total_at_least: Literal[True] | None
-    next_page_token: str | None
-    pins_enabled: bool | None
-    scope: Literal["shared", "all"] | None
-    external_listed: Literal[True] | None
-    search: ArtifactOutputArtifactsSearch | ArtifactOutputArtifactsSearchDict | None
-
-class ArtifactOutputArtifactsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    title: Final[str]
-    url: Final[str]
-    favicon: Final[str | None]
-    updatedAt: Final[str | None]
-    lastViewedAt: Final[str | None]
-    rel: Final[Literal["mine", "shared"] | None]
-    external: Final[Literal[True] | None]
-    role: Final[Literal["editor", "commenter", "reader", "viewer"] | None]
-    outsidersMayHaveWritten: Final[Literal[True] | None]
-    listedKind: Final[str | None]
-    pinned: Final[bool | None]
-    def __init__(self, *, title: str, url: str, favicon: str | None = ..., updatedAt: str | None = ..., lastViewedAt: str | None = ..., rel: Literal["mine", "shared"] | None = ..., external: Literal[True] | None = ..., role: Literal["editor", "commenter", "reader", "viewer"] | None = ..., outsidersMayHaveWritten: Literal[True] | None = ..., listedKind: str | None = ..., pinned: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsItemDict]) -> ArtifactOutputArtifactsItem: ...
-
-class ArtifactOutputArtifactsItemDict(TypedDict, total=False, closed=True):
-    title: str
-    url: str
-    favicon: str | None
-    updatedAt: str | None
-    lastViewedAt: str | None
-    rel: Literal["mine", "shared"] | None
-    external: Literal[True] | None
-    role: Literal["editor", "commenter", "reader", "viewer"] | None
-    outsidersMayHaveWritten: Literal[True] | None
-    listedKind: str | None
-    pinned: bool | None
-
-class ArtifactOutputArtifactsSearch(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    text: Final[str | None]
-    foreign: Final[Literal[True] | None]
-    def __init__(self, *, text: str | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsSearchDict]) -> ArtifactOutputArtifactsSearch: ...
-
-class ArtifactOutputArtifactsSearchDict(TypedDict, total=False, closed=True):
-    text: str | None
-    foreign: Literal[True] | None
-
-class ArtifactOutputAssetCopy(_b.Record):
-    """The output of Artifact."""
-    asset_copy: Final[ArtifactOutputAssetCopyDetails]
-    def __init__(self, *, asset_copy: ArtifactOutputAssetCopyDetails | ArtifactOutputAssetCopyDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDict]) -> ArtifactOutputAssetCopy: ...
-
-class ArtifactOutputAssetCopyDict(TypedDict, total=False, closed=True):
-    asset_copy: ArtifactOutputAssetCopyDetails | ArtifactOutputAssetCopyDetailsDict
-
-class ArtifactOutputAssetCopyDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    from_url: Final[str]
-    assets: Final[tuple[ArtifactOutputAssetCopyDetailsAssetsItem, ...]]
-    def __init__(self, *, url: str, from_url: str, assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem | ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsDict]) -> ArtifactOutputAssetCopyDetails: ...
-
-class ArtifactOutputAssetCopyDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    from_url: str
-    assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem | ArtifactOutputAssetCopyDetailsAssetsItemDict]
-
-class ArtifactOutputAssetCopyDetailsAssetsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    from_id: Final[str]
-    id: Final[str]
-    url: Final[str]
-    size_bytes: Final[int]
-    content_type: Final[str]
-    sha256: Final[str | None]
-    def __init__(self, *, from_id: str, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> ArtifactOutputAssetCopyDetailsAssetsItem: ...
-
-class ArtifactOutputAssetCopyDetailsAssetsItemDict(TypedDict, total=False, closed=True):
-    from_id: str
-    id: str
-    url: str
-    size_bytes: float
-    content_type: str
-    sha256: str | None
-
-class ArtifactOutputAssetDelete(_b.Record):
-    """The output of Artifact."""
-    written: Final[ArtifactOutputDbWriteWritten | None]
-    owned: Final[bool | None]
-    asset_delete: Final[ArtifactOutputAssetDeleteDetails]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDeleteDetails | ArtifactOutputAssetDeleteDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDict]) -> ArtifactOutputAssetDelete: ...
-
-class ArtifactOutputAssetDeleteDict(TypedDict, total=False, closed=True):
-    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
-    owned: bool | None
-    asset_delete: ArtifactOutputAssetDeleteDetails | ArtifactOutputAssetDeleteDetailsDict
-
-class ArtifactOutputAssetDeleteDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    deleted: Final[bool]
-    def __init__(self, *, id: str, deleted: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDetailsDict]) -> ArtifactOutputAssetDeleteDetails: ...
-
-class ArtifactOutputAssetDeleteDetailsDict(TypedDict, total=False, closed=True):
-    id: str
-    deleted: bool
-
-class ArtifactOutputAssetList(_b.Record):
-    """The output of Artifact."""
-    asset_list: Final[ArtifactOutputAssetListDetails]
-    def __init__(self, *, asset_list: ArtifactOutputAssetListDetails | ArtifactOutputAssetListDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDict]) -> ArtifactOutputAssetList: ...
-
-class ArtifactOutputAssetListDict(TypedDict, total=False, closed=True):
-    asset_list: ArtifactOutputAssetListDetails | ArtifactOutputAssetListDetailsDict
-
-class ArtifactOutputAssetListDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    assets: Final[tuple[ArtifactOutputAssetListDetailsAssetsItem, ...]]
-    usage: Final[ArtifactOutputAssetListDetailsUsage]
-    next: Final[str | None]
-    cowritten: Final[Literal[True] | None]
-    outside_writer: Final[Literal[True] | None]
-    def __init__(self, *, url: str, assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem | ArtifactOutputAssetListDetailsAssetsItemDict], usage: ArtifactOutputAssetListDetailsUsage | ArtifactOutputAssetListDetailsUsageDict, next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsDict]) -> ArtifactOutputAssetListDetails: ...
-
-class ArtifactOutputAssetListDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem | ArtifactOutputAssetListDetailsAssetsItemDict]
-    usage: ArtifactOutputAssetListDetailsUsage | ArtifactOutputAssetListDetailsUsageDict
-    next: str | None
-    cowritten: Literal[True] | None
-    outside_writer: Literal[True] | None
-
-class ArtifactOutputAssetListDetailsAssetsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    url: Final[str]
-    content_type: Final[str]
-    size_bytes: Final[int]
-    sha256: Final[str | None]
-    created_at: Final[str]
-    def __init__(self, *, id: str, url: str, content_type: str, size_bytes: float, sha256: str | None = ..., created_at: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsAssetsItemDict]) -> ArtifactOutputAssetListDetailsAssetsItem: ...
-
-class ArtifactOutputAssetListDetailsAssetsItemDict(TypedDict, total=False, closed=True):
-    id: str
-    url: str
-    content_type: str
-    size_bytes: float
-    sha256: str | None
-    created_at: str
-
-class ArtifactOutputAssetListDetailsUsage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    files: Final[int]
-    bytes: Final[int]
-    max_files: Final[int]
-    max_bytes: Final[int]
-    def __init__(self, *, files: float, bytes: float, max_files: float, max_bytes: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsUsageDict]) -> ArtifactOutputAssetListDetailsUsage: ...
-
-class ArtifactOutputAssetListDetailsUsageDict(TypedDict, total=False, closed=True):
-    files: float
-    bytes: float
-    max_files: float
-    max_bytes: float
-
-class ArtifactOutputAssetRead(_b.Record):
-    """The output of Artifact."""
-    asset_read: Final[ArtifactOutputAssetReadDetails]
-    def __init__(self, *, asset_read: ArtifactOutputAssetReadDetails | ArtifactOutputAssetReadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDict]) -> ArtifactOutputAssetRead: ...
-
-class ArtifactOutputAssetReadDict(TypedDict, total=False, closed=True):
-    asset_read: ArtifactOutputAssetReadDetails | ArtifactOutputAssetReadDetailsDict
-
-class ArtifactOutputAssetReadDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    path: Final[str]
-    size_bytes: Final[int]
-    content_type: Final[str]
-    sha256: Final[str]
-    cowritten: Final[Literal[True] | None]
-    outside_writer: Final[Literal[True] | None]
-    public_read: Final[Literal[True] | None]
-    foreign: Final[Literal[True] | None]
-    def __init__(self, *, id: str, path: str, size_bytes: float, content_type: str, sha256: str, cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDetailsDict]) -> ArtifactOutputAssetReadDetails: ...
-
-class ArtifactOutputAssetReadDetailsDict(TypedDict, total=False, closed=True):
-    id: str
-    path: str
-    size_bytes: float
-    content_type: str
-    sha256: str
-    cowritten: Literal[True] | None
-    outside_writer: Literal[True] | None
-    public_read: Literal[True] | None
-    foreign: Literal[True] | None
-
-class ArtifactOutputAssetUpload(_b.Record):
-    """The output of Artifact."""
-    written: Final[ArtifactOutputDbWriteWritten | None]
-    owned: Final[bool | None]
-    asset_upload: Final[ArtifactOutputAssetUploadDetails]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUploadDetails | ArtifactOutputAssetUploadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDict]) -> ArtifactOutputAssetUpload: ...
-
-class ArtifactOutputAssetUploadDict(TypedDict, total=False, closed=True):
-    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
-    owned: bool | None
-    asset_upload: ArtifactOutputAssetUploadDetails | ArtifactOutputAssetUploadDetailsDict
-
-class ArtifactOutputAssetUploadDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    url: Final[str]
-    size_bytes: Final[int]
-    content_type: Final[str]
-    sha256: Final[str | None]
-    file_name: Final[str]
-    def __init__(self, *, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDetailsDict]) -> ArtifactOutputAssetUploadDetails: ...
-
-class ArtifactOutputAssetUploadDetailsDict(TypedDict, total=False, closed=True):
-    id: str
-    url: str
-    size_bytes: float
-    content_type: str
-    sha256: str | None
-    file_name: str
-
-class ArtifactOutputAssetUploads(_b.Record):
-    """The output of Artifact."""
-    written: Final[ArtifactOutputDbWriteWritten | None]
-    owned: Final[bool | None]
-    asset_uploads: Final[ArtifactOutputAssetUploadsDetails]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploadsDetails | ArtifactOutputAssetUploadsDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDict]) -> ArtifactOutputAssetUploads: ...
-
-class ArtifactOutputAssetUploadsDict(TypedDict, total=False, closed=True):
-    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
-    owned: bool | None
-    asset_uploads: ArtifactOutputAssetUploadsDetails | ArtifactOutputAssetUploadsDetailsDict
-
-class ArtifactOutputAssetUploadsDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    results: Final[tuple[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemReason, ...]]
-    def __init__(self, *, url: str, results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict | ArtifactOutputAssetUploadsDetailsResultsItemReason | ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsDict]) -> ArtifactOutputAssetUploadsDetails: ...
-
-class ArtifactOutputAssetUploadsDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict | ArtifactOutputAssetUploadsDetailsResultsItemReason | ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]
-
-class ArtifactOutputAssetUploadsDetailsResultsItemReason(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    file_path: Final[str]
-    status: Final[Literal["failed", "not_attempted"]]
-    reason: Final[str]
-    message: Final[str]
-    may_be_stored: Final[Literal[True] | None]
-    def __init__(self, *, file_path: str, status: Literal["failed", "not_attempted"], reason: str, message: str, may_be_stored: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemReason: ...
-
-class ArtifactOutputAssetUploadsDetailsResultsItemReasonDict(TypedDict, total=False, closed=True):
-    file_path: str
-    status: Literal["failed", "not_attempted"]
-    reason: str
-    message: str
-    may_be_stored: Literal[True] | None
-
-class ArtifactOutputAssetUploadsDetailsResultsItemUploaded(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    file_path: Final[str]
-    status: Final[Literal["uploaded"]]
-    id: Final[str]
-    url: Final[str]
-    size_bytes: Final[int]
-    content_type: Final[str]
-    sha256: Final[str | None]
-    file_name: Final[str]
-    def __init__(self, *, file_path: str, status: Literal["uploaded"] = ..., id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemUploaded: ...
-
-class ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict(TypedDict, total=False, closed=True):
-    file_path: str
-    status: Literal["uploaded"]
-    id: str
-    url: str
-    size_bytes: float
-    content_type: str
-    sha256: str | None
-    file_name: str
+class ArtifactOutputCreatedFromTypeDesignSystemDict(TypedDict, total=False, closed=True):
+    url: str | None
+    default: str | None
+    title: str | None
+    store: bool | None
+    docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict] | None
+    token_files: _b.Texts | None
+    unavailable: str | None
 
 class ArtifactOutputCreatedFromType(_b.Record):
     """The output of Artifact."""
@@ -904,678 +589,6 @@ class ArtifactOutputCreatedFromTypeDict(TypedDict, total=False, closed=True):
     design_systems_note: str | None
     design_system: ArtifactOutputCreatedFromTypeDesignSystem | ArtifactOutputCreatedFromTypeDesignSystemDict | None
 
-class ArtifactOutputCreatedFromTypeAfterQuickstart(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    design_system: Final[str | None]
-    saved_system: Final[str | None]
-    saved_system_dir: Final[str | None]
-    saved_pages_dir: Final[str | None]
-    not_listed: Final[bool | None]
-    def __init__(self, *, design_system: str | None = ..., saved_system: str | None = ..., saved_system_dir: str | None = ..., saved_pages_dir: str | None = ..., not_listed: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeAfterQuickstartDict]) -> ArtifactOutputCreatedFromTypeAfterQuickstart: ...
-
-class ArtifactOutputCreatedFromTypeAfterQuickstartDict(TypedDict, total=False, closed=True):
-    design_system: str | None
-    saved_system: str | None
-    saved_system_dir: str | None
-    saved_pages_dir: str | None
-    not_listed: bool | None
-
-class ArtifactOutputCreatedFromTypeDesignSystem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str | None]
-    default: Final[str | None]
-    title: Final[str | None]
-    store: Final[bool | None]
-    docs: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesDocsItem, ...] | None]
-    token_files: Final[tuple[str, ...] | None]
-    unavailable: Final[str | None]
-    def __init__(self, *, url: str | None = ..., default: str | None = ..., title: str | None = ..., store: bool | None = ..., docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict] | None = ..., token_files: _b.Texts | None = ..., unavailable: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemDict]) -> ArtifactOutputCreatedFromTypeDesignSystem: ...
-
-class ArtifactOutputCreatedFromTypeDesignSystemDict(TypedDict, total=False, closed=True):
-    url: str | None
-    default: str | None
-    title: str | None
-    store: bool | None
-    docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict] | None
-    token_files: _b.Texts | None
-    unavailable: str | None
-
-class ArtifactOutputCreatedFromTypeDesignSystems(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[str | None]
-    type_url: Final[str | None]
-    scope: Final[str]
-    instances: Final[tuple[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem, ...]]
-    more: Final[bool | None]
-    overflow: Final[bool | None]
-    dropped: Final[float | None]
-    unavailable: Final[bool | None]
-    user_none: Final[bool | None]
-    def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsDict]) -> ArtifactOutputCreatedFromTypeDesignSystems: ...
-
-class ArtifactOutputCreatedFromTypeDesignSystemsDict(TypedDict, total=False, closed=True):
-    type: str | None
-    type_url: str | None
-    scope: str
-    instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]
-    more: bool | None
-    overflow: bool | None
-    dropped: float | None
-    unavailable: bool | None
-    user_none: bool | None
-
-class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    title: Final[str]
-    url: Final[str]
-    description: Final[str | None]
-    created_at: Final[str | None]
-    rel: Final[str | None]
-    audience: Final[str | None]
-    outsiders_may_have_written: Final[Literal[True] | None]
-    default: Final[str | None]
-    pinned: Final[Literal[True] | None]
-    def __init__(self, *, title: str, url: str, description: str | None = ..., created_at: str | None = ..., rel: str | None = ..., audience: str | None = ..., outsiders_may_have_written: Literal[True] | None = ..., default: str | None = ..., pinned: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]) -> ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem: ...
-
-class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict(TypedDict, total=False, closed=True):
-    title: str
-    url: str
-    description: str | None
-    created_at: str | None
-    rel: str | None
-    audience: str | None
-    outsiders_may_have_written: Literal[True] | None
-    default: str | None
-    pinned: Literal[True] | None
-
-class ArtifactOutputCreatedFromTypeDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    release: Final[str]
-    def __init__(self, *, url: str, release: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeDetailsDict]) -> ArtifactOutputCreatedFromTypeDetails: ...
-
-class ArtifactOutputCreatedFromTypeDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    release: str
-
-class ArtifactOutputCreatedFromTypeFilesWrittenItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    sha256: Final[str]
-    def __init__(self, *, path: str, sha256: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeFilesWrittenItemDict]) -> ArtifactOutputCreatedFromTypeFilesWrittenItem: ...
-
-class ArtifactOutputCreatedFromTypeFilesWrittenItemDict(TypedDict, total=False, closed=True):
-    path: str
-    sha256: str
-
-class ArtifactOutputCreatedFromTypeInitReferences(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    docs: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesDocsItem, ...]]
-    unavailable: Final[tuple[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem, ...] | None]
-    def __init__(self, *, docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict], unavailable: Sequence[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem | ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDict]) -> ArtifactOutputCreatedFromTypeInitReferences: ...
-
-class ArtifactOutputCreatedFromTypeInitReferencesDict(TypedDict, total=False, closed=True):
-    docs: Sequence[ArtifactOutputCreatedFromTypeInitReferencesDocsItem | ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]
-    unavailable: Sequence[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem | ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict] | None
-
-class ArtifactOutputCreatedFromTypeInitReferencesDocsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    text: Final[str]
-    chars: Final[int]
-    clipped: Final[bool | None]
-    def __init__(self, *, path: str, text: str, chars: float, clipped: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesDocsItem: ...
-
-class ArtifactOutputCreatedFromTypeInitReferencesDocsItemDict(TypedDict, total=False, closed=True):
-    path: str
-    text: str
-    chars: float
-    clipped: bool | None
-
-class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    why: Final[str]
-    def __init__(self, *, path: str, why: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict]) -> ArtifactOutputCreatedFromTypeInitReferencesUnavailableItem: ...
-
-class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemDict(TypedDict, total=False, closed=True):
-    path: str
-    why: str
-
-class ArtifactOutputCreatedFromTypeProvisioned(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    store: Final[str]
-    project_id: Final[str]
-    file_id: Final[str | None]
-    node_id: Final[str | None]
-    def __init__(self, *, store: str, project_id: str, file_id: str | None = ..., node_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputCreatedFromTypeProvisionedDict]) -> ArtifactOutputCreatedFromTypeProvisioned: ...
-
-class ArtifactOutputCreatedFromTypeProvisionedDict(TypedDict, total=False, closed=True):
-    store: str
-    project_id: str
-    file_id: str | None
-    node_id: str | None
-
-class ArtifactOutputDbProfiles(_b.Record):
-    """The output of Artifact."""
-    db_profiles: Final[ArtifactOutputDbProfilesDetails]
-    def __init__(self, *, db_profiles: ArtifactOutputDbProfilesDetails | ArtifactOutputDbProfilesDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDict]) -> ArtifactOutputDbProfiles: ...
-
-class ArtifactOutputDbProfilesDict(TypedDict, total=False, closed=True):
-    db_profiles: ArtifactOutputDbProfilesDetails | ArtifactOutputDbProfilesDetailsDict
-
-class ArtifactOutputDbProfilesDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    ids: Final[tuple[str, ...]]
-    profiles: Final[_sk.NoDeclaredFields | None]
-    unavailable: Final[Literal[True] | None]
-    def __init__(self, *, ids: _b.Texts, profiles: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., unavailable: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDetailsDict]) -> ArtifactOutputDbProfilesDetails: ...
-
-class ArtifactOutputDbProfilesDetailsDict(TypedDict, total=False, closed=True):
-    ids: _b.Texts
-    profiles: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
-    unavailable: Literal[True] | None
-
-class ArtifactOutputDbRead(_b.Record):
-    """The output of Artifact."""
-    db_read: Final[ArtifactOutputDbReadDetails]
-    def __init__(self, *, db_read: ArtifactOutputDbReadDetails | ArtifactOutputDbReadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDict]) -> ArtifactOutputDbRead: ...
-
-class ArtifactOutputDbReadDict(TypedDict, total=False, closed=True):
-    db_read: ArtifactOutputDbReadDetails | ArtifactOutputDbReadDetailsDict
-
-class ArtifactOutputDbReadDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    op: Final[str]
-    collection: Final[str]
-    doc_id: Final[str | None]
-    found: Final[bool | None]
-    as_level: Final[str | None]
-    as_level_confirmed: Final[bool | None]
-    docs: Final[tuple[ArtifactOutputDbReadDetailsDocsItem, ...] | None]
-    next_cursor: Final[str | None]
-    me_id: Final[str | None]
-    ordered_by: Final[ArtifactOutputDbReadDetailsOrderedBy | None]
-    foreign: Final[Literal[True] | None]
-    outside_writer: Final[Literal[True] | None]
-    saved: Final[ArtifactOutputDbReadDetailsSaved | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbReadDetailsDocsItem | ArtifactOutputDbReadDetailsDocsItemDict] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbReadDetailsOrderedBy | ArtifactOutputDbReadDetailsOrderedByDict | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbReadDetailsSaved | ArtifactOutputDbReadDetailsSavedDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDict]) -> ArtifactOutputDbReadDetails: ...
-
-class ArtifactOutputDbReadDetailsDict(TypedDict, total=False, closed=True):
-    op: str
-    collection: str
-    doc_id: str | None
-    found: bool | None
-    as_level: str | None
-    as_level_confirmed: bool | None
-    docs: Sequence[ArtifactOutputDbReadDetailsDocsItem | ArtifactOutputDbReadDetailsDocsItemDict] | None
-    next_cursor: str | None
-    me_id: str | None
-    ordered_by: ArtifactOutputDbReadDetailsOrderedBy | ArtifactOutputDbReadDetailsOrderedByDict | None
-    foreign: Literal[True] | None
-    outside_writer: Literal[True] | None
-    saved: ArtifactOutputDbReadDetailsSaved | ArtifactOutputDbReadDetailsSavedDict | None
-
-class ArtifactOutputDbReadDetailsDocsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    data: Final[_sk.NoDeclaredFields]
-    version: Final[int | None]
-    updatedAt: Final[str | None]
-    def __init__(self, *, id: str, data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, version: float | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDocsItemDict]) -> ArtifactOutputDbReadDetailsDocsItem: ...
-
-class ArtifactOutputDbReadDetailsDocsItemDict(TypedDict, total=False, closed=True):
-    id: str
-    data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
-    version: float | None
-    updatedAt: str | None
-
-class ArtifactOutputDbReadDetailsOrderedBy(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    field: Final[str]
-    limit: Final[int]
-    def __init__(self, *, field: str, limit: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsOrderedByDict]) -> ArtifactOutputDbReadDetailsOrderedBy: ...
-
-class ArtifactOutputDbReadDetailsOrderedByDict(TypedDict, total=False, closed=True):
-    field: str
-    limit: float
-
-class ArtifactOutputDbReadDetailsSaved(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    dir: Final[str]
-    files: Final[tuple[ArtifactOutputDbReadDetailsSavedFilesItem, ...]]
-    skipped: Final[tuple[ArtifactOutputDbReadDetailsSavedSkippedItem, ...]]
-    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem | ArtifactOutputDbReadDetailsSavedFilesItemDict], skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem | ArtifactOutputDbReadDetailsSavedSkippedItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedDict]) -> ArtifactOutputDbReadDetailsSaved: ...
-
-class ArtifactOutputDbReadDetailsSavedDict(TypedDict, total=False, closed=True):
-    dir: str
-    files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem | ArtifactOutputDbReadDetailsSavedFilesItemDict]
-    skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem | ArtifactOutputDbReadDetailsSavedSkippedItemDict]
-
-class ArtifactOutputDbReadDetailsSavedFilesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    path: Final[str]
-    bytes: Final[int]
-    compact: Final[bool | None]
-    version: Final[int | None]
-    updatedAt: Final[str | None]
-    def __init__(self, *, id: str, path: str, bytes: float, compact: bool | None = ..., version: float | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedFilesItemDict]) -> ArtifactOutputDbReadDetailsSavedFilesItem: ...
-
-class ArtifactOutputDbReadDetailsSavedFilesItemDict(TypedDict, total=False, closed=True):
-    id: str
-    path: str
-    bytes: float
-    compact: bool | None
-    version: float | None
-    updatedAt: str | None
-
-class ArtifactOutputDbReadDetailsSavedSkippedItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    reason: Final[str]
-    def __init__(self, *, id: str, reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedSkippedItemDict]) -> ArtifactOutputDbReadDetailsSavedSkippedItem: ...
-
-class ArtifactOutputDbReadDetailsSavedSkippedItemDict(TypedDict, total=False, closed=True):
-    id: str
-    reason: str
-
-class ArtifactOutputDbWrite(_b.Record):
-    """The output of Artifact."""
-    written: Final[ArtifactOutputDbWriteWritten | None]
-    owned: Final[bool | None]
-    as_level: Final[str | None]
-    as_level_confirmed: Final[bool | None]
-    db_write: Final[ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteBatch]
-    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., db_write: ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteCollectionDict | ArtifactOutputDbWriteBatch | ArtifactOutputDbWriteBatchDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteDict]) -> ArtifactOutputDbWrite: ...
-
-class ArtifactOutputDbWriteDict(TypedDict, total=False, closed=True):
-    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
-    owned: bool | None
-    as_level: str | None
-    as_level_confirmed: bool | None
-    db_write: ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteCollectionDict | ArtifactOutputDbWriteBatch | ArtifactOutputDbWriteBatchDict
-
-class ArtifactOutputDbWriteBatch(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    op: Final[Literal["batch"]]
-    committed: Final[bool]
-    results: Final[tuple[ArtifactOutputDbWriteBatchResultsItem, ...]]
-    usage: Final[ArtifactOutputDbWriteCollectionUsage | None]
-    embedded: Final[ArtifactOutputDbWriteCollectionEmbedded | None]
-    warnings: Final[tuple[str, ...] | None]
-    fallback: Final[Literal["sequential"] | None]
-    def __init__(self, *, op: Literal["batch"] = ..., committed: bool, results: Sequence[ArtifactOutputDbWriteBatchResultsItem | ArtifactOutputDbWriteBatchResultsItemDict], usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ..., fallback: Literal["sequential"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchDict]) -> ArtifactOutputDbWriteBatch: ...
-
-class ArtifactOutputDbWriteBatchDict(TypedDict, total=False, closed=True):
-    op: Literal["batch"]
-    committed: bool
-    results: Sequence[ArtifactOutputDbWriteBatchResultsItem | ArtifactOutputDbWriteBatchResultsItemDict]
-    usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None
-    embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None
-    warnings: _b.Texts | None
-    fallback: Literal["sequential"] | None
-
-class ArtifactOutputDbWriteBatchResultsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    op: Final[str]
-    collection: Final[str]
-    doc_id: Final[str]
-    field: Final[str | None]
-    replace_all: Final[Literal[True] | None]
-    version: Final[int | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchResultsItemDict]) -> ArtifactOutputDbWriteBatchResultsItem: ...
-
-class ArtifactOutputDbWriteBatchResultsItemDict(TypedDict, total=False, closed=True):
-    op: str
-    collection: str
-    doc_id: str
-    field: str | None
-    replace_all: Literal[True] | None
-    version: float | None
-
-class ArtifactOutputDbWriteCollection(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    op: Final[str]
-    collection: Final[str]
-    doc_id: Final[str]
-    field: Final[str | None]
-    replace_all: Final[Literal[True] | None]
-    version: Final[int | None]
-    committed: Final[bool]
-    usage: Final[ArtifactOutputDbWriteCollectionUsage | None]
-    embedded: Final[ArtifactOutputDbWriteCollectionEmbedded | None]
-    warnings: Final[tuple[str, ...] | None]
-    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ..., committed: bool, usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionDict]) -> ArtifactOutputDbWriteCollection: ...
-
-class ArtifactOutputDbWriteCollectionDict(TypedDict, total=False, closed=True):
-    op: str
-    collection: str
-    doc_id: str
-    field: str | None
-    replace_all: Literal[True] | None
-    version: float | None
-    committed: bool
-    usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None
-    embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None
-    warnings: _b.Texts | None
-
-class ArtifactOutputDbWriteCollectionEmbedded(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    strings: Final[float]
-    kb: Final[float]
-    def __init__(self, *, strings: float, kb: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionEmbeddedDict]) -> ArtifactOutputDbWriteCollectionEmbedded: ...
-
-class ArtifactOutputDbWriteCollectionEmbeddedDict(TypedDict, total=False, closed=True):
-    strings: float
-    kb: float
-
-class ArtifactOutputDbWriteCollectionUsage(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    documents: Final[int]
-    max_documents: Final[int]
-    def __init__(self, *, documents: float, max_documents: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionUsageDict]) -> ArtifactOutputDbWriteCollectionUsage: ...
-
-class ArtifactOutputDbWriteCollectionUsageDict(TypedDict, total=False, closed=True):
-    documents: float
-    max_documents: float
-
-class ArtifactOutputDbWriteWritten(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    def __init__(self, *, url: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteWrittenDict]) -> ArtifactOutputDbWriteWritten: ...
-
-class ArtifactOutputDbWriteWrittenDict(TypedDict, total=False, closed=True):
-    url: str
-
-class ArtifactOutputFileList(_b.Record):
-    """The output of Artifact."""
-    file_list: Final[ArtifactOutputFileListDetails]
-    def __init__(self, *, file_list: ArtifactOutputFileListDetails | ArtifactOutputFileListDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDict]) -> ArtifactOutputFileList: ...
-
-class ArtifactOutputFileListDict(TypedDict, total=False, closed=True):
-    file_list: ArtifactOutputFileListDetails | ArtifactOutputFileListDetailsDict
-
-class ArtifactOutputFileListDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    ver: Final[str]
-    files: Final[tuple[ArtifactOutputFileListDetailsFilesItem, ...]]
-    can_publish: Final[bool | None]
-    owned: Final[bool | None]
-    audience: Final[Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None]
-    audience_group: Final[ArtifactOutputFileListDetailsAudienceGroup | None]
-    shared_with: Final[ArtifactOutputFileListDetailsSharedWith | None]
-    cowritten: Final[Literal[True] | None]
-    outside_writer: Final[Literal[True] | None]
-    public_read: Final[Literal[True] | None]
-    narrowed: Final[Literal[True] | None]
-    single_page: Final[Literal[True] | None]
-    assets_undeclared: Final[Literal[True] | None]
-    from_type: Final[Literal[True] | None]
-    type: Final[ArtifactOutputFileListDetailsType | None]
-    foreign: Final[Literal[True] | None]
-    stored: Final[ArtifactOutputFileListDetailsStored | None]
-    def __init__(self, *, url: str, ver: str, files: Sequence[ArtifactOutputFileListDetailsFilesItem | ArtifactOutputFileListDetailsFilesItemDict], can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileListDetailsAudienceGroup | ArtifactOutputFileListDetailsAudienceGroupDict | None = ..., shared_with: ArtifactOutputFileListDetailsSharedWith | ArtifactOutputFileListDetailsSharedWithDict | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileListDetailsStored | ArtifactOutputFileListDetailsStoredDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsDict]) -> ArtifactOutputFileListDetails: ...
-
-class ArtifactOutputFileListDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    ver: str
-    files: Sequence[ArtifactOutputFileListDetailsFilesItem | ArtifactOutputFileListDetailsFilesItemDict]
-    can_publish: bool | None
-    owned: bool | None
-    audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None
-    audience_group: ArtifactOutputFileListDetailsAudienceGroup | ArtifactOutputFileListDetailsAudienceGroupDict | None
-    shared_with: ArtifactOutputFileListDetailsSharedWith | ArtifactOutputFileListDetailsSharedWithDict | None
-    cowritten: Literal[True] | None
-    outside_writer: Literal[True] | None
-    public_read: Literal[True] | None
-    narrowed: Literal[True] | None
-    single_page: Literal[True] | None
-    assets_undeclared: Literal[True] | None
-    from_type: Literal[True] | None
-    type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None
-    foreign: Literal[True] | None
-    stored: ArtifactOutputFileListDetailsStored | ArtifactOutputFileListDetailsStoredDict | None
-
-class ArtifactOutputFileListDetailsAudienceGroup(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    level: Final[Literal["edit", "view", "interact", "commenter"]]
-    agents: Final[str | None]
-    def __init__(self, *, name: str, level: Literal["edit", "view", "interact", "commenter"], agents: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsAudienceGroupDict]) -> ArtifactOutputFileListDetailsAudienceGroup: ...
-
-class ArtifactOutputFileListDetailsAudienceGroupDict(TypedDict, total=False, closed=True):
-    name: str
-    level: Literal["edit", "view", "interact", "commenter"]
-    agents: str | None
-
-class ArtifactOutputFileListDetailsFilesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    content_type: Final[str]
-    size_bytes: Final[int]
-    sha256: Final[str]
-    live: Final[Literal[True] | None]
-    def __init__(self, *, path: str, content_type: str, size_bytes: float, sha256: str, live: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsFilesItemDict]) -> ArtifactOutputFileListDetailsFilesItem: ...
-
-class ArtifactOutputFileListDetailsFilesItemDict(TypedDict, total=False, closed=True):
-    path: str
-    content_type: str
-    size_bytes: float
-    sha256: str
-    live: Literal[True] | None
-
-class ArtifactOutputFileListDetailsSharedWith(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    people: Final[tuple[ArtifactOutputFileListDetailsSharedWithPeopleItem, ...]]
-    groups: Final[tuple[ArtifactOutputFileListDetailsSharedWithPeopleItem, ...]]
-    unnamed: Final[float]
-    def __init__(self, *, people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict], groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict], unnamed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithDict]) -> ArtifactOutputFileListDetailsSharedWith: ...
-
-class ArtifactOutputFileListDetailsSharedWithDict(TypedDict, total=False, closed=True):
-    people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict]
-    groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict]
-    unnamed: float
-
-class ArtifactOutputFileListDetailsSharedWithPeopleItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    level: Final[Literal["editor", "commenter", "viewer", "contributor", "manager"] | None]
-    def __init__(self, *, name: str, level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithPeopleItemDict]) -> ArtifactOutputFileListDetailsSharedWithPeopleItem: ...
-
-class ArtifactOutputFileListDetailsSharedWithPeopleItemDict(TypedDict, total=False, closed=True):
-    name: str
-    level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None
-
-class ArtifactOutputFileListDetailsStored(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    contract: Final[str]
-    capabilities: Final[_sk.NoDeclaredFields | None]
-    def __init__(self, *, contract: str, capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsStoredDict]) -> ArtifactOutputFileListDetailsStored: ...
-
-class ArtifactOutputFileListDetailsStoredDict(TypedDict, total=False, closed=True):
-    contract: str
-    capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
-
-class ArtifactOutputFileListDetailsType(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    title: Final[str | None]
-    def __init__(self, *, url: str, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsTypeDict]) -> ArtifactOutputFileListDetailsType: ...
-
-class ArtifactOutputFileListDetailsTypeDict(TypedDict, total=False, closed=True):
-    url: str
-    title: str | None
-
-class ArtifactOutputFileRead(_b.Record):
-    """The output of Artifact."""
-    file_read: Final[ArtifactOutputFileReadDetails]
-    def __init__(self, *, file_read: ArtifactOutputFileReadDetails | ArtifactOutputFileReadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDict]) -> ArtifactOutputFileRead: ...
-
-class ArtifactOutputFileReadDict(TypedDict, total=False, closed=True):
-    file_read: ArtifactOutputFileReadDetails | ArtifactOutputFileReadDetailsDict
-
-class ArtifactOutputFileReadDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str | None]
-    title: Final[str | None]
-    path: Final[str]
-    saved_to: Final[str]
-    ver: Final[str]
-    size_bytes: Final[int]
-    content_type: Final[str]
-    sha256: Final[str]
-    content: Final[str | None]
-    content_scrubbed: Final[Literal[True] | None]
-    as_served: Final[Literal[True] | None]
-    source: Final[Literal[True] | None]
-    live: Final[Literal[True] | None]
-    live_verified: Final[Literal[True] | None]
-    seq: Final[float | None]
-    cowritten: Final[Literal[True] | None]
-    outside_writer: Final[Literal[True] | None]
-    public_read: Final[Literal[True] | None]
-    from_type: Final[Literal[True] | None]
-    type: Final[ArtifactOutputFileListDetailsType | None]
-    foreign: Final[Literal[True] | None]
-    def __init__(self, *, url: str | None = ..., title: str | None = ..., path: str, saved_to: str, ver: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDetailsDict]) -> ArtifactOutputFileReadDetails: ...
-
-class ArtifactOutputFileReadDetailsDict(TypedDict, total=False, closed=True):
-    url: str | None
-    title: str | None
-    path: str
-    saved_to: str
-    ver: str
-    size_bytes: float
-    content_type: str
-    sha256: str
-    content: str | None
-    content_scrubbed: Literal[True] | None
-    as_served: Literal[True] | None
-    source: Literal[True] | None
-    live: Literal[True] | None
-    live_verified: Literal[True] | None
-    seq: float | None
-    cowritten: Literal[True] | None
-    outside_writer: Literal[True] | None
-    public_read: Literal[True] | None
-    from_type: Literal[True] | None
-    type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None
-    foreign: Literal[True] | None
-
-class ArtifactOutputFilesRead(_b.Record):
-    """The output of Artifact."""
-    files_read: Final[ArtifactOutputFilesReadDetails]
-    def __init__(self, *, files_read: ArtifactOutputFilesReadDetails | ArtifactOutputFilesReadDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDict]) -> ArtifactOutputFilesRead: ...
-
-class ArtifactOutputFilesReadDict(TypedDict, total=False, closed=True):
-    files_read: ArtifactOutputFilesReadDetails | ArtifactOutputFilesReadDetailsDict
-
-class ArtifactOutputFilesReadDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    title: Final[str | None]
-    ver: Final[str]
-    saved_dir: Final[str]
-    files: Final[tuple[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemError, ...]]
-    cowritten: Final[Literal[True] | None]
-    outside_writer: Final[Literal[True] | None]
-    public_read: Final[Literal[True] | None]
-    from_type: Final[Literal[True] | None]
-    type: Final[ArtifactOutputFileListDetailsType | None]
-    foreign: Final[Literal[True] | None]
-    def __init__(self, *, url: str, title: str | None = ..., ver: str, saved_dir: str, files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemSavedToDict | ArtifactOutputFilesReadDetailsFilesItemError | ArtifactOutputFilesReadDetailsFilesItemErrorDict], cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsDict]) -> ArtifactOutputFilesReadDetails: ...
-
-class ArtifactOutputFilesReadDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    title: str | None
-    ver: str
-    saved_dir: str
-    files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemSavedToDict | ArtifactOutputFilesReadDetailsFilesItemError | ArtifactOutputFilesReadDetailsFilesItemErrorDict]
-    cowritten: Literal[True] | None
-    outside_writer: Literal[True] | None
-    public_read: Literal[True] | None
-    from_type: Literal[True] | None
-    type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None
-    foreign: Literal[True] | None
-
-class ArtifactOutputFilesReadDetailsFilesItemError(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    error: Final[str]
-    def __init__(self, *, path: str, error: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemErrorDict]) -> ArtifactOutputFilesReadDetailsFilesItemError: ...
-
-class ArtifactOutputFilesReadDetailsFilesItemErrorDict(TypedDict, total=False, closed=True):
-    path: str
-    error: str
-
-class ArtifactOutputFilesReadDetailsFilesItemSavedTo(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    saved_to: Final[str]
-    size_bytes: Final[int]
-    content_type: Final[str]
-    sha256: Final[str]
-    content: Final[str | None]
-    content_scrubbed: Final[Literal[True] | None]
-    as_served: Final[Literal[True] | None]
-    source: Final[Literal[True] | None]
-    foreign: Final[Literal[True] | None]
-    def __init__(self, *, path: str, saved_to: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemSavedToDict]) -> ArtifactOutputFilesReadDetailsFilesItemSavedTo: ...
-
-class ArtifactOutputFilesReadDetailsFilesItemSavedToDict(TypedDict, total=False, closed=True):
-    path: str
-    saved_to: str
-    size_bytes: float
-    content_type: str
-    sha256: str
-    content: str | None
-    content_scrubbed: Literal[True] | None
-    as_served: Literal[True] | None
-    source: Literal[True] | None
-    foreign: Literal[True] | None
-
 class ArtifactOutputOpened(_b.Record):
     """The output of Artifact."""
     opened: Final[Literal[True]]
@@ -1593,42 +606,78 @@ class ArtifactOutputOpenedDict(TypedDict, total=False, closed=True):
     title: str | None
     owned: bool | None
 
-class ArtifactOutputPageVersions(_b.Record):
-    """The output of Artifact."""
-    page_versions: Final[ArtifactOutputPageVersionsDetails]
-    def __init__(self, *, page_versions: ArtifactOutputPageVersionsDetails | ArtifactOutputPageVersionsDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDict]) -> ArtifactOutputPageVersions: ...
+class ArtifactOutputPathStored(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    contract: Final[str]
+    preferredContract: Final[str | None]
+    capabilities: Final[_sk.NoDeclaredFields | None]
+    carried: Final[bool | None]
+    read: Final[str | None]
+    def __init__(self, *, contract: str, preferredContract: str | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., carried: bool | None = ..., read: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathStoredDict]) -> ArtifactOutputPathStored: ...
 
-class ArtifactOutputPageVersionsDict(TypedDict, total=False, closed=True):
-    page_versions: ArtifactOutputPageVersionsDetails | ArtifactOutputPageVersionsDetailsDict
+class ArtifactOutputPathStoredDict(TypedDict, total=False, closed=True):
+    contract: str
+    preferredContract: str | None
+    capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    carried: bool | None
+    read: str | None
 
-class ArtifactOutputPageVersionsDetails(_b.Record):
+class ArtifactOutputPathMergedOverChangedItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    sha256: Final[str | None]
+    def __init__(self, *, path: str, sha256: str | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverChangedItemDict]) -> ArtifactOutputPathMergedOverChangedItem: ...
+
+class ArtifactOutputPathMergedOverChangedItemDict(TypedDict, total=False, closed=True):
+    path: str
+    sha256: str | None
+
+class ArtifactOutputPathMergedOver(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    base: Final[str]
+    live: Final[str | None]
+    changed: Final[tuple[ArtifactOutputPathMergedOverChangedItem, ...] | None]
+    omitted: Final[float | None]
+    def __init__(self, *, base: str, live: str | None = ..., changed: Sequence[ArtifactOutputPathMergedOverChangedItem | ArtifactOutputPathMergedOverChangedItemDict] | None = ..., omitted: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverDict]) -> ArtifactOutputPathMergedOver: ...
+
+class ArtifactOutputPathMergedOverDict(TypedDict, total=False, closed=True):
+    base: str
+    live: str | None
+    changed: Sequence[ArtifactOutputPathMergedOverChangedItem | ArtifactOutputPathMergedOverChangedItemDict] | None
+    omitted: float | None
+
+class ArtifactOutputPathTypeBlocked(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    to: Final[str | None]
+    reason: Final[str]
+    conflict_count: Final[int | None]
+    paths: Final[tuple[str, ...] | None]
+    def __init__(self, *, to: str | None = ..., reason: str, conflict_count: float | None = ..., paths: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeBlockedDict]) -> ArtifactOutputPathTypeBlocked: ...
+
+class ArtifactOutputPathTypeBlockedDict(TypedDict, total=False, closed=True):
+    to: str | None
+    reason: str
+    conflict_count: float | None
+    paths: _b.Texts | None
+
+class ArtifactOutputPathType(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
-    rows: Final[tuple[ArtifactOutputPageVersionsDetailsRowsItem, ...]]
-    degraded: Final[Literal[True] | None]
-    cut: Final[Literal[True] | None]
-    def __init__(self, *, url: str, rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem | ArtifactOutputPageVersionsDetailsRowsItemDict], degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsDict]) -> ArtifactOutputPageVersionsDetails: ...
+    release: Final[str]
+    latest: Final[str | None]
+    blocked: Final[ArtifactOutputPathTypeBlocked | None]
+    def __init__(self, *, url: str, release: str, latest: str | None = ..., blocked: ArtifactOutputPathTypeBlocked | ArtifactOutputPathTypeBlockedDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeDict]) -> ArtifactOutputPathType: ...
 
-class ArtifactOutputPageVersionsDetailsDict(TypedDict, total=False, closed=True):
+class ArtifactOutputPathTypeDict(TypedDict, total=False, closed=True):
     url: str
-    rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem | ArtifactOutputPageVersionsDetailsRowsItemDict]
-    degraded: Literal[True] | None
-    cut: Literal[True] | None
-
-class ArtifactOutputPageVersionsDetailsRowsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    createdAt: Final[str | None]
-    current: Final[Literal[True] | None]
-    def __init__(self, *, id: str, createdAt: str | None = ..., current: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsRowsItemDict]) -> ArtifactOutputPageVersionsDetailsRowsItem: ...
-
-class ArtifactOutputPageVersionsDetailsRowsItemDict(TypedDict, total=False, closed=True):
-    id: str
-    createdAt: str | None
-    current: Literal[True] | None
+    release: str
+    latest: str | None
+    blocked: ArtifactOutputPathTypeBlocked | ArtifactOutputPathTypeBlockedDict | None
 
 class ArtifactOutputPath(_b.Record):
     """The output of Artifact."""
@@ -1713,175 +762,381 @@ class ArtifactOutputPathDict(TypedDict, total=False, closed=True):
     new_files: _b.Texts | None
     unchanged_files: _b.Texts | None
 
-class ArtifactOutputPathMergedOver(_b.Record):
+class ArtifactOutputArtifactsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    base: Final[str]
-    live: Final[str | None]
-    changed: Final[tuple[ArtifactOutputPathMergedOverChangedItem, ...] | None]
-    omitted: Final[float | None]
-    def __init__(self, *, base: str, live: str | None = ..., changed: Sequence[ArtifactOutputPathMergedOverChangedItem | ArtifactOutputPathMergedOverChangedItemDict] | None = ..., omitted: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverDict]) -> ArtifactOutputPathMergedOver: ...
-
-class ArtifactOutputPathMergedOverDict(TypedDict, total=False, closed=True):
-    base: str
-    live: str | None
-    changed: Sequence[ArtifactOutputPathMergedOverChangedItem | ArtifactOutputPathMergedOverChangedItemDict] | None
-    omitted: float | None
-
-class ArtifactOutputPathMergedOverChangedItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    sha256: Final[str | None]
-    def __init__(self, *, path: str, sha256: str | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathMergedOverChangedItemDict]) -> ArtifactOutputPathMergedOverChangedItem: ...
-
-class ArtifactOutputPathMergedOverChangedItemDict(TypedDict, total=False, closed=True):
-    path: str
-    sha256: str | None
-
-class ArtifactOutputPathStored(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    contract: Final[str]
-    preferredContract: Final[str | None]
-    capabilities: Final[_sk.NoDeclaredFields | None]
-    carried: Final[bool | None]
-    read: Final[str | None]
-    def __init__(self, *, contract: str, preferredContract: str | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., carried: bool | None = ..., read: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathStoredDict]) -> ArtifactOutputPathStored: ...
-
-class ArtifactOutputPathStoredDict(TypedDict, total=False, closed=True):
-    contract: str
-    preferredContract: str | None
-    capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
-    carried: bool | None
-    read: str | None
-
-class ArtifactOutputPathType(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
+    title: Final[str]
     url: Final[str]
-    release: Final[str]
-    latest: Final[str | None]
-    blocked: Final[ArtifactOutputPathTypeBlocked | None]
-    def __init__(self, *, url: str, release: str, latest: str | None = ..., blocked: ArtifactOutputPathTypeBlocked | ArtifactOutputPathTypeBlockedDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeDict]) -> ArtifactOutputPathType: ...
+    favicon: Final[str | None]
+    updatedAt: Final[str | None]
+    lastViewedAt: Final[str | None]
+    rel: Final[Literal["mine", "shared"] | None]
+    external: Final[Literal[True] | None]
+    role: Final[Literal["editor", "commenter", "reader", "viewer"] | None]
+    outsidersMayHaveWritten: Final[Literal[True] | None]
+    listedKind: Final[str | None]
+    pinned: Final[bool | None]
+    def __init__(self, *, title: str, url: str, favicon: str | None = ..., updatedAt: str | None = ..., lastViewedAt: str | None = ..., rel: Literal["mine", "shared"] | None = ..., external: Literal[True] | None = ..., role: Literal["editor", "commenter", "reader", "viewer"] | None = ..., outsidersMayHaveWritten: Literal[True] | None = ..., listedKind: str | None = ..., pinned: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsItemDict]) -> ArtifactOutputArtifactsItem: ...
 
-class ArtifactOutputPathTypeDict(TypedDict, total=False, closed=True):
+class ArtifactOutputArtifactsItemDict(TypedDict, total=False, closed=True):
+    title: str
     url: str
-    release: str
-    latest: str | None
-    blocked: ArtifactOutputPathTypeBlocked | ArtifactOutputPathTypeBlockedDict | None
+    favicon: str | None
+    updatedAt: str | None
+    lastViewedAt: str | None
+    rel: Literal["mine", "shared"] | None
+    external: Literal[True] | None
+    role: Literal["editor", "commenter", "reader", "viewer"] | None
+    outsidersMayHaveWritten: Literal[True] | None
+    listedKind: str | None
+    pinned: bool | None
 
-class ArtifactOutputPathTypeBlocked(_b.Record):
+class ArtifactOutputArtifactsSearch(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    to: Final[str | None]
-    reason: Final[str]
-    conflict_count: Final[int | None]
-    paths: Final[tuple[str, ...] | None]
-    def __init__(self, *, to: str | None = ..., reason: str, conflict_count: float | None = ..., paths: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPathTypeBlockedDict]) -> ArtifactOutputPathTypeBlocked: ...
+    text: Final[str | None]
+    foreign: Final[Literal[True] | None]
+    def __init__(self, *, text: str | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsSearchDict]) -> ArtifactOutputArtifactsSearch: ...
 
-class ArtifactOutputPathTypeBlockedDict(TypedDict, total=False, closed=True):
-    to: str | None
-    reason: str
-    conflict_count: float | None
-    paths: _b.Texts | None
+class ArtifactOutputArtifactsSearchDict(TypedDict, total=False, closed=True):
+    text: str | None
+    foreign: Literal[True] | None
 
-class ArtifactOutputPin(_b.Record):
+class ArtifactOutputArtifacts(_b.Record):
     """The output of Artifact."""
-    pin: Final[ArtifactOutputPinDetails]
-    def __init__(self, *, pin: ArtifactOutputPinDetails | ArtifactOutputPinDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDict]) -> ArtifactOutputPin: ...
+    artifacts: Final[tuple[ArtifactOutputArtifactsItem, ...]]
+    truncated: Final[bool | None]
+    total: Final[int | None]
+    total_at_least: Final[Literal[True] | None]
+    next_page_token: Final[str | None]
+    pins_enabled: Final[bool | None]
+    scope: Final[Literal["shared", "all"] | None]
+    external_listed: Final[Literal[True] | None]
+    search: Final[ArtifactOutputArtifactsSearch | None]
+    def __init__(self, *, artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict], truncated: bool | None = ..., total: float | None = ..., total_at_least: Literal[True] | None = ..., next_page_token: str | None = ..., pins_enabled: bool | None = ..., scope: Literal["shared", "all"] | None = ..., external_listed: Literal[True] | None = ..., search: ArtifactOutputArtifactsSearch | ArtifactOutputArtifactsSearchDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactsDict]) -> ArtifactOutputArtifacts: ...
 
-class ArtifactOutputPinDict(TypedDict, total=False, closed=True):
-    pin: ArtifactOutputPinDetails | ArtifactOutputPinDetailsDict
+class ArtifactOutputArtifactsDict(TypedDict, total=False, closed=True):
+    artifacts: Sequence[ArtifactOutputArtifactsItem | ArtifactOutputArtifactsItemDict]
+    truncated: bool | None
+    total: float | None
+    total_at_least: Literal[True] | None
+    next_page_token: str | None
+    pins_enabled: bool | None
+    scope: Literal["shared", "all"] | None
+    external_listed: Literal[True] | None
+    search: ArtifactOutputArtifactsSearch | ArtifactOutputArtifactsSearchDict | None
 
-class ArtifactOutputPinDetails(_b.Record):
+class ArtifactOutputReadDetails(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    action: Final[Literal["pin", "unpin"]]
     url: Final[str]
-    pinned: Final[bool]
+    bytes: Final[int]
+    code: Final[int]
+    codeText: Final[str]
+    result: Final[str]
+    durationMs: Final[float]
     title: Final[str | None]
-    def __init__(self, *, action: Literal["pin", "unpin"], url: str, pinned: bool, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDetailsDict]) -> ArtifactOutputPinDetails: ...
+    def __init__(self, *, url: str, bytes: float, code: float, codeText: str, result: str, durationMs: float, title: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDetailsDict]) -> ArtifactOutputReadDetails: ...
 
-class ArtifactOutputPinDetailsDict(TypedDict, total=False, closed=True):
-    action: Literal["pin", "unpin"]
+class ArtifactOutputReadDetailsDict(TypedDict, total=False, closed=True):
     url: str
-    pinned: bool
+    bytes: float
+    code: float
+    codeText: str
+    result: str
+    durationMs: float
     title: str | None
 
-class ArtifactOutputPreview(_b.Record):
-    """The output of Artifact."""
-    preview: Final[ArtifactOutputPreviewDetails]
-    def __init__(self, *, preview: ArtifactOutputPreviewDetails | ArtifactOutputPreviewDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDict]) -> ArtifactOutputPreview: ...
-
-class ArtifactOutputPreviewDict(TypedDict, total=False, closed=True):
-    preview: ArtifactOutputPreviewDetails | ArtifactOutputPreviewDetailsDict
-
-class ArtifactOutputPreviewDetails(_b.Record):
+class ArtifactOutputReadArtifactRead(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    file: Final[str]
+    slug: Final[str]
+    ver: Final[str | None]
+    seeded: Final[Literal[False] | None]
+    def __init__(self, *, slug: str, ver: str | None = ..., seeded: Literal[False] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadArtifactReadDict]) -> ArtifactOutputReadArtifactRead: ...
+
+class ArtifactOutputReadArtifactReadDict(TypedDict, total=False, closed=True):
+    slug: str
+    ver: str | None
+    seeded: Literal[False] | None
+
+class ArtifactOutputRead(_b.Record):
+    """The output of Artifact."""
+    read: Final[ArtifactOutputReadDetails]
+    owned: Final[bool | None]
+    artifactRead: Final[ArtifactOutputReadArtifactRead | None]
+    def __init__(self, *, read: ArtifactOutputReadDetails | ArtifactOutputReadDetailsDict, owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDict]) -> ArtifactOutputRead: ...
+
+class ArtifactOutputReadDict(TypedDict, total=False, closed=True):
+    read: ArtifactOutputReadDetails | ArtifactOutputReadDetailsDict
+    owned: bool | None
+    artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None
+
+class ArtifactOutputArtifactTypesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    title: Final[str]
+    type_url: Final[str]
+    description: Final[str | None]
+    tier: Final[str | None]
+    third_party: Final[bool | None]
+    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesItemDict]) -> ArtifactOutputArtifactTypesItem: ...
+
+class ArtifactOutputArtifactTypesItemDict(TypedDict, total=False, closed=True):
+    title: str
+    type_url: str
+    description: str | None
+    tier: str | None
+    third_party: bool | None
+
+class ArtifactOutputArtifactTypes(_b.Record):
+    """The output of Artifact."""
+    artifact_types: Final[tuple[ArtifactOutputArtifactTypesItem, ...]]
+    query: Final[str | None]
+    """What was searched for."""
+    more: Final[bool | None]
+    dropped: Final[float | None]
+    unavailable: Final[bool | None]
+    docs_unfillable: Final[bool | None]
+    def __init__(self, *, artifact_types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict], query: str | None = ..., more: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., docs_unfillable: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypesDict]) -> ArtifactOutputArtifactTypes: ...
+
+class ArtifactOutputArtifactTypesDict(TypedDict, total=False, closed=True):
+    artifact_types: Sequence[ArtifactOutputArtifactTypesItem | ArtifactOutputArtifactTypesItemDict]
+    query: str | None
+    more: bool | None
+    dropped: float | None
+    unavailable: bool | None
+    docs_unfillable: bool | None
+
+class ArtifactOutputArtifactTypeDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    title: Final[str]
+    type_url: Final[str]
+    description: Final[str | None]
+    tier: Final[str | None]
+    third_party: Final[bool | None]
+    release: Final[str | None]
+    files: Final[tuple[str, ...]]
+    files_omitted: Final[float | None]
+    instructions_file: Final[bool]
+    instructions: Final[str | None]
+    instructions_chars: Final[int | None]
+    instructions_clipped: Final[bool | None]
+    instructions_unavailable: Final[str | None]
+    viewer_note: Final[str | None]
+    capabilities: Final[tuple[str, ...]]
+    creatable: Final[bool | None]
+    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ..., release: str | None = ..., files: _b.Texts, files_omitted: float | None = ..., instructions_file: bool, instructions: str | None = ..., instructions_chars: float | None = ..., instructions_clipped: bool | None = ..., instructions_unavailable: str | None = ..., viewer_note: str | None = ..., capabilities: _b.Texts, creatable: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDetailsDict]) -> ArtifactOutputArtifactTypeDetails: ...
+
+class ArtifactOutputArtifactTypeDetailsDict(TypedDict, total=False, closed=True):
+    title: str
+    type_url: str
+    description: str | None
+    tier: str | None
+    third_party: bool | None
+    release: str | None
+    files: _b.Texts
+    files_omitted: float | None
+    instructions_file: bool
+    instructions: str | None
+    instructions_chars: float | None
+    instructions_clipped: bool | None
+    instructions_unavailable: str | None
+    viewer_note: str | None
+    capabilities: _b.Texts
+    creatable: bool | None
+
+class ArtifactOutputArtifactTypeFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    content: Final[str | None]
+    chars: Final[int | None]
+    clipped: Final[bool | None]
+    unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
+    why: Final[str | None]
+    def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFileDict]) -> ArtifactOutputArtifactTypeFile: ...
+
+class ArtifactOutputArtifactTypeFileDict(TypedDict, total=False, closed=True):
+    path: str
+    content: str | None
+    chars: float | None
+    clipped: bool | None
+    unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None
+    why: str | None
+
+class ArtifactOutputArtifactTypeFilesReadItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    content: Final[str | None]
+    chars: Final[int | None]
+    clipped: Final[bool | None]
+    unread: Final[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None]
+    why: Final[str | None]
+    def __init__(self, *, path: str, content: str | None = ..., chars: float | None = ..., clipped: bool | None = ..., unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None = ..., why: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeFilesReadItemDict]) -> ArtifactOutputArtifactTypeFilesReadItem: ...
+
+class ArtifactOutputArtifactTypeFilesReadItemDict(TypedDict, total=False, closed=True):
+    path: str
+    content: str | None
+    chars: float | None
+    clipped: bool | None
+    unread: Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"] | None
+    why: str | None
+
+class ArtifactOutputArtifactType(_b.Record):
+    """The output of Artifact."""
+    artifact_type: Final[ArtifactOutputArtifactTypeDetails]
+    read_of_type_link: Final[Literal[True] | None]
+    instance_listing: Final[Literal[True] | None]
+    type_file: Final[ArtifactOutputArtifactTypeFile | None]
+    type_files_read: Final[tuple[ArtifactOutputArtifactTypeFilesReadItem, ...] | None]
+    def __init__(self, *, artifact_type: ArtifactOutputArtifactTypeDetails | ArtifactOutputArtifactTypeDetailsDict, read_of_type_link: Literal[True] | None = ..., instance_listing: Literal[True] | None = ..., type_file: ArtifactOutputArtifactTypeFile | ArtifactOutputArtifactTypeFileDict | None = ..., type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem | ArtifactOutputArtifactTypeFilesReadItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactTypeDict]) -> ArtifactOutputArtifactType: ...
+
+class ArtifactOutputArtifactTypeDict(TypedDict, total=False, closed=True):
+    artifact_type: ArtifactOutputArtifactTypeDetails | ArtifactOutputArtifactTypeDetailsDict
+    read_of_type_link: Literal[True] | None
+    instance_listing: Literal[True] | None
+    type_file: ArtifactOutputArtifactTypeFile | ArtifactOutputArtifactTypeFileDict | None
+    type_files_read: Sequence[ArtifactOutputArtifactTypeFilesReadItem | ArtifactOutputArtifactTypeFilesReadItemDict] | None
+
+class ArtifactOutputTypeInstancesDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[str | None]
+    type_url: Final[str | None]
+    scope: Final[str]
+    instances: Final[tuple[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem, ...]]
+    more: Final[bool | None]
+    overflow: Final[bool | None]
+    dropped: Final[float | None]
+    unavailable: Final[bool | None]
+    user_none: Final[bool | None]
+    def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDetailsDict]) -> ArtifactOutputTypeInstancesDetails: ...
+
+class ArtifactOutputTypeInstancesDetailsDict(TypedDict, total=False, closed=True):
+    type: str | None
+    type_url: str | None
+    scope: str
+    instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]
+    more: bool | None
+    overflow: bool | None
+    dropped: float | None
+    unavailable: bool | None
+    user_none: bool | None
+
+class ArtifactOutputTypeInstances(_b.Record):
+    """The output of Artifact."""
+    type_instances: Final[ArtifactOutputTypeInstancesDetails]
+    def __init__(self, *, type_instances: ArtifactOutputTypeInstancesDetails | ArtifactOutputTypeInstancesDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDict]) -> ArtifactOutputTypeInstances: ...
+
+class ArtifactOutputTypeInstancesDict(TypedDict, total=False, closed=True):
+    type_instances: ArtifactOutputTypeInstancesDetails | ArtifactOutputTypeInstancesDetailsDict
+
+class ArtifactOutputQuickstartDetailsMatch(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    title: Final[str]
+    type_url: Final[str]
+    description: Final[str | None]
+    tier: Final[str | None]
+    third_party: Final[bool | None]
+    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsMatchDict]) -> ArtifactOutputQuickstartDetailsMatch: ...
+
+class ArtifactOutputQuickstartDetailsMatchDict(TypedDict, total=False, closed=True):
+    title: str
+    type_url: str
+    description: str | None
+    tier: str | None
+    third_party: bool | None
+
+class ArtifactOutputQuickstartDetailsDashboardType(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    title: Final[str]
+    type_url: Final[str]
+    description: Final[str | None]
+    tier: Final[str | None]
+    third_party: Final[bool | None]
+    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsDashboardTypeDict]) -> ArtifactOutputQuickstartDetailsDashboardType: ...
+
+class ArtifactOutputQuickstartDetailsDashboardTypeDict(TypedDict, total=False, closed=True):
+    title: str
+    type_url: str
+    description: str | None
+    tier: str | None
+    third_party: bool | None
+
+class ArtifactOutputQuickstartDetailsStartKitTypeFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
     bytes: Final[int]
-    widths: Final[tuple[float, ...]]
-    themes: Final[tuple[str, ...]]
-    shots: Final[tuple[ArtifactOutputPreviewDetailsShotsItem, ...]]
-    issues: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...]]
-    issuesDropped: Final[float | None]
-    renderError: Final[str | None]
-    def __init__(self, *, file: str, bytes: float, widths: Sequence[float], themes: _b.Texts, shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict], issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict], issuesDropped: float | None = ..., renderError: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsDict]) -> ArtifactOutputPreviewDetails: ...
+    def __init__(self, *, path: str, bytes: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeFilesItem: ...
 
-class ArtifactOutputPreviewDetailsDict(TypedDict, total=False, closed=True):
-    file: str
+class ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict(TypedDict, total=False, closed=True):
+    path: str
     bytes: float
-    widths: Sequence[float]
-    themes: _b.Texts
-    shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict]
-    issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict]
-    issuesDropped: float | None
-    renderError: str | None
 
-class ArtifactOutputPreviewDetailsIssuesItem(_b.Record):
+class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    kind: Final[str]
-    text: Final[str]
-    def __init__(self, *, kind: str, text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsIssuesItemDict]) -> ArtifactOutputPreviewDetailsIssuesItem: ...
+    path: Final[str]
+    reason: Final[str]
+    def __init__(self, *, path: str, reason: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem: ...
 
-class ArtifactOutputPreviewDetailsIssuesItemDict(TypedDict, total=False, closed=True):
-    kind: str
-    text: str
+class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict(TypedDict, total=False, closed=True):
+    path: str
+    reason: str
 
-class ArtifactOutputPreviewDetailsShotsItem(_b.Record):
+class ArtifactOutputQuickstartDetailsStartKitType(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    width: Final[float]
-    theme: Final[str]
-    height: Final[float | None]
-    pageHeight: Final[float | None]
-    path: Final[str | None]
-    base64: Final[str | None]
-    error: Final[str | None]
-    def __init__(self, *, width: float, theme: str, height: float | None = ..., pageHeight: float | None = ..., path: str | None = ..., base64: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsShotsItemDict]) -> ArtifactOutputPreviewDetailsShotsItem: ...
+    dir: Final[str]
+    files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
+    skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
+    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeDict]) -> ArtifactOutputQuickstartDetailsStartKitType: ...
 
-class ArtifactOutputPreviewDetailsShotsItemDict(TypedDict, total=False, closed=True):
-    width: float
-    theme: str
-    height: float | None
-    pageHeight: float | None
-    path: str | None
-    base64: str | None
-    error: str | None
+class ArtifactOutputQuickstartDetailsStartKitTypeDict(TypedDict, total=False, closed=True):
+    dir: str
+    files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]
+    skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]
 
-class ArtifactOutputQuickstart(_b.Record):
-    """The output of Artifact."""
-    quickstart: Final[ArtifactOutputQuickstartDetails]
-    def __init__(self, *, quickstart: ArtifactOutputQuickstartDetails | ArtifactOutputQuickstartDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDict]) -> ArtifactOutputQuickstart: ...
+class ArtifactOutputQuickstartDetailsStartKitSystem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    dir: Final[str]
+    files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
+    skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
+    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitSystemDict]) -> ArtifactOutputQuickstartDetailsStartKitSystem: ...
 
-class ArtifactOutputQuickstartDict(TypedDict, total=False, closed=True):
-    quickstart: ArtifactOutputQuickstartDetails | ArtifactOutputQuickstartDetailsDict
+class ArtifactOutputQuickstartDetailsStartKitSystemDict(TypedDict, total=False, closed=True):
+    dir: str
+    files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]
+    skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]
+
+class ArtifactOutputQuickstartDetailsStartKit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[ArtifactOutputQuickstartDetailsStartKitType | None]
+    system_url: Final[str | None]
+    system: Final[ArtifactOutputQuickstartDetailsStartKitSystem | None]
+    skill_in_result: Final[bool]
+    capabilities_skill: Final[bool]
+    def __init__(self, *, type: ArtifactOutputQuickstartDetailsStartKitType | ArtifactOutputQuickstartDetailsStartKitTypeDict | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstartDetailsStartKitSystem | ArtifactOutputQuickstartDetailsStartKitSystemDict | None = ..., skill_in_result: bool, capabilities_skill: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitDict]) -> ArtifactOutputQuickstartDetailsStartKit: ...
+
+class ArtifactOutputQuickstartDetailsStartKitDict(TypedDict, total=False, closed=True):
+    type: ArtifactOutputQuickstartDetailsStartKitType | ArtifactOutputQuickstartDetailsStartKitTypeDict | None
+    system_url: str | None
+    system: ArtifactOutputQuickstartDetailsStartKitSystem | ArtifactOutputQuickstartDetailsStartKitSystemDict | None
+    skill_in_result: bool
+    capabilities_skill: bool
 
 class ArtifactOutputQuickstartDetails(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -1934,318 +1189,47 @@ class ArtifactOutputQuickstartDetailsDict(TypedDict, total=False, closed=True):
     design_guidance: bool | None
     start_kit: ArtifactOutputQuickstartDetailsStartKit | ArtifactOutputQuickstartDetailsStartKitDict | None
 
-class ArtifactOutputQuickstartDetailsDashboardType(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    title: Final[str]
-    type_url: Final[str]
-    description: Final[str | None]
-    tier: Final[str | None]
-    third_party: Final[bool | None]
-    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsDashboardTypeDict]) -> ArtifactOutputQuickstartDetailsDashboardType: ...
-
-class ArtifactOutputQuickstartDetailsDashboardTypeDict(TypedDict, total=False, closed=True):
-    title: str
-    type_url: str
-    description: str | None
-    tier: str | None
-    third_party: bool | None
-
-class ArtifactOutputQuickstartDetailsMatch(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    title: Final[str]
-    type_url: Final[str]
-    description: Final[str | None]
-    tier: Final[str | None]
-    third_party: Final[bool | None]
-    def __init__(self, *, title: str, type_url: str, description: str | None = ..., tier: str | None = ..., third_party: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsMatchDict]) -> ArtifactOutputQuickstartDetailsMatch: ...
-
-class ArtifactOutputQuickstartDetailsMatchDict(TypedDict, total=False, closed=True):
-    title: str
-    type_url: str
-    description: str | None
-    tier: str | None
-    third_party: bool | None
-
-class ArtifactOutputQuickstartDetailsStartKit(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[ArtifactOutputQuickstartDetailsStartKitType | None]
-    system_url: Final[str | None]
-    system: Final[ArtifactOutputQuickstartDetailsStartKitSystem | None]
-    skill_in_result: Final[bool]
-    capabilities_skill: Final[bool]
-    def __init__(self, *, type: ArtifactOutputQuickstartDetailsStartKitType | ArtifactOutputQuickstartDetailsStartKitTypeDict | None = ..., system_url: str | None = ..., system: ArtifactOutputQuickstartDetailsStartKitSystem | ArtifactOutputQuickstartDetailsStartKitSystemDict | None = ..., skill_in_result: bool, capabilities_skill: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitDict]) -> ArtifactOutputQuickstartDetailsStartKit: ...
-
-class ArtifactOutputQuickstartDetailsStartKitDict(TypedDict, total=False, closed=True):
-    type: ArtifactOutputQuickstartDetailsStartKitType | ArtifactOutputQuickstartDetailsStartKitTypeDict | None
-    system_url: str | None
-    system: ArtifactOutputQuickstartDetailsStartKitSystem | ArtifactOutputQuickstartDetailsStartKitSystemDict | None
-    skill_in_result: bool
-    capabilities_skill: bool
-
-class ArtifactOutputQuickstartDetailsStartKitSystem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    dir: Final[str]
-    files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
-    skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
-    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitSystemDict]) -> ArtifactOutputQuickstartDetailsStartKitSystem: ...
-
-class ArtifactOutputQuickstartDetailsStartKitSystemDict(TypedDict, total=False, closed=True):
-    dir: str
-    files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]
-    skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]
-
-class ArtifactOutputQuickstartDetailsStartKitType(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    dir: Final[str]
-    files: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem, ...]]
-    skipped: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...]]
-    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict], skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeDict]) -> ArtifactOutputQuickstartDetailsStartKitType: ...
-
-class ArtifactOutputQuickstartDetailsStartKitTypeDict(TypedDict, total=False, closed=True):
-    dir: str
-    files: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeFilesItem | ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]
-    skipped: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]
-
-class ArtifactOutputQuickstartDetailsStartKitTypeFilesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    bytes: Final[int]
-    def __init__(self, *, path: str, bytes: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeFilesItem: ...
-
-class ArtifactOutputQuickstartDetailsStartKitTypeFilesItemDict(TypedDict, total=False, closed=True):
-    path: str
-    bytes: float
-
-class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    reason: Final[str]
-    def __init__(self, *, path: str, reason: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict]) -> ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem: ...
-
-class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict(TypedDict, total=False, closed=True):
-    path: str
-    reason: str
-
-class ArtifactOutputRead(_b.Record):
+class ArtifactOutputQuickstart(_b.Record):
     """The output of Artifact."""
-    read: Final[ArtifactOutputReadDetails]
-    owned: Final[bool | None]
-    artifactRead: Final[ArtifactOutputReadArtifactRead | None]
-    def __init__(self, *, read: ArtifactOutputReadDetails | ArtifactOutputReadDetailsDict, owned: bool | None = ..., artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDict]) -> ArtifactOutputRead: ...
+    quickstart: Final[ArtifactOutputQuickstartDetails]
+    def __init__(self, *, quickstart: ArtifactOutputQuickstartDetails | ArtifactOutputQuickstartDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputQuickstartDict]) -> ArtifactOutputQuickstart: ...
 
-class ArtifactOutputReadDict(TypedDict, total=False, closed=True):
-    read: ArtifactOutputReadDetails | ArtifactOutputReadDetailsDict
-    owned: bool | None
-    artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None
+class ArtifactOutputQuickstartDict(TypedDict, total=False, closed=True):
+    quickstart: ArtifactOutputQuickstartDetails | ArtifactOutputQuickstartDetailsDict
 
-class ArtifactOutputReadArtifactRead(_b.Record):
+class ArtifactOutputThreadsItemCommentsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    slug: Final[str]
-    ver: Final[str | None]
-    seeded: Final[Literal[False] | None]
-    def __init__(self, *, slug: str, ver: str | None = ..., seeded: Literal[False] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadArtifactReadDict]) -> ArtifactOutputReadArtifactRead: ...
+    id: Final[str]
+    account: Final[str]
+    role: Final[str | None]
+    text: Final[str]
+    created_at: Final[str | None]
+    sent_to_claude: Final[bool | None]
+    sent_to_claude_degraded: Final[bool | None]
+    sent_by_viewer: Final[bool | None]
+    posted_by_artifact: Final[bool | None]
+    awaiting_reply: Final[bool | None]
+    presence: Final[str | None]
+    access: Final[str | None]
+    outside: Final[Literal[True] | None]
+    def __init__(self, *, id: str, account: str, role: str | None = ..., text: str, created_at: str | None = ..., sent_to_claude: bool | None = ..., sent_to_claude_degraded: bool | None = ..., sent_by_viewer: bool | None = ..., posted_by_artifact: bool | None = ..., awaiting_reply: bool | None = ..., presence: str | None = ..., access: str | None = ..., outside: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsItemCommentsItemDict]) -> ArtifactOutputThreadsItemCommentsItem: ...
 
-class ArtifactOutputReadArtifactReadDict(TypedDict, total=False, closed=True):
-    slug: str
-    ver: str | None
-    seeded: Literal[False] | None
-
-class ArtifactOutputReadDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    bytes: Final[int]
-    code: Final[int]
-    codeText: Final[str]
-    result: Final[str]
-    durationMs: Final[float]
-    title: Final[str | None]
-    def __init__(self, *, url: str, bytes: float, code: float, codeText: str, result: str, durationMs: float, title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputReadDetailsDict]) -> ArtifactOutputReadDetails: ...
-
-class ArtifactOutputReadDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    bytes: float
-    code: float
-    codeText: str
-    result: str
-    durationMs: float
-    title: str | None
-
-class ArtifactOutputReplied(_b.Record):
-    """The output of Artifact."""
-    replied: Final[bool]
-    thread_id: Final[str]
-    comment_id: Final[str | None]
-    replayed: Final[bool | None]
-    not_activated: Final[bool | None]
-    summon_answered: Final[bool | None]
-    summon_foreign: Final[bool | None]
-    already_answered: Final[bool | None]
-    page_owns_threads: Final[bool | None]
-    standing_reply_id: Final[str | None]
-    def __init__(self, *, replied: bool, thread_id: str, comment_id: str | None = ..., replayed: bool | None = ..., not_activated: bool | None = ..., summon_answered: bool | None = ..., summon_foreign: bool | None = ..., already_answered: bool | None = ..., page_owns_threads: bool | None = ..., standing_reply_id: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRepliedDict]) -> ArtifactOutputReplied: ...
-
-class ArtifactOutputRepliedDict(TypedDict, total=False, closed=True):
-    replied: bool
-    thread_id: str
-    comment_id: str | None
-    replayed: bool | None
-    not_activated: bool | None
-    summon_answered: bool | None
-    summon_foreign: bool | None
-    already_answered: bool | None
-    page_owns_threads: bool | None
-    standing_reply_id: str | None
-
-class ArtifactOutputResumeReplies(_b.Record):
-    """The output of Artifact."""
-    resume_replies: Final[ArtifactOutputResumeRepliesDetails]
-    def __init__(self, *, resume_replies: ArtifactOutputResumeRepliesDetails | ArtifactOutputResumeRepliesDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDict]) -> ArtifactOutputResumeReplies: ...
-
-class ArtifactOutputResumeRepliesDict(TypedDict, total=False, closed=True):
-    resume_replies: ArtifactOutputResumeRepliesDetails | ArtifactOutputResumeRepliesDetailsDict
-
-class ArtifactOutputResumeRepliesDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    resumed: Final[bool]
-    outcome: Final[str]
-    reason: Final[str | None]
-    task_id: Final[str | None]
-    stop_kind: Final[str | None]
-    in_place: Final[bool | None]
-    connecting: Final[bool | None]
-    def __init__(self, *, url: str, resumed: bool, outcome: str, reason: str | None = ..., task_id: str | None = ..., stop_kind: str | None = ..., in_place: bool | None = ..., connecting: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDetailsDict]) -> ArtifactOutputResumeRepliesDetails: ...
-
-class ArtifactOutputResumeRepliesDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    resumed: bool
-    outcome: str
-    reason: str | None
-    task_id: str | None
-    stop_kind: str | None
-    in_place: bool | None
-    connecting: bool | None
-
-class ArtifactOutputRoomSend(_b.Record):
-    """The output of Artifact."""
-    room_send: Final[ArtifactOutputRoomSendDetails]
-    def __init__(self, *, room_send: ArtifactOutputRoomSendDetails | ArtifactOutputRoomSendDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDict]) -> ArtifactOutputRoomSend: ...
-
-class ArtifactOutputRoomSendDict(TypedDict, total=False, closed=True):
-    room_send: ArtifactOutputRoomSendDetails | ArtifactOutputRoomSendDetailsDict
-
-class ArtifactOutputRoomSendDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    topic: Final[str]
-    delivered: Final[bool]
-    peers: Final[float | None]
-    reason: Final[str | None]
-    def __init__(self, *, url: str, topic: str, delivered: bool, peers: float | None = ..., reason: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDetailsDict]) -> ArtifactOutputRoomSendDetails: ...
-
-class ArtifactOutputRoomSendDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    topic: str
-    delivered: bool
-    peers: float | None
-    reason: str | None
-
-class ArtifactOutputShared(_b.Record):
-    """The output of Artifact."""
-    shared: Final[ArtifactOutputSharedDetails]
-    def __init__(self, *, shared: ArtifactOutputSharedDetails | ArtifactOutputSharedDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDict]) -> ArtifactOutputShared: ...
-
-class ArtifactOutputSharedDict(TypedDict, total=False, closed=True):
-    shared: ArtifactOutputSharedDetails | ArtifactOutputSharedDetailsDict
-
-class ArtifactOutputSharedDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    mode: Final[str]
-    access: Final[str]
-    read_mode: Final[str]
-    added: Final[int]
-    editors: Final[float | None]
-    unchanged: Final[bool | None]
-    org_name: Final[str | None]
-    title: Final[str | None]
-    def __init__(self, *, url: str, mode: str, access: str, read_mode: str, added: float, editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDetailsDict]) -> ArtifactOutputSharedDetails: ...
-
-class ArtifactOutputSharedDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    mode: str
-    access: str
-    read_mode: str
-    added: float
-    editors: float | None
-    unchanged: bool | None
-    org_name: str | None
-    title: str | None
-
-class ArtifactOutputThreadResolved(_b.Record):
-    """The output of Artifact."""
-    thread_resolved: Final[bool]
-    thread_id: Final[str]
-    not_activated: Final[bool | None]
-    not_authorized: Final[bool | None]
-    summon_foreign: Final[bool | None]
-    relayed_credential: Final[bool | None]
-    page_owns_threads: Final[bool | None]
-    def __init__(self, *, thread_resolved: bool, thread_id: str, not_activated: bool | None = ..., not_authorized: bool | None = ..., summon_foreign: bool | None = ..., relayed_credential: bool | None = ..., page_owns_threads: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadResolvedDict]) -> ArtifactOutputThreadResolved: ...
-
-class ArtifactOutputThreadResolvedDict(TypedDict, total=False, closed=True):
-    thread_resolved: bool
-    thread_id: str
-    not_activated: bool | None
-    not_authorized: bool | None
-    summon_foreign: bool | None
-    relayed_credential: bool | None
-    page_owns_threads: bool | None
-
-class ArtifactOutputThreads(_b.Record):
-    """The output of Artifact."""
-    threads_dropped: Final[bool | None]
-    thread_filter: Final[str | None]
-    scoped_dispatch: Final[bool | None]
-    foreign: Final[Literal[True] | None]
-    cursor: Final[str | None]
-    outside_org: Final[bool | None]
-    outsiders_invited: Final[Literal[True] | None]
-    page_owns_threads: Final[bool | None]
-    names: Final[_sk.NoDeclaredFields | None]
-    threads: Final[tuple[ArtifactOutputThreadsItem, ...]]
-    def __init__(self, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., threads: Sequence[ArtifactOutputThreadsItem | ArtifactOutputThreadsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsDict]) -> ArtifactOutputThreads: ...
-
-class ArtifactOutputThreadsDict(TypedDict, total=False, closed=True):
-    threads_dropped: bool | None
-    thread_filter: str | None
-    scoped_dispatch: bool | None
-    foreign: Literal[True] | None
-    cursor: str | None
-    outside_org: bool | None
-    outsiders_invited: Literal[True] | None
-    page_owns_threads: bool | None
-    names: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
-    threads: Sequence[ArtifactOutputThreadsItem | ArtifactOutputThreadsItemDict]
+class ArtifactOutputThreadsItemCommentsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    account: str
+    role: str | None
+    text: str
+    created_at: str | None
+    sent_to_claude: bool | None
+    sent_to_claude_degraded: bool | None
+    sent_by_viewer: bool | None
+    posted_by_artifact: bool | None
+    awaiting_reply: bool | None
+    presence: str | None
+    access: str | None
+    outside: Literal[True] | None
 
 class ArtifactOutputThreadsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2298,133 +1282,80 @@ class ArtifactOutputThreadsItemDict(TypedDict, total=False, closed=True):
     comments_degraded: bool | None
     comments: Sequence[ArtifactOutputThreadsItemCommentsItem | ArtifactOutputThreadsItemCommentsItemDict]
 
-class ArtifactOutputThreadsItemCommentsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    account: Final[str]
-    role: Final[str | None]
-    text: Final[str]
-    created_at: Final[str | None]
-    sent_to_claude: Final[bool | None]
-    sent_to_claude_degraded: Final[bool | None]
-    sent_by_viewer: Final[bool | None]
-    posted_by_artifact: Final[bool | None]
-    awaiting_reply: Final[bool | None]
-    presence: Final[str | None]
-    access: Final[str | None]
-    outside: Final[Literal[True] | None]
-    def __init__(self, *, id: str, account: str, role: str | None = ..., text: str, created_at: str | None = ..., sent_to_claude: bool | None = ..., sent_to_claude_degraded: bool | None = ..., sent_by_viewer: bool | None = ..., posted_by_artifact: bool | None = ..., awaiting_reply: bool | None = ..., presence: str | None = ..., access: str | None = ..., outside: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsItemCommentsItemDict]) -> ArtifactOutputThreadsItemCommentsItem: ...
-
-class ArtifactOutputThreadsItemCommentsItemDict(TypedDict, total=False, closed=True):
-    id: str
-    account: str
-    role: str | None
-    text: str
-    created_at: str | None
-    sent_to_claude: bool | None
-    sent_to_claude_degraded: bool | None
-    sent_by_viewer: bool | None
-    posted_by_artifact: bool | None
-    awaiting_reply: bool | None
-    presence: str | None
-    access: str | None
-    outside: Literal[True] | None
-
-class ArtifactOutputTypeInstances(_b.Record):
+class ArtifactOutputThreads(_b.Record):
     """The output of Artifact."""
-    type_instances: Final[ArtifactOutputTypeInstancesDetails]
-    def __init__(self, *, type_instances: ArtifactOutputTypeInstancesDetails | ArtifactOutputTypeInstancesDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDict]) -> ArtifactOutputTypeInstances: ...
-
-class ArtifactOutputTypeInstancesDict(TypedDict, total=False, closed=True):
-    type_instances: ArtifactOutputTypeInstancesDetails | ArtifactOutputTypeInstancesDetailsDict
-
-class ArtifactOutputTypeInstancesDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[str | None]
-    type_url: Final[str | None]
-    scope: Final[str]
-    instances: Final[tuple[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem, ...]]
-    more: Final[bool | None]
-    overflow: Final[bool | None]
-    dropped: Final[float | None]
-    unavailable: Final[bool | None]
-    user_none: Final[bool | None]
-    def __init__(self, *, type: str | None = ..., type_url: str | None = ..., scope: str, instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict], more: bool | None = ..., overflow: bool | None = ..., dropped: float | None = ..., unavailable: bool | None = ..., user_none: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputTypeInstancesDetailsDict]) -> ArtifactOutputTypeInstancesDetails: ...
-
-class ArtifactOutputTypeInstancesDetailsDict(TypedDict, total=False, closed=True):
-    type: str | None
-    type_url: str | None
-    scope: str
-    instances: Sequence[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItem | ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemDict]
-    more: bool | None
-    overflow: bool | None
-    dropped: float | None
-    unavailable: bool | None
-    user_none: bool | None
-
-class ArtifactOutputUnwatch(_b.Record):
-    """The output of Artifact."""
-    unwatch: Final[ArtifactOutputUnwatchDetails]
-    def __init__(self, *, unwatch: ArtifactOutputUnwatchDetails | ArtifactOutputUnwatchDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDict]) -> ArtifactOutputUnwatch: ...
-
-class ArtifactOutputUnwatchDict(TypedDict, total=False, closed=True):
-    unwatch: ArtifactOutputUnwatchDetails | ArtifactOutputUnwatchDetailsDict
-
-class ArtifactOutputUnwatchDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    was_watching: Final[bool]
-    def __init__(self, *, url: str, was_watching: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDetailsDict]) -> ArtifactOutputUnwatchDetails: ...
-
-class ArtifactOutputUnwatchDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    was_watching: bool
-
-class ArtifactOutputVerify(_b.Record):
-    """The output of Artifact."""
-    verify: Final[ArtifactOutputVerifyDetails]
-    def __init__(self, *, verify: ArtifactOutputVerifyDetails | ArtifactOutputVerifyDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDict]) -> ArtifactOutputVerify: ...
-
-class ArtifactOutputVerifyDict(TypedDict, total=False, closed=True):
-    verify: ArtifactOutputVerifyDetails | ArtifactOutputVerifyDetailsDict
-
-class ArtifactOutputVerifyDetails(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    url: Final[str]
-    ver: Final[str]
-    state: Final[str]
-    entries: Final[tuple[object, ...]]
-    truncated: Final[bool | None]
-    dropped: Final[float | None]
-    waited: Final[bool | None]
+    threads_dropped: Final[bool | None]
+    thread_filter: Final[str | None]
+    scoped_dispatch: Final[bool | None]
     foreign: Final[Literal[True] | None]
-    def __init__(self, *, url: str, ver: str, state: str, entries: Sequence[object], truncated: bool | None = ..., dropped: float | None = ..., waited: bool | None = ..., foreign: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDetailsDict]) -> ArtifactOutputVerifyDetails: ...
+    cursor: Final[str | None]
+    outside_org: Final[bool | None]
+    outsiders_invited: Final[Literal[True] | None]
+    page_owns_threads: Final[bool | None]
+    names: Final[_sk.NoDeclaredFields | None]
+    threads: Final[tuple[ArtifactOutputThreadsItem, ...]]
+    def __init__(self, *, threads_dropped: bool | None = ..., thread_filter: str | None = ..., scoped_dispatch: bool | None = ..., foreign: Literal[True] | None = ..., cursor: str | None = ..., outside_org: bool | None = ..., outsiders_invited: Literal[True] | None = ..., page_owns_threads: bool | None = ..., names: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., threads: Sequence[ArtifactOutputThreadsItem | ArtifactOutputThreadsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadsDict]) -> ArtifactOutputThreads: ...
 
-class ArtifactOutputVerifyDetailsDict(TypedDict, total=False, closed=True):
-    url: str
-    ver: str
-    state: str
-    entries: Sequence[object]
-    truncated: bool | None
-    dropped: float | None
-    waited: bool | None
+class ArtifactOutputThreadsDict(TypedDict, total=False, closed=True):
+    threads_dropped: bool | None
+    thread_filter: str | None
+    scoped_dispatch: bool | None
     foreign: Literal[True] | None
+    cursor: str | None
+    outside_org: bool | None
+    outsiders_invited: Literal[True] | None
+    page_owns_threads: bool | None
+    names: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    threads: Sequence[ArtifactOutputThreadsItem | ArtifactOutputThreadsItemDict]
 
-class ArtifactOutputWatch(_b.Record):
+class ArtifactOutputReplied(_b.Record):
     """The output of Artifact."""
-    watch: Final[ArtifactOutputWatchDetails]
-    def __init__(self, *, watch: ArtifactOutputWatchDetails | ArtifactOutputWatchDetailsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchDict]) -> ArtifactOutputWatch: ...
+    replied: Final[bool]
+    thread_id: Final[str]
+    comment_id: Final[str | None]
+    replayed: Final[bool | None]
+    not_activated: Final[bool | None]
+    summon_answered: Final[bool | None]
+    summon_foreign: Final[bool | None]
+    already_answered: Final[bool | None]
+    page_owns_threads: Final[bool | None]
+    standing_reply_id: Final[str | None]
+    def __init__(self, *, replied: bool, thread_id: str, comment_id: str | None = ..., replayed: bool | None = ..., not_activated: bool | None = ..., summon_answered: bool | None = ..., summon_foreign: bool | None = ..., already_answered: bool | None = ..., page_owns_threads: bool | None = ..., standing_reply_id: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRepliedDict]) -> ArtifactOutputReplied: ...
 
-class ArtifactOutputWatchDict(TypedDict, total=False, closed=True):
-    watch: ArtifactOutputWatchDetails | ArtifactOutputWatchDetailsDict
+class ArtifactOutputRepliedDict(TypedDict, total=False, closed=True):
+    replied: bool
+    thread_id: str
+    comment_id: str | None
+    replayed: bool | None
+    not_activated: bool | None
+    summon_answered: bool | None
+    summon_foreign: bool | None
+    already_answered: bool | None
+    page_owns_threads: bool | None
+    standing_reply_id: str | None
+
+class ArtifactOutputThreadResolved(_b.Record):
+    """The output of Artifact."""
+    thread_resolved: Final[bool]
+    thread_id: Final[str]
+    not_activated: Final[bool | None]
+    not_authorized: Final[bool | None]
+    summon_foreign: Final[bool | None]
+    relayed_credential: Final[bool | None]
+    page_owns_threads: Final[bool | None]
+    def __init__(self, *, thread_resolved: bool, thread_id: str, not_activated: bool | None = ..., not_authorized: bool | None = ..., summon_foreign: bool | None = ..., relayed_credential: bool | None = ..., page_owns_threads: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputThreadResolvedDict]) -> ArtifactOutputThreadResolved: ...
+
+class ArtifactOutputThreadResolvedDict(TypedDict, total=False, closed=True):
+    thread_resolved: bool
+    thread_id: str
+    not_activated: bool | None
+    not_authorized: bool | None
+    summon_foreign: bool | None
+    relayed_credential: bool | None
+    page_owns_threads: bool | None
 
 class ArtifactOutputWatchDetails(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2473,49 +1404,99 @@ class ArtifactOutputWatchDetailsDict(TypedDict, total=False, closed=True):
     note: str | None
     events: _b.Texts | None
 
-class ArtifactOutputWatches(_b.Record):
+class ArtifactOutputWatch(_b.Record):
     """The output of Artifact."""
-    watches: Final[tuple[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemLiveStopped, ...]]
-    filter_url: Final[str | None]
-    arms: Final[tuple[ArtifactOutputWatchesArmsItem, ...] | None]
-    def __init__(self, *, watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemTaskIdDict | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemDurableWakeDict | ArtifactOutputWatchesItemLiveStopped | ArtifactOutputWatchesItemLiveStoppedDict], filter_url: str | None = ..., arms: Sequence[ArtifactOutputWatchesArmsItem | ArtifactOutputWatchesArmsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesDict]) -> ArtifactOutputWatches: ...
+    watch: Final[ArtifactOutputWatchDetails]
+    def __init__(self, *, watch: ArtifactOutputWatchDetails | ArtifactOutputWatchDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchDict]) -> ArtifactOutputWatch: ...
 
-class ArtifactOutputWatchesDict(TypedDict, total=False, closed=True):
-    watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemTaskIdDict | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemDurableWakeDict | ArtifactOutputWatchesItemLiveStopped | ArtifactOutputWatchesItemLiveStoppedDict]
-    filter_url: str | None
-    arms: Sequence[ArtifactOutputWatchesArmsItem | ArtifactOutputWatchesArmsItemDict] | None
+class ArtifactOutputWatchDict(TypedDict, total=False, closed=True):
+    watch: ArtifactOutputWatchDetails | ArtifactOutputWatchDetailsDict
 
-class ArtifactOutputWatchesArmsItem(_b.Record):
+class ArtifactOutputUnwatchDetails(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
-    rail: Final[str | None]
-    state: Final[str]
-    reconnect: Final[bool | None]
-    failures: Final[float | None]
-    max_failures: Final[float | None]
-    next_in_s: Final[float | None]
-    last_failure: Final[str | None]
-    reason: Final[str | None]
-    detail: Final[str | None]
-    server_message: Final[str | None]
-    at: Final[float | None]
-    def __init__(self, *, url: str, rail: str | None = ..., state: str, reconnect: bool | None = ..., failures: float | None = ..., max_failures: float | None = ..., next_in_s: float | None = ..., last_failure: str | None = ..., reason: str | None = ..., detail: str | None = ..., server_message: str | None = ..., at: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesArmsItemDict]) -> ArtifactOutputWatchesArmsItem: ...
+    was_watching: Final[bool]
+    def __init__(self, *, url: str, was_watching: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDetailsDict]) -> ArtifactOutputUnwatchDetails: ...
 
-class ArtifactOutputWatchesArmsItemDict(TypedDict, total=False, closed=True):
+class ArtifactOutputUnwatchDetailsDict(TypedDict, total=False, closed=True):
     url: str
-    rail: str | None
-    state: str
-    reconnect: bool | None
-    failures: float | None
-    max_failures: float | None
-    next_in_s: float | None
-    last_failure: str | None
+    was_watching: bool
+
+class ArtifactOutputUnwatch(_b.Record):
+    """The output of Artifact."""
+    unwatch: Final[ArtifactOutputUnwatchDetails]
+    def __init__(self, *, unwatch: ArtifactOutputUnwatchDetails | ArtifactOutputUnwatchDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputUnwatchDict]) -> ArtifactOutputUnwatch: ...
+
+class ArtifactOutputUnwatchDict(TypedDict, total=False, closed=True):
+    unwatch: ArtifactOutputUnwatchDetails | ArtifactOutputUnwatchDetailsDict
+
+class ArtifactOutputResumeRepliesDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    resumed: Final[bool]
+    outcome: Final[str]
+    reason: Final[str | None]
+    task_id: Final[str | None]
+    stop_kind: Final[str | None]
+    in_place: Final[bool | None]
+    connecting: Final[bool | None]
+    def __init__(self, *, url: str, resumed: bool, outcome: str, reason: str | None = ..., task_id: str | None = ..., stop_kind: str | None = ..., in_place: bool | None = ..., connecting: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDetailsDict]) -> ArtifactOutputResumeRepliesDetails: ...
+
+class ArtifactOutputResumeRepliesDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    resumed: bool
+    outcome: str
     reason: str | None
-    detail: str | None
-    server_message: str | None
-    at: float | None
+    task_id: str | None
+    stop_kind: str | None
+    in_place: bool | None
+    connecting: bool | None
+
+class ArtifactOutputResumeReplies(_b.Record):
+    """The output of Artifact."""
+    resume_replies: Final[ArtifactOutputResumeRepliesDetails]
+    def __init__(self, *, resume_replies: ArtifactOutputResumeRepliesDetails | ArtifactOutputResumeRepliesDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputResumeRepliesDict]) -> ArtifactOutputResumeReplies: ...
+
+class ArtifactOutputResumeRepliesDict(TypedDict, total=False, closed=True):
+    resume_replies: ArtifactOutputResumeRepliesDetails | ArtifactOutputResumeRepliesDetailsDict
+
+class ArtifactOutputWatchesItemTaskId(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    task_id: Final[str]
+    since: Final[float]
+    explicit: Final[bool]
+    connected: Final[bool]
+    connecting: Final[bool | None]
+    token_expires_at: Final[float]
+    armed_via: Final[str | None]
+    auto_reply: Final[str | None]
+    unread_plain_comments: Final[float | None]
+    summons_awaiting_reply: Final[float | None]
+    comments_uncounted: Final[bool | None]
+    comments_partially_counted: Final[bool | None]
+    def __init__(self, *, url: str, task_id: str, since: float, explicit: bool, connected: bool, connecting: bool | None = ..., token_expires_at: float, armed_via: str | None = ..., auto_reply: str | None = ..., unread_plain_comments: float | None = ..., summons_awaiting_reply: float | None = ..., comments_uncounted: bool | None = ..., comments_partially_counted: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemTaskIdDict]) -> ArtifactOutputWatchesItemTaskId: ...
+
+class ArtifactOutputWatchesItemTaskIdDict(TypedDict, total=False, closed=True):
+    url: str
+    task_id: str
+    since: float
+    explicit: bool
+    connected: bool
+    connecting: bool | None
+    token_expires_at: float
+    armed_via: str | None
+    auto_reply: str | None
+    unread_plain_comments: float | None
+    summons_awaiting_reply: float | None
+    comments_uncounted: bool | None
+    comments_partially_counted: bool | None
 
 class ArtifactOutputWatchesItemDurableWake(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2557,59 +1538,1070 @@ class ArtifactOutputWatchesItemLiveStoppedDict(TypedDict, total=False, closed=Tr
     auto_reply: str
     stop_kind: str
 
-class ArtifactOutputWatchesItemTaskId(_b.Record):
+class ArtifactOutputWatchesArmsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     url: Final[str]
-    task_id: Final[str]
-    since: Final[float]
-    explicit: Final[bool]
-    connected: Final[bool]
-    connecting: Final[bool | None]
-    token_expires_at: Final[float]
-    armed_via: Final[str | None]
-    auto_reply: Final[str | None]
-    unread_plain_comments: Final[float | None]
-    summons_awaiting_reply: Final[float | None]
-    comments_uncounted: Final[bool | None]
-    comments_partially_counted: Final[bool | None]
-    def __init__(self, *, url: str, task_id: str, since: float, explicit: bool, connected: bool, connecting: bool | None = ..., token_expires_at: float, armed_via: str | None = ..., auto_reply: str | None = ..., unread_plain_comments: float | None = ..., summons_awaiting_reply: float | None = ..., comments_uncounted: bool | None = ..., comments_partially_counted: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesItemTaskIdDict]) -> ArtifactOutputWatchesItemTaskId: ...
+    rail: Final[str | None]
+    state: Final[str]
+    reconnect: Final[bool | None]
+    failures: Final[float | None]
+    max_failures: Final[float | None]
+    next_in_s: Final[float | None]
+    last_failure: Final[str | None]
+    reason: Final[str | None]
+    detail: Final[str | None]
+    server_message: Final[str | None]
+    at: Final[float | None]
+    def __init__(self, *, url: str, rail: str | None = ..., state: str, reconnect: bool | None = ..., failures: float | None = ..., max_failures: float | None = ..., next_in_s: float | None = ..., last_failure: str | None = ..., reason: str | None = ..., detail: str | None = ..., server_message: str | None = ..., at: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesArmsItemDict]) -> ArtifactOutputWatchesArmsItem: ...
 
-class ArtifactOutputWatchesItemTaskIdDict(TypedDict, total=False, closed=True):
+class ArtifactOutputWatchesArmsItemDict(TypedDict, total=False, closed=True):
     url: str
-    task_id: str
-    since: float
-    explicit: bool
-    connected: bool
-    connecting: bool | None
-    token_expires_at: float
-    armed_via: str | None
-    auto_reply: str | None
-    unread_plain_comments: float | None
-    summons_awaiting_reply: float | None
-    comments_uncounted: bool | None
-    comments_partially_counted: bool | None
+    rail: str | None
+    state: str
+    reconnect: bool | None
+    failures: float | None
+    max_failures: float | None
+    next_in_s: float | None
+    last_failure: str | None
+    reason: str | None
+    detail: str | None
+    server_message: str | None
+    at: float | None
 
-class AskUserQuestionOutput(_b.Record):
-    """The output of AskUserQuestion."""
-    questions: Final[tuple[AskUserQuestionOutputQuestionsItem, ...]]
-    """The questions that were asked."""
-    answers: Final[_sk.NoDeclaredFields]
-    """The user's answer for each question's text."""
-    response: Final[str | None]
-    annotations: Final[_sk.NoDeclaredFields | None]
-    afkTimeoutMs: Final[float | None]
-    followUp: Final[bool | None]
-    def __init__(self, *, questions: Sequence[AskUserQuestionOutputQuestionsItem | AskUserQuestionOutputQuestionsItemDict], answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, response: str | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputDict]) -> AskUserQuestionOutput: ...
+class ArtifactOutputWatches(_b.Record):
+    """The output of Artifact."""
+    watches: Final[tuple[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemLiveStopped, ...]]
+    filter_url: Final[str | None]
+    arms: Final[tuple[ArtifactOutputWatchesArmsItem, ...] | None]
+    def __init__(self, *, watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemTaskIdDict | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemDurableWakeDict | ArtifactOutputWatchesItemLiveStopped | ArtifactOutputWatchesItemLiveStoppedDict], filter_url: str | None = ..., arms: Sequence[ArtifactOutputWatchesArmsItem | ArtifactOutputWatchesArmsItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputWatchesDict]) -> ArtifactOutputWatches: ...
 
-class AskUserQuestionOutputDict(TypedDict, total=False, closed=True):
-    questions: Sequence[AskUserQuestionOutputQuestionsItem | AskUserQuestionOutputQuestionsItemDict]
-    answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
-    response: str | None
-    annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
-    afkTimeoutMs: float | None
-    followUp: bool | None
+class ArtifactOutputWatchesDict(TypedDict, total=False, closed=True):
+    watches: Sequence[ArtifactOutputWatchesItemTaskId | ArtifactOutputWatchesItemTaskIdDict | ArtifactOutputWatchesItemDurableWake | ArtifactOutputWatchesItemDurableWakeDict | ArtifactOutputWatchesItemLiveStopped | ArtifactOutputWatchesItemLiveStoppedDict]
+    filter_url: str | None
+    arms: Sequence[ArtifactOutputWatchesArmsItem | ArtifactOutputWatchesArmsItemDict] | None
+
+class ArtifactOutputDbReadDetailsDocsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    data: Final[_sk.NoDeclaredFields]
+    version: Final[int | None]
+    updatedAt: Final[str | None]
+    def __init__(self, *, id: str, data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, version: float | None = ..., updatedAt: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDocsItemDict]) -> ArtifactOutputDbReadDetailsDocsItem: ...
+
+class ArtifactOutputDbReadDetailsDocsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
+    version: float | None
+    updatedAt: str | None
+
+class ArtifactOutputDbReadDetailsOrderedBy(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    field: Final[str]
+    limit: Final[int]
+    def __init__(self, *, field: str, limit: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsOrderedByDict]) -> ArtifactOutputDbReadDetailsOrderedBy: ...
+
+class ArtifactOutputDbReadDetailsOrderedByDict(TypedDict, total=False, closed=True):
+    field: str
+    limit: float
+
+class ArtifactOutputDbReadDetailsSavedFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    path: Final[str]
+    bytes: Final[int]
+    compact: Final[bool | None]
+    version: Final[int | None]
+    updatedAt: Final[str | None]
+    def __init__(self, *, id: str, path: str, bytes: float, compact: bool | None = ..., version: float | None = ..., updatedAt: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedFilesItemDict]) -> ArtifactOutputDbReadDetailsSavedFilesItem: ...
+
+class ArtifactOutputDbReadDetailsSavedFilesItemDict(TypedDict, total=False, closed=True):
+    id: str
+    path: str
+    bytes: float
+    compact: bool | None
+    version: float | None
+    updatedAt: str | None
+
+class ArtifactOutputDbReadDetailsSavedSkippedItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    reason: Final[str]
+    def __init__(self, *, id: str, reason: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedSkippedItemDict]) -> ArtifactOutputDbReadDetailsSavedSkippedItem: ...
+
+class ArtifactOutputDbReadDetailsSavedSkippedItemDict(TypedDict, total=False, closed=True):
+    id: str
+    reason: str
+
+class ArtifactOutputDbReadDetailsSaved(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    dir: Final[str]
+    files: Final[tuple[ArtifactOutputDbReadDetailsSavedFilesItem, ...]]
+    skipped: Final[tuple[ArtifactOutputDbReadDetailsSavedSkippedItem, ...]]
+    def __init__(self, *, dir: str, files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem | ArtifactOutputDbReadDetailsSavedFilesItemDict], skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem | ArtifactOutputDbReadDetailsSavedSkippedItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsSavedDict]) -> ArtifactOutputDbReadDetailsSaved: ...
+
+class ArtifactOutputDbReadDetailsSavedDict(TypedDict, total=False, closed=True):
+    dir: str
+    files: Sequence[ArtifactOutputDbReadDetailsSavedFilesItem | ArtifactOutputDbReadDetailsSavedFilesItemDict]
+    skipped: Sequence[ArtifactOutputDbReadDetailsSavedSkippedItem | ArtifactOutputDbReadDetailsSavedSkippedItemDict]
+
+class ArtifactOutputDbReadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    op: Final[str]
+    collection: Final[str]
+    doc_id: Final[str | None]
+    found: Final[bool | None]
+    as_level: Final[str | None]
+    as_level_confirmed: Final[bool | None]
+    docs: Final[tuple[ArtifactOutputDbReadDetailsDocsItem, ...] | None]
+    next_cursor: Final[str | None]
+    me_id: Final[str | None]
+    ordered_by: Final[ArtifactOutputDbReadDetailsOrderedBy | None]
+    foreign: Final[Literal[True] | None]
+    outside_writer: Final[Literal[True] | None]
+    saved: Final[ArtifactOutputDbReadDetailsSaved | None]
+    def __init__(self, *, op: str, collection: str, doc_id: str | None = ..., found: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., docs: Sequence[ArtifactOutputDbReadDetailsDocsItem | ArtifactOutputDbReadDetailsDocsItemDict] | None = ..., next_cursor: str | None = ..., me_id: str | None = ..., ordered_by: ArtifactOutputDbReadDetailsOrderedBy | ArtifactOutputDbReadDetailsOrderedByDict | None = ..., foreign: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., saved: ArtifactOutputDbReadDetailsSaved | ArtifactOutputDbReadDetailsSavedDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDetailsDict]) -> ArtifactOutputDbReadDetails: ...
+
+class ArtifactOutputDbReadDetailsDict(TypedDict, total=False, closed=True):
+    op: str
+    collection: str
+    doc_id: str | None
+    found: bool | None
+    as_level: str | None
+    as_level_confirmed: bool | None
+    docs: Sequence[ArtifactOutputDbReadDetailsDocsItem | ArtifactOutputDbReadDetailsDocsItemDict] | None
+    next_cursor: str | None
+    me_id: str | None
+    ordered_by: ArtifactOutputDbReadDetailsOrderedBy | ArtifactOutputDbReadDetailsOrderedByDict | None
+    foreign: Literal[True] | None
+    outside_writer: Literal[True] | None
+    saved: ArtifactOutputDbReadDetailsSaved | ArtifactOutputDbReadDetailsSavedDict | None
+
+class ArtifactOutputDbRead(_b.Record):
+    """The output of Artifact."""
+    db_read: Final[ArtifactOutputDbReadDetails]
+    def __init__(self, *, db_read: ArtifactOutputDbReadDetails | ArtifactOutputDbReadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbReadDict]) -> ArtifactOutputDbRead: ...
+
+class ArtifactOutputDbReadDict(TypedDict, total=False, closed=True):
+    db_read: ArtifactOutputDbReadDetails | ArtifactOutputDbReadDetailsDict
+
+class ArtifactOutputDbProfilesDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    ids: Final[tuple[str, ...]]
+    profiles: Final[_sk.NoDeclaredFields | None]
+    unavailable: Final[Literal[True] | None]
+    def __init__(self, *, ids: _b.Texts, profiles: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., unavailable: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDetailsDict]) -> ArtifactOutputDbProfilesDetails: ...
+
+class ArtifactOutputDbProfilesDetailsDict(TypedDict, total=False, closed=True):
+    ids: _b.Texts
+    profiles: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    unavailable: Literal[True] | None
+
+class ArtifactOutputDbProfiles(_b.Record):
+    """The output of Artifact."""
+    db_profiles: Final[ArtifactOutputDbProfilesDetails]
+    def __init__(self, *, db_profiles: ArtifactOutputDbProfilesDetails | ArtifactOutputDbProfilesDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbProfilesDict]) -> ArtifactOutputDbProfiles: ...
+
+class ArtifactOutputDbProfilesDict(TypedDict, total=False, closed=True):
+    db_profiles: ArtifactOutputDbProfilesDetails | ArtifactOutputDbProfilesDetailsDict
+
+class ArtifactOutputDbWriteWritten(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    def __init__(self, *, url: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteWrittenDict]) -> ArtifactOutputDbWriteWritten: ...
+
+class ArtifactOutputDbWriteWrittenDict(TypedDict, total=False, closed=True):
+    url: str
+
+class ArtifactOutputDbWriteCollectionUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    documents: Final[int]
+    max_documents: Final[int]
+    def __init__(self, *, documents: float, max_documents: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionUsageDict]) -> ArtifactOutputDbWriteCollectionUsage: ...
+
+class ArtifactOutputDbWriteCollectionUsageDict(TypedDict, total=False, closed=True):
+    documents: float
+    max_documents: float
+
+class ArtifactOutputDbWriteCollectionEmbedded(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    strings: Final[float]
+    kb: Final[float]
+    def __init__(self, *, strings: float, kb: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionEmbeddedDict]) -> ArtifactOutputDbWriteCollectionEmbedded: ...
+
+class ArtifactOutputDbWriteCollectionEmbeddedDict(TypedDict, total=False, closed=True):
+    strings: float
+    kb: float
+
+class ArtifactOutputDbWriteCollection(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    op: Final[str]
+    collection: Final[str]
+    doc_id: Final[str]
+    field: Final[str | None]
+    replace_all: Final[Literal[True] | None]
+    version: Final[int | None]
+    committed: Final[bool]
+    usage: Final[ArtifactOutputDbWriteCollectionUsage | None]
+    embedded: Final[ArtifactOutputDbWriteCollectionEmbedded | None]
+    warnings: Final[tuple[str, ...] | None]
+    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ..., committed: bool, usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteCollectionDict]) -> ArtifactOutputDbWriteCollection: ...
+
+class ArtifactOutputDbWriteCollectionDict(TypedDict, total=False, closed=True):
+    op: str
+    collection: str
+    doc_id: str
+    field: str | None
+    replace_all: Literal[True] | None
+    version: float | None
+    committed: bool
+    usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None
+    embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None
+    warnings: _b.Texts | None
+
+class ArtifactOutputDbWriteBatchResultsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    op: Final[str]
+    collection: Final[str]
+    doc_id: Final[str]
+    field: Final[str | None]
+    replace_all: Final[Literal[True] | None]
+    version: Final[int | None]
+    def __init__(self, *, op: str, collection: str, doc_id: str, field: str | None = ..., replace_all: Literal[True] | None = ..., version: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchResultsItemDict]) -> ArtifactOutputDbWriteBatchResultsItem: ...
+
+class ArtifactOutputDbWriteBatchResultsItemDict(TypedDict, total=False, closed=True):
+    op: str
+    collection: str
+    doc_id: str
+    field: str | None
+    replace_all: Literal[True] | None
+    version: float | None
+
+class ArtifactOutputDbWriteBatch(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    op: Final[Literal["batch"]]
+    committed: Final[bool]
+    results: Final[tuple[ArtifactOutputDbWriteBatchResultsItem, ...]]
+    usage: Final[ArtifactOutputDbWriteCollectionUsage | None]
+    embedded: Final[ArtifactOutputDbWriteCollectionEmbedded | None]
+    warnings: Final[tuple[str, ...] | None]
+    fallback: Final[Literal["sequential"] | None]
+    def __init__(self, *, op: Literal["batch"] = ..., committed: bool, results: Sequence[ArtifactOutputDbWriteBatchResultsItem | ArtifactOutputDbWriteBatchResultsItemDict], usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None = ..., embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None = ..., warnings: _b.Texts | None = ..., fallback: Literal["sequential"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteBatchDict]) -> ArtifactOutputDbWriteBatch: ...
+
+class ArtifactOutputDbWriteBatchDict(TypedDict, total=False, closed=True):
+    op: Literal["batch"]
+    committed: bool
+    results: Sequence[ArtifactOutputDbWriteBatchResultsItem | ArtifactOutputDbWriteBatchResultsItemDict]
+    usage: ArtifactOutputDbWriteCollectionUsage | ArtifactOutputDbWriteCollectionUsageDict | None
+    embedded: ArtifactOutputDbWriteCollectionEmbedded | ArtifactOutputDbWriteCollectionEmbeddedDict | None
+    warnings: _b.Texts | None
+    fallback: Literal["sequential"] | None
+
+class ArtifactOutputDbWrite(_b.Record):
+    """The output of Artifact."""
+    written: Final[ArtifactOutputDbWriteWritten | None]
+    owned: Final[bool | None]
+    as_level: Final[str | None]
+    as_level_confirmed: Final[bool | None]
+    db_write: Final[ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteBatch]
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., as_level: str | None = ..., as_level_confirmed: bool | None = ..., db_write: ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteCollectionDict | ArtifactOutputDbWriteBatch | ArtifactOutputDbWriteBatchDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputDbWriteDict]) -> ArtifactOutputDbWrite: ...
+
+class ArtifactOutputDbWriteDict(TypedDict, total=False, closed=True):
+    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
+    owned: bool | None
+    as_level: str | None
+    as_level_confirmed: bool | None
+    db_write: ArtifactOutputDbWriteCollection | ArtifactOutputDbWriteCollectionDict | ArtifactOutputDbWriteBatch | ArtifactOutputDbWriteBatchDict
+
+class ArtifactOutputRoomSendDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    topic: Final[str]
+    delivered: Final[bool]
+    peers: Final[float | None]
+    reason: Final[str | None]
+    def __init__(self, *, url: str, topic: str, delivered: bool, peers: float | None = ..., reason: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDetailsDict]) -> ArtifactOutputRoomSendDetails: ...
+
+class ArtifactOutputRoomSendDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    topic: str
+    delivered: bool
+    peers: float | None
+    reason: str | None
+
+class ArtifactOutputRoomSend(_b.Record):
+    """The output of Artifact."""
+    room_send: Final[ArtifactOutputRoomSendDetails]
+    def __init__(self, *, room_send: ArtifactOutputRoomSendDetails | ArtifactOutputRoomSendDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputRoomSendDict]) -> ArtifactOutputRoomSend: ...
+
+class ArtifactOutputRoomSendDict(TypedDict, total=False, closed=True):
+    room_send: ArtifactOutputRoomSendDetails | ArtifactOutputRoomSendDetailsDict
+
+class ArtifactOutputAssetUploadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    url: Final[str]
+    size_bytes: Final[int]
+    content_type: Final[str]
+    sha256: Final[str | None]
+    file_name: Final[str]
+    def __init__(self, *, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDetailsDict]) -> ArtifactOutputAssetUploadDetails: ...
+
+class ArtifactOutputAssetUploadDetailsDict(TypedDict, total=False, closed=True):
+    id: str
+    url: str
+    size_bytes: float
+    content_type: str
+    sha256: str | None
+    file_name: str
+
+class ArtifactOutputAssetUpload(_b.Record):
+    """The output of Artifact."""
+    written: Final[ArtifactOutputDbWriteWritten | None]
+    owned: Final[bool | None]
+    asset_upload: Final[ArtifactOutputAssetUploadDetails]
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_upload: ArtifactOutputAssetUploadDetails | ArtifactOutputAssetUploadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadDict]) -> ArtifactOutputAssetUpload: ...
+
+class ArtifactOutputAssetUploadDict(TypedDict, total=False, closed=True):
+    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
+    owned: bool | None
+    asset_upload: ArtifactOutputAssetUploadDetails | ArtifactOutputAssetUploadDetailsDict
+
+class ArtifactOutputAssetUploadsDetailsResultsItemUploaded(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    file_path: Final[str]
+    status: Final[Literal["uploaded"]]
+    id: Final[str]
+    url: Final[str]
+    size_bytes: Final[int]
+    content_type: Final[str]
+    sha256: Final[str | None]
+    file_name: Final[str]
+    def __init__(self, *, file_path: str, status: Literal["uploaded"] = ..., id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ..., file_name: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemUploaded: ...
+
+class ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict(TypedDict, total=False, closed=True):
+    file_path: str
+    status: Literal["uploaded"]
+    id: str
+    url: str
+    size_bytes: float
+    content_type: str
+    sha256: str | None
+    file_name: str
+
+class ArtifactOutputAssetUploadsDetailsResultsItemReason(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    file_path: Final[str]
+    status: Final[Literal["failed", "not_attempted"]]
+    reason: Final[str]
+    message: Final[str]
+    may_be_stored: Final[Literal[True] | None]
+    def __init__(self, *, file_path: str, status: Literal["failed", "not_attempted"], reason: str, message: str, may_be_stored: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]) -> ArtifactOutputAssetUploadsDetailsResultsItemReason: ...
+
+class ArtifactOutputAssetUploadsDetailsResultsItemReasonDict(TypedDict, total=False, closed=True):
+    file_path: str
+    status: Literal["failed", "not_attempted"]
+    reason: str
+    message: str
+    may_be_stored: Literal[True] | None
+
+class ArtifactOutputAssetUploadsDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    results: Final[tuple[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemReason, ...]]
+    def __init__(self, *, url: str, results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict | ArtifactOutputAssetUploadsDetailsResultsItemReason | ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDetailsDict]) -> ArtifactOutputAssetUploadsDetails: ...
+
+class ArtifactOutputAssetUploadsDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    results: Sequence[ArtifactOutputAssetUploadsDetailsResultsItemUploaded | ArtifactOutputAssetUploadsDetailsResultsItemUploadedDict | ArtifactOutputAssetUploadsDetailsResultsItemReason | ArtifactOutputAssetUploadsDetailsResultsItemReasonDict]
+
+class ArtifactOutputAssetUploads(_b.Record):
+    """The output of Artifact."""
+    written: Final[ArtifactOutputDbWriteWritten | None]
+    owned: Final[bool | None]
+    asset_uploads: Final[ArtifactOutputAssetUploadsDetails]
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_uploads: ArtifactOutputAssetUploadsDetails | ArtifactOutputAssetUploadsDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetUploadsDict]) -> ArtifactOutputAssetUploads: ...
+
+class ArtifactOutputAssetUploadsDict(TypedDict, total=False, closed=True):
+    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
+    owned: bool | None
+    asset_uploads: ArtifactOutputAssetUploadsDetails | ArtifactOutputAssetUploadsDetailsDict
+
+class ArtifactOutputAssetListDetailsAssetsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    url: Final[str]
+    content_type: Final[str]
+    size_bytes: Final[int]
+    sha256: Final[str | None]
+    created_at: Final[str]
+    def __init__(self, *, id: str, url: str, content_type: str, size_bytes: float, sha256: str | None = ..., created_at: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsAssetsItemDict]) -> ArtifactOutputAssetListDetailsAssetsItem: ...
+
+class ArtifactOutputAssetListDetailsAssetsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    url: str
+    content_type: str
+    size_bytes: float
+    sha256: str | None
+    created_at: str
+
+class ArtifactOutputAssetListDetailsUsage(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    files: Final[int]
+    bytes: Final[int]
+    max_files: Final[int]
+    max_bytes: Final[int]
+    def __init__(self, *, files: float, bytes: float, max_files: float, max_bytes: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsUsageDict]) -> ArtifactOutputAssetListDetailsUsage: ...
+
+class ArtifactOutputAssetListDetailsUsageDict(TypedDict, total=False, closed=True):
+    files: float
+    bytes: float
+    max_files: float
+    max_bytes: float
+
+class ArtifactOutputAssetListDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    assets: Final[tuple[ArtifactOutputAssetListDetailsAssetsItem, ...]]
+    usage: Final[ArtifactOutputAssetListDetailsUsage]
+    next: Final[str | None]
+    cowritten: Final[Literal[True] | None]
+    outside_writer: Final[Literal[True] | None]
+    def __init__(self, *, url: str, assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem | ArtifactOutputAssetListDetailsAssetsItemDict], usage: ArtifactOutputAssetListDetailsUsage | ArtifactOutputAssetListDetailsUsageDict, next: str | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDetailsDict]) -> ArtifactOutputAssetListDetails: ...
+
+class ArtifactOutputAssetListDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    assets: Sequence[ArtifactOutputAssetListDetailsAssetsItem | ArtifactOutputAssetListDetailsAssetsItemDict]
+    usage: ArtifactOutputAssetListDetailsUsage | ArtifactOutputAssetListDetailsUsageDict
+    next: str | None
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
+
+class ArtifactOutputAssetList(_b.Record):
+    """The output of Artifact."""
+    asset_list: Final[ArtifactOutputAssetListDetails]
+    def __init__(self, *, asset_list: ArtifactOutputAssetListDetails | ArtifactOutputAssetListDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetListDict]) -> ArtifactOutputAssetList: ...
+
+class ArtifactOutputAssetListDict(TypedDict, total=False, closed=True):
+    asset_list: ArtifactOutputAssetListDetails | ArtifactOutputAssetListDetailsDict
+
+class ArtifactOutputAssetReadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    path: Final[str]
+    size_bytes: Final[int]
+    content_type: Final[str]
+    sha256: Final[str]
+    cowritten: Final[Literal[True] | None]
+    outside_writer: Final[Literal[True] | None]
+    public_read: Final[Literal[True] | None]
+    foreign: Final[Literal[True] | None]
+    def __init__(self, *, id: str, path: str, size_bytes: float, content_type: str, sha256: str, cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDetailsDict]) -> ArtifactOutputAssetReadDetails: ...
+
+class ArtifactOutputAssetReadDetailsDict(TypedDict, total=False, closed=True):
+    id: str
+    path: str
+    size_bytes: float
+    content_type: str
+    sha256: str
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
+    public_read: Literal[True] | None
+    foreign: Literal[True] | None
+
+class ArtifactOutputAssetRead(_b.Record):
+    """The output of Artifact."""
+    asset_read: Final[ArtifactOutputAssetReadDetails]
+    def __init__(self, *, asset_read: ArtifactOutputAssetReadDetails | ArtifactOutputAssetReadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetReadDict]) -> ArtifactOutputAssetRead: ...
+
+class ArtifactOutputAssetReadDict(TypedDict, total=False, closed=True):
+    asset_read: ArtifactOutputAssetReadDetails | ArtifactOutputAssetReadDetailsDict
+
+class ArtifactOutputAssetDeleteDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    deleted: Final[bool]
+    def __init__(self, *, id: str, deleted: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDetailsDict]) -> ArtifactOutputAssetDeleteDetails: ...
+
+class ArtifactOutputAssetDeleteDetailsDict(TypedDict, total=False, closed=True):
+    id: str
+    deleted: bool
+
+class ArtifactOutputAssetDelete(_b.Record):
+    """The output of Artifact."""
+    written: Final[ArtifactOutputDbWriteWritten | None]
+    owned: Final[bool | None]
+    asset_delete: Final[ArtifactOutputAssetDeleteDetails]
+    def __init__(self, *, written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None = ..., owned: bool | None = ..., asset_delete: ArtifactOutputAssetDeleteDetails | ArtifactOutputAssetDeleteDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetDeleteDict]) -> ArtifactOutputAssetDelete: ...
+
+class ArtifactOutputAssetDeleteDict(TypedDict, total=False, closed=True):
+    written: ArtifactOutputDbWriteWritten | ArtifactOutputDbWriteWrittenDict | None
+    owned: bool | None
+    asset_delete: ArtifactOutputAssetDeleteDetails | ArtifactOutputAssetDeleteDetailsDict
+
+class ArtifactOutputAssetCopyDetailsAssetsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    from_id: Final[str]
+    id: Final[str]
+    url: Final[str]
+    size_bytes: Final[int]
+    content_type: Final[str]
+    sha256: Final[str | None]
+    def __init__(self, *, from_id: str, id: str, url: str, size_bytes: float, content_type: str, sha256: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> ArtifactOutputAssetCopyDetailsAssetsItem: ...
+
+class ArtifactOutputAssetCopyDetailsAssetsItemDict(TypedDict, total=False, closed=True):
+    from_id: str
+    id: str
+    url: str
+    size_bytes: float
+    content_type: str
+    sha256: str | None
+
+class ArtifactOutputAssetCopyDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    from_url: Final[str]
+    assets: Final[tuple[ArtifactOutputAssetCopyDetailsAssetsItem, ...]]
+    def __init__(self, *, url: str, from_url: str, assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem | ArtifactOutputAssetCopyDetailsAssetsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDetailsDict]) -> ArtifactOutputAssetCopyDetails: ...
+
+class ArtifactOutputAssetCopyDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    from_url: str
+    assets: Sequence[ArtifactOutputAssetCopyDetailsAssetsItem | ArtifactOutputAssetCopyDetailsAssetsItemDict]
+
+class ArtifactOutputAssetCopy(_b.Record):
+    """The output of Artifact."""
+    asset_copy: Final[ArtifactOutputAssetCopyDetails]
+    def __init__(self, *, asset_copy: ArtifactOutputAssetCopyDetails | ArtifactOutputAssetCopyDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputAssetCopyDict]) -> ArtifactOutputAssetCopy: ...
+
+class ArtifactOutputAssetCopyDict(TypedDict, total=False, closed=True):
+    asset_copy: ArtifactOutputAssetCopyDetails | ArtifactOutputAssetCopyDetailsDict
+
+class ArtifactOutputFileListDetailsFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    content_type: Final[str]
+    size_bytes: Final[int]
+    sha256: Final[str]
+    live: Final[Literal[True] | None]
+    def __init__(self, *, path: str, content_type: str, size_bytes: float, sha256: str, live: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsFilesItemDict]) -> ArtifactOutputFileListDetailsFilesItem: ...
+
+class ArtifactOutputFileListDetailsFilesItemDict(TypedDict, total=False, closed=True):
+    path: str
+    content_type: str
+    size_bytes: float
+    sha256: str
+    live: Literal[True] | None
+
+class ArtifactOutputFileListDetailsAudienceGroup(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    level: Final[Literal["edit", "view", "interact", "commenter"]]
+    agents: Final[str | None]
+    def __init__(self, *, name: str, level: Literal["edit", "view", "interact", "commenter"], agents: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsAudienceGroupDict]) -> ArtifactOutputFileListDetailsAudienceGroup: ...
+
+class ArtifactOutputFileListDetailsAudienceGroupDict(TypedDict, total=False, closed=True):
+    name: str
+    level: Literal["edit", "view", "interact", "commenter"]
+    agents: str | None
+
+class ArtifactOutputFileListDetailsSharedWithPeopleItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str]
+    level: Final[Literal["editor", "commenter", "viewer", "contributor", "manager"] | None]
+    def __init__(self, *, name: str, level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithPeopleItemDict]) -> ArtifactOutputFileListDetailsSharedWithPeopleItem: ...
+
+class ArtifactOutputFileListDetailsSharedWithPeopleItemDict(TypedDict, total=False, closed=True):
+    name: str
+    level: Literal["editor", "commenter", "viewer", "contributor", "manager"] | None
+
+class ArtifactOutputFileListDetailsSharedWith(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    people: Final[tuple[ArtifactOutputFileListDetailsSharedWithPeopleItem, ...]]
+    groups: Final[tuple[ArtifactOutputFileListDetailsSharedWithPeopleItem, ...]]
+    unnamed: Final[float]
+    def __init__(self, *, people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict], groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict], unnamed: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsSharedWithDict]) -> ArtifactOutputFileListDetailsSharedWith: ...
+
+class ArtifactOutputFileListDetailsSharedWithDict(TypedDict, total=False, closed=True):
+    people: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict]
+    groups: Sequence[ArtifactOutputFileListDetailsSharedWithPeopleItem | ArtifactOutputFileListDetailsSharedWithPeopleItemDict]
+    unnamed: float
+
+class ArtifactOutputFileListDetailsType(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    title: Final[str | None]
+    def __init__(self, *, url: str, title: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsTypeDict]) -> ArtifactOutputFileListDetailsType: ...
+
+class ArtifactOutputFileListDetailsTypeDict(TypedDict, total=False, closed=True):
+    url: str
+    title: str | None
+
+class ArtifactOutputFileListDetailsStored(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    contract: Final[str]
+    capabilities: Final[_sk.NoDeclaredFields | None]
+    def __init__(self, *, contract: str, capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsStoredDict]) -> ArtifactOutputFileListDetailsStored: ...
+
+class ArtifactOutputFileListDetailsStoredDict(TypedDict, total=False, closed=True):
+    contract: str
+    capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+
+class ArtifactOutputFileListDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    ver: Final[str]
+    files: Final[tuple[ArtifactOutputFileListDetailsFilesItem, ...]]
+    can_publish: Final[bool | None]
+    owned: Final[bool | None]
+    audience: Final[Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None]
+    audience_group: Final[ArtifactOutputFileListDetailsAudienceGroup | None]
+    shared_with: Final[ArtifactOutputFileListDetailsSharedWith | None]
+    cowritten: Final[Literal[True] | None]
+    outside_writer: Final[Literal[True] | None]
+    public_read: Final[Literal[True] | None]
+    narrowed: Final[Literal[True] | None]
+    single_page: Final[Literal[True] | None]
+    assets_undeclared: Final[Literal[True] | None]
+    from_type: Final[Literal[True] | None]
+    type: Final[ArtifactOutputFileListDetailsType | None]
+    foreign: Final[Literal[True] | None]
+    stored: Final[ArtifactOutputFileListDetailsStored | None]
+    def __init__(self, *, url: str, ver: str, files: Sequence[ArtifactOutputFileListDetailsFilesItem | ArtifactOutputFileListDetailsFilesItemDict], can_publish: bool | None = ..., owned: bool | None = ..., audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None = ..., audience_group: ArtifactOutputFileListDetailsAudienceGroup | ArtifactOutputFileListDetailsAudienceGroupDict | None = ..., shared_with: ArtifactOutputFileListDetailsSharedWith | ArtifactOutputFileListDetailsSharedWithDict | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., narrowed: Literal[True] | None = ..., single_page: Literal[True] | None = ..., assets_undeclared: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ..., stored: ArtifactOutputFileListDetailsStored | ArtifactOutputFileListDetailsStoredDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDetailsDict]) -> ArtifactOutputFileListDetails: ...
+
+class ArtifactOutputFileListDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    ver: str
+    files: Sequence[ArtifactOutputFileListDetailsFilesItem | ArtifactOutputFileListDetailsFilesItemDict]
+    can_publish: bool | None
+    owned: bool | None
+    audience: Literal["owner", "unknown", "users", "org", "public", "agent_scoped"] | None
+    audience_group: ArtifactOutputFileListDetailsAudienceGroup | ArtifactOutputFileListDetailsAudienceGroupDict | None
+    shared_with: ArtifactOutputFileListDetailsSharedWith | ArtifactOutputFileListDetailsSharedWithDict | None
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
+    public_read: Literal[True] | None
+    narrowed: Literal[True] | None
+    single_page: Literal[True] | None
+    assets_undeclared: Literal[True] | None
+    from_type: Literal[True] | None
+    type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None
+    foreign: Literal[True] | None
+    stored: ArtifactOutputFileListDetailsStored | ArtifactOutputFileListDetailsStoredDict | None
+
+class ArtifactOutputFileList(_b.Record):
+    """The output of Artifact."""
+    file_list: Final[ArtifactOutputFileListDetails]
+    def __init__(self, *, file_list: ArtifactOutputFileListDetails | ArtifactOutputFileListDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileListDict]) -> ArtifactOutputFileList: ...
+
+class ArtifactOutputFileListDict(TypedDict, total=False, closed=True):
+    file_list: ArtifactOutputFileListDetails | ArtifactOutputFileListDetailsDict
+
+class ArtifactOutputFileReadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str | None]
+    title: Final[str | None]
+    path: Final[str]
+    saved_to: Final[str]
+    ver: Final[str]
+    size_bytes: Final[int]
+    content_type: Final[str]
+    sha256: Final[str]
+    content: Final[str | None]
+    content_scrubbed: Final[Literal[True] | None]
+    as_served: Final[Literal[True] | None]
+    source: Final[Literal[True] | None]
+    live: Final[Literal[True] | None]
+    live_verified: Final[Literal[True] | None]
+    seq: Final[float | None]
+    cowritten: Final[Literal[True] | None]
+    outside_writer: Final[Literal[True] | None]
+    public_read: Final[Literal[True] | None]
+    from_type: Final[Literal[True] | None]
+    type: Final[ArtifactOutputFileListDetailsType | None]
+    foreign: Final[Literal[True] | None]
+    def __init__(self, *, url: str | None = ..., title: str | None = ..., path: str, saved_to: str, ver: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., live: Literal[True] | None = ..., live_verified: Literal[True] | None = ..., seq: float | None = ..., cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDetailsDict]) -> ArtifactOutputFileReadDetails: ...
+
+class ArtifactOutputFileReadDetailsDict(TypedDict, total=False, closed=True):
+    url: str | None
+    title: str | None
+    path: str
+    saved_to: str
+    ver: str
+    size_bytes: float
+    content_type: str
+    sha256: str
+    content: str | None
+    content_scrubbed: Literal[True] | None
+    as_served: Literal[True] | None
+    source: Literal[True] | None
+    live: Literal[True] | None
+    live_verified: Literal[True] | None
+    seq: float | None
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
+    public_read: Literal[True] | None
+    from_type: Literal[True] | None
+    type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None
+    foreign: Literal[True] | None
+
+class ArtifactOutputFileRead(_b.Record):
+    """The output of Artifact."""
+    file_read: Final[ArtifactOutputFileReadDetails]
+    def __init__(self, *, file_read: ArtifactOutputFileReadDetails | ArtifactOutputFileReadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFileReadDict]) -> ArtifactOutputFileRead: ...
+
+class ArtifactOutputFileReadDict(TypedDict, total=False, closed=True):
+    file_read: ArtifactOutputFileReadDetails | ArtifactOutputFileReadDetailsDict
+
+class ArtifactOutputFilesReadDetailsFilesItemSavedTo(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    saved_to: Final[str]
+    size_bytes: Final[int]
+    content_type: Final[str]
+    sha256: Final[str]
+    content: Final[str | None]
+    content_scrubbed: Final[Literal[True] | None]
+    as_served: Final[Literal[True] | None]
+    source: Final[Literal[True] | None]
+    foreign: Final[Literal[True] | None]
+    def __init__(self, *, path: str, saved_to: str, size_bytes: float, content_type: str, sha256: str, content: str | None = ..., content_scrubbed: Literal[True] | None = ..., as_served: Literal[True] | None = ..., source: Literal[True] | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemSavedToDict]) -> ArtifactOutputFilesReadDetailsFilesItemSavedTo: ...
+
+class ArtifactOutputFilesReadDetailsFilesItemSavedToDict(TypedDict, total=False, closed=True):
+    path: str
+    saved_to: str
+    size_bytes: float
+    content_type: str
+    sha256: str
+    content: str | None
+    content_scrubbed: Literal[True] | None
+    as_served: Literal[True] | None
+    source: Literal[True] | None
+    foreign: Literal[True] | None
+
+class ArtifactOutputFilesReadDetailsFilesItemError(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    error: Final[str]
+    def __init__(self, *, path: str, error: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsFilesItemErrorDict]) -> ArtifactOutputFilesReadDetailsFilesItemError: ...
+
+class ArtifactOutputFilesReadDetailsFilesItemErrorDict(TypedDict, total=False, closed=True):
+    path: str
+    error: str
+
+class ArtifactOutputFilesReadDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    title: Final[str | None]
+    ver: Final[str]
+    saved_dir: Final[str]
+    files: Final[tuple[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemError, ...]]
+    cowritten: Final[Literal[True] | None]
+    outside_writer: Final[Literal[True] | None]
+    public_read: Final[Literal[True] | None]
+    from_type: Final[Literal[True] | None]
+    type: Final[ArtifactOutputFileListDetailsType | None]
+    foreign: Final[Literal[True] | None]
+    def __init__(self, *, url: str, title: str | None = ..., ver: str, saved_dir: str, files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemSavedToDict | ArtifactOutputFilesReadDetailsFilesItemError | ArtifactOutputFilesReadDetailsFilesItemErrorDict], cowritten: Literal[True] | None = ..., outside_writer: Literal[True] | None = ..., public_read: Literal[True] | None = ..., from_type: Literal[True] | None = ..., type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDetailsDict]) -> ArtifactOutputFilesReadDetails: ...
+
+class ArtifactOutputFilesReadDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    title: str | None
+    ver: str
+    saved_dir: str
+    files: Sequence[ArtifactOutputFilesReadDetailsFilesItemSavedTo | ArtifactOutputFilesReadDetailsFilesItemSavedToDict | ArtifactOutputFilesReadDetailsFilesItemError | ArtifactOutputFilesReadDetailsFilesItemErrorDict]
+    cowritten: Literal[True] | None
+    outside_writer: Literal[True] | None
+    public_read: Literal[True] | None
+    from_type: Literal[True] | None
+    type: ArtifactOutputFileListDetailsType | ArtifactOutputFileListDetailsTypeDict | None
+    foreign: Literal[True] | None
+
+class ArtifactOutputFilesRead(_b.Record):
+    """The output of Artifact."""
+    files_read: Final[ArtifactOutputFilesReadDetails]
+    def __init__(self, *, files_read: ArtifactOutputFilesReadDetails | ArtifactOutputFilesReadDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputFilesReadDict]) -> ArtifactOutputFilesRead: ...
+
+class ArtifactOutputFilesReadDict(TypedDict, total=False, closed=True):
+    files_read: ArtifactOutputFilesReadDetails | ArtifactOutputFilesReadDetailsDict
+
+class ArtifactOutputArtifactDeleteDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    deleted: Final[Literal[True]]
+    already_gone: Final[bool | None]
+    erasing: Final[bool | None]
+    def __init__(self, *, url: str, deleted: Literal[True] = ..., already_gone: bool | None = ..., erasing: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDetailsDict]) -> ArtifactOutputArtifactDeleteDetails: ...
+
+class ArtifactOutputArtifactDeleteDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    deleted: Literal[True]
+    already_gone: bool | None
+    erasing: bool | None
+
+class ArtifactOutputArtifactDelete(_b.Record):
+    """The output of Artifact."""
+    artifact_delete: Final[ArtifactOutputArtifactDeleteDetails]
+    def __init__(self, *, artifact_delete: ArtifactOutputArtifactDeleteDetails | ArtifactOutputArtifactDeleteDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputArtifactDeleteDict]) -> ArtifactOutputArtifactDelete: ...
+
+class ArtifactOutputArtifactDeleteDict(TypedDict, total=False, closed=True):
+    artifact_delete: ArtifactOutputArtifactDeleteDetails | ArtifactOutputArtifactDeleteDetailsDict
+
+class ArtifactOutputPinDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    action: Final[Literal["pin", "unpin"]]
+    url: Final[str]
+    pinned: Final[bool]
+    title: Final[str | None]
+    def __init__(self, *, action: Literal["pin", "unpin"], url: str, pinned: bool, title: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDetailsDict]) -> ArtifactOutputPinDetails: ...
+
+class ArtifactOutputPinDetailsDict(TypedDict, total=False, closed=True):
+    action: Literal["pin", "unpin"]
+    url: str
+    pinned: bool
+    title: str | None
+
+class ArtifactOutputPin(_b.Record):
+    """The output of Artifact."""
+    pin: Final[ArtifactOutputPinDetails]
+    def __init__(self, *, pin: ArtifactOutputPinDetails | ArtifactOutputPinDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPinDict]) -> ArtifactOutputPin: ...
+
+class ArtifactOutputPinDict(TypedDict, total=False, closed=True):
+    pin: ArtifactOutputPinDetails | ArtifactOutputPinDetailsDict
+
+class ArtifactOutputSharedDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    mode: Final[str]
+    access: Final[str]
+    read_mode: Final[str]
+    added: Final[int]
+    editors: Final[float | None]
+    unchanged: Final[bool | None]
+    org_name: Final[str | None]
+    title: Final[str | None]
+    def __init__(self, *, url: str, mode: str, access: str, read_mode: str, added: float, editors: float | None = ..., unchanged: bool | None = ..., org_name: str | None = ..., title: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDetailsDict]) -> ArtifactOutputSharedDetails: ...
+
+class ArtifactOutputSharedDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    mode: str
+    access: str
+    read_mode: str
+    added: float
+    editors: float | None
+    unchanged: bool | None
+    org_name: str | None
+    title: str | None
+
+class ArtifactOutputShared(_b.Record):
+    """The output of Artifact."""
+    shared: Final[ArtifactOutputSharedDetails]
+    def __init__(self, *, shared: ArtifactOutputSharedDetails | ArtifactOutputSharedDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputSharedDict]) -> ArtifactOutputShared: ...
+
+class ArtifactOutputSharedDict(TypedDict, total=False, closed=True):
+    shared: ArtifactOutputSharedDetails | ArtifactOutputSharedDetailsDict
+
+class ArtifactOutputPageVersionsDetailsRowsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    createdAt: Final[str | None]
+    current: Final[Literal[True] | None]
+    def __init__(self, *, id: str, createdAt: str | None = ..., current: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsRowsItemDict]) -> ArtifactOutputPageVersionsDetailsRowsItem: ...
+
+class ArtifactOutputPageVersionsDetailsRowsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    createdAt: str | None
+    current: Literal[True] | None
+
+class ArtifactOutputPageVersionsDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    rows: Final[tuple[ArtifactOutputPageVersionsDetailsRowsItem, ...]]
+    degraded: Final[Literal[True] | None]
+    cut: Final[Literal[True] | None]
+    def __init__(self, *, url: str, rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem | ArtifactOutputPageVersionsDetailsRowsItemDict], degraded: Literal[True] | None = ..., cut: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDetailsDict]) -> ArtifactOutputPageVersionsDetails: ...
+
+class ArtifactOutputPageVersionsDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    rows: Sequence[ArtifactOutputPageVersionsDetailsRowsItem | ArtifactOutputPageVersionsDetailsRowsItemDict]
+    degraded: Literal[True] | None
+    cut: Literal[True] | None
+
+class ArtifactOutputPageVersions(_b.Record):
+    """The output of Artifact."""
+    page_versions: Final[ArtifactOutputPageVersionsDetails]
+    def __init__(self, *, page_versions: ArtifactOutputPageVersionsDetails | ArtifactOutputPageVersionsDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPageVersionsDict]) -> ArtifactOutputPageVersions: ...
+
+class ArtifactOutputPageVersionsDict(TypedDict, total=False, closed=True):
+    page_versions: ArtifactOutputPageVersionsDetails | ArtifactOutputPageVersionsDetailsDict
+
+class ArtifactOutputVerifyDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    url: Final[str]
+    ver: Final[str]
+    state: Final[str]
+    entries: Final[tuple[object, ...]]
+    truncated: Final[bool | None]
+    dropped: Final[float | None]
+    waited: Final[bool | None]
+    foreign: Final[Literal[True] | None]
+    def __init__(self, *, url: str, ver: str, state: str, entries: Sequence[object], truncated: bool | None = ..., dropped: float | None = ..., waited: bool | None = ..., foreign: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDetailsDict]) -> ArtifactOutputVerifyDetails: ...
+
+class ArtifactOutputVerifyDetailsDict(TypedDict, total=False, closed=True):
+    url: str
+    ver: str
+    state: str
+    entries: Sequence[object]
+    truncated: bool | None
+    dropped: float | None
+    waited: bool | None
+    foreign: Literal[True] | None
+
+class ArtifactOutputVerify(_b.Record):
+    """The output of Artifact."""
+    verify: Final[ArtifactOutputVerifyDetails]
+    def __init__(self, *, verify: ArtifactOutputVerifyDetails | ArtifactOutputVerifyDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputVerifyDict]) -> ArtifactOutputVerify: ...
+
+class ArtifactOutputVerifyDict(TypedDict, total=False, closed=True):
+    verify: ArtifactOutputVerifyDetails | ArtifactOutputVerifyDetailsDict
+
+class ArtifactOutputPreviewDetailsShotsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    width: Final[float]
+    theme: Final[str]
+    height: Final[float | None]
+    pageHeight: Final[float | None]
+    path: Final[str | None]
+    base64: Final[str | None]
+    error: Final[str | None]
+    def __init__(self, *, width: float, theme: str, height: float | None = ..., pageHeight: float | None = ..., path: str | None = ..., base64: str | None = ..., error: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsShotsItemDict]) -> ArtifactOutputPreviewDetailsShotsItem: ...
+
+class ArtifactOutputPreviewDetailsShotsItemDict(TypedDict, total=False, closed=True):
+    width: float
+    theme: str
+    height: float | None
+    pageHeight: float | None
+    path: str | None
+    base64: str | None
+    error: str | None
+
+class ArtifactOutputPreviewDetailsIssuesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[str]
+    text: Final[str]
+    def __init__(self, *, kind: str, text: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsIssuesItemDict]) -> ArtifactOutputPreviewDetailsIssuesItem: ...
+
+class ArtifactOutputPreviewDetailsIssuesItemDict(TypedDict, total=False, closed=True):
+    kind: str
+    text: str
+
+class ArtifactOutputPreviewDetails(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    file: Final[str]
+    bytes: Final[int]
+    widths: Final[tuple[float, ...]]
+    themes: Final[tuple[str, ...]]
+    shots: Final[tuple[ArtifactOutputPreviewDetailsShotsItem, ...]]
+    issues: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...]]
+    issuesDropped: Final[float | None]
+    renderError: Final[str | None]
+    def __init__(self, *, file: str, bytes: float, widths: Sequence[float], themes: _b.Texts, shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict], issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict], issuesDropped: float | None = ..., renderError: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDetailsDict]) -> ArtifactOutputPreviewDetails: ...
+
+class ArtifactOutputPreviewDetailsDict(TypedDict, total=False, closed=True):
+    file: str
+    bytes: float
+    widths: Sequence[float]
+    themes: _b.Texts
+    shots: Sequence[ArtifactOutputPreviewDetailsShotsItem | ArtifactOutputPreviewDetailsShotsItemDict]
+    issues: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict]
+    issuesDropped: float | None
+    renderError: str | None
+
+class ArtifactOutputPreview(_b.Record):
+    """The output of Artifact."""
+    preview: Final[ArtifactOutputPreviewDetails]
+    def __init__(self, *, preview: ArtifactOutputPreviewDetails | ArtifactOutputPreviewDetailsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ArtifactOutputPreviewDict]) -> ArtifactOutputPreview: ...
+
+class ArtifactOutputPreviewDict(TypedDict, total=False, closed=True):
+    preview: ArtifactOutputPreviewDetails | ArtifactOutputPreviewDetailsDict
+
+class AskUserQuestionOutputQuestionsItemOptionsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    label: Final[str]
+    description: Final[str | None]
+    preview: Final[str | None]
+    def __init__(self, *, label: str, description: str | None = ..., preview: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputQuestionsItemOptionsItemDict]) -> AskUserQuestionOutputQuestionsItemOptionsItem: ...
+
+class AskUserQuestionOutputQuestionsItemOptionsItemDict(TypedDict, total=False, closed=True):
+    label: str
+    description: str | None
+    preview: str | None
 
 class AskUserQuestionOutputQuestionsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2642,18 +2634,168 @@ class AskUserQuestionOutputQuestionsItemDict(TypedDict, total=False, closed=True
     defaultValue: float | None
     unit: str | None
 
-class AskUserQuestionOutputQuestionsItemOptionsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    label: Final[str]
-    description: Final[str | None]
-    preview: Final[str | None]
-    def __init__(self, *, label: str, description: str | None = ..., preview: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputQuestionsItemOptionsItemDict]) -> AskUserQuestionOutputQuestionsItemOptionsItem: ...
+class AskUserQuestionOutput(_b.Record):
+    """The output of AskUserQuestion."""
+    questions: Final[tuple[AskUserQuestionOutputQuestionsItem, ...]]
+    """The questions that were asked."""
+    answers: Final[_sk.NoDeclaredFields]
+    """The user's answer for each question's text."""
+    response: Final[str | None]
+    annotations: Final[_sk.NoDeclaredFields | None]
+    afkTimeoutMs: Final[float | None]
+    followUp: Final[bool | None]
+    def __init__(self, *, questions: Sequence[AskUserQuestionOutputQuestionsItem | AskUserQuestionOutputQuestionsItemDict], answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict, response: str | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., afkTimeoutMs: float | None = ..., followUp: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[AskUserQuestionOutputDict]) -> AskUserQuestionOutput: ...
 
-class AskUserQuestionOutputQuestionsItemOptionsItemDict(TypedDict, total=False, closed=True):
-    label: str
-    description: str | None
-    preview: str | None
+class AskUserQuestionOutputDict(TypedDict, total=False, closed=True):
+    questions: Sequence[AskUserQuestionOutputQuestionsItem | AskUserQuestionOutputQuestionsItemDict]
+    answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
+    response: str | None
+    annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None
+    afkTimeoutMs: float | None
+    followUp: bool | None
+
+class BashOutputGitOperationCommit(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    sha: Final[str]
+    kind: Final[Literal["committed", "amended", "cherry-picked"]]
+    branch: Final[str | None]
+    def __init__(self, *, sha: str, kind: Literal["committed", "amended", "cherry-picked"], branch: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationCommitDict]) -> BashOutputGitOperationCommit: ...
+
+class BashOutputGitOperationCommitDict(TypedDict, total=False, closed=True):
+    sha: str
+    kind: Literal["committed", "amended", "cherry-picked"]
+    branch: str | None
+
+class BashOutputGitOperationPush(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    branch: Final[str]
+    def __init__(self, *, branch: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPushDict]) -> BashOutputGitOperationPush: ...
+
+class BashOutputGitOperationPushDict(TypedDict, total=False, closed=True):
+    branch: str
+
+class BashOutputGitOperationBranch(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    ref: Final[str]
+    action: Final[Literal["merged", "rebased"]]
+    def __init__(self, *, ref: str, action: Literal["merged", "rebased"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationBranchDict]) -> BashOutputGitOperationBranch: ...
+
+class BashOutputGitOperationBranchDict(TypedDict, total=False, closed=True):
+    ref: str
+    action: Literal["merged", "rebased"]
+
+class BashOutputGitOperationPr(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    number: Final[int]
+    url: Final[str | None]
+    action: Final[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
+    changed: Final[bool | None]
+    def __init__(self, *, number: float, url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"], changed: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPrDict]) -> BashOutputGitOperationPr: ...
+
+class BashOutputGitOperationPrDict(TypedDict, total=False, closed=True):
+    number: float
+    url: str | None
+    action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]
+    changed: bool | None
+
+class BashOutputGitOperation(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    commit: Final[BashOutputGitOperationCommit | None]
+    push: Final[BashOutputGitOperationPush | None]
+    branch: Final[BashOutputGitOperationBranch | None]
+    pr: Final[BashOutputGitOperationPr | None]
+    def __init__(self, *, commit: BashOutputGitOperationCommit | BashOutputGitOperationCommitDict | None = ..., push: BashOutputGitOperationPush | BashOutputGitOperationPushDict | None = ..., branch: BashOutputGitOperationBranch | BashOutputGitOperationBranchDict | None = ..., pr: BashOutputGitOperationPr | BashOutputGitOperationPrDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationDict]) -> BashOutputGitOperation: ...
+
+class BashOutputGitOperationDict(TypedDict, total=False, closed=True):
+    commit: BashOutputGitOperationCommit | BashOutputGitOperationCommitDict | None
+    push: BashOutputGitOperationPush | BashOutputGitOperationPushDict | None
+    branch: BashOutputGitOperationBranch | BashOutputGitOperationBranchDict | None
+    pr: BashOutputGitOperationPr | BashOutputGitOperationPrDict | None
+
+class FilePatchHunk(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    oldStart: Final[int]
+    oldLines: Final[int]
+    newStart: Final[int]
+    newLines: Final[int]
+    lines: Final[tuple[str, ...]]
+    def __init__(self, *, oldStart: float, oldLines: float, newStart: float, newLines: float, lines: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FilePatchHunkDict]) -> FilePatchHunk: ...
+
+class FilePatchHunkDict(TypedDict, total=False, closed=True):
+    oldStart: float
+    oldLines: float
+    newStart: float
+    newLines: float
+    lines: _b.Texts
+
+class BashOutputBashEditDiffFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    filePath: Final[str]
+    hunks: Final[tuple[FilePatchHunk, ...]]
+    created: Final[Literal[True] | None]
+    deleted: Final[Literal[True] | None]
+    def __init__(self, *, filePath: str, hunks: Sequence[FilePatchHunk | FilePatchHunkDict], created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffFilesItemDict]) -> BashOutputBashEditDiffFilesItem: ...
+
+class BashOutputBashEditDiffFilesItemDict(TypedDict, total=False, closed=True):
+    filePath: str
+    hunks: Sequence[FilePatchHunk | FilePatchHunkDict]
+    created: Literal[True] | None
+    deleted: Literal[True] | None
+
+class BashOutputBashEditDiffChangedLinesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    added: Final[int]
+    removed: Final[int]
+    def __init__(self, *, added: float, removed: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffChangedLinesItemDict]) -> BashOutputBashEditDiffChangedLinesItem: ...
+
+class BashOutputBashEditDiffChangedLinesItemDict(TypedDict, total=False, closed=True):
+    added: float
+    removed: float
+
+class BashOutputBashEditDiff(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    files: Final[tuple[BashOutputBashEditDiffFilesItem, ...]]
+    moreFiles: Final[int]
+    changedFiles: Final[tuple[str, ...] | None]
+    changedLines: Final[tuple[BashOutputBashEditDiffChangedLinesItem | None, ...] | None]
+    createdFiles: Final[tuple[str, ...] | None]
+    deletedFiles: Final[tuple[str, ...] | None]
+    unavailable: Final[Literal[True] | None]
+    skipped: Final[Literal[True] | None]
+    shared: Final[Literal[True] | None]
+    def __init__(self, *, files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict], moreFiles: float, changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffDict]) -> BashOutputBashEditDiff: ...
+
+class BashOutputBashEditDiffDict(TypedDict, total=False, closed=True):
+    files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict]
+    moreFiles: float
+    changedFiles: _b.Texts | None
+    changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None
+    createdFiles: _b.Texts | None
+    deletedFiles: _b.Texts | None
+    unavailable: Literal[True] | None
+    skipped: Literal[True] | None
+    shared: Literal[True] | None
+
+class BashOutputSavedMemories(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    added: Final[int]
+    updated: Final[float]
+    def __init__(self, *, added: float, updated: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputSavedMemoriesDict]) -> BashOutputSavedMemories: ...
+
+class BashOutputSavedMemoriesDict(TypedDict, total=False, closed=True):
+    added: float
+    updated: float
 
 class BashOutput(_b.Record):
     """The output of Bash."""
@@ -2749,131 +2891,6 @@ class BashOutputDict(TypedDict, total=False, closed=True):
     savedMemories: BashOutputSavedMemories | BashOutputSavedMemoriesDict | None
     hiddenRunFailure: Literal["other", "tests"] | None
 
-class BashOutputBashEditDiff(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    files: Final[tuple[BashOutputBashEditDiffFilesItem, ...]]
-    moreFiles: Final[int]
-    changedFiles: Final[tuple[str, ...] | None]
-    changedLines: Final[tuple[BashOutputBashEditDiffChangedLinesItem | None, ...] | None]
-    createdFiles: Final[tuple[str, ...] | None]
-    deletedFiles: Final[tuple[str, ...] | None]
-    unavailable: Final[Literal[True] | None]
-    skipped: Final[Literal[True] | None]
-    shared: Final[Literal[True] | None]
-    def __init__(self, *, files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict], moreFiles: float, changedFiles: _b.Texts | None = ..., changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None = ..., createdFiles: _b.Texts | None = ..., deletedFiles: _b.Texts | None = ..., unavailable: Literal[True] | None = ..., skipped: Literal[True] | None = ..., shared: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffDict]) -> BashOutputBashEditDiff: ...
-
-class BashOutputBashEditDiffDict(TypedDict, total=False, closed=True):
-    files: Sequence[BashOutputBashEditDiffFilesItem | BashOutputBashEditDiffFilesItemDict]
-    moreFiles: float
-    changedFiles: _b.Texts | None
-    changedLines: Sequence[BashOutputBashEditDiffChangedLinesItem | BashOutputBashEditDiffChangedLinesItemDict | None] | None
-    createdFiles: _b.Texts | None
-    deletedFiles: _b.Texts | None
-    unavailable: Literal[True] | None
-    skipped: Literal[True] | None
-    shared: Literal[True] | None
-
-class BashOutputBashEditDiffChangedLinesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    added: Final[int]
-    removed: Final[int]
-    def __init__(self, *, added: float, removed: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffChangedLinesItemDict]) -> BashOutputBashEditDiffChangedLinesItem: ...
-
-class BashOutputBashEditDiffChangedLinesItemDict(TypedDict, total=False, closed=True):
-    added: float
-    removed: float
-
-class BashOutputBashEditDiffFilesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    filePath: Final[str]
-    hunks: Final[tuple[FilePatchHunk, ...]]
-    created: Final[Literal[True] | None]
-    deleted: Final[Literal[True] | None]
-    def __init__(self, *, filePath: str, hunks: Sequence[FilePatchHunk | FilePatchHunkDict], created: Literal[True] | None = ..., deleted: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputBashEditDiffFilesItemDict]) -> BashOutputBashEditDiffFilesItem: ...
-
-class BashOutputBashEditDiffFilesItemDict(TypedDict, total=False, closed=True):
-    filePath: str
-    hunks: Sequence[FilePatchHunk | FilePatchHunkDict]
-    created: Literal[True] | None
-    deleted: Literal[True] | None
-
-class BashOutputGitOperation(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    commit: Final[BashOutputGitOperationCommit | None]
-    push: Final[BashOutputGitOperationPush | None]
-    branch: Final[BashOutputGitOperationBranch | None]
-    pr: Final[BashOutputGitOperationPr | None]
-    def __init__(self, *, commit: BashOutputGitOperationCommit | BashOutputGitOperationCommitDict | None = ..., push: BashOutputGitOperationPush | BashOutputGitOperationPushDict | None = ..., branch: BashOutputGitOperationBranch | BashOutputGitOperationBranchDict | None = ..., pr: BashOutputGitOperationPr | BashOutputGitOperationPrDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationDict]) -> BashOutputGitOperation: ...
-
-class BashOutputGitOperationDict(TypedDict, total=False, closed=True):
-    commit: BashOutputGitOperationCommit | BashOutputGitOperationCommitDict | None
-    push: BashOutputGitOperationPush | BashOutputGitOperationPushDict | None
-    branch: BashOutputGitOperationBranch | BashOutputGitOperationBranchDict | None
-    pr: BashOutputGitOperationPr | BashOutputGitOperationPrDict | None
-
-class BashOutputGitOperationBranch(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    ref: Final[str]
-    action: Final[Literal["merged", "rebased"]]
-    def __init__(self, *, ref: str, action: Literal["merged", "rebased"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationBranchDict]) -> BashOutputGitOperationBranch: ...
-
-class BashOutputGitOperationBranchDict(TypedDict, total=False, closed=True):
-    ref: str
-    action: Literal["merged", "rebased"]
-
-class BashOutputGitOperationCommit(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    sha: Final[str]
-    kind: Final[Literal["committed", "amended", "cherry-picked"]]
-    branch: Final[str | None]
-    def __init__(self, *, sha: str, kind: Literal["committed", "amended", "cherry-picked"], branch: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationCommitDict]) -> BashOutputGitOperationCommit: ...
-
-class BashOutputGitOperationCommitDict(TypedDict, total=False, closed=True):
-    sha: str
-    kind: Literal["committed", "amended", "cherry-picked"]
-    branch: str | None
-
-class BashOutputGitOperationPr(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    number: Final[int]
-    url: Final[str | None]
-    action: Final[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
-    changed: Final[bool | None]
-    def __init__(self, *, number: float, url: str | None = ..., action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"], changed: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPrDict]) -> BashOutputGitOperationPr: ...
-
-class BashOutputGitOperationPrDict(TypedDict, total=False, closed=True):
-    number: float
-    url: str | None
-    action: Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]
-    changed: bool | None
-
-class BashOutputGitOperationPush(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    branch: Final[str]
-    def __init__(self, *, branch: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputGitOperationPushDict]) -> BashOutputGitOperationPush: ...
-
-class BashOutputGitOperationPushDict(TypedDict, total=False, closed=True):
-    branch: str
-
-class BashOutputSavedMemories(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    added: Final[int]
-    updated: Final[float]
-    def __init__(self, *, added: float, updated: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[BashOutputSavedMemoriesDict]) -> BashOutputSavedMemories: ...
-
-class BashOutputSavedMemoriesDict(TypedDict, total=False, closed=True):
-    added: float
-    updated: float
-
 class CodeHostOutput(_b.Record):
     """The output of CodeHost."""
     isDone: Final[bool]
@@ -2885,14 +2902,18 @@ class CodeHostOutputDict(TypedDict, total=False, closed=True):
     isDone: bool
     words: str
 
-class ConnectorListing(_b.Record):
+class CronCreateOutputOtherOneShotsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    name: Final[str | None]
-    def __init__(self, *, name: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConnectorListingDict]) -> ConnectorListing: ...
+    id: Final[str]
+    humanSchedule: Final[str]
+    prompt: Final[str]
+    def __init__(self, *, id: str, humanSchedule: str, prompt: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateOutputOtherOneShotsItemDict]) -> CronCreateOutputOtherOneShotsItem: ...
 
-class ConnectorListingDict(TypedDict, total=False, closed=True):
-    name: str | None
+class CronCreateOutputOtherOneShotsItemDict(TypedDict, total=False, closed=True):
+    id: str
+    humanSchedule: str
+    prompt: str
 
 class CronCreateOutput(_b.Record):
     """The output of CronCreate."""
@@ -2915,19 +2936,6 @@ class CronCreateOutputDict(TypedDict, total=False, closed=True):
     maxAgeMs: float | None
     otherOneShots: Sequence[CronCreateOutputOtherOneShotsItem | CronCreateOutputOtherOneShotsItemDict] | None
 
-class CronCreateOutputOtherOneShotsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    humanSchedule: Final[str]
-    prompt: Final[str]
-    def __init__(self, *, id: str, humanSchedule: str, prompt: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronCreateOutputOtherOneShotsItemDict]) -> CronCreateOutputOtherOneShotsItem: ...
-
-class CronCreateOutputOtherOneShotsItemDict(TypedDict, total=False, closed=True):
-    id: str
-    humanSchedule: str
-    prompt: str
-
 class CronDeleteOutput(_b.Record):
     """The output of CronDelete."""
     id: Final[str]
@@ -2938,15 +2946,6 @@ class CronDeleteOutput(_b.Record):
 class CronDeleteOutputDict(TypedDict, total=False, closed=True):
     id: str
     endedLoopWakeup: Literal[True] | None
-
-class CronListOutput(_b.Record):
-    """The output of CronList."""
-    jobs: Final[tuple[CronListOutputJobsItem, ...]]
-    def __init__(self, *, jobs: Sequence[CronListOutputJobsItem | CronListOutputJobsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronListOutputDict]) -> CronListOutput: ...
-
-class CronListOutputDict(TypedDict, total=False, closed=True):
-    jobs: Sequence[CronListOutputJobsItem | CronListOutputJobsItemDict]
 
 class CronListOutputJobsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -2969,71 +2968,44 @@ class CronListOutputJobsItemDict(TypedDict, total=False, closed=True):
     durable: bool | None
     nextFireAt: float | None
 
-class DesignSyncOutputCreateProject(_b.Record):
-    """The output of DesignSync."""
-    method: Final[Literal["create_project"]]
-    notice: Final[str | None]
+class CronListOutput(_b.Record):
+    """The output of CronList."""
+    jobs: Final[tuple[CronListOutputJobsItem, ...]]
+    def __init__(self, *, jobs: Sequence[CronListOutputJobsItem | CronListOutputJobsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[CronListOutputDict]) -> CronListOutput: ...
+
+class CronListOutputDict(TypedDict, total=False, closed=True):
+    jobs: Sequence[CronListOutputJobsItem | CronListOutputJobsItemDict]
+
+class DesignSyncOutputListProjectsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
     projectId: Final[str]
     name: Final[str]
-    def __init__(self, *, method: Literal["create_project"] = ..., notice: str | None = ..., projectId: str, name: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputCreateProjectDict]) -> DesignSyncOutputCreateProject: ...
+    ownerDisplayName: Final[str | None]
+    isOwned: Final[bool | None]
+    updatedAt: Final[str | None]
+    def __init__(self, *, projectId: str, name: str, ownerDisplayName: str | None = ..., isOwned: bool | None = ..., updatedAt: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsItemDict]) -> DesignSyncOutputListProjectsItem: ...
 
-class DesignSyncOutputCreateProjectDict(TypedDict, total=False, closed=True):
-    method: Literal["create_project"]
-    notice: str | None
+class DesignSyncOutputListProjectsItemDict(TypedDict, total=False, closed=True):
     projectId: str
     name: str
+    ownerDisplayName: str | None
+    isOwned: bool | None
+    updatedAt: str | None
 
-class DesignSyncOutputDeleteFiles(_b.Record):
+class DesignSyncOutputListProjects(_b.Record):
     """The output of DesignSync."""
-    method: Final[Literal["delete_files"]]
+    method: Final[Literal["list_projects"]]
     notice: Final[str | None]
-    deleted: Final[float]
-    def __init__(self, *, method: Literal["delete_files"] = ..., notice: str | None = ..., deleted: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputDeleteFilesDict]) -> DesignSyncOutputDeleteFiles: ...
+    projects: Final[tuple[DesignSyncOutputListProjectsItem, ...]]
+    def __init__(self, *, method: Literal["list_projects"] = ..., notice: str | None = ..., projects: Sequence[DesignSyncOutputListProjectsItem | DesignSyncOutputListProjectsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsDict]) -> DesignSyncOutputListProjects: ...
 
-class DesignSyncOutputDeleteFilesDict(TypedDict, total=False, closed=True):
-    method: Literal["delete_files"]
+class DesignSyncOutputListProjectsDict(TypedDict, total=False, closed=True):
+    method: Literal["list_projects"]
     notice: str | None
-    deleted: float
-
-class DesignSyncOutputFinalizePlan(_b.Record):
-    """The output of DesignSync."""
-    method: Final[Literal["finalize_plan"]]
-    notice: Final[str | None]
-    planId: Final[str]
-    writes: Final[tuple[str, ...]]
-    deletes: Final[tuple[str, ...]]
-    def __init__(self, *, method: Literal["finalize_plan"] = ..., notice: str | None = ..., planId: str, writes: _b.Texts, deletes: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputFinalizePlanDict]) -> DesignSyncOutputFinalizePlan: ...
-
-class DesignSyncOutputFinalizePlanDict(TypedDict, total=False, closed=True):
-    method: Literal["finalize_plan"]
-    notice: str | None
-    planId: str
-    writes: _b.Texts
-    deletes: _b.Texts
-
-class DesignSyncOutputGetFile(_b.Record):
-    """The output of DesignSync."""
-    method: Final[Literal["get_file"]]
-    notice: Final[str | None]
-    path: Final[str]
-    content: Final[str]
-    contentType: Final[str]
-    isBase64: Final[bool]
-    truncated: Final[bool]
-    def __init__(self, *, method: Literal["get_file"] = ..., notice: str | None = ..., path: str, content: str, contentType: str, isBase64: bool, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputGetFileDict]) -> DesignSyncOutputGetFile: ...
-
-class DesignSyncOutputGetFileDict(TypedDict, total=False, closed=True):
-    method: Literal["get_file"]
-    notice: str | None
-    path: str
-    content: str
-    contentType: str
-    isBase64: bool
-    truncated: bool
+    projects: Sequence[DesignSyncOutputListProjectsItem | DesignSyncOutputListProjectsItemDict]
 
 class DesignSyncOutputGetProject(_b.Record):
     """The output of DesignSync."""
@@ -3077,35 +3049,69 @@ class DesignSyncOutputListFilesDict(TypedDict, total=False, closed=True):
     notice: str | None
     paths: _b.Texts
 
-class DesignSyncOutputListProjects(_b.Record):
+class DesignSyncOutputGetFile(_b.Record):
     """The output of DesignSync."""
-    method: Final[Literal["list_projects"]]
+    method: Final[Literal["get_file"]]
     notice: Final[str | None]
-    projects: Final[tuple[DesignSyncOutputListProjectsItem, ...]]
-    def __init__(self, *, method: Literal["list_projects"] = ..., notice: str | None = ..., projects: Sequence[DesignSyncOutputListProjectsItem | DesignSyncOutputListProjectsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsDict]) -> DesignSyncOutputListProjects: ...
+    path: Final[str]
+    content: Final[str]
+    contentType: Final[str]
+    isBase64: Final[bool]
+    truncated: Final[bool]
+    def __init__(self, *, method: Literal["get_file"] = ..., notice: str | None = ..., path: str, content: str, contentType: str, isBase64: bool, truncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputGetFileDict]) -> DesignSyncOutputGetFile: ...
 
-class DesignSyncOutputListProjectsDict(TypedDict, total=False, closed=True):
-    method: Literal["list_projects"]
+class DesignSyncOutputGetFileDict(TypedDict, total=False, closed=True):
+    method: Literal["get_file"]
     notice: str | None
-    projects: Sequence[DesignSyncOutputListProjectsItem | DesignSyncOutputListProjectsItemDict]
+    path: str
+    content: str
+    contentType: str
+    isBase64: bool
+    truncated: bool
 
-class DesignSyncOutputListProjectsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    projectId: Final[str]
-    name: Final[str]
-    ownerDisplayName: Final[str | None]
-    isOwned: Final[bool | None]
-    updatedAt: Final[str | None]
-    def __init__(self, *, projectId: str, name: str, ownerDisplayName: str | None = ..., isOwned: bool | None = ..., updatedAt: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputListProjectsItemDict]) -> DesignSyncOutputListProjectsItem: ...
+class DesignSyncOutputFinalizePlan(_b.Record):
+    """The output of DesignSync."""
+    method: Final[Literal["finalize_plan"]]
+    notice: Final[str | None]
+    planId: Final[str]
+    writes: Final[tuple[str, ...]]
+    deletes: Final[tuple[str, ...]]
+    def __init__(self, *, method: Literal["finalize_plan"] = ..., notice: str | None = ..., planId: str, writes: _b.Texts, deletes: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputFinalizePlanDict]) -> DesignSyncOutputFinalizePlan: ...
 
-class DesignSyncOutputListProjectsItemDict(TypedDict, total=False, closed=True):
-    projectId: str
-    name: str
-    ownerDisplayName: str | None
-    isOwned: bool | None
-    updatedAt: str | None
+class DesignSyncOutputFinalizePlanDict(TypedDict, total=False, closed=True):
+    method: Literal["finalize_plan"]
+    notice: str | None
+    planId: str
+    writes: _b.Texts
+    deletes: _b.Texts
+
+class DesignSyncOutputWriteFiles(_b.Record):
+    """The output of DesignSync."""
+    method: Final[Literal["write_files"]]
+    notice: Final[str | None]
+    written: Final[float]
+    def __init__(self, *, method: Literal["write_files"] = ..., notice: str | None = ..., written: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputWriteFilesDict]) -> DesignSyncOutputWriteFiles: ...
+
+class DesignSyncOutputWriteFilesDict(TypedDict, total=False, closed=True):
+    method: Literal["write_files"]
+    notice: str | None
+    written: float
+
+class DesignSyncOutputDeleteFiles(_b.Record):
+    """The output of DesignSync."""
+    method: Final[Literal["delete_files"]]
+    notice: Final[str | None]
+    deleted: Final[float]
+    def __init__(self, *, method: Literal["delete_files"] = ..., notice: str | None = ..., deleted: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputDeleteFilesDict]) -> DesignSyncOutputDeleteFiles: ...
+
+class DesignSyncOutputDeleteFilesDict(TypedDict, total=False, closed=True):
+    method: Literal["delete_files"]
+    notice: str | None
+    deleted: float
 
 class DesignSyncOutputRegisterAssets(_b.Record):
     """The output of DesignSync."""
@@ -3120,17 +3126,6 @@ class DesignSyncOutputRegisterAssetsDict(TypedDict, total=False, closed=True):
     notice: str | None
     registered: float
 
-class DesignSyncOutputReportValidate(_b.Record):
-    """The output of DesignSync."""
-    method: Final[Literal["report_validate"]]
-    notice: Final[str | None]
-    def __init__(self, *, method: Literal["report_validate"] = ..., notice: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputReportValidateDict]) -> DesignSyncOutputReportValidate: ...
-
-class DesignSyncOutputReportValidateDict(TypedDict, total=False, closed=True):
-    method: Literal["report_validate"]
-    notice: str | None
-
 class DesignSyncOutputUnregisterAssets(_b.Record):
     """The output of DesignSync."""
     method: Final[Literal["unregister_assets"]]
@@ -3144,18 +3139,52 @@ class DesignSyncOutputUnregisterAssetsDict(TypedDict, total=False, closed=True):
     notice: str | None
     unregistered: float
 
-class DesignSyncOutputWriteFiles(_b.Record):
+class DesignSyncOutputCreateProject(_b.Record):
     """The output of DesignSync."""
-    method: Final[Literal["write_files"]]
+    method: Final[Literal["create_project"]]
     notice: Final[str | None]
-    written: Final[float]
-    def __init__(self, *, method: Literal["write_files"] = ..., notice: str | None = ..., written: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputWriteFilesDict]) -> DesignSyncOutputWriteFiles: ...
+    projectId: Final[str]
+    name: Final[str]
+    def __init__(self, *, method: Literal["create_project"] = ..., notice: str | None = ..., projectId: str, name: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputCreateProjectDict]) -> DesignSyncOutputCreateProject: ...
 
-class DesignSyncOutputWriteFilesDict(TypedDict, total=False, closed=True):
-    method: Literal["write_files"]
+class DesignSyncOutputCreateProjectDict(TypedDict, total=False, closed=True):
+    method: Literal["create_project"]
     notice: str | None
-    written: float
+    projectId: str
+    name: str
+
+class DesignSyncOutputReportValidate(_b.Record):
+    """The output of DesignSync."""
+    method: Final[Literal["report_validate"]]
+    notice: Final[str | None]
+    def __init__(self, *, method: Literal["report_validate"] = ..., notice: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[DesignSyncOutputReportValidateDict]) -> DesignSyncOutputReportValidate: ...
+
+class DesignSyncOutputReportValidateDict(TypedDict, total=False, closed=True):
+    method: Literal["report_validate"]
+    notice: str | None
+
+class FileGitDiff(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    filename: Final[str]
+    status: Final[Literal["modified", "added"]]
+    additions: Final[int]
+    deletions: Final[int]
+    changes: Final[int]
+    patch: Final[str]
+    repository: Final[str | None | None]
+    def __init__(self, *, filename: str, status: Literal["modified", "added"], additions: float, deletions: float, changes: float, patch: str, repository: str | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FileGitDiffDict]) -> FileGitDiff: ...
+
+class FileGitDiffDict(TypedDict, total=False, closed=True):
+    filename: str
+    status: Literal["modified", "added"]
+    additions: float
+    deletions: float
+    changes: float
+    patch: str
+    repository: str | None | None
 
 class EditOutput(_b.Record):
     """The output of Edit."""
@@ -3346,44 +3375,6 @@ class FetchInboxMessageOutputDict(TypedDict, total=False, closed=True):
     attachments_prefix: str | None
     reason: str | None
 
-class FileGitDiff(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    filename: Final[str]
-    status: Final[Literal["modified", "added"]]
-    additions: Final[int]
-    deletions: Final[int]
-    changes: Final[int]
-    patch: Final[str]
-    repository: Final[str | None | None]
-    def __init__(self, *, filename: str, status: Literal["modified", "added"], additions: float, deletions: float, changes: float, patch: str, repository: str | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FileGitDiffDict]) -> FileGitDiff: ...
-
-class FileGitDiffDict(TypedDict, total=False, closed=True):
-    filename: str
-    status: Literal["modified", "added"]
-    additions: float
-    deletions: float
-    changes: float
-    patch: str
-    repository: str | None | None
-
-class FilePatchHunk(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    oldStart: Final[int]
-    oldLines: Final[int]
-    newStart: Final[int]
-    newLines: Final[int]
-    lines: Final[tuple[str, ...]]
-    def __init__(self, *, oldStart: float, oldLines: float, newStart: float, newLines: float, lines: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[FilePatchHunkDict]) -> FilePatchHunk: ...
-
-class FilePatchHunkDict(TypedDict, total=False, closed=True):
-    oldStart: float
-    oldLines: float
-    newStart: float
-    newLines: float
-    lines: _b.Texts
-
 class GetGoalOutput(_b.Record):
     """The output of GetGoal."""
     condition: Final[str | None]
@@ -3397,22 +3388,68 @@ class GetGoalOutputDict(TypedDict, total=False, closed=True):
     lastReason: str | None
     paused: bool | None
 
-class GetTaskOutputCancelled(_b.Record):
+class GetTaskOutputWorking(_b.Record):
     """The output of GetTask."""
     taskId: Final[str]
     statusMessage: Final[str]
     createdAt: Final[str]
     lastUpdatedAt: Final[str]
-    status: Final[Literal["cancelled"]]
-    def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["cancelled"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCancelledDict]) -> GetTaskOutputCancelled: ...
+    status: Final[Literal["working"]]
+    def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["working"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputWorkingDict]) -> GetTaskOutputWorking: ...
 
-class GetTaskOutputCancelledDict(TypedDict, total=False, closed=True):
+class GetTaskOutputWorkingDict(TypedDict, total=False, closed=True):
     taskId: str
     statusMessage: str
     createdAt: str
     lastUpdatedAt: str
-    status: Literal["cancelled"]
+    status: Literal["working"]
+
+class ToolTextBlock(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["text"]]
+    text: Final[str]
+    def __init__(self, *, type: Literal["text"] = ..., text: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolTextBlockDict]) -> ToolTextBlock: ...
+
+class ToolTextBlockDict(TypedDict, total=False, closed=True):
+    type: Literal["text"]
+    text: str
+
+class ToolImageBlockSource(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["base64"]]
+    media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
+    data: Final[str]
+    def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockSourceDict]) -> ToolImageBlockSource: ...
+
+class ToolImageBlockSourceDict(TypedDict, total=False, closed=True):
+    type: Literal["base64"]
+    media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
+    data: str
+
+class ToolImageBlock(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["image"]]
+    source: Final[ToolImageBlockSource]
+    def __init__(self, *, type: Literal["image"] = ..., source: ToolImageBlockSource | ToolImageBlockSourceDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockDict]) -> ToolImageBlock: ...
+
+class ToolImageBlockDict(TypedDict, total=False, closed=True):
+    type: Literal["image"]
+    source: ToolImageBlockSource | ToolImageBlockSourceDict
+
+class GetTaskOutputCompletedResult(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    content: Final[tuple[ToolTextBlock | ToolImageBlock, ...]]
+    isError: Final[bool]
+    def __init__(self, *, content: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict], isError: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCompletedResultDict]) -> GetTaskOutputCompletedResult: ...
+
+class GetTaskOutputCompletedResultDict(TypedDict, total=False, closed=True):
+    content: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict]
+    isError: bool
 
 class GetTaskOutputCompleted(_b.Record):
     """The output of GetTask."""
@@ -3433,16 +3470,16 @@ class GetTaskOutputCompletedDict(TypedDict, total=False, closed=True):
     status: Literal["completed"]
     result: GetTaskOutputCompletedResult | GetTaskOutputCompletedResultDict
 
-class GetTaskOutputCompletedResult(_b.Record):
+class GetTaskOutputFailedError(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    content: Final[tuple[ToolTextBlock | ToolImageBlock, ...]]
-    isError: Final[bool]
-    def __init__(self, *, content: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict], isError: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCompletedResultDict]) -> GetTaskOutputCompletedResult: ...
+    code: Final[int]
+    message: Final[str]
+    def __init__(self, *, code: float, message: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputFailedErrorDict]) -> GetTaskOutputFailedError: ...
 
-class GetTaskOutputCompletedResultDict(TypedDict, total=False, closed=True):
-    content: Sequence[ToolTextBlock | ToolTextBlockDict | ToolImageBlock | ToolImageBlockDict]
-    isError: bool
+class GetTaskOutputFailedErrorDict(TypedDict, total=False, closed=True):
+    code: float
+    message: str
 
 class GetTaskOutputFailed(_b.Record):
     """The output of GetTask."""
@@ -3463,71 +3500,22 @@ class GetTaskOutputFailedDict(TypedDict, total=False, closed=True):
     status: Literal["failed"]
     error: GetTaskOutputFailedError | GetTaskOutputFailedErrorDict
 
-class GetTaskOutputFailedError(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    code: Final[int]
-    message: Final[str]
-    def __init__(self, *, code: float, message: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputFailedErrorDict]) -> GetTaskOutputFailedError: ...
-
-class GetTaskOutputFailedErrorDict(TypedDict, total=False, closed=True):
-    code: float
-    message: str
-
-class GetTaskOutputWorking(_b.Record):
+class GetTaskOutputCancelled(_b.Record):
     """The output of GetTask."""
     taskId: Final[str]
     statusMessage: Final[str]
     createdAt: Final[str]
     lastUpdatedAt: Final[str]
-    status: Final[Literal["working"]]
-    def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["working"] = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputWorkingDict]) -> GetTaskOutputWorking: ...
+    status: Final[Literal["cancelled"]]
+    def __init__(self, *, taskId: str, statusMessage: str, createdAt: str, lastUpdatedAt: str, status: Literal["cancelled"] = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GetTaskOutputCancelledDict]) -> GetTaskOutputCancelled: ...
 
-class GetTaskOutputWorkingDict(TypedDict, total=False, closed=True):
+class GetTaskOutputCancelledDict(TypedDict, total=False, closed=True):
     taskId: str
     statusMessage: str
     createdAt: str
     lastUpdatedAt: str
-    status: Literal["working"]
-
-class GitStatusCheckOutput(_b.Record):
-    """The output of GitStatusCheck."""
-    cwd: Final[str | None]
-    root: Final[str | None]
-    branch: Final[str | None]
-    default_branch: Final[str | None]
-    status: Final[GitStatusCheckOutputStatus | None]
-    visibility: Final[GitStatusCheckOutputVisibility | None]
-    error: Final[Literal["timeout", "pending", "not_a_repo", "error"] | None]
-    truncated: Final[bool | None]
-    def __init__(self, *, cwd: str | None, root: str | None, branch: str | None, default_branch: str | None, status: GitStatusCheckOutputStatus | GitStatusCheckOutputStatusDict | None, visibility: GitStatusCheckOutputVisibility | GitStatusCheckOutputVisibilityDict | None, error: Literal["timeout", "pending", "not_a_repo", "error"] | None = ..., truncated: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputDict]) -> GitStatusCheckOutput: ...
-
-class GitStatusCheckOutputDict(TypedDict, total=False, closed=True):
-    cwd: str | None
-    root: str | None
-    branch: str | None
-    default_branch: str | None
-    status: GitStatusCheckOutputStatus | GitStatusCheckOutputStatusDict | None
-    visibility: GitStatusCheckOutputVisibility | GitStatusCheckOutputVisibilityDict | None
-    error: Literal["timeout", "pending", "not_a_repo", "error"] | None
-    truncated: bool | None
-
-class GitStatusCheckOutputStatus(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    clean: Final[bool]
-    counts: Final[GitStatusCheckOutputStatusCounts | None]
-    porcelain: Final[str | None]
-    truncated: Final[bool]
-    def __init__(self, *, clean: bool, counts: GitStatusCheckOutputStatusCounts | GitStatusCheckOutputStatusCountsDict | None, porcelain: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputStatusDict]) -> GitStatusCheckOutputStatus: ...
-
-class GitStatusCheckOutputStatusDict(TypedDict, total=False, closed=True):
-    clean: bool
-    counts: GitStatusCheckOutputStatusCounts | GitStatusCheckOutputStatusCountsDict | None
-    porcelain: str | None
-    truncated: bool
+    status: Literal["cancelled"]
 
 class GitStatusCheckOutputStatusCounts(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -3544,33 +3532,20 @@ class GitStatusCheckOutputStatusCountsDict(TypedDict, total=False, closed=True):
     untracked: float | None
     untracked_normal: float | None
 
-class GitStatusCheckOutputVisibility(_b.Record):
+class GitStatusCheckOutputStatus(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    origin: Final[GitStatusCheckOutputVisibilityOrigin | None]
-    push_remote: Final[str | None]
-    remotes: Final[tuple[GitStatusCheckOutputVisibilityRemotesItem, ...]]
-    visibility_cache: Final[tuple[GitStatusCheckOutputVisibilityCacheItem, ...]]
-    def __init__(self, *, origin: GitStatusCheckOutputVisibilityOrigin | GitStatusCheckOutputVisibilityOriginDict | None, push_remote: str | None, remotes: Sequence[GitStatusCheckOutputVisibilityRemotesItem | GitStatusCheckOutputVisibilityRemotesItemDict], visibility_cache: Sequence[GitStatusCheckOutputVisibilityCacheItem | GitStatusCheckOutputVisibilityCacheItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityDict]) -> GitStatusCheckOutputVisibility: ...
+    clean: Final[bool]
+    counts: Final[GitStatusCheckOutputStatusCounts | None]
+    porcelain: Final[str | None]
+    truncated: Final[bool]
+    def __init__(self, *, clean: bool, counts: GitStatusCheckOutputStatusCounts | GitStatusCheckOutputStatusCountsDict | None, porcelain: str | None, truncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputStatusDict]) -> GitStatusCheckOutputStatus: ...
 
-class GitStatusCheckOutputVisibilityDict(TypedDict, total=False, closed=True):
-    origin: GitStatusCheckOutputVisibilityOrigin | GitStatusCheckOutputVisibilityOriginDict | None
-    push_remote: str | None
-    remotes: Sequence[GitStatusCheckOutputVisibilityRemotesItem | GitStatusCheckOutputVisibilityRemotesItemDict]
-    visibility_cache: Sequence[GitStatusCheckOutputVisibilityCacheItem | GitStatusCheckOutputVisibilityCacheItemDict]
-
-class GitStatusCheckOutputVisibilityCacheItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    host: Final[str]
-    remote: Final[str]
-    visibility: Final[Literal["unknown", "public", "private"]]
-    def __init__(self, *, host: str, remote: str, visibility: Literal["unknown", "public", "private"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityCacheItemDict]) -> GitStatusCheckOutputVisibilityCacheItem: ...
-
-class GitStatusCheckOutputVisibilityCacheItemDict(TypedDict, total=False, closed=True):
-    host: str
-    remote: str
-    visibility: Literal["unknown", "public", "private"]
+class GitStatusCheckOutputStatusDict(TypedDict, total=False, closed=True):
+    clean: bool
+    counts: GitStatusCheckOutputStatusCounts | GitStatusCheckOutputStatusCountsDict | None
+    porcelain: str | None
+    truncated: bool
 
 class GitStatusCheckOutputVisibilityOrigin(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -3600,117 +3575,56 @@ class GitStatusCheckOutputVisibilityRemotesItemDict(TypedDict, total=False, clos
     remote: str
     visibility: Literal["unknown", "public", "private"]
 
-class GlobOutput(_b.Record):
-    """The output of Glob."""
-    numFiles: Final[int]
-    """How many files were found."""
-    filenames: Final[tuple[str, ...]]
-    """The files that were found."""
-    durationMs: Final[float]
-    """How long it took, in milliseconds."""
-    truncated: Final[bool]
-    """Whether more files matched than are listed."""
-    timedOut: Final[bool | None]
-    stoppedByMessage: Final[bool | None]
-    totalMatches: Final[int | None]
-    countIsComplete: Final[bool | None]
-    def __init__(self, *, numFiles: float, filenames: _b.Texts, durationMs: float, truncated: bool, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobOutputDict]) -> GlobOutput: ...
-
-class GlobOutputDict(TypedDict, total=False, closed=True):
-    numFiles: float
-    filenames: _b.Texts
-    durationMs: float
-    truncated: bool
-    timedOut: bool | None
-    stoppedByMessage: bool | None
-    totalMatches: float | None
-    countIsComplete: bool | None
-
-class GrepOutput(_b.Record):
-    """The output of Grep."""
-    numFiles: Final[int]
-    """How many files were found."""
-    filenames: Final[tuple[str, ...]]
-    """The files that were found."""
-    timedOut: Final[bool | None]
-    stoppedByMessage: Final[bool | None]
-    mode: Final[Literal["content", "files_with_matches", "count"] | None]
-    """The output mode that was used."""
-    content: Final[str | None]
-    """The matching lines, or the counts."""
-    numLines: Final[int | None]
-    """How many lines `content` holds."""
-    numMatches: Final[int | None]
-    """How many matches were counted."""
-    totalFiles: Final[int | None]
-    totalLines: Final[int | None]
-    appliedLimit: Final[int | None]
-    appliedOffset: Final[int | None]
-    def __init__(self, *, numFiles: float, filenames: _b.Texts, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: float | None = ..., numMatches: float | None = ..., totalFiles: float | None = ..., totalLines: float | None = ..., appliedLimit: float | None = ..., appliedOffset: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GrepOutputDict]) -> GrepOutput: ...
-
-class GrepOutputDict(TypedDict, total=False, closed=True):
-    numFiles: float
-    filenames: _b.Texts
-    timedOut: bool | None
-    stoppedByMessage: bool | None
-    mode: Literal["content", "files_with_matches", "count"] | None
-    content: str | None
-    numLines: float | None
-    numMatches: float | None
-    totalFiles: float | None
-    totalLines: float | None
-    appliedLimit: float | None
-    appliedOffset: float | None
-
-class LSPOutput(_b.Record):
-    """The output of LSP."""
-    operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
-    result: Final[str]
-    filePath: Final[str]
-    """The file concerned."""
-    resultCount: Final[int | None]
-    fileCount: Final[int | None]
-    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: float | None = ..., fileCount: float | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPOutputDict]) -> LSPOutput: ...
-
-class LSPOutputDict(TypedDict, total=False, closed=True):
-    operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]
-    result: str
-    filePath: str
-    resultCount: float | None
-    fileCount: float | None
-
-class ListAgentsOutput(_b.Record):
-    """The output of ListAgents."""
-    listing: Final[str]
-    sections: Final[tuple[ListAgentsOutputSectionsItem, ...] | None]
-    notes: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...] | None]
-    nobodyListed: Final[str | None]
-    def __init__(self, *, listing: str, sections: Sequence[ListAgentsOutputSectionsItem | ListAgentsOutputSectionsItemDict] | None = ..., notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict] | None = ..., nobodyListed: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputDict]) -> ListAgentsOutput: ...
-
-class ListAgentsOutputDict(TypedDict, total=False, closed=True):
-    listing: str
-    sections: Sequence[ListAgentsOutputSectionsItem | ListAgentsOutputSectionsItemDict] | None
-    notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict] | None
-    nobodyListed: str | None
-
-class ListAgentsOutputSectionsItem(_b.Record):
+class GitStatusCheckOutputVisibilityCacheItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    kind: Final[str]
-    source: Final[str | None]
-    total: Final[int]
-    rows: Final[tuple[ListAgentsOutputSectionsItemRowsItem, ...]]
-    def __init__(self, *, kind: str, source: str | None = ..., total: float, rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputSectionsItemDict]) -> ListAgentsOutputSectionsItem: ...
+    host: Final[str]
+    remote: Final[str]
+    visibility: Final[Literal["unknown", "public", "private"]]
+    def __init__(self, *, host: str, remote: str, visibility: Literal["unknown", "public", "private"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityCacheItemDict]) -> GitStatusCheckOutputVisibilityCacheItem: ...
 
-class ListAgentsOutputSectionsItemDict(TypedDict, total=False, closed=True):
-    kind: str
-    source: str | None
-    total: float
-    rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]
+class GitStatusCheckOutputVisibilityCacheItemDict(TypedDict, total=False, closed=True):
+    host: str
+    remote: str
+    visibility: Literal["unknown", "public", "private"]
+
+class GitStatusCheckOutputVisibility(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    origin: Final[GitStatusCheckOutputVisibilityOrigin | None]
+    push_remote: Final[str | None]
+    remotes: Final[tuple[GitStatusCheckOutputVisibilityRemotesItem, ...]]
+    visibility_cache: Final[tuple[GitStatusCheckOutputVisibilityCacheItem, ...]]
+    def __init__(self, *, origin: GitStatusCheckOutputVisibilityOrigin | GitStatusCheckOutputVisibilityOriginDict | None, push_remote: str | None, remotes: Sequence[GitStatusCheckOutputVisibilityRemotesItem | GitStatusCheckOutputVisibilityRemotesItemDict], visibility_cache: Sequence[GitStatusCheckOutputVisibilityCacheItem | GitStatusCheckOutputVisibilityCacheItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputVisibilityDict]) -> GitStatusCheckOutputVisibility: ...
+
+class GitStatusCheckOutputVisibilityDict(TypedDict, total=False, closed=True):
+    origin: GitStatusCheckOutputVisibilityOrigin | GitStatusCheckOutputVisibilityOriginDict | None
+    push_remote: str | None
+    remotes: Sequence[GitStatusCheckOutputVisibilityRemotesItem | GitStatusCheckOutputVisibilityRemotesItemDict]
+    visibility_cache: Sequence[GitStatusCheckOutputVisibilityCacheItem | GitStatusCheckOutputVisibilityCacheItemDict]
+
+class GitStatusCheckOutput(_b.Record):
+    """The output of GitStatusCheck."""
+    cwd: Final[str | None]
+    root: Final[str | None]
+    branch: Final[str | None]
+    default_branch: Final[str | None]
+    status: Final[GitStatusCheckOutputStatus | None]
+    visibility: Final[GitStatusCheckOutputVisibility | None]
+    error: Final[Literal["timeout", "pending", "not_a_repo", "error"] | None]
+    truncated: Final[bool | None]
+    def __init__(self, *, cwd: str | None, root: str | None, branch: str | None, default_branch: str | None, status: GitStatusCheckOutputStatus | GitStatusCheckOutputStatusDict | None, visibility: GitStatusCheckOutputVisibility | GitStatusCheckOutputVisibilityDict | None, error: Literal["timeout", "pending", "not_a_repo", "error"] | None = ..., truncated: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GitStatusCheckOutputDict]) -> GitStatusCheckOutput: ...
+
+class GitStatusCheckOutputDict(TypedDict, total=False, closed=True):
+    cwd: str | None
+    root: str | None
+    branch: str | None
+    default_branch: str | None
+    status: GitStatusCheckOutputStatus | GitStatusCheckOutputStatusDict | None
+    visibility: GitStatusCheckOutputVisibility | GitStatusCheckOutputVisibilityDict | None
+    error: Literal["timeout", "pending", "not_a_repo", "error"] | None
+    truncated: bool | None
 
 class ListAgentsOutputSectionsItemRowsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -3728,6 +3642,45 @@ class ListAgentsOutputSectionsItemRowsItemDict(TypedDict, total=False, closed=Tr
     id: str | None
     type: str | None
     status: str | None
+
+class ListAgentsOutputSectionsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[str]
+    source: Final[str | None]
+    total: Final[int]
+    rows: Final[tuple[ListAgentsOutputSectionsItemRowsItem, ...]]
+    def __init__(self, *, kind: str, source: str | None = ..., total: float, rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputSectionsItemDict]) -> ListAgentsOutputSectionsItem: ...
+
+class ListAgentsOutputSectionsItemDict(TypedDict, total=False, closed=True):
+    kind: str
+    source: str | None
+    total: float
+    rows: Sequence[ListAgentsOutputSectionsItemRowsItem | ListAgentsOutputSectionsItemRowsItemDict]
+
+class ListAgentsOutput(_b.Record):
+    """The output of ListAgents."""
+    listing: Final[str]
+    sections: Final[tuple[ListAgentsOutputSectionsItem, ...] | None]
+    notes: Final[tuple[ArtifactOutputPreviewDetailsIssuesItem, ...] | None]
+    nobodyListed: Final[str | None]
+    def __init__(self, *, listing: str, sections: Sequence[ListAgentsOutputSectionsItem | ListAgentsOutputSectionsItemDict] | None = ..., notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict] | None = ..., nobodyListed: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ListAgentsOutputDict]) -> ListAgentsOutput: ...
+
+class ListAgentsOutputDict(TypedDict, total=False, closed=True):
+    listing: str
+    sections: Sequence[ListAgentsOutputSectionsItem | ListAgentsOutputSectionsItemDict] | None
+    notes: Sequence[ArtifactOutputPreviewDetailsIssuesItem | ArtifactOutputPreviewDetailsIssuesItemDict] | None
+    nobodyListed: str | None
+
+class ConnectorListing(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    name: Final[str | None]
+    def __init__(self, *, name: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ConnectorListingDict]) -> ConnectorListing: ...
+
+class ConnectorListingDict(TypedDict, total=False, closed=True):
+    name: str | None
 
 class ListConnectorsOutput(_b.Record):
     """The output of ListConnectors."""
@@ -3759,6 +3712,27 @@ class ListMcpResourcesToolOutputItemDict(TypedDict, total=False, closed=True):
     description: str | None
     server: str
 
+class PluginOrSkillListing(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    id: Final[str]
+    name: Final[str]
+    display_name: Final[str | None | None]
+    description: Final[str | None | None]
+    enabled: Final[bool | None | None]
+    presents_as: Final[str | None | None]
+    installation_preference: Final[str | None | None]
+    def __init__(self, *, id: str, name: str, display_name: str | None | None = ..., description: str | None | None = ..., enabled: bool | None | None = ..., presents_as: str | None | None = ..., installation_preference: str | None | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginOrSkillListingDict]) -> PluginOrSkillListing: ...
+
+class PluginOrSkillListingDict(TypedDict, total=False, closed=True):
+    id: str
+    name: str
+    display_name: str | None | None
+    description: str | None | None
+    enabled: bool | None | None
+    presents_as: str | None | None
+    installation_preference: str | None | None
+
 class ListPluginsOutput(_b.Record):
     """The output of ListPlugins."""
     results: Final[tuple[PluginOrSkillListing, ...]]
@@ -3781,20 +3755,23 @@ class ListSkillsOutputDict(TypedDict, total=False, closed=True):
     results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
     note: str | None
 
-class McpEventsOutput(_b.Record):
-    """The output of McpEvents."""
-    events: Final[tuple[McpEventsOutputEventsItem, ...] | None]
-    unanswered: Final[tuple[str, ...] | None]
-    notAsked: Final[tuple[str, ...] | None]
-    subscription: Final[McpEventsOutputSubscription | None]
-    def __init__(self, *, events: Sequence[McpEventsOutputEventsItem | McpEventsOutputEventsItemDict] | None = ..., unanswered: _b.Texts | None = ..., notAsked: _b.Texts | None = ..., subscription: McpEventsOutputSubscription | McpEventsOutputSubscriptionDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputDict]) -> McpEventsOutput: ...
+class LSPOutput(_b.Record):
+    """The output of LSP."""
+    operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
+    result: Final[str]
+    filePath: Final[str]
+    """The file concerned."""
+    resultCount: Final[int | None]
+    fileCount: Final[int | None]
+    def __init__(self, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"], result: str, filePath: str, resultCount: float | None = ..., fileCount: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[LSPOutputDict]) -> LSPOutput: ...
 
-class McpEventsOutputDict(TypedDict, total=False, closed=True):
-    events: Sequence[McpEventsOutputEventsItem | McpEventsOutputEventsItemDict] | None
-    unanswered: _b.Texts | None
-    notAsked: _b.Texts | None
-    subscription: McpEventsOutputSubscription | McpEventsOutputSubscriptionDict | None
+class LSPOutputDict(TypedDict, total=False, closed=True):
+    operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]
+    result: str
+    filePath: str
+    resultCount: float | None
+    fileCount: float | None
 
 class McpEventsOutputEventsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -3827,6 +3804,21 @@ class McpEventsOutputSubscriptionDict(TypedDict, total=False, closed=True):
     timeoutMs: float | None
     resumed: bool
     delivery: Literal["push", "poll"] | None
+
+class McpEventsOutput(_b.Record):
+    """The output of McpEvents."""
+    events: Final[tuple[McpEventsOutputEventsItem, ...] | None]
+    unanswered: Final[tuple[str, ...] | None]
+    notAsked: Final[tuple[str, ...] | None]
+    subscription: Final[McpEventsOutputSubscription | None]
+    def __init__(self, *, events: Sequence[McpEventsOutputEventsItem | McpEventsOutputEventsItemDict] | None = ..., unanswered: _b.Texts | None = ..., notAsked: _b.Texts | None = ..., subscription: McpEventsOutputSubscription | McpEventsOutputSubscriptionDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[McpEventsOutputDict]) -> McpEventsOutput: ...
+
+class McpEventsOutputDict(TypedDict, total=False, closed=True):
+    events: Sequence[McpEventsOutputEventsItem | McpEventsOutputEventsItemDict] | None
+    unanswered: _b.Texts | None
+    notAsked: _b.Texts | None
+    subscription: McpEventsOutputSubscription | McpEventsOutputSubscriptionDict | None
 
 class McpTaskCheckOutput(_b.Record):
     """The output of McpTaskCheck."""
@@ -3861,27 +3853,6 @@ class McpTaskShowQuestionOutputDict(TypedDict, total=False, closed=True):
     message: str
     isError: bool
 
-class MemoryListOutput(_b.Record):
-    """The output of memory_list."""
-    outcome: Final[Literal["failed", "ok", "refused"]]
-    store_kind: Final[Literal["personal", "project"] | None]
-    entries: Final[tuple[MemoryListOutputEntriesItem, ...] | None]
-    remaining: Final[int | None]
-    stores: Final[tuple[MemoryListOutputStoresItem, ...] | None]
-    reason: Final[str | None]
-    message: Final[str | None]
-    def __init__(self, *, outcome: Literal["failed", "ok", "refused"], store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None = ..., remaining: float | None = ..., stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputDict]) -> MemoryListOutput: ...
-
-class MemoryListOutputDict(TypedDict, total=False, closed=True):
-    outcome: Literal["failed", "ok", "refused"]
-    store_kind: Literal["personal", "project"] | None
-    entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None
-    remaining: float | None
-    stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None
-    reason: str | None
-    message: str | None
-
 class MemoryListOutputEntriesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
@@ -3909,6 +3880,27 @@ class MemoryListOutputStoresItemDict(TypedDict, total=False, closed=True):
     description: str
     writable: bool
     index: str
+
+class MemoryListOutput(_b.Record):
+    """The output of memory_list."""
+    outcome: Final[Literal["failed", "ok", "refused"]]
+    store_kind: Final[Literal["personal", "project"] | None]
+    entries: Final[tuple[MemoryListOutputEntriesItem, ...] | None]
+    remaining: Final[int | None]
+    stores: Final[tuple[MemoryListOutputStoresItem, ...] | None]
+    reason: Final[str | None]
+    message: Final[str | None]
+    def __init__(self, *, outcome: Literal["failed", "ok", "refused"], store_kind: Literal["personal", "project"] | None = ..., entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None = ..., remaining: float | None = ..., stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None = ..., reason: str | None = ..., message: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[MemoryListOutputDict]) -> MemoryListOutput: ...
+
+class MemoryListOutputDict(TypedDict, total=False, closed=True):
+    outcome: Literal["failed", "ok", "refused"]
+    store_kind: Literal["personal", "project"] | None
+    entries: Sequence[MemoryListOutputEntriesItem | MemoryListOutputEntriesItemDict] | None
+    remaining: float | None
+    stores: Sequence[MemoryListOutputStoresItem | MemoryListOutputStoresItemDict] | None
+    reason: str | None
+    message: str | None
 
 class MemoryReadOutput(_b.Record):
     """The output of memory_read."""
@@ -4046,26 +4038,55 @@ class PauseGoalOutput(_b.Record):
 class PauseGoalOutputDict(TypedDict, total=False, closed=True):
     condition: str
 
-class PluginOrSkillListing(_b.Record):
+class PollOutputMediaItemDocumentSource(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    id: Final[str]
-    name: Final[str]
-    display_name: Final[str | None | None]
-    description: Final[str | None | None]
-    enabled: Final[bool | None | None]
-    presents_as: Final[str | None | None]
-    installation_preference: Final[str | None | None]
-    def __init__(self, *, id: str, name: str, display_name: str | None | None = ..., description: str | None | None = ..., enabled: bool | None | None = ..., presents_as: str | None | None = ..., installation_preference: str | None | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PluginOrSkillListingDict]) -> PluginOrSkillListing: ...
+    type: Final[Literal["base64"]]
+    media_type: Final[Literal["application/pdf"]]
+    data: Final[str]
+    def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["application/pdf"] = ..., data: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentSourceDict]) -> PollOutputMediaItemDocumentSource: ...
 
-class PluginOrSkillListingDict(TypedDict, total=False, closed=True):
-    id: str
-    name: str
-    display_name: str | None | None
-    description: str | None | None
-    enabled: bool | None | None
-    presents_as: str | None | None
-    installation_preference: str | None | None
+class PollOutputMediaItemDocumentSourceDict(TypedDict, total=False, closed=True):
+    type: Literal["base64"]
+    media_type: Literal["application/pdf"]
+    data: str
+
+class PollOutputMediaItemDocument(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    type: Final[Literal["document"]]
+    source: Final[PollOutputMediaItemDocumentSource]
+    def __init__(self, *, type: Literal["document"] = ..., source: PollOutputMediaItemDocumentSource | PollOutputMediaItemDocumentSourceDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentDict]) -> PollOutputMediaItemDocument: ...
+
+class PollOutputMediaItemDocumentDict(TypedDict, total=False, closed=True):
+    type: Literal["document"]
+    source: PollOutputMediaItemDocumentSource | PollOutputMediaItemDocumentSourceDict
+
+class PollOutputProvenanceItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    authority: Final[Literal["human-principal", "human-other", "peer-agent", "world-event"]]
+    senderId: Final[str | None]
+    senderText: Final[str | None]
+    def __init__(self, *, authority: Literal["human-principal", "human-other", "peer-agent", "world-event"], senderId: str | None = ..., senderText: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputProvenanceItemDict]) -> PollOutputProvenanceItem: ...
+
+class PollOutputProvenanceItemDict(TypedDict, total=False, closed=True):
+    authority: Literal["human-principal", "human-other", "peer-agent", "world-event"]
+    senderId: str | None
+    senderText: str | None
+
+class PollOutputDeclaredItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    kind: Final[str]
+    at: Final[str]
+    fields: Final[_sk.NoDeclaredFields]
+    def __init__(self, *, kind: str, at: str, fields: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputDeclaredItemDict]) -> PollOutputDeclaredItem: ...
+
+class PollOutputDeclaredItemDict(TypedDict, total=False, closed=True):
+    kind: str
+    at: str
+    fields: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
 
 class PollOutput(_b.Record):
     """The output of Poll."""
@@ -4089,123 +4110,6 @@ class PollOutputDict(TypedDict, total=False, closed=True):
     provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None
     declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None
     rows: Sequence[str | None] | None
-
-class PollOutputDeclaredItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    kind: Final[str]
-    at: Final[str]
-    fields: Final[_sk.NoDeclaredFields]
-    def __init__(self, *, kind: str, at: str, fields: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputDeclaredItemDict]) -> PollOutputDeclaredItem: ...
-
-class PollOutputDeclaredItemDict(TypedDict, total=False, closed=True):
-    kind: str
-    at: str
-    fields: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
-
-class PollOutputMediaItemDocument(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["document"]]
-    source: Final[PollOutputMediaItemDocumentSource]
-    def __init__(self, *, type: Literal["document"] = ..., source: PollOutputMediaItemDocumentSource | PollOutputMediaItemDocumentSourceDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentDict]) -> PollOutputMediaItemDocument: ...
-
-class PollOutputMediaItemDocumentDict(TypedDict, total=False, closed=True):
-    type: Literal["document"]
-    source: PollOutputMediaItemDocumentSource | PollOutputMediaItemDocumentSourceDict
-
-class PollOutputMediaItemDocumentSource(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["base64"]]
-    media_type: Final[Literal["application/pdf"]]
-    data: Final[str]
-    def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["application/pdf"] = ..., data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputMediaItemDocumentSourceDict]) -> PollOutputMediaItemDocumentSource: ...
-
-class PollOutputMediaItemDocumentSourceDict(TypedDict, total=False, closed=True):
-    type: Literal["base64"]
-    media_type: Literal["application/pdf"]
-    data: str
-
-class PollOutputProvenanceItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    authority: Final[Literal["human-principal", "human-other", "peer-agent", "world-event"]]
-    senderId: Final[str | None]
-    senderText: Final[str | None]
-    def __init__(self, *, authority: Literal["human-principal", "human-other", "peer-agent", "world-event"], senderId: str | None = ..., senderText: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PollOutputProvenanceItemDict]) -> PollOutputProvenanceItem: ...
-
-class PollOutputProvenanceItemDict(TypedDict, total=False, closed=True):
-    authority: Literal["human-principal", "human-other", "peer-agent", "world-event"]
-    senderId: str | None
-    senderText: str | None
-
-class PowerShellOutput(_b.Record):
-    """The output of PowerShell."""
-    stdout: Final[str]
-    """What the command printed."""
-    stderr: Final[str]
-    """Its error output, where that is kept apart from `stdout`."""
-    interrupted: Final[bool]
-    """Whether it was cut short."""
-    isImage: Final[bool | None]
-    """Whether `stdout` holds an image."""
-    backgroundTaskId: Final[str | None]
-    """Identifies the task, if the command went on in the background."""
-    backgroundOutputPath: Final[str | None]
-    """The file that a background command's output goes to."""
-    def __init__(self, *, stdout: str, stderr: str, interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PowerShellOutputDict]) -> PowerShellOutput: ...
-
-class PowerShellOutputDict(TypedDict, total=False, closed=True):
-    stdout: str
-    stderr: str
-    interrupted: bool
-    isImage: bool | None
-    backgroundTaskId: str | None
-    backgroundOutputPath: str | None
-
-class ProjectsOutputProjectDelete(_b.Record):
-    """The output of Projects."""
-    method: Final[Literal["project_delete"]]
-    notice: Final[str | None]
-    path: Final[str]
-    deleted: Final[bool]
-    def __init__(self, *, method: Literal["project_delete"] = ..., notice: str | None = ..., path: str, deleted: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectDeleteDict]) -> ProjectsOutputProjectDelete: ...
-
-class ProjectsOutputProjectDeleteDict(TypedDict, total=False, closed=True):
-    method: Literal["project_delete"]
-    notice: str | None
-    path: str
-    deleted: bool
-
-class ProjectsOutputProjectInfo(_b.Record):
-    """The output of Projects."""
-    method: Final[Literal["project_info"]]
-    notice: Final[str | None]
-    dates_notice: Final[str | None]
-    name: Final[str]
-    description: Final[str]
-    instructions: Final[str]
-    docs: Final[tuple[ProjectsOutputProjectInfoDocsItem, ...]]
-    files: Final[tuple[ProjectsOutputProjectInfoFilesItem, ...] | None]
-    sync_sources: Final[tuple[ProjectsOutputProjectInfoSyncSourcesItem, ...] | None]
-    knowledge: Final[ProjectsOutputProjectInfoKnowledge]
-    def __init__(self, *, method: Literal["project_info"] = ..., notice: str | None = ..., dates_notice: str | None = ..., name: str, description: str, instructions: str, docs: Sequence[ProjectsOutputProjectInfoDocsItem | ProjectsOutputProjectInfoDocsItemDict], files: Sequence[ProjectsOutputProjectInfoFilesItem | ProjectsOutputProjectInfoFilesItemDict] | None = ..., sync_sources: Sequence[ProjectsOutputProjectInfoSyncSourcesItem | ProjectsOutputProjectInfoSyncSourcesItemDict] | None = ..., knowledge: ProjectsOutputProjectInfoKnowledge | ProjectsOutputProjectInfoKnowledgeDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoDict]) -> ProjectsOutputProjectInfo: ...
-
-class ProjectsOutputProjectInfoDict(TypedDict, total=False, closed=True):
-    method: Literal["project_info"]
-    notice: str | None
-    dates_notice: str | None
-    name: str
-    description: str
-    instructions: str
-    docs: Sequence[ProjectsOutputProjectInfoDocsItem | ProjectsOutputProjectInfoDocsItemDict]
-    files: Sequence[ProjectsOutputProjectInfoFilesItem | ProjectsOutputProjectInfoFilesItemDict] | None
-    sync_sources: Sequence[ProjectsOutputProjectInfoSyncSourcesItem | ProjectsOutputProjectInfoSyncSourcesItemDict] | None
-    knowledge: ProjectsOutputProjectInfoKnowledge | ProjectsOutputProjectInfoKnowledgeDict
 
 class ProjectsOutputProjectInfoDocsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4233,17 +4137,6 @@ class ProjectsOutputProjectInfoFilesItemDict(TypedDict, total=False, closed=True
     file_kind: str
     created_at: str | None
 
-class ProjectsOutputProjectInfoKnowledge(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    knowledge_size: Final[int]
-    max_knowledge_size: Final[int]
-    def __init__(self, *, knowledge_size: float, max_knowledge_size: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoKnowledgeDict]) -> ProjectsOutputProjectInfoKnowledge: ...
-
-class ProjectsOutputProjectInfoKnowledgeDict(TypedDict, total=False, closed=True):
-    knowledge_size: float
-    max_knowledge_size: float
-
 class ProjectsOutputProjectInfoSyncSourcesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     type: Final[str | None]
@@ -4255,58 +4148,43 @@ class ProjectsOutputProjectInfoSyncSourcesItemDict(TypedDict, total=False, close
     type: str | None
     config: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict
 
-class ProjectsOutputProjectMemoryList(_b.Record):
-    """The output of Projects."""
-    method: Final[Literal["project_memory_list"]]
-    notice: Final[str | None]
-    files: Final[tuple[ProjectsOutputProjectMemoryListFilesItem, ...]]
-    truncated: Final[bool]
-    def __init__(self, *, method: Literal["project_memory_list"] = ..., notice: str | None = ..., files: Sequence[ProjectsOutputProjectMemoryListFilesItem | ProjectsOutputProjectMemoryListFilesItemDict], truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListDict]) -> ProjectsOutputProjectMemoryList: ...
-
-class ProjectsOutputProjectMemoryListDict(TypedDict, total=False, closed=True):
-    method: Literal["project_memory_list"]
-    notice: str | None
-    files: Sequence[ProjectsOutputProjectMemoryListFilesItem | ProjectsOutputProjectMemoryListFilesItemDict]
-    truncated: bool
-
-class ProjectsOutputProjectMemoryListFilesItem(_b.Record):
+class ProjectsOutputProjectInfoKnowledge(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    path: Final[str]
-    size_bytes: Final[int]
-    updated_at: Final[str | None]
-    truncated: Final[bool]
-    def __init__(self, *, path: str, size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListFilesItemDict]) -> ProjectsOutputProjectMemoryListFilesItem: ...
+    knowledge_size: Final[int]
+    max_knowledge_size: Final[int]
+    def __init__(self, *, knowledge_size: float, max_knowledge_size: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoKnowledgeDict]) -> ProjectsOutputProjectInfoKnowledge: ...
 
-class ProjectsOutputProjectMemoryListFilesItemDict(TypedDict, total=False, closed=True):
-    path: str
-    size_bytes: float
-    updated_at: str | None
-    truncated: bool
+class ProjectsOutputProjectInfoKnowledgeDict(TypedDict, total=False, closed=True):
+    knowledge_size: float
+    max_knowledge_size: float
 
-class ProjectsOutputProjectMemoryRead(_b.Record):
+class ProjectsOutputProjectInfo(_b.Record):
     """The output of Projects."""
-    method: Final[Literal["project_memory_read"]]
+    method: Final[Literal["project_info"]]
     notice: Final[str | None]
-    path: Final[str]
-    content: Final[str | None]
-    local_file: Final[str | None]
-    size_bytes: Final[int]
-    updated_at: Final[str | None]
-    truncated: Final[bool]
-    def __init__(self, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str, content: str | None = ..., local_file: str | None = ..., size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryReadDict]) -> ProjectsOutputProjectMemoryRead: ...
+    dates_notice: Final[str | None]
+    name: Final[str]
+    description: Final[str]
+    instructions: Final[str]
+    docs: Final[tuple[ProjectsOutputProjectInfoDocsItem, ...]]
+    files: Final[tuple[ProjectsOutputProjectInfoFilesItem, ...] | None]
+    sync_sources: Final[tuple[ProjectsOutputProjectInfoSyncSourcesItem, ...] | None]
+    knowledge: Final[ProjectsOutputProjectInfoKnowledge]
+    def __init__(self, *, method: Literal["project_info"] = ..., notice: str | None = ..., dates_notice: str | None = ..., name: str, description: str, instructions: str, docs: Sequence[ProjectsOutputProjectInfoDocsItem | ProjectsOutputProjectInfoDocsItemDict], files: Sequence[ProjectsOutputProjectInfoFilesItem | ProjectsOutputProjectInfoFilesItemDict] | None = ..., sync_sources: Sequence[ProjectsOutputProjectInfoSyncSourcesItem | ProjectsOutputProjectInfoSyncSourcesItemDict] | None = ..., knowledge: ProjectsOutputProjectInfoKnowledge | ProjectsOutputProjectInfoKnowledgeDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectInfoDict]) -> ProjectsOutputProjectInfo: ...
 
-class ProjectsOutputProjectMemoryReadDict(TypedDict, total=False, closed=True):
-    method: Literal["project_memory_read"]
+class ProjectsOutputProjectInfoDict(TypedDict, total=False, closed=True):
+    method: Literal["project_info"]
     notice: str | None
-    path: str
-    content: str | None
-    local_file: str | None
-    size_bytes: float
-    updated_at: str | None
-    truncated: bool
+    dates_notice: str | None
+    name: str
+    description: str
+    instructions: str
+    docs: Sequence[ProjectsOutputProjectInfoDocsItem | ProjectsOutputProjectInfoDocsItemDict]
+    files: Sequence[ProjectsOutputProjectInfoFilesItem | ProjectsOutputProjectInfoFilesItemDict] | None
+    sync_sources: Sequence[ProjectsOutputProjectInfoSyncSourcesItem | ProjectsOutputProjectInfoSyncSourcesItemDict] | None
+    knowledge: ProjectsOutputProjectInfoKnowledge | ProjectsOutputProjectInfoKnowledgeDict
 
 class ProjectsOutputProjectRead(_b.Record):
     """The output of Projects."""
@@ -4336,25 +4214,6 @@ class ProjectsOutputProjectReadDict(TypedDict, total=False, closed=True):
     created_at: str | None
     updated_at: str | None
     dates_notice: str | None
-
-class ProjectsOutputProjectSearch(_b.Record):
-    """The output of Projects."""
-    method: Final[Literal["project_search"]]
-    notice: Final[str | None]
-    rag: Final[bool]
-    hits: Final[tuple[ProjectsOutputProjectSearchHitsItem, ...] | None]
-    images: Final[tuple[ProjectsOutputProjectSearchImagesItem, ...] | None]
-    docs: Final[tuple[str, ...] | None]
-    def __init__(self, *, method: Literal["project_search"] = ..., notice: str | None = ..., rag: bool, hits: Sequence[ProjectsOutputProjectSearchHitsItem | ProjectsOutputProjectSearchHitsItemDict] | None = ..., images: Sequence[ProjectsOutputProjectSearchImagesItem | ProjectsOutputProjectSearchImagesItemDict] | None = ..., docs: _b.Texts | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchDict]) -> ProjectsOutputProjectSearch: ...
-
-class ProjectsOutputProjectSearchDict(TypedDict, total=False, closed=True):
-    method: Literal["project_search"]
-    notice: str | None
-    rag: bool
-    hits: Sequence[ProjectsOutputProjectSearchHitsItem | ProjectsOutputProjectSearchHitsItemDict] | None
-    images: Sequence[ProjectsOutputProjectSearchImagesItem | ProjectsOutputProjectSearchImagesItemDict] | None
-    docs: _b.Texts | None
 
 class ProjectsOutputProjectSearchHitsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4390,6 +4249,25 @@ class ProjectsOutputProjectSearchImagesItemDict(TypedDict, total=False, closed=T
     media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
     data: str
 
+class ProjectsOutputProjectSearch(_b.Record):
+    """The output of Projects."""
+    method: Final[Literal["project_search"]]
+    notice: Final[str | None]
+    rag: Final[bool]
+    hits: Final[tuple[ProjectsOutputProjectSearchHitsItem, ...] | None]
+    images: Final[tuple[ProjectsOutputProjectSearchImagesItem, ...] | None]
+    docs: Final[tuple[str, ...] | None]
+    def __init__(self, *, method: Literal["project_search"] = ..., notice: str | None = ..., rag: bool, hits: Sequence[ProjectsOutputProjectSearchHitsItem | ProjectsOutputProjectSearchHitsItemDict] | None = ..., images: Sequence[ProjectsOutputProjectSearchImagesItem | ProjectsOutputProjectSearchImagesItemDict] | None = ..., docs: _b.Texts | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectSearchDict]) -> ProjectsOutputProjectSearch: ...
+
+class ProjectsOutputProjectSearchDict(TypedDict, total=False, closed=True):
+    method: Literal["project_search"]
+    notice: str | None
+    rag: bool
+    hits: Sequence[ProjectsOutputProjectSearchHitsItem | ProjectsOutputProjectSearchHitsItemDict] | None
+    images: Sequence[ProjectsOutputProjectSearchImagesItem | ProjectsOutputProjectSearchImagesItemDict] | None
+    docs: _b.Texts | None
+
 class ProjectsOutputProjectWrite(_b.Record):
     """The output of Projects."""
     method: Final[Literal["project_write"]]
@@ -4412,6 +4290,74 @@ class ProjectsOutputProjectWriteDict(TypedDict, total=False, closed=True):
     replaced: bool
     present_to_user: bool | None
     local_path: str | None
+
+class ProjectsOutputProjectDelete(_b.Record):
+    """The output of Projects."""
+    method: Final[Literal["project_delete"]]
+    notice: Final[str | None]
+    path: Final[str]
+    deleted: Final[bool]
+    def __init__(self, *, method: Literal["project_delete"] = ..., notice: str | None = ..., path: str, deleted: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectDeleteDict]) -> ProjectsOutputProjectDelete: ...
+
+class ProjectsOutputProjectDeleteDict(TypedDict, total=False, closed=True):
+    method: Literal["project_delete"]
+    notice: str | None
+    path: str
+    deleted: bool
+
+class ProjectsOutputProjectMemoryListFilesItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    path: Final[str]
+    size_bytes: Final[int]
+    updated_at: Final[str | None]
+    truncated: Final[bool]
+    def __init__(self, *, path: str, size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListFilesItemDict]) -> ProjectsOutputProjectMemoryListFilesItem: ...
+
+class ProjectsOutputProjectMemoryListFilesItemDict(TypedDict, total=False, closed=True):
+    path: str
+    size_bytes: float
+    updated_at: str | None
+    truncated: bool
+
+class ProjectsOutputProjectMemoryList(_b.Record):
+    """The output of Projects."""
+    method: Final[Literal["project_memory_list"]]
+    notice: Final[str | None]
+    files: Final[tuple[ProjectsOutputProjectMemoryListFilesItem, ...]]
+    truncated: Final[bool]
+    def __init__(self, *, method: Literal["project_memory_list"] = ..., notice: str | None = ..., files: Sequence[ProjectsOutputProjectMemoryListFilesItem | ProjectsOutputProjectMemoryListFilesItemDict], truncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryListDict]) -> ProjectsOutputProjectMemoryList: ...
+
+class ProjectsOutputProjectMemoryListDict(TypedDict, total=False, closed=True):
+    method: Literal["project_memory_list"]
+    notice: str | None
+    files: Sequence[ProjectsOutputProjectMemoryListFilesItem | ProjectsOutputProjectMemoryListFilesItemDict]
+    truncated: bool
+
+class ProjectsOutputProjectMemoryRead(_b.Record):
+    """The output of Projects."""
+    method: Final[Literal["project_memory_read"]]
+    notice: Final[str | None]
+    path: Final[str]
+    content: Final[str | None]
+    local_file: Final[str | None]
+    size_bytes: Final[int]
+    updated_at: Final[str | None]
+    truncated: Final[bool]
+    def __init__(self, *, method: Literal["project_memory_read"] = ..., notice: str | None = ..., path: str, content: str | None = ..., local_file: str | None = ..., size_bytes: float, updated_at: str | None, truncated: bool) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ProjectsOutputProjectMemoryReadDict]) -> ProjectsOutputProjectMemoryRead: ...
+
+class ProjectsOutputProjectMemoryReadDict(TypedDict, total=False, closed=True):
+    method: Literal["project_memory_read"]
+    notice: str | None
+    path: str
+    content: str | None
+    local_file: str | None
+    size_bytes: float
+    updated_at: str | None
+    truncated: bool
 
 class ProposeSkillsOutput(_b.Record):
     """The output of propose_skills."""
@@ -4452,130 +4398,57 @@ class PushNotificationOutputDict(TypedDict, total=False, closed=True):
     disabledReason: Literal["config_off", "user_present", "no_transport"] | None
     sentAt: str | None
 
-class ReadAppMessageOutput(_b.Record):
-    """The output of read_app_message."""
-    messages: Final[tuple[_sk.NoDeclaredFields, ...]]
-    unread_left: Final[float]
-    notification_ids: Final[tuple[str, ...]]
-    def __init__(self, *, messages: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict], unread_left: float, notification_ids: _b.Texts) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadAppMessageOutputDict]) -> ReadAppMessageOutput: ...
-
-class ReadAppMessageOutputDict(TypedDict, total=False, closed=True):
-    messages: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict]
-    unread_left: float
-    notification_ids: _b.Texts
-
-class ReadMcpResourceDirToolOutput(_b.Record):
-    """The output of ReadMcpResourceDirTool."""
-    resources: Final[tuple[ReadMcpResourceDirToolOutputResourcesItem, ...]]
-    leftOut: Final[float | None]
-    error: Final[str | None]
-    def __init__(self, *, resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem | ReadMcpResourceDirToolOutputResourcesItemDict], leftOut: float | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputDict]) -> ReadMcpResourceDirToolOutput: ...
-
-class ReadMcpResourceDirToolOutputDict(TypedDict, total=False, closed=True):
-    resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem | ReadMcpResourceDirToolOutputResourcesItemDict]
-    leftOut: float | None
-    error: str | None
-
-class ReadMcpResourceDirToolOutputResourcesItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    uri: Final[str]
-    name: Final[str]
-    mimeType: Final[str | None]
-    def __init__(self, *, uri: str, name: str, mimeType: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputResourcesItemDict]) -> ReadMcpResourceDirToolOutputResourcesItem: ...
-
-class ReadMcpResourceDirToolOutputResourcesItemDict(TypedDict, total=False, closed=True):
-    uri: str
-    name: str
-    mimeType: str | None
-
-class ReadMcpResourceToolOutput(_b.Record):
-    """The output of ReadMcpResourceTool."""
-    contents: Final[tuple[ReadMcpResourceToolOutputContentsItem, ...]]
-    error: Final[str | None]
-    def __init__(self, *, contents: Sequence[ReadMcpResourceToolOutputContentsItem | ReadMcpResourceToolOutputContentsItemDict], error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputDict]) -> ReadMcpResourceToolOutput: ...
-
-class ReadMcpResourceToolOutputDict(TypedDict, total=False, closed=True):
-    contents: Sequence[ReadMcpResourceToolOutputContentsItem | ReadMcpResourceToolOutputContentsItemDict]
-    error: str | None
-
-class ReadMcpResourceToolOutputContentsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    uri: Final[str]
-    mimeType: Final[str | None]
-    text: Final[str | None]
-    blobSavedTo: Final[str | None]
-    def __init__(self, *, uri: str, mimeType: str | None = ..., text: str | None = ..., blobSavedTo: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputContentsItemDict]) -> ReadMcpResourceToolOutputContentsItem: ...
-
-class ReadMcpResourceToolOutputContentsItemDict(TypedDict, total=False, closed=True):
-    uri: str
-    mimeType: str | None
-    text: str | None
-    blobSavedTo: str | None
-
-class ReadNotificationsOutput(_b.Record):
-    """The output of ReadNotifications."""
-    notifications: Final[tuple[ReadNotificationsOutputNotificationsItem, ...]]
-    remaining: Final[int]
-    read_at: Final[str | None]
-    def __init__(self, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict], remaining: float, read_at: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputDict]) -> ReadNotificationsOutput: ...
-
-class ReadNotificationsOutputDict(TypedDict, total=False, closed=True):
-    notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict]
-    remaining: float
-    read_at: str | None
-
-class ReadNotificationsOutputNotificationsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    notification_id: Final[str]
-    origin: Final[str]
-    fire_reason: Final[str | None]
-    queued_at: Final[str]
+class ReadOutputTextFile(_b.Record):
+    """The part of a text file that was read."""
+    filePath: Final[str]
+    """The file."""
     content: Final[str]
-    arrived_at: Final[str | None]
-    def __init__(self, *, notification_id: str, origin: str, fire_reason: str | None = ..., queued_at: str, content: str, arrived_at: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputNotificationsItemDict]) -> ReadNotificationsOutputNotificationsItem: ...
+    """The text, without line numbers."""
+    numLines: Final[int]
+    """How many lines were read."""
+    startLine: Final[int]
+    """The number of the first of them."""
+    totalLines: Final[int]
+    """How many lines the file has."""
+    truncatedByTokenCap: Final[bool | None]
+    notText: Final[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None]
+    def __init__(self, *, filePath: str, content: str, numLines: float, startLine: float, totalLines: float, truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextFileDict]) -> ReadOutputTextFile: ...
 
-class ReadNotificationsOutputNotificationsItemDict(TypedDict, total=False, closed=True):
-    notification_id: str
-    origin: str
-    fire_reason: str | None
-    queued_at: str
+class ReadOutputTextFileDict(TypedDict, total=False, closed=True):
+    filePath: str
     content: str
-    arrived_at: str | None
+    numLines: float
+    startLine: float
+    totalLines: float
+    truncatedByTokenCap: bool | None
+    notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None
 
-class ReadOutputImage(_b.Record):
-    """The output of Read."""
-    type: Final[Literal["image"]]
-    """The kind of file that was read, which decides what `file` holds."""
-    file: Final[ReadOutputImageFile]
-    """What was read."""
-    def __init__(self, *, type: Literal["image"] = ..., file: ReadOutputImageFile | ReadOutputImageFileDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageDict]) -> ReadOutputImage: ...
-
-class ReadOutputImageDict(TypedDict, total=False, closed=True):
-    type: Literal["image"]
-    file: ReadOutputImageFile | ReadOutputImageFileDict
-
-class ReadOutputImageFile(_b.Record):
+class ReadOutputTextArtifactRead(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    base64: Final[str]
-    type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
-    originalSize: Final[int]
-    dimensions: Final[ReadOutputImageFileDimensions | None]
-    def __init__(self, *, base64: str, type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], originalSize: float, dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDict]) -> ReadOutputImageFile: ...
+    slug: Final[str]
+    ver: Final[str]
+    def __init__(self, *, slug: str, ver: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextArtifactReadDict]) -> ReadOutputTextArtifactRead: ...
 
-class ReadOutputImageFileDict(TypedDict, total=False, closed=True):
-    base64: str
-    type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
-    originalSize: float
-    dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None
+class ReadOutputTextArtifactReadDict(TypedDict, total=False, closed=True):
+    slug: str
+    ver: str
+
+class ReadOutputText(_b.Record):
+    """The output of Read."""
+    type: Final[Literal["text"]]
+    """The kind of file that was read, which decides what `file` holds."""
+    file: Final[ReadOutputTextFile]
+    """What was read."""
+    artifactRead: Final[ReadOutputTextArtifactRead | None]
+    def __init__(self, *, type: Literal["text"] = ..., file: ReadOutputTextFile | ReadOutputTextFileDict, artifactRead: ReadOutputTextArtifactRead | ReadOutputTextArtifactReadDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextDict]) -> ReadOutputText: ...
+
+class ReadOutputTextDict(TypedDict, total=False, closed=True):
+    type: Literal["text"]
+    file: ReadOutputTextFile | ReadOutputTextFileDict
+    artifactRead: ReadOutputTextArtifactRead | ReadOutputTextArtifactReadDict | None
 
 class ReadOutputImageFileDimensions(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4592,18 +4465,44 @@ class ReadOutputImageFileDimensionsDict(TypedDict, total=False, closed=True):
     displayWidth: float | None
     displayHeight: float | None
 
-class ReadOutputNotebook(_b.Record):
-    """The output of Read."""
-    type: Final[Literal["notebook"]]
-    """The kind of file that was read, which decides what `file` holds."""
-    file: Final[ReadOutputNotebookFile]
-    """What was read."""
-    def __init__(self, *, type: Literal["notebook"] = ..., file: ReadOutputNotebookFile | ReadOutputNotebookFileDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookDict]) -> ReadOutputNotebook: ...
+class ReadOutputImageFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    base64: Final[str]
+    type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
+    originalSize: Final[int]
+    dimensions: Final[ReadOutputImageFileDimensions | None]
+    def __init__(self, *, base64: str, type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], originalSize: float, dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageFileDict]) -> ReadOutputImageFile: ...
 
-class ReadOutputNotebookDict(TypedDict, total=False, closed=True):
-    type: Literal["notebook"]
-    file: ReadOutputNotebookFile | ReadOutputNotebookFileDict
+class ReadOutputImageFileDict(TypedDict, total=False, closed=True):
+    base64: str
+    type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
+    originalSize: float
+    dimensions: ReadOutputImageFileDimensions | ReadOutputImageFileDimensionsDict | None
+
+class ReadOutputImage(_b.Record):
+    """The output of Read."""
+    type: Final[Literal["image"]]
+    """The kind of file that was read, which decides what `file` holds."""
+    file: Final[ReadOutputImageFile]
+    """What was read."""
+    def __init__(self, *, type: Literal["image"] = ..., file: ReadOutputImageFile | ReadOutputImageFileDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputImageDict]) -> ReadOutputImage: ...
+
+class ReadOutputImageDict(TypedDict, total=False, closed=True):
+    type: Literal["image"]
+    file: ReadOutputImageFile | ReadOutputImageFileDict
+
+class ReadOutputNotebookFilePart(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    firstCell: Final[float]
+    totalCells: Final[int]
+    def __init__(self, *, firstCell: float, totalCells: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookFilePartDict]) -> ReadOutputNotebookFilePart: ...
+
+class ReadOutputNotebookFilePartDict(TypedDict, total=False, closed=True):
+    firstCell: float
+    totalCells: float
 
 class ReadOutputNotebookFile(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4618,35 +4517,44 @@ class ReadOutputNotebookFileDict(TypedDict, total=False, closed=True):
     cells: Sequence[object]
     part: ReadOutputNotebookFilePart | ReadOutputNotebookFilePartDict | None
 
-class ReadOutputNotebookFilePart(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    firstCell: Final[float]
-    totalCells: Final[int]
-    def __init__(self, *, firstCell: float, totalCells: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookFilePartDict]) -> ReadOutputNotebookFilePart: ...
-
-class ReadOutputNotebookFilePartDict(TypedDict, total=False, closed=True):
-    firstCell: float
-    totalCells: float
-
-class ReadOutputParts(_b.Record):
+class ReadOutputNotebook(_b.Record):
     """The output of Read."""
-    type: Final[Literal["parts"]]
+    type: Final[Literal["notebook"]]
     """The kind of file that was read, which decides what `file` holds."""
-    file: Final[ReadOutputPartsFile]
+    file: Final[ReadOutputNotebookFile]
     """What was read."""
-    firstPage: Final[int | None]
-    totalPages: Final[int | None]
-    pages: Final[tuple[ReadOutputPartsPagesItem, ...] | None]
-    def __init__(self, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile | ReadOutputPartsFileDict, firstPage: float | None = ..., totalPages: float | None = ..., pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsDict]) -> ReadOutputParts: ...
+    def __init__(self, *, type: Literal["notebook"] = ..., file: ReadOutputNotebookFile | ReadOutputNotebookFileDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputNotebookDict]) -> ReadOutputNotebook: ...
 
-class ReadOutputPartsDict(TypedDict, total=False, closed=True):
-    type: Literal["parts"]
-    file: ReadOutputPartsFile | ReadOutputPartsFileDict
-    firstPage: float | None
-    totalPages: float | None
-    pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None
+class ReadOutputNotebookDict(TypedDict, total=False, closed=True):
+    type: Literal["notebook"]
+    file: ReadOutputNotebookFile | ReadOutputNotebookFileDict
+
+class ReadOutputPdfFile(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    filePath: Final[str]
+    base64: Final[str]
+    originalSize: Final[int]
+    def __init__(self, *, filePath: str, base64: str, originalSize: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfFileDict]) -> ReadOutputPdfFile: ...
+
+class ReadOutputPdfFileDict(TypedDict, total=False, closed=True):
+    filePath: str
+    base64: str
+    originalSize: float
+
+class ReadOutputPdf(_b.Record):
+    """The output of Read."""
+    type: Final[Literal["pdf"]]
+    """The kind of file that was read, which decides what `file` holds."""
+    file: Final[ReadOutputPdfFile]
+    """What was read."""
+    def __init__(self, *, type: Literal["pdf"] = ..., file: ReadOutputPdfFile | ReadOutputPdfFileDict) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfDict]) -> ReadOutputPdf: ...
+
+class ReadOutputPdfDict(TypedDict, total=False, closed=True):
+    type: Literal["pdf"]
+    file: ReadOutputPdfFile | ReadOutputPdfFileDict
 
 class ReadOutputPartsFile(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -4678,83 +4586,121 @@ class ReadOutputPartsPagesItemDict(TypedDict, total=False, closed=True):
     error: str | None
     text: str | None
 
-class ReadOutputPdf(_b.Record):
+class ReadOutputParts(_b.Record):
     """The output of Read."""
-    type: Final[Literal["pdf"]]
+    type: Final[Literal["parts"]]
     """The kind of file that was read, which decides what `file` holds."""
-    file: Final[ReadOutputPdfFile]
+    file: Final[ReadOutputPartsFile]
     """What was read."""
-    def __init__(self, *, type: Literal["pdf"] = ..., file: ReadOutputPdfFile | ReadOutputPdfFileDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfDict]) -> ReadOutputPdf: ...
+    firstPage: Final[int | None]
+    totalPages: Final[int | None]
+    pages: Final[tuple[ReadOutputPartsPagesItem, ...] | None]
+    def __init__(self, *, type: Literal["parts"] = ..., file: ReadOutputPartsFile | ReadOutputPartsFileDict, firstPage: float | None = ..., totalPages: float | None = ..., pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPartsDict]) -> ReadOutputParts: ...
 
-class ReadOutputPdfDict(TypedDict, total=False, closed=True):
-    type: Literal["pdf"]
-    file: ReadOutputPdfFile | ReadOutputPdfFileDict
+class ReadOutputPartsDict(TypedDict, total=False, closed=True):
+    type: Literal["parts"]
+    file: ReadOutputPartsFile | ReadOutputPartsFileDict
+    firstPage: float | None
+    totalPages: float | None
+    pages: Sequence[ReadOutputPartsPagesItem | ReadOutputPartsPagesItemDict] | None
 
-class ReadOutputPdfFile(_b.Record):
+class ReadAppMessageOutput(_b.Record):
+    """The output of read_app_message."""
+    messages: Final[tuple[_sk.NoDeclaredFields, ...]]
+    unread_left: Final[float]
+    notification_ids: Final[tuple[str, ...]]
+    def __init__(self, *, messages: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict], unread_left: float, notification_ids: _b.Texts) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadAppMessageOutputDict]) -> ReadAppMessageOutput: ...
+
+class ReadAppMessageOutputDict(TypedDict, total=False, closed=True):
+    messages: Sequence[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict]
+    unread_left: float
+    notification_ids: _b.Texts
+
+class ReadMcpResourceDirToolOutputResourcesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    filePath: Final[str]
-    base64: Final[str]
-    originalSize: Final[int]
-    def __init__(self, *, filePath: str, base64: str, originalSize: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputPdfFileDict]) -> ReadOutputPdfFile: ...
+    uri: Final[str]
+    name: Final[str]
+    mimeType: Final[str | None]
+    def __init__(self, *, uri: str, name: str, mimeType: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputResourcesItemDict]) -> ReadMcpResourceDirToolOutputResourcesItem: ...
 
-class ReadOutputPdfFileDict(TypedDict, total=False, closed=True):
-    filePath: str
-    base64: str
-    originalSize: float
+class ReadMcpResourceDirToolOutputResourcesItemDict(TypedDict, total=False, closed=True):
+    uri: str
+    name: str
+    mimeType: str | None
 
-class ReadOutputText(_b.Record):
-    """The output of Read."""
-    type: Final[Literal["text"]]
-    """The kind of file that was read, which decides what `file` holds."""
-    file: Final[ReadOutputTextFile]
-    """What was read."""
-    artifactRead: Final[ReadOutputTextArtifactRead | None]
-    def __init__(self, *, type: Literal["text"] = ..., file: ReadOutputTextFile | ReadOutputTextFileDict, artifactRead: ReadOutputTextArtifactRead | ReadOutputTextArtifactReadDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextDict]) -> ReadOutputText: ...
+class ReadMcpResourceDirToolOutput(_b.Record):
+    """The output of ReadMcpResourceDirTool."""
+    resources: Final[tuple[ReadMcpResourceDirToolOutputResourcesItem, ...]]
+    leftOut: Final[float | None]
+    error: Final[str | None]
+    def __init__(self, *, resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem | ReadMcpResourceDirToolOutputResourcesItemDict], leftOut: float | None = ..., error: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceDirToolOutputDict]) -> ReadMcpResourceDirToolOutput: ...
 
-class ReadOutputTextDict(TypedDict, total=False, closed=True):
-    type: Literal["text"]
-    file: ReadOutputTextFile | ReadOutputTextFileDict
-    artifactRead: ReadOutputTextArtifactRead | ReadOutputTextArtifactReadDict | None
+class ReadMcpResourceDirToolOutputDict(TypedDict, total=False, closed=True):
+    resources: Sequence[ReadMcpResourceDirToolOutputResourcesItem | ReadMcpResourceDirToolOutputResourcesItemDict]
+    leftOut: float | None
+    error: str | None
 
-class ReadOutputTextArtifactRead(_b.Record):
+class ReadMcpResourceToolOutputContentsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    slug: Final[str]
-    ver: Final[str]
-    def __init__(self, *, slug: str, ver: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextArtifactReadDict]) -> ReadOutputTextArtifactRead: ...
+    uri: Final[str]
+    mimeType: Final[str | None]
+    text: Final[str | None]
+    blobSavedTo: Final[str | None]
+    def __init__(self, *, uri: str, mimeType: str | None = ..., text: str | None = ..., blobSavedTo: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputContentsItemDict]) -> ReadMcpResourceToolOutputContentsItem: ...
 
-class ReadOutputTextArtifactReadDict(TypedDict, total=False, closed=True):
-    slug: str
-    ver: str
+class ReadMcpResourceToolOutputContentsItemDict(TypedDict, total=False, closed=True):
+    uri: str
+    mimeType: str | None
+    text: str | None
+    blobSavedTo: str | None
 
-class ReadOutputTextFile(_b.Record):
-    """The part of a text file that was read."""
-    filePath: Final[str]
-    """The file."""
+class ReadMcpResourceToolOutput(_b.Record):
+    """The output of ReadMcpResourceTool."""
+    contents: Final[tuple[ReadMcpResourceToolOutputContentsItem, ...]]
+    error: Final[str | None]
+    def __init__(self, *, contents: Sequence[ReadMcpResourceToolOutputContentsItem | ReadMcpResourceToolOutputContentsItemDict], error: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadMcpResourceToolOutputDict]) -> ReadMcpResourceToolOutput: ...
+
+class ReadMcpResourceToolOutputDict(TypedDict, total=False, closed=True):
+    contents: Sequence[ReadMcpResourceToolOutputContentsItem | ReadMcpResourceToolOutputContentsItemDict]
+    error: str | None
+
+class ReadNotificationsOutputNotificationsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    notification_id: Final[str]
+    origin: Final[str]
+    fire_reason: Final[str | None]
+    queued_at: Final[str]
     content: Final[str]
-    """The text, without line numbers."""
-    numLines: Final[int]
-    """How many lines were read."""
-    startLine: Final[int]
-    """The number of the first of them."""
-    totalLines: Final[int]
-    """How many lines the file has."""
-    truncatedByTokenCap: Final[bool | None]
-    notText: Final[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None]
-    def __init__(self, *, filePath: str, content: str, numLines: float, startLine: float, totalLines: float, truncatedByTokenCap: bool | None = ..., notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadOutputTextFileDict]) -> ReadOutputTextFile: ...
+    arrived_at: Final[str | None]
+    def __init__(self, *, notification_id: str, origin: str, fire_reason: str | None = ..., queued_at: str, content: str, arrived_at: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputNotificationsItemDict]) -> ReadNotificationsOutputNotificationsItem: ...
 
-class ReadOutputTextFileDict(TypedDict, total=False, closed=True):
-    filePath: str
+class ReadNotificationsOutputNotificationsItemDict(TypedDict, total=False, closed=True):
+    notification_id: str
+    origin: str
+    fire_reason: str | None
+    queued_at: str
     content: str
-    numLines: float
-    startLine: float
-    totalLines: float
-    truncatedByTokenCap: bool | None
-    notText: Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"] | None
+    arrived_at: str | None
+
+class ReadNotificationsOutput(_b.Record):
+    """The output of ReadNotifications."""
+    notifications: Final[tuple[ReadNotificationsOutputNotificationsItem, ...]]
+    remaining: Final[int]
+    read_at: Final[str | None]
+    def __init__(self, *, notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict], remaining: float, read_at: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ReadNotificationsOutputDict]) -> ReadNotificationsOutput: ...
+
+class ReadNotificationsOutputDict(TypedDict, total=False, closed=True):
+    notifications: Sequence[ReadNotificationsOutputNotificationsItem | ReadNotificationsOutputNotificationsItemDict]
+    remaining: float
+    read_at: str | None
 
 class ReadWidgetContextOutput(_b.Record):
     """The output of ReadWidgetContext."""
@@ -4871,24 +4817,6 @@ class SearchSkillsOutputDict(TypedDict, total=False, closed=True):
     results: Sequence[PluginOrSkillListing | PluginOrSkillListingDict]
     note: str | None
 
-class SendFileOutput(_b.Record):
-    """The output of SendFile."""
-    success: Final[bool]
-    """Whether it worked."""
-    message: Final[str]
-    msg_id: Final[str | None]
-    delivery: Final[Literal["unconfirmed"] | None]
-    files: Final[tuple[SendFileOutputFilesItem, ...]]
-    def __init__(self, *, success: bool, message: str, msg_id: str | None = ..., delivery: Literal["unconfirmed"] | None = ..., files: Sequence[SendFileOutputFilesItem | SendFileOutputFilesItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileOutputDict]) -> SendFileOutput: ...
-
-class SendFileOutputDict(TypedDict, total=False, closed=True):
-    success: bool
-    message: str
-    msg_id: str | None
-    delivery: Literal["unconfirmed"] | None
-    files: Sequence[SendFileOutputFilesItem | SendFileOutputFilesItemDict]
-
 class SendFileOutputFilesItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     path: Final[str]
@@ -4906,16 +4834,23 @@ class SendFileOutputFilesItemDict(TypedDict, total=False, closed=True):
     file_uuid: str | None
     error: str | None
 
-class SendToProjectContextOutput(_b.Record):
-    """The output of SendToProjectContext."""
-    status: Final[Literal["delivered", "already_delivered", "nothing_read", "no_run"]]
-    context: Final[str | None]
-    def __init__(self, *, status: Literal["delivered", "already_delivered", "nothing_read", "no_run"], context: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectContextOutputDict]) -> SendToProjectContextOutput: ...
+class SendFileOutput(_b.Record):
+    """The output of SendFile."""
+    success: Final[bool]
+    """Whether it worked."""
+    message: Final[str]
+    msg_id: Final[str | None]
+    delivery: Final[Literal["unconfirmed"] | None]
+    files: Final[tuple[SendFileOutputFilesItem, ...]]
+    def __init__(self, *, success: bool, message: str, msg_id: str | None = ..., delivery: Literal["unconfirmed"] | None = ..., files: Sequence[SendFileOutputFilesItem | SendFileOutputFilesItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendFileOutputDict]) -> SendFileOutput: ...
 
-class SendToProjectContextOutputDict(TypedDict, total=False, closed=True):
-    status: Literal["delivered", "already_delivered", "nothing_read", "no_run"]
-    context: str | None
+class SendFileOutputDict(TypedDict, total=False, closed=True):
+    success: bool
+    message: str
+    msg_id: str | None
+    delivery: Literal["unconfirmed"] | None
+    files: Sequence[SendFileOutputFilesItem | SendFileOutputFilesItemDict]
 
 class SendToProjectOutput(_b.Record):
     """The output of SendToProject."""
@@ -4962,22 +4897,42 @@ class SendToProjectOutputDict(TypedDict, total=False, closed=True):
     browserOpenPending: bool | None
     notes: _b.Texts | None
 
-class SendUserFileOutput(_b.Record):
-    """The output of SendUserFile."""
-    caption: Final[str | None]
-    display: Final[Literal["render", "attach"] | None]
-    attachments: Final[tuple[SendUserFileOutputAttachmentsItem, ...]]
-    rendered_locally: Final[bool | None]
-    hidden_parts: Final[tuple[SendUserFileOutputHiddenPartsItem, ...] | None]
-    def __init__(self, *, caption: str | None = ..., display: Literal["render", "attach"] | None = ..., attachments: Sequence[SendUserFileOutputAttachmentsItem | SendUserFileOutputAttachmentsItemDict], rendered_locally: bool | None = ..., hidden_parts: Sequence[SendUserFileOutputHiddenPartsItem | SendUserFileOutputHiddenPartsItemDict] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputDict]) -> SendUserFileOutput: ...
+class SendToProjectContextOutput(_b.Record):
+    """The output of SendToProjectContext."""
+    status: Final[Literal["delivered", "already_delivered", "nothing_read", "no_run"]]
+    context: Final[str | None]
+    def __init__(self, *, status: Literal["delivered", "already_delivered", "nothing_read", "no_run"], context: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendToProjectContextOutputDict]) -> SendToProjectContextOutput: ...
 
-class SendUserFileOutputDict(TypedDict, total=False, closed=True):
-    caption: str | None
-    display: Literal["render", "attach"] | None
-    attachments: Sequence[SendUserFileOutputAttachmentsItem | SendUserFileOutputAttachmentsItemDict]
-    rendered_locally: bool | None
-    hidden_parts: Sequence[SendUserFileOutputHiddenPartsItem | SendUserFileOutputHiddenPartsItemDict] | None
+class SendToProjectContextOutputDict(TypedDict, total=False, closed=True):
+    status: Literal["delivered", "already_delivered", "nothing_read", "no_run"]
+    context: str | None
+
+class SendUserFileOutputAttachmentsItemScaled(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    width: Final[float]
+    height: Final[float]
+    original_width: Final[int]
+    original_height: Final[int]
+    def __init__(self, *, width: float, height: float, original_width: float, original_height: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemScaledDict]) -> SendUserFileOutputAttachmentsItemScaled: ...
+
+class SendUserFileOutputAttachmentsItemScaledDict(TypedDict, total=False, closed=True):
+    width: float
+    height: float
+    original_width: float
+    original_height: float
+
+class SendUserFileOutputAttachmentsItemThumbnail(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    width: Final[float]
+    height: Final[float]
+    def __init__(self, *, width: float, height: float) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemThumbnailDict]) -> SendUserFileOutputAttachmentsItemThumbnail: ...
+
+class SendUserFileOutputAttachmentsItemThumbnailDict(TypedDict, total=False, closed=True):
+    width: float
+    height: float
 
 class SendUserFileOutputAttachmentsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -5024,32 +4979,6 @@ class SendUserFileOutputAttachmentsItemDict(TypedDict, total=False, closed=True)
     partial_error: str | None
     opens_by_path: bool | None
 
-class SendUserFileOutputAttachmentsItemScaled(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    width: Final[float]
-    height: Final[float]
-    original_width: Final[int]
-    original_height: Final[int]
-    def __init__(self, *, width: float, height: float, original_width: float, original_height: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemScaledDict]) -> SendUserFileOutputAttachmentsItemScaled: ...
-
-class SendUserFileOutputAttachmentsItemScaledDict(TypedDict, total=False, closed=True):
-    width: float
-    height: float
-    original_width: float
-    original_height: float
-
-class SendUserFileOutputAttachmentsItemThumbnail(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    width: Final[float]
-    height: Final[float]
-    def __init__(self, *, width: float, height: float) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputAttachmentsItemThumbnailDict]) -> SendUserFileOutputAttachmentsItemThumbnail: ...
-
-class SendUserFileOutputAttachmentsItemThumbnailDict(TypedDict, total=False, closed=True):
-    width: float
-    height: float
-
 class SendUserFileOutputHiddenPartsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     comments: Final[float | None]
@@ -5065,22 +4994,22 @@ class SendUserFileOutputHiddenPartsItemDict(TypedDict, total=False, closed=True)
     hidden_sheets: float | None
     hidden_slides: float | None
 
-class SendUserMessageOutput(_b.Record):
-    """The output of SendUserMessage."""
-    message: Final[str]
-    attachments: Final[tuple[SendUserMessageOutputAttachmentsItem, ...] | None]
-    sentAt: Final[str | None]
-    kept_back: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...] | None]
+class SendUserFileOutput(_b.Record):
+    """The output of SendUserFile."""
+    caption: Final[str | None]
+    display: Final[Literal["render", "attach"] | None]
+    attachments: Final[tuple[SendUserFileOutputAttachmentsItem, ...]]
     rendered_locally: Final[bool | None]
-    def __init__(self, *, message: str, attachments: Sequence[SendUserMessageOutputAttachmentsItem | SendUserMessageOutputAttachmentsItemDict] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict] | None = ..., rendered_locally: bool | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageOutputDict]) -> SendUserMessageOutput: ...
+    hidden_parts: Final[tuple[SendUserFileOutputHiddenPartsItem, ...] | None]
+    def __init__(self, *, caption: str | None = ..., display: Literal["render", "attach"] | None = ..., attachments: Sequence[SendUserFileOutputAttachmentsItem | SendUserFileOutputAttachmentsItemDict], rendered_locally: bool | None = ..., hidden_parts: Sequence[SendUserFileOutputHiddenPartsItem | SendUserFileOutputHiddenPartsItemDict] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserFileOutputDict]) -> SendUserFileOutput: ...
 
-class SendUserMessageOutputDict(TypedDict, total=False, closed=True):
-    message: str
-    attachments: Sequence[SendUserMessageOutputAttachmentsItem | SendUserMessageOutputAttachmentsItemDict] | None
-    sentAt: str | None
-    kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict] | None
+class SendUserFileOutputDict(TypedDict, total=False, closed=True):
+    caption: str | None
+    display: Literal["render", "attach"] | None
+    attachments: Sequence[SendUserFileOutputAttachmentsItem | SendUserFileOutputAttachmentsItemDict]
     rendered_locally: bool | None
+    hidden_parts: Sequence[SendUserFileOutputHiddenPartsItem | SendUserFileOutputHiddenPartsItemDict] | None
 
 class SendUserMessageOutputAttachmentsItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -5120,6 +5049,23 @@ class SendUserMessageOutputAttachmentsItemDict(TypedDict, total=False, closed=Tr
     thumbnail: SendUserFileOutputAttachmentsItemThumbnail | SendUserFileOutputAttachmentsItemThumbnailDict | None
     image_width: float | None
     image_height: float | None
+
+class SendUserMessageOutput(_b.Record):
+    """The output of SendUserMessage."""
+    message: Final[str]
+    attachments: Final[tuple[SendUserMessageOutputAttachmentsItem, ...] | None]
+    sentAt: Final[str | None]
+    kept_back: Final[tuple[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem, ...] | None]
+    rendered_locally: Final[bool | None]
+    def __init__(self, *, message: str, attachments: Sequence[SendUserMessageOutputAttachmentsItem | SendUserMessageOutputAttachmentsItemDict] | None = ..., sentAt: str | None = ..., kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict] | None = ..., rendered_locally: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SendUserMessageOutputDict]) -> SendUserMessageOutput: ...
+
+class SendUserMessageOutputDict(TypedDict, total=False, closed=True):
+    message: str
+    attachments: Sequence[SendUserMessageOutputAttachmentsItem | SendUserMessageOutputAttachmentsItemDict] | None
+    sentAt: str | None
+    kept_back: Sequence[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItem | ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemDict] | None
+    rendered_locally: bool | None
 
 class SetGoalOutput(_b.Record):
     """The output of SetGoal."""
@@ -5221,6 +5167,19 @@ class SuggestConnectorsOutputDict(TypedDict, total=False, closed=True):
     opt_in_required: Literal[True] | None
     message: str | None
 
+class SuggestPluginInstallOutputPluginsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    pluginId: Final[str]
+    pluginName: Final[str]
+    description: Final[str]
+    def __init__(self, *, pluginId: str, pluginName: str, description: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallOutputPluginsItemDict]) -> SuggestPluginInstallOutputPluginsItem: ...
+
+class SuggestPluginInstallOutputPluginsItemDict(TypedDict, total=False, closed=True):
+    pluginId: str
+    pluginName: str
+    description: str
+
 class SuggestPluginInstallOutput(_b.Record):
     """The output of SuggestPluginInstall."""
     contextLabel: Final[str]
@@ -5239,19 +5198,6 @@ class SuggestPluginInstallOutputDict(TypedDict, total=False, closed=True):
     trigger: Literal["proactive", "user_asked"] | None
     answer: Literal["added", "not_now", "not_added"] | None
     added: _b.Texts | None
-
-class SuggestPluginInstallOutputPluginsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    pluginId: Final[str]
-    pluginName: Final[str]
-    description: Final[str]
-    def __init__(self, *, pluginId: str, pluginName: str, description: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[SuggestPluginInstallOutputPluginsItemDict]) -> SuggestPluginInstallOutputPluginsItem: ...
-
-class SuggestPluginInstallOutputPluginsItemDict(TypedDict, total=False, closed=True):
-    pluginId: str
-    pluginName: str
-    description: str
 
 class SuggestSkillsOutput(_b.Record):
     """The output of SuggestSkills."""
@@ -5275,18 +5221,6 @@ class SwitchModelOutputDict(TypedDict, total=False, closed=True):
     isSwitched: bool
     message: str
 
-class TaskCreateOutput(_b.Record):
-    """The output of TaskCreate."""
-    task: Final[TaskCreateOutputTask]
-    """The new task."""
-    appKeepsStatuses: Final[Literal[True] | None]
-    def __init__(self, *, task: TaskCreateOutputTask | TaskCreateOutputTaskDict, appKeepsStatuses: Literal[True] | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateOutputDict]) -> TaskCreateOutput: ...
-
-class TaskCreateOutputDict(TypedDict, total=False, closed=True):
-    task: TaskCreateOutputTask | TaskCreateOutputTaskDict
-    appKeepsStatuses: Literal[True] | None
-
 class TaskCreateOutputTask(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     id: Final[str]
@@ -5300,14 +5234,17 @@ class TaskCreateOutputTaskDict(TypedDict, total=False, closed=True):
     subject: str
     description: str | None
 
-class TaskGetOutput(_b.Record):
-    """The output of TaskGet."""
-    task: Final[TaskGetOutputTask | None]
-    def __init__(self, *, task: TaskGetOutputTask | TaskGetOutputTaskDict | None) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetOutputDict]) -> TaskGetOutput: ...
+class TaskCreateOutput(_b.Record):
+    """The output of TaskCreate."""
+    task: Final[TaskCreateOutputTask]
+    """The new task."""
+    appKeepsStatuses: Final[Literal[True] | None]
+    def __init__(self, *, task: TaskCreateOutputTask | TaskCreateOutputTaskDict, appKeepsStatuses: Literal[True] | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskCreateOutputDict]) -> TaskCreateOutput: ...
 
-class TaskGetOutputDict(TypedDict, total=False, closed=True):
-    task: TaskGetOutputTask | TaskGetOutputTaskDict | None
+class TaskCreateOutputDict(TypedDict, total=False, closed=True):
+    task: TaskCreateOutputTask | TaskCreateOutputTaskDict
+    appKeepsStatuses: Literal[True] | None
 
 class TaskGetOutputTask(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -5328,14 +5265,14 @@ class TaskGetOutputTaskDict(TypedDict, total=False, closed=True):
     blocks: _b.Texts
     blockedBy: _b.Texts
 
-class TaskListOutput(_b.Record):
-    """The output of TaskList."""
-    tasks: Final[tuple[TaskListOutputTasksItem, ...]]
-    def __init__(self, *, tasks: Sequence[TaskListOutputTasksItem | TaskListOutputTasksItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskListOutputDict]) -> TaskListOutput: ...
+class TaskGetOutput(_b.Record):
+    """The output of TaskGet."""
+    task: Final[TaskGetOutputTask | None]
+    def __init__(self, *, task: TaskGetOutputTask | TaskGetOutputTaskDict | None) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskGetOutputDict]) -> TaskGetOutput: ...
 
-class TaskListOutputDict(TypedDict, total=False, closed=True):
-    tasks: Sequence[TaskListOutputTasksItem | TaskListOutputTasksItemDict]
+class TaskGetOutputDict(TypedDict, total=False, closed=True):
+    task: TaskGetOutputTask | TaskGetOutputTaskDict | None
 
 class TaskListOutputTasksItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -5354,6 +5291,15 @@ class TaskListOutputTasksItemDict(TypedDict, total=False, closed=True):
     owner: str | None
     blockedBy: _b.Texts
 
+class TaskListOutput(_b.Record):
+    """The output of TaskList."""
+    tasks: Final[tuple[TaskListOutputTasksItem, ...]]
+    def __init__(self, *, tasks: Sequence[TaskListOutputTasksItem | TaskListOutputTasksItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[TaskListOutputDict]) -> TaskListOutput: ...
+
+class TaskListOutputDict(TypedDict, total=False, closed=True):
+    tasks: Sequence[TaskListOutputTasksItem | TaskListOutputTasksItemDict]
+
 class TaskStopOutput(_b.Record):
     """The output of TaskStop."""
     message: Final[str]
@@ -5371,6 +5317,19 @@ class TaskStopOutputDict(TypedDict, total=False, closed=True):
     task_id: str
     task_type: str
     command: str | None
+
+class TaskUpdateOutputStatusChange(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    from_: Final[str]
+    to: Final[str]
+    @overload
+    def __getitem__(self, key: Literal["from"], /) -> str: ...
+    @overload
+    def __getitem__(self, key: str, /) -> object: ...
+    def __init__(self, *, from_: str, to: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> TaskUpdateOutputStatusChange: ...
+
+TaskUpdateOutputStatusChangeDict = TypedDict("TaskUpdateOutputStatusChangeDict", {"from": str, "to": str}, total=False, closed=True)
 
 class TaskUpdateOutput(_b.Record):
     """The output of TaskUpdate."""
@@ -5393,19 +5352,6 @@ class TaskUpdateOutputDict(TypedDict, total=False, closed=True):
     error: str | None
     statusChange: TaskUpdateOutputStatusChange | TaskUpdateOutputStatusChangeDict | None
     openBlockers: _b.Texts | None
-
-class TaskUpdateOutputStatusChange(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    from_: Final[str]
-    to: Final[str]
-    @overload
-    def __getitem__(self, key: Literal["from"], /) -> str: ...
-    @overload
-    def __getitem__(self, key: str, /) -> object: ...
-    def __init__(self, *, from_: str, to: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> TaskUpdateOutputStatusChange: ...
-
-TaskUpdateOutputStatusChangeDict = TypedDict("TaskUpdateOutputStatusChangeDict", {"from": str, "to": str}, total=False, closed=True)
 
 class ThreadsReadMessagesOutput(_b.Record):
     """The output of ThreadsReadMessages."""
@@ -5442,29 +5388,18 @@ class TodoWriteOutputDict(TypedDict, total=False, closed=True):
     oldTodos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]
     newTodos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict]
 
-class ToolImageBlock(_b.Record):
+class ToolSearchOutputFailedMcpServersItem(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["image"]]
-    source: Final[ToolImageBlockSource]
-    def __init__(self, *, type: Literal["image"] = ..., source: ToolImageBlockSource | ToolImageBlockSourceDict) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockDict]) -> ToolImageBlock: ...
+    name: Final[str]
+    errorCode: Final[str | None]
+    error: Final[str | None]
+    def __init__(self, *, name: str, errorCode: str | None = ..., error: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchOutputFailedMcpServersItemDict]) -> ToolSearchOutputFailedMcpServersItem: ...
 
-class ToolImageBlockDict(TypedDict, total=False, closed=True):
-    type: Literal["image"]
-    source: ToolImageBlockSource | ToolImageBlockSourceDict
-
-class ToolImageBlockSource(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["base64"]]
-    media_type: Final[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
-    data: Final[str]
-    def __init__(self, *, type: Literal["base64"] = ..., media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"], data: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolImageBlockSourceDict]) -> ToolImageBlockSource: ...
-
-class ToolImageBlockSourceDict(TypedDict, total=False, closed=True):
-    type: Literal["base64"]
-    media_type: Literal["image/jpeg", "image/png", "image/gif", "image/webp"]
-    data: str
+class ToolSearchOutputFailedMcpServersItemDict(TypedDict, total=False, closed=True):
+    name: str
+    errorCode: str | None
+    error: str | None
 
 class ToolSearchOutput(_b.Record):
     """The output of ToolSearch."""
@@ -5488,29 +5423,14 @@ class ToolSearchOutputDict(TypedDict, total=False, closed=True):
     pending_mcp_servers: _b.Texts | None
     failed_mcp_servers: Sequence[ToolSearchOutputFailedMcpServersItem | ToolSearchOutputFailedMcpServersItemDict] | None
 
-class ToolSearchOutputFailedMcpServersItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    name: Final[str]
-    errorCode: Final[str | None]
-    error: Final[str | None]
-    def __init__(self, *, name: str, errorCode: str | None = ..., error: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolSearchOutputFailedMcpServersItemDict]) -> ToolSearchOutputFailedMcpServersItem: ...
+class WaitOutput(_b.Record):
+    """The output of wait."""
+    said: Final[str]
+    def __init__(self, *, said: str) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitOutputDict]) -> WaitOutput: ...
 
-class ToolSearchOutputFailedMcpServersItemDict(TypedDict, total=False, closed=True):
-    name: str
-    errorCode: str | None
-    error: str | None
-
-class ToolTextBlock(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    type: Final[Literal["text"]]
-    text: Final[str]
-    def __init__(self, *, type: Literal["text"] = ..., text: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[ToolTextBlockDict]) -> ToolTextBlock: ...
-
-class ToolTextBlockDict(TypedDict, total=False, closed=True):
-    type: Literal["text"]
-    text: str
+class WaitOutputDict(TypedDict, total=False, closed=True):
+    said: str
 
 class WaitForMcpServersOutput(_b.Record):
     """The output of WaitForMcpServers."""
@@ -5536,15 +5456,6 @@ class WaitForMcpServersOutputDict(TypedDict, total=False, closed=True):
     disabled: _b.Texts
     unconfigured: _b.Texts | None
     unknown: _b.Texts
-
-class WaitOutput(_b.Record):
-    """The output of wait."""
-    said: Final[str]
-    def __init__(self, *, said: str) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WaitOutputDict]) -> WaitOutput: ...
-
-class WaitOutputDict(TypedDict, total=False, closed=True):
-    said: str
 
 class WebFetchOutput(_b.Record):
     """The output of WebFetch."""
@@ -5581,6 +5492,30 @@ class WebFetchOutputDict(TypedDict, total=False, closed=True):
     siteStatus: float | None
     artifactRead: ArtifactOutputReadArtifactRead | ArtifactOutputReadArtifactReadDict | None
 
+class WebSearchOutputResultsItemContentItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    title: Final[str]
+    url: Final[str]
+    snippet: Final[str | None]
+    def __init__(self, *, title: str, url: str, snippet: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemContentItemDict]) -> WebSearchOutputResultsItemContentItem: ...
+
+class WebSearchOutputResultsItemContentItemDict(TypedDict, total=False, closed=True):
+    title: str
+    url: str
+    snippet: str | None
+
+class WebSearchOutputResultsItem(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    tool_use_id: Final[str]
+    content: Final[tuple[WebSearchOutputResultsItemContentItem, ...]]
+    def __init__(self, *, tool_use_id: str, content: Sequence[WebSearchOutputResultsItemContentItem | WebSearchOutputResultsItemContentItemDict]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemDict]) -> WebSearchOutputResultsItem: ...
+
+class WebSearchOutputResultsItemDict(TypedDict, total=False, closed=True):
+    tool_use_id: str
+    content: Sequence[WebSearchOutputResultsItemContentItem | WebSearchOutputResultsItemContentItemDict]
+
 class WebSearchOutput(_b.Record):
     """The output of WebSearch."""
     query: Final[str]
@@ -5600,30 +5535,6 @@ class WebSearchOutputDict(TypedDict, total=False, closed=True):
     durationSeconds: float
     searchCount: float | None
     plainPageText: Literal[True] | None
-
-class WebSearchOutputResultsItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    tool_use_id: Final[str]
-    content: Final[tuple[WebSearchOutputResultsItemContentItem, ...]]
-    def __init__(self, *, tool_use_id: str, content: Sequence[WebSearchOutputResultsItemContentItem | WebSearchOutputResultsItemContentItemDict]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemDict]) -> WebSearchOutputResultsItem: ...
-
-class WebSearchOutputResultsItemDict(TypedDict, total=False, closed=True):
-    tool_use_id: str
-    content: Sequence[WebSearchOutputResultsItemContentItem | WebSearchOutputResultsItemContentItemDict]
-
-class WebSearchOutputResultsItemContentItem(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    title: Final[str]
-    url: Final[str]
-    snippet: Final[str | None]
-    def __init__(self, *, title: str, url: str, snippet: str | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WebSearchOutputResultsItemContentItemDict]) -> WebSearchOutputResultsItemContentItem: ...
-
-class WebSearchOutputResultsItemContentItemDict(TypedDict, total=False, closed=True):
-    title: str
-    url: str
-    snippet: str | None
 
 class WorkflowOutput(_b.Record):
     """The output of Workflow."""
@@ -5654,16 +5565,14 @@ class WorkflowOutputDict(TypedDict, total=False, closed=True):
     warning: str | None
     error: str | None
 
-class WrapUpOutput(_b.Record):
-    """The output of WrapUp."""
-    asks: Final[bool]
-    nextStep: Final[WrapUpOutputNextStep | None]
-    def __init__(self, *, asks: bool, nextStep: WrapUpOutputNextStep | WrapUpOutputNextStepDict | None = ...) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputDict]) -> WrapUpOutput: ...
+class WrapUpOutputNextStepActionsItemAction(_b.Record):
+    """A read-only part of an event, a result or an `api` value."""
+    action: Final[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]]
+    def __init__(self, *, action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputNextStepActionsItemActionDict]) -> WrapUpOutputNextStepActionsItemAction: ...
 
-class WrapUpOutputDict(TypedDict, total=False, closed=True):
-    asks: bool
-    nextStep: WrapUpOutputNextStep | WrapUpOutputNextStepDict | None
+class WrapUpOutputNextStepActionsItemActionDict(TypedDict, total=False, closed=True):
+    action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]
 
 class WrapUpOutputNextStep(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
@@ -5680,14 +5589,16 @@ class WrapUpOutputNextStepDict(TypedDict, total=False, closed=True):
     blocked: bool
     actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | WrapUpOutputNextStepActionsItemAction | WrapUpOutputNextStepActionsItemActionDict]
 
-class WrapUpOutputNextStepActionsItemAction(_b.Record):
-    """A read-only part of an event, a result or an `api` value."""
-    action: Final[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]]
-    def __init__(self, *, action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]) -> None: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputNextStepActionsItemActionDict]) -> WrapUpOutputNextStepActionsItemAction: ...
+class WrapUpOutput(_b.Record):
+    """The output of WrapUp."""
+    asks: Final[bool]
+    nextStep: Final[WrapUpOutputNextStep | None]
+    def __init__(self, *, asks: bool, nextStep: WrapUpOutputNextStep | WrapUpOutputNextStepDict | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[WrapUpOutputDict]) -> WrapUpOutput: ...
 
-class WrapUpOutputNextStepActionsItemActionDict(TypedDict, total=False, closed=True):
-    action: Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]
+class WrapUpOutputDict(TypedDict, total=False, closed=True):
+    asks: bool
+    nextStep: WrapUpOutputNextStep | WrapUpOutputNextStepDict | None
 
 class WriteOutput(_b.Record):
     """The output of Write."""
@@ -5743,6 +5654,95 @@ class YieldOutputDict(TypedDict, total=False, closed=True):
     provenance: Sequence[PollOutputProvenanceItem | PollOutputProvenanceItemDict | None] | None
     declared: Sequence[PollOutputDeclaredItem | PollOutputDeclaredItemDict | None] | None
     rows: Sequence[str | None] | None
+
+class GlobOutput(_b.Record):
+    """The output of Glob."""
+    numFiles: Final[int]
+    """How many files were found."""
+    filenames: Final[tuple[str, ...]]
+    """The files that were found."""
+    durationMs: Final[float]
+    """How long it took, in milliseconds."""
+    truncated: Final[bool]
+    """Whether more files matched than are listed."""
+    timedOut: Final[bool | None]
+    stoppedByMessage: Final[bool | None]
+    totalMatches: Final[int | None]
+    countIsComplete: Final[bool | None]
+    def __init__(self, *, numFiles: float, filenames: _b.Texts, durationMs: float, truncated: bool, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., totalMatches: float | None = ..., countIsComplete: bool | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GlobOutputDict]) -> GlobOutput: ...
+
+class GlobOutputDict(TypedDict, total=False, closed=True):
+    numFiles: float
+    filenames: _b.Texts
+    durationMs: float
+    truncated: bool
+    timedOut: bool | None
+    stoppedByMessage: bool | None
+    totalMatches: float | None
+    countIsComplete: bool | None
+
+class GrepOutput(_b.Record):
+    """The output of Grep."""
+    numFiles: Final[int]
+    """How many files were found."""
+    filenames: Final[tuple[str, ...]]
+    """The files that were found."""
+    timedOut: Final[bool | None]
+    stoppedByMessage: Final[bool | None]
+    mode: Final[Literal["content", "files_with_matches", "count"] | None]
+    """The output mode that was used."""
+    content: Final[str | None]
+    """The matching lines, or the counts."""
+    numLines: Final[int | None]
+    """How many lines `content` holds."""
+    numMatches: Final[int | None]
+    """How many matches were counted."""
+    totalFiles: Final[int | None]
+    totalLines: Final[int | None]
+    appliedLimit: Final[int | None]
+    appliedOffset: Final[int | None]
+    def __init__(self, *, numFiles: float, filenames: _b.Texts, timedOut: bool | None = ..., stoppedByMessage: bool | None = ..., mode: Literal["content", "files_with_matches", "count"] | None = ..., content: str | None = ..., numLines: float | None = ..., numMatches: float | None = ..., totalFiles: float | None = ..., totalLines: float | None = ..., appliedLimit: float | None = ..., appliedOffset: float | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[GrepOutputDict]) -> GrepOutput: ...
+
+class GrepOutputDict(TypedDict, total=False, closed=True):
+    numFiles: float
+    filenames: _b.Texts
+    timedOut: bool | None
+    stoppedByMessage: bool | None
+    mode: Literal["content", "files_with_matches", "count"] | None
+    content: str | None
+    numLines: float | None
+    numMatches: float | None
+    totalFiles: float | None
+    totalLines: float | None
+    appliedLimit: float | None
+    appliedOffset: float | None
+
+class PowerShellOutput(_b.Record):
+    """The output of PowerShell."""
+    stdout: Final[str]
+    """What the command printed."""
+    stderr: Final[str]
+    """Its error output, where that is kept apart from `stdout`."""
+    interrupted: Final[bool]
+    """Whether it was cut short."""
+    isImage: Final[bool | None]
+    """Whether `stdout` holds an image."""
+    backgroundTaskId: Final[str | None]
+    """Identifies the task, if the command went on in the background."""
+    backgroundOutputPath: Final[str | None]
+    """The file that a background command's output goes to."""
+    def __init__(self, *, stdout: str, stderr: str, interrupted: bool, isImage: bool | None = ..., backgroundTaskId: str | None = ..., backgroundOutputPath: str | None = ...) -> None: ...
+    def with_(self, __changes: _b.Fields = ..., /, **__fields: Unpack[PowerShellOutputDict]) -> PowerShellOutput: ...
+
+class PowerShellOutputDict(TypedDict, total=False, closed=True):
+    stdout: str
+    stderr: str
+    interrupted: bool
+    isImage: bool | None
+    backgroundTaskId: str | None
+    backgroundOutputPath: str | None
 
 ArtifactOutputCreatedFromType2: TypeAlias = ArtifactOutputCreatedFromTypeDetails
 

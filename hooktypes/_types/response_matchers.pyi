@@ -8,8 +8,8 @@
 # fmt: off
 from typing import Literal, Required
 from typing_extensions import TypedDict
-import hooktypes._types.base as _b
-import hooktypes._types.matchers as _m
+from hooktypes._types import base as _b
+from hooktypes._types import matchers as _m
 
 class PowerShellOutputMatcher(TypedDict, total=False):
     stdout: _b.MatchText
@@ -18,6 +18,73 @@ class PowerShellOutputMatcher(TypedDict, total=False):
     isImage: _b.MatchFlag
     backgroundTaskId: _b.MatchText
     backgroundOutputPath: _b.MatchText
+
+class AgentOutputCompletedPageCountsMatcher(TypedDict, total=False):
+    tried: _b.MatchNumber
+    missed: _b.MatchNumber
+
+class AgentOutputCompletedTurnLimitMatcher(TypedDict, total=False):
+    turns: _b.MatchNumber
+    note: _b.MatchText
+
+class AgentOutputCompletedReportPointerMatcher(TypedDict, total=False):
+    note: _b.MatchText
+    flagged: _b.MatchFlag
+    laterReportNote: _b.MatchText
+
+class AgentOutputCompletedHandbackReportMatcher(TypedDict, total=False):
+    text: _b.MatchText
+    warning: _b.MatchText
+    toolUseId: _b.MatchText
+
+class AgentOutputCompletedContentItemMatcher(TypedDict, total=False):
+    type: _b.Match[Literal["text"]]
+    text: _b.MatchText
+    citations: _b.MatchAnything
+
+class AgentOutputCompletedUsageServerToolUseMatcher(TypedDict, total=False):
+    web_search_requests: _b.MatchNumber
+    web_fetch_requests: _b.MatchNumber
+
+class AgentOutputCompletedUsageCacheCreationMatcher(TypedDict, total=False):
+    ephemeral_1h_input_tokens: _b.MatchNumber
+    ephemeral_5m_input_tokens: _b.MatchNumber
+
+class AgentOutputCompletedUsageOutputTokensDetailsMatcher(TypedDict, total=False):
+    thinking_tokens: _b.Match[int | None]
+
+class AgentOutputCompletedUsageMatcher(TypedDict, total=False):
+    input_tokens: _b.MatchNumber
+    output_tokens: _b.MatchNumber
+    cache_creation_input_tokens: _b.Match[int | None]
+    cache_read_input_tokens: _b.Match[int | None]
+    server_tool_use: _b.Match[AgentOutputCompletedUsageServerToolUseMatcher | None]
+    service_tier: _b.Match[str | None]
+    cache_creation: _b.Match[AgentOutputCompletedUsageCacheCreationMatcher | None]
+    inference_geo: _b.Match[str | None]
+    speed: _b.Match[str | None]
+    iterations: _b.MatchAnything
+    output_tokens_details: _b.Match[AgentOutputCompletedUsageOutputTokensDetailsMatcher | None]
+    fallback_credit: _b.MatchAnything
+
+class AgentOutputCompletedToolStatsMatcher(TypedDict, total=False):
+    readCount: _b.MatchNumber
+    searchCount: _b.MatchNumber
+    bashCount: _b.MatchNumber
+    editFileCount: _b.MatchNumber
+    linesAdded: _b.MatchNumber
+    linesRemoved: _b.MatchNumber
+    otherToolCount: _b.MatchNumber
+    frameCount: _b.MatchNumber
+
+class AgentOutputCompletedInPlaceMatcher(TypedDict, total=False):
+    vcs: _b.MatchText
+    branch: _b.MatchText
+
+class AgentOutputCompletedTaskCallsItemMatcher(TypedDict, total=False):
+    name: _b.Match[Literal["TaskCreate", "TaskUpdate"]]
+    input: _b.MatchAnything
+    result: _b.MatchText
 
 class AgentOutputCompletedMatcher(TypedDict, total=False):
     agentId: _b.MatchText
@@ -65,73 +132,6 @@ class AgentOutputCompletedMatcher(TypedDict, total=False):
     team_name: _b.MatchText
     agent_type: _b.MatchText
     model: _b.MatchText
-
-class AgentOutputCompletedPageCountsMatcher(TypedDict, total=False):
-    tried: _b.MatchNumber
-    missed: _b.MatchNumber
-
-class AgentOutputCompletedTurnLimitMatcher(TypedDict, total=False):
-    turns: _b.MatchNumber
-    note: _b.MatchText
-
-class AgentOutputCompletedReportPointerMatcher(TypedDict, total=False):
-    note: _b.MatchText
-    flagged: _b.MatchFlag
-    laterReportNote: _b.MatchText
-
-class AgentOutputCompletedHandbackReportMatcher(TypedDict, total=False):
-    text: _b.MatchText
-    warning: _b.MatchText
-    toolUseId: _b.MatchText
-
-class AgentOutputCompletedContentItemMatcher(TypedDict, total=False):
-    type: _b.Match[Literal["text"]]
-    text: _b.MatchText
-    citations: _b.MatchAnything
-
-class AgentOutputCompletedUsageMatcher(TypedDict, total=False):
-    input_tokens: _b.MatchNumber
-    output_tokens: _b.MatchNumber
-    cache_creation_input_tokens: _b.Match[int | None]
-    cache_read_input_tokens: _b.Match[int | None]
-    server_tool_use: _b.Match[AgentOutputCompletedUsageServerToolUseMatcher | None]
-    service_tier: _b.Match[str | None]
-    cache_creation: _b.Match[AgentOutputCompletedUsageCacheCreationMatcher | None]
-    inference_geo: _b.Match[str | None]
-    speed: _b.Match[str | None]
-    iterations: _b.MatchAnything
-    output_tokens_details: _b.Match[AgentOutputCompletedUsageOutputTokensDetailsMatcher | None]
-    fallback_credit: _b.MatchAnything
-
-class AgentOutputCompletedUsageServerToolUseMatcher(TypedDict, total=False):
-    web_search_requests: _b.MatchNumber
-    web_fetch_requests: _b.MatchNumber
-
-class AgentOutputCompletedUsageCacheCreationMatcher(TypedDict, total=False):
-    ephemeral_1h_input_tokens: _b.MatchNumber
-    ephemeral_5m_input_tokens: _b.MatchNumber
-
-class AgentOutputCompletedUsageOutputTokensDetailsMatcher(TypedDict, total=False):
-    thinking_tokens: _b.Match[int | None]
-
-class AgentOutputCompletedToolStatsMatcher(TypedDict, total=False):
-    readCount: _b.MatchNumber
-    searchCount: _b.MatchNumber
-    bashCount: _b.MatchNumber
-    editFileCount: _b.MatchNumber
-    linesAdded: _b.MatchNumber
-    linesRemoved: _b.MatchNumber
-    otherToolCount: _b.MatchNumber
-    frameCount: _b.MatchNumber
-
-class AgentOutputCompletedInPlaceMatcher(TypedDict, total=False):
-    vcs: _b.MatchText
-    branch: _b.MatchText
-
-class AgentOutputCompletedTaskCallsItemMatcher(TypedDict, total=False):
-    name: _b.Match[Literal["TaskCreate", "TaskUpdate"]]
-    input: _b.MatchAnything
-    result: _b.MatchText
 
 class CompletedToolResponseMatcher(TypedDict, total=False):
     agentId: _b.MatchText
@@ -199,6 +199,679 @@ class TeammateSpawnedToolResponseMatcher(TypedDict, total=False):
     resolvedModel: _b.MatchText
     model: _b.MatchText
     prompt: _b.MatchText
+
+class ArtifactOutputPathTypeBlockedMatcher(TypedDict, total=False):
+    to: _b.MatchText
+    reason: _b.MatchText
+    conflict_count: _b.MatchNumber
+    paths: _b.MatchText
+
+class ArtifactOutputCreatedFromTypeDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    release: _b.MatchText
+    latest: _b.MatchText
+    blocked: _b.Match[ArtifactOutputPathTypeBlockedMatcher]
+
+class ArtifactOutputCreatedFromTypeFilesWrittenItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    sha256: _b.MatchText
+
+class ArtifactOutputCreatedFromTypeProvisionedMatcher(TypedDict, total=False):
+    store: _b.MatchText
+    project_id: _b.MatchText
+    file_id: _b.MatchText
+    node_id: _b.MatchText
+
+class ArtifactOutputCreatedFromTypeInitReferencesDocsItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    text: _b.MatchText
+    chars: _b.MatchNumber
+    clipped: _b.MatchFlag
+
+class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    why: _b.MatchText
+
+class ArtifactOutputCreatedFromTypeInitReferencesMatcher(TypedDict, total=False):
+    docs: _b.Match[ArtifactOutputCreatedFromTypeInitReferencesDocsItemMatcher]
+    unavailable: _b.Match[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemMatcher]
+
+class ArtifactOutputCreatedFromTypeAfterQuickstartMatcher(TypedDict, total=False):
+    design_system: _b.MatchText
+    saved_system: _b.MatchText
+    saved_system_dir: _b.MatchText
+    saved_pages_dir: _b.MatchText
+    not_listed: _b.MatchFlag
+
+class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemMatcher(TypedDict, total=False):
+    title: _b.MatchText
+    url: _b.MatchText
+    description: _b.MatchText
+    created_at: _b.MatchText
+    rel: _b.MatchText
+    audience: _b.MatchText
+    outsiders_may_have_written: _b.Match[Literal[True]]
+    default: _b.MatchText
+    pinned: _b.Match[Literal[True]]
+
+class ArtifactOutputCreatedFromTypeDesignSystemsMatcher(TypedDict, total=False):
+    type: _b.MatchText
+    type_url: _b.MatchText
+    scope: _b.MatchText
+    instances: _b.Match[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemMatcher]
+    more: _b.MatchFlag
+    overflow: _b.MatchFlag
+    dropped: _b.MatchNumber
+    unavailable: _b.MatchFlag
+    user_none: _b.MatchFlag
+
+class ArtifactOutputCreatedFromTypeDesignSystemMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    default: _b.MatchText
+    title: _b.MatchText
+    store: _b.MatchFlag
+    docs: _b.Match[ArtifactOutputCreatedFromTypeInitReferencesDocsItemMatcher]
+    token_files: _b.MatchText
+    unavailable: _b.MatchText
+
+class ArtifactOutputPathStoredMatcher(TypedDict, total=False):
+    contract: _b.MatchText
+    preferredContract: _b.MatchText
+    capabilities: _b.Match[_m.NoDeclaredFieldsMatcher]
+    carried: _b.MatchFlag
+    read: _b.MatchText
+
+class ArtifactOutputPathMergedOverChangedItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    sha256: _b.Match[str | None]
+
+class ArtifactOutputPathMergedOverMatcher(TypedDict, total=False):
+    base: _b.MatchText
+    live: _b.MatchText
+    changed: _b.Match[ArtifactOutputPathMergedOverChangedItemMatcher]
+    omitted: _b.MatchNumber
+
+class ArtifactOutputArtifactsItemMatcher(TypedDict, total=False):
+    title: _b.MatchText
+    url: _b.MatchText
+    favicon: _b.MatchText
+    updatedAt: _b.MatchText
+    lastViewedAt: _b.MatchText
+    rel: _b.Match[Literal["mine", "shared"]]
+    external: _b.Match[Literal[True]]
+    role: _b.Match[Literal["editor", "commenter", "reader", "viewer"]]
+    outsidersMayHaveWritten: _b.Match[Literal[True]]
+    listedKind: _b.MatchText
+    pinned: _b.MatchFlag
+
+class ArtifactOutputArtifactsSearchMatcher(TypedDict, total=False):
+    text: _b.MatchText
+    foreign: _b.Match[Literal[True]]
+
+class ArtifactOutputReadDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    bytes: _b.MatchNumber
+    code: _b.MatchNumber
+    codeText: _b.MatchText
+    result: _b.MatchText
+    durationMs: _b.MatchNumber
+    title: _b.MatchText
+
+class ArtifactOutputReadArtifactReadMatcher(TypedDict, total=False):
+    slug: _b.MatchText
+    ver: _b.MatchText
+    seeded: _b.Match[Literal[False]]
+
+class ArtifactOutputArtifactTypesItemMatcher(TypedDict, total=False):
+    title: _b.MatchText
+    type_url: _b.MatchText
+    description: _b.MatchText
+    tier: _b.MatchText
+    third_party: _b.MatchFlag
+
+class ArtifactOutputArtifactTypeDetailsMatcher(TypedDict, total=False):
+    title: _b.MatchText
+    type_url: _b.MatchText
+    description: _b.MatchText
+    tier: _b.MatchText
+    third_party: _b.MatchFlag
+    release: _b.MatchText
+    files: _b.MatchText
+    files_omitted: _b.MatchNumber
+    instructions_file: _b.MatchFlag
+    instructions: _b.MatchText
+    instructions_chars: _b.MatchNumber
+    instructions_clipped: _b.MatchFlag
+    instructions_unavailable: _b.MatchText
+    viewer_note: _b.MatchText
+    capabilities: _b.MatchText
+    creatable: _b.MatchFlag
+
+class ArtifactOutputArtifactTypeFileMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    content: _b.MatchText
+    chars: _b.MatchNumber
+    clipped: _b.MatchFlag
+    unread: _b.Match[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"]]
+    why: _b.MatchText
+
+class ArtifactOutputArtifactTypeFilesReadItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    content: _b.MatchText
+    chars: _b.MatchNumber
+    clipped: _b.MatchFlag
+    unread: _b.Match[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"]]
+    why: _b.MatchText
+
+class ArtifactOutputTypeInstancesDetailsMatcher(TypedDict, total=False):
+    type: _b.MatchText
+    type_url: _b.MatchText
+    scope: _b.MatchText
+    instances: _b.Match[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemMatcher]
+    more: _b.MatchFlag
+    overflow: _b.MatchFlag
+    dropped: _b.MatchNumber
+    unavailable: _b.MatchFlag
+    user_none: _b.MatchFlag
+
+class ArtifactOutputQuickstartDetailsMatchMatcher(TypedDict, total=False):
+    title: _b.MatchText
+    type_url: _b.MatchText
+    description: _b.MatchText
+    tier: _b.MatchText
+    third_party: _b.MatchFlag
+
+class ArtifactOutputQuickstartDetailsDashboardTypeMatcher(TypedDict, total=False):
+    title: _b.MatchText
+    type_url: _b.MatchText
+    description: _b.MatchText
+    tier: _b.MatchText
+    third_party: _b.MatchFlag
+
+class ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    bytes: _b.MatchNumber
+
+class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    reason: _b.MatchText
+
+class ArtifactOutputQuickstartDetailsStartKitTypeMatcher(TypedDict, total=False):
+    dir: _b.MatchText
+    files: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher]
+    skipped: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher]
+
+class ArtifactOutputQuickstartDetailsStartKitSystemMatcher(TypedDict, total=False):
+    dir: _b.MatchText
+    files: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher]
+    skipped: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher]
+
+class ArtifactOutputQuickstartDetailsStartKitMatcher(TypedDict, total=False):
+    type: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeMatcher]
+    system_url: _b.MatchText
+    system: _b.Match[ArtifactOutputQuickstartDetailsStartKitSystemMatcher]
+    skill_in_result: _b.MatchFlag
+    capabilities_skill: _b.MatchFlag
+
+class ArtifactOutputQuickstartDetailsMatcher(TypedDict, total=False):
+    intent: _b.MatchText
+    match: _b.Match[ArtifactOutputQuickstartDetailsMatchMatcher]
+    match_of: _b.MatchNumber
+    ask_first: _b.MatchFlag
+    types: _b.Match[ArtifactOutputArtifactTypesItemMatcher]
+    types_more: _b.MatchFlag
+    dashboard_type: _b.Match[ArtifactOutputQuickstartDetailsDashboardTypeMatcher]
+    motion_type: _b.Match[ArtifactOutputQuickstartDetailsDashboardTypeMatcher]
+    whiteboard_type: _b.Match[ArtifactOutputQuickstartDetailsDashboardTypeMatcher]
+    types_unavailable: _b.MatchFlag
+    types_ruled: _b.MatchFlag
+    types_ambiguous: _b.MatchFlag
+    types_partial: _b.MatchFlag
+    types_note: _b.MatchText
+    types_hooked: _b.MatchFlag
+    docs_connector: _b.MatchFlag
+    design_systems: _b.Match[ArtifactOutputCreatedFromTypeDesignSystemsMatcher]
+    design_systems_note: _b.MatchText
+    design_systems_off: _b.MatchFlag
+    design_system: _b.Match[ArtifactOutputCreatedFromTypeDesignSystemMatcher]
+    design_guidance: _b.MatchFlag
+    start_kit: _b.Match[ArtifactOutputQuickstartDetailsStartKitMatcher]
+
+class ArtifactOutputThreadsItemCommentsItemMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    account: _b.MatchText
+    role: _b.MatchText
+    text: _b.MatchText
+    created_at: _b.MatchText
+    sent_to_claude: _b.MatchFlag
+    sent_to_claude_degraded: _b.MatchFlag
+    sent_by_viewer: _b.MatchFlag
+    posted_by_artifact: _b.MatchFlag
+    awaiting_reply: _b.MatchFlag
+    presence: _b.MatchText
+    access: _b.MatchText
+    outside: _b.Match[Literal[True]]
+
+class ArtifactOutputThreadsItemMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    created_at: _b.MatchText
+    resolved: _b.MatchFlag
+    resolved_degraded: _b.MatchFlag
+    resolved_by_claude: _b.MatchFlag
+    claude_activated: _b.MatchFlag
+    claude_may_reply: _b.Match[Literal[True]]
+    activated_degraded: _b.MatchFlag
+    carried: _b.MatchFlag
+    anchor_path: _b.MatchText
+    span_quote: _b.MatchText
+    anchor_file: _b.MatchText
+    anchor_file_degraded: _b.MatchFlag
+    anchor_file_sha: _b.MatchText
+    anchor_moved_at: _b.MatchText
+    anchor_label: _b.MatchText
+    anchor_detail: _b.MatchText
+    anchor_snippet: _b.MatchText
+    anchor_region: _b.MatchFlag
+    region_inside: _b.MatchText
+    comments_degraded: _b.MatchFlag
+    comments: _b.Match[ArtifactOutputThreadsItemCommentsItemMatcher]
+
+class ArtifactOutputWatchDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    watching: _b.MatchFlag
+    outcome: _b.MatchText
+    reason: _b.MatchText
+    durable_skip_reason: _b.MatchText
+    task_id: _b.MatchText
+    since: _b.MatchNumber
+    token_expires_at: _b.MatchNumber
+    auto_reply: _b.MatchText
+    can_edit: _b.MatchFlag
+    user_turn: _b.MatchFlag
+    named_by_user: _b.MatchFlag
+    replies_declined: _b.MatchFlag
+    rail: _b.MatchText
+    trigger_id: _b.MatchText
+    durable_since: _b.MatchText
+    status: _b.MatchNumber
+    detail: _b.MatchText
+    note: _b.MatchText
+    events: _b.MatchText
+
+class ArtifactOutputUnwatchDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    was_watching: _b.MatchFlag
+
+class ArtifactOutputResumeRepliesDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    resumed: _b.MatchFlag
+    outcome: _b.MatchText
+    reason: _b.MatchText
+    task_id: _b.MatchText
+    stop_kind: _b.MatchText
+    in_place: _b.MatchFlag
+    connecting: _b.MatchFlag
+
+class ArtifactOutputWatchesItemTaskIdMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    task_id: _b.MatchText
+    since: _b.Match[float | str]
+    explicit: _b.MatchFlag
+    connected: _b.MatchFlag
+    connecting: _b.MatchFlag
+    token_expires_at: _b.MatchNumber
+    armed_via: _b.MatchText
+    auto_reply: _b.MatchText
+    unread_plain_comments: _b.MatchNumber
+    summons_awaiting_reply: _b.MatchNumber
+    comments_uncounted: _b.MatchFlag
+    comments_partially_counted: _b.MatchFlag
+    rail: _b.Match[Literal["durable_wake", "live_stopped"]]
+    trigger_id: _b.MatchText
+    events: _b.MatchText
+    restored: _b.MatchFlag
+    stop_kind: _b.MatchText
+
+class ArtifactOutputWatchesArmsItemMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    rail: _b.MatchText
+    state: _b.MatchText
+    reconnect: _b.MatchFlag
+    failures: _b.MatchNumber
+    max_failures: _b.MatchNumber
+    next_in_s: _b.MatchNumber
+    last_failure: _b.MatchText
+    reason: _b.MatchText
+    detail: _b.MatchText
+    server_message: _b.MatchText
+    at: _b.MatchNumber
+
+class ArtifactOutputDbReadDetailsDocsItemMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    data: _b.Match[_m.NoDeclaredFieldsMatcher]
+    version: _b.MatchNumber
+    updatedAt: _b.MatchText
+
+class ArtifactOutputDbReadDetailsOrderedByMatcher(TypedDict, total=False):
+    field: _b.MatchText
+    limit: _b.MatchNumber
+
+class ArtifactOutputDbReadDetailsSavedFilesItemMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    path: _b.MatchText
+    bytes: _b.MatchNumber
+    compact: _b.MatchFlag
+    version: _b.MatchNumber
+    updatedAt: _b.MatchText
+
+class ArtifactOutputDbReadDetailsSavedSkippedItemMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    reason: _b.MatchText
+
+class ArtifactOutputDbReadDetailsSavedMatcher(TypedDict, total=False):
+    dir: _b.MatchText
+    files: _b.Match[ArtifactOutputDbReadDetailsSavedFilesItemMatcher]
+    skipped: _b.Match[ArtifactOutputDbReadDetailsSavedSkippedItemMatcher]
+
+class ArtifactOutputDbReadDetailsMatcher(TypedDict, total=False):
+    op: _b.MatchText
+    collection: _b.MatchText
+    doc_id: _b.MatchText
+    found: _b.MatchFlag
+    as_level: _b.MatchText
+    as_level_confirmed: _b.MatchFlag
+    docs: _b.Match[ArtifactOutputDbReadDetailsDocsItemMatcher]
+    next_cursor: _b.MatchText
+    me_id: _b.MatchText
+    ordered_by: _b.Match[ArtifactOutputDbReadDetailsOrderedByMatcher]
+    foreign: _b.Match[Literal[True]]
+    outside_writer: _b.Match[Literal[True]]
+    saved: _b.Match[ArtifactOutputDbReadDetailsSavedMatcher]
+
+class ArtifactOutputDbProfilesDetailsMatcher(TypedDict, total=False):
+    ids: _b.MatchText
+    profiles: _b.Match[_m.NoDeclaredFieldsMatcher]
+    unavailable: _b.Match[Literal[True]]
+
+class ArtifactOutputDbWriteWrittenMatcher(TypedDict, total=False):
+    url: _b.MatchText
+
+class ArtifactOutputDbWriteCollectionUsageMatcher(TypedDict, total=False):
+    documents: _b.MatchNumber
+    max_documents: _b.MatchNumber
+
+class ArtifactOutputDbWriteCollectionEmbeddedMatcher(TypedDict, total=False):
+    strings: _b.MatchNumber
+    kb: _b.MatchNumber
+
+class ArtifactOutputDbWriteBatchResultsItemMatcher(TypedDict, total=False):
+    op: _b.MatchText
+    collection: _b.MatchText
+    doc_id: _b.MatchText
+    field: _b.MatchText
+    replace_all: _b.Match[Literal[True]]
+    version: _b.MatchNumber
+
+class ArtifactOutputDbWriteCollectionMatcher(TypedDict, total=False):
+    op: _b.Match[Literal["batch"] | str]
+    collection: _b.MatchText
+    doc_id: _b.MatchText
+    field: _b.MatchText
+    replace_all: _b.Match[Literal[True]]
+    version: _b.MatchNumber
+    committed: _b.MatchFlag
+    usage: _b.Match[ArtifactOutputDbWriteCollectionUsageMatcher]
+    embedded: _b.Match[ArtifactOutputDbWriteCollectionEmbeddedMatcher]
+    warnings: _b.MatchText
+    results: _b.Match[ArtifactOutputDbWriteBatchResultsItemMatcher]
+    fallback: _b.Match[Literal["sequential"]]
+
+class ArtifactOutputRoomSendDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    topic: _b.MatchText
+    delivered: _b.MatchFlag
+    peers: _b.MatchNumber
+    reason: _b.MatchText
+
+class ArtifactOutputAssetUploadDetailsMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    url: _b.MatchText
+    size_bytes: _b.MatchNumber
+    content_type: _b.MatchText
+    sha256: _b.MatchText
+    file_name: _b.MatchText
+
+class ArtifactOutputAssetUploadsDetailsResultsItemUploadedMatcher(TypedDict, total=False):
+    file_path: _b.MatchText
+    status: _b.Match[Literal["uploaded", "failed", "not_attempted"]]
+    id: _b.MatchText
+    url: _b.MatchText
+    size_bytes: _b.MatchNumber
+    content_type: _b.MatchText
+    sha256: _b.MatchText
+    file_name: _b.MatchText
+    reason: _b.MatchText
+    message: _b.MatchText
+    may_be_stored: _b.Match[Literal[True]]
+
+class ArtifactOutputAssetUploadsDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    results: _b.Match[ArtifactOutputAssetUploadsDetailsResultsItemUploadedMatcher]
+
+class ArtifactOutputAssetListDetailsAssetsItemMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    url: _b.MatchText
+    content_type: _b.MatchText
+    size_bytes: _b.MatchNumber
+    sha256: _b.MatchText
+    created_at: _b.MatchText
+
+class ArtifactOutputAssetListDetailsUsageMatcher(TypedDict, total=False):
+    files: _b.MatchNumber
+    bytes: _b.MatchNumber
+    max_files: _b.MatchNumber
+    max_bytes: _b.MatchNumber
+
+class ArtifactOutputAssetListDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    assets: _b.Match[ArtifactOutputAssetListDetailsAssetsItemMatcher]
+    usage: _b.Match[ArtifactOutputAssetListDetailsUsageMatcher]
+    next: _b.MatchText
+    cowritten: _b.Match[Literal[True]]
+    outside_writer: _b.Match[Literal[True]]
+
+class ArtifactOutputAssetReadDetailsMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    path: _b.MatchText
+    size_bytes: _b.MatchNumber
+    content_type: _b.MatchText
+    sha256: _b.MatchText
+    cowritten: _b.Match[Literal[True]]
+    outside_writer: _b.Match[Literal[True]]
+    public_read: _b.Match[Literal[True]]
+    foreign: _b.Match[Literal[True]]
+
+class ArtifactOutputAssetDeleteDetailsMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    deleted: _b.MatchFlag
+
+class ArtifactOutputAssetCopyDetailsAssetsItemMatcher(TypedDict, total=False):
+    from_id: _b.MatchText
+    id: _b.MatchText
+    url: _b.MatchText
+    size_bytes: _b.MatchNumber
+    content_type: _b.MatchText
+    sha256: _b.MatchText
+
+class ArtifactOutputAssetCopyDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    from_url: _b.MatchText
+    assets: _b.Match[ArtifactOutputAssetCopyDetailsAssetsItemMatcher]
+
+class ArtifactOutputFileListDetailsFilesItemMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    content_type: _b.MatchText
+    size_bytes: _b.MatchNumber
+    sha256: _b.MatchText
+    live: _b.Match[Literal[True]]
+
+class ArtifactOutputFileListDetailsAudienceGroupMatcher(TypedDict, total=False):
+    name: _b.MatchText
+    level: _b.Match[Literal["edit", "view", "interact", "commenter"]]
+    agents: _b.MatchText
+
+class ArtifactOutputFileListDetailsSharedWithPeopleItemMatcher(TypedDict, total=False):
+    name: _b.MatchText
+    level: _b.Match[Literal["editor", "commenter", "viewer", "contributor", "manager"]]
+
+class ArtifactOutputFileListDetailsSharedWithMatcher(TypedDict, total=False):
+    people: _b.Match[ArtifactOutputFileListDetailsSharedWithPeopleItemMatcher]
+    groups: _b.Match[ArtifactOutputFileListDetailsSharedWithPeopleItemMatcher]
+    unnamed: _b.MatchNumber
+
+class ArtifactOutputFileListDetailsTypeMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    title: _b.MatchText
+
+class ArtifactOutputFileListDetailsStoredMatcher(TypedDict, total=False):
+    contract: _b.MatchText
+    capabilities: _b.Match[_m.NoDeclaredFieldsMatcher]
+
+class ArtifactOutputFileListDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    ver: _b.MatchText
+    files: _b.Match[ArtifactOutputFileListDetailsFilesItemMatcher]
+    can_publish: _b.MatchFlag
+    owned: _b.MatchFlag
+    audience: _b.Match[Literal["owner", "unknown", "users", "org", "public", "agent_scoped"]]
+    audience_group: _b.Match[ArtifactOutputFileListDetailsAudienceGroupMatcher]
+    shared_with: _b.Match[ArtifactOutputFileListDetailsSharedWithMatcher]
+    cowritten: _b.Match[Literal[True]]
+    outside_writer: _b.Match[Literal[True]]
+    public_read: _b.Match[Literal[True]]
+    narrowed: _b.Match[Literal[True]]
+    single_page: _b.Match[Literal[True]]
+    assets_undeclared: _b.Match[Literal[True]]
+    from_type: _b.Match[Literal[True]]
+    type: _b.Match[ArtifactOutputFileListDetailsTypeMatcher]
+    foreign: _b.Match[Literal[True]]
+    stored: _b.Match[ArtifactOutputFileListDetailsStoredMatcher]
+
+class ArtifactOutputFileReadDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    title: _b.MatchText
+    path: _b.MatchText
+    saved_to: _b.MatchText
+    ver: _b.MatchText
+    size_bytes: _b.MatchNumber
+    content_type: _b.MatchText
+    sha256: _b.MatchText
+    content: _b.MatchText
+    content_scrubbed: _b.Match[Literal[True]]
+    as_served: _b.Match[Literal[True]]
+    source: _b.Match[Literal[True]]
+    live: _b.Match[Literal[True]]
+    live_verified: _b.Match[Literal[True]]
+    seq: _b.MatchNumber
+    cowritten: _b.Match[Literal[True]]
+    outside_writer: _b.Match[Literal[True]]
+    public_read: _b.Match[Literal[True]]
+    from_type: _b.Match[Literal[True]]
+    type: _b.Match[ArtifactOutputFileListDetailsTypeMatcher]
+    foreign: _b.Match[Literal[True]]
+
+class ArtifactOutputFilesReadDetailsFilesItemSavedToMatcher(TypedDict, total=False):
+    path: _b.MatchText
+    saved_to: _b.MatchText
+    size_bytes: _b.MatchNumber
+    content_type: _b.MatchText
+    sha256: _b.MatchText
+    content: _b.MatchText
+    content_scrubbed: _b.Match[Literal[True]]
+    as_served: _b.Match[Literal[True]]
+    source: _b.Match[Literal[True]]
+    foreign: _b.Match[Literal[True]]
+    error: _b.MatchText
+
+class ArtifactOutputFilesReadDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    title: _b.MatchText
+    ver: _b.MatchText
+    saved_dir: _b.MatchText
+    files: _b.Match[ArtifactOutputFilesReadDetailsFilesItemSavedToMatcher]
+    cowritten: _b.Match[Literal[True]]
+    outside_writer: _b.Match[Literal[True]]
+    public_read: _b.Match[Literal[True]]
+    from_type: _b.Match[Literal[True]]
+    type: _b.Match[ArtifactOutputFileListDetailsTypeMatcher]
+    foreign: _b.Match[Literal[True]]
+
+class ArtifactOutputArtifactDeleteDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    deleted: _b.Match[Literal[True]]
+    already_gone: _b.MatchFlag
+    erasing: _b.MatchFlag
+
+class ArtifactOutputPinDetailsMatcher(TypedDict, total=False):
+    action: _b.Match[Literal["pin", "unpin"]]
+    url: _b.MatchText
+    pinned: _b.MatchFlag
+    title: _b.MatchText
+
+class ArtifactOutputSharedDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    mode: _b.MatchText
+    access: _b.MatchText
+    read_mode: _b.MatchText
+    added: _b.MatchNumber
+    editors: _b.MatchNumber
+    unchanged: _b.MatchFlag
+    org_name: _b.MatchText
+    title: _b.MatchText
+
+class ArtifactOutputPageVersionsDetailsRowsItemMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    createdAt: _b.MatchText
+    current: _b.Match[Literal[True]]
+
+class ArtifactOutputPageVersionsDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    rows: _b.Match[ArtifactOutputPageVersionsDetailsRowsItemMatcher]
+    degraded: _b.Match[Literal[True]]
+    cut: _b.Match[Literal[True]]
+
+class ArtifactOutputVerifyDetailsMatcher(TypedDict, total=False):
+    url: _b.MatchText
+    ver: _b.MatchText
+    state: _b.MatchText
+    entries: _b.MatchAnything
+    truncated: _b.MatchFlag
+    dropped: _b.MatchNumber
+    waited: _b.MatchFlag
+    foreign: _b.Match[Literal[True]]
+
+class ArtifactOutputPreviewDetailsShotsItemMatcher(TypedDict, total=False):
+    width: _b.MatchNumber
+    theme: _b.MatchText
+    height: _b.MatchNumber
+    pageHeight: _b.MatchNumber
+    path: _b.MatchText
+    base64: _b.MatchText
+    error: _b.MatchText
+
+class ArtifactOutputPreviewDetailsIssuesItemMatcher(TypedDict, total=False):
+    kind: _b.MatchText
+    text: _b.MatchText
+
+class ArtifactOutputPreviewDetailsMatcher(TypedDict, total=False):
+    file: _b.MatchText
+    bytes: _b.MatchNumber
+    widths: _b.MatchNumber
+    themes: _b.MatchText
+    shots: _b.Match[ArtifactOutputPreviewDetailsShotsItemMatcher]
+    issues: _b.Match[ArtifactOutputPreviewDetailsIssuesItemMatcher]
+    issuesDropped: _b.MatchNumber
+    renderError: _b.MatchText
 
 class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     created_from_type: _b.Match[Literal[True]]
@@ -331,686 +1004,10 @@ class ArtifactOutputCreatedFromTypeMatcher(TypedDict, total=False):
     verify: _b.Match[ArtifactOutputVerifyDetailsMatcher]
     preview: _b.Match[ArtifactOutputPreviewDetailsMatcher]
 
-class ArtifactOutputCreatedFromTypeDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    release: _b.MatchText
-    latest: _b.MatchText
-    blocked: _b.Match[ArtifactOutputPathTypeBlockedMatcher]
-
-class ArtifactOutputPathTypeBlockedMatcher(TypedDict, total=False):
-    to: _b.MatchText
-    reason: _b.MatchText
-    conflict_count: _b.MatchNumber
-    paths: _b.MatchText
-
-class ArtifactOutputCreatedFromTypeFilesWrittenItemMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    sha256: _b.MatchText
-
-class ArtifactOutputCreatedFromTypeProvisionedMatcher(TypedDict, total=False):
-    store: _b.MatchText
-    project_id: _b.MatchText
-    file_id: _b.MatchText
-    node_id: _b.MatchText
-
-class ArtifactOutputCreatedFromTypeInitReferencesMatcher(TypedDict, total=False):
-    docs: _b.Match[ArtifactOutputCreatedFromTypeInitReferencesDocsItemMatcher]
-    unavailable: _b.Match[ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemMatcher]
-
-class ArtifactOutputCreatedFromTypeInitReferencesDocsItemMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    text: _b.MatchText
-    chars: _b.MatchNumber
-    clipped: _b.MatchFlag
-
-class ArtifactOutputCreatedFromTypeInitReferencesUnavailableItemMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    why: _b.MatchText
-
-class ArtifactOutputCreatedFromTypeAfterQuickstartMatcher(TypedDict, total=False):
-    design_system: _b.MatchText
-    saved_system: _b.MatchText
-    saved_system_dir: _b.MatchText
-    saved_pages_dir: _b.MatchText
-    not_listed: _b.MatchFlag
-
-class ArtifactOutputCreatedFromTypeDesignSystemsMatcher(TypedDict, total=False):
-    type: _b.MatchText
-    type_url: _b.MatchText
-    scope: _b.MatchText
-    instances: _b.Match[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemMatcher]
-    more: _b.MatchFlag
-    overflow: _b.MatchFlag
-    dropped: _b.MatchNumber
-    unavailable: _b.MatchFlag
-    user_none: _b.MatchFlag
-
-class ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemMatcher(TypedDict, total=False):
-    title: _b.MatchText
-    url: _b.MatchText
+class AskUserQuestionOutputQuestionsItemOptionsItemMatcher(TypedDict, total=False):
+    label: _b.MatchText
     description: _b.MatchText
-    created_at: _b.MatchText
-    rel: _b.MatchText
-    audience: _b.MatchText
-    outsiders_may_have_written: _b.Match[Literal[True]]
-    default: _b.MatchText
-    pinned: _b.Match[Literal[True]]
-
-class ArtifactOutputCreatedFromTypeDesignSystemMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    default: _b.MatchText
-    title: _b.MatchText
-    store: _b.MatchFlag
-    docs: _b.Match[ArtifactOutputCreatedFromTypeInitReferencesDocsItemMatcher]
-    token_files: _b.MatchText
-    unavailable: _b.MatchText
-
-class ArtifactOutputPathStoredMatcher(TypedDict, total=False):
-    contract: _b.MatchText
-    preferredContract: _b.MatchText
-    capabilities: _b.Match[_m.NoDeclaredFieldsMatcher]
-    carried: _b.MatchFlag
-    read: _b.MatchText
-
-class ArtifactOutputPathMergedOverMatcher(TypedDict, total=False):
-    base: _b.MatchText
-    live: _b.MatchText
-    changed: _b.Match[ArtifactOutputPathMergedOverChangedItemMatcher]
-    omitted: _b.MatchNumber
-
-class ArtifactOutputPathMergedOverChangedItemMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    sha256: _b.Match[str | None]
-
-class ArtifactOutputArtifactsItemMatcher(TypedDict, total=False):
-    title: _b.MatchText
-    url: _b.MatchText
-    favicon: _b.MatchText
-    updatedAt: _b.MatchText
-    lastViewedAt: _b.MatchText
-    rel: _b.Match[Literal["mine", "shared"]]
-    external: _b.Match[Literal[True]]
-    role: _b.Match[Literal["editor", "commenter", "reader", "viewer"]]
-    outsidersMayHaveWritten: _b.Match[Literal[True]]
-    listedKind: _b.MatchText
-    pinned: _b.MatchFlag
-
-class ArtifactOutputArtifactsSearchMatcher(TypedDict, total=False):
-    text: _b.MatchText
-    foreign: _b.Match[Literal[True]]
-
-class ArtifactOutputReadDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    bytes: _b.MatchNumber
-    code: _b.MatchNumber
-    codeText: _b.MatchText
-    result: _b.MatchText
-    durationMs: _b.MatchNumber
-    title: _b.MatchText
-
-class ArtifactOutputReadArtifactReadMatcher(TypedDict, total=False):
-    slug: _b.MatchText
-    ver: _b.MatchText
-    seeded: _b.Match[Literal[False]]
-
-class ArtifactOutputArtifactTypesItemMatcher(TypedDict, total=False):
-    title: _b.MatchText
-    type_url: _b.MatchText
-    description: _b.MatchText
-    tier: _b.MatchText
-    third_party: _b.MatchFlag
-
-class ArtifactOutputArtifactTypeDetailsMatcher(TypedDict, total=False):
-    title: _b.MatchText
-    type_url: _b.MatchText
-    description: _b.MatchText
-    tier: _b.MatchText
-    third_party: _b.MatchFlag
-    release: _b.MatchText
-    files: _b.MatchText
-    files_omitted: _b.MatchNumber
-    instructions_file: _b.MatchFlag
-    instructions: _b.MatchText
-    instructions_chars: _b.MatchNumber
-    instructions_clipped: _b.MatchFlag
-    instructions_unavailable: _b.MatchText
-    viewer_note: _b.MatchText
-    capabilities: _b.MatchText
-    creatable: _b.MatchFlag
-
-class ArtifactOutputArtifactTypeFileMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    content: _b.MatchText
-    chars: _b.MatchNumber
-    clipped: _b.MatchFlag
-    unread: _b.Match[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"]]
-    why: _b.MatchText
-
-class ArtifactOutputArtifactTypeFilesReadItemMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    content: _b.MatchText
-    chars: _b.MatchNumber
-    clipped: _b.MatchFlag
-    unread: _b.Match[Literal["withheld", "not_listed", "not_text", "too_large", "unavailable", "result_full"]]
-    why: _b.MatchText
-
-class ArtifactOutputTypeInstancesDetailsMatcher(TypedDict, total=False):
-    type: _b.MatchText
-    type_url: _b.MatchText
-    scope: _b.MatchText
-    instances: _b.Match[ArtifactOutputCreatedFromTypeDesignSystemsInstancesItemMatcher]
-    more: _b.MatchFlag
-    overflow: _b.MatchFlag
-    dropped: _b.MatchNumber
-    unavailable: _b.MatchFlag
-    user_none: _b.MatchFlag
-
-class ArtifactOutputQuickstartDetailsMatcher(TypedDict, total=False):
-    intent: _b.MatchText
-    match: _b.Match[ArtifactOutputQuickstartDetailsMatchMatcher]
-    match_of: _b.MatchNumber
-    ask_first: _b.MatchFlag
-    types: _b.Match[ArtifactOutputArtifactTypesItemMatcher]
-    types_more: _b.MatchFlag
-    dashboard_type: _b.Match[ArtifactOutputQuickstartDetailsDashboardTypeMatcher]
-    motion_type: _b.Match[ArtifactOutputQuickstartDetailsDashboardTypeMatcher]
-    whiteboard_type: _b.Match[ArtifactOutputQuickstartDetailsDashboardTypeMatcher]
-    types_unavailable: _b.MatchFlag
-    types_ruled: _b.MatchFlag
-    types_ambiguous: _b.MatchFlag
-    types_partial: _b.MatchFlag
-    types_note: _b.MatchText
-    types_hooked: _b.MatchFlag
-    docs_connector: _b.MatchFlag
-    design_systems: _b.Match[ArtifactOutputCreatedFromTypeDesignSystemsMatcher]
-    design_systems_note: _b.MatchText
-    design_systems_off: _b.MatchFlag
-    design_system: _b.Match[ArtifactOutputCreatedFromTypeDesignSystemMatcher]
-    design_guidance: _b.MatchFlag
-    start_kit: _b.Match[ArtifactOutputQuickstartDetailsStartKitMatcher]
-
-class ArtifactOutputQuickstartDetailsMatchMatcher(TypedDict, total=False):
-    title: _b.MatchText
-    type_url: _b.MatchText
-    description: _b.MatchText
-    tier: _b.MatchText
-    third_party: _b.MatchFlag
-
-class ArtifactOutputQuickstartDetailsDashboardTypeMatcher(TypedDict, total=False):
-    title: _b.MatchText
-    type_url: _b.MatchText
-    description: _b.MatchText
-    tier: _b.MatchText
-    third_party: _b.MatchFlag
-
-class ArtifactOutputQuickstartDetailsStartKitMatcher(TypedDict, total=False):
-    type: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeMatcher]
-    system_url: _b.MatchText
-    system: _b.Match[ArtifactOutputQuickstartDetailsStartKitSystemMatcher]
-    skill_in_result: _b.MatchFlag
-    capabilities_skill: _b.MatchFlag
-
-class ArtifactOutputQuickstartDetailsStartKitTypeMatcher(TypedDict, total=False):
-    dir: _b.MatchText
-    files: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher]
-    skipped: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher]
-
-class ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    bytes: _b.MatchNumber
-
-class ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    reason: _b.MatchText
-
-class ArtifactOutputQuickstartDetailsStartKitSystemMatcher(TypedDict, total=False):
-    dir: _b.MatchText
-    files: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeFilesItemMatcher]
-    skipped: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher]
-
-class ArtifactOutputThreadsItemMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    created_at: _b.MatchText
-    resolved: _b.MatchFlag
-    resolved_degraded: _b.MatchFlag
-    resolved_by_claude: _b.MatchFlag
-    claude_activated: _b.MatchFlag
-    claude_may_reply: _b.Match[Literal[True]]
-    activated_degraded: _b.MatchFlag
-    carried: _b.MatchFlag
-    anchor_path: _b.MatchText
-    span_quote: _b.MatchText
-    anchor_file: _b.MatchText
-    anchor_file_degraded: _b.MatchFlag
-    anchor_file_sha: _b.MatchText
-    anchor_moved_at: _b.MatchText
-    anchor_label: _b.MatchText
-    anchor_detail: _b.MatchText
-    anchor_snippet: _b.MatchText
-    anchor_region: _b.MatchFlag
-    region_inside: _b.MatchText
-    comments_degraded: _b.MatchFlag
-    comments: _b.Match[ArtifactOutputThreadsItemCommentsItemMatcher]
-
-class ArtifactOutputThreadsItemCommentsItemMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    account: _b.MatchText
-    role: _b.MatchText
-    text: _b.MatchText
-    created_at: _b.MatchText
-    sent_to_claude: _b.MatchFlag
-    sent_to_claude_degraded: _b.MatchFlag
-    sent_by_viewer: _b.MatchFlag
-    posted_by_artifact: _b.MatchFlag
-    awaiting_reply: _b.MatchFlag
-    presence: _b.MatchText
-    access: _b.MatchText
-    outside: _b.Match[Literal[True]]
-
-class ArtifactOutputWatchDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    watching: _b.MatchFlag
-    outcome: _b.MatchText
-    reason: _b.MatchText
-    durable_skip_reason: _b.MatchText
-    task_id: _b.MatchText
-    since: _b.MatchNumber
-    token_expires_at: _b.MatchNumber
-    auto_reply: _b.MatchText
-    can_edit: _b.MatchFlag
-    user_turn: _b.MatchFlag
-    named_by_user: _b.MatchFlag
-    replies_declined: _b.MatchFlag
-    rail: _b.MatchText
-    trigger_id: _b.MatchText
-    durable_since: _b.MatchText
-    status: _b.MatchNumber
-    detail: _b.MatchText
-    note: _b.MatchText
-    events: _b.MatchText
-
-class ArtifactOutputUnwatchDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    was_watching: _b.MatchFlag
-
-class ArtifactOutputResumeRepliesDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    resumed: _b.MatchFlag
-    outcome: _b.MatchText
-    reason: _b.MatchText
-    task_id: _b.MatchText
-    stop_kind: _b.MatchText
-    in_place: _b.MatchFlag
-    connecting: _b.MatchFlag
-
-class ArtifactOutputWatchesItemTaskIdMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    task_id: _b.MatchText
-    since: _b.Match[float | str]
-    explicit: _b.MatchFlag
-    connected: _b.MatchFlag
-    connecting: _b.MatchFlag
-    token_expires_at: _b.MatchNumber
-    armed_via: _b.MatchText
-    auto_reply: _b.MatchText
-    unread_plain_comments: _b.MatchNumber
-    summons_awaiting_reply: _b.MatchNumber
-    comments_uncounted: _b.MatchFlag
-    comments_partially_counted: _b.MatchFlag
-    rail: _b.Match[Literal["durable_wake", "live_stopped"]]
-    trigger_id: _b.MatchText
-    events: _b.MatchText
-    restored: _b.MatchFlag
-    stop_kind: _b.MatchText
-
-class ArtifactOutputWatchesArmsItemMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    rail: _b.MatchText
-    state: _b.MatchText
-    reconnect: _b.MatchFlag
-    failures: _b.MatchNumber
-    max_failures: _b.MatchNumber
-    next_in_s: _b.MatchNumber
-    last_failure: _b.MatchText
-    reason: _b.MatchText
-    detail: _b.MatchText
-    server_message: _b.MatchText
-    at: _b.MatchNumber
-
-class ArtifactOutputDbReadDetailsMatcher(TypedDict, total=False):
-    op: _b.MatchText
-    collection: _b.MatchText
-    doc_id: _b.MatchText
-    found: _b.MatchFlag
-    as_level: _b.MatchText
-    as_level_confirmed: _b.MatchFlag
-    docs: _b.Match[ArtifactOutputDbReadDetailsDocsItemMatcher]
-    next_cursor: _b.MatchText
-    me_id: _b.MatchText
-    ordered_by: _b.Match[ArtifactOutputDbReadDetailsOrderedByMatcher]
-    foreign: _b.Match[Literal[True]]
-    outside_writer: _b.Match[Literal[True]]
-    saved: _b.Match[ArtifactOutputDbReadDetailsSavedMatcher]
-
-class ArtifactOutputDbReadDetailsDocsItemMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    data: _b.Match[_m.NoDeclaredFieldsMatcher]
-    version: _b.MatchNumber
-    updatedAt: _b.MatchText
-
-class ArtifactOutputDbReadDetailsOrderedByMatcher(TypedDict, total=False):
-    field: _b.MatchText
-    limit: _b.MatchNumber
-
-class ArtifactOutputDbReadDetailsSavedMatcher(TypedDict, total=False):
-    dir: _b.MatchText
-    files: _b.Match[ArtifactOutputDbReadDetailsSavedFilesItemMatcher]
-    skipped: _b.Match[ArtifactOutputDbReadDetailsSavedSkippedItemMatcher]
-
-class ArtifactOutputDbReadDetailsSavedFilesItemMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    path: _b.MatchText
-    bytes: _b.MatchNumber
-    compact: _b.MatchFlag
-    version: _b.MatchNumber
-    updatedAt: _b.MatchText
-
-class ArtifactOutputDbReadDetailsSavedSkippedItemMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    reason: _b.MatchText
-
-class ArtifactOutputDbProfilesDetailsMatcher(TypedDict, total=False):
-    ids: _b.MatchText
-    profiles: _b.Match[_m.NoDeclaredFieldsMatcher]
-    unavailable: _b.Match[Literal[True]]
-
-class ArtifactOutputDbWriteWrittenMatcher(TypedDict, total=False):
-    url: _b.MatchText
-
-class ArtifactOutputDbWriteCollectionMatcher(TypedDict, total=False):
-    op: _b.Match[Literal["batch"] | str]
-    collection: _b.MatchText
-    doc_id: _b.MatchText
-    field: _b.MatchText
-    replace_all: _b.Match[Literal[True]]
-    version: _b.MatchNumber
-    committed: _b.MatchFlag
-    usage: _b.Match[ArtifactOutputDbWriteCollectionUsageMatcher]
-    embedded: _b.Match[ArtifactOutputDbWriteCollectionEmbeddedMatcher]
-    warnings: _b.MatchText
-    results: _b.Match[ArtifactOutputDbWriteBatchResultsItemMatcher]
-    fallback: _b.Match[Literal["sequential"]]
-
-class ArtifactOutputDbWriteCollectionUsageMatcher(TypedDict, total=False):
-    documents: _b.MatchNumber
-    max_documents: _b.MatchNumber
-
-class ArtifactOutputDbWriteCollectionEmbeddedMatcher(TypedDict, total=False):
-    strings: _b.MatchNumber
-    kb: _b.MatchNumber
-
-class ArtifactOutputDbWriteBatchResultsItemMatcher(TypedDict, total=False):
-    op: _b.MatchText
-    collection: _b.MatchText
-    doc_id: _b.MatchText
-    field: _b.MatchText
-    replace_all: _b.Match[Literal[True]]
-    version: _b.MatchNumber
-
-class ArtifactOutputRoomSendDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    topic: _b.MatchText
-    delivered: _b.MatchFlag
-    peers: _b.MatchNumber
-    reason: _b.MatchText
-
-class ArtifactOutputAssetUploadDetailsMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    url: _b.MatchText
-    size_bytes: _b.MatchNumber
-    content_type: _b.MatchText
-    sha256: _b.MatchText
-    file_name: _b.MatchText
-
-class ArtifactOutputAssetUploadsDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    results: _b.Match[ArtifactOutputAssetUploadsDetailsResultsItemUploadedMatcher]
-
-class ArtifactOutputAssetUploadsDetailsResultsItemUploadedMatcher(TypedDict, total=False):
-    file_path: _b.MatchText
-    status: _b.Match[Literal["uploaded", "failed", "not_attempted"]]
-    id: _b.MatchText
-    url: _b.MatchText
-    size_bytes: _b.MatchNumber
-    content_type: _b.MatchText
-    sha256: _b.MatchText
-    file_name: _b.MatchText
-    reason: _b.MatchText
-    message: _b.MatchText
-    may_be_stored: _b.Match[Literal[True]]
-
-class ArtifactOutputAssetListDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    assets: _b.Match[ArtifactOutputAssetListDetailsAssetsItemMatcher]
-    usage: _b.Match[ArtifactOutputAssetListDetailsUsageMatcher]
-    next: _b.MatchText
-    cowritten: _b.Match[Literal[True]]
-    outside_writer: _b.Match[Literal[True]]
-
-class ArtifactOutputAssetListDetailsAssetsItemMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    url: _b.MatchText
-    content_type: _b.MatchText
-    size_bytes: _b.MatchNumber
-    sha256: _b.MatchText
-    created_at: _b.MatchText
-
-class ArtifactOutputAssetListDetailsUsageMatcher(TypedDict, total=False):
-    files: _b.MatchNumber
-    bytes: _b.MatchNumber
-    max_files: _b.MatchNumber
-    max_bytes: _b.MatchNumber
-
-class ArtifactOutputAssetReadDetailsMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    path: _b.MatchText
-    size_bytes: _b.MatchNumber
-    content_type: _b.MatchText
-    sha256: _b.MatchText
-    cowritten: _b.Match[Literal[True]]
-    outside_writer: _b.Match[Literal[True]]
-    public_read: _b.Match[Literal[True]]
-    foreign: _b.Match[Literal[True]]
-
-class ArtifactOutputAssetDeleteDetailsMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    deleted: _b.MatchFlag
-
-class ArtifactOutputAssetCopyDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    from_url: _b.MatchText
-    assets: _b.Match[ArtifactOutputAssetCopyDetailsAssetsItemMatcher]
-
-class ArtifactOutputAssetCopyDetailsAssetsItemMatcher(TypedDict, total=False):
-    from_id: _b.MatchText
-    id: _b.MatchText
-    url: _b.MatchText
-    size_bytes: _b.MatchNumber
-    content_type: _b.MatchText
-    sha256: _b.MatchText
-
-class ArtifactOutputFileListDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    ver: _b.MatchText
-    files: _b.Match[ArtifactOutputFileListDetailsFilesItemMatcher]
-    can_publish: _b.MatchFlag
-    owned: _b.MatchFlag
-    audience: _b.Match[Literal["owner", "unknown", "users", "org", "public", "agent_scoped"]]
-    audience_group: _b.Match[ArtifactOutputFileListDetailsAudienceGroupMatcher]
-    shared_with: _b.Match[ArtifactOutputFileListDetailsSharedWithMatcher]
-    cowritten: _b.Match[Literal[True]]
-    outside_writer: _b.Match[Literal[True]]
-    public_read: _b.Match[Literal[True]]
-    narrowed: _b.Match[Literal[True]]
-    single_page: _b.Match[Literal[True]]
-    assets_undeclared: _b.Match[Literal[True]]
-    from_type: _b.Match[Literal[True]]
-    type: _b.Match[ArtifactOutputFileListDetailsTypeMatcher]
-    foreign: _b.Match[Literal[True]]
-    stored: _b.Match[ArtifactOutputFileListDetailsStoredMatcher]
-
-class ArtifactOutputFileListDetailsFilesItemMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    content_type: _b.MatchText
-    size_bytes: _b.MatchNumber
-    sha256: _b.MatchText
-    live: _b.Match[Literal[True]]
-
-class ArtifactOutputFileListDetailsAudienceGroupMatcher(TypedDict, total=False):
-    name: _b.MatchText
-    level: _b.Match[Literal["edit", "view", "interact", "commenter"]]
-    agents: _b.MatchText
-
-class ArtifactOutputFileListDetailsSharedWithMatcher(TypedDict, total=False):
-    people: _b.Match[ArtifactOutputFileListDetailsSharedWithPeopleItemMatcher]
-    groups: _b.Match[ArtifactOutputFileListDetailsSharedWithPeopleItemMatcher]
-    unnamed: _b.MatchNumber
-
-class ArtifactOutputFileListDetailsSharedWithPeopleItemMatcher(TypedDict, total=False):
-    name: _b.MatchText
-    level: _b.Match[Literal["editor", "commenter", "viewer", "contributor", "manager"]]
-
-class ArtifactOutputFileListDetailsTypeMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    title: _b.MatchText
-
-class ArtifactOutputFileListDetailsStoredMatcher(TypedDict, total=False):
-    contract: _b.MatchText
-    capabilities: _b.Match[_m.NoDeclaredFieldsMatcher]
-
-class ArtifactOutputFileReadDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    title: _b.MatchText
-    path: _b.MatchText
-    saved_to: _b.MatchText
-    ver: _b.MatchText
-    size_bytes: _b.MatchNumber
-    content_type: _b.MatchText
-    sha256: _b.MatchText
-    content: _b.MatchText
-    content_scrubbed: _b.Match[Literal[True]]
-    as_served: _b.Match[Literal[True]]
-    source: _b.Match[Literal[True]]
-    live: _b.Match[Literal[True]]
-    live_verified: _b.Match[Literal[True]]
-    seq: _b.MatchNumber
-    cowritten: _b.Match[Literal[True]]
-    outside_writer: _b.Match[Literal[True]]
-    public_read: _b.Match[Literal[True]]
-    from_type: _b.Match[Literal[True]]
-    type: _b.Match[ArtifactOutputFileListDetailsTypeMatcher]
-    foreign: _b.Match[Literal[True]]
-
-class ArtifactOutputFilesReadDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    title: _b.MatchText
-    ver: _b.MatchText
-    saved_dir: _b.MatchText
-    files: _b.Match[ArtifactOutputFilesReadDetailsFilesItemSavedToMatcher]
-    cowritten: _b.Match[Literal[True]]
-    outside_writer: _b.Match[Literal[True]]
-    public_read: _b.Match[Literal[True]]
-    from_type: _b.Match[Literal[True]]
-    type: _b.Match[ArtifactOutputFileListDetailsTypeMatcher]
-    foreign: _b.Match[Literal[True]]
-
-class ArtifactOutputFilesReadDetailsFilesItemSavedToMatcher(TypedDict, total=False):
-    path: _b.MatchText
-    saved_to: _b.MatchText
-    size_bytes: _b.MatchNumber
-    content_type: _b.MatchText
-    sha256: _b.MatchText
-    content: _b.MatchText
-    content_scrubbed: _b.Match[Literal[True]]
-    as_served: _b.Match[Literal[True]]
-    source: _b.Match[Literal[True]]
-    foreign: _b.Match[Literal[True]]
-    error: _b.MatchText
-
-class ArtifactOutputArtifactDeleteDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    deleted: _b.Match[Literal[True]]
-    already_gone: _b.MatchFlag
-    erasing: _b.MatchFlag
-
-class ArtifactOutputPinDetailsMatcher(TypedDict, total=False):
-    action: _b.Match[Literal["pin", "unpin"]]
-    url: _b.MatchText
-    pinned: _b.MatchFlag
-    title: _b.MatchText
-
-class ArtifactOutputSharedDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    mode: _b.MatchText
-    access: _b.MatchText
-    read_mode: _b.MatchText
-    added: _b.MatchNumber
-    editors: _b.MatchNumber
-    unchanged: _b.MatchFlag
-    org_name: _b.MatchText
-    title: _b.MatchText
-
-class ArtifactOutputPageVersionsDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    rows: _b.Match[ArtifactOutputPageVersionsDetailsRowsItemMatcher]
-    degraded: _b.Match[Literal[True]]
-    cut: _b.Match[Literal[True]]
-
-class ArtifactOutputPageVersionsDetailsRowsItemMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    createdAt: _b.MatchText
-    current: _b.Match[Literal[True]]
-
-class ArtifactOutputVerifyDetailsMatcher(TypedDict, total=False):
-    url: _b.MatchText
-    ver: _b.MatchText
-    state: _b.MatchText
-    entries: _b.MatchAnything
-    truncated: _b.MatchFlag
-    dropped: _b.MatchNumber
-    waited: _b.MatchFlag
-    foreign: _b.Match[Literal[True]]
-
-class ArtifactOutputPreviewDetailsMatcher(TypedDict, total=False):
-    file: _b.MatchText
-    bytes: _b.MatchNumber
-    widths: _b.MatchNumber
-    themes: _b.MatchText
-    shots: _b.Match[ArtifactOutputPreviewDetailsShotsItemMatcher]
-    issues: _b.Match[ArtifactOutputPreviewDetailsIssuesItemMatcher]
-    issuesDropped: _b.MatchNumber
-    renderError: _b.MatchText
-
-class ArtifactOutputPreviewDetailsShotsItemMatcher(TypedDict, total=False):
-    width: _b.MatchNumber
-    theme: _b.MatchText
-    height: _b.MatchNumber
-    pageHeight: _b.MatchNumber
-    path: _b.MatchText
-    base64: _b.MatchText
-    error: _b.MatchText
-
-class ArtifactOutputPreviewDetailsIssuesItemMatcher(TypedDict, total=False):
-    kind: _b.MatchText
-    text: _b.MatchText
-
-class AskUserQuestionOutputMatcher(TypedDict, total=False):
-    questions: _b.Match[AskUserQuestionOutputQuestionsItemMatcher]
-    answers: _b.Match[_m.NoDeclaredFieldsMatcher]
-    response: _b.MatchText
-    annotations: _b.Match[_m.NoDeclaredFieldsMatcher]
-    afkTimeoutMs: _b.MatchNumber
-    followUp: _b.MatchFlag
+    preview: _b.MatchText
 
 class AskUserQuestionOutputQuestionsItemMatcher(TypedDict, total=False):
     question: _b.MatchText
@@ -1026,10 +1023,69 @@ class AskUserQuestionOutputQuestionsItemMatcher(TypedDict, total=False):
     defaultValue: _b.MatchNumber
     unit: _b.MatchText
 
-class AskUserQuestionOutputQuestionsItemOptionsItemMatcher(TypedDict, total=False):
-    label: _b.MatchText
-    description: _b.MatchText
-    preview: _b.MatchText
+class AskUserQuestionOutputMatcher(TypedDict, total=False):
+    questions: _b.Match[AskUserQuestionOutputQuestionsItemMatcher]
+    answers: _b.Match[_m.NoDeclaredFieldsMatcher]
+    response: _b.MatchText
+    annotations: _b.Match[_m.NoDeclaredFieldsMatcher]
+    afkTimeoutMs: _b.MatchNumber
+    followUp: _b.MatchFlag
+
+class BashOutputGitOperationCommitMatcher(TypedDict, total=False):
+    sha: _b.MatchText
+    kind: _b.Match[Literal["committed", "amended", "cherry-picked"]]
+    branch: _b.MatchText
+
+class BashOutputGitOperationPushMatcher(TypedDict, total=False):
+    branch: _b.MatchText
+
+class BashOutputGitOperationBranchMatcher(TypedDict, total=False):
+    ref: _b.MatchText
+    action: _b.Match[Literal["merged", "rebased"]]
+
+class BashOutputGitOperationPrMatcher(TypedDict, total=False):
+    number: _b.MatchNumber
+    url: _b.MatchText
+    action: _b.Match[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
+    changed: _b.MatchFlag
+
+class BashOutputGitOperationMatcher(TypedDict, total=False):
+    commit: _b.Match[BashOutputGitOperationCommitMatcher]
+    push: _b.Match[BashOutputGitOperationPushMatcher]
+    branch: _b.Match[BashOutputGitOperationBranchMatcher]
+    pr: _b.Match[BashOutputGitOperationPrMatcher]
+
+class FilePatchHunkMatcher(TypedDict, total=False):
+    oldStart: _b.MatchNumber
+    oldLines: _b.MatchNumber
+    newStart: _b.MatchNumber
+    newLines: _b.MatchNumber
+    lines: _b.MatchText
+
+class BashOutputBashEditDiffFilesItemMatcher(TypedDict, total=False):
+    filePath: _b.MatchText
+    hunks: _b.Match[FilePatchHunkMatcher]
+    created: _b.Match[Literal[True]]
+    deleted: _b.Match[Literal[True]]
+
+class BashOutputBashEditDiffChangedLinesItemMatcher(TypedDict, total=False):
+    added: _b.MatchNumber
+    removed: _b.MatchNumber
+
+class BashOutputBashEditDiffMatcher(TypedDict, total=False):
+    files: _b.Match[BashOutputBashEditDiffFilesItemMatcher]
+    moreFiles: _b.MatchNumber
+    changedFiles: _b.MatchText
+    changedLines: _b.Match[BashOutputBashEditDiffChangedLinesItemMatcher | None]
+    createdFiles: _b.MatchText
+    deletedFiles: _b.MatchText
+    unavailable: _b.Match[Literal[True]]
+    skipped: _b.Match[Literal[True]]
+    shared: _b.Match[Literal[True]]
+
+class BashOutputSavedMemoriesMatcher(TypedDict, total=False):
+    added: _b.MatchNumber
+    updated: _b.MatchNumber
 
 class BashOutputMatcher(TypedDict, total=False):
     stdout: _b.MatchText
@@ -1073,65 +1129,14 @@ class BashOutputMatcher(TypedDict, total=False):
     savedMemories: _b.Match[BashOutputSavedMemoriesMatcher]
     hiddenRunFailure: _b.Match[Literal["other", "tests"]]
 
-class BashOutputGitOperationMatcher(TypedDict, total=False):
-    commit: _b.Match[BashOutputGitOperationCommitMatcher]
-    push: _b.Match[BashOutputGitOperationPushMatcher]
-    branch: _b.Match[BashOutputGitOperationBranchMatcher]
-    pr: _b.Match[BashOutputGitOperationPrMatcher]
-
-class BashOutputGitOperationCommitMatcher(TypedDict, total=False):
-    sha: _b.MatchText
-    kind: _b.Match[Literal["committed", "amended", "cherry-picked"]]
-    branch: _b.MatchText
-
-class BashOutputGitOperationPushMatcher(TypedDict, total=False):
-    branch: _b.MatchText
-
-class BashOutputGitOperationBranchMatcher(TypedDict, total=False):
-    ref: _b.MatchText
-    action: _b.Match[Literal["merged", "rebased"]]
-
-class BashOutputGitOperationPrMatcher(TypedDict, total=False):
-    number: _b.MatchNumber
-    url: _b.MatchText
-    action: _b.Match[Literal["merged", "created", "edited", "commented", "closed", "reopened", "ready", "draft", "auto-merge-enabled", "auto-merge-disabled"]]
-    changed: _b.MatchFlag
-
-class BashOutputBashEditDiffMatcher(TypedDict, total=False):
-    files: _b.Match[BashOutputBashEditDiffFilesItemMatcher]
-    moreFiles: _b.MatchNumber
-    changedFiles: _b.MatchText
-    changedLines: _b.Match[BashOutputBashEditDiffChangedLinesItemMatcher | None]
-    createdFiles: _b.MatchText
-    deletedFiles: _b.MatchText
-    unavailable: _b.Match[Literal[True]]
-    skipped: _b.Match[Literal[True]]
-    shared: _b.Match[Literal[True]]
-
-class BashOutputBashEditDiffFilesItemMatcher(TypedDict, total=False):
-    filePath: _b.MatchText
-    hunks: _b.Match[FilePatchHunkMatcher]
-    created: _b.Match[Literal[True]]
-    deleted: _b.Match[Literal[True]]
-
-class FilePatchHunkMatcher(TypedDict, total=False):
-    oldStart: _b.MatchNumber
-    oldLines: _b.MatchNumber
-    newStart: _b.MatchNumber
-    newLines: _b.MatchNumber
-    lines: _b.MatchText
-
-class BashOutputBashEditDiffChangedLinesItemMatcher(TypedDict, total=False):
-    added: _b.MatchNumber
-    removed: _b.MatchNumber
-
-class BashOutputSavedMemoriesMatcher(TypedDict, total=False):
-    added: _b.MatchNumber
-    updated: _b.MatchNumber
-
 class CodeHostOutputMatcher(TypedDict, total=False):
     isDone: _b.MatchFlag
     words: _b.MatchText
+
+class CronCreateOutputOtherOneShotsItemMatcher(TypedDict, total=False):
+    id: _b.MatchText
+    humanSchedule: _b.MatchText
+    prompt: _b.MatchText
 
 class CronCreateOutputMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -1142,17 +1147,9 @@ class CronCreateOutputMatcher(TypedDict, total=False):
     maxAgeMs: _b.MatchNumber
     otherOneShots: _b.Match[CronCreateOutputOtherOneShotsItemMatcher]
 
-class CronCreateOutputOtherOneShotsItemMatcher(TypedDict, total=False):
-    id: _b.MatchText
-    humanSchedule: _b.MatchText
-    prompt: _b.MatchText
-
 class CronDeleteOutputMatcher(TypedDict, total=False):
     id: _b.MatchText
     endedLoopWakeup: _b.Match[Literal[True]]
-
-class CronListOutputMatcher(TypedDict, total=False):
-    jobs: _b.Match[CronListOutputJobsItemMatcher]
 
 class CronListOutputJobsItemMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -1162,6 +1159,16 @@ class CronListOutputJobsItemMatcher(TypedDict, total=False):
     recurring: _b.MatchFlag
     durable: _b.MatchFlag
     nextFireAt: _b.MatchNumber
+
+class CronListOutputMatcher(TypedDict, total=False):
+    jobs: _b.Match[CronListOutputJobsItemMatcher]
+
+class DesignSyncOutputListProjectsItemMatcher(TypedDict, total=False):
+    projectId: _b.MatchText
+    name: _b.MatchText
+    ownerDisplayName: _b.MatchText
+    isOwned: _b.MatchFlag
+    updatedAt: _b.MatchText
 
 class DesignSyncOutputListProjectsMatcher(TypedDict, total=False):
     method: _b.Match[Literal["list_projects", "get_project", "list_files", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]]
@@ -1189,13 +1196,6 @@ class DesignSyncOutputListProjectsMatcher(TypedDict, total=False):
     deleted: _b.MatchNumber
     registered: _b.MatchNumber
     unregistered: _b.MatchNumber
-
-class DesignSyncOutputListProjectsItemMatcher(TypedDict, total=False):
-    projectId: _b.MatchText
-    name: _b.MatchText
-    ownerDisplayName: _b.MatchText
-    isOwned: _b.MatchFlag
-    updatedAt: _b.MatchText
 
 class ListProjectsToolResponseMatcher(TypedDict, total=False):
     method: Required[Literal["list_projects"]]
@@ -1266,6 +1266,15 @@ class ReportValidateToolResponseMatcher(TypedDict, total=False):
     method: Required[Literal["report_validate"]]
     notice: _b.MatchText
 
+class FileGitDiffMatcher(TypedDict, total=False):
+    filename: _b.MatchText
+    status: _b.Match[Literal["modified", "added"]]
+    additions: _b.MatchNumber
+    deletions: _b.MatchNumber
+    changes: _b.MatchNumber
+    patch: _b.MatchText
+    repository: _b.Match[str | None]
+
 class EditOutputMatcher(TypedDict, total=False):
     filePath: _b.MatchText
     oldString: _b.MatchText
@@ -1277,15 +1286,6 @@ class EditOutputMatcher(TypedDict, total=False):
     gitDiff: _b.Match[FileGitDiffMatcher]
     staged: _b.MatchFlag
     stagedWording: _b.Match[Literal["review", "card", "cloud", "linked", "policy"]]
-
-class FileGitDiffMatcher(TypedDict, total=False):
-    filename: _b.MatchText
-    status: _b.Match[Literal["modified", "added"]]
-    additions: _b.MatchNumber
-    deletions: _b.MatchNumber
-    changes: _b.MatchNumber
-    patch: _b.MatchText
-    repository: _b.Match[str | None]
 
 class EnableMcpClaudeInChromeOutputMatcher(TypedDict, total=False):
     message: _b.MatchText
@@ -1354,6 +1354,24 @@ class GetGoalOutputMatcher(TypedDict, total=False):
     lastReason: _b.MatchText
     paused: _b.MatchFlag
 
+class ToolImageBlockSourceMatcher(TypedDict, total=False):
+    type: _b.Match[Literal["base64"]]
+    media_type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
+    data: _b.MatchText
+
+class ToolTextBlockMatcher(TypedDict, total=False):
+    type: _b.Match[Literal["text", "image"]]
+    text: _b.MatchText
+    source: _b.Match[ToolImageBlockSourceMatcher]
+
+class GetTaskOutputCompletedResultMatcher(TypedDict, total=False):
+    content: _b.Match[ToolTextBlockMatcher]
+    isError: _b.MatchFlag
+
+class GetTaskOutputFailedErrorMatcher(TypedDict, total=False):
+    code: _b.MatchNumber
+    message: _b.MatchText
+
 class GetTaskOutputWorkingMatcher(TypedDict, total=False):
     taskId: _b.MatchText
     statusMessage: _b.MatchText
@@ -1362,24 +1380,6 @@ class GetTaskOutputWorkingMatcher(TypedDict, total=False):
     status: _b.Match[Literal["working", "completed", "failed", "cancelled"]]
     result: _b.Match[GetTaskOutputCompletedResultMatcher]
     error: _b.Match[GetTaskOutputFailedErrorMatcher]
-
-class GetTaskOutputCompletedResultMatcher(TypedDict, total=False):
-    content: _b.Match[ToolTextBlockMatcher]
-    isError: _b.MatchFlag
-
-class ToolTextBlockMatcher(TypedDict, total=False):
-    type: _b.Match[Literal["text", "image"]]
-    text: _b.MatchText
-    source: _b.Match[ToolImageBlockSourceMatcher]
-
-class ToolImageBlockSourceMatcher(TypedDict, total=False):
-    type: _b.Match[Literal["base64"]]
-    media_type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
-    data: _b.MatchText
-
-class GetTaskOutputFailedErrorMatcher(TypedDict, total=False):
-    code: _b.MatchNumber
-    message: _b.MatchText
 
 class WorkingToolResponseMatcher(TypedDict, total=False):
     taskId: _b.MatchText
@@ -1411,33 +1411,17 @@ class CancelledToolResponseMatcher(TypedDict, total=False):
     lastUpdatedAt: _b.MatchText
     status: Required[Literal["cancelled"]]
 
-class GitStatusCheckOutputMatcher(TypedDict, total=False):
-    cwd: _b.Match[str | None]
-    root: _b.Match[str | None]
-    branch: _b.Match[str | None]
-    default_branch: _b.Match[str | None]
-    status: _b.Match[GitStatusCheckOutputStatusMatcher | None]
-    visibility: _b.Match[GitStatusCheckOutputVisibilityMatcher | None]
-    error: _b.Match[Literal["timeout", "pending", "not_a_repo", "error"]]
-    truncated: _b.MatchFlag
-
-class GitStatusCheckOutputStatusMatcher(TypedDict, total=False):
-    clean: _b.MatchFlag
-    counts: _b.Match[GitStatusCheckOutputStatusCountsMatcher | None]
-    porcelain: _b.Match[str | None]
-    truncated: _b.MatchFlag
-
 class GitStatusCheckOutputStatusCountsMatcher(TypedDict, total=False):
     staged: _b.MatchNumber
     modified: _b.MatchNumber
     untracked: _b.Match[float | None]
     untracked_normal: _b.Match[float | None]
 
-class GitStatusCheckOutputVisibilityMatcher(TypedDict, total=False):
-    origin: _b.Match[GitStatusCheckOutputVisibilityOriginMatcher | None]
-    push_remote: _b.Match[str | None]
-    remotes: _b.Match[GitStatusCheckOutputVisibilityRemotesItemMatcher]
-    visibility_cache: _b.Match[GitStatusCheckOutputVisibilityCacheItemMatcher]
+class GitStatusCheckOutputStatusMatcher(TypedDict, total=False):
+    clean: _b.MatchFlag
+    counts: _b.Match[GitStatusCheckOutputStatusCountsMatcher | None]
+    porcelain: _b.Match[str | None]
+    truncated: _b.MatchFlag
 
 class GitStatusCheckOutputVisibilityOriginMatcher(TypedDict, total=False):
     host: _b.MatchText
@@ -1455,17 +1439,21 @@ class GitStatusCheckOutputVisibilityCacheItemMatcher(TypedDict, total=False):
     remote: _b.MatchText
     visibility: _b.Match[Literal["unknown", "public", "private"]]
 
-class ListAgentsOutputMatcher(TypedDict, total=False):
-    listing: _b.MatchText
-    sections: _b.Match[ListAgentsOutputSectionsItemMatcher]
-    notes: _b.Match[ArtifactOutputPreviewDetailsIssuesItemMatcher]
-    nobodyListed: _b.MatchText
+class GitStatusCheckOutputVisibilityMatcher(TypedDict, total=False):
+    origin: _b.Match[GitStatusCheckOutputVisibilityOriginMatcher | None]
+    push_remote: _b.Match[str | None]
+    remotes: _b.Match[GitStatusCheckOutputVisibilityRemotesItemMatcher]
+    visibility_cache: _b.Match[GitStatusCheckOutputVisibilityCacheItemMatcher]
 
-class ListAgentsOutputSectionsItemMatcher(TypedDict, total=False):
-    kind: _b.MatchText
-    source: _b.MatchText
-    total: _b.MatchNumber
-    rows: _b.Match[ListAgentsOutputSectionsItemRowsItemMatcher]
+class GitStatusCheckOutputMatcher(TypedDict, total=False):
+    cwd: _b.Match[str | None]
+    root: _b.Match[str | None]
+    branch: _b.Match[str | None]
+    default_branch: _b.Match[str | None]
+    status: _b.Match[GitStatusCheckOutputStatusMatcher | None]
+    visibility: _b.Match[GitStatusCheckOutputVisibilityMatcher | None]
+    error: _b.Match[Literal["timeout", "pending", "not_a_repo", "error"]]
+    truncated: _b.MatchFlag
 
 class ListAgentsOutputSectionsItemRowsItemMatcher(TypedDict, total=False):
     name: _b.MatchText
@@ -1474,13 +1462,25 @@ class ListAgentsOutputSectionsItemRowsItemMatcher(TypedDict, total=False):
     type: _b.MatchText
     status: _b.MatchText
 
+class ListAgentsOutputSectionsItemMatcher(TypedDict, total=False):
+    kind: _b.MatchText
+    source: _b.MatchText
+    total: _b.MatchNumber
+    rows: _b.Match[ListAgentsOutputSectionsItemRowsItemMatcher]
+
+class ListAgentsOutputMatcher(TypedDict, total=False):
+    listing: _b.MatchText
+    sections: _b.Match[ListAgentsOutputSectionsItemMatcher]
+    notes: _b.Match[ArtifactOutputPreviewDetailsIssuesItemMatcher]
+    nobodyListed: _b.MatchText
+
+class ConnectorListingMatcher(TypedDict, total=False):
+    name: _b.MatchText
+
 class ListConnectorsOutputMatcher(TypedDict, total=False):
     connectors: _b.Match[ConnectorListingMatcher]
     opt_in_required: _b.Match[Literal[True]]
     message: _b.MatchText
-
-class ConnectorListingMatcher(TypedDict, total=False):
-    name: _b.MatchText
 
 class ListMcpResourcesToolOutputItemMatcher(TypedDict, total=False):
     uri: _b.MatchText
@@ -1488,10 +1488,6 @@ class ListMcpResourcesToolOutputItemMatcher(TypedDict, total=False):
     mimeType: _b.MatchText
     description: _b.MatchText
     server: _b.MatchText
-
-class ListPluginsOutputMatcher(TypedDict, total=False):
-    results: _b.Match[PluginOrSkillListingMatcher]
-    note: _b.MatchText
 
 class PluginOrSkillListingMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -1501,6 +1497,10 @@ class PluginOrSkillListingMatcher(TypedDict, total=False):
     enabled: _b.Match[bool | None]
     presents_as: _b.Match[str | None]
     installation_preference: _b.Match[str | None]
+
+class ListPluginsOutputMatcher(TypedDict, total=False):
+    results: _b.Match[PluginOrSkillListingMatcher]
+    note: _b.MatchText
 
 class ListSkillsOutputMatcher(TypedDict, total=False):
     results: _b.Match[PluginOrSkillListingMatcher]
@@ -1512,12 +1512,6 @@ class LSPOutputMatcher(TypedDict, total=False):
     filePath: _b.MatchText
     resultCount: _b.MatchNumber
     fileCount: _b.MatchNumber
-
-class McpEventsOutputMatcher(TypedDict, total=False):
-    events: _b.Match[McpEventsOutputEventsItemMatcher]
-    unanswered: _b.MatchText
-    notAsked: _b.MatchText
-    subscription: _b.Match[McpEventsOutputSubscriptionMatcher]
 
 class McpEventsOutputEventsItemMatcher(TypedDict, total=False):
     server: _b.MatchText
@@ -1532,6 +1526,12 @@ class McpEventsOutputSubscriptionMatcher(TypedDict, total=False):
     resumed: _b.MatchFlag
     delivery: _b.Match[Literal["push", "poll"]]
 
+class McpEventsOutputMatcher(TypedDict, total=False):
+    events: _b.Match[McpEventsOutputEventsItemMatcher]
+    unanswered: _b.MatchText
+    notAsked: _b.MatchText
+    subscription: _b.Match[McpEventsOutputSubscriptionMatcher]
+
 class McpTaskCheckOutputMatcher(TypedDict, total=False):
     message: _b.MatchText
     isError: _b.MatchFlag
@@ -1544,15 +1544,6 @@ class McpTaskShowQuestionOutputMatcher(TypedDict, total=False):
     message: _b.MatchText
     isError: _b.MatchFlag
 
-class MemoryListOutputMatcher(TypedDict, total=False):
-    outcome: _b.Match[Literal["failed", "ok", "refused"]]
-    store_kind: _b.Match[Literal["personal", "project"]]
-    entries: _b.Match[MemoryListOutputEntriesItemMatcher]
-    remaining: _b.MatchNumber
-    stores: _b.Match[MemoryListOutputStoresItemMatcher]
-    reason: _b.MatchText
-    message: _b.MatchText
-
 class MemoryListOutputEntriesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     bytes: _b.MatchNumber
@@ -1563,6 +1554,15 @@ class MemoryListOutputStoresItemMatcher(TypedDict, total=False):
     description: _b.MatchText
     writable: _b.MatchFlag
     index: _b.MatchText
+
+class MemoryListOutputMatcher(TypedDict, total=False):
+    outcome: _b.Match[Literal["failed", "ok", "refused"]]
+    store_kind: _b.Match[Literal["personal", "project"]]
+    entries: _b.Match[MemoryListOutputEntriesItemMatcher]
+    remaining: _b.MatchNumber
+    stores: _b.Match[MemoryListOutputStoresItemMatcher]
+    reason: _b.MatchText
+    message: _b.MatchText
 
 class MemoryReadOutputMatcher(TypedDict, total=False):
     outcome: _b.Match[Literal["failed", "ok", "refused", "not_found"]]
@@ -1617,24 +1617,14 @@ class OtherAgentsCheckOutputMatcher(TypedDict, total=False):
 class PauseGoalOutputMatcher(TypedDict, total=False):
     condition: _b.MatchText
 
-class PollOutputMatcher(TypedDict, total=False):
-    content: _b.MatchText
-    eventCount: _b.MatchNumber
-    remainingWakeCount: _b.MatchNumber
-    media: _b.Match[ToolImageBlockMatcher]
-    toolsUsed: _b.MatchText
-    provenance: _b.Match[PollOutputProvenanceItemMatcher | None]
-    declared: _b.Match[PollOutputDeclaredItemMatcher | None]
-    rows: _b.Match[str | None]
-
-class ToolImageBlockMatcher(TypedDict, total=False):
-    type: _b.Match[Literal["image", "document"]]
-    source: _b.Match[ToolImageBlockSourceMatcher2]
-
 class ToolImageBlockSourceMatcher2(TypedDict, total=False):
     type: _b.Match[Literal["base64"]]
     media_type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp", "application/pdf"]]
     data: _b.MatchText
+
+class ToolImageBlockMatcher(TypedDict, total=False):
+    type: _b.Match[Literal["image", "document"]]
+    source: _b.Match[ToolImageBlockSourceMatcher2]
 
 class PollOutputProvenanceItemMatcher(TypedDict, total=False):
     authority: _b.Match[Literal["human-principal", "human-other", "peer-agent", "world-event"]]
@@ -1646,34 +1636,15 @@ class PollOutputDeclaredItemMatcher(TypedDict, total=False):
     at: _b.MatchText
     fields: _b.Match[_m.NoDeclaredFieldsMatcher]
 
-class ProjectsOutputProjectInfoMatcher(TypedDict, total=False):
-    method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]]
-    notice: _b.MatchText
-    dates_notice: _b.MatchText
-    name: _b.MatchText
-    description: _b.MatchText
-    instructions: _b.MatchText
-    docs: _b.Match[ProjectsOutputProjectInfoDocsItemMatcher | str]
-    files: _b.Match[ProjectsOutputProjectInfoFilesItemMatcher]
-    sync_sources: _b.Match[ProjectsOutputProjectInfoSyncSourcesItemMatcher]
-    knowledge: _b.Match[ProjectsOutputProjectInfoKnowledgeMatcher]
-    path: _b.MatchText
-    version: _b.MatchText
-    file_kind: _b.MatchText
+class PollOutputMatcher(TypedDict, total=False):
     content: _b.MatchText
-    local_file: _b.MatchText
-    size_bytes: _b.MatchNumber
-    created_at: _b.Match[str | None]
-    updated_at: _b.Match[str | None]
-    rag: _b.MatchFlag
-    hits: _b.Match[ProjectsOutputProjectSearchHitsItemMatcher]
-    images: _b.Match[ProjectsOutputProjectSearchImagesItemMatcher]
-    doc_uuid: _b.MatchText
-    replaced: _b.MatchFlag
-    present_to_user: _b.MatchFlag
-    local_path: _b.MatchText
-    deleted: _b.MatchFlag
-    truncated: _b.MatchFlag
+    eventCount: _b.MatchNumber
+    remainingWakeCount: _b.MatchNumber
+    media: _b.Match[ToolImageBlockMatcher]
+    toolsUsed: _b.MatchText
+    provenance: _b.Match[PollOutputProvenanceItemMatcher | None]
+    declared: _b.Match[PollOutputDeclaredItemMatcher | None]
+    rows: _b.Match[str | None]
 
 class ProjectsOutputProjectInfoDocsItemMatcher(TypedDict, total=False):
     path: _b.MatchText
@@ -1710,6 +1681,40 @@ class ProjectsOutputProjectSearchImagesItemMatcher(TypedDict, total=False):
     media_type: _b.Match[Literal["image/jpeg", "image/png", "image/gif", "image/webp"]]
     data: _b.MatchText
 
+class ProjectsOutputProjectInfoMatcher(TypedDict, total=False):
+    method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]]
+    notice: _b.MatchText
+    dates_notice: _b.MatchText
+    name: _b.MatchText
+    description: _b.MatchText
+    instructions: _b.MatchText
+    docs: _b.Match[ProjectsOutputProjectInfoDocsItemMatcher | str]
+    files: _b.Match[ProjectsOutputProjectInfoFilesItemMatcher]
+    sync_sources: _b.Match[ProjectsOutputProjectInfoSyncSourcesItemMatcher]
+    knowledge: _b.Match[ProjectsOutputProjectInfoKnowledgeMatcher]
+    path: _b.MatchText
+    version: _b.MatchText
+    file_kind: _b.MatchText
+    content: _b.MatchText
+    local_file: _b.MatchText
+    size_bytes: _b.MatchNumber
+    created_at: _b.Match[str | None]
+    updated_at: _b.Match[str | None]
+    rag: _b.MatchFlag
+    hits: _b.Match[ProjectsOutputProjectSearchHitsItemMatcher]
+    images: _b.Match[ProjectsOutputProjectSearchImagesItemMatcher]
+    doc_uuid: _b.MatchText
+    replaced: _b.MatchFlag
+    present_to_user: _b.MatchFlag
+    local_path: _b.MatchText
+    deleted: _b.MatchFlag
+    truncated: _b.MatchFlag
+
+class ProjectsOutputProjectInfoFilesItemMatcher2(TypedDict, total=False):
+    path: _b.MatchText
+    file_kind: _b.MatchText
+    created_at: _b.Match[str | None]
+
 class ProjectInfoToolResponseMatcher(TypedDict, total=False):
     method: Required[Literal["project_info"]]
     notice: _b.MatchText
@@ -1721,11 +1726,6 @@ class ProjectInfoToolResponseMatcher(TypedDict, total=False):
     files: _b.Match[ProjectsOutputProjectInfoFilesItemMatcher2]
     sync_sources: _b.Match[ProjectsOutputProjectInfoSyncSourcesItemMatcher]
     knowledge: _b.Match[ProjectsOutputProjectInfoKnowledgeMatcher]
-
-class ProjectsOutputProjectInfoFilesItemMatcher2(TypedDict, total=False):
-    path: _b.MatchText
-    file_kind: _b.MatchText
-    created_at: _b.Match[str | None]
 
 class ProjectReadToolResponseMatcher(TypedDict, total=False):
     method: Required[Literal["project_read"]]
@@ -1764,16 +1764,16 @@ class ProjectDeleteToolResponseMatcher(TypedDict, total=False):
     path: _b.MatchText
     deleted: _b.MatchFlag
 
-class ProjectMemoryListToolResponseMatcher(TypedDict, total=False):
-    method: Required[Literal["project_memory_list"]]
-    notice: _b.MatchText
-    files: _b.Match[ProjectsOutputProjectMemoryListFilesItemMatcher]
-    truncated: _b.MatchFlag
-
 class ProjectsOutputProjectMemoryListFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     size_bytes: _b.MatchNumber
     updated_at: _b.Match[str | None]
+    truncated: _b.MatchFlag
+
+class ProjectMemoryListToolResponseMatcher(TypedDict, total=False):
+    method: Required[Literal["project_memory_list"]]
+    notice: _b.MatchText
+    files: _b.Match[ProjectsOutputProjectMemoryListFilesItemMatcher]
     truncated: _b.MatchFlag
 
 class ProjectMemoryReadToolResponseMatcher(TypedDict, total=False):
@@ -1801,13 +1801,15 @@ class PushNotificationOutputMatcher(TypedDict, total=False):
     disabledReason: _b.Match[Literal["config_off", "user_present", "no_transport"]]
     sentAt: _b.MatchText
 
-class ReadOutputTextMatcher(TypedDict, total=False):
-    type: _b.Match[Literal["text", "image", "notebook", "pdf", "parts"]]
-    file: _b.Match[ReadOutputTextFileMatcher]
-    artifactRead: _b.Match[ReadOutputTextArtifactReadMatcher]
-    firstPage: _b.MatchNumber
-    totalPages: _b.MatchNumber
-    pages: _b.Match[ReadOutputPartsPagesItemMatcher]
+class ReadOutputImageFileDimensionsMatcher(TypedDict, total=False):
+    originalWidth: _b.MatchNumber
+    originalHeight: _b.MatchNumber
+    displayWidth: _b.MatchNumber
+    displayHeight: _b.MatchNumber
+
+class ReadOutputNotebookFilePartMatcher(TypedDict, total=False):
+    firstCell: _b.MatchNumber
+    totalCells: _b.MatchNumber
 
 class ReadOutputTextFileMatcher(TypedDict, total=False):
     filePath: _b.MatchText
@@ -1826,16 +1828,6 @@ class ReadOutputTextFileMatcher(TypedDict, total=False):
     count: _b.MatchNumber
     outputDir: _b.MatchText
 
-class ReadOutputImageFileDimensionsMatcher(TypedDict, total=False):
-    originalWidth: _b.MatchNumber
-    originalHeight: _b.MatchNumber
-    displayWidth: _b.MatchNumber
-    displayHeight: _b.MatchNumber
-
-class ReadOutputNotebookFilePartMatcher(TypedDict, total=False):
-    firstCell: _b.MatchNumber
-    totalCells: _b.MatchNumber
-
 class ReadOutputTextArtifactReadMatcher(TypedDict, total=False):
     slug: _b.MatchText
     ver: _b.MatchText
@@ -1846,10 +1838,13 @@ class ReadOutputPartsPagesItemMatcher(TypedDict, total=False):
     error: _b.MatchText
     text: _b.MatchText
 
-class TextToolResponseMatcher(TypedDict, total=False):
-    type: Required[Literal["text"]]
-    file: _b.Match[ReadOutputTextFileMatcher2]
+class ReadOutputTextMatcher(TypedDict, total=False):
+    type: _b.Match[Literal["text", "image", "notebook", "pdf", "parts"]]
+    file: _b.Match[ReadOutputTextFileMatcher]
     artifactRead: _b.Match[ReadOutputTextArtifactReadMatcher]
+    firstPage: _b.MatchNumber
+    totalPages: _b.MatchNumber
+    pages: _b.Match[ReadOutputPartsPagesItemMatcher]
 
 class ReadOutputTextFileMatcher2(TypedDict, total=False):
     filePath: _b.MatchText
@@ -1860,9 +1855,10 @@ class ReadOutputTextFileMatcher2(TypedDict, total=False):
     truncatedByTokenCap: _b.MatchFlag
     notText: _b.Match[Literal["utf16be", "utf32le", "not_utf8", "nul", "utf16le_odd_length"]]
 
-class ImageToolResponseMatcher(TypedDict, total=False):
-    type: Required[Literal["image"]]
-    file: _b.Match[ReadOutputImageFileMatcher]
+class TextToolResponseMatcher(TypedDict, total=False):
+    type: Required[Literal["text"]]
+    file: _b.Match[ReadOutputTextFileMatcher2]
+    artifactRead: _b.Match[ReadOutputTextArtifactReadMatcher]
 
 class ReadOutputImageFileMatcher(TypedDict, total=False):
     base64: _b.MatchText
@@ -1870,23 +1866,33 @@ class ReadOutputImageFileMatcher(TypedDict, total=False):
     originalSize: _b.MatchNumber
     dimensions: _b.Match[ReadOutputImageFileDimensionsMatcher]
 
-class NotebookToolResponseMatcher(TypedDict, total=False):
-    type: Required[Literal["notebook"]]
-    file: _b.Match[ReadOutputNotebookFileMatcher]
+class ImageToolResponseMatcher(TypedDict, total=False):
+    type: Required[Literal["image"]]
+    file: _b.Match[ReadOutputImageFileMatcher]
 
 class ReadOutputNotebookFileMatcher(TypedDict, total=False):
     filePath: _b.MatchText
     cells: _b.MatchAnything
     part: _b.Match[ReadOutputNotebookFilePartMatcher]
 
-class PdfToolResponseMatcher(TypedDict, total=False):
-    type: Required[Literal["pdf"]]
-    file: _b.Match[ReadOutputPdfFileMatcher]
+class NotebookToolResponseMatcher(TypedDict, total=False):
+    type: Required[Literal["notebook"]]
+    file: _b.Match[ReadOutputNotebookFileMatcher]
 
 class ReadOutputPdfFileMatcher(TypedDict, total=False):
     filePath: _b.MatchText
     base64: _b.MatchText
     originalSize: _b.MatchNumber
+
+class PdfToolResponseMatcher(TypedDict, total=False):
+    type: Required[Literal["pdf"]]
+    file: _b.Match[ReadOutputPdfFileMatcher]
+
+class ReadOutputPartsFileMatcher(TypedDict, total=False):
+    filePath: _b.MatchText
+    originalSize: _b.MatchNumber
+    count: _b.MatchNumber
+    outputDir: _b.MatchText
 
 class PartsToolResponseMatcher(TypedDict, total=False):
     type: Required[Literal["parts"]]
@@ -1895,29 +1901,19 @@ class PartsToolResponseMatcher(TypedDict, total=False):
     totalPages: _b.MatchNumber
     pages: _b.Match[ReadOutputPartsPagesItemMatcher]
 
-class ReadOutputPartsFileMatcher(TypedDict, total=False):
-    filePath: _b.MatchText
-    originalSize: _b.MatchNumber
-    count: _b.MatchNumber
-    outputDir: _b.MatchText
-
 class ReadAppMessageOutputMatcher(TypedDict, total=False):
     messages: _b.Match[_m.NoDeclaredFieldsMatcher]
     unread_left: _b.MatchNumber
     notification_ids: _b.MatchText
-
-class ReadMcpResourceDirToolOutputMatcher(TypedDict, total=False):
-    resources: _b.Match[ReadMcpResourceDirToolOutputResourcesItemMatcher]
-    leftOut: _b.MatchNumber
-    error: _b.MatchText
 
 class ReadMcpResourceDirToolOutputResourcesItemMatcher(TypedDict, total=False):
     uri: _b.MatchText
     name: _b.MatchText
     mimeType: _b.MatchText
 
-class ReadMcpResourceToolOutputMatcher(TypedDict, total=False):
-    contents: _b.Match[ReadMcpResourceToolOutputContentsItemMatcher]
+class ReadMcpResourceDirToolOutputMatcher(TypedDict, total=False):
+    resources: _b.Match[ReadMcpResourceDirToolOutputResourcesItemMatcher]
+    leftOut: _b.MatchNumber
     error: _b.MatchText
 
 class ReadMcpResourceToolOutputContentsItemMatcher(TypedDict, total=False):
@@ -1926,10 +1922,9 @@ class ReadMcpResourceToolOutputContentsItemMatcher(TypedDict, total=False):
     text: _b.MatchText
     blobSavedTo: _b.MatchText
 
-class ReadNotificationsOutputMatcher(TypedDict, total=False):
-    notifications: _b.Match[ReadNotificationsOutputNotificationsItemMatcher]
-    remaining: _b.MatchNumber
-    read_at: _b.MatchText
+class ReadMcpResourceToolOutputMatcher(TypedDict, total=False):
+    contents: _b.Match[ReadMcpResourceToolOutputContentsItemMatcher]
+    error: _b.MatchText
 
 class ReadNotificationsOutputNotificationsItemMatcher(TypedDict, total=False):
     notification_id: _b.MatchText
@@ -1938,6 +1933,11 @@ class ReadNotificationsOutputNotificationsItemMatcher(TypedDict, total=False):
     queued_at: _b.MatchText
     content: _b.MatchText
     arrived_at: _b.MatchText
+
+class ReadNotificationsOutputMatcher(TypedDict, total=False):
+    notifications: _b.Match[ReadNotificationsOutputNotificationsItemMatcher]
+    remaining: _b.MatchNumber
+    read_at: _b.MatchText
 
 class ReadWidgetContextOutputMatcher(TypedDict, total=False):
     blocks: _b.Match[ToolTextBlockMatcher]
@@ -1983,19 +1983,19 @@ class SearchSkillsOutputMatcher(TypedDict, total=False):
     results: _b.Match[PluginOrSkillListingMatcher]
     note: _b.MatchText
 
-class SendFileOutputMatcher(TypedDict, total=False):
-    success: _b.MatchFlag
-    message: _b.MatchText
-    msg_id: _b.MatchText
-    delivery: _b.Match[Literal["unconfirmed"]]
-    files: _b.Match[SendFileOutputFilesItemMatcher]
-
 class SendFileOutputFilesItemMatcher(TypedDict, total=False):
     path: _b.MatchText
     size: _b.MatchNumber
     sha256: _b.MatchText
     file_uuid: _b.MatchText
     error: _b.MatchText
+
+class SendFileOutputMatcher(TypedDict, total=False):
+    success: _b.MatchFlag
+    message: _b.MatchText
+    msg_id: _b.MatchText
+    delivery: _b.Match[Literal["unconfirmed"]]
+    files: _b.Match[SendFileOutputFilesItemMatcher]
 
 class SendToProjectOutputMatcher(TypedDict, total=False):
     created: _b.MatchFlag
@@ -2022,12 +2022,15 @@ class SendToProjectContextOutputMatcher(TypedDict, total=False):
     status: _b.Match[Literal["delivered", "already_delivered", "nothing_read", "no_run"]]
     context: _b.MatchText
 
-class SendUserFileOutputMatcher(TypedDict, total=False):
-    caption: _b.MatchText
-    display: _b.Match[Literal["render", "attach"]]
-    attachments: _b.Match[SendUserFileOutputAttachmentsItemMatcher]
-    rendered_locally: _b.MatchFlag
-    hidden_parts: _b.Match[SendUserFileOutputHiddenPartsItemMatcher]
+class SendUserFileOutputAttachmentsItemScaledMatcher(TypedDict, total=False):
+    width: _b.MatchNumber
+    height: _b.MatchNumber
+    original_width: _b.MatchNumber
+    original_height: _b.MatchNumber
+
+class SendUserFileOutputAttachmentsItemThumbnailMatcher(TypedDict, total=False):
+    width: _b.MatchNumber
+    height: _b.MatchNumber
 
 class SendUserFileOutputAttachmentsItemMatcher(TypedDict, total=False):
     path: _b.MatchText
@@ -2050,28 +2053,18 @@ class SendUserFileOutputAttachmentsItemMatcher(TypedDict, total=False):
     partial_error: _b.MatchText
     opens_by_path: _b.MatchFlag
 
-class SendUserFileOutputAttachmentsItemScaledMatcher(TypedDict, total=False):
-    width: _b.MatchNumber
-    height: _b.MatchNumber
-    original_width: _b.MatchNumber
-    original_height: _b.MatchNumber
-
-class SendUserFileOutputAttachmentsItemThumbnailMatcher(TypedDict, total=False):
-    width: _b.MatchNumber
-    height: _b.MatchNumber
-
 class SendUserFileOutputHiddenPartsItemMatcher(TypedDict, total=False):
     comments: _b.MatchNumber
     tracked_changes: _b.MatchNumber
     hidden_sheets: _b.MatchNumber
     hidden_slides: _b.MatchNumber
 
-class SendUserMessageOutputMatcher(TypedDict, total=False):
-    message: _b.MatchText
-    attachments: _b.Match[SendUserMessageOutputAttachmentsItemMatcher]
-    sentAt: _b.MatchText
-    kept_back: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher]
+class SendUserFileOutputMatcher(TypedDict, total=False):
+    caption: _b.MatchText
+    display: _b.Match[Literal["render", "attach"]]
+    attachments: _b.Match[SendUserFileOutputAttachmentsItemMatcher]
     rendered_locally: _b.MatchFlag
+    hidden_parts: _b.Match[SendUserFileOutputHiddenPartsItemMatcher]
 
 class SendUserMessageOutputAttachmentsItemMatcher(TypedDict, total=False):
     path: _b.MatchText
@@ -2090,6 +2083,13 @@ class SendUserMessageOutputAttachmentsItemMatcher(TypedDict, total=False):
     thumbnail: _b.Match[SendUserFileOutputAttachmentsItemThumbnailMatcher]
     image_width: _b.MatchNumber
     image_height: _b.MatchNumber
+
+class SendUserMessageOutputMatcher(TypedDict, total=False):
+    message: _b.MatchText
+    attachments: _b.Match[SendUserMessageOutputAttachmentsItemMatcher]
+    sentAt: _b.MatchText
+    kept_back: _b.Match[ArtifactOutputQuickstartDetailsStartKitTypeSkippedItemMatcher]
+    rendered_locally: _b.MatchFlag
 
 class SetGoalOutputMatcher(TypedDict, total=False):
     condition: _b.MatchText
@@ -2141,6 +2141,11 @@ class SuggestConnectorsOutputMatcher(TypedDict, total=False):
     opt_in_required: _b.Match[Literal[True]]
     message: _b.MatchText
 
+class SuggestPluginInstallOutputPluginsItemMatcher(TypedDict, total=False):
+    pluginId: _b.MatchText
+    pluginName: _b.MatchText
+    description: _b.MatchText
+
 class SuggestPluginInstallOutputMatcher(TypedDict, total=False):
     contextLabel: _b.MatchText
     plugins: _b.Match[SuggestPluginInstallOutputPluginsItemMatcher]
@@ -2148,11 +2153,6 @@ class SuggestPluginInstallOutputMatcher(TypedDict, total=False):
     trigger: _b.Match[Literal["proactive", "user_asked"]]
     answer: _b.Match[Literal["added", "not_now", "not_added"]]
     added: _b.MatchText
-
-class SuggestPluginInstallOutputPluginsItemMatcher(TypedDict, total=False):
-    pluginId: _b.MatchText
-    pluginName: _b.MatchText
-    description: _b.MatchText
 
 class SuggestSkillsOutputMatcher(TypedDict, total=False):
     results: _b.Match[PluginOrSkillListingMatcher]
@@ -2162,17 +2162,14 @@ class SwitchModelOutputMatcher(TypedDict, total=False):
     isSwitched: _b.MatchFlag
     message: _b.MatchText
 
-class TaskCreateOutputMatcher(TypedDict, total=False):
-    task: _b.Match[TaskCreateOutputTaskMatcher]
-    appKeepsStatuses: _b.Match[Literal[True]]
-
 class TaskCreateOutputTaskMatcher(TypedDict, total=False):
     id: _b.MatchText
     subject: _b.MatchText
     description: _b.MatchText
 
-class TaskGetOutputMatcher(TypedDict, total=False):
-    task: _b.Match[TaskGetOutputTaskMatcher | None]
+class TaskCreateOutputMatcher(TypedDict, total=False):
+    task: _b.Match[TaskCreateOutputTaskMatcher]
+    appKeepsStatuses: _b.Match[Literal[True]]
 
 class TaskGetOutputTaskMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -2182,8 +2179,8 @@ class TaskGetOutputTaskMatcher(TypedDict, total=False):
     blocks: _b.MatchText
     blockedBy: _b.MatchText
 
-class TaskListOutputMatcher(TypedDict, total=False):
-    tasks: _b.Match[TaskListOutputTasksItemMatcher]
+class TaskGetOutputMatcher(TypedDict, total=False):
+    task: _b.Match[TaskGetOutputTaskMatcher | None]
 
 class TaskListOutputTasksItemMatcher(TypedDict, total=False):
     id: _b.MatchText
@@ -2192,11 +2189,16 @@ class TaskListOutputTasksItemMatcher(TypedDict, total=False):
     owner: _b.MatchText
     blockedBy: _b.MatchText
 
+class TaskListOutputMatcher(TypedDict, total=False):
+    tasks: _b.Match[TaskListOutputTasksItemMatcher]
+
 class TaskStopOutputMatcher(TypedDict, total=False):
     message: _b.MatchText
     task_id: _b.MatchText
     task_type: _b.MatchText
     command: _b.MatchText
+
+TaskUpdateOutputStatusChangeMatcher = TypedDict("TaskUpdateOutputStatusChangeMatcher", {"from": _b.MatchText, "to": _b.MatchText}, total=False)
 
 class TaskUpdateOutputMatcher(TypedDict, total=False):
     success: _b.MatchFlag
@@ -2205,8 +2207,6 @@ class TaskUpdateOutputMatcher(TypedDict, total=False):
     error: _b.MatchText
     statusChange: _b.Match[TaskUpdateOutputStatusChangeMatcher]
     openBlockers: _b.MatchText
-
-TaskUpdateOutputStatusChangeMatcher = TypedDict("TaskUpdateOutputStatusChangeMatcher", {"from": _b.MatchText, "to": _b.MatchText}, total=False)
 
 class ThreadsReadMessagesOutputMatcher(TypedDict, total=False):
     rows: _b.Match[_m.NoDeclaredFieldsMatcher]
@@ -2220,6 +2220,11 @@ class TodoWriteOutputMatcher(TypedDict, total=False):
     oldTodos: _b.Match[_m.TodoWriteInputTodosItemMatcher]
     newTodos: _b.Match[_m.TodoWriteInputTodosItemMatcher]
 
+class ToolSearchOutputFailedMcpServersItemMatcher(TypedDict, total=False):
+    name: _b.MatchText
+    errorCode: _b.MatchText
+    error: _b.MatchText
+
 class ToolSearchOutputMatcher(TypedDict, total=False):
     matches: _b.MatchText
     being_defined: _b.MatchText
@@ -2227,11 +2232,6 @@ class ToolSearchOutputMatcher(TypedDict, total=False):
     total_deferred_tools: _b.MatchNumber
     pending_mcp_servers: _b.MatchText
     failed_mcp_servers: _b.Match[ToolSearchOutputFailedMcpServersItemMatcher]
-
-class ToolSearchOutputFailedMcpServersItemMatcher(TypedDict, total=False):
-    name: _b.MatchText
-    errorCode: _b.MatchText
-    error: _b.MatchText
 
 class WaitOutputMatcher(TypedDict, total=False):
     said: _b.MatchText
@@ -2260,21 +2260,21 @@ class WebFetchOutputMatcher(TypedDict, total=False):
     siteStatus: _b.MatchNumber
     artifactRead: _b.Match[ArtifactOutputReadArtifactReadMatcher]
 
+class WebSearchOutputResultsItemContentItemMatcher(TypedDict, total=False):
+    title: _b.MatchText
+    url: _b.MatchText
+    snippet: _b.MatchText
+
+class WebSearchOutputResultsItemMatcher(TypedDict, total=False):
+    tool_use_id: _b.MatchText
+    content: _b.Match[WebSearchOutputResultsItemContentItemMatcher]
+
 class WebSearchOutputMatcher(TypedDict, total=False):
     query: _b.MatchText
     results: _b.Match[WebSearchOutputResultsItemMatcher | str]
     durationSeconds: _b.MatchNumber
     searchCount: _b.MatchNumber
     plainPageText: _b.Match[Literal[True]]
-
-class WebSearchOutputResultsItemMatcher(TypedDict, total=False):
-    tool_use_id: _b.MatchText
-    content: _b.Match[WebSearchOutputResultsItemContentItemMatcher]
-
-class WebSearchOutputResultsItemContentItemMatcher(TypedDict, total=False):
-    title: _b.MatchText
-    url: _b.MatchText
-    snippet: _b.MatchText
 
 class WorkflowOutputMatcher(TypedDict, total=False):
     status: _b.Match[Literal["async_launched", "remote_launched"]]
@@ -2289,9 +2289,9 @@ class WorkflowOutputMatcher(TypedDict, total=False):
     warning: _b.MatchText
     error: _b.MatchText
 
-class WrapUpOutputMatcher(TypedDict, total=False):
-    asks: _b.MatchFlag
-    nextStep: _b.Match[WrapUpOutputNextStepMatcher]
+class WrapUpInputActionsItemLabelMatcher(TypedDict, total=False):
+    label: _b.MatchText
+    action: _b.Match[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]]
 
 class WrapUpOutputNextStepMatcher(TypedDict, total=False):
     recap: _b.MatchText
@@ -2299,9 +2299,9 @@ class WrapUpOutputNextStepMatcher(TypedDict, total=False):
     blocked: _b.MatchFlag
     actions: _b.Match[WrapUpInputActionsItemLabelMatcher]
 
-class WrapUpInputActionsItemLabelMatcher(TypedDict, total=False):
-    label: _b.MatchText
-    action: _b.Match[Literal["verify", "fix_ci", "address_comments", "resolve_conflicts", "archive"]]
+class WrapUpOutputMatcher(TypedDict, total=False):
+    asks: _b.MatchFlag
+    nextStep: _b.Match[WrapUpOutputNextStepMatcher]
 
 class WriteOutputMatcher(TypedDict, total=False):
     type: _b.Match[Literal["create", "update"]]

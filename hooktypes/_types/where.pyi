@@ -9,27 +9,27 @@
 from collections.abc import Sequence
 from typing import Any, Final, Generic, Literal, Never, Self, TypeAlias, overload
 from typing_extensions import TypeVar
-import hooktypes._types.base as _b
-import hooktypes._types.matching as _x
-import hooktypes._types.matchers as _m
-import hooktypes._types.response_matchers as _mr
-import hooktypes._types.held as _sh
-import hooktypes._types.common_shapes as _sk
-import hooktypes._types.outputs as _so
-import hooktypes.events as _events
-import hooktypes.events.classic as _classic
-import hooktypes.events.permission_denied as _permission_denied
-import hooktypes.events.permission_request as _permission_request
-import hooktypes.events.post_tool_use as _post_tool_use
-import hooktypes.events.post_tool_use_failure as _post_tool_use_failure
-import hooktypes.events.pre_tool_use as _pre_tool_use
-import hooktypes.events.prompt_attachment as _prompt_attachment
-import hooktypes.events.telemetry_log as _telemetry_log
-import hooktypes.events.tool_call as _tool_call
-import hooktypes.events.tool_run as _tool_run
-import hooktypes.events.turn_complete as _turn_complete
-import hooktypes.events.ui_render as _ui_render
-import hooktypes.events.ui_resolve as _ui_resolve
+from hooktypes._types import base as _b
+from hooktypes._types import matching as _x
+from hooktypes._types import matchers as _m
+from hooktypes._types import response_matchers as _mr
+from hooktypes._types import held as _sh
+from hooktypes._types import common_shapes as _sk
+from hooktypes._types import outputs as _so
+from hooktypes import events as _events
+from hooktypes.events import classic as _classic
+from hooktypes.events import permission_denied as _permission_denied
+from hooktypes.events import permission_request as _permission_request
+from hooktypes.events import post_tool_use as _post_tool_use
+from hooktypes.events import post_tool_use_failure as _post_tool_use_failure
+from hooktypes.events import pre_tool_use as _pre_tool_use
+from hooktypes.events import prompt_attachment as _prompt_attachment
+from hooktypes.events import telemetry_log as _telemetry_log
+from hooktypes.events import tool_call as _tool_call
+from hooktypes.events import tool_run as _tool_run
+from hooktypes.events import turn_complete as _turn_complete
+from hooktypes.events import ui_render as _ui_render
+from hooktypes.events import ui_resolve as _ui_resolve
 
 _T_co = TypeVar("_T_co", covariant=True, default=Any)
 

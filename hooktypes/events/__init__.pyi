@@ -8,16 +8,16 @@
 # fmt: off
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import Any, Final, Literal, TypeAlias, overload
-import hooktypes._types.base as _b
-import hooktypes._types.hooks as _h
-import hooktypes._types.matching as _x
-import hooktypes._types.where as _w
-import hooktypes._types.elements as _el
-import hooktypes._types.event_results as _r
-import hooktypes._types.matchers as _m
-import hooktypes._types.held as _sh
-import hooktypes._types.common_shapes as _sk
-import hooktypes._types.chunks as _sc
+from hooktypes._types import base as _b
+from hooktypes._types import hooks as _h
+from hooktypes._types import matching as _x
+from hooktypes._types import where as _w
+from hooktypes._types import elements as _el
+from hooktypes._types import event_results as _r
+from hooktypes._types import matchers as _m
+from hooktypes._types import held as _sh
+from hooktypes._types import common_shapes as _sk
+from hooktypes._types import chunks as _sc
 
 __all__ = ["AnyEvent", "AnyClassic", "AnyTool", "AnyAgent", "AnyAttribution", "AnyAudio", "AnyClock", "AnyCommand", "AnyConfig", "AnyEngine", "AnyEnv", "AnyFs", "AnyHttp", "AnyMcp", "AnyModel", "AnyPlugin", "AnyProcess", "AnyPrompt", "AnySession", "AnySettings", "AnySkill", "AnyState", "AnyStore", "AnyTelemetry", "AnyTheme", "AnyTurn", "AnyUi", "AnyVcs", "AnyWasm", "ToolCall", "AgentCall", "AgentLimits", "AgentList", "AgentOffer", "AgentRegister", "AgentReport", "AgentSpawn", "AttributionText", "AudioPlay", "AudioSpeak", "ClockAfter", "ClockEvery", "ClockNow", "ClockSleep", "CommandDescribe", "CommandList", "CommandRegister", "CommandRun", "ConfigDescribe", "ConfigList", "ConfigSet", "EngineCreate", "EnvGet", "EnvSet", "FsAncestors", "FsCopy", "FsExists", "FsList", "FsRead", "FsRemove", "FsRename", "FsStat", "FsWrite", "HttpFetch", "McpCall", "McpConnect", "ModelClassify", "ModelComplete", "ModelFork", "PluginRegister", "ProcessClose", "ProcessEnd", "ProcessHookEnv", "ProcessOpen", "ProcessRead", "ProcessRun", "ProcessSend", "ProcessSignal", "ProcessSpawn", "PromptAttachment", "PromptAutocomplete", "PromptChange", "PromptCompose", "PromptContext", "PromptEdit", "PromptFill", "PromptMention", "PromptPaint", "PromptRead", "PromptSection", "PromptSubmit", "PromptSuggest", "SessionAppend", "SessionAttach", "SessionAuthorize", "SessionCompact", "SessionCwd", "SessionDetach", "SessionEnd", "SessionId", "SessionIdentity", "SessionInfo", "SessionLoad", "SessionMachine", "SessionMeasure", "SessionMessages", "SessionModel", "SessionReceive", "SessionRedact", "SessionRepo", "SessionRoot", "SessionSend", "SessionStart", "SessionState", "SessionStop", "SessionSurface", "SessionSurfaces", "SessionTurns", "SessionUsage", "SessionVersion", "SessionWaitUntil", "SettingsRead", "SkillPrompt", "StateGet", "StateSet", "StoreDelete", "StoreGet", "StoreKeys", "StoreSet", "TelemetryLog", "TelemetryMark", "ThemeClear", "ThemeSet", "ToolCheck", "ToolDescribe", "ToolJudge", "ToolList", "ToolOffer", "ToolRegister", "ToolRun", "TurnAbort", "TurnComplete", "TurnStart", "TurnStep", "UiBlit", "UiCancelNotify", "UiClose", "UiCopy", "UiFault", "UiFocus", "UiInput", "UiInvalidate", "UiKey", "UiLog", "UiMessage", "UiNotice", "UiNotify", "UiOffer", "UiOpen", "UiPanes", "UiPlace", "UiPointer", "UiPress", "UiRender", "UiResolve", "UiScroll", "UiSelect", "UiSelection", "UiStatus", "UiTip", "UiToast", "UiView", "VcsDetect", "VcsDiff", "VcsIsolate", "VcsList", "VcsRelease", "VcsStatus", "WasmCompile"]
 

@@ -8,13 +8,13 @@
 # fmt: off
 from collections.abc import Mapping, Sequence
 from typing import Final, Literal, TypeAlias
-import hooktypes._types.base as _b
-import hooktypes._types.matching as _x
-import hooktypes._types.where as _w
-import hooktypes._types.event_results as _r
-import hooktypes._types.matchers as _m
-import hooktypes._types.common_shapes as _sk
-import hooktypes.events as _events
+from hooktypes._types import base as _b
+from hooktypes._types import matching as _x
+from hooktypes._types import where as _w
+from hooktypes._types import event_results as _r
+from hooktypes._types import matchers as _m
+from hooktypes._types import common_shapes as _sk
+from hooktypes import events as _events
 
 __all__ = ["ConfigChange", "CwdChanged", "DirectoryAdded", "Elicitation", "ElicitationResult", "FileChanged", "InstructionsLoaded", "Interrupt", "MessageDisplay", "Notification", "PermissionDenied", "PermissionRequest", "PostCompact", "PostModelSwitch", "PostToolBatch", "PostToolUse", "PostToolUseFailure", "PreCompact", "PreModelSwitch", "PreSkillShellCommand", "PreToolUse", "SessionEnd", "SessionStart", "Setup", "Stop", "StopFailure", "SubagentStart", "SubagentStop", "TaskCompleted", "TaskCreated", "TeammateIdle", "UserPromptExpansion", "UserPromptSubmit", "WorktreeCreate", "WorktreeRemove"]
 

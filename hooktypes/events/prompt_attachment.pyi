@@ -7,10 +7,10 @@
 # ruff: noqa
 # fmt: off
 from typing import Final, Literal
-import hooktypes._types.base as _b
-import hooktypes._types.where as _w
-import hooktypes._types.held as _sh
-import hooktypes.events as _events
+from hooktypes._types import base as _b
+from hooktypes._types import where as _w
+from hooktypes._types import held as _sh
+from hooktypes import events as _events
 
 __all__ = ["PlanMode", "PlanModeReentry", "PlanModeExit"]
 

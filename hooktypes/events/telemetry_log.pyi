@@ -8,11 +8,11 @@
 # fmt: off
 from collections.abc import Mapping
 from typing import Final, Literal
-import hooktypes._types.base as _b
-import hooktypes._types.matching as _x
-import hooktypes._types.matchers as _m
-import hooktypes._types.held as _sh
-import hooktypes.events as _events
+from hooktypes._types import base as _b
+from hooktypes._types import matching as _x
+from hooktypes._types import matchers as _m
+from hooktypes._types import held as _sh
+from hooktypes import events as _events
 
 __all__ = ["Anthropic", "Collector"]
 

@@ -7,12 +7,12 @@
 # ruff: noqa
 # fmt: off
 from typing import Final, Literal
-import hooktypes._types.base as _b
-import hooktypes._types.matching as _x
-import hooktypes._types.matchers as _m
-import hooktypes._types.held as _sh
-import hooktypes._types.chunks as _sc
-import hooktypes.events as _events
+from hooktypes._types import base as _b
+from hooktypes._types import matching as _x
+from hooktypes._types import matchers as _m
+from hooktypes._types import held as _sh
+from hooktypes._types import chunks as _sc
+from hooktypes import events as _events
 
 __all__ = ["Refusal", "Error", "Aborted", "Answer"]
 

@@ -7,11 +7,11 @@
 # ruff: noqa
 # fmt: off
 from typing import Final, Literal
-import hooktypes._types.base as _b
-import hooktypes._types.matching as _x
-import hooktypes._types.matchers as _m
-import hooktypes._types.held as _sh
-import hooktypes.events as _events
+from hooktypes._types import base as _b
+from hooktypes._types import matching as _x
+from hooktypes._types import matchers as _m
+from hooktypes._types import held as _sh
+from hooktypes import events as _events
 
 __all__ = ["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]
 

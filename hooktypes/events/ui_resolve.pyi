@@ -7,9 +7,9 @@
 # ruff: noqa
 # fmt: off
 from typing import Final, Literal
-import hooktypes._types.base as _b
-import hooktypes._types.matching as _x
-import hooktypes.events as _events
+from hooktypes._types import base as _b
+from hooktypes._types import matching as _x
+from hooktypes import events as _events
 
 __all__ = ["Terminal", "Desktop", "Mobile", "Vscode"]
 

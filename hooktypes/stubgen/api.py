@@ -64,7 +64,7 @@ def nouns_source(shapes: Shapes) -> str:
         ]
         nouns.setdefault(noun, []).extend(overloads(spelt))
     classes = [block(f"class {pascal(noun)}Api", lines) for noun, lines in nouns.items()]
-    return "\n".join([_PLUGIN, *classes, dicts.source()])
+    return "\n".join([dicts.source(), _PLUGIN, *classes])
 
 
 def _signatures(call: str, shapes: Shapes, dicts: Dicts) -> list[tuple[list[str], str]]:

@@ -46,7 +46,10 @@ class Dicts:
             taken = self.defined.setdefault(self.prefix, {})
             unique = unused(name, taken)
             self._names[identity], taken[unique] = self.prefix + unique, ""
-            taken[unique] = typed_dict(unique, fields(), required, closed)
+            source = typed_dict(unique, fields(), required, closed)
+            # It moves behind those that it uses, or mypy would have to read the module again.
+            del taken[unique]
+            taken[unique] = source
         return self._names[identity]
 
     def source(self, prefix: str = "") -> str:

@@ -64,7 +64,7 @@ def stub_source(
         writer.add(use)
     parts = [own.source(writer.wheres), writer.on_source(), *writer.classes.values()]
     parts += [bound.source(matchers), _options(user_config)]
-    parts += [own.dicts.source(), *(text for _, text in sorted(own.shapes.defined.items()))]
+    parts += [own.dicts.source(), *own.shapes.defined.values()]
     return module(COMMAND, "\n".join(filter(None, parts)), aliases(own.shipped) | bound.imports)
 
 

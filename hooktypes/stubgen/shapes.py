@@ -76,7 +76,8 @@ class Shapes:
         exists: Callable[[str], bool] = lambda name: False,
     ) -> None:
         self.catalog, self._prefix, self._exists = catalog, prefix, exists
-        # The source of each class or alias that had to be defined here, by name.
+        # The source of each class or alias that had to be defined here, by name. Each comes after
+        # those that it uses, or mypy would have to read the module again.
         self.defined: dict[str, str] = {}
         self._narrowed: dict[str, str] = {}
 
@@ -112,8 +113,7 @@ class Shapes:
             return None
         name: str = schema["$ref"].removeprefix(DEFS) + ("Given" if writing else "Held")
         if name not in self.defined:
-            self.defined[name] = ""
-            self.defined[name] = f"{name}: TypeAlias = {self.type_of(target, writing)}\n"
+            self._define(name, lambda: f"{name}: TypeAlias = {self.type_of(target, writing)}\n")
         return self._prefix(name) + name
 
     def _container(self, branch: Schema, writing: bool) -> str:
@@ -145,9 +145,15 @@ class Shapes:
     def named(self, name: str) -> str:
         """The class of a named object, which is defined on first use."""
         if name not in self.defined and not self._exists(name):
-            self.defined[name] = ""
-            self.defined[name] = self._class(name)
+            self._define(name, lambda: self._class(name))
         return self._prefix(name) + name
+
+    def _define(self, name: str, write: Callable[[], str]) -> None:
+        # The name is taken first, since the definition may refer to itself.
+        self.defined[name] = ""
+        source = write()
+        del self.defined[name]
+        self.defined[name] = source
 
     def _class(self, name: str) -> str:
         member, words = self.catalog.entry(f"def/{name}"), describe(self.catalog, "def", name)

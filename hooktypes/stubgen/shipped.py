@@ -90,7 +90,7 @@ class _Package:
             self._shapes.named(name)
         # Projects' stubs from 0.1.0 look for these shapes in `held`.
         self._add("_sh", f"from {self._modules['_sk']} import *\n")
-        for name, source in sorted(self._shapes.defined.items()):
+        for name, source in self._shapes.defined.items():
             self._add(self._homes.get(name, "_sh"), source)
         renamed = {old: new for old, new in self._catalog.entry("renamed").items() if new in public}
         for old, new in renamed.items():

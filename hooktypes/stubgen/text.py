@@ -136,6 +136,12 @@ def typed_dict(
     return f'{name} = TypedDict("{name}", {{{pairs}}}, {options})\n'
 
 
+def _import(name: str, alias: str) -> str:
+    # For mypy `import a.b.c` depends on `a` too, which would put every stub in one slow cycle.
+    package, _, last = name.rpartition(".")
+    return f"from {package} import {last} as {alias}" if package else f"import {name} as {alias}"
+
+
 def module(command: str, body: str, modules: Mapping[str, str], public: Iterable[str] = ()) -> str:
     """A whole stub. Of `modules` (by alias) and the standard names, it imports those it uses."""
     words = set(re.findall(r"\w+", body))
@@ -146,7 +152,7 @@ def module(command: str, body: str, modules: Mapping[str, str], public: Iterable
         for source, names in _IMPORTS.items()
         if (used := [name for name in names.split() if name in words])
     ]
-    lines += [f"import {name} as {alias}" for alias, name in modules.items() if alias in words]
+    lines += [_import(name, alias) for alias, name in modules.items() if alias in words]
     if names := list(public):
         lines += ["", f"__all__ = [{', '.join(map(quoted, names))}]"]
     if variables:

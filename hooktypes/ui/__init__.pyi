@@ -9,9 +9,9 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, Required
 from typing_extensions import TypedDict
-import hooktypes._types.base as _b
-import hooktypes._types.held as _sh
-import hooktypes.events as _events
+from hooktypes._types import base as _b
+from hooktypes._types import held as _sh
+from hooktypes import events as _events
 
 __all__ = ["Child", "Element", "Timer", "Box", "Text", "Button", "Input", "Select", "Link", "Code", "Markdown", "Progress", "Raster", "Image", "Svg"]
 

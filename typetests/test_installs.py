@@ -1,0 +1,34 @@
+"""Every way of installing the package gives its types."""
+
+import json
+import os
+import shutil
+import subprocess
+
+from tests.wheel import build_editable_wheel, install
+from typetests.checkers import CHECKERS, disagreements, errors, pyright_command
+from typetests.samples import HERE
+
+
+def test_an_editable_install_is_typed(tmp_path):
+    python = install(tmp_path, build_editable_wheel(tmp_path))
+    project = tmp_path / "project"
+    project.mkdir()
+    shutil.copy(HERE / "cases" / "short_forms.py", project)
+    for checker in CHECKERS:
+        found = errors(checker, python, project, ["short_forms.py"])
+        assert disagreements(found, [project / "short_forms.py"], checker) == [], checker
+
+
+def test_pyright_finds_no_unknown_type(python, tmp_path):
+    argv = [*pyright_command(), "--verifytypes", "hooktypes", "--ignoreexternal", "--outputjson"]
+    environment = {**os.environ, "PATH": f"{python.parent}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(argv, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    report = json.loads(done.stdout)["typeCompleteness"]
+    assert report["exportedSymbolCounts"]["withKnownType"] > 5000
+    unknown = [
+        each["name"]
+        for each in report["symbols"]
+        if not each["isTypeKnown"] and not each["isTypeAmbiguous"]
+    ]
+    assert unknown == []
