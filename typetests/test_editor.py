@@ -115,10 +115,10 @@ def test_completions(server):
     [
         ("bash: Bash", ["Runs shell text", "Fires before", "Every host"]),
         ("e: Stop", ["Fires when", "Block", "Every host"]),
-        ("SessionStart", ["Fires when", "The Agent SDK does not"]),
+        ("SessionStart", ["Fires when", "the Agent SDK do not"]),
         ("Stop.Result", ["The result of Stop"]),
         ("    stopped", ["StopResult"]),
-        ("    focused", ["UiFocus"]),
+        ("    focused", ["Acknowledgement"]),
         ("api.ui.focus", ["Only a mod"]),
         ("Deny", ["Refuses a tool call"]),
         ("Runs", ["Matches shell text"]),

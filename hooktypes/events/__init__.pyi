@@ -31,7 +31,7 @@ class AnyEvent(_b.Event):
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyEvent]: ...
@@ -46,7 +46,7 @@ class AnyClassic(AnyEvent):
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     session_id: Final[str]
     """Identifies the session. It is the same on all of its events."""
@@ -83,7 +83,7 @@ class AnyTool(AnyEvent):
     _can_ask: Final[Literal[True]]
     _can_be_allowed: Final[Literal[True]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., input: _b.MatchAnything = ..., ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., description: _b.MatchText = ..., isDeferred: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., subagentType: _b.MatchText = ..., name: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[AnyTool]: ...
@@ -98,7 +98,7 @@ class AnyAgent(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]: ...
@@ -113,7 +113,7 @@ class AnyAttribution(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
     text: Final[str]
@@ -130,7 +130,7 @@ class AnyAudio(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ..., text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AnyAudio]: ...
@@ -145,7 +145,7 @@ class AnyClock(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[AnyClock]: ...
@@ -160,7 +160,7 @@ class AnyCommand(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.Match[Literal[True] | bool] = ..., immediate: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., aliases: _b.MatchText = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., args: _b.MatchText = ..., origin: _b.Match[_m.PromptOriginComposerMatcher] = ..., presentation: _b.Match[_m.CommandPresentationMatcher] = ...) -> _x.Matcher[AnyCommand]: ...
@@ -175,7 +175,7 @@ class AnyConfig(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ..., value: _b.Match[str | float | bool] = ..., previous: _b.Match[str | float | bool] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher2] = ...) -> _x.Matcher[AnyConfig]: ...
@@ -190,7 +190,7 @@ class AnyEngine(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     plugins: Final[tuple[str, ...]]
     @classmethod
@@ -206,7 +206,7 @@ class AnyEnv(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     name: Final[str]
     @classmethod
@@ -222,7 +222,7 @@ class AnyFs(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ..., ifVersion: _b.MatchNumber = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]: ...
@@ -237,7 +237,7 @@ class AnyHttp(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     url: Final[str]
     init: Final[_sh.HttpInit | None]
@@ -254,7 +254,7 @@ class AnyMcp(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     server: Final[str]
     @classmethod
@@ -270,7 +270,7 @@ class AnyModel(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]: ...
@@ -285,7 +285,7 @@ class AnyPlugin(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     name: Final[str]
     tier: Final[Literal["append", "user", "prepend", "builtin"]]
@@ -310,7 +310,7 @@ class AnyProcess(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ..., sandbox: _b.Match[Literal[True]] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., init: _b.Match[_m.ProcessRunInitMatcher] = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., input: _b.MatchText = ..., child: _b.MatchText = ...) -> _x.Matcher[AnyProcess]: ...
@@ -325,7 +325,7 @@ class AnyPrompt(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.EngineOriginMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]: ...
@@ -340,7 +340,7 @@ class AnySession(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]: ...
@@ -355,7 +355,7 @@ class AnySettings(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
     layers: Final[tuple[_sh.SettingsLayer, ...]]
@@ -372,7 +372,7 @@ class AnySkill(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     skill: Final[str]
     text: Final[str]
@@ -394,7 +394,7 @@ class AnyState(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     plugin: Final[str]
     key: Final[str]
@@ -412,7 +412,7 @@ class AnyStore(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]: ...
@@ -427,7 +427,7 @@ class AnyTelemetry(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["anthropic", "collector"]] = ..., event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ..., span: _b.Match[_m.TelemetrySpanMatcher] = ..., feature: _b.MatchText = ..., kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., reason: _b.MatchText = ...) -> _x.Matcher[AnyTelemetry]: ...
@@ -442,7 +442,7 @@ class AnyTheme(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ...) -> _x.Matcher[AnyTheme]: ...
@@ -457,7 +457,7 @@ class AnyTurn(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     turnId: Final[str]
     @classmethod
@@ -473,7 +473,7 @@ class AnyUi(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]: ...
@@ -488,7 +488,7 @@ class AnyVcs(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
     def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., vcs: _b.MatchText = ..., base: _b.Match[Literal["default", "head", "fresh"]] = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., for_: _b.Match[Literal["session", "agent"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ..., since: _b.MatchText = ...) -> _x.Matcher[AnyVcs]: ...
@@ -503,7 +503,7 @@ class AnyWasm(AnyEvent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     Result: TypeAlias = _b.Result
-    _gives: Final[_b.Result]
+    _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     path: Final[str | None]
     base64: Final[str]
@@ -520,7 +520,7 @@ class ToolCall(AnyTool):
     """
     _name: Final[Literal["tool.call"]]
     Result: TypeAlias = _r.ToolCallResult[object]
-    _gives: Final[_r.ToolCallResult[object]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[object]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -544,7 +544,7 @@ class AgentCall(AnyAgent):
     """
     _name: Final[Literal["agent.call"]]
     Result: TypeAlias = _r.AgentCallResult
-    _gives: Final[_r.AgentCallResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAgentCallResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -567,7 +567,7 @@ class AgentLimits(AnyAgent):
     """
     _name: Final[Literal["agent.limits"]]
     Result: TypeAlias = _r.AgentLimitsResult
-    _gives: Final[_r.AgentLimitsResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAgentLimitsResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -587,7 +587,7 @@ class AgentList(AnyAgent):
     """
     _name: Final[Literal["agent.list"]]
     Result: TypeAlias = _r.AgentListResult
-    _gives: Final[_r.AgentListResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAgentListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -606,7 +606,7 @@ class AgentOffer(AnyAgent):
     """
     _name: Final[Literal["agent.offer"]]
     Result: TypeAlias = _r.AgentOfferResult
-    _gives: Final[_r.AgentOfferResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAgentOfferResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -631,7 +631,7 @@ class AgentRegister(AnyAgent):
     """
     _name: Final[Literal["agent.register"]]
     Result: TypeAlias = _r.AgentRegisterResult
-    _gives: Final[_r.AgentRegisterResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAgentRegisterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -668,7 +668,7 @@ class AgentReport(AnyAgent):
     """
     _name: Final[Literal["agent.report"]]
     Result: TypeAlias = _r.AgentReportResult
-    _gives: Final[_r.AgentReportResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAgentReportResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -694,7 +694,7 @@ class AgentSpawn(AnyAgent):
     """
     _name: Final[Literal["agent.spawn"]]
     Result: TypeAlias = _r.AgentSpawnResult
-    _gives: Final[_r.AgentSpawnResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAgentSpawnResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -729,7 +729,7 @@ class AttributionText(AnyAttribution):
     """
     _name: Final[Literal["attribution.text"]]
     Result: TypeAlias = _r.AttributionTextResult
-    _gives: Final[_r.AttributionTextResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAttributionTextResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -751,7 +751,7 @@ class AudioPlay(AnyAudio):
     """
     _name: Final[Literal["audio.play"]]
     Result: TypeAlias = _r.AudioPlayResult
-    _gives: Final[_r.AudioPlayResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAudioPlayResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -774,7 +774,7 @@ class AudioSpeak(AnyAudio):
     """
     _name: Final[Literal["audio.speak"]]
     Result: TypeAlias = _r.AudioSpeakResult
-    _gives: Final[_r.AudioSpeakResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingAudioSpeakResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -795,7 +795,7 @@ class ClockAfter(AnyClock):
     """
     _name: Final[Literal["clock.after"]]
     Result: TypeAlias = _r.ClockAfterResult
-    _gives: Final[_r.ClockAfterResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingClockAfterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -815,7 +815,7 @@ class ClockEvery(AnyClock):
     """
     _name: Final[Literal["clock.every"]]
     Result: TypeAlias = _r.ClockEveryResult
-    _gives: Final[_r.ClockEveryResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingClockEveryResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -835,7 +835,7 @@ class ClockNow(AnyClock):
     """
     _name: Final[Literal["clock.now"]]
     Result: TypeAlias = _r.ClockNowResult
-    _gives: Final[_r.ClockNowResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingClockNowResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -854,7 +854,7 @@ class ClockSleep(AnyClock):
     """
     _name: Final[Literal["clock.sleep"]]
     Result: TypeAlias = _r.ClockSleepResult
-    _gives: Final[_r.ClockSleepResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingClockSleepResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -874,7 +874,7 @@ class CommandDescribe(AnyCommand):
     """
     _name: Final[Literal["command.describe"]]
     Result: TypeAlias = _r.CommandDescribeResult
-    _gives: Final[_r.CommandDescribeResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingCommandDescribeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -899,7 +899,7 @@ class CommandList(AnyCommand):
     """
     _name: Final[Literal["command.list"]]
     Result: TypeAlias = _r.CommandListResult
-    _gives: Final[_r.CommandListResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingCommandListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -918,7 +918,7 @@ class CommandRegister(AnyCommand):
     """
     _name: Final[Literal["command.register"]]
     Result: TypeAlias = _r.CommandRegisterResult
-    _gives: Final[_r.CommandRegisterResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingCommandRegisterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -945,7 +945,7 @@ class CommandRun(AnyCommand):
     """
     _name: Final[Literal["command.run"]]
     Result: TypeAlias = _r.CommandRunResult
-    _gives: Final[_r.CommandRunResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingCommandRunResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -968,7 +968,7 @@ class ConfigDescribe(AnyConfig):
     """
     _name: Final[Literal["config.describe"]]
     Result: TypeAlias = _r.ConfigDescribeResult
-    _gives: Final[_r.ConfigDescribeResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingConfigDescribeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -993,7 +993,7 @@ class ConfigList(AnyConfig):
     """
     _name: Final[Literal["config.list"]]
     Result: TypeAlias = _r.ConfigListResult
-    _gives: Final[_r.ConfigListResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingConfigListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1012,7 +1012,7 @@ class ConfigSet(AnyConfig):
     """
     _name: Final[Literal["config.set"]]
     Result: TypeAlias = _r.ConfigSetResult
-    _gives: Final[_r.ConfigSetResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingConfigSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1036,7 +1036,7 @@ class EngineCreate(AnyEngine):
     """
     _name: Final[Literal["engine.create"]]
     Result: TypeAlias = _r.EngineCreateResult
-    _gives: Final[_r.EngineCreateResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingEngineCreateResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1056,7 +1056,7 @@ class EnvGet(AnyEnv):
     """
     _name: Final[Literal["env.get"]]
     Result: TypeAlias = _r.EnvGetResult
-    _gives: Final[_r.EnvGetResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingEnvGetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1077,7 +1077,7 @@ class EnvSet(AnyEnv):
     """
     _name: Final[Literal["env.set"]]
     Result: TypeAlias = _r.EnvSetResult
-    _gives: Final[_r.EnvSetResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingEnvSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1099,7 +1099,7 @@ class FsAncestors(AnyFs):
     """
     _name: Final[Literal["fs.ancestors"]]
     Result: TypeAlias = _r.FsAncestorsResult
-    _gives: Final[_r.FsAncestorsResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFsAncestorsResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1121,7 +1121,7 @@ class FsCopy(AnyFs):
     """
     _name: Final[Literal["fs.copy"]]
     Result: TypeAlias = _r.FsCopyResult
-    _gives: Final[_r.FsCopyResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFsCopyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1146,7 +1146,7 @@ class FsExists(AnyFs):
     """
     _name: Final[Literal["fs.exists"]]
     Result: TypeAlias = _r.FsExistsResult
-    _gives: Final[_r.FsExistsResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFsExistsResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1166,7 +1166,7 @@ class FsList(AnyFs):
     """
     _name: Final[Literal["fs.list"]]
     Result: TypeAlias = _r.FsListResult
-    _gives: Final[_r.FsListResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFsListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1187,7 +1187,7 @@ class FsRead(AnyFs):
     """
     _name: Final[Literal["fs.read"]]
     Result: TypeAlias = _r.FsReadResult
-    _gives: Final[_r.FsReadResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFsReadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1214,7 +1214,7 @@ class FsRemove(AnyFs):
     """
     _name: Final[Literal["fs.remove"]]
     Result: TypeAlias = _r.FsRemoveResult
-    _gives: Final[_r.FsRemoveResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFsRemoveResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1236,7 +1236,7 @@ class FsRename(AnyFs):
     """
     _name: Final[Literal["fs.rename"]]
     Result: TypeAlias = _r.FsRenameResult
-    _gives: Final[_r.FsRenameResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFsRenameResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1262,7 +1262,7 @@ class FsStat(AnyFs):
     """
     _name: Final[Literal["fs.stat"]]
     Result: TypeAlias = _r.FsStatResult
-    _gives: Final[_r.FsStatResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFsStatResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1283,7 +1283,7 @@ class FsWrite(AnyFs):
     """
     _name: Final[Literal["fs.write"]]
     Result: TypeAlias = _r.FsWriteResult
-    _gives: Final[_r.FsWriteResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFsWriteResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1307,7 +1307,7 @@ class HttpFetch(AnyHttp):
     """
     _name: Final[Literal["http.fetch"]]
     Result: TypeAlias = _r.HttpFetchResult
-    _gives: Final[_r.HttpFetchResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingHttpFetchResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1329,7 +1329,7 @@ class McpCall(AnyMcp):
     """
     _name: Final[Literal["mcp.call"]]
     Result: TypeAlias = _r.McpCallResult
-    _gives: Final[_r.McpCallResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingMcpCallResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1352,7 +1352,7 @@ class McpConnect(AnyMcp):
     """
     _name: Final[Literal["mcp.connect"]]
     Result: TypeAlias = _r.McpConnectResult
-    _gives: Final[_r.McpConnectResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingMcpConnectResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1373,7 +1373,7 @@ class ModelClassify(AnyModel):
     """
     _name: Final[Literal["model.classify"]]
     Result: TypeAlias = _r.ModelClassifyResult
-    _gives: Final[_r.ModelClassifyResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingModelClassifyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1396,7 +1396,7 @@ class ModelComplete(AnyModel):
     """
     _name: Final[Literal["model.complete"]]
     Result: TypeAlias = _r.ModelCompleteResult
-    _gives: Final[_r.ModelCompleteResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingModelCompleteResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1433,7 +1433,7 @@ class ModelFork(AnyModel):
     """
     _name: Final[Literal["model.fork"]]
     Result: TypeAlias = _r.ModelForkResult
-    _gives: Final[_r.ModelForkResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingModelForkResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1454,7 +1454,7 @@ class PluginRegister(AnyPlugin):
     """
     _name: Final[Literal["plugin.register"]]
     Result: TypeAlias = _r.PluginRegisterResult
-    _gives: Final[_r.PluginRegisterResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPluginRegisterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1484,7 +1484,7 @@ class ProcessClose(AnyProcess):
     """
     _name: Final[Literal["process.close"]]
     Result: TypeAlias = _r.ProcessCloseResult
-    _gives: Final[_r.ProcessCloseResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingProcessCloseResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1506,7 +1506,7 @@ class ProcessEnd(AnyProcess):
     """
     _name: Final[Literal["process.end"]]
     Result: TypeAlias = _r.ProcessEndResult
-    _gives: Final[_r.ProcessEndResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingProcessEndResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1528,7 +1528,7 @@ class ProcessHookEnv(AnyProcess):
     """
     _name: Final[Literal["process.hookEnv"]]
     Result: TypeAlias = _r.ProcessHookEnvResult
-    _gives: Final[_r.ProcessHookEnvResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingProcessHookEnvResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1548,7 +1548,7 @@ class ProcessOpen(AnyProcess):
     """
     _name: Final[Literal["process.open"]]
     Result: TypeAlias = _r.ProcessOpenResult
-    _gives: Final[_r.ProcessOpenResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingProcessOpenResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1572,7 +1572,7 @@ class ProcessRead(AnyProcess):
     """
     _name: Final[Literal["process.read"]]
     Result: TypeAlias = _r.ProcessReadResult
-    _gives: Final[_r.ProcessReadResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingProcessReadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1598,7 +1598,7 @@ class ProcessRun(AnyProcess):
     """
     _name: Final[Literal["process.run"]]
     Result: TypeAlias = _r.ProcessRunResult
-    _gives: Final[_r.ProcessRunResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingProcessRunResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1620,7 +1620,7 @@ class ProcessSend(AnyProcess):
     """
     _name: Final[Literal["process.send"]]
     Result: TypeAlias = _r.ProcessSendResult
-    _gives: Final[_r.ProcessSendResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingProcessSendResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1644,7 +1644,7 @@ class ProcessSignal(AnyProcess):
     """
     _name: Final[Literal["process.signal"]]
     Result: TypeAlias = _r.ProcessSignalResult
-    _gives: Final[_r.ProcessSignalResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingProcessSignalResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1668,7 +1668,7 @@ class ProcessSpawn(AnyProcess):
     """
     _name: Final[Literal["process.spawn"]]
     Result: TypeAlias = _r.ProcessSpawnResult
-    _gives: Final[_r.ProcessSpawnResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingProcessSpawnResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1700,7 +1700,7 @@ class PromptAttachment(AnyPrompt):
     """
     _name: Final[Literal["prompt.attachment"]]
     Result: TypeAlias = _r.PromptAttachmentResult
-    _gives: Final[_r.PromptAttachmentResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptAttachmentResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1724,7 +1724,7 @@ class PromptAutocomplete(AnyPrompt):
     """
     _name: Final[Literal["prompt.autocomplete"]]
     Result: TypeAlias = _r.PromptAutocompleteResult
-    _gives: Final[_r.PromptAutocompleteResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptAutocompleteResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1747,7 +1747,7 @@ class PromptChange(AnyPrompt):
     """
     _name: Final[Literal["prompt.change"]]
     Result: TypeAlias = _r.PromptChangeResult
-    _gives: Final[_r.PromptChangeResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptChangeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1769,7 +1769,7 @@ class PromptCompose(AnyPrompt):
     """
     _name: Final[Literal["prompt.compose"]]
     Result: TypeAlias = _r.PromptComposeResult
-    _gives: Final[_r.PromptComposeResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptComposeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1794,7 +1794,7 @@ class PromptContext(AnyPrompt):
     """
     _name: Final[Literal["prompt.context"]]
     Result: TypeAlias = _r.PromptContextResult
-    _gives: Final[_r.PromptContextResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptContextResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1815,7 +1815,7 @@ class PromptEdit(AnyPrompt):
     """
     _name: Final[Literal["prompt.edit"]]
     Result: TypeAlias = _r.PromptEditResult
-    _gives: Final[_r.PromptEditResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptEditResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1841,7 +1841,7 @@ class PromptFill(AnyPrompt):
     """
     _name: Final[Literal["prompt.fill"]]
     Result: TypeAlias = _r.PromptFillResult
-    _gives: Final[_r.PromptFillResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptFillResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1865,7 +1865,7 @@ class PromptMention(AnyPrompt):
     """
     _name: Final[Literal["prompt.mention"]]
     Result: TypeAlias = _r.PromptMentionResult
-    _gives: Final[_r.PromptMentionResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptMentionResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1889,7 +1889,7 @@ class PromptPaint(AnyPrompt):
     """
     _name: Final[Literal["prompt.paint"]]
     Result: TypeAlias = _r.PromptPaintResult
-    _gives: Final[_r.PromptPaintResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptPaintResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1911,7 +1911,7 @@ class PromptRead(AnyPrompt):
     """
     _name: Final[Literal["prompt.read"]]
     Result: TypeAlias = _r.PromptReadResult
-    _gives: Final[_r.PromptReadResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptReadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1930,7 +1930,7 @@ class PromptSection(AnyPrompt):
     """
     _name: Final[Literal["prompt.section"]]
     Result: TypeAlias = _r.PromptSectionResult
-    _gives: Final[_r.PromptSectionResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptSectionResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1951,7 +1951,7 @@ class PromptSubmit(AnyPrompt):
     """
     _name: Final[Literal["prompt.submit"]]
     Result: TypeAlias = _r.PromptSubmitResult
-    _gives: Final[_r.PromptSubmitResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptSubmitResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1978,7 +1978,7 @@ class PromptSuggest(AnyPrompt):
     """
     _name: Final[Literal["prompt.suggest"]]
     Result: TypeAlias = _r.PromptSuggestResult
-    _gives: Final[_r.PromptSuggestResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPromptSuggestResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1999,7 +1999,7 @@ class SessionAppend(AnySession):
     """
     _name: Final[Literal["session.append"]]
     Result: TypeAlias = _r.SessionAppendResult
-    _gives: Final[_r.SessionAppendResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionAppendResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2023,7 +2023,7 @@ class SessionAttach(AnySession):
     """
     _name: Final[Literal["session.attach"]]
     Result: TypeAlias = _r.SessionAttachResult
-    _gives: Final[_r.SessionAttachResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionAttachResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2046,7 +2046,7 @@ class SessionAuthorize(AnySession):
     """
     _name: Final[Literal["session.authorize"]]
     Result: TypeAlias = _r.SessionAuthorizeResult
-    _gives: Final[_r.SessionAuthorizeResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionAuthorizeResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2065,7 +2065,7 @@ class SessionCompact(AnySession):
     """
     _name: Final[Literal["session.compact"]]
     Result: TypeAlias = _r.SessionCompactResult
-    _gives: Final[_r.SessionCompactResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionCompactResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2088,7 +2088,7 @@ class SessionCwd(AnySession):
     """
     _name: Final[Literal["session.cwd"]]
     Result: TypeAlias = _r.SessionCwdResult
-    _gives: Final[_r.SessionCwdResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionCwdResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2107,7 +2107,7 @@ class SessionDetach(AnySession):
     """
     _name: Final[Literal["session.detach"]]
     Result: TypeAlias = _r.SessionDetachResult
-    _gives: Final[_r.SessionDetachResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionDetachResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2129,7 +2129,7 @@ class SessionEnd(AnySession):
     """
     _name: Final[Literal["session.end"]]
     Result: TypeAlias = _r.SessionEndResult
-    _gives: Final[_r.SessionEndResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionEndResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2151,7 +2151,7 @@ class SessionId(AnySession):
     """
     _name: Final[Literal["session.id"]]
     Result: TypeAlias = _r.SessionIdResult
-    _gives: Final[_r.SessionIdResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionIdResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2170,7 +2170,7 @@ class SessionIdentity(AnySession):
     """
     _name: Final[Literal["session.identity"]]
     Result: TypeAlias = _r.SessionIdentityResult
-    _gives: Final[_r.SessionIdentityResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionIdentityResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2190,7 +2190,7 @@ class SessionInfo(AnySession):
     """
     _name: Final[Literal["session.info"]]
     Result: TypeAlias = _r.SessionInfoResult
-    _gives: Final[_r.SessionInfoResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionInfoResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2209,7 +2209,7 @@ class SessionLoad(AnySession):
     """
     _name: Final[Literal["session.load"]]
     Result: TypeAlias = _r.SessionLoadResult
-    _gives: Final[_r.SessionLoadResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionLoadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2231,7 +2231,7 @@ class SessionMachine(AnySession):
     """
     _name: Final[Literal["session.machine"]]
     Result: TypeAlias = _r.SessionMachineResult
-    _gives: Final[_r.SessionMachineResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionMachineResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2250,7 +2250,7 @@ class SessionMeasure(AnySession):
     """
     _name: Final[Literal["session.measure"]]
     Result: TypeAlias = _r.SessionMeasureResult
-    _gives: Final[_r.SessionMeasureResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionMeasureResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2275,7 +2275,7 @@ class SessionMessages(AnySession):
     """
     _name: Final[Literal["session.messages"]]
     Result: TypeAlias = _r.SessionMessagesResult
-    _gives: Final[_r.SessionMessagesResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionMessagesResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2304,7 +2304,7 @@ class SessionModel(AnySession):
     """
     _name: Final[Literal["session.model"]]
     Result: TypeAlias = _r.SessionModelResult
-    _gives: Final[_r.SessionModelResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionModelResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2323,7 +2323,7 @@ class SessionReceive(AnySession):
     """
     _name: Final[Literal["session.receive"]]
     Result: TypeAlias = _r.SessionReceiveResult
-    _gives: Final[_r.SessionReceiveResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionReceiveResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2347,7 +2347,7 @@ class SessionRedact(AnySession):
     """
     _name: Final[Literal["session.redact"]]
     Result: TypeAlias = _r.SessionRedactResult
-    _gives: Final[_r.SessionRedactResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionRedactResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2368,7 +2368,7 @@ class SessionRepo(AnySession):
     """
     _name: Final[Literal["session.repo"]]
     Result: TypeAlias = _r.SessionRepoResult
-    _gives: Final[_r.SessionRepoResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionRepoResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2388,7 +2388,7 @@ class SessionRoot(AnySession):
     """
     _name: Final[Literal["session.root"]]
     Result: TypeAlias = _r.SessionRootResult
-    _gives: Final[_r.SessionRootResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionRootResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2407,7 +2407,7 @@ class SessionSend(AnySession):
     """
     _name: Final[Literal["session.send"]]
     Result: TypeAlias = _r.SessionSendResult
-    _gives: Final[_r.SessionSendResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionSendResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2430,7 +2430,7 @@ class SessionStart(AnySession):
     """
     _name: Final[Literal["session.start"]]
     Result: TypeAlias = _r.SessionStartResult
-    _gives: Final[_r.SessionStartResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionStartResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2452,7 +2452,7 @@ class SessionState(AnySession):
     """
     _name: Final[Literal["session.state"]]
     Result: TypeAlias = _r.SessionStateResult
-    _gives: Final[_r.SessionStateResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionStateResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2473,7 +2473,7 @@ class SessionStop(AnySession):
     """
     _name: Final[Literal["session.stop"]]
     Result: TypeAlias = _r.SessionStopResult
-    _gives: Final[_r.SessionStopResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionStopResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2496,7 +2496,7 @@ class SessionSurface(AnySession):
     """
     _name: Final[Literal["session.surface"]]
     Result: TypeAlias = _r.SessionSurfaceResult
-    _gives: Final[_r.SessionSurfaceResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionSurfaceResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2516,7 +2516,7 @@ class SessionSurfaces(AnySession):
     """
     _name: Final[Literal["session.surfaces"]]
     Result: TypeAlias = _r.SessionSurfacesResult
-    _gives: Final[_r.SessionSurfacesResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionSurfacesResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2535,7 +2535,7 @@ class SessionTurns(AnySession):
     """
     _name: Final[Literal["session.turns"]]
     Result: TypeAlias = _r.SessionTurnsResult
-    _gives: Final[_r.SessionTurnsResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionTurnsResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2555,7 +2555,7 @@ class SessionUsage(AnySession):
     """
     _name: Final[Literal["session.usage"]]
     Result: TypeAlias = _r.SessionUsageResult
-    _gives: Final[_r.SessionUsageResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionUsageResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2576,7 +2576,7 @@ class SessionVersion(AnySession):
     """
     _name: Final[Literal["session.version"]]
     Result: TypeAlias = _r.SessionVersionResult
-    _gives: Final[_r.SessionVersionResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionVersionResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2595,7 +2595,7 @@ class SessionWaitUntil(AnySession):
     """
     _name: Final[Literal["session.waitUntil"]]
     Result: TypeAlias = _r.SessionWaitUntilResult
-    _gives: Final[_r.SessionWaitUntilResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSessionWaitUntilResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2616,7 +2616,7 @@ class SettingsRead(AnySettings):
     """
     _name: Final[Literal["settings.read"]]
     Result: TypeAlias = _r.SettingsReadResult
-    _gives: Final[_r.SettingsReadResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSettingsReadResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2637,7 +2637,7 @@ class SkillPrompt(AnySkill):
     """
     _name: Final[Literal["skill.prompt"]]
     Result: TypeAlias = _r.SkillPromptResult
-    _gives: Final[_r.SkillPromptResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSkillPromptResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2664,7 +2664,7 @@ class StateGet(AnyState):
     """
     _name: Final[Literal["state.get"]]
     Result: TypeAlias = _r.StateGetResult
-    _gives: Final[_r.StateGetResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingStateGetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2686,7 +2686,7 @@ class StateSet(AnyState):
     """
     _name: Final[Literal["state.set"]]
     Result: TypeAlias = _r.StateSetResult
-    _gives: Final[_r.StateSetResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingStateSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2712,7 +2712,7 @@ class StoreDelete(AnyStore):
     """
     _name: Final[Literal["store.delete"]]
     Result: TypeAlias = _r.StoreDeleteResult
-    _gives: Final[_r.StoreDeleteResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingStoreDeleteResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2734,7 +2734,7 @@ class StoreGet(AnyStore):
     """
     _name: Final[Literal["store.get"]]
     Result: TypeAlias = _r.StoreGetResult
-    _gives: Final[_r.StoreGetResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingStoreGetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2755,7 +2755,7 @@ class StoreKeys(AnyStore):
     """
     _name: Final[Literal["store.keys"]]
     Result: TypeAlias = _r.StoreKeysResult
-    _gives: Final[_r.StoreKeysResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingStoreKeysResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2775,7 +2775,7 @@ class StoreSet(AnyStore):
     """
     _name: Final[Literal["store.set"]]
     Result: TypeAlias = _r.StoreSetResult
-    _gives: Final[_r.StoreSetResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingStoreSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2797,7 +2797,7 @@ class TelemetryLog(AnyTelemetry):
     """
     _name: Final[Literal["telemetry.log"]]
     Result: TypeAlias = _r.TelemetryLogResult
-    _gives: Final[_r.TelemetryLogResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingTelemetryLogResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2819,7 +2819,7 @@ class TelemetryMark(AnyTelemetry):
     """
     _name: Final[Literal["telemetry.mark"]]
     Result: TypeAlias = _r.TelemetryMarkResult
-    _gives: Final[_r.TelemetryMarkResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingTelemetryMarkResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2843,7 +2843,7 @@ class ThemeClear(AnyTheme):
     """
     _name: Final[Literal["theme.clear"]]
     Result: TypeAlias = _r.ThemeClearResult
-    _gives: Final[_r.ThemeClearResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingThemeClearResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2863,7 +2863,7 @@ class ThemeSet(AnyTheme):
     """
     _name: Final[Literal["theme.set"]]
     Result: TypeAlias = _r.ThemeSetResult
-    _gives: Final[_r.ThemeSetResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingThemeSetResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2887,7 +2887,7 @@ class ToolCheck(AnyTool):
     """
     _name: Final[Literal["tool.check"]]
     Result: TypeAlias = _r.ToolCheckResult
-    _gives: Final[_r.ToolCheckResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCheckResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
@@ -2915,7 +2915,7 @@ class ToolDescribe(AnyTool):
     """
     _name: Final[Literal["tool.describe"]]
     Result: TypeAlias = _r.ToolDescribeResult
-    _gives: Final[_r.ToolDescribeResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolDescribeResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -2939,7 +2939,7 @@ class ToolJudge(AnyTool):
     """
     _name: Final[Literal["tool.judge"]]
     Result: TypeAlias = _r.ToolJudgeResult
-    _gives: Final[_r.ToolJudgeResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolJudgeResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
@@ -2967,7 +2967,7 @@ class ToolList(AnyTool):
     """
     _name: Final[Literal["tool.list"]]
     Result: TypeAlias = _r.ToolListResult
-    _gives: Final[_r.ToolListResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolListResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -2986,7 +2986,7 @@ class ToolOffer(AnyTool):
     """
     _name: Final[Literal["tool.offer"]]
     Result: TypeAlias = _r.ToolOfferResult
-    _gives: Final[_r.ToolOfferResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolOfferResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3014,7 +3014,7 @@ class ToolRegister(AnyTool):
     """
     _name: Final[Literal["tool.register"]]
     Result: TypeAlias = _r.ToolRegisterResult
-    _gives: Final[_r.ToolRegisterResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRegisterResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3044,7 +3044,7 @@ class ToolRun(AnyTool):
     """
     _name: Final[Literal["tool.run"]]
     Result: TypeAlias = _r.ToolRunResult[object]
-    _gives: Final[_r.ToolRunResult[object]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[object]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3067,7 +3067,7 @@ class TurnAbort(AnyTurn):
     """
     _name: Final[Literal["turn.abort"]]
     Result: TypeAlias = _r.TurnAbortResult
-    _gives: Final[_r.TurnAbortResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingTurnAbortResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3087,7 +3087,7 @@ class TurnComplete(AnyTurn):
     """
     _name: Final[Literal["turn.complete"]]
     Result: TypeAlias = _r.TurnCompleteResult
-    _gives: Final[_r.TurnCompleteResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingTurnCompleteResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3113,7 +3113,7 @@ class TurnStart(AnyTurn):
     """
     _name: Final[Literal["turn.start"]]
     Result: TypeAlias = _r.TurnStartResult
-    _gives: Final[_r.TurnStartResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingTurnStartResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3135,7 +3135,7 @@ class TurnStep(AnyTurn):
     """
     _name: Final[Literal["turn.step"]]
     Result: TypeAlias = _r.TurnStepResult
-    _gives: Final[_r.TurnStepResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingTurnStepResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3167,7 +3167,7 @@ class UiBlit(AnyUi):
     """
     _name: Final[Literal["ui.blit"]]
     Result: TypeAlias = _r.UiBlitResult
-    _gives: Final[_r.UiBlitResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiBlitResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3191,7 +3191,7 @@ class UiCancelNotify(AnyUi):
     """
     _name: Final[Literal["ui.cancelNotify"]]
     Result: TypeAlias = _r.UiCancelNotifyResult
-    _gives: Final[_r.UiCancelNotifyResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiCancelNotifyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3211,7 +3211,7 @@ class UiClose(AnyUi):
     """
     _name: Final[Literal["ui.close"]]
     Result: TypeAlias = _r.UiCloseResult
-    _gives: Final[_r.UiCloseResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiCloseResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3233,7 +3233,7 @@ class UiCopy(AnyUi):
     """
     _name: Final[Literal["ui.copy"]]
     Result: TypeAlias = _r.UiCopyResult
-    _gives: Final[_r.UiCopyResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiCopyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3254,7 +3254,7 @@ class UiFault(AnyUi):
     """
     _name: Final[Literal["ui.fault"]]
     Result: TypeAlias = _r.UiFaultResult
-    _gives: Final[_r.UiFaultResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiFaultResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3280,7 +3280,7 @@ class UiFocus(AnyUi):
     """
     _name: Final[Literal["ui.focus"]]
     Result: TypeAlias = _r.UiFocusResult
-    _gives: Final[_r.UiFocusResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiFocusResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3304,7 +3304,7 @@ class UiInput(AnyUi):
     """
     _name: Final[Literal["ui.input"]]
     Result: TypeAlias = _r.UiInputResult
-    _gives: Final[_r.UiInputResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiInputResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3331,7 +3331,7 @@ class UiInvalidate(AnyUi):
     """
     _name: Final[Literal["ui.invalidate"]]
     Result: TypeAlias = _r.UiInvalidateResult
-    _gives: Final[_r.UiInvalidateResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiInvalidateResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3352,7 +3352,7 @@ class UiKey(AnyUi):
     """
     _name: Final[Literal["ui.key"]]
     Result: TypeAlias = _r.UiKeyResult
-    _gives: Final[_r.UiKeyResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiKeyResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3380,7 +3380,7 @@ class UiLog(AnyUi):
     """
     _name: Final[Literal["ui.log"]]
     Result: TypeAlias = _r.UiLogResult
-    _gives: Final[_r.UiLogResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiLogResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3401,7 +3401,7 @@ class UiMessage(AnyUi):
     """
     _name: Final[Literal["ui.message"]]
     Result: TypeAlias = _r.UiMessageResult
-    _gives: Final[_r.UiMessageResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiMessageResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3427,7 +3427,7 @@ class UiNotice(AnyUi):
     """
     _name: Final[Literal["ui.notice"]]
     Result: TypeAlias = _r.UiNoticeResult
-    _gives: Final[_r.UiNoticeResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiNoticeResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3448,7 +3448,7 @@ class UiNotify(AnyUi):
     """
     _name: Final[Literal["ui.notify"]]
     Result: TypeAlias = _r.UiNotifyResult
-    _gives: Final[_r.UiNotifyResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiNotifyResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3473,7 +3473,7 @@ class UiOffer(AnyUi):
     """
     _name: Final[Literal["ui.offer"]]
     Result: TypeAlias = _r.UiOfferResult
-    _gives: Final[_r.UiOfferResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiOfferResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3495,7 +3495,7 @@ class UiOpen(AnyUi):
     """
     _name: Final[Literal["ui.open"]]
     Result: TypeAlias = _r.UiOpenResult
-    _gives: Final[_r.UiOpenResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiOpenResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3524,7 +3524,7 @@ class UiPanes(AnyUi):
     """
     _name: Final[Literal["ui.panes"]]
     Result: TypeAlias = _r.UiPanesResult
-    _gives: Final[_r.UiPanesResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiPanesResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3543,7 +3543,7 @@ class UiPlace(AnyUi):
     """
     _name: Final[Literal["ui.place"]]
     Result: TypeAlias = _r.UiPlaceResult
-    _gives: Final[_r.UiPlaceResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiPlaceResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3563,7 +3563,7 @@ class UiPointer(AnyUi):
     """
     _name: Final[Literal["ui.pointer"]]
     Result: TypeAlias = _r.UiPointerResult
-    _gives: Final[_r.UiPointerResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiPointerResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3589,7 +3589,7 @@ class UiPress(AnyUi):
     """
     _name: Final[Literal["ui.press"]]
     Result: TypeAlias = _r.UiPressResult
-    _gives: Final[_r.UiPressResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiPressResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3614,7 +3614,7 @@ class UiRender(AnyUi):
     """
     _name: Final[Literal["ui.render"]]
     Result: TypeAlias = _el.Element
-    _gives: Final[_el.Element]
+    _gives: Final[Result]
     _pending: Final[_el.PendingElement]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3639,7 +3639,7 @@ class UiResolve(AnyUi):
     """
     _name: Final[Literal["ui.resolve"]]
     Result: TypeAlias = _r.UiResolveResult
-    _gives: Final[_r.UiResolveResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiResolveResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3660,7 +3660,7 @@ class UiScroll(AnyUi):
     """
     _name: Final[Literal["ui.scroll"]]
     Result: TypeAlias = _r.UiScrollResult
-    _gives: Final[_r.UiScrollResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiScrollResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3687,7 +3687,7 @@ class UiSelect(AnyUi):
     """
     _name: Final[Literal["ui.select"]]
     Result: TypeAlias = _r.UiSelectResult
-    _gives: Final[_r.UiSelectResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiSelectResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3712,7 +3712,7 @@ class UiSelection(AnyUi):
     """
     _name: Final[Literal["ui.selection"]]
     Result: TypeAlias = _r.UiSelectionResult
-    _gives: Final[_r.UiSelectionResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiSelectionResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3732,7 +3732,7 @@ class UiStatus(AnyUi):
     """
     _name: Final[Literal["ui.status"]]
     Result: TypeAlias = _r.UiStatusResult
-    _gives: Final[_r.UiStatusResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiStatusResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3752,7 +3752,7 @@ class UiTip(AnyUi):
     """
     _name: Final[Literal["ui.tip"]]
     Result: TypeAlias = _r.UiTipResult
-    _gives: Final[_r.UiTipResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiTipResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3772,7 +3772,7 @@ class UiToast(AnyUi):
     """
     _name: Final[Literal["ui.toast"]]
     Result: TypeAlias = _r.UiToastResult
-    _gives: Final[_r.UiToastResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiToastResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3799,7 +3799,7 @@ class UiView(AnyUi):
     """
     _name: Final[Literal["ui.view"]]
     Result: TypeAlias = _r.UiViewResult
-    _gives: Final[_r.UiViewResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUiViewResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3819,7 +3819,7 @@ class VcsDetect(AnyVcs):
     """
     _name: Final[Literal["vcs.detect"]]
     Result: TypeAlias = _r.VcsDetectResult
-    _gives: Final[_r.VcsDetectResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingVcsDetectResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3839,7 +3839,7 @@ class VcsDiff(AnyVcs):
     """
     _name: Final[Literal["vcs.diff"]]
     Result: TypeAlias = _r.VcsDiffResult
-    _gives: Final[_r.VcsDiffResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingVcsDiffResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3864,7 +3864,7 @@ class VcsIsolate(AnyVcs):
     """
     _name: Final[Literal["vcs.isolate"]]
     Result: TypeAlias = _r.VcsIsolateResult
-    _gives: Final[_r.VcsIsolateResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingVcsIsolateResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -3895,7 +3895,7 @@ class VcsList(AnyVcs):
     """
     _name: Final[Literal["vcs.list"]]
     Result: TypeAlias = _r.VcsListResult
-    _gives: Final[_r.VcsListResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingVcsListResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3916,7 +3916,7 @@ class VcsRelease(AnyVcs):
     """
     _name: Final[Literal["vcs.release"]]
     Result: TypeAlias = _r.VcsReleaseResult
-    _gives: Final[_r.VcsReleaseResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingVcsReleaseResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3942,7 +3942,7 @@ class VcsStatus(AnyVcs):
     """
     _name: Final[Literal["vcs.status"]]
     Result: TypeAlias = _r.VcsStatusResult
-    _gives: Final[_r.VcsStatusResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingVcsStatusResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -3966,7 +3966,7 @@ class WasmCompile(AnyWasm):
     """
     _name: Final[Literal["wasm.compile"]]
     Result: TypeAlias = _r.WasmCompileResult
-    _gives: Final[_r.WasmCompileResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingWasmCompileResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]

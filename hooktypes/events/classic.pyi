@@ -27,7 +27,7 @@ class ConfigChange(_events.AnyClassic):
     """
     _name: Final[Literal["classic.ConfigChange"]]
     Result: TypeAlias = _r.ConfigChangeResult
-    _gives: Final[_r.ConfigChangeResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingConfigChangeResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -72,7 +72,7 @@ class CwdChanged(_events.AnyClassic):
     """
     _name: Final[Literal["classic.CwdChanged"]]
     Result: TypeAlias = _r.CwdChangedResult
-    _gives: Final[_r.CwdChangedResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingCwdChangedResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -117,7 +117,7 @@ class DirectoryAdded(_events.AnyClassic):
     """
     _name: Final[Literal["classic.DirectoryAdded"]]
     Result: TypeAlias = _r.DirectoryAddedResult
-    _gives: Final[_r.DirectoryAddedResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingDirectoryAddedResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -162,7 +162,7 @@ class Elicitation(_events.AnyClassic):
     """
     _name: Final[Literal["classic.Elicitation"]]
     Result: TypeAlias = _r.ElicitationResult
-    _gives: Final[_r.ElicitationResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingElicitationResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -216,7 +216,7 @@ class ElicitationResult(_events.AnyClassic):
     """
     _name: Final[Literal["classic.ElicitationResult"]]
     Result: TypeAlias = _r.ElicitationResultResult
-    _gives: Final[_r.ElicitationResultResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingElicitationResultResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -268,7 +268,7 @@ class FileChanged(_events.AnyClassic):
     """
     _name: Final[Literal["classic.FileChanged"]]
     Result: TypeAlias = _r.FileChangedResult
-    _gives: Final[_r.FileChangedResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingFileChangedResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -313,7 +313,7 @@ class InstructionsLoaded(_events.AnyClassic):
     """
     _name: Final[Literal["classic.InstructionsLoaded"]]
     Result: TypeAlias = _r.InstructionsLoadedResult
-    _gives: Final[_r.InstructionsLoadedResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingInstructionsLoadedResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -366,7 +366,7 @@ class Interrupt(_events.AnyClassic):
     """
     _name: Final[Literal["classic.Interrupt"]]
     Result: TypeAlias = _r.InterruptResult
-    _gives: Final[_r.InterruptResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingInterruptResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -413,7 +413,7 @@ class MessageDisplay(_events.AnyClassic):
     """
     _name: Final[Literal["classic.MessageDisplay"]]
     Result: TypeAlias = _r.MessageDisplayResult
-    _gives: Final[_r.MessageDisplayResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingMessageDisplayResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -464,7 +464,7 @@ class Notification(_events.AnyClassic):
     """
     _name: Final[Literal["classic.Notification"]]
     Result: TypeAlias = _r.NotificationResult
-    _gives: Final[_r.NotificationResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingNotificationResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -511,7 +511,7 @@ class PermissionDenied(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PermissionDenied"]]
     Result: TypeAlias = _r.PermissionDeniedResult
-    _gives: Final[_r.PermissionDeniedResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPermissionDeniedResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -562,7 +562,7 @@ class PermissionRequest(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PermissionRequest"]]
     Result: TypeAlias = _r.PermissionRequestResult
-    _gives: Final[_r.PermissionRequestResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPermissionRequestResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -611,7 +611,7 @@ class PostCompact(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PostCompact"]]
     Result: TypeAlias = _r.PostCompactResult
-    _gives: Final[_r.PostCompactResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostCompactResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -656,7 +656,7 @@ class PostModelSwitch(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PostModelSwitch"]]
     Result: TypeAlias = _r.PostModelSwitchResult
-    _gives: Final[_r.PostModelSwitchResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostModelSwitchResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -716,7 +716,7 @@ class PostToolBatch(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PostToolBatch"]]
     Result: TypeAlias = _r.PostToolBatchResult
-    _gives: Final[_r.PostToolBatchResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolBatchResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -760,7 +760,7 @@ class PostToolUse(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PostToolUse"]]
     Result: TypeAlias = _r.PostToolUseResult[object]
-    _gives: Final[_r.PostToolUseResult[object]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[object]]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -813,7 +813,7 @@ class PostToolUseFailure(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PostToolUseFailure"]]
     Result: TypeAlias = _r.PostToolUseFailureResult
-    _gives: Final[_r.PostToolUseFailureResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseFailureResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -868,7 +868,7 @@ class PreCompact(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PreCompact"]]
     Result: TypeAlias = _r.PreCompactResult
-    _gives: Final[_r.PreCompactResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPreCompactResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -914,7 +914,7 @@ class PreModelSwitch(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PreModelSwitch"]]
     Result: TypeAlias = _r.PreModelSwitchResult
-    _gives: Final[_r.PreModelSwitchResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPreModelSwitchResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
@@ -973,7 +973,7 @@ class PreSkillShellCommand(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PreSkillShellCommand"]]
     Result: TypeAlias = _r.PreSkillShellCommandResult
-    _gives: Final[_r.PreSkillShellCommandResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPreSkillShellCommandResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1028,7 +1028,7 @@ class PreToolUse(_events.AnyClassic):
     """
     _name: Final[Literal["classic.PreToolUse"]]
     Result: TypeAlias = _r.PreToolUseResult
-    _gives: Final[_r.PreToolUseResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPreToolUseResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[True]]
@@ -1078,7 +1078,7 @@ class SessionEnd(_events.AnyClassic):
     """
     _name: Final[Literal["classic.SessionEnd"]]
     Result: TypeAlias = _r.ClassicSessionEndResult
-    _gives: Final[_r.ClassicSessionEndResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingClassicSessionEndResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1121,7 +1121,7 @@ class SessionStart(_events.AnyClassic):
     """
     _name: Final[Literal["classic.SessionStart"]]
     Result: TypeAlias = _r.ClassicSessionStartResult
-    _gives: Final[_r.ClassicSessionStartResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingClassicSessionStartResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1174,7 +1174,7 @@ class Setup(_events.AnyClassic):
     """
     _name: Final[Literal["classic.Setup"]]
     Result: TypeAlias = _r.SetupResult
-    _gives: Final[_r.SetupResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSetupResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1218,7 +1218,7 @@ class Stop(_events.AnyClassic):
     """
     _name: Final[Literal["classic.Stop"]]
     Result: TypeAlias = _r.StopResult
-    _gives: Final[_r.StopResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingStopResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1267,7 +1267,7 @@ class StopFailure(_events.AnyClassic):
     """
     _name: Final[Literal["classic.StopFailure"]]
     Result: TypeAlias = _r.StopFailureResult
-    _gives: Final[_r.StopFailureResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingStopFailureResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1314,7 +1314,7 @@ class SubagentStart(_events.AnyClassic):
     """
     _name: Final[Literal["classic.SubagentStart"]]
     Result: TypeAlias = _r.SubagentStartResult
-    _gives: Final[_r.SubagentStartResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSubagentStartResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]
@@ -1355,7 +1355,7 @@ class SubagentStop(_events.AnyClassic):
     """
     _name: Final[Literal["classic.SubagentStop"]]
     Result: TypeAlias = _r.SubagentStopResult
-    _gives: Final[_r.SubagentStopResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingSubagentStopResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1406,7 +1406,7 @@ class TaskCompleted(_events.AnyClassic):
     """
     _name: Final[Literal["classic.TaskCompleted"]]
     Result: TypeAlias = _r.TaskCompletedResult
-    _gives: Final[_r.TaskCompletedResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingTaskCompletedResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1457,7 +1457,7 @@ class TaskCreated(_events.AnyClassic):
     """
     _name: Final[Literal["classic.TaskCreated"]]
     Result: TypeAlias = _r.TaskCreatedResult
-    _gives: Final[_r.TaskCreatedResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingTaskCreatedResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1508,7 +1508,7 @@ class TeammateIdle(_events.AnyClassic):
     """
     _name: Final[Literal["classic.TeammateIdle"]]
     Result: TypeAlias = _r.TeammateIdleResult
-    _gives: Final[_r.TeammateIdleResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingTeammateIdleResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1553,7 +1553,7 @@ class UserPromptExpansion(_events.AnyClassic):
     """
     _name: Final[Literal["classic.UserPromptExpansion"]]
     Result: TypeAlias = _r.UserPromptExpansionResult
-    _gives: Final[_r.UserPromptExpansionResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUserPromptExpansionResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1604,7 +1604,7 @@ class UserPromptSubmit(_events.AnyClassic):
     """
     _name: Final[Literal["classic.UserPromptSubmit"]]
     Result: TypeAlias = _r.UserPromptSubmitResult
-    _gives: Final[_r.UserPromptSubmitResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingUserPromptSubmitResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1654,7 +1654,7 @@ class WorktreeCreate(_events.AnyClassic):
     """
     _name: Final[Literal["classic.WorktreeCreate"]]
     Result: TypeAlias = _r.WorktreeCreateResult
-    _gives: Final[_r.WorktreeCreateResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingWorktreeCreateResult]
     _can_be_refused: Final[Literal[True]]
     _can_ask: Final[Literal[False]]
@@ -1697,7 +1697,7 @@ class WorktreeRemove(_events.AnyClassic):
     """
     _name: Final[Literal["classic.WorktreeRemove"]]
     Result: TypeAlias = _r.WorktreeRemoveResult
-    _gives: Final[_r.WorktreeRemoveResult]
+    _gives: Final[Result]
     _pending: Final[_r.PendingWorktreeRemoveResult]
     _can_be_refused: Final[Literal[False]]
     _can_ask: Final[Literal[False]]

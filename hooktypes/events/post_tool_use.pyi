@@ -68,7 +68,7 @@ class Agent(_ForTool[_sh.AgentInput, _sh.AgentInput | _sh.AgentInputDict, _b.Mat
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.AgentOutputCompleted | _so.AgentOutputCompletedDict | _so.AgentOutputAsyncLaunched | _so.AgentOutputAsyncLaunchedDict | _so.AgentOutputRemoteLaunched | _so.AgentOutputRemoteLaunchedDict | _so.AgentCallRecord | _so.AgentCallRecordDict | _so.AgentTeammateRecord | _so.AgentTeammateRecordDict | _b.Untyped | None]]
     tool_name: Final[Literal["Agent"]]
     """The name of the tool."""
@@ -87,7 +87,7 @@ class Artifact(_ForTool[_sh.ArtifactInput, _sh.ArtifactInput | _sh.ArtifactInput
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
     tool_name: Final[Literal["Artifact"]]
     """The name of the tool."""
@@ -103,7 +103,7 @@ class ArtifactCheck(_ForTool[_sh.ArtifactCheckInput, _sh.ArtifactCheckInput | _s
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
     tool_name: Final[Literal["ArtifactCheck"]]
     """The name of the tool."""
@@ -120,7 +120,7 @@ class ArtifactComments(_ForTool[_sh.ArtifactCommentsInput, _sh.ArtifactCommentsI
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
     tool_name: Final[Literal["ArtifactComments"]]
     """The name of the tool."""
@@ -137,7 +137,7 @@ class ArtifactData(_ForTool[_sh.ArtifactDataInput, _sh.ArtifactDataInput | _sh.A
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputCreatedFromTypeDict | _so.ArtifactOutputOpened | _so.ArtifactOutputOpenedDict | _so.ArtifactOutputPath | _so.ArtifactOutputPathDict | _so.ArtifactOutputArtifacts | _so.ArtifactOutputArtifactsDict | _so.ArtifactOutputRead | _so.ArtifactOutputReadDict | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactTypesDict | _so.ArtifactOutputArtifactType | _so.ArtifactOutputArtifactTypeDict | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputTypeInstancesDict | _so.ArtifactOutputQuickstart | _so.ArtifactOutputQuickstartDict | _so.ArtifactOutputThreads | _so.ArtifactOutputThreadsDict | _so.ArtifactOutputReplied | _so.ArtifactOutputRepliedDict | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputThreadResolvedDict | _so.ArtifactOutputWatch | _so.ArtifactOutputWatchDict | _so.ArtifactOutputUnwatch | _so.ArtifactOutputUnwatchDict | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputResumeRepliesDict | _so.ArtifactOutputWatches | _so.ArtifactOutputWatchesDict | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbReadDict | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbProfilesDict | _so.ArtifactOutputDbWrite | _so.ArtifactOutputDbWriteDict | _so.ArtifactOutputRoomSend | _so.ArtifactOutputRoomSendDict | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploadDict | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetUploadsDict | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetListDict | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetReadDict | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetDeleteDict | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputAssetCopyDict | _so.ArtifactOutputFileList | _so.ArtifactOutputFileListDict | _so.ArtifactOutputFileRead | _so.ArtifactOutputFileReadDict | _so.ArtifactOutputFilesRead | _so.ArtifactOutputFilesReadDict | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputArtifactDeleteDict | _so.ArtifactOutputPin | _so.ArtifactOutputPinDict | _so.ArtifactOutputShared | _so.ArtifactOutputSharedDict | _so.ArtifactOutputPageVersions | _so.ArtifactOutputPageVersionsDict | _so.ArtifactOutputVerify | _so.ArtifactOutputVerifyDict | _so.ArtifactOutputPreview | _so.ArtifactOutputPreviewDict | _b.Untyped | None]]
     tool_name: Final[Literal["ArtifactData"]]
     """The name of the tool."""
@@ -153,7 +153,7 @@ class AskUserQuestion(_ForTool[_sh.AskUserQuestionInput, _sh.AskUserQuestionInpu
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.AskUserQuestionOutput | _so.AskUserQuestionOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["AskUserQuestion"]]
     """The name of the tool."""
@@ -170,7 +170,7 @@ class Bash(_ForTool[_sh.BashInput, _sh.BashInput | _sh.BashInputDict, _b.Match[_
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.BashOutput | _so.BashOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.BashOutput | _so.BashOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.BashOutput | _so.BashOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Bash"]]
     """The name of the tool."""
@@ -187,7 +187,7 @@ class CodeHost(_ForTool[_sh.CodeHostInput, _sh.CodeHostInput | _sh.CodeHostInput
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.CodeHostOutput | _so.CodeHostOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.CodeHostOutput | _so.CodeHostOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.CodeHostOutput | _so.CodeHostOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["CodeHost"]]
     """The name of the tool."""
@@ -204,7 +204,7 @@ class CronCreate(_ForTool[_sh.CronCreateInput, _sh.CronCreateInput | _sh.CronCre
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.CronCreateOutput | _so.CronCreateOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.CronCreateOutput | _so.CronCreateOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.CronCreateOutput | _so.CronCreateOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["CronCreate"]]
     """The name of the tool."""
@@ -220,7 +220,7 @@ class CronDelete(_ForTool[_sh.CronDeleteInput, _sh.CronDeleteInput | _sh.CronDel
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.CronDeleteOutput | _so.CronDeleteOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.CronDeleteOutput | _so.CronDeleteOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.CronDeleteOutput | _so.CronDeleteOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["CronDelete"]]
     """The name of the tool."""
@@ -236,7 +236,7 @@ class CronList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDecla
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.CronListOutput | _so.CronListOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.CronListOutput | _so.CronListOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.CronListOutput | _so.CronListOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["CronList"]]
     """The name of the tool."""
@@ -253,7 +253,7 @@ class DesignSync(_ForTool[_sh.DesignSyncInput, _sh.DesignSyncInput | _sh.DesignS
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputListProjectsDict | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputGetProjectDict | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputListFilesDict | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputGetFileDict | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputFinalizePlanDict | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputWriteFilesDict | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputDeleteFilesDict | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputRegisterAssetsDict | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputUnregisterAssetsDict | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputCreateProjectDict | _so.DesignSyncOutputReportValidate | _so.DesignSyncOutputReportValidateDict | _b.Untyped | None]]
     tool_name: Final[Literal["DesignSync"]]
     """The name of the tool."""
@@ -271,7 +271,7 @@ class Edit(_ForTool[_sh.EditInput, _sh.EditInput | _sh.EditInputDict, _b.Match[_
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.EditOutput | _so.EditOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.EditOutput | _so.EditOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.EditOutput | _so.EditOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Edit"]]
     """The name of the tool."""
@@ -288,7 +288,7 @@ class EnableMcpClaudeInChrome(_ForTool[_sh.EnableMcpClaudeInChromeInput, _sh.Ena
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.EnableMcpClaudeInChromeOutput | _so.EnableMcpClaudeInChromeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["enable__mcp__claude-in-chrome"]]
     """The name of the tool."""
@@ -305,7 +305,7 @@ class EnableMcpRemoteDevicesClaudeBrowser(_ForTool[_sh.EnableMcpRemoteDevicesCla
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput | _so.EnableMcpRemoteDevicesClaudeBrowserOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
     """The name of the tool."""
@@ -322,7 +322,7 @@ class EnableMcpRemoteDevicesComputer(_ForTool[_sh.EnableMcpRemoteDevicesComputer
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.EnableMcpRemoteDevicesComputerOutput | _so.EnableMcpRemoteDevicesComputerOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["enable__mcp__remote-devices__computer"]]
     """The name of the tool."""
@@ -338,7 +338,7 @@ class EndConversation(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.EndConversationOutput | _so.EndConversationOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.EndConversationOutput | _so.EndConversationOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.EndConversationOutput | _so.EndConversationOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["EndConversation"]]
     """The name of the tool."""
@@ -355,7 +355,7 @@ class EnterPlanMode(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.No
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.EnterPlanModeOutput | _so.EnterPlanModeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["EnterPlanMode"]]
     """The name of the tool."""
@@ -372,7 +372,7 @@ class EnterWorktree(_ForTool[_sh.EnterWorktreeInput, _sh.EnterWorktreeInput | _s
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.EnterWorktreeOutput | _so.EnterWorktreeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["EnterWorktree"]]
     """The name of the tool."""
@@ -389,7 +389,7 @@ class ExitPlanMode(_ForTool[_sh.ExitPlanModeInput, _sh.ExitPlanModeInput | _sh.E
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ExitPlanModeOutput | _so.ExitPlanModeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ExitPlanMode"]]
     """The name of the tool."""
@@ -406,7 +406,7 @@ class ExitWorktree(_ForTool[_sh.ExitWorktreeInput, _sh.ExitWorktreeInput | _sh.E
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ExitWorktreeOutput | _so.ExitWorktreeOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ExitWorktree"]]
     """The name of the tool."""
@@ -423,7 +423,7 @@ class FetchInboxMessage(_ForTool[_sh.FetchInboxMessageInput, _sh.FetchInboxMessa
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.FetchInboxMessageOutput | _so.FetchInboxMessageOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["FetchInboxMessage"]]
     """The name of the tool."""
@@ -439,7 +439,7 @@ class GetGoal(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclar
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.GetGoalOutput | _so.GetGoalOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.GetGoalOutput | _so.GetGoalOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.GetGoalOutput | _so.GetGoalOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["GetGoal"]]
     """The name of the tool."""
@@ -455,7 +455,7 @@ class GetTask(_ForTool[_sh.GetTaskInput, _sh.GetTaskInput | _sh.GetTaskInputDict
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.GetTaskOutputWorking | _so.GetTaskOutputWorkingDict | _so.GetTaskOutputCompleted | _so.GetTaskOutputCompletedDict | _so.GetTaskOutputFailed | _so.GetTaskOutputFailedDict | _so.GetTaskOutputCancelled | _so.GetTaskOutputCancelledDict | _b.Untyped | None]]
     tool_name: Final[Literal["GetTask"]]
     """The name of the tool."""
@@ -474,7 +474,7 @@ class GitStatusCheck(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.N
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.GitStatusCheckOutput | _so.GitStatusCheckOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["GitStatusCheck"]]
     """The name of the tool."""
@@ -491,7 +491,7 @@ class ListAgents(_ForTool[_sh.ListAgentsInput, _sh.ListAgentsInput | _sh.ListAge
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ListAgentsOutput | _so.ListAgentsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ListAgentsOutput | _so.ListAgentsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ListAgentsOutput | _so.ListAgentsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ListAgents"]]
     """The name of the tool."""
@@ -507,7 +507,7 @@ class ListConnectors(_ForTool[_sh.ListConnectorsInput, _sh.ListConnectorsInput |
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ListConnectorsOutput | _so.ListConnectorsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ListConnectorsOutput | _so.ListConnectorsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ListConnectorsOutput | _so.ListConnectorsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ListConnectors"]]
     """The name of the tool."""
@@ -524,7 +524,7 @@ class ListMcpResourcesTool(_ForTool[_sh.ListMcpResourcesToolInput, _sh.ListMcpRe
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict] | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict] | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[Sequence[_so.ListMcpResourcesToolOutputItem | _so.ListMcpResourcesToolOutputItemDict] | _b.Untyped | None]]
     tool_name: Final[Literal["ListMcpResourcesTool"]]
     """The name of the tool."""
@@ -540,7 +540,7 @@ class ListPlugins(_ForTool[_sh.ListPluginsInput, _sh.ListPluginsInput | _sh.List
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ListPluginsOutput | _so.ListPluginsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ListPluginsOutput | _so.ListPluginsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ListPluginsOutput | _so.ListPluginsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ListPlugins"]]
     """The name of the tool."""
@@ -556,7 +556,7 @@ class ListSkills(_ForTool[_sh.ListSkillsInput, _sh.ListSkillsInput | _sh.ListSki
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ListSkillsOutput | _so.ListSkillsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ListSkillsOutput | _so.ListSkillsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ListSkillsOutput | _so.ListSkillsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ListSkills"]]
     """The name of the tool."""
@@ -573,7 +573,7 @@ class LSP(_ForTool[_sh.LSPInput, _sh.LSPInput | _sh.LSPInputDict, _b.Match[_m.LS
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.LSPOutput | _so.LSPOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.LSPOutput | _so.LSPOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.LSPOutput | _so.LSPOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["LSP"]]
     """The name of the tool."""
@@ -590,7 +590,7 @@ class MarkChapter(_ForTool[_sh.MarkChapterInput, _sh.MarkChapterInput | _sh.Mark
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
     tool_name: Final[Literal["MarkChapter"]]
     """The name of the tool."""
@@ -607,7 +607,7 @@ class McpEvents(_ForTool[_sh.McpEventsInput, _sh.McpEventsInput | _sh.McpEventsI
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.McpEventsOutput | _so.McpEventsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.McpEventsOutput | _so.McpEventsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.McpEventsOutput | _so.McpEventsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["McpEvents"]]
     """The name of the tool."""
@@ -623,7 +623,7 @@ class McpTaskCheck(_ForTool[_sh.McpTaskCheckInput, _sh.McpTaskCheckInput | _sh.M
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.McpTaskCheckOutput | _so.McpTaskCheckOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["McpTaskCheck"]]
     """The name of the tool."""
@@ -640,7 +640,7 @@ class McpTaskResumePolling(_ForTool[_sh.McpTaskResumePollingInput, _sh.McpTaskRe
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.McpTaskResumePollingOutput | _so.McpTaskResumePollingOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["McpTaskResumePolling"]]
     """The name of the tool."""
@@ -657,7 +657,7 @@ class McpTaskShowQuestion(_ForTool[_sh.McpTaskShowQuestionInput, _sh.McpTaskShow
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.McpTaskShowQuestionOutput | _so.McpTaskShowQuestionOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["McpTaskShowQuestion"]]
     """The name of the tool."""
@@ -673,7 +673,7 @@ class MemoryList(_ForTool[_sh.MemoryListInput, _sh.MemoryListInput | _sh.MemoryL
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.MemoryListOutput | _so.MemoryListOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.MemoryListOutput | _so.MemoryListOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.MemoryListOutput | _so.MemoryListOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["memory_list"]]
     """The name of the tool."""
@@ -689,7 +689,7 @@ class MemoryRead(_ForTool[_sh.MemoryReadInput, _sh.MemoryReadInput | _sh.MemoryR
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.MemoryReadOutput | _so.MemoryReadOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.MemoryReadOutput | _so.MemoryReadOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.MemoryReadOutput | _so.MemoryReadOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["memory_read"]]
     """The name of the tool."""
@@ -705,7 +705,7 @@ class MemoryWrite(_ForTool[_sh.MemoryWriteInput, _sh.MemoryWriteInput | _sh.Memo
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.MemoryWriteOutput | _so.MemoryWriteOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.MemoryWriteOutput | _so.MemoryWriteOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.MemoryWriteOutput | _so.MemoryWriteOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["memory_write"]]
     """The name of the tool."""
@@ -722,7 +722,7 @@ class Monitor(_ForTool[_sh.MonitorInput, _sh.MonitorInput | _sh.MonitorInputDict
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.MonitorOutput | _so.MonitorOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.MonitorOutput | _so.MonitorOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.MonitorOutput | _so.MonitorOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Monitor"]]
     """The name of the tool."""
@@ -738,7 +738,7 @@ class NoReplyNeeded(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.No
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | _b.Untyped | None]]
     tool_name: Final[Literal["NoReplyNeeded"]]
     """The name of the tool."""
@@ -755,7 +755,7 @@ class NotebookEdit(_ForTool[_sh.NotebookEditInput, _sh.NotebookEditInput | _sh.N
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.NotebookEditOutput | _so.NotebookEditOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.NotebookEditOutput | _so.NotebookEditOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.NotebookEditOutput | _so.NotebookEditOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["NotebookEdit"]]
     """The name of the tool."""
@@ -771,7 +771,7 @@ class OfferChromeSetup(_ForTool[_sh.OfferChromeSetupInput, _sh.OfferChromeSetupI
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.OfferChromeSetupOutput | _so.OfferChromeSetupOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["OfferChromeSetup"]]
     """The name of the tool."""
@@ -787,7 +787,7 @@ class OtherAgentsCheck(_ForTool[_sh.OtherAgentsCheckInput, _sh.OtherAgentsCheckI
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.OtherAgentsCheckOutput | _so.OtherAgentsCheckOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["OtherAgentsCheck"]]
     """The name of the tool."""
@@ -803,7 +803,7 @@ class PauseGoal(_ForTool[_sh.PauseGoalInput, _sh.PauseGoalInput | _sh.PauseGoalI
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.PauseGoalOutput | _so.PauseGoalOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.PauseGoalOutput | _so.PauseGoalOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.PauseGoalOutput | _so.PauseGoalOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["PauseGoal"]]
     """The name of the tool."""
@@ -820,7 +820,7 @@ class Poll(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredF
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.PollOutput | _so.PollOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.PollOutput | _so.PollOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.PollOutput | _so.PollOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Poll"]]
     """The name of the tool."""
@@ -837,7 +837,7 @@ class Projects(_ForTool[_sh.ProjectsInput, _sh.ProjectsInput | _sh.ProjectsInput
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectInfoDict | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectReadDict | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectSearchDict | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectWriteDict | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectDeleteDict | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryListDict | _so.ProjectsOutputProjectMemoryRead | _so.ProjectsOutputProjectMemoryReadDict | _b.Untyped | None]]
     tool_name: Final[Literal["Projects"]]
     """The name of the tool."""
@@ -856,7 +856,7 @@ class ProposeSkills(_ForTool[_sh.ProposeSkillsInput, _sh.ProposeSkillsInput | _s
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ProposeSkillsOutput | _so.ProposeSkillsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["propose_skills"]]
     """The name of the tool."""
@@ -872,7 +872,7 @@ class PublishPlugin(_ForTool[_sh.PublishPluginInput, _sh.PublishPluginInput | _s
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.PublishPluginOutput | _so.PublishPluginOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.PublishPluginOutput | _so.PublishPluginOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.PublishPluginOutput | _so.PublishPluginOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["PublishPlugin"]]
     """The name of the tool."""
@@ -888,7 +888,7 @@ class PushNotification(_ForTool[_sh.PushNotificationInput, _sh.PushNotificationI
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.PushNotificationOutput | _so.PushNotificationOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.PushNotificationOutput | _so.PushNotificationOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.PushNotificationOutput | _so.PushNotificationOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["PushNotification"]]
     """The name of the tool."""
@@ -904,7 +904,7 @@ class Read(_ForTool[_sh.ReadInput, _sh.ReadInput | _sh.ReadInputDict, _b.Match[_
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ReadOutputText | _so.ReadOutputTextDict | _so.ReadOutputImage | _so.ReadOutputImageDict | _so.ReadOutputNotebook | _so.ReadOutputNotebookDict | _so.ReadOutputPdf | _so.ReadOutputPdfDict | _so.ReadOutputParts | _so.ReadOutputPartsDict | _b.Untyped | None]]
     tool_name: Final[Literal["Read"]]
     """The name of the tool."""
@@ -923,7 +923,7 @@ class ReadAppMessage(_ForTool[_sh.ReadAppMessageInput, _sh.ReadAppMessageInput |
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ReadAppMessageOutput | _so.ReadAppMessageOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["read_app_message"]]
     """The name of the tool."""
@@ -940,7 +940,7 @@ class ReadMcpResourceDirTool(_ForTool[_sh.ReadMcpResourceDirToolInput, _sh.ReadM
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ReadMcpResourceDirToolOutput | _so.ReadMcpResourceDirToolOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReadMcpResourceDirTool"]]
     """The name of the tool."""
@@ -956,7 +956,7 @@ class ReadMcpResourceTool(_ForTool[_sh.ReadMcpResourceToolInput, _sh.ReadMcpReso
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ReadMcpResourceToolOutput | _so.ReadMcpResourceToolOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReadMcpResourceTool"]]
     """The name of the tool."""
@@ -973,7 +973,7 @@ class ReadNotifications(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _s
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ReadNotificationsOutput | _so.ReadNotificationsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReadNotifications"]]
     """The name of the tool."""
@@ -990,7 +990,7 @@ class ReadWidgetContext(_ForTool[_sh.ReadWidgetContextInput, _sh.ReadWidgetConte
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ReadWidgetContextOutput | _so.ReadWidgetContextOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReadWidgetContext"]]
     """The name of the tool."""
@@ -1007,7 +1007,7 @@ class RemoteTrigger(_ForTool[_sh.RemoteTriggerInput, _sh.RemoteTriggerInput | _s
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.RemoteTriggerOutput | _so.RemoteTriggerOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["RemoteTrigger"]]
     """The name of the tool."""
@@ -1023,7 +1023,7 @@ class ReportFindings(_ForTool[_sh.ReportFindingsInput, _sh.ReportFindingsInput |
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ReportFindingsOutput | _so.ReportFindingsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ReportFindingsOutput | _so.ReportFindingsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ReportFindingsOutput | _so.ReportFindingsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ReportFindings"]]
     """The name of the tool."""
@@ -1039,7 +1039,7 @@ class RequestComputer(_ForTool[_sh.RequestComputerInput, _sh.RequestComputerInpu
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.RequestComputerOutput | _so.RequestComputerOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.RequestComputerOutput | _so.RequestComputerOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.RequestComputerOutput | _so.RequestComputerOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["request_computer"]]
     """The name of the tool."""
@@ -1055,7 +1055,7 @@ class SavePlugin(_ForTool[_sh.SavePluginInput, _sh.SavePluginInput | _sh.SavePlu
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SavePluginOutput | _so.SavePluginOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SavePluginOutput | _so.SavePluginOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SavePluginOutput | _so.SavePluginOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SavePlugin"]]
     """The name of the tool."""
@@ -1072,7 +1072,7 @@ class ScheduleWakeup(_ForTool[_sh.ScheduleWakeupInput, _sh.ScheduleWakeupInput |
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ScheduleWakeupOutput | _so.ScheduleWakeupOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ScheduleWakeup"]]
     """The name of the tool."""
@@ -1088,7 +1088,7 @@ class SearchMcpRegistry(_ForTool[_sh.SearchMcpRegistryInput, _sh.SearchMcpRegist
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SearchMcpRegistryOutput | _so.SearchMcpRegistryOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SearchMcpRegistry"]]
     """The name of the tool."""
@@ -1104,7 +1104,7 @@ class SearchPlugins(_ForTool[_sh.SearchPluginsInput, _sh.SearchPluginsInput | _s
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SearchPluginsOutput | _so.SearchPluginsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SearchPluginsOutput | _so.SearchPluginsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SearchPluginsOutput | _so.SearchPluginsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SearchPlugins"]]
     """The name of the tool."""
@@ -1120,7 +1120,7 @@ class SearchSkills(_ForTool[_sh.SearchSkillsInput, _sh.SearchSkillsInput | _sh.S
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SearchSkillsOutput | _so.SearchSkillsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SearchSkillsOutput | _so.SearchSkillsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SearchSkillsOutput | _so.SearchSkillsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SearchSkills"]]
     """The name of the tool."""
@@ -1136,7 +1136,7 @@ class SendFile(_ForTool[_sh.SendFileInput, _sh.SendFileInput | _sh.SendFileInput
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SendFileOutput | _so.SendFileOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SendFileOutput | _so.SendFileOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SendFileOutput | _so.SendFileOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendFile"]]
     """The name of the tool."""
@@ -1166,7 +1166,7 @@ class SendToProject(_ForTool[_sh.SendToProjectInput, _sh.SendToProjectInput | _s
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SendToProjectOutput | _so.SendToProjectOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SendToProjectOutput | _so.SendToProjectOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SendToProjectOutput | _so.SendToProjectOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendToProject"]]
     """The name of the tool."""
@@ -1183,7 +1183,7 @@ class SendToProjectContext(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields |
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SendToProjectContextOutput | _so.SendToProjectContextOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendToProjectContext"]]
     """The name of the tool."""
@@ -1199,7 +1199,7 @@ class SendUserFile(_ForTool[_sh.SendUserFileInput, _sh.SendUserFileInput | _sh.S
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SendUserFileOutput | _so.SendUserFileOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SendUserFileOutput | _so.SendUserFileOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SendUserFileOutput | _so.SendUserFileOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendUserFile"]]
     """The name of the tool."""
@@ -1215,7 +1215,7 @@ class SendUserMessage(_ForTool[_sh.SendUserMessageInput, _sh.SendUserMessageInpu
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SendUserMessageOutput | _so.SendUserMessageOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SendUserMessageOutput | _so.SendUserMessageOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SendUserMessageOutput | _so.SendUserMessageOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SendUserMessage"]]
     """The name of the tool."""
@@ -1231,7 +1231,7 @@ class SetGoal(_ForTool[_sh.SetGoalInput, _sh.SetGoalInput | _sh.SetGoalInputDict
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SetGoalOutput | _so.SetGoalOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SetGoalOutput | _so.SetGoalOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SetGoalOutput | _so.SetGoalOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SetGoal"]]
     """The name of the tool."""
@@ -1248,7 +1248,7 @@ class ShareOnboardingGuide(_ForTool[_sh.ShareOnboardingGuideInput, _sh.ShareOnbo
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ShareOnboardingGuideOutput | _so.ShareOnboardingGuideOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ShareOnboardingGuide"]]
     """The name of the tool."""
@@ -1265,7 +1265,7 @@ class ShowOnboardingRolePicker(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFiel
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ShowOnboardingRolePickerOutput | _so.ShowOnboardingRolePickerOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ShowOnboardingRolePicker"]]
     """The name of the tool."""
@@ -1281,7 +1281,7 @@ class Skill(_ForTool[_sh.SkillInput, _sh.SkillInput | _sh.SkillInputDict, _b.Mat
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SkillOutput | _so.SkillOutputDict | _so.SkillOutputForked | _so.SkillOutputForkedDict | _b.Untyped | None]]
     tool_name: Final[Literal["Skill"]]
     """The name of the tool."""
@@ -1299,7 +1299,7 @@ class SuggestConnectors(_ForTool[_sh.SuggestConnectorsInput, _sh.SuggestConnecto
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SuggestConnectorsOutput | _so.SuggestConnectorsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SuggestConnectors"]]
     """The name of the tool."""
@@ -1316,7 +1316,7 @@ class SuggestPluginInstall(_ForTool[_sh.SuggestPluginInstallInput, _sh.SuggestPl
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SuggestPluginInstallOutput | _so.SuggestPluginInstallOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SuggestPluginInstall"]]
     """The name of the tool."""
@@ -1332,7 +1332,7 @@ class SuggestSkills(_ForTool[_sh.SuggestSkillsInput, _sh.SuggestSkillsInput | _s
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SuggestSkillsOutput | _so.SuggestSkillsOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SuggestSkills"]]
     """The name of the tool."""
@@ -1348,7 +1348,7 @@ class SwitchModel(_ForTool[_sh.SwitchModelInput, _sh.SwitchModelInput | _sh.Swit
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.SwitchModelOutput | _so.SwitchModelOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.SwitchModelOutput | _so.SwitchModelOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.SwitchModelOutput | _so.SwitchModelOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["SwitchModel"]]
     """The name of the tool."""
@@ -1364,7 +1364,7 @@ class TaskCreate(_ForTool[_sh.TaskCreateInput, _sh.TaskCreateInput | _sh.TaskCre
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.TaskCreateOutput | _so.TaskCreateOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.TaskCreateOutput | _so.TaskCreateOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.TaskCreateOutput | _so.TaskCreateOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskCreate"]]
     """The name of the tool."""
@@ -1380,7 +1380,7 @@ class TaskGet(_ForTool[_sh.TaskGetInput, _sh.TaskGetInput | _sh.TaskGetInputDict
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.TaskGetOutput | _so.TaskGetOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.TaskGetOutput | _so.TaskGetOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.TaskGetOutput | _so.TaskGetOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskGet"]]
     """The name of the tool."""
@@ -1396,7 +1396,7 @@ class TaskList(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDecla
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.TaskListOutput | _so.TaskListOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.TaskListOutput | _so.TaskListOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.TaskListOutput | _so.TaskListOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskList"]]
     """The name of the tool."""
@@ -1413,7 +1413,7 @@ class TaskStop(_ForTool[_sh.TaskStopInput, _sh.TaskStopInput | _sh.TaskStopInput
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.TaskStopOutput | _so.TaskStopOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.TaskStopOutput | _so.TaskStopOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.TaskStopOutput | _so.TaskStopOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskStop"]]
     """The name of the tool."""
@@ -1429,7 +1429,7 @@ class TaskUpdate(_ForTool[_sh.TaskUpdateInput, _sh.TaskUpdateInput | _sh.TaskUpd
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.TaskUpdateOutput | _so.TaskUpdateOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.TaskUpdateOutput | _so.TaskUpdateOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.TaskUpdateOutput | _so.TaskUpdateOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TaskUpdate"]]
     """The name of the tool."""
@@ -1446,7 +1446,7 @@ class ThreadsReadMessages(_ForTool[_sh.ThreadsReadMessagesInput, _sh.ThreadsRead
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ThreadsReadMessagesOutput | _so.ThreadsReadMessagesOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ThreadsReadMessages"]]
     """The name of the tool."""
@@ -1462,7 +1462,7 @@ class ThreadsSendMessage(_ForTool[_sh.ThreadsSendMessageInput, _sh.ThreadsSendMe
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ThreadsSendMessageOutput | _so.ThreadsSendMessageOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ThreadsSendMessage"]]
     """The name of the tool."""
@@ -1478,7 +1478,7 @@ class TodoWrite(_ForTool[_sh.TodoWriteInput, _sh.TodoWriteInput | _sh.TodoWriteI
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.TodoWriteOutput | _so.TodoWriteOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.TodoWriteOutput | _so.TodoWriteOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.TodoWriteOutput | _so.TodoWriteOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["TodoWrite"]]
     """The name of the tool."""
@@ -1495,7 +1495,7 @@ class ToolSearch(_ForTool[_sh.ToolSearchInput, _sh.ToolSearchInput | _sh.ToolSea
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.ToolSearchOutput | _so.ToolSearchOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.ToolSearchOutput | _so.ToolSearchOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.ToolSearchOutput | _so.ToolSearchOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["ToolSearch"]]
     """The name of the tool."""
@@ -1511,7 +1511,7 @@ class Wait(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclaredF
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.WaitOutput | _so.WaitOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.WaitOutput | _so.WaitOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.WaitOutput | _so.WaitOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["wait"]]
     """The name of the tool."""
@@ -1528,7 +1528,7 @@ class WaitForMcpServers(_ForTool[_sh.WaitForMcpServersInput, _sh.WaitForMcpServe
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.WaitForMcpServersOutput | _so.WaitForMcpServersOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["WaitForMcpServers"]]
     """The name of the tool."""
@@ -1545,7 +1545,7 @@ class WebFetch(_ForTool[_sh.WebFetchInput, _sh.WebFetchInput | _sh.WebFetchInput
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.WebFetchOutput | _so.WebFetchOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.WebFetchOutput | _so.WebFetchOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.WebFetchOutput | _so.WebFetchOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["WebFetch"]]
     """The name of the tool."""
@@ -1561,7 +1561,7 @@ class WebSearch(_ForTool[_sh.WebSearchInput, _sh.WebSearchInput | _sh.WebSearchI
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.WebSearchOutput | _so.WebSearchOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.WebSearchOutput | _so.WebSearchOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.WebSearchOutput | _so.WebSearchOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["WebSearch"]]
     """The name of the tool."""
@@ -1577,7 +1577,7 @@ class Workflow(_ForTool[_sh.WorkflowInput, _sh.WorkflowInput | _sh.WorkflowInput
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.WorkflowOutput | _so.WorkflowOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.WorkflowOutput | _so.WorkflowOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.WorkflowOutput | _so.WorkflowOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Workflow"]]
     """The name of the tool."""
@@ -1593,7 +1593,7 @@ class WrapUp(_ForTool[_sh.WrapUpInput, _sh.WrapUpInput | _sh.WrapUpInputDict, _b
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.WrapUpOutput | _so.WrapUpOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.WrapUpOutput | _so.WrapUpOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.WrapUpOutput | _so.WrapUpOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["WrapUp"]]
     """The name of the tool."""
@@ -1609,7 +1609,7 @@ class Write(_ForTool[_sh.WriteInput, _sh.WriteInput | _sh.WriteInputDict, _b.Mat
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.WriteOutput | _so.WriteOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.WriteOutput | _so.WriteOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.WriteOutput | _so.WriteOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Write"]]
     """The name of the tool."""
@@ -1625,7 +1625,7 @@ class Yield(_ForTool[_sk.NoDeclaredFields, _sk.NoDeclaredFields | _sk.NoDeclared
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.YieldOutput | _so.YieldOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.YieldOutput | _so.YieldOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.YieldOutput | _so.YieldOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Yield"]]
     """The name of the tool."""
@@ -1641,7 +1641,7 @@ class Glob(_ForTool[_sh.GlobInput, _sh.GlobInput | _sh.GlobInputDict, _b.Match[_
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.GlobOutput | _so.GlobOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.GlobOutput | _so.GlobOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.GlobOutput | _so.GlobOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Glob"]]
     """The name of the tool."""
@@ -1658,7 +1658,7 @@ class Grep(_ForTool[_sh.GrepInput, _sh.GrepInput | _sh.GrepInputDict, _b.Match[_
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.GrepOutput | _so.GrepOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.GrepOutput | _so.GrepOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.GrepOutput | _so.GrepOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["Grep"]]
     """The name of the tool."""
@@ -1675,7 +1675,7 @@ class PowerShell(_ForTool[_sh.PowerShellInput, _sh.PowerShellInput | _sh.PowerSh
     Every host serves it.
     """
     Result: TypeAlias = _r.PostToolUseResult[_so.PowerShellOutput | _so.PowerShellOutputDict | _b.Untyped | None]
-    _gives: Final[_r.PostToolUseResult[_so.PowerShellOutput | _so.PowerShellOutputDict | _b.Untyped | None]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingPostToolUseResult[_so.PowerShellOutput | _so.PowerShellOutputDict | _b.Untyped | None]]
     tool_name: Final[Literal["PowerShell"]]
     """The name of the tool."""

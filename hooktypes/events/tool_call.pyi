@@ -46,7 +46,7 @@ class Agent(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]
-    _gives: Final[_r.ToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]]
     tool: Final[Literal["Agent"]]
     description: Final[str]
@@ -86,7 +86,7 @@ class Artifact(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    _gives: Final[_r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["Artifact"]]
     action: Final[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None]
@@ -148,7 +148,7 @@ class ArtifactCheck(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    _gives: Final[_r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["ArtifactCheck"]]
     action: Final[Literal["verify"]]
@@ -168,7 +168,7 @@ class ArtifactComments(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    _gives: Final[_r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["ArtifactComments"]]
     action: Final[Literal["resolve", "read", "reply", "watch"]]
@@ -196,7 +196,7 @@ class ArtifactData(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    _gives: Final[_r.ToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["ArtifactData"]]
     action: Final[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]]
@@ -226,7 +226,7 @@ class AskUserQuestion(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.AskUserQuestionOutput]
-    _gives: Final[_r.ToolCallResult[_so.AskUserQuestionOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.AskUserQuestionOutput]]
     tool: Final[Literal["AskUserQuestion"]]
     questions: Final[tuple[_sk.AskUserQuestionInputQuestionsItem, ...]]
@@ -254,7 +254,7 @@ class Bash(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.BashOutput]
-    _gives: Final[_r.ToolCallResult[_so.BashOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.BashOutput]]
     tool: Final[Literal["Bash"]]
     command: Final[str]
@@ -284,7 +284,7 @@ class CodeHost(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.CodeHostOutput]
-    _gives: Final[_r.ToolCallResult[_so.CodeHostOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.CodeHostOutput]]
     tool: Final[Literal["CodeHost"]]
     action: Final[Literal["resolve", "summary", "reply", "rerun"]]
@@ -309,7 +309,7 @@ class CronCreate(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.CronCreateOutput]
-    _gives: Final[_r.ToolCallResult[_so.CronCreateOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.CronCreateOutput]]
     tool: Final[Literal["CronCreate"]]
     cron: Final[str]
@@ -332,7 +332,7 @@ class CronDelete(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.CronDeleteOutput]
-    _gives: Final[_r.ToolCallResult[_so.CronDeleteOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.CronDeleteOutput]]
     tool: Final[Literal["CronDelete"]]
     id: Final[str]
@@ -352,7 +352,7 @@ class CronList(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.CronListOutput]
-    _gives: Final[_r.ToolCallResult[_so.CronListOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.CronListOutput]]
     tool: Final[Literal["CronList"]]
     @classmethod
@@ -371,7 +371,7 @@ class DesignSync(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]
-    _gives: Final[_r.ToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]]
     tool: Final[Literal["DesignSync"]]
     method: Final[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]]
@@ -402,7 +402,7 @@ class Edit(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.EditOutput]
-    _gives: Final[_r.ToolCallResult[_so.EditOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.EditOutput]]
     tool: Final[Literal["Edit"]]
     file_path: Final[str]
@@ -430,7 +430,7 @@ class EnableMcpClaudeInChrome(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpClaudeInChromeOutput]
-    _gives: Final[_r.ToolCallResult[_so.EnableMcpClaudeInChromeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.EnableMcpClaudeInChromeOutput]]
     tool: Final[Literal["enable__mcp__claude-in-chrome"]]
     task: Final[str | None]
@@ -451,7 +451,7 @@ class EnableMcpRemoteDevicesClaudeBrowser(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]
-    _gives: Final[_r.ToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]]
     tool: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
     task: Final[str | None]
@@ -472,7 +472,7 @@ class EnableMcpRemoteDevicesComputer(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput]
-    _gives: Final[_r.ToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.EnableMcpRemoteDevicesComputerOutput]]
     tool: Final[Literal["enable__mcp__remote-devices__computer"]]
     task: Final[str | None]
@@ -492,7 +492,7 @@ class EndConversation(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.EndConversationOutput]
-    _gives: Final[_r.ToolCallResult[_so.EndConversationOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.EndConversationOutput]]
     tool: Final[Literal["EndConversation"]]
     @classmethod
@@ -512,7 +512,7 @@ class EnterPlanMode(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.EnterPlanModeOutput]
-    _gives: Final[_r.ToolCallResult[_so.EnterPlanModeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.EnterPlanModeOutput]]
     tool: Final[Literal["EnterPlanMode"]]
     @classmethod
@@ -532,7 +532,7 @@ class EnterWorktree(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.EnterWorktreeOutput]
-    _gives: Final[_r.ToolCallResult[_so.EnterWorktreeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.EnterWorktreeOutput]]
     tool: Final[Literal["EnterWorktree"]]
     name: Final[str | None]
@@ -554,7 +554,7 @@ class ExitPlanMode(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ExitPlanModeOutput]
-    _gives: Final[_r.ToolCallResult[_so.ExitPlanModeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ExitPlanModeOutput]]
     tool: Final[Literal["ExitPlanMode"]]
     allowedPrompts: Final[tuple[_sk.ExitPlanModeInputAllowedPromptsItem, ...] | None]
@@ -575,7 +575,7 @@ class ExitWorktree(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ExitWorktreeOutput]
-    _gives: Final[_r.ToolCallResult[_so.ExitWorktreeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ExitWorktreeOutput]]
     tool: Final[Literal["ExitWorktree"]]
     action: Final[Literal["remove", "keep"]]
@@ -597,7 +597,7 @@ class FetchInboxMessage(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.FetchInboxMessageOutput]
-    _gives: Final[_r.ToolCallResult[_so.FetchInboxMessageOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.FetchInboxMessageOutput]]
     tool: Final[Literal["FetchInboxMessage"]]
     file_id: Final[str]
@@ -617,7 +617,7 @@ class GetGoal(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.GetGoalOutput]
-    _gives: Final[_r.ToolCallResult[_so.GetGoalOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.GetGoalOutput]]
     tool: Final[Literal["GetGoal"]]
     @classmethod
@@ -636,7 +636,7 @@ class GetTask(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]
-    _gives: Final[_r.ToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]]
     tool: Final[Literal["GetTask"]]
     taskId: Final[str]
@@ -657,7 +657,7 @@ class GitStatusCheck(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.GitStatusCheckOutput]
-    _gives: Final[_r.ToolCallResult[_so.GitStatusCheckOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.GitStatusCheckOutput]]
     tool: Final[Literal["GitStatusCheck"]]
     @classmethod
@@ -677,7 +677,7 @@ class ListAgents(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ListAgentsOutput]
-    _gives: Final[_r.ToolCallResult[_so.ListAgentsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ListAgentsOutput]]
     tool: Final[Literal["ListAgents"]]
     channel: Final[str | None]
@@ -699,7 +699,7 @@ class ListConnectors(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ListConnectorsOutput]
-    _gives: Final[_r.ToolCallResult[_so.ListConnectorsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ListConnectorsOutput]]
     tool: Final[Literal["ListConnectors"]]
     keywords: Final[tuple[str, ...] | None]
@@ -719,7 +719,7 @@ class ListMcpResourcesTool(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]
-    _gives: Final[_r.ToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]]
     tool: Final[Literal["ListMcpResourcesTool"]]
     server: Final[str | None]
@@ -739,7 +739,7 @@ class ListPlugins(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ListPluginsOutput]
-    _gives: Final[_r.ToolCallResult[_so.ListPluginsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ListPluginsOutput]]
     tool: Final[Literal["ListPlugins"]]
     keywords: Final[tuple[str, ...] | None]
@@ -759,7 +759,7 @@ class ListSkills(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ListSkillsOutput]
-    _gives: Final[_r.ToolCallResult[_so.ListSkillsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ListSkillsOutput]]
     tool: Final[Literal["ListSkills"]]
     keywords: Final[tuple[str, ...] | None]
@@ -780,7 +780,7 @@ class LSP(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.LSPOutput]
-    _gives: Final[_r.ToolCallResult[_so.LSPOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.LSPOutput]]
     tool: Final[Literal["LSP"]]
     operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
@@ -804,7 +804,7 @@ class MarkChapter(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_sk.NoDeclaredFields]
-    _gives: Final[_r.ToolCallResult[_sk.NoDeclaredFields]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_sk.NoDeclaredFields]]
     tool: Final[Literal["MarkChapter"]]
     title: Final[str]
@@ -825,7 +825,7 @@ class McpEvents(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.McpEventsOutput]
-    _gives: Final[_r.ToolCallResult[_so.McpEventsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.McpEventsOutput]]
     tool: Final[Literal["McpEvents"]]
     server: Final[str | None]
@@ -850,7 +850,7 @@ class McpTaskCheck(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.McpTaskCheckOutput]
-    _gives: Final[_r.ToolCallResult[_so.McpTaskCheckOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.McpTaskCheckOutput]]
     tool: Final[Literal["McpTaskCheck"]]
     task_id: Final[str]
@@ -871,7 +871,7 @@ class McpTaskResumePolling(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.McpTaskResumePollingOutput]
-    _gives: Final[_r.ToolCallResult[_so.McpTaskResumePollingOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.McpTaskResumePollingOutput]]
     tool: Final[Literal["McpTaskResumePolling"]]
     task_id: Final[str]
@@ -892,7 +892,7 @@ class McpTaskShowQuestion(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.McpTaskShowQuestionOutput]
-    _gives: Final[_r.ToolCallResult[_so.McpTaskShowQuestionOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.McpTaskShowQuestionOutput]]
     tool: Final[Literal["McpTaskShowQuestion"]]
     task_id: Final[str]
@@ -912,7 +912,7 @@ class MemoryList(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.MemoryListOutput]
-    _gives: Final[_r.ToolCallResult[_so.MemoryListOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.MemoryListOutput]]
     tool: Final[Literal["memory_list"]]
     store: Final[str | None]
@@ -934,7 +934,7 @@ class MemoryRead(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.MemoryReadOutput]
-    _gives: Final[_r.ToolCallResult[_so.MemoryReadOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.MemoryReadOutput]]
     tool: Final[Literal["memory_read"]]
     store: Final[str]
@@ -955,7 +955,7 @@ class MemoryWrite(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.MemoryWriteOutput]
-    _gives: Final[_r.ToolCallResult[_so.MemoryWriteOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.MemoryWriteOutput]]
     tool: Final[Literal["memory_write"]]
     store: Final[str]
@@ -979,7 +979,7 @@ class Monitor(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.MonitorOutput]
-    _gives: Final[_r.ToolCallResult[_so.MonitorOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.MonitorOutput]]
     tool: Final[Literal["Monitor"]]
     description: Final[str]
@@ -1006,7 +1006,7 @@ class NoReplyNeeded(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_sk.NoDeclaredFields]
-    _gives: Final[_r.ToolCallResult[_sk.NoDeclaredFields]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_sk.NoDeclaredFields]]
     tool: Final[Literal["NoReplyNeeded"]]
     @classmethod
@@ -1026,7 +1026,7 @@ class NotebookEdit(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.NotebookEditOutput]
-    _gives: Final[_r.ToolCallResult[_so.NotebookEditOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.NotebookEditOutput]]
     tool: Final[Literal["NotebookEdit"]]
     notebook_path: Final[str]
@@ -1055,7 +1055,7 @@ class OfferChromeSetup(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.OfferChromeSetupOutput]
-    _gives: Final[_r.ToolCallResult[_so.OfferChromeSetupOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.OfferChromeSetupOutput]]
     tool: Final[Literal["OfferChromeSetup"]]
     reason: Final[str | None]
@@ -1075,7 +1075,7 @@ class OtherAgentsCheck(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.OtherAgentsCheckOutput]
-    _gives: Final[_r.ToolCallResult[_so.OtherAgentsCheckOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.OtherAgentsCheckOutput]]
     tool: Final[Literal["OtherAgentsCheck"]]
     ids: Final[str]
@@ -1095,7 +1095,7 @@ class PauseGoal(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.PauseGoalOutput]
-    _gives: Final[_r.ToolCallResult[_so.PauseGoalOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.PauseGoalOutput]]
     tool: Final[Literal["PauseGoal"]]
     reason: Final[str]
@@ -1115,7 +1115,7 @@ class Poll(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.PollOutput]
-    _gives: Final[_r.ToolCallResult[_so.PollOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.PollOutput]]
     tool: Final[Literal["Poll"]]
     @classmethod
@@ -1135,7 +1135,7 @@ class Projects(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]
-    _gives: Final[_r.ToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]]
     tool: Final[Literal["Projects"]]
     method: Final[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]]
@@ -1161,7 +1161,7 @@ class ProposeSkills(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ProposeSkillsOutput]
-    _gives: Final[_r.ToolCallResult[_so.ProposeSkillsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ProposeSkillsOutput]]
     tool: Final[Literal["propose_skills"]]
     proposals: Final[tuple[_sk.ProposeSkillsInputProposalsItem, ...]]
@@ -1181,7 +1181,7 @@ class PublishPlugin(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.PublishPluginOutput]
-    _gives: Final[_r.ToolCallResult[_so.PublishPluginOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.PublishPluginOutput]]
     tool: Final[Literal["PublishPlugin"]]
     path: Final[str]
@@ -1206,7 +1206,7 @@ class PushNotification(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.PushNotificationOutput]
-    _gives: Final[_r.ToolCallResult[_so.PushNotificationOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.PushNotificationOutput]]
     tool: Final[Literal["PushNotification"]]
     message: Final[str]
@@ -1227,7 +1227,7 @@ class Read(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]
-    _gives: Final[_r.ToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]]
     tool: Final[Literal["Read"]]
     file_path: Final[str]
@@ -1257,7 +1257,7 @@ class ReadAppMessage(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ReadAppMessageOutput]
-    _gives: Final[_r.ToolCallResult[_so.ReadAppMessageOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ReadAppMessageOutput]]
     tool: Final[Literal["read_app_message"]]
     widget_id: Final[str | None]
@@ -1278,7 +1278,7 @@ class ReadMcpResourceDirTool(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ReadMcpResourceDirToolOutput]
-    _gives: Final[_r.ToolCallResult[_so.ReadMcpResourceDirToolOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ReadMcpResourceDirToolOutput]]
     tool: Final[Literal["ReadMcpResourceDirTool"]]
     server: Final[str]
@@ -1299,7 +1299,7 @@ class ReadMcpResourceTool(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ReadMcpResourceToolOutput]
-    _gives: Final[_r.ToolCallResult[_so.ReadMcpResourceToolOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ReadMcpResourceToolOutput]]
     tool: Final[Literal["ReadMcpResourceTool"]]
     server: Final[str]
@@ -1321,7 +1321,7 @@ class ReadNotifications(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ReadNotificationsOutput]
-    _gives: Final[_r.ToolCallResult[_so.ReadNotificationsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ReadNotificationsOutput]]
     tool: Final[Literal["ReadNotifications"]]
     @classmethod
@@ -1340,7 +1340,7 @@ class ReadWidgetContext(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ReadWidgetContextOutput]
-    _gives: Final[_r.ToolCallResult[_so.ReadWidgetContextOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ReadWidgetContextOutput]]
     tool: Final[Literal["ReadWidgetContext"]]
     widget_id: Final[str | None]
@@ -1361,7 +1361,7 @@ class RemoteTrigger(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.RemoteTriggerOutput]
-    _gives: Final[_r.ToolCallResult[_so.RemoteTriggerOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.RemoteTriggerOutput]]
     tool: Final[Literal["RemoteTrigger"]]
     action: Final[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]]
@@ -1385,7 +1385,7 @@ class ReportFindings(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ReportFindingsOutput]
-    _gives: Final[_r.ToolCallResult[_so.ReportFindingsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ReportFindingsOutput]]
     tool: Final[Literal["ReportFindings"]]
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
@@ -1406,7 +1406,7 @@ class RequestComputer(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.RequestComputerOutput]
-    _gives: Final[_r.ToolCallResult[_so.RequestComputerOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.RequestComputerOutput]]
     tool: Final[Literal["request_computer"]]
     task: Final[object]
@@ -1426,7 +1426,7 @@ class SavePlugin(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SavePluginOutput]
-    _gives: Final[_r.ToolCallResult[_so.SavePluginOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SavePluginOutput]]
     tool: Final[Literal["SavePlugin"]]
     path: Final[str]
@@ -1449,7 +1449,7 @@ class ScheduleWakeup(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ScheduleWakeupOutput]
-    _gives: Final[_r.ToolCallResult[_so.ScheduleWakeupOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ScheduleWakeupOutput]]
     tool: Final[Literal["ScheduleWakeup"]]
     delaySeconds: Final[float | None]
@@ -1473,7 +1473,7 @@ class SearchMcpRegistry(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SearchMcpRegistryOutput]
-    _gives: Final[_r.ToolCallResult[_so.SearchMcpRegistryOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SearchMcpRegistryOutput]]
     tool: Final[Literal["SearchMcpRegistry"]]
     keywords: Final[tuple[str, ...]]
@@ -1493,7 +1493,7 @@ class SearchPlugins(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SearchPluginsOutput]
-    _gives: Final[_r.ToolCallResult[_so.SearchPluginsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SearchPluginsOutput]]
     tool: Final[Literal["SearchPlugins"]]
     keywords: Final[tuple[str, ...]]
@@ -1513,7 +1513,7 @@ class SearchSkills(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SearchSkillsOutput]
-    _gives: Final[_r.ToolCallResult[_so.SearchSkillsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SearchSkillsOutput]]
     tool: Final[Literal["SearchSkills"]]
     keywords: Final[tuple[str, ...]]
@@ -1533,7 +1533,7 @@ class SendFile(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SendFileOutput]
-    _gives: Final[_r.ToolCallResult[_so.SendFileOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SendFileOutput]]
     tool: Final[Literal["SendFile"]]
     to: Final[str]
@@ -1575,7 +1575,7 @@ class SendToProject(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SendToProjectOutput]
-    _gives: Final[_r.ToolCallResult[_so.SendToProjectOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SendToProjectOutput]]
     tool: Final[Literal["SendToProject"]]
     project_name: Final[str]
@@ -1599,7 +1599,7 @@ class SendToProjectContext(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SendToProjectContextOutput]
-    _gives: Final[_r.ToolCallResult[_so.SendToProjectContextOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SendToProjectContextOutput]]
     tool: Final[Literal["SendToProjectContext"]]
     @classmethod
@@ -1618,7 +1618,7 @@ class SendUserFile(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SendUserFileOutput]
-    _gives: Final[_r.ToolCallResult[_so.SendUserFileOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SendUserFileOutput]]
     tool: Final[Literal["SendUserFile"]]
     files: Final[tuple[str, ...]]
@@ -1641,7 +1641,7 @@ class SendUserMessage(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SendUserMessageOutput]
-    _gives: Final[_r.ToolCallResult[_so.SendUserMessageOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SendUserMessageOutput]]
     tool: Final[Literal["SendUserMessage"]]
     message: Final[str]
@@ -1661,7 +1661,7 @@ class SetGoal(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SetGoalOutput]
-    _gives: Final[_r.ToolCallResult[_so.SetGoalOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SetGoalOutput]]
     tool: Final[Literal["SetGoal"]]
     condition: Final[str]
@@ -1682,7 +1682,7 @@ class ShareOnboardingGuide(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ShareOnboardingGuideOutput]
-    _gives: Final[_r.ToolCallResult[_so.ShareOnboardingGuideOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ShareOnboardingGuideOutput]]
     tool: Final[Literal["ShareOnboardingGuide"]]
     mode: Final[Literal["check", "create", "delete", "update"]]
@@ -1703,7 +1703,7 @@ class ShowOnboardingRolePicker(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ShowOnboardingRolePickerOutput]
-    _gives: Final[_r.ToolCallResult[_so.ShowOnboardingRolePickerOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ShowOnboardingRolePickerOutput]]
     tool: Final[Literal["ShowOnboardingRolePicker"]]
     @classmethod
@@ -1722,7 +1722,7 @@ class Skill(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SkillOutput | _so.SkillOutputForked]
-    _gives: Final[_r.ToolCallResult[_so.SkillOutput | _so.SkillOutputForked]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SkillOutput | _so.SkillOutputForked]]
     tool: Final[Literal["Skill"]]
     skill: Final[str]
@@ -1745,7 +1745,7 @@ class SuggestConnectors(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SuggestConnectorsOutput]
-    _gives: Final[_r.ToolCallResult[_so.SuggestConnectorsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SuggestConnectorsOutput]]
     tool: Final[Literal["SuggestConnectors"]]
     uuids: Final[tuple[str, ...]]
@@ -1765,7 +1765,7 @@ class SuggestPluginInstall(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SuggestPluginInstallOutput]
-    _gives: Final[_r.ToolCallResult[_so.SuggestPluginInstallOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SuggestPluginInstallOutput]]
     tool: Final[Literal["SuggestPluginInstall"]]
     contextLabel: Final[str]
@@ -1787,7 +1787,7 @@ class SuggestSkills(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SuggestSkillsOutput]
-    _gives: Final[_r.ToolCallResult[_so.SuggestSkillsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SuggestSkillsOutput]]
     tool: Final[Literal["SuggestSkills"]]
     keywords: Final[tuple[str, ...]]
@@ -1809,7 +1809,7 @@ class SwitchModel(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.SwitchModelOutput]
-    _gives: Final[_r.ToolCallResult[_so.SwitchModelOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.SwitchModelOutput]]
     tool: Final[Literal["SwitchModel"]]
     model: Final[str | None]
@@ -1830,7 +1830,7 @@ class TaskCreate(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.TaskCreateOutput]
-    _gives: Final[_r.ToolCallResult[_so.TaskCreateOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.TaskCreateOutput]]
     tool: Final[Literal["TaskCreate"]]
     subject: Final[str]
@@ -1857,7 +1857,7 @@ class TaskGet(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.TaskGetOutput]
-    _gives: Final[_r.ToolCallResult[_so.TaskGetOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.TaskGetOutput]]
     tool: Final[Literal["TaskGet"]]
     taskId: Final[str]
@@ -1877,7 +1877,7 @@ class TaskList(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.TaskListOutput]
-    _gives: Final[_r.ToolCallResult[_so.TaskListOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.TaskListOutput]]
     tool: Final[Literal["TaskList"]]
     @classmethod
@@ -1897,7 +1897,7 @@ class TaskStop(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.TaskStopOutput]
-    _gives: Final[_r.ToolCallResult[_so.TaskStopOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.TaskStopOutput]]
     tool: Final[Literal["TaskStop"]]
     task_id: Final[str | None]
@@ -1920,7 +1920,7 @@ class TaskUpdate(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.TaskUpdateOutput]
-    _gives: Final[_r.ToolCallResult[_so.TaskUpdateOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.TaskUpdateOutput]]
     tool: Final[Literal["TaskUpdate"]]
     taskId: Final[str]
@@ -1958,7 +1958,7 @@ class ThreadsReadMessages(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ThreadsReadMessagesOutput]
-    _gives: Final[_r.ToolCallResult[_so.ThreadsReadMessagesOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ThreadsReadMessagesOutput]]
     tool: Final[Literal["ThreadsReadMessages"]]
     action: Final[Literal["list", "read", "search", "new"]]
@@ -1982,7 +1982,7 @@ class ThreadsSendMessage(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ThreadsSendMessageOutput]
-    _gives: Final[_r.ToolCallResult[_so.ThreadsSendMessageOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ThreadsSendMessageOutput]]
     tool: Final[Literal["ThreadsSendMessage"]]
     to: Final[str]
@@ -2004,7 +2004,7 @@ class TodoWrite(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.TodoWriteOutput]
-    _gives: Final[_r.ToolCallResult[_so.TodoWriteOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.TodoWriteOutput]]
     tool: Final[Literal["TodoWrite"]]
     todos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
@@ -2026,7 +2026,7 @@ class ToolSearch(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.ToolSearchOutput]
-    _gives: Final[_r.ToolCallResult[_so.ToolSearchOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.ToolSearchOutput]]
     tool: Final[Literal["ToolSearch"]]
     query: Final[str]
@@ -2049,7 +2049,7 @@ class Wait(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.WaitOutput]
-    _gives: Final[_r.ToolCallResult[_so.WaitOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.WaitOutput]]
     tool: Final[Literal["wait"]]
     @classmethod
@@ -2068,7 +2068,7 @@ class WaitForMcpServers(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.WaitForMcpServersOutput]
-    _gives: Final[_r.ToolCallResult[_so.WaitForMcpServersOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.WaitForMcpServersOutput]]
     tool: Final[Literal["WaitForMcpServers"]]
     servers: Final[tuple[str, ...] | None]
@@ -2089,7 +2089,7 @@ class WebFetch(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.WebFetchOutput]
-    _gives: Final[_r.ToolCallResult[_so.WebFetchOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.WebFetchOutput]]
     tool: Final[Literal["WebFetch"]]
     url: Final[str]
@@ -2114,7 +2114,7 @@ class WebSearch(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.WebSearchOutput]
-    _gives: Final[_r.ToolCallResult[_so.WebSearchOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.WebSearchOutput]]
     tool: Final[Literal["WebSearch"]]
     query: Final[str]
@@ -2139,7 +2139,7 @@ class Workflow(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.WorkflowOutput]
-    _gives: Final[_r.ToolCallResult[_so.WorkflowOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.WorkflowOutput]]
     tool: Final[Literal["Workflow"]]
     script: Final[str | None]
@@ -2165,7 +2165,7 @@ class WrapUp(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.WrapUpOutput]
-    _gives: Final[_r.ToolCallResult[_so.WrapUpOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.WrapUpOutput]]
     tool: Final[Literal["WrapUp"]]
     recap: Final[str]
@@ -2188,7 +2188,7 @@ class Write(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.WriteOutput]
-    _gives: Final[_r.ToolCallResult[_so.WriteOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.WriteOutput]]
     tool: Final[Literal["Write"]]
     file_path: Final[str]
@@ -2211,7 +2211,7 @@ class Yield(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.YieldOutput]
-    _gives: Final[_r.ToolCallResult[_so.YieldOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.YieldOutput]]
     tool: Final[Literal["Yield"]]
     @classmethod
@@ -2230,7 +2230,7 @@ class Glob(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.GlobOutput]
-    _gives: Final[_r.ToolCallResult[_so.GlobOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.GlobOutput]]
     tool: Final[Literal["Glob"]]
     pattern: Final[str]
@@ -2254,7 +2254,7 @@ class Grep(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.GrepOutput]
-    _gives: Final[_r.ToolCallResult[_so.GrepOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.GrepOutput]]
     tool: Final[Literal["Grep"]]
     pattern: Final[str]
@@ -2306,7 +2306,7 @@ class PowerShell(_events.ToolCall):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolCallResult[_so.PowerShellOutput]
-    _gives: Final[_r.ToolCallResult[_so.PowerShellOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolCallResult[_so.PowerShellOutput]]
     tool: Final[Literal["PowerShell"]]
     command: Final[str]

@@ -44,7 +44,7 @@ class Agent(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]
-    _gives: Final[_r.ToolRunResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.AgentOutputCompleted | _so.AgentOutputAsyncLaunched | _so.AgentOutputRemoteLaunched | _so.AgentCallRecord | _so.AgentTeammateRecord]]
     tool: Final[Literal["Agent"]]
     description: Final[str]
@@ -83,7 +83,7 @@ class Artifact(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    _gives: Final[_r.ToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["Artifact"]]
     action: Final[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None]
@@ -144,7 +144,7 @@ class ArtifactCheck(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    _gives: Final[_r.ToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["ArtifactCheck"]]
     action: Final[Literal["verify"]]
@@ -163,7 +163,7 @@ class ArtifactComments(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    _gives: Final[_r.ToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["ArtifactComments"]]
     action: Final[Literal["resolve", "read", "reply", "watch"]]
@@ -190,7 +190,7 @@ class ArtifactData(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]
-    _gives: Final[_r.ToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ArtifactOutputCreatedFromType | _so.ArtifactOutputOpened | _so.ArtifactOutputPath | _so.ArtifactOutputArtifacts | _so.ArtifactOutputRead | _so.ArtifactOutputArtifactTypes | _so.ArtifactOutputArtifactType | _so.ArtifactOutputTypeInstances | _so.ArtifactOutputQuickstart | _so.ArtifactOutputThreads | _so.ArtifactOutputReplied | _so.ArtifactOutputThreadResolved | _so.ArtifactOutputWatch | _so.ArtifactOutputUnwatch | _so.ArtifactOutputResumeReplies | _so.ArtifactOutputWatches | _so.ArtifactOutputDbRead | _so.ArtifactOutputDbProfiles | _so.ArtifactOutputDbWrite | _so.ArtifactOutputRoomSend | _so.ArtifactOutputAssetUpload | _so.ArtifactOutputAssetUploads | _so.ArtifactOutputAssetList | _so.ArtifactOutputAssetRead | _so.ArtifactOutputAssetDelete | _so.ArtifactOutputAssetCopy | _so.ArtifactOutputFileList | _so.ArtifactOutputFileRead | _so.ArtifactOutputFilesRead | _so.ArtifactOutputArtifactDelete | _so.ArtifactOutputPin | _so.ArtifactOutputShared | _so.ArtifactOutputPageVersions | _so.ArtifactOutputVerify | _so.ArtifactOutputPreview]]
     tool: Final[Literal["ArtifactData"]]
     action: Final[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]]
@@ -219,7 +219,7 @@ class AskUserQuestion(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.AskUserQuestionOutput]
-    _gives: Final[_r.ToolRunResult[_so.AskUserQuestionOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.AskUserQuestionOutput]]
     tool: Final[Literal["AskUserQuestion"]]
     questions: Final[tuple[_sk.AskUserQuestionInputQuestionsItem, ...]]
@@ -246,7 +246,7 @@ class Bash(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.BashOutput]
-    _gives: Final[_r.ToolRunResult[_so.BashOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.BashOutput]]
     tool: Final[Literal["Bash"]]
     command: Final[str]
@@ -275,7 +275,7 @@ class CodeHost(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.CodeHostOutput]
-    _gives: Final[_r.ToolRunResult[_so.CodeHostOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.CodeHostOutput]]
     tool: Final[Literal["CodeHost"]]
     action: Final[Literal["resolve", "summary", "reply", "rerun"]]
@@ -299,7 +299,7 @@ class CronCreate(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.CronCreateOutput]
-    _gives: Final[_r.ToolRunResult[_so.CronCreateOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.CronCreateOutput]]
     tool: Final[Literal["CronCreate"]]
     cron: Final[str]
@@ -321,7 +321,7 @@ class CronDelete(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.CronDeleteOutput]
-    _gives: Final[_r.ToolRunResult[_so.CronDeleteOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.CronDeleteOutput]]
     tool: Final[Literal["CronDelete"]]
     id: Final[str]
@@ -340,7 +340,7 @@ class CronList(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.CronListOutput]
-    _gives: Final[_r.ToolRunResult[_so.CronListOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.CronListOutput]]
     tool: Final[Literal["CronList"]]
     @classmethod
@@ -358,7 +358,7 @@ class DesignSync(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]
-    _gives: Final[_r.ToolRunResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.DesignSyncOutputListProjects | _so.DesignSyncOutputGetProject | _so.DesignSyncOutputListFiles | _so.DesignSyncOutputGetFile | _so.DesignSyncOutputFinalizePlan | _so.DesignSyncOutputWriteFiles | _so.DesignSyncOutputDeleteFiles | _so.DesignSyncOutputRegisterAssets | _so.DesignSyncOutputUnregisterAssets | _so.DesignSyncOutputCreateProject | _so.DesignSyncOutputReportValidate]]
     tool: Final[Literal["DesignSync"]]
     method: Final[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]]
@@ -388,7 +388,7 @@ class Edit(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.EditOutput]
-    _gives: Final[_r.ToolRunResult[_so.EditOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.EditOutput]]
     tool: Final[Literal["Edit"]]
     file_path: Final[str]
@@ -415,7 +415,7 @@ class EnableMcpClaudeInChrome(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.EnableMcpClaudeInChromeOutput]
-    _gives: Final[_r.ToolRunResult[_so.EnableMcpClaudeInChromeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.EnableMcpClaudeInChromeOutput]]
     tool: Final[Literal["enable__mcp__claude-in-chrome"]]
     task: Final[str | None]
@@ -435,7 +435,7 @@ class EnableMcpRemoteDevicesClaudeBrowser(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]
-    _gives: Final[_r.ToolRunResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.EnableMcpRemoteDevicesClaudeBrowserOutput]]
     tool: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
     task: Final[str | None]
@@ -455,7 +455,7 @@ class EnableMcpRemoteDevicesComputer(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.EnableMcpRemoteDevicesComputerOutput]
-    _gives: Final[_r.ToolRunResult[_so.EnableMcpRemoteDevicesComputerOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.EnableMcpRemoteDevicesComputerOutput]]
     tool: Final[Literal["enable__mcp__remote-devices__computer"]]
     task: Final[str | None]
@@ -474,7 +474,7 @@ class EndConversation(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.EndConversationOutput]
-    _gives: Final[_r.ToolRunResult[_so.EndConversationOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.EndConversationOutput]]
     tool: Final[Literal["EndConversation"]]
     @classmethod
@@ -493,7 +493,7 @@ class EnterPlanMode(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.EnterPlanModeOutput]
-    _gives: Final[_r.ToolRunResult[_so.EnterPlanModeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.EnterPlanModeOutput]]
     tool: Final[Literal["EnterPlanMode"]]
     @classmethod
@@ -512,7 +512,7 @@ class EnterWorktree(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.EnterWorktreeOutput]
-    _gives: Final[_r.ToolRunResult[_so.EnterWorktreeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.EnterWorktreeOutput]]
     tool: Final[Literal["EnterWorktree"]]
     name: Final[str | None]
@@ -533,7 +533,7 @@ class ExitPlanMode(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ExitPlanModeOutput]
-    _gives: Final[_r.ToolRunResult[_so.ExitPlanModeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ExitPlanModeOutput]]
     tool: Final[Literal["ExitPlanMode"]]
     allowedPrompts: Final[tuple[_sk.ExitPlanModeInputAllowedPromptsItem, ...] | None]
@@ -553,7 +553,7 @@ class ExitWorktree(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ExitWorktreeOutput]
-    _gives: Final[_r.ToolRunResult[_so.ExitWorktreeOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ExitWorktreeOutput]]
     tool: Final[Literal["ExitWorktree"]]
     action: Final[Literal["remove", "keep"]]
@@ -573,7 +573,7 @@ class FetchInboxMessage(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.FetchInboxMessageOutput]
-    _gives: Final[_r.ToolRunResult[_so.FetchInboxMessageOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.FetchInboxMessageOutput]]
     tool: Final[Literal["FetchInboxMessage"]]
     file_id: Final[str]
@@ -592,7 +592,7 @@ class GetGoal(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.GetGoalOutput]
-    _gives: Final[_r.ToolRunResult[_so.GetGoalOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.GetGoalOutput]]
     tool: Final[Literal["GetGoal"]]
     @classmethod
@@ -610,7 +610,7 @@ class GetTask(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]
-    _gives: Final[_r.ToolRunResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.GetTaskOutputWorking | _so.GetTaskOutputCompleted | _so.GetTaskOutputFailed | _so.GetTaskOutputCancelled]]
     tool: Final[Literal["GetTask"]]
     taskId: Final[str]
@@ -630,7 +630,7 @@ class GitStatusCheck(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.GitStatusCheckOutput]
-    _gives: Final[_r.ToolRunResult[_so.GitStatusCheckOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.GitStatusCheckOutput]]
     tool: Final[Literal["GitStatusCheck"]]
     @classmethod
@@ -649,7 +649,7 @@ class ListAgents(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ListAgentsOutput]
-    _gives: Final[_r.ToolRunResult[_so.ListAgentsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ListAgentsOutput]]
     tool: Final[Literal["ListAgents"]]
     channel: Final[str | None]
@@ -670,7 +670,7 @@ class ListConnectors(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ListConnectorsOutput]
-    _gives: Final[_r.ToolRunResult[_so.ListConnectorsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ListConnectorsOutput]]
     tool: Final[Literal["ListConnectors"]]
     keywords: Final[tuple[str, ...] | None]
@@ -689,7 +689,7 @@ class ListMcpResourcesTool(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]
-    _gives: Final[_r.ToolRunResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[tuple[_so.ListMcpResourcesToolOutputItem, ...]]]
     tool: Final[Literal["ListMcpResourcesTool"]]
     server: Final[str | None]
@@ -708,7 +708,7 @@ class ListPlugins(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ListPluginsOutput]
-    _gives: Final[_r.ToolRunResult[_so.ListPluginsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ListPluginsOutput]]
     tool: Final[Literal["ListPlugins"]]
     keywords: Final[tuple[str, ...] | None]
@@ -727,7 +727,7 @@ class ListSkills(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ListSkillsOutput]
-    _gives: Final[_r.ToolRunResult[_so.ListSkillsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ListSkillsOutput]]
     tool: Final[Literal["ListSkills"]]
     keywords: Final[tuple[str, ...] | None]
@@ -747,7 +747,7 @@ class LSP(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.LSPOutput]
-    _gives: Final[_r.ToolRunResult[_so.LSPOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.LSPOutput]]
     tool: Final[Literal["LSP"]]
     operation: Final[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]]
@@ -770,7 +770,7 @@ class MarkChapter(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_sk.NoDeclaredFields]
-    _gives: Final[_r.ToolRunResult[_sk.NoDeclaredFields]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_sk.NoDeclaredFields]]
     tool: Final[Literal["MarkChapter"]]
     title: Final[str]
@@ -790,7 +790,7 @@ class McpEvents(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.McpEventsOutput]
-    _gives: Final[_r.ToolRunResult[_so.McpEventsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.McpEventsOutput]]
     tool: Final[Literal["McpEvents"]]
     server: Final[str | None]
@@ -814,7 +814,7 @@ class McpTaskCheck(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.McpTaskCheckOutput]
-    _gives: Final[_r.ToolRunResult[_so.McpTaskCheckOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.McpTaskCheckOutput]]
     tool: Final[Literal["McpTaskCheck"]]
     task_id: Final[str]
@@ -834,7 +834,7 @@ class McpTaskResumePolling(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.McpTaskResumePollingOutput]
-    _gives: Final[_r.ToolRunResult[_so.McpTaskResumePollingOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.McpTaskResumePollingOutput]]
     tool: Final[Literal["McpTaskResumePolling"]]
     task_id: Final[str]
@@ -854,7 +854,7 @@ class McpTaskShowQuestion(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.McpTaskShowQuestionOutput]
-    _gives: Final[_r.ToolRunResult[_so.McpTaskShowQuestionOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.McpTaskShowQuestionOutput]]
     tool: Final[Literal["McpTaskShowQuestion"]]
     task_id: Final[str]
@@ -873,7 +873,7 @@ class MemoryList(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.MemoryListOutput]
-    _gives: Final[_r.ToolRunResult[_so.MemoryListOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.MemoryListOutput]]
     tool: Final[Literal["memory_list"]]
     store: Final[str | None]
@@ -894,7 +894,7 @@ class MemoryRead(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.MemoryReadOutput]
-    _gives: Final[_r.ToolRunResult[_so.MemoryReadOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.MemoryReadOutput]]
     tool: Final[Literal["memory_read"]]
     store: Final[str]
@@ -914,7 +914,7 @@ class MemoryWrite(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.MemoryWriteOutput]
-    _gives: Final[_r.ToolRunResult[_so.MemoryWriteOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.MemoryWriteOutput]]
     tool: Final[Literal["memory_write"]]
     store: Final[str]
@@ -937,7 +937,7 @@ class Monitor(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.MonitorOutput]
-    _gives: Final[_r.ToolRunResult[_so.MonitorOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.MonitorOutput]]
     tool: Final[Literal["Monitor"]]
     description: Final[str]
@@ -963,7 +963,7 @@ class NoReplyNeeded(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_sk.NoDeclaredFields]
-    _gives: Final[_r.ToolRunResult[_sk.NoDeclaredFields]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_sk.NoDeclaredFields]]
     tool: Final[Literal["NoReplyNeeded"]]
     @classmethod
@@ -982,7 +982,7 @@ class NotebookEdit(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.NotebookEditOutput]
-    _gives: Final[_r.ToolRunResult[_so.NotebookEditOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.NotebookEditOutput]]
     tool: Final[Literal["NotebookEdit"]]
     notebook_path: Final[str]
@@ -1010,7 +1010,7 @@ class OfferChromeSetup(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.OfferChromeSetupOutput]
-    _gives: Final[_r.ToolRunResult[_so.OfferChromeSetupOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.OfferChromeSetupOutput]]
     tool: Final[Literal["OfferChromeSetup"]]
     reason: Final[str | None]
@@ -1029,7 +1029,7 @@ class OtherAgentsCheck(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.OtherAgentsCheckOutput]
-    _gives: Final[_r.ToolRunResult[_so.OtherAgentsCheckOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.OtherAgentsCheckOutput]]
     tool: Final[Literal["OtherAgentsCheck"]]
     ids: Final[str]
@@ -1048,7 +1048,7 @@ class PauseGoal(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.PauseGoalOutput]
-    _gives: Final[_r.ToolRunResult[_so.PauseGoalOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.PauseGoalOutput]]
     tool: Final[Literal["PauseGoal"]]
     reason: Final[str]
@@ -1067,7 +1067,7 @@ class Poll(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.PollOutput]
-    _gives: Final[_r.ToolRunResult[_so.PollOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.PollOutput]]
     tool: Final[Literal["Poll"]]
     @classmethod
@@ -1086,7 +1086,7 @@ class Projects(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]
-    _gives: Final[_r.ToolRunResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ProjectsOutputProjectInfo | _so.ProjectsOutputProjectRead | _so.ProjectsOutputProjectSearch | _so.ProjectsOutputProjectWrite | _so.ProjectsOutputProjectDelete | _so.ProjectsOutputProjectMemoryList | _so.ProjectsOutputProjectMemoryRead]]
     tool: Final[Literal["Projects"]]
     method: Final[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]]
@@ -1111,7 +1111,7 @@ class ProposeSkills(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ProposeSkillsOutput]
-    _gives: Final[_r.ToolRunResult[_so.ProposeSkillsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ProposeSkillsOutput]]
     tool: Final[Literal["propose_skills"]]
     proposals: Final[tuple[_sk.ProposeSkillsInputProposalsItem, ...]]
@@ -1130,7 +1130,7 @@ class PublishPlugin(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.PublishPluginOutput]
-    _gives: Final[_r.ToolRunResult[_so.PublishPluginOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.PublishPluginOutput]]
     tool: Final[Literal["PublishPlugin"]]
     path: Final[str]
@@ -1154,7 +1154,7 @@ class PushNotification(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.PushNotificationOutput]
-    _gives: Final[_r.ToolRunResult[_so.PushNotificationOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.PushNotificationOutput]]
     tool: Final[Literal["PushNotification"]]
     message: Final[str]
@@ -1174,7 +1174,7 @@ class Read(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]
-    _gives: Final[_r.ToolRunResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ReadOutputText | _so.ReadOutputImage | _so.ReadOutputNotebook | _so.ReadOutputPdf | _so.ReadOutputParts]]
     tool: Final[Literal["Read"]]
     file_path: Final[str]
@@ -1203,7 +1203,7 @@ class ReadAppMessage(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ReadAppMessageOutput]
-    _gives: Final[_r.ToolRunResult[_so.ReadAppMessageOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ReadAppMessageOutput]]
     tool: Final[Literal["read_app_message"]]
     widget_id: Final[str | None]
@@ -1223,7 +1223,7 @@ class ReadMcpResourceDirTool(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ReadMcpResourceDirToolOutput]
-    _gives: Final[_r.ToolRunResult[_so.ReadMcpResourceDirToolOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ReadMcpResourceDirToolOutput]]
     tool: Final[Literal["ReadMcpResourceDirTool"]]
     server: Final[str]
@@ -1243,7 +1243,7 @@ class ReadMcpResourceTool(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ReadMcpResourceToolOutput]
-    _gives: Final[_r.ToolRunResult[_so.ReadMcpResourceToolOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ReadMcpResourceToolOutput]]
     tool: Final[Literal["ReadMcpResourceTool"]]
     server: Final[str]
@@ -1264,7 +1264,7 @@ class ReadNotifications(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ReadNotificationsOutput]
-    _gives: Final[_r.ToolRunResult[_so.ReadNotificationsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ReadNotificationsOutput]]
     tool: Final[Literal["ReadNotifications"]]
     @classmethod
@@ -1282,7 +1282,7 @@ class ReadWidgetContext(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ReadWidgetContextOutput]
-    _gives: Final[_r.ToolRunResult[_so.ReadWidgetContextOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ReadWidgetContextOutput]]
     tool: Final[Literal["ReadWidgetContext"]]
     widget_id: Final[str | None]
@@ -1302,7 +1302,7 @@ class RemoteTrigger(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.RemoteTriggerOutput]
-    _gives: Final[_r.ToolRunResult[_so.RemoteTriggerOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.RemoteTriggerOutput]]
     tool: Final[Literal["RemoteTrigger"]]
     action: Final[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]]
@@ -1325,7 +1325,7 @@ class ReportFindings(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ReportFindingsOutput]
-    _gives: Final[_r.ToolRunResult[_so.ReportFindingsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ReportFindingsOutput]]
     tool: Final[Literal["ReportFindings"]]
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
@@ -1345,7 +1345,7 @@ class RequestComputer(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.RequestComputerOutput]
-    _gives: Final[_r.ToolRunResult[_so.RequestComputerOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.RequestComputerOutput]]
     tool: Final[Literal["request_computer"]]
     task: Final[object]
@@ -1364,7 +1364,7 @@ class SavePlugin(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SavePluginOutput]
-    _gives: Final[_r.ToolRunResult[_so.SavePluginOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SavePluginOutput]]
     tool: Final[Literal["SavePlugin"]]
     path: Final[str]
@@ -1386,7 +1386,7 @@ class ScheduleWakeup(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ScheduleWakeupOutput]
-    _gives: Final[_r.ToolRunResult[_so.ScheduleWakeupOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ScheduleWakeupOutput]]
     tool: Final[Literal["ScheduleWakeup"]]
     delaySeconds: Final[float | None]
@@ -1409,7 +1409,7 @@ class SearchMcpRegistry(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SearchMcpRegistryOutput]
-    _gives: Final[_r.ToolRunResult[_so.SearchMcpRegistryOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SearchMcpRegistryOutput]]
     tool: Final[Literal["SearchMcpRegistry"]]
     keywords: Final[tuple[str, ...]]
@@ -1428,7 +1428,7 @@ class SearchPlugins(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SearchPluginsOutput]
-    _gives: Final[_r.ToolRunResult[_so.SearchPluginsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SearchPluginsOutput]]
     tool: Final[Literal["SearchPlugins"]]
     keywords: Final[tuple[str, ...]]
@@ -1447,7 +1447,7 @@ class SearchSkills(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SearchSkillsOutput]
-    _gives: Final[_r.ToolRunResult[_so.SearchSkillsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SearchSkillsOutput]]
     tool: Final[Literal["SearchSkills"]]
     keywords: Final[tuple[str, ...]]
@@ -1466,7 +1466,7 @@ class SendFile(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SendFileOutput]
-    _gives: Final[_r.ToolRunResult[_so.SendFileOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SendFileOutput]]
     tool: Final[Literal["SendFile"]]
     to: Final[str]
@@ -1506,7 +1506,7 @@ class SendToProject(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SendToProjectOutput]
-    _gives: Final[_r.ToolRunResult[_so.SendToProjectOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SendToProjectOutput]]
     tool: Final[Literal["SendToProject"]]
     project_name: Final[str]
@@ -1529,7 +1529,7 @@ class SendToProjectContext(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SendToProjectContextOutput]
-    _gives: Final[_r.ToolRunResult[_so.SendToProjectContextOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SendToProjectContextOutput]]
     tool: Final[Literal["SendToProjectContext"]]
     @classmethod
@@ -1547,7 +1547,7 @@ class SendUserFile(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SendUserFileOutput]
-    _gives: Final[_r.ToolRunResult[_so.SendUserFileOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SendUserFileOutput]]
     tool: Final[Literal["SendUserFile"]]
     files: Final[tuple[str, ...]]
@@ -1569,7 +1569,7 @@ class SendUserMessage(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SendUserMessageOutput]
-    _gives: Final[_r.ToolRunResult[_so.SendUserMessageOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SendUserMessageOutput]]
     tool: Final[Literal["SendUserMessage"]]
     message: Final[str]
@@ -1588,7 +1588,7 @@ class SetGoal(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SetGoalOutput]
-    _gives: Final[_r.ToolRunResult[_so.SetGoalOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SetGoalOutput]]
     tool: Final[Literal["SetGoal"]]
     condition: Final[str]
@@ -1608,7 +1608,7 @@ class ShareOnboardingGuide(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ShareOnboardingGuideOutput]
-    _gives: Final[_r.ToolRunResult[_so.ShareOnboardingGuideOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ShareOnboardingGuideOutput]]
     tool: Final[Literal["ShareOnboardingGuide"]]
     mode: Final[Literal["check", "create", "delete", "update"]]
@@ -1628,7 +1628,7 @@ class ShowOnboardingRolePicker(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ShowOnboardingRolePickerOutput]
-    _gives: Final[_r.ToolRunResult[_so.ShowOnboardingRolePickerOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ShowOnboardingRolePickerOutput]]
     tool: Final[Literal["ShowOnboardingRolePicker"]]
     @classmethod
@@ -1646,7 +1646,7 @@ class Skill(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SkillOutput | _so.SkillOutputForked]
-    _gives: Final[_r.ToolRunResult[_so.SkillOutput | _so.SkillOutputForked]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SkillOutput | _so.SkillOutputForked]]
     tool: Final[Literal["Skill"]]
     skill: Final[str]
@@ -1668,7 +1668,7 @@ class SuggestConnectors(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SuggestConnectorsOutput]
-    _gives: Final[_r.ToolRunResult[_so.SuggestConnectorsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SuggestConnectorsOutput]]
     tool: Final[Literal["SuggestConnectors"]]
     uuids: Final[tuple[str, ...]]
@@ -1687,7 +1687,7 @@ class SuggestPluginInstall(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SuggestPluginInstallOutput]
-    _gives: Final[_r.ToolRunResult[_so.SuggestPluginInstallOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SuggestPluginInstallOutput]]
     tool: Final[Literal["SuggestPluginInstall"]]
     contextLabel: Final[str]
@@ -1708,7 +1708,7 @@ class SuggestSkills(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SuggestSkillsOutput]
-    _gives: Final[_r.ToolRunResult[_so.SuggestSkillsOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SuggestSkillsOutput]]
     tool: Final[Literal["SuggestSkills"]]
     keywords: Final[tuple[str, ...]]
@@ -1729,7 +1729,7 @@ class SwitchModel(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.SwitchModelOutput]
-    _gives: Final[_r.ToolRunResult[_so.SwitchModelOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.SwitchModelOutput]]
     tool: Final[Literal["SwitchModel"]]
     model: Final[str | None]
@@ -1749,7 +1749,7 @@ class TaskCreate(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.TaskCreateOutput]
-    _gives: Final[_r.ToolRunResult[_so.TaskCreateOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.TaskCreateOutput]]
     tool: Final[Literal["TaskCreate"]]
     subject: Final[str]
@@ -1775,7 +1775,7 @@ class TaskGet(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.TaskGetOutput]
-    _gives: Final[_r.ToolRunResult[_so.TaskGetOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.TaskGetOutput]]
     tool: Final[Literal["TaskGet"]]
     taskId: Final[str]
@@ -1794,7 +1794,7 @@ class TaskList(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.TaskListOutput]
-    _gives: Final[_r.ToolRunResult[_so.TaskListOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.TaskListOutput]]
     tool: Final[Literal["TaskList"]]
     @classmethod
@@ -1813,7 +1813,7 @@ class TaskStop(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.TaskStopOutput]
-    _gives: Final[_r.ToolRunResult[_so.TaskStopOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.TaskStopOutput]]
     tool: Final[Literal["TaskStop"]]
     task_id: Final[str | None]
@@ -1835,7 +1835,7 @@ class TaskUpdate(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.TaskUpdateOutput]
-    _gives: Final[_r.ToolRunResult[_so.TaskUpdateOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.TaskUpdateOutput]]
     tool: Final[Literal["TaskUpdate"]]
     taskId: Final[str]
@@ -1872,7 +1872,7 @@ class ThreadsReadMessages(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ThreadsReadMessagesOutput]
-    _gives: Final[_r.ToolRunResult[_so.ThreadsReadMessagesOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ThreadsReadMessagesOutput]]
     tool: Final[Literal["ThreadsReadMessages"]]
     action: Final[Literal["list", "read", "search", "new"]]
@@ -1895,7 +1895,7 @@ class ThreadsSendMessage(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ThreadsSendMessageOutput]
-    _gives: Final[_r.ToolRunResult[_so.ThreadsSendMessageOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ThreadsSendMessageOutput]]
     tool: Final[Literal["ThreadsSendMessage"]]
     to: Final[str]
@@ -1916,7 +1916,7 @@ class TodoWrite(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.TodoWriteOutput]
-    _gives: Final[_r.ToolRunResult[_so.TodoWriteOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.TodoWriteOutput]]
     tool: Final[Literal["TodoWrite"]]
     todos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
@@ -1937,7 +1937,7 @@ class ToolSearch(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.ToolSearchOutput]
-    _gives: Final[_r.ToolRunResult[_so.ToolSearchOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.ToolSearchOutput]]
     tool: Final[Literal["ToolSearch"]]
     query: Final[str]
@@ -1959,7 +1959,7 @@ class Wait(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.WaitOutput]
-    _gives: Final[_r.ToolRunResult[_so.WaitOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.WaitOutput]]
     tool: Final[Literal["wait"]]
     @classmethod
@@ -1977,7 +1977,7 @@ class WaitForMcpServers(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.WaitForMcpServersOutput]
-    _gives: Final[_r.ToolRunResult[_so.WaitForMcpServersOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.WaitForMcpServersOutput]]
     tool: Final[Literal["WaitForMcpServers"]]
     servers: Final[tuple[str, ...] | None]
@@ -1997,7 +1997,7 @@ class WebFetch(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.WebFetchOutput]
-    _gives: Final[_r.ToolRunResult[_so.WebFetchOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.WebFetchOutput]]
     tool: Final[Literal["WebFetch"]]
     url: Final[str]
@@ -2021,7 +2021,7 @@ class WebSearch(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.WebSearchOutput]
-    _gives: Final[_r.ToolRunResult[_so.WebSearchOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.WebSearchOutput]]
     tool: Final[Literal["WebSearch"]]
     query: Final[str]
@@ -2045,7 +2045,7 @@ class Workflow(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.WorkflowOutput]
-    _gives: Final[_r.ToolRunResult[_so.WorkflowOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.WorkflowOutput]]
     tool: Final[Literal["Workflow"]]
     script: Final[str | None]
@@ -2070,7 +2070,7 @@ class WrapUp(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.WrapUpOutput]
-    _gives: Final[_r.ToolRunResult[_so.WrapUpOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.WrapUpOutput]]
     tool: Final[Literal["WrapUp"]]
     recap: Final[str]
@@ -2092,7 +2092,7 @@ class Write(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.WriteOutput]
-    _gives: Final[_r.ToolRunResult[_so.WriteOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.WriteOutput]]
     tool: Final[Literal["Write"]]
     file_path: Final[str]
@@ -2114,7 +2114,7 @@ class Yield(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.YieldOutput]
-    _gives: Final[_r.ToolRunResult[_so.YieldOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.YieldOutput]]
     tool: Final[Literal["Yield"]]
     @classmethod
@@ -2132,7 +2132,7 @@ class Glob(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.GlobOutput]
-    _gives: Final[_r.ToolRunResult[_so.GlobOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.GlobOutput]]
     tool: Final[Literal["Glob"]]
     pattern: Final[str]
@@ -2155,7 +2155,7 @@ class Grep(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.GrepOutput]
-    _gives: Final[_r.ToolRunResult[_so.GrepOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.GrepOutput]]
     tool: Final[Literal["Grep"]]
     pattern: Final[str]
@@ -2206,7 +2206,7 @@ class PowerShell(_events.ToolRun):
     Only a mod, made by `hooktypes build`, serves it.
     """
     Result: TypeAlias = _r.ToolRunResult[_so.PowerShellOutput]
-    _gives: Final[_r.ToolRunResult[_so.PowerShellOutput]]
+    _gives: Final[Result]
     _pending: Final[_r.PendingToolRunResult[_so.PowerShellOutput]]
     tool: Final[Literal["PowerShell"]]
     command: Final[str]

@@ -270,6 +270,6 @@ class EventClasses:
 def _result_lines(result: str, pending: str) -> list[str]:
     return [
         f"Result: TypeAlias = {result}",
-        f"_gives: Final[{result}]",
+        "_gives: Final[Result]",
         f"_pending: Final[{pending}]",
     ]

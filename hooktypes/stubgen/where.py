@@ -38,6 +38,8 @@ MAPPING = ["__mapping: _b.Fields = ...", "/"]
 DOC = "A matcher for the events of this class whose fields match. A list means any of its items."
 # Past this many keys a glob's `where` takes any; it would list half the catalogue.
 _MOST_GLOB_KEYS = 60
+# Mypy reads the variants of every event that narrows, in every project. Few hooks use this one.
+_NOT_NARROWED = ("tool.run",)
 # A type cannot be built from a list's items, so the tools that are often listed together have
 # overloads of their own. Each group comes before those that hold it.
 _TOOL_GROUPS = (
@@ -81,7 +83,7 @@ class Where:
         key = info.tag_key or ""
         if info.tag:
             del types[key]
-        elif info.catalog.tool_tag(info.pattern) and not info.is_mcp:
+        elif _is_tool_event(cls):
             types = self._arguments_of_every_tool(cls) | types
             types[key] = "_ToolName | _b.KnownToolName | _b.ToolNames"
         return types
@@ -100,8 +102,7 @@ class Where:
         info = info_of(cls)
         if "*" in info.pattern:
             return self._glob_parameters(cls)
-        is_tool_event = info.catalog.tool_tag(info.pattern) and not (info.tag or info.is_mcp)
-        takes_any = any(map(is_open, info.members)) and not is_tool_event
+        takes_any = any(map(is_open, info.members)) and not _is_tool_event(cls)
         return keywords(self.match_types(cls), rest="_b.MatchAnything" * takes_any)
 
     def _glob_parameters(self, glob: type[Event]) -> list[str]:
@@ -121,7 +122,8 @@ class Where:
             _call(key, value, event)
             for key, value, event in (*self._by_variant(cls), *self._by_field(cls, copier))
         ]
-        if not narrowing:
+        # A tool event's own class has the helpers in any case, since they alone know `_ToolName`.
+        if not narrowing and not _is_tool_event(cls):
             return None
         rest = function(
             "__call__", ["self", "*_: object", "**__others: object"], f"_x.Matcher[{name}]"
@@ -136,6 +138,8 @@ class Where:
     def _by_variant(self, cls: type[Event]) -> Iterator[tuple[str, str, str]]:
         info = info_of(cls)
         if info.tag or info.is_mcp or not info.tag_key or not attribute(info.tag_key):
+            return
+        if info.pattern in _NOT_NARROWED:
             return
         names = {tag: self._name_of(variant_class(cls, tag)) for tag in variant_tags(cls)}
         for tag, name in names.items():
@@ -184,6 +188,12 @@ class Where:
                 ]
                 if len(kept) < len(options):
                     yield tag, value, kept
+
+
+def _is_tool_event(cls: type[Event]) -> bool:
+    """Whether it is an event with a variant for each tool, and not one of those variants."""
+    info = info_of(cls)
+    return bool(info.catalog.tool_tag(info.pattern)) and not (info.tag or info.is_mcp)
 
 
 def _call(key: str, value: str, event: str) -> str:
