@@ -1,6 +1,7 @@
 """The stubs say what the runtime exports, and explain all of it."""
 
 import ast
+import re
 import subprocess
 import sys
 
@@ -15,8 +16,16 @@ stubtest.build_stubs(sys.argv[1:], stubtest.Options())
 found = [error for module in sys.argv[1:] for error in stubtest.test_module(module)]
 print(*(error.get_description(concise=True) for error in found), sep="\\n")
 """
-# These are for the package's own hosts and kit, so the stubs leave them out.
-INTERNAL = ()
+ON_PURPOSE = (
+    # It lists the keywords of the kit's `event`, and exists only for checkers.
+    r"\._sample is not present at runtime",
+    # A `where` that narrows is typed as a union of callables.
+    r"\.where variable differs",
+    # An element with no children takes some at run time, in order to explain the mistake.
+    r'ui\.\w+ is inconsistent, stub does not have \*args parameter "children"',
+    # Only the kit itself uses these.
+    r"testing\.(Drawing\.__init__|ManualClock\.(ms_to_next_timer|stopwatch)) ",
+)
 
 
 def test_stubs_agree_with_the_runtime(tmp_path):
@@ -28,8 +37,8 @@ def test_stubs_agree_with_the_runtime(tmp_path):
     argv = [sys.executable, "-c", SCRIPT, *modules]
     done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True)
     assert (done.stderr, done.returncode) == ("", 0), done.stdout
-    found = [line for line in done.stdout.splitlines() if line.partition(" ")[0] not in INTERNAL]
-    assert "\n".join(found) == ""
+    found = [line for line in done.stdout.splitlines() if not re.search("|".join(ON_PURPOSE), line)]
+    assert not any(found), "\n".join(found)
 
 
 def test_every_public_name_and_api_call_has_a_docstring():

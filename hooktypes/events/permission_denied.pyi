@@ -7,7 +7,7 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping
-from typing import Final, Generic, Literal, Self
+from typing import Final, Generic, Literal, Self, type_check_only
 from typing_extensions import TypeVar
 from hooktypes._types import base as _b
 from hooktypes._types import matching as _x
@@ -38,6 +38,7 @@ _Input = TypeVar("_Input")
 _InputGiven = TypeVar("_InputGiven")
 _InputMatch = TypeVar("_InputMatch")
 
+@type_check_only
 class _ForTool(_classic.PermissionDenied, Generic[_Input, _InputGiven, _InputMatch]):
     tool_input: Final[_Input]
     """The arguments that the tool was given."""

@@ -7,7 +7,7 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping, Sequence
-from typing import Final, Generic, Literal, Self, TypeAlias
+from typing import Final, Generic, Literal, Self, TypeAlias, type_check_only
 from typing_extensions import TypeVar
 from hooktypes._types import base as _b
 from hooktypes._types import matching as _x
@@ -46,6 +46,7 @@ _Response = TypeVar("_Response")
 _ResponseGiven = TypeVar("_ResponseGiven")
 _ResponseMatch = TypeVar("_ResponseMatch")
 
+@type_check_only
 class _ForTool(_classic.PostToolUse, Generic[_Input, _InputGiven, _InputMatch, _Response, _ResponseGiven, _ResponseMatch]):
     tool_input: Final[_Input]
     """The arguments that the tool was given."""

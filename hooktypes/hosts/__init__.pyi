@@ -21,7 +21,7 @@ class LoadError(Exception):
     place: str
     cause: str
     fix: str
-    def __init__(self, cause: str, *, place: str = "", fix: str = "") -> None: ...
+    def __init__(self, cause: str = "", *, place: str = "", fix: str = "") -> None: ...
 
 class CallbackError(Exception):
     """A callback is unknown, raised or timed out. The text is for the error response."""

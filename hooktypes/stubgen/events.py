@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import cache
 from typing import TYPE_CHECKING
 
 from hooktypes.catalog.descriptions import describe
@@ -99,7 +98,7 @@ class EventClasses:
     ) -> None:
         self._shapes, self._dicts, self._where = shapes, dicts, where
         self._results_of, self._where_prefix = results_of, where_prefix
-        self._shared_types = cache(self._find_shared_types)
+        self._shared: dict[type[Event], dict[str, str]] = {}
 
     def source(self, cls: type[Event], name: str, base: str, where: str = "") -> str:
         """The class, with all its fields and methods spelt out. `where` replaces that method."""
@@ -126,7 +125,9 @@ class EventClasses:
         ]
         variables = "".join(f'{name} = TypeVar("{name}")\n' for name in names)
         return (
-            variables + "\n" + block(f"class _ForTool({base}, Generic[{', '.join(names)}])", lines)
+            variables
+            + "\n"
+            + block(f"@type_check_only\nclass _ForTool({base}, Generic[{', '.join(names)}])", lines)
         )
 
     def tool_source(self, cls: type[Event]) -> str:
@@ -190,8 +191,13 @@ class EventClasses:
             docstring("The return annotation of a hook: its chunks, and last a `Done(result)`."),
         ]
 
-    def _find_shared_types(self, parent: type[Event]) -> dict[str, str]:
+    def _shared_types(self, parent: type[Event]) -> dict[str, str]:
         """The fields that every variant of an event has, those of its envelope among them."""
+        if parent not in self._shared:
+            self._shared[parent] = self._find_shared_types(parent)
+        return self._shared[parent]
+
+    def _find_shared_types(self, parent: type[Event]) -> dict[str, str]:
         members = info_of(parent).members
         types = {
             key: each

@@ -25,6 +25,7 @@ _PRIVATE_MODULES = {
     "_on": "on",
     "_w": "where",
     "_el": "elements",
+    "_p": "props",
     "_n": "api_nouns",
     "_r": "event_results",
     "_m": "matchers",

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from hooktypes.catalog import SHIPPED, Catalog, read_entries
-from hooktypes.catalog.reach import standalone
+from hooktypes.catalog.reach import reached, refs
 from hooktypes.events.classes import Event, info_of, name_of
 from hooktypes.schemas.schema import DEFS
 from hooktypes.stubgen.dicts import Dicts
@@ -18,10 +18,6 @@ from hooktypes.stubgen.text import block, docstring, overloads
 from hooktypes.stubgen.where import Where, tool_name_source, where_method
 
 _FLAT = "hooktypes.events"
-
-
-def _same(one: Catalog, mine: object, other: Catalog, theirs: object) -> bool:
-    return standalone({"it": mine}, one.lookup) == standalone({"it": theirs}, other.lookup)
 
 
 def _schemas(cls: type[Event]) -> object:
@@ -52,12 +48,7 @@ class OwnClasses:
         is_engine = catalog.entry("engine") != "none"
         self._twins = {qualified(cls): cls for cls in classes_of(shipped)} if is_engine else {}
         homes = shape_homes(shipped)
-
-        @cache
-        def is_shipped(name: str) -> bool:
-            ref = {"$ref": DEFS + name}
-            is_known = is_engine and shipped.entry(f"def/{name}")
-            return bool(is_known) and _same(catalog, ref, shipped, ref)
+        self._is_shipped = is_shipped = cache(self._is_defined_as_shipped)
 
         def prefix(name: str) -> str:
             return homes.get(name, "_sh") + "." if is_shipped(name) else ""
@@ -69,17 +60,27 @@ class OwnClasses:
         self._results = Results(self.shapes, changed)
         self._shipped_results = Results(self.shapes, parents_of(shipped), "_r.")
 
+    def _is_defined_as_shipped(self, name: str) -> bool:
+        """Whether a definition, and all that it refers to, is as in the shipped catalogue."""
+        every = reached({"$ref": DEFS + name}, self.catalog.lookup)
+        is_equal = all(self.catalog.lookup(ref) == self.shipped.lookup(ref) for ref in every)
+        return bool(self._twins) and is_equal
+
+    def _is_same(self, mine: object, theirs: object) -> bool:
+        names = (ref.removeprefix(DEFS) for ref in refs(mine))
+        return mine == theirs and all(map(self._is_shipped, names))
+
     def _differs(self, cls: type[Event]) -> bool:
         twin = self._twins.get(qualified(cls))
         if twin is None or "*" in name_of(cls):
             return twin is None
-        return not _same(self.catalog, _schemas(cls), self.shipped, _schemas(twin))
+        return not self._is_same(_schemas(cls), _schemas(twin))
 
     def _has_own_result(self, cls: type[Event]) -> bool:
         if qualified(cls) not in self._twins:
             return True
         mine, theirs = (each.event(name_of(cls))["result"] for each in (self.catalog, self.shipped))
-        return not _same(self.catalog, mine, self.shipped, theirs)
+        return not self._is_same(mine, theirs)
 
     def name_of(self, cls: type[Event]) -> str:
         """How the project's stub refers to a class."""

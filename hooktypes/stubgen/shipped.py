@@ -80,7 +80,9 @@ class _Package:
     def add_api(self) -> None:
         self._parts[f"{TYPES}.api"].append(api_source(self._shapes))
         self._add("_n", nouns_source(self._shapes))
-        self._parts["hooktypes.ui"].append(ui_source(self._shapes))
+        props = Dicts(self._shapes, "_p.")
+        self._parts["hooktypes.ui"].append(ui_source(self._shapes, props))
+        self._add("_p", props.source("_p."))
         self._public["hooktypes.ui"] = ui_names()
 
     def add_shapes(self) -> None:

@@ -15,7 +15,8 @@ _RESERVED = {
 }
 _IMPORTS = {
     "collections.abc": "AsyncGenerator Awaitable Callable Coroutine Mapping Sequence",
-    "typing": "Any Final Generic Literal Never Required Self TypeAlias TypeGuard Unpack overload",
+    "typing": "Any Final Generic Literal Never Required Self TypeAlias TypeGuard Unpack overload "
+    "type_check_only",
     "typing_extensions": "TypedDict TypeForm TypeVar",
 }
 _TYPE_VARIABLES = {

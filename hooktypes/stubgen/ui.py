@@ -23,11 +23,10 @@ def ui_names() -> list[str]:
     return [*_CLASSES, *constructor_names()]
 
 
-def ui_source(shapes: Shapes) -> str:
-    dicts = Dicts(shapes, "_ui.")
+def ui_source(shapes: Shapes, dicts: Dicts) -> str:
     constructors = [_constructor(name, shapes, dicts) + "\n" for name in constructor_names()]
     imports = f"from {TYPES}.elements import {', '.join(_CLASSES)}\n"
-    return "\n".join([imports, *constructors, dicts.source("_ui.")]).replace("_ui.", "")
+    return "\n".join([imports, *constructors])
 
 
 def _constructor(name: str, shapes: Shapes, dicts: Dicts) -> str:

@@ -7,9 +7,9 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Callable, Sequence
-from typing import Literal, Required
-from typing_extensions import TypedDict
+from typing import Literal
 from hooktypes._types import base as _b
+from hooktypes._types import props as _p
 from hooktypes._types import held as _sh
 from hooktypes import events as _events
 
@@ -17,7 +17,7 @@ __all__ = ["Child", "Element", "Timer", "Box", "Text", "Button", "Input", "Selec
 
 from hooktypes._types.elements import Child, Element, Timer
 
-def Box(*children: Child, key: str | None = ..., hover: BoxHoverPropsDict | None = ..., position: Literal["relative", "absolute"] | None = ..., top: float | None = ..., left: float | None = ..., right: float | None = ..., bottom: float | None = ..., anchor: Literal["above"] | None = ..., flexDirection: Literal["row", "column", "row-reverse", "column-reverse"] | None = ..., flexGrow: float | None = ..., flexShrink: float | None = ..., flexWrap: Literal["wrap", "nowrap", "wrap-reverse"] | None = ..., alignItems: Literal["center", "flex-start", "flex-end", "stretch"] | None = ..., alignSelf: Literal["auto", "center", "flex-start", "flex-end"] | None = ..., justifyContent: Literal["center", "flex-start", "flex-end", "space-between", "space-around", "space-evenly"] | None = ..., gap: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., columnGap: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., rowGap: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., width: str | float | None = ..., height: str | float | None = ..., minWidth: str | float | None = ..., minHeight: str | float | None = ..., margin: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginX: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginY: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginTop: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginBottom: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginLeft: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginRight: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., padding: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingX: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingY: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingTop: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingBottom: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingLeft: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingRight: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., borderStyle: str | None = ..., borderColor: str | None = ..., borderDimColor: bool | None = ..., backgroundColor: str | None = ..., overflow: Literal["visible", "hidden"] | None = ..., overflowX: Literal["scroll", "visible"] | None = ..., overflowY: Literal["scroll"] | None = ..., display: Literal["none", "flex"] | None = ..., mono: bool | None = ..., blur: float | None = ...) -> Element:
+def Box(*children: Child, key: str | None = ..., hover: _p.BoxHoverPropsDict | None = ..., position: Literal["relative", "absolute"] | None = ..., top: float | None = ..., left: float | None = ..., right: float | None = ..., bottom: float | None = ..., anchor: Literal["above"] | None = ..., flexDirection: Literal["row", "column", "row-reverse", "column-reverse"] | None = ..., flexGrow: float | None = ..., flexShrink: float | None = ..., flexWrap: Literal["wrap", "nowrap", "wrap-reverse"] | None = ..., alignItems: Literal["center", "flex-start", "flex-end", "stretch"] | None = ..., alignSelf: Literal["auto", "center", "flex-start", "flex-end"] | None = ..., justifyContent: Literal["center", "flex-start", "flex-end", "space-between", "space-around", "space-evenly"] | None = ..., gap: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., columnGap: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., rowGap: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., width: str | float | None = ..., height: str | float | None = ..., minWidth: str | float | None = ..., minHeight: str | float | None = ..., margin: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginX: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginY: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginTop: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginBottom: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginLeft: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., marginRight: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., padding: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingX: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingY: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingTop: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingBottom: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingLeft: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., paddingRight: Literal["xs", "sm", "md", "lg", "xl"] | float | None = ..., borderStyle: str | None = ..., borderColor: str | None = ..., borderDimColor: bool | None = ..., backgroundColor: str | None = ..., overflow: Literal["visible", "hidden"] | None = ..., overflowX: Literal["scroll", "visible"] | None = ..., overflowY: Literal["scroll"] | None = ..., display: Literal["none", "flex"] | None = ..., mono: bool | None = ..., blur: float | None = ...) -> Element:
     """A container that lays out its children, as CSS flexbox does.
 
     - `key`: Names the element, so that events, the focus and the test kit can refer to it.
@@ -44,7 +44,7 @@ def Box(*children: Child, key: str | None = ..., hover: BoxHoverPropsDict | None
     on.
     """
 
-def Text(*children: Child, hover: TextHoverPropsDict | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., size: Literal["title", "body", "caption", "footnote", "heading"] | None = ..., weight: Literal["medium", "regular", "semibold", "bold"] | None = ..., mono: bool | None = ..., tabular: bool | None = ..., bold: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ..., inverse: bool | None = ..., dir: Literal["ltr", "rtl"] | None = ..., wrap: Literal["end", "wrap", "truncate-end", "middle", "truncate", "truncate-start", "truncate-middle", "clip"] | None = ..., maxLines: float | None = ...) -> Element:
+def Text(*children: Child, hover: _p.TextHoverPropsDict | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., size: Literal["title", "body", "caption", "footnote", "heading"] | None = ..., weight: Literal["medium", "regular", "semibold", "bold"] | None = ..., mono: bool | None = ..., tabular: bool | None = ..., bold: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ..., inverse: bool | None = ..., dir: Literal["ltr", "rtl"] | None = ..., wrap: Literal["end", "wrap", "truncate-end", "middle", "truncate", "truncate-start", "truncate-middle", "clip"] | None = ..., maxLines: float | None = ...) -> Element:
     """Styled text. Its children are strings and other `Text` elements.
 
     - `hover`: Props that apply while the pointer is over it.
@@ -61,7 +61,7 @@ def Text(*children: Child, hover: TextHoverPropsDict | None = ..., color: str | 
     - `maxLines`: The most lines to show.
     """
 
-def Button(*children: Child, key: str | None = ..., label: str | None = ..., hotkey: str | None = ..., action: str | None = ..., plain: bool | None = ..., dimColor: bool | None = ..., variant: Literal["primary", "secondary"] | None = ..., role: Literal["dismiss"] | None = ..., autoFocus: bool | None = ..., hover: TextHoverPropsDict | None = ..., onPress: Callable[[], object] | Callable[[_events.UiPress], object]) -> Element:
+def Button(*children: Child, key: str | None = ..., label: str | None = ..., hotkey: str | None = ..., action: str | None = ..., plain: bool | None = ..., dimColor: bool | None = ..., variant: Literal["primary", "secondary"] | None = ..., role: Literal["dismiss"] | None = ..., autoFocus: bool | None = ..., hover: _p.TextHoverPropsDict | None = ..., onPress: Callable[[], object] | Callable[[_events.UiPress], object]) -> Element:
     """A button that calls `onPress`.
 
     - `key`: Names the element, so that events, the focus and the test kit can refer to it.
@@ -89,7 +89,7 @@ def Input(*, key: str, label: str | None = ..., placeholder: str | None = ..., v
     - `onSubmit`: Called with the text when the user submits it.
     """
 
-def Select(*, key: str, label: str | None = ..., options: Sequence[SelectOptionDict], value: str | None = ..., autoFocus: bool | None = ..., onSelect: Callable[[], object] | Callable[[str], object] | Callable[[str, _events.UiSelect], object]) -> Element:
+def Select(*, key: str, label: str | None = ..., options: Sequence[_p.SelectOptionDict], value: str | None = ..., autoFocus: bool | None = ..., onSelect: Callable[[], object] | Callable[[str], object] | Callable[[str, _events.UiSelect], object]) -> Element:
     """A list from which the user picks one option.
 
     - `key`: Names the element, so that events, the focus and the test kit can refer to it.
@@ -146,7 +146,7 @@ def Raster(*, key: str, columns: float, rows: float, cells: str) -> Element:
     - `cells`: The cells, packed in the engine's own encoding.
     """
 
-def Image(*, key: str | None = ..., source: ImageSourcePngDict | ImageSourceRgbaDict | ImageSourcePngFileDict | ImageSourceFileDict | ImageSourceShmDict, columns: float, rows: float, alt: str) -> Element:
+def Image(*, key: str | None = ..., source: _p.ImageSourcePngDict | _p.ImageSourceRgbaDict | _p.ImageSourcePngFileDict | _p.ImageSourceFileDict | _p.ImageSourceShmDict, columns: float, rows: float, alt: str) -> Element:
     """A picture.
 
     - `key`: Names the element, so that events, the focus and the test kit can refer to it.
@@ -164,57 +164,3 @@ def Svg(*, source: str, alt: str, width: float | None = ..., height: float | Non
     - `alt`: Words for where the picture cannot be shown.
     - `source`: The SVG markup.
     """
-
-class BoxHoverPropsDict(TypedDict, total=False):
-    scope: str
-    borderStyle: str
-    borderColor: str
-    borderDimColor: bool
-    backgroundColor: str
-    display: Literal["flex"]
-    top: float
-    left: float
-    right: float
-    bottom: float
-
-class TextHoverPropsDict(TypedDict, total=False):
-    scope: str
-    color: str
-    backgroundColor: str
-    dimColor: bool
-    bold: bool
-    italic: bool
-    underline: bool
-    strikethrough: bool
-    inverse: bool
-
-class SelectOptionDict(TypedDict, total=False):
-    value: Required[str]
-    label: str
-
-class ImageSourcePngDict(TypedDict, total=False):
-    png: Required[str]
-
-class ImageSourceRgbaDict(TypedDict, total=False):
-    rgba: Required[str]
-    width: Required[float]
-    height: Required[float]
-
-class ImageSourcePngFileDict(TypedDict, total=False):
-    file: Required[str]
-    format: Required[Literal["png"]]
-    generation: float
-
-class ImageSourceFileDict(TypedDict, total=False):
-    file: Required[str]
-    format: Required[Literal["rgba", "rgb"]]
-    width: Required[float]
-    height: Required[float]
-    generation: float
-
-class ImageSourceShmDict(TypedDict, total=False):
-    shm: Required[str]
-    format: Required[Literal["rgba", "rgb"]]
-    width: Required[float]
-    height: Required[float]
-    generation: float
