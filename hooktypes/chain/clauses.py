@@ -73,6 +73,10 @@ def why_missed(hook_clauses: Iterable[Clause], e: Event) -> str | None:
 
 def clauses(catalog: Catalog, pattern: object, matcher: object = None) -> list[Clause]:
     """Reads the arguments of `on` that come before the hook."""
+    if isinstance(pattern, nodes.Condition) and isinstance(matcher, nodes.Condition):
+        cause = f"a call would have to match both {pattern!r} and {matcher!r}"
+        fix = "for either, join them with |; for both, write on(Bash.where(command=...), ...)"
+        raise MatcherError("bad-call", cause, fix=fix)
     trees = [nodes.Object({})] if matcher is None else trees_of(matcher)
     return [
         clause

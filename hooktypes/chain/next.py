@@ -26,7 +26,7 @@ _NO_EVENT = object()
 class AnyNext:
     """What every kind of `next` can tell about its dispatch."""
 
-    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+    __class_getitem__: object = classmethod(GenericAlias)
 
     def __init__(self, link: Link) -> None:
         self._link = link

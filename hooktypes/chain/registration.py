@@ -45,7 +45,7 @@ def _place_in(plugin: Plugin) -> str:
 class Registration:
     """A registered hook. It takes one handler for its failures."""
 
-    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+    __class_getitem__: object = classmethod(GenericAlias)
 
     def __init__(self, record: Hook) -> None:
         self._record = record

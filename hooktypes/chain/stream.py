@@ -7,7 +7,7 @@ from collections.abc import AsyncGenerator, Awaitable, Generator
 from contextlib import aclosing
 from dataclasses import dataclass
 from types import GenericAlias
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from hooktypes.chain.budgets import Stopwatch
 from hooktypes.events.results import Result
@@ -21,7 +21,7 @@ class Done:
     """The last thing that a streaming hook or core yields: its result."""
 
     result: Any
-    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+    __class_getitem__: ClassVar[object] = classmethod(GenericAlias)
 
 
 class OpenStream:
@@ -75,7 +75,7 @@ class OpenStream:
 class HookStream:
     """The chunks from beneath, and then `await stream.result`."""
 
-    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+    __class_getitem__: object = classmethod(GenericAlias)
 
     def __init__(self, stream: OpenStream, reader: Stopwatch | None = None) -> None:
         self._stream, self._reader = stream, reader

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hooktypes.analysis.atom_uses import AtomUse, atom_uses
 from hooktypes.analysis.source import author_of
-from hooktypes.chain.hook import Plugin
+from hooktypes.chain.hook import UNAPPLIED, Plugin
 from hooktypes.chain.registration import RegistrationError
 from hooktypes.checking import codes
 from hooktypes.checking.bodies import body_faults, class_test_faults
@@ -117,8 +117,7 @@ def _refused(error: MatcherError, place: str) -> Finding:
 
 def _unapplied(file: Path, plugin: Plugin, refusals: list[RegistrationError]) -> Iterator[Finding]:
     for place in set(plugin.unapplied) - {each.file_and_line for each in refusals}:
-        fix = "put @ before it, or pass the hook to it"
-        yield finding(place, codes.NO_HOOK, "this call of on was given no hook", fix)
+        yield finding(place, codes.NO_HOOK, *UNAPPLIED)
     if not (plugin.hooks or plugin.unapplied or refusals):
         message, fix = "register adds no hook", "call on(pattern, hook) inside it"
         yield finding(str(file), codes.NO_HOOK, message, fix, "warning")

@@ -183,7 +183,8 @@ def checked_result(cls: type[Result], value: Any, beneath: Any = None) -> Result
         from hooktypes.matching.errors import brief
 
         gave = "nothing" if value is None else brief(value)
-        raise TypeError(f"returned {gave}; return a {cls.__name__}, or what next(e) gives")
+        no_opinion = "what next(e) gives, or from a short form None"
+        raise TypeError(f"returned {gave}; return a {cls.__name__}, {no_opinion}")
     fields = in_own_form(layout.event, data_of(value) if isinstance(value, Record) else value)
     # Keys that came from beneath count as known, though they may be newer than the catalogue.
     known = dict.fromkeys(key for key in fields if beneath and key in beneath)

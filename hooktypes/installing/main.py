@@ -6,6 +6,7 @@ from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from hooktypes.chain.hook import UNAPPLIED
 from hooktypes.hosts import http
 from hooktypes.hosts.classic.entries import FORMAT, mark_of
 from hooktypes.hosts.classic.needs import needs_of
@@ -124,7 +125,10 @@ def _slots(target: Target, choices: Choices) -> list[Slot]:
             "--options is no JSON object", place=str(target.settings), fix="give it again"
         ) from None
     with redirect_stdout(sys.stderr):
-        hooks = load_with_requirements(target.file, options=options).plugin.hooks
+        plugin = load_with_requirements(target.file, options=options).plugin
+        hooks = plugin.hooks
+        for place in plugin.unapplied:
+            raise LoadError(UNAPPLIED[0], place=place, fix=UNAPPLIED[1])
         name, unserved = (http.NAME, http.UNSERVED) if choices.url else (command.NAME, ())
         for problem in unservable(hooks, name, unserved):
             raise LoadError(str(problem))

@@ -51,6 +51,9 @@ class CallMatcher(nodes.Condition, Matcher):
     def __init__(self) -> None:
         pass
 
+    def __bool__(self) -> bool:
+        raise TypeError(f"`or` and `and` would drop a matcher beside {self!r}; join them with |")
+
     def test_call(self, call: Call) -> bool:
         """Whether a call of one of `tools`, or of an unnamed tool, matches."""
         raise NotImplementedError

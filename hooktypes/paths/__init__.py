@@ -44,6 +44,7 @@ class PathPattern:
         self.excepts = text.startswith("!")
         line = text.removeprefix("!")
         line = line if line.endswith("\\ ") else line.rstrip()
+        line = "/" + line if _is_plainly_absolute(line) else line
         if line.startswith(("//", "~/")):
             self.base, line = "root" if line[0] == "/" else "home", line[1:]
         else:
@@ -58,6 +59,16 @@ class PathPattern:
     def clues(self) -> list[str]:
         """A path that this covers, or that leads to one, has one of these in it."""
         return [piece for name in self.names if (piece := literal_piece(name))] or [""]
+
+
+def _is_plainly_absolute(line: str) -> bool:
+    """Whether it starts with the project's own path or the home folder's, as `str(path)` does."""
+    if not line.startswith("/"):
+        return False
+    folders = Folders(None)
+    # A root such as /app may also be the name of a folder in the project.
+    roots = (each for each in (folders.project, folders.home) if each.count("/") > 1)
+    return any(line.startswith(f"{root}/") for root in roots)
 
 
 def _check(text: str) -> None:

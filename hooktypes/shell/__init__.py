@@ -41,7 +41,9 @@ class Spec:
         # `curl … | sh` may run anything, though it spells nothing.
         if plain is None or (computed and any(mark in plain for mark in "|<>")):
             return False
-        if any(all(each.lower() not in plain for each in word) for word in self.operands):
+        if any(
+            all(each.lower().rstrip("/") not in plain for each in word) for word in self.operands
+        ):
             return True
         if has_glob(plain) and "/" in plain:
             return False
@@ -66,8 +68,12 @@ def _words(text: str) -> list[Choices]:
     if mark := next((mark for mark in _SHELL_SYNTAX if mark in text), None):
         cause = f"the spec {text!r} has {mark!r}, but a spec is neither shell text nor a regex"
         raise BadSpec(cause, f"write the plain words of one command, {example}")
-    if ".*" in text.split()[0].removesuffix(".*").replace(".*|", "|"):
+    if ".*" in text.split()[0].removesuffix(".*").replace(".*|", "|") or ".*-" in text:
         raise BadSpec(f"the spec {text!r} looks like a regex", f"write plain words, {example}")
+    # After `run`, as in `npm run test:*`, it is a glob over the names of scripts.
+    if text.endswith(":*") and text[-3:-2].isalnum() and "run " not in text:
+        fix = "write plain words and leave `:*` out, since any arguments may follow"
+        raise BadSpec(f"the spec {text!r} is spelt as a permission rule", fix)
     if any("" in word for word in words):
         cause = f"the spec {text!r} has a `|` with nothing on one side"
         raise BadSpec(cause, f"`|` separates choices for one word and is no pipe, {example}")

@@ -90,6 +90,11 @@ def _with_values(spec: Spec, program: str) -> tuple[list[Choices], list[Choices]
     return operands, anywhere
 
 
+def _without_slash(word: str) -> str:
+    """`build/` names the same folder as `build`."""
+    return word.rstrip("/") or word[:1]
+
+
 class _Fit:
     def __init__(
         self, spec: Spec, program: str, computed: bool = False, strict: bool = False
@@ -142,7 +147,7 @@ class _Fit:
         wanted = self._next_operand(progress)
         if not wanted:
             yield self._with_argument(progress, word)
-        elif word in wanted:
+        elif word in wanted or _without_slash(word) in map(_without_slash, wanted):
             yield progress._replace(operands=(*progress.operands, word))
 
     def _with_argument(self, progress: _Progress, word: str) -> _Progress:

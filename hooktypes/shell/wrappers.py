@@ -35,8 +35,11 @@ class Wrapper(NamedTuple):
     inert: str = ""  # options with which nothing runs
     joins: bool = False  # the command's words are joined and given to a shell
     opens_shell: bool = False  # with no command, a shell reads the standard input
+    after_dashes: bool = False  # the command starts after `--`
 
     def split(self, words: Sequence[str]) -> Arguments:
+        if self.after_dashes and "--" in words:
+            words = words[words.index("--") :]
         valued = f"{self.valued} {self.script} {self.folder}"
         return split_arguments(words, valued, until_operand=self.operands + 1)
 
@@ -58,6 +61,7 @@ _CONTAINER = Wrapper(
     operands=1,
 )
 _SU = Wrapper("-s --shell -g --group -G -w", 1, "-c --command --session-command", opens_shell=True)
+_TMUX = Wrapper("-e -f -F -n -s -t -x -y", folder="-c", joins=True)
 _TIMEOUT = Wrapper("-k -s --kill-after --signal", operands=1)
 
 WRAPPERS = {
@@ -75,6 +79,7 @@ WRAPPERS = {
     **dict.fromkeys(("docker run", "docker exec", "podman run", "podman exec"), _CONTAINER),
     **dict.fromkeys(("docker compose run", "docker compose exec"), _CONTAINER),
     **dict.fromkeys(("direnv exec", "rustup run", "setarch"), Wrapper(operands=1)),
+    **dict.fromkeys(("tmux new", "tmux new-session", "tmux new-window"), _TMUX),
     **dict.fromkeys(("timeout", "gtimeout"), _TIMEOUT),
     "caffeinate": Wrapper("-t -w"),
     "chroot": Wrapper("--userspec --groups", operands=1, opens_shell=True),
@@ -88,6 +93,7 @@ WRAPPERS = {
     "ionice": Wrapper("-c -n -p -P -u --class --classdata"),
     "kubectl exec": Wrapper(options_of("kubectl").valued, operands=1),
     "ltrace": Wrapper("-a -e -l -n -o -p -s -u"),
+    "mise exec": Wrapper("-j --jobs", script="-c --command", after_dashes=True),
     "nice": Wrapper("-n --adjustment"),
     "nix-shell": Wrapper(operands=99, script="--run --command"),
     "nsenter": Wrapper("-t -S -G --target --setuid --setgid", opens_shell=True),

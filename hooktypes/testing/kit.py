@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hooktypes.catalog import Catalog
 from hooktypes.chain.budgets import Budgets, Expired
 from hooktypes.chain.chain import Chain
+from hooktypes.chain.hook import UNAPPLIED
 from hooktypes.chain.link import Dispatch
 from hooktypes.chain.stepping import start_now
 from hooktypes.chain.stream import Done
@@ -35,7 +36,7 @@ from hooktypes.testing.loop import KitLoop
 from hooktypes.testing.outcome import Outcome, account_of
 from hooktypes.testing.stand_ins import Call, StandIns
 from hooktypes.ui.callbacks import Controls
-from hooktypes.ui.tasks import watch_tasks
+from hooktypes.ui.tasks import HookTask, watch_tasks
 
 if TYPE_CHECKING:
     from hooktypes.chain.values import Failure, Origin
@@ -98,6 +99,8 @@ class Hooks:
 
         loaded = load(source, plugin=plugin, tier=tier, options=options, chain=self._the_chain)
         hold_to_annotations(loaded.plugin)
+        for place in loaded.plugin.unapplied:
+            warnings.warn(f"{place}: {'; '.join(UNAPPLIED)}", stacklevel=2)
         return self
 
     def stand_in(self, call: str, answer: object = None) -> Hooks:
@@ -167,7 +170,9 @@ class Hooks:
 
         async def run() -> Result:
             if not streams:
-                return await top.call(None, top.e)
+                result = await top.call(None, top.e)
+                _warn_of_dropped_tasks(top.dispatch)
+                return result
             opened = top.stream(None, top.e)
             seen.extend([chunk async for chunk in opened])
             return await opened
@@ -267,6 +272,15 @@ class Hooks:
         hooks = (hook for plugin in self._the_chain().plugins for hook in plugin.hooks)
         own = (hook.budget_ms / 1000 for hook in hooks if hook.budget_ms)
         return _PATIENCE_SECONDS + sum(own)
+
+
+def _warn_of_dropped_tasks(dispatch: Dispatch) -> None:
+    """Only a warning, since a mod or a server lets such a task finish."""
+    for task in asyncio.all_tasks() if dispatch.plan.name.startswith("classic.") else ():
+        if isinstance(task, HookTask) and task.link.dispatch is dispatch and not task.cancelling():
+            cause = "a task outlives this hook, and a command hook would drop it"
+            fix = "await it, or use @on(...).background"
+            warnings.warn(f"{task.link.hook.place}: {cause}; {fix}", stacklevel=1)
 
 
 def _default_result(e: Event) -> object:
