@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
     from hooktypes.chain.link import Link
+    from hooktypes.chain.next import StreamNext
     from hooktypes.events.results import Result
 
 # Hooks nest on Python's call stack, so a long chain moves to a new task every so many.
@@ -42,12 +43,13 @@ async def invoke_callback(
         raise_failure(link, error)
 
 
-def call_function(link: Link, next: Any) -> object:
+def call_function(link: Link, next: Next | StreamNext) -> object:
     """Calls the hook or the catch handler with the arguments that its form takes."""
     if link.match_error is not None:
         raise link.match_error
     hook = link.hook
     if link.failure is None and hook.form != "chain":
+        assert isinstance(next, Next), "a short form never streams"
         return run_short_form(link, next)
     function = hook.catch if link.failure else hook.run
     return None if function is None else function(Api(link), link.e, next)

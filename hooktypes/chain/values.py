@@ -1,7 +1,10 @@
 """The plain data that `next` and a host are told."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
+
+from hooktypes.events.classes import Event
+from hooktypes.events.results import Result
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,8 @@ class TraceEntry:
     reason: str | None
     ms: float
     chunks: int | None
-    received: Any
-    returned: Any
+    received: Event
+    returned: Result | None
 
 
 @dataclass(frozen=True)
