@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from hooktypes.chain.clauses import why_missed
 from hooktypes.events.frozen import data_of
@@ -29,7 +29,7 @@ class Outcome:
     failures: tuple[Failure, ...]
     account: str
 
-    __class_getitem__ = classmethod(GenericAlias)  # type: ignore[var-annotated]
+    __class_getitem__: ClassVar[object] = classmethod(GenericAlias)
 
     def __repr__(self) -> str:
         return f"Outcome({self.result!r})"

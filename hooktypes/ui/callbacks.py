@@ -20,7 +20,7 @@ from hooktypes.ui.tasks import HookTask
 from hooktypes.ui.timers import Timer
 
 # For each callback prop: the event that runs it, and the field that it is given before the event.
-EVENTS = {
+EVENTS: dict[str, tuple[str, str | None]] = {
     "onPress": ("ui.press", None),
     "onLinkPress": ("ui.press", "link"),
     "onInput": ("ui.input", "value"),
@@ -81,7 +81,7 @@ def _set_timer(ms: object, callback: Callable[[], object], *, repeats: bool) -> 
     return Timer(setter.dispatch.clock, ms, ring, repeats=repeats)
 
 
-TIMER_CALLS = {
+TIMER_CALLS: dict[str, Callable[..., object]] = {
     "clock.after": partial(_set_timer, repeats=False),
     "clock.every": partial(_set_timer, repeats=True),
 }
