@@ -86,7 +86,9 @@ class Where:
         elif _is_tool_event(cls):
             types = self._arguments_of_every_tool(cls) | types
             types[key] = "_ToolName | _b.KnownToolName | _b.ToolNames"
-        return types
+        # For a wrong value ty quotes the signature up to its key, so objects and enums go first.
+        order = sorted(types, key=lambda k: ("Matcher" not in types[k], "Literal" not in types[k]))
+        return {key: types[key] for key in order}
 
     def _arguments_of_every_tool(self, parent: type[Event]) -> dict[str, str]:
         if info_of(parent).tag_key != "tool":
