@@ -19,9 +19,8 @@ _DOC = docstring(
 )
 
 
-def signature(parameters: list[str], returns: str) -> str:
-    """One overload. It is static, which spares pyright binding each one to `on` at every call."""
-    return "@staticmethod\n" + function("__call__", [*parameters, "/"], returns)
+def _signature(parameters: list[str], returns: str) -> str:
+    return function("__call__", ["self", *parameters, "/"], returns)
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,8 @@ class Forms:
 
     def signatures(self, *leading: str) -> list[str]:
         return [
-            signature([*leading], self.decorator),
-            signature([*leading, f"hook: {self.hook}"], self.registered),
+            _signature([*leading], self.decorator),
+            _signature([*leading, f"hook: {self.hook}"], self.registered),
         ]
 
 
@@ -63,13 +62,13 @@ def on_source(
         # Most calls end at these, so they go first and spare a checker the long list.
         *any_event.signatures("pattern: _x.Matcher[_E]"),
         *any_event.signatures("pattern: type[_E]"),
-        signature(["pattern: type[_S] | _x.Matcher[_S]"], "_h.StreamHooking[_S]"),
+        _signature(["pattern: type[_S] | _x.Matcher[_S]"], "_h.StreamHooking[_S]"),
         *any_event.signatures("pattern: type[_E]", matcher),
         *by_name,
         # A misspelt name ends at these, with a short error in place of a list of every overload.
-        signature(["pattern: str", f"{matcher} = ..."], unknown),
-        signature(["pattern: str", "hook: _h.UnknownEventHook"], unknown),
-        signature(["pattern: str", matcher, "hook: _h.UnknownEventHook"], unknown),
+        _signature(["pattern: str", f"{matcher} = ..."], unknown),
+        _signature(["pattern: str", "hook: _h.UnknownEventHook"], unknown),
+        _signature(["pattern: str", matcher, "hook: _h.UnknownEventHook"], unknown),
         # These are for `Edit | Write`. TypeForm takes strings too, so they come last.
         *any_event.signatures("pattern: TypeForm[_E]"),
         *any_event.signatures("pattern: TypeForm[_E]", matcher),
@@ -85,7 +84,7 @@ def catalog_on(catalog: Catalog, dicts: Dicts, spell: Callable[[type[Event]], st
         # A checker pays for each overload on every call, so one serves all the call forms.
         second = f"matcher: {matcher or f'_h.Second[{event}] = ...'}"
         parameters = [f"pattern: {pattern}", second, f"hook: _h.Hook[{event}] = ..."]
-        by_name.append(signature(parameters, f"_h.EitherForm[{event}]"))
+        by_name.append(_signature(parameters, f"_h.EitherForm[{event}]"))
 
     def of_tools(event: str, *tools: str) -> str:
         return either(spell(variant_class(event_class(catalog, event), tool)) for tool in tools)
