@@ -32,3 +32,11 @@ def test_pyright_finds_no_unknown_type(python, tmp_path):
         if not each["isTypeKnown"] and not each["isTypeAmbiguous"]
     ]
     assert unknown == []
+
+
+def test_pyright_checks_a_dot_folder_as_the_manual_says(python, tmp_path):
+    folder = tmp_path / ".claude" / "hooks"
+    folder.mkdir(parents=True)
+    (folder / "guard.py").write_text('limit: int = "none"\n')
+    found = errors("pyright", python, tmp_path, ["--project", ".claude/hooks"])
+    assert list(found) == [("guard.py", 1)]
