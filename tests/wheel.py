@@ -16,14 +16,6 @@ def build_wheel(folder):
     return next(Path(folder).glob("*.whl"))
 
 
-def build_editable_wheel(folder):
-    """What `pip install --editable` installs."""
-    script = "import sys, hatchling.build as b; print(b.build_editable(sys.argv[1]))"
-    argv = [sys.executable, "-c", script, folder]
-    done = subprocess.run(argv, cwd=ROOT, check=True, capture_output=True, text=True)
-    return Path(folder) / done.stdout.strip()
-
-
 def install(folder, requirement=None, borrowed=("regress", "typing_extensions")):
     """Gives the new environment's Python. `borrowed` packages are linked in from this one."""
     folder = Path(folder)

@@ -5,13 +5,13 @@ import os
 import shutil
 import subprocess
 
-from tests.wheel import build_editable_wheel, install
+from tests.wheel import ROOT, install
 from typetests.checkers import CHECKERS, disagreements, errors, pyright_command
 from typetests.samples import HERE
 
 
 def test_an_editable_install_is_typed(tmp_path):
-    python = install(tmp_path, build_editable_wheel(tmp_path))
+    python = install(tmp_path, f"--editable={ROOT}")
     project = tmp_path / "project"
     project.mkdir()
     shutil.copy(HERE / "cases" / "short_forms.py", project)
