@@ -6,12 +6,14 @@ are the flags of the last `install` and the keys that you added to its entries.
 
 import argparse
 import json
+import os
 import re
 import shutil
 import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from hooktypes.checking.projects import project_root
 from hooktypes.cli.host_flags import add_host_flags
 from hooktypes.hosts import http
 from hooktypes.installing.choices import Choices, start_of
@@ -31,7 +33,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--log", metavar="FILE", help="append a line for each event, with its whole payload")
     add("--scope", choices=("project", "local", "user"), default="project", help="default: project")
-    add("--project", type=Path, default=Path(), metavar="DIR", help="default: the working folder")
+    add("--project", type=Path, metavar="DIR", help="default: the working folder")
     how = parser.add_mutually_exclusive_group()
     how.add_argument(
         "--command",
@@ -79,6 +81,7 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _target(args: argparse.Namespace) -> Target:
+    args.project = args.project or _usual_project(args)
     if not args.project.is_dir():
         args.parser.error(f"{args.project} is not a folder")
     target = Target(args.file, args.scope, args.project)
@@ -90,6 +93,19 @@ def _target(args: argparse.Namespace) -> Target:
     if "${" in target.name:
         args.parser.error(f"the engine would read a variable in the path {args.file}; rename it")
     return target
+
+
+def _usual_project(args: argparse.Namespace) -> Path:
+    """The working folder, unless that plainly is only a part of the project."""
+    here = Path.cwd()
+    root = project_root(here)
+    if root == here or args.scope == "user":
+        return Path()
+    is_file_here = Path(os.path.abspath(args.file)).is_relative_to(here)
+    if ".claude" in here.relative_to(root).parts or (args.scope == "project" and not is_file_here):
+        return root
+    _warn(f"only sessions that start in this folder get it; for all of {root}, give --project")
+    return Path()
 
 
 def _choices(args: argparse.Namespace, target: Target) -> Choices:

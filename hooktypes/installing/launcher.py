@@ -140,7 +140,7 @@ def _note_text(target: Target, is_uv_project: bool) -> str | None:
     if program is None:
         return None
     is_found = is_uv_project or target.inside_project(program) is not None
-    is_found = is_found or shutil.which("hooktypes") == str(program)
+    # Being on PATH now is not enough: the engine may be started from another shell, or an IDE.
     return None if is_found and target.scope == "project" else f"{program.parent.parent}\n"
 
 

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 class Call:
     """A tool call. `tool` and `cwd` are None where the event does not say."""
 
-    __slots__ = ("arguments", "cwd", "tool")
+    __slots__ = ("arguments", "cwd", "tool", "transcript")
 
     def __init__(self, tool: str | None, arguments: Mapping[str, object], cwd: str | None) -> None:
         self.tool, self.arguments, self.cwd = tool, arguments, cwd
+        self.transcript: str | None = None
 
 
 def call_in(event: object) -> Call:
@@ -33,9 +34,13 @@ def call_in(event: object) -> Call:
         tool, arguments = data.get("tool"), data
     else:
         tool, arguments = data.get("tool_name"), nodes.fields_of(data["tool_input"]) or {}
-    return Call(
-        tool if isinstance(tool, str) else None, arguments, cwd if isinstance(cwd, str) else None
-    )
+    call = Call(_text(tool), arguments, _text(cwd))
+    call.transcript = _text((envelope or data).get("transcript_path"))
+    return call
+
+
+def _text(value: object) -> str | None:
+    return value if isinstance(value, str) else None
 
 
 class CallMatcher(nodes.Condition, Matcher):

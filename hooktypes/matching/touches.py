@@ -43,7 +43,7 @@ class _PathMatcher(CallMatcher):
             raise MatcherError("bad-pattern", cause, fix=fix)
 
     def test_call(self, call: Call) -> bool:
-        folders, text = Folders(call.cwd), _shell_text(call)
+        folders, text = Folders(call.cwd, call.transcript), _shell_text(call)
         if text is not None:
             unrelated = text_is_unrelated(self._patterns, text, folders)
         else:
@@ -60,7 +60,7 @@ class _PathMatcher(CallMatcher):
         from hooktypes.paths.verdicts import Search
 
         search, text = (
-            Search(self._patterns, Folders(call.cwd), self._only_writes),
+            Search(self._patterns, Folders(call.cwd, call.transcript), self._only_writes),
             _shell_text(call),
         )
         if text is not None:
@@ -106,9 +106,10 @@ def _paths(call: Call) -> list[str]:
     value = call.arguments.get(_FILE_TOOLS.get(call.tool or "", "file_path"))
     if call.tool in ("Grep", "Glob"):
         value = value or "."
-    return [
-        each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)
-    ]
+    given = value if isinstance(value, list) else [value]
+    paths = [each for each in given if isinstance(each, str)]
+    # The engine trims some of these only after the hooks have seen them.
+    return list(dict.fromkeys([*paths, *(each.strip().strip("\ufeff").strip() for each in paths)]))
 
 
 def _glob(call: Call) -> str:

@@ -24,9 +24,14 @@ class Folders:
 
     __slots__ = ("home", "project", "working")
 
-    def __init__(self, working: str | None) -> None:
+    def __init__(self, working: str | None, transcript: str | None = None) -> None:
         project = os.environ.get("CLAUDE_PROJECT_DIR")
         self.working = os.path.abspath((working or project or ".").replace("\0", ""))
+        if transcript and not project:
+            # A server has no CLAUDE_PROJECT_DIR, and the model's `cd` must not move the root.
+            from hooktypes.paths.sessions import starting_folder
+
+            project = starting_folder(self.working, transcript)
         self.project = os.path.abspath(project or self.working)
         self.home = os.path.abspath(os.path.expanduser("~"))
 

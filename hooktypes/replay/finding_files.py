@@ -1,27 +1,20 @@
 """Finds the transcripts that Claude Code keeps."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from hooktypes.paths.sessions import transcripts_folder_name
 from hooktypes.replay.lines import read_lines
 
-# The engine cuts a longer name here, and adds a hash.
-_LONGEST_FOLDER_NAME = 200
 _LINES_SEARCHED_FOR_A_FOLDER = 200
 
 
 def transcripts_folder(project: Path, user_folder: Path) -> Path:
     """The engine names it after the folder in which the session began."""
-    return user_folder / "projects" / _folder_name(str(project))
-
-
-def _folder_name(path: str) -> str:
-    units = re.sub(r"[^\0-\uffff]", "--", path)  # JavaScript counts these characters twice.
-    return re.sub(r"[^A-Za-z0-9]", "-", units)[:_LONGEST_FOLDER_NAME]
+    return user_folder / "projects" / transcripts_folder_name(str(project))
 
 
 def project_transcripts(project: Path, user_folder: Path) -> list[Path]:
@@ -50,6 +43,6 @@ def _sessions_in(folder: Path) -> Iterator[Path]:
 def _belongs_to(project: Path, file: Path, is_in_own_folder: bool) -> bool:
     for _, row in islice(read_lines(file, Counter()), _LINES_SEARCHED_FOR_A_FOLDER):
         if isinstance(cwd := row.get("cwd"), str):
-            is_namesake = _folder_name(cwd) == _folder_name(str(project))
+            is_namesake = transcripts_folder_name(cwd) == transcripts_folder_name(str(project))
             return Path(cwd).is_relative_to(project) or (is_in_own_folder and not is_namesake)
     return is_in_own_folder

@@ -391,3 +391,20 @@ def test_it_warns_of_what_git_would_lose_or_leak(work):
     said = work.hooktypes("install", "hooks.py", "--log", "events.jsonl").stderr
     assert "git ignores .claude/hooktypes/hooks.sh" in said
     assert "add events.jsonl to .gitignore" in said
+
+
+@pytest.mark.parametrize(
+    ("folder", "file", "settings"),
+    [
+        (".claude/hooks", "guard.py", ".claude/settings.json"),
+        ("src", "../guard.py", ".claude/settings.json"),
+        ("src", "guard.py", "src/.claude/settings.json"),
+    ],
+)
+def test_from_a_subfolder(work, folder, file, settings):
+    work.write(".claude/settings.json", {})
+    work.write(f"{folder}/keep", "")
+    work.write(f"{folder}/{file}", GUARD)
+    done = work.spawn(["sh", "-c", f"cd {folder} && hooktypes install {file}"])
+    assert "guard.py" in (work.project / settings).read_text()
+    assert ("--project" in done.stderr) == settings.startswith("src")

@@ -13,6 +13,7 @@ from hooktypes import Atom, Chain, Deny, update
 from hooktypes.events.pre_tool_use import Bash, Read
 from hooktypes.hosts import SdkRegistry, asgi_app, sdk_hooks
 from hooktypes.hosts.watchdog import Watchdog
+from tests.engine.model import bash
 from tests.hosts.test_http import post
 from tests.workspace import call, denial, module
 
@@ -152,12 +153,16 @@ def test_the_server_logs_each_event(work):
     assert [line["answer"] for line in lines] == answers
 
 
+def installed_headers(work):
+    settings = json.loads((work.project / ".claude" / "settings.json").read_text())
+    return settings["hooks"]["PreToolUse"][0]["hooks"][0]["headers"]
+
+
 def test_a_server_refuses_an_entry_for_another_module(work):
     work.write("guard.py", module("on(Bash).deny('no')"))
     work.write("other/guard.py", module("on(Bash).allow()"))
     work.hooktypes("install", "guard.py", "--http")
-    settings = json.loads((work.project / ".claude" / "settings.json").read_text())
-    headers = settings["hooks"]["PreToolUse"][0]["hooks"][0]["headers"]
+    headers = installed_headers(work)
     for file, status in (("guard.py", 200), ("other/guard.py", 409)):
         with work.serving(file) as url:
             assert post(url, json.dumps(call()), **headers)[0] == status
@@ -172,3 +177,22 @@ def test_the_alarm_spares_a_call_that_the_chain_is_making():
     threading.Timer(0.3, finished.set).start()
     assert "timed out" in asyncio.run(top.call(None, top.e)).deny
     assert finished.is_set()
+
+
+def test_patterns_start_from_the_project_after_the_model_has_changed_folder(work):
+    work.write("secrets/key", "hidden")
+    work.write("app/main.py", "")
+    work.write("guard.py", module("on(Touches('/secrets/')).deny('no')"))
+    with work.serving("guard.py") as url:
+        work.hooktypes("install", "guard.py", "--http", url)
+        results = work.run([bash("cd app"), bash("cat ../secrets/key")]).results
+    assert [result["is_error"] for result in results] == [False, True]
+
+
+def test_a_server_that_runs_an_older_version_of_the_module_says_so(work):
+    work.write("guard.py", module("on(Bash).allow()"))
+    with work.serving("guard.py") as url:
+        work.write("guard.py", module("on(Bash).deny('no')"))
+        work.hooktypes("install", "guard.py", "--http", url)
+        status, body = post(url, json.dumps(call()), **installed_headers(work))
+    assert (status, "restart" in body["error"]) == (409, True)

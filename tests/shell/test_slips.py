@@ -69,3 +69,8 @@ def test_the_kit_warns_of_a_task_that_a_command_hook_would_drop(hooks):
     kept = []
     with pytest.warns(UserWarning, match=r"\.background"):
         hooks.load(lambda on: on(Bash).observe(starts)).dispatch(event(Bash))
+
+
+@pytest.mark.parametrize("path", ["/p/.env ", " .env", "/p/.env\n", "\ufeff.env"])
+def test_a_path_is_judged_as_the_engine_trims_it(path):
+    assert Touches(".env").matches({"tool": "Grep", "path": path, "cwd": "/p"})

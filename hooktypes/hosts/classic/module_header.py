@@ -2,7 +2,8 @@
 
 Two projects may each have a `guard.py`, so the header holds a digest of the module's source as
 well as its path. A server accepts the digest of its own source, which a worktree or a deployed
-copy shares. After an edit it accepts what an entry in its own project's settings sends.
+copy shares. If it was started after an edit, it accepts what an entry in its own project's
+settings sends.
 """
 
 import hashlib
@@ -28,14 +29,18 @@ class ServedModule:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = Path(os.path.abspath(path))
-        self._digests = {_digest(self._path)}
+        self._loaded_digest = _digest(self._path)
+        self._digests = {self._loaded_digest}
 
     def mismatch(self, value: str) -> str | None:
         """Why a request with this header is for another module, or None if it is for this one."""
         name, _, digest = value.rpartition("?")
-        if digest not in self._digests:
-            self._digests |= self._installed_digests()
         if digest in self._digests:
+            return None
+        if digest in self._installed_digests():
+            if _digest(self._path) != self._loaded_digest:
+                return f"{self._path} has changed since this server loaded it; restart the server"
+            self._digests.add(digest)
             return None
         return (
             f"this server runs {self._path}, which is not the {unquote(name or value)} that the "
