@@ -47,7 +47,7 @@ def test_protect_files(installed):
     ("command", "decision"),
     [
         ("git status && ls -la", "allow"),
-        ("git diff --output=notes.txt", "ask"),
+        ("git log --output=notes.txt", "ask"),
         ("ls; rm -rf build", None),
         ("ls > notes.txt", None),
     ],

@@ -18,8 +18,8 @@ def check_modules(targets: Targets, options: Mapping[str, object] | None) -> lis
     for report in reports:
         if entries := targets.modules[report.file]:
             report.findings += entry_faults(report, list(entries.values()))
-        elif has_settings:
-            report.findings += not_installed(report)
+        else:
+            report.findings += not_installed(report, has_settings)
     return reports
 
 

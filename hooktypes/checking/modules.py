@@ -23,7 +23,7 @@ from hooktypes.checking.registrations import registration_faults
 from hooktypes.checking.results import result_faults
 from hooktypes.hosts import http
 from hooktypes.hosts.classic.needs import Need, needs_of
-from hooktypes.hosts.classic.support import unservable
+from hooktypes.hosts.classic.support import unservable, unserved_events
 from hooktypes.hosts.command import main as command
 from hooktypes.loading import LoadError
 from hooktypes.matching.errors import MatcherError, spell_path
@@ -42,6 +42,7 @@ class ModuleReport:
     needs: list[Need] = field(default_factory=list)
     # By handler type, what that host cannot serve.
     unservable: dict[str, list[Finding]] = field(default_factory=dict)
+    has_mod_events: bool = False
     # The user's other files that it imports.
     imported: set[Path] = field(default_factory=set)
 
@@ -77,6 +78,7 @@ def _report(file: Path, options: Mapping[str, object] | None) -> ModuleReport:
     report.hooks = sorted(map(listed_hook, hooks), key=lambda hook: (hook.file, hook.line))
     report.atoms = {use.name: use.verbs for use in uses}
     report.needs = list(needs_of(hooks))
+    report.has_mod_events = any(unserved_events(hooks, command.NAME))
     report.imported = _users_files() - {file}
     for kind, host in (("command", (command.NAME,)), ("http", (http.NAME, http.UNSERVED))):
         report.unservable[kind] = [

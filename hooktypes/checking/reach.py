@@ -1,6 +1,7 @@
 """Checks that the settings entries which run a module serve each of its hooks."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hooktypes.catalog import current
 from hooktypes.chain.budgets import Budgets
@@ -14,6 +15,7 @@ from hooktypes.settings.aliases import current_name
 from hooktypes.settings.duplicates import identity
 from hooktypes.settings.events import TOOL_EVENTS, default_timeout
 from hooktypes.settings.findings import Finding, Severity
+from hooktypes.settings.loading import is_plugin
 from hooktypes.settings.matchers import matcher_fires
 from hooktypes.settings.model import CommandHandler, Handler
 from hooktypes.settings.rules import parse_rule
@@ -113,10 +115,16 @@ def _seconds(entry: Handler) -> float:
     return entry.timeout or default_timeout(entry.event)
 
 
-def not_installed(report: ModuleReport) -> Iterator[Finding]:
+def not_installed(report: ModuleReport, has_settings: bool) -> Iterator[Finding]:
     # A module that needs more than classic events is a mod's source, and so is one in a built mod.
     is_built = any((up / "hooks" / "hooktypes.json").exists() for up in report.file.parents)
-    if report.needs and not report.unservable["command"] and not is_built:
+    if is_built or report.has_mod_events:
+        return
+    # Its events suit a command hook, but its calls do not. In a plugin that is surely meant.
+    if report.unservable["command"]:
+        if not any(map(is_plugin, report.file.absolute().parents)):
+            yield from (replace(each, severity="warning") for each in report.unservable["command"])
+    elif report.needs and has_settings:
         message = "no settings entry here runs this module, so its hooks are never reached"
         fix = f"run `hooktypes install` on {report.file.name}, unless another host runs it"
         yield finding(report.needs[0].place, codes.NOT_INSTALLED, message, fix, "warning")

@@ -5,10 +5,13 @@ address other than loopback.
 """
 
 import argparse
+import asyncio
 import ipaddress
 import os
 import socket
 import sys
+import traceback
+from collections.abc import Coroutine
 
 from hooktypes.cli.host_flags import add_host_flags, add_log_flag, host_settings
 from hooktypes.hosts.classic.wire import MAX_BYTES
@@ -67,5 +70,20 @@ def main(args: argparse.Namespace) -> int:
     print(f"serving {args.file} at {url}", flush=True)
     # Longer than a client keeps an idle connection, so that none is closed under a request.
     config = uvicorn.Config(app, log_level="warning", timeout_keep_alive=620)
-    uvicorn.Server(config).run([listener])
+    _outlive_exits(uvicorn.Server(config).serve([listener]))
     return 0
+
+
+def _outlive_exits(serving: Coroutine[object, None, None]) -> None:
+    """As `asyncio.run`, which would stop if a hook called `sys.exit` in a callback of the loop."""
+    with asyncio.Runner() as runner:
+        task = runner.get_loop().create_task(serving)
+        while not task.done():
+            try:
+                runner.get_loop().run_until_complete(task)
+            except SystemExit:
+                if task.done():
+                    raise
+                traceback.print_exc()
+            except KeyboardInterrupt:
+                return

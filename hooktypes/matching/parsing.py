@@ -101,6 +101,8 @@ def _leaf(value: object, path: Path) -> nodes.Leaf:
     if not isinstance(value, nodes.Leaf):
         cause = f"a {type(value).__name__} cannot be matched"
         fix = "use a string, a number, a bool, None, a regex over text, a list or a mapping"
+        if hasattr(value, "alternatives"):
+            fix = "`|` joins whole matchers; for a field, write a list such as [Runs(a), Runs(b)]"
         raise MatcherError("bad-value", cause, path, fix=fix)
     value.check(path)
     return value

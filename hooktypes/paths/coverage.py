@@ -9,6 +9,8 @@ from hooktypes.paths.disk import ignores_case
 from hooktypes.paths.gitignore import line_test
 from hooktypes.shell import literal_piece
 
+_WORKTREES = [".claude", "worktrees"]
+
 
 class Coverage:
     """The patterns of one rule, with the folders of one tool call."""
@@ -31,10 +33,13 @@ class Coverage:
         starts = {base: self._start(base, names, fold) for base in self._bases}
         # Inside the project, the names of the folders above it do not count.
         starts[""] = starts["project"] or 0
+        copy = _worktree_in(names, starts["project"])
         covered = False
         for end in range(1, len(names) + 1):
             for pattern in reversed(self._patterns):
                 start = starts[pattern.base]
+                if copy and pattern.base in ("project", "") and pattern.names[:2] != _WORKTREES:
+                    start = len(copy)
                 if start is None or start >= end or not _fits(pattern, names, start, end, fold):
                     continue
                 if end == len(names) and pattern.line.endswith("/") and os.path.isfile(path):
@@ -48,7 +53,8 @@ class Coverage:
             _leads_to(names, base, pattern, fold, os.path.isdir(path))
             for pattern in self._patterns
             if pattern.base and not pattern.excepts
-            for base in self._bases[pattern.base]
+            for base in [*self._bases[pattern.base], *[copy] * (pattern.base == "project")]
+            if base is not None
         )
 
     def _start(self, base: str, names: Sequence[str], fold: bool) -> int | None:
@@ -57,6 +63,13 @@ class Coverage:
             if names[: len(own)] == (tuple(map(str.lower, own)) if fold else own):
                 return len(own)
         return None
+
+
+def _worktree_in(names: tuple[str, ...], project: int | None) -> tuple[str, ...] | None:
+    """The worktree that a path lies in, if the engine made one. It is the project over again."""
+    if project is None or list(names[project : project + 2]) != _WORKTREES:
+        return None
+    return names[: project + 3] if len(names) > project + 3 else None
 
 
 def _names(path: str) -> tuple[str, ...]:

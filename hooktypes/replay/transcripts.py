@@ -28,7 +28,7 @@ _PATH_ARGUMENTS = ("file_path", "notebook_path")
 _BOOKKEEPING = re.compile(
     r"api-request.*|attachment|system|summary|progress|queue-operation|file-history-.*|last-prompt"
     r"|call-started|tools-used|atis-latch|cost-state|(custom|ai)-title|agent-\w+|tag|mode"
-    r"|permission-mode|pr-link"
+    r"|permission-mode|pr-link|worktree-state|relocated"
 )
 _NOT_A_PROMPT = re.compile(r"<(command-|local-command-|bash-)|\[Request interrupted")
 _NEVER_REACHED_HOOKS = re.compile(r"<tool_use_error>(InputValidationError|Error: No such tool)")

@@ -396,3 +396,12 @@ def test_a_result_that_only_some_of_a_globs_events_take(work, test, severity):
     )
     [found] = findings(work, status=None)
     assert (found["code"], found["severity"]) == ("HT117", severity)
+
+
+def test_a_classic_hook_that_only_a_mod_can_run_is_reported_before_it_is_installed(work):
+    work.write("helper.py", "def say(api):\n    api.ui.toast('x')\n")
+    source = module("on(Bash).guard(lambda api, e: helper.say(api))", "import helper")
+    work.write("hooks.py", source)
+    done = work.hooktypes("check", "--strict", status=1)
+    assert "helper.py:2" in done.stdout
+    assert "HT132" in done.stdout

@@ -196,3 +196,16 @@ def test_a_server_that_runs_an_older_version_of_the_module_says_so(work):
         work.hooktypes("install", "guard.py", "--http", url)
         status, body = post(url, json.dumps(call()), **installed_headers(work))
     assert (status, "restart" in body["error"]) == (409, True)
+
+
+def test_the_server_outlives_an_exit_in_a_callback_of_the_loop(work):
+    body = """
+    @on(Bash).guard
+    async def exits(e):
+        asyncio.get_running_loop().call_soon(sys.exit, 1)
+        await asyncio.sleep(0.01)
+        return Deny("alive")
+    """
+    work.write("hooks.py", module(body, "import asyncio"))
+    with work.serving("hooks.py") as url:
+        assert [denial(post(url, json.dumps(call()))[1]) for _ in range(2)] == ["alive"] * 2

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from hooktypes import Chain, MatcherError, RegistrationError, Runs, Touches
+from hooktypes import Chain, MatcherError, RegistrationError, Runs, Touches, Writes
 from hooktypes.events.pre_tool_use import Bash
 from hooktypes.testing import event
 from tests.workspace import module
@@ -74,3 +74,25 @@ def test_the_kit_warns_of_a_task_that_a_command_hook_would_drop(hooks):
 @pytest.mark.parametrize("path", ["/p/.env ", " .env", "/p/.env\n", "\ufeff.env"])
 def test_a_path_is_judged_as_the_engine_trims_it(path):
     assert Touches(".env").matches({"tool": "Grep", "path": path, "cwd": "/p"})
+
+
+@pytest.mark.parametrize(
+    ("matcher", "command", "matches"),
+    [
+        (Touches("/secrets/"), "cat secrets/key", True),
+        (Touches("/secrets/"), "cat /p/secrets/key", True),
+        (Writes("config/*.yml"), "rm -r config", True),
+        (Writes("/.claude/"), "touch main.py", False),
+        (Writes("/.claude/"), "touch .claude/settings.json", True),
+        (Writes("/.claude/worktrees/"), "touch main.py", True),
+    ],
+)
+def test_a_worktree_of_the_engines_is_a_copy_of_the_project(matcher, command, matches, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", "/p")
+    call = {"tool": "Bash", "command": command, "cwd": "/p/.claude/worktrees/w"}
+    assert matcher.matches(call) is matches
+
+
+def test_a_bar_between_the_values_of_a_field_names_the_list():
+    with pytest.raises(MatcherError, match=r"\[Runs"):
+        Bash.where(command=Runs("rm") | Runs("mv"))
