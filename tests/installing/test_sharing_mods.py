@@ -198,6 +198,8 @@ def test_watch_builds_after_each_change_and_outlives_a_mistake(work):
     work.write("guard.py", "import helper\n" + GUARD)
     work.write("helper.py", "")
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    # A test run that was started in the background hands down an ignored SIGINT.
+    streams["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with work.start("build", "guard.py", "--out", "mod", "--watch", **streams) as watcher:
         try:
             assert "wrote mod" in next_build()
