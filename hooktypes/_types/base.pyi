@@ -44,8 +44,6 @@ class Record:
     def __contains__(self, key: object, /) -> bool: ...
     def __iter__(self) -> Iterator[str]: ...
     def __len__(self) -> int: ...
-    def with_(self, changes: Fields = ..., /) -> Self:
-        """A copy with these fields changed. None takes an optional field out."""
 
 # Which results fit which events is settled by name: an event has `_name`, and a result's
 # `_answers` lists the names that it is good for. Every glob but one is named "*".
@@ -103,6 +101,8 @@ class Result(Record, metaclass=_ByShape):
     """The result of any event."""
 
     _answers: Final[Takes[object]]
+    def with_(self, changes: Fields = ..., /) -> Self:
+        """A copy with these fields changed. None takes an optional field out."""
 
 @final
 class AwaitItFirst:
@@ -127,6 +127,7 @@ class Pending(Result, Coroutine[object, None, _T_co]):
     def result(self: AwaitItFirst) -> object: ...
     def with_(self: AwaitItFirst, *changes: object, **fields: object) -> Any: ...
 
+# It declares no `where` or `with_`, or mypy would check a thousand overrides in every project.
 class Event(Record):
     """The argument of a hook."""
 
@@ -136,9 +137,3 @@ class Event(Record):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     _pending: Final[Any]
-    @classmethod
-    def where(cls, mapping: Fields = ..., /) -> Matcher[Event]:
-        """A matcher for the events of this class whose fields match.
-
-        A value is a scalar, a regex, `Runs(...)`, a nested mapping, or a list of alternatives.
-        """

@@ -34,7 +34,8 @@ class AnyEvent(_b.Event):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyEvent]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyEvent]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyClassic(AnyEvent):
     """Any event that `classic.*` selects.
@@ -71,7 +72,8 @@ class AnyClassic(AnyEvent):
     hook_event_name: Final[Literal["ConfigChange"] | Literal["CwdChanged"] | Literal["DirectoryAdded"] | Literal["Elicitation"] | Literal["ElicitationResult"] | Literal["FileChanged"] | Literal["InstructionsLoaded"] | Literal["Interrupt"] | Literal["MessageDisplay"] | Literal["Notification"] | Literal["PermissionDenied"] | Literal["PermissionRequest"] | Literal["PostCompact"] | Literal["PostModelSwitch"] | Literal["PostToolBatch"] | Literal["PostToolUse"] | Literal["PostToolUseFailure"] | Literal["PreCompact"] | Literal["PreModelSwitch"] | Literal["PreSkillShellCommand"] | Literal["PreToolUse"] | Literal["SessionEnd"] | Literal["SessionStart"] | Literal["Setup"] | Literal["Stop"] | Literal["StopFailure"] | Literal["SubagentStart"] | Literal["SubagentStop"] | Literal["TaskCompleted"] | Literal["TaskCreated"] | Literal["TeammateIdle"] | Literal["UserPromptExpansion"] | Literal["UserPromptSubmit"] | Literal["WorktreeCreate"] | Literal["WorktreeRemove"]]
     """The event's name, as settings files spell it."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyClassic]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, **__others: _b.MatchAnything) -> _x.Matcher[AnyClassic]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyTool(AnyEvent):
     """Any event that `tool.*` selects.
@@ -86,7 +88,8 @@ class AnyTool(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., input: _b.MatchAnything = ..., ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., description: _b.MatchText = ..., isDeferred: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., subagentType: _b.MatchText = ..., name: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[AnyTool]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., input: _b.MatchAnything = ..., ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., description: _b.MatchText = ..., isDeferred: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., subagentType: _b.MatchText = ..., name: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[AnyTool]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyAgent(AnyEvent):
     """Any event that `agent.*` selects.
@@ -101,7 +104,8 @@ class AnyAgent(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ..., memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True] | bool] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., text: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., parentModel: _b.MatchText = ..., fork: _b.MatchFlag = ..., isTeammate: _b.Match[Literal[True]] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AnyAgent]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyAttribution(AnyEvent):
     """Any event that `attribution.*` selects.
@@ -118,7 +122,8 @@ class AnyAttribution(AnyEvent):
     kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
     text: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["pr", "commit", "exemption", "remedy"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[AnyAttribution]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["pr", "commit", "exemption", "remedy"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[AnyAttribution]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyAudio(AnyEvent):
     """Any event that `audio.*` selects.
@@ -133,7 +138,8 @@ class AnyAudio(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ..., text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AnyAudio]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ..., text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AnyAudio]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyClock(AnyEvent):
     """Any event that `clock.*` selects.
@@ -148,7 +154,8 @@ class AnyClock(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[AnyClock]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[AnyClock]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyCommand(AnyEvent):
     """Any event that `command.*` selects.
@@ -163,7 +170,8 @@ class AnyCommand(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.Match[Literal[True] | bool] = ..., immediate: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., aliases: _b.MatchText = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., args: _b.MatchText = ..., origin: _b.Match[_m.PromptOriginComposerMatcher] = ..., presentation: _b.Match[_m.CommandPresentationMatcher] = ...) -> _x.Matcher[AnyCommand]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.Match[Literal[True] | bool] = ..., immediate: _b.Match[Literal[True] | bool] = ..., provider: _b.Match[_m.OriginMatcher] = ..., name: _b.MatchText = ..., aliases: _b.MatchText = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., args: _b.MatchText = ..., origin: _b.Match[_m.PromptOriginComposerMatcher] = ..., presentation: _b.Match[_m.CommandPresentationMatcher] = ...) -> _x.Matcher[AnyCommand]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyConfig(AnyEvent):
     """Any event that `config.*` selects.
@@ -178,7 +186,8 @@ class AnyConfig(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ..., value: _b.Match[str | float | bool] = ..., previous: _b.Match[str | float | bool] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher2] = ...) -> _x.Matcher[AnyConfig]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ..., value: _b.Match[str | float | bool] = ..., previous: _b.Match[str | float | bool] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher2] = ...) -> _x.Matcher[AnyConfig]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyEngine(AnyEvent):
     """Any event that `engine.*` selects.
@@ -194,7 +203,8 @@ class AnyEngine(AnyEvent):
     _pending: Final[_b.Pending[_b.Result]]
     plugins: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.MatchText = ...) -> _x.Matcher[AnyEngine]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.MatchText = ...) -> _x.Matcher[AnyEngine]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyEnv(AnyEvent):
     """Any event that `env.*` selects.
@@ -210,7 +220,8 @@ class AnyEnv(AnyEvent):
     _pending: Final[_b.Pending[_b.Result]]
     name: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[AnyEnv]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[AnyEnv]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyFs(AnyEvent):
     """Any event that `fs.*` selects.
@@ -225,7 +236,8 @@ class AnyFs(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ..., ifVersion: _b.MatchNumber = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ..., from_: _b.MatchText = ..., to: _b.MatchText = ..., path: _b.MatchText = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ..., ifVersion: _b.MatchNumber = ..., resolve: _b.MatchFlag = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyFs]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyHttp(AnyEvent):
     """Any event that `http.*` selects.
@@ -242,7 +254,8 @@ class AnyHttp(AnyEvent):
     url: Final[str]
     init: Final[_sh.HttpInit | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, url: _b.MatchText = ..., init: _b.Match[_m.HttpInitMatcher] = ...) -> _x.Matcher[AnyHttp]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, url: _b.MatchText = ..., init: _b.Match[_m.HttpInitMatcher] = ...) -> _x.Matcher[AnyHttp]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyMcp(AnyEvent):
     """Any event that `mcp.*` selects.
@@ -258,7 +271,8 @@ class AnyMcp(AnyEvent):
     _pending: Final[_b.Pending[_b.Result]]
     server: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., tool: _b.MatchText = ..., args: _b.Match[_b.Fields] = ..., asApp: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ...) -> _x.Matcher[AnyMcp]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., tool: _b.MatchText = ..., args: _b.Match[_b.Fields] = ..., asApp: _b.MatchFlag = ..., provider: _b.Match[_m.OriginMatcher] = ...) -> _x.Matcher[AnyMcp]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyModel(AnyEvent):
     """Any event that `model.*` selects.
@@ -273,7 +287,8 @@ class AnyModel(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., labels: _b.MatchText = ..., options: _b.Match[_m.ClassifyOptionsMatcher] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., maxTokens: _b.MatchNumber = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[AnyModel]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyPlugin(AnyEvent):
     """Any event that `plugin.*` selects.
@@ -298,7 +313,8 @@ class AnyPlugin(AnyEvent):
     unread: Final[tuple[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"], ...]]
     hosts: Final[_sh.PluginHosts]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., uses: _b.Match[_m.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_m.PluginProvidesMatcher] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _b.Match[_m.PluginHostsMatcher] = ...) -> _x.Matcher[AnyPlugin]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., uses: _b.Match[_m.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_m.PluginProvidesMatcher] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _b.Match[_m.PluginHostsMatcher] = ...) -> _x.Matcher[AnyPlugin]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyProcess(AnyEvent):
     """Any event that `process.*` selects.
@@ -313,7 +329,8 @@ class AnyProcess(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ..., sandbox: _b.Match[Literal[True]] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., init: _b.Match[_m.ProcessRunInitMatcher] = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., input: _b.MatchText = ..., child: _b.MatchText = ...) -> _x.Matcher[AnyProcess]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, token: _b.MatchText = ..., subject: _b.Match[_m.ChildSubjectMatcher] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ..., sandbox: _b.Match[Literal[True]] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., init: _b.Match[_m.ProcessRunInitMatcher] = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., input: _b.MatchText = ..., child: _b.MatchText = ...) -> _x.Matcher[AnyProcess]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyPrompt(AnyEvent):
     """Any event that `prompt.*` selects.
@@ -328,7 +345,8 @@ class AnyPrompt(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.EngineOriginMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, type: _b.Match[Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str] = ..., text: _b.Match[str | None] = ..., origin: _b.Match[_m.EngineOriginMatcher] = ..., agentId: _b.MatchText = ..., detail: _b.Match[_m.PlanModeDetailMatcher] = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.MatchText = ..., outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ..., mode: _b.Match[Literal["append", "replace", "insert"]] = ..., decorations: _b.Match[_m.PromptDecorationMatcher] = ..., mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., name: _b.MatchText = ..., command: _b.Match[_m.PromptSubmitCommandMatcher] = ..., isMeta: _b.Match[Literal[True]] = ..., attachments: _b.Match[_m.PromptSubmitAttachmentMatcher] = ..., context: _b.MatchText = ..., turnId: _b.MatchText = ..., wait: _b.MatchFlag = ...) -> _x.Matcher[AnyPrompt]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnySession(AnyEvent):
     """Any event that `session.*` selects.
@@ -343,7 +361,8 @@ class AnySession(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, message: _b.Match[_m.SessionAppendMessageMatcher] = ..., door: _b.Match[Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"]] = ..., origin: _b.Match[_m.PromptOriginComposerMatcher3] = ..., uuid: _b.MatchText = ..., agentId: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., clientId: _b.MatchText = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., instructions: _b.MatchText = ..., messages: _b.Match[_m.SessionMessageMatcher] = ..., reason: _b.Match[Literal["detach", "end", "clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ..., resume: _b.Match[_m.SessionResumeMatcher] = ..., id: _b.MatchText = ..., context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ..., as_: _b.Match[Literal["api"]] = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ..., text: _b.MatchText = ..., event: _b.Match[_m.SessionReceiveEventMatcher] = ..., to: _b.MatchText = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ..., status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ..., isTurnRunning: _b.MatchFlag = ..., source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ..., label: _b.MatchText = ...) -> _x.Matcher[AnySession]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnySettings(AnyEvent):
     """Any event that `settings.*` selects.
@@ -360,7 +379,8 @@ class AnySettings(AnyEvent):
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
     layers: Final[tuple[_sh.SettingsLayer, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ..., layers: _b.Match[_m.SettingsLayerMatcher] = ...) -> _x.Matcher[AnySettings]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ..., layers: _b.Match[_m.SettingsLayerMatcher] = ...) -> _x.Matcher[AnySettings]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnySkill(AnyEvent):
     """Any event that `skill.*` selects.
@@ -382,7 +402,8 @@ class AnySkill(AnyEvent):
     pluginName: Final[str | None]
     path: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, skill: _b.MatchText = ..., text: _b.MatchText = ..., frontmatter: _b.Match[_b.Fields] = ..., frontmatterProblem: _b.MatchText = ..., source: _b.MatchText = ..., pluginName: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[AnySkill]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, skill: _b.MatchText = ..., text: _b.MatchText = ..., frontmatter: _b.Match[_b.Fields] = ..., frontmatterProblem: _b.MatchText = ..., source: _b.MatchText = ..., pluginName: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[AnySkill]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyState(AnyEvent):
     """Any event that `state.*` selects.
@@ -400,7 +421,8 @@ class AnyState(AnyEvent):
     key: Final[str]
     id: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[AnyState]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ..., lasts: _b.Match[Literal["transcript"]] = ...) -> _x.Matcher[AnyState]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyStore(AnyEvent):
     """Any event that `store.*` selects.
@@ -415,7 +437,8 @@ class AnyStore(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ..., isVersioned: _b.Match[Literal[True]] = ..., value: _b.MatchAnything = ...) -> _x.Matcher[AnyStore]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyTelemetry(AnyEvent):
     """Any event that `telemetry.*` selects.
@@ -430,7 +453,8 @@ class AnyTelemetry(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["anthropic", "collector"]] = ..., event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ..., span: _b.Match[_m.TelemetrySpanMatcher] = ..., feature: _b.MatchText = ..., kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., reason: _b.MatchText = ...) -> _x.Matcher[AnyTelemetry]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["anthropic", "collector"]] = ..., event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ..., span: _b.Match[_m.TelemetrySpanMatcher] = ..., feature: _b.MatchText = ..., kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., reason: _b.MatchText = ...) -> _x.Matcher[AnyTelemetry]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyTheme(AnyEvent):
     """Any event that `theme.*` selects.
@@ -445,7 +469,8 @@ class AnyTheme(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ...) -> _x.Matcher[AnyTheme]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ...) -> _x.Matcher[AnyTheme]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyTurn(AnyEvent):
     """Any event that `turn.*` selects.
@@ -461,7 +486,8 @@ class AnyTurn(AnyEvent):
     _pending: Final[_b.Pending[_b.Result]]
     turnId: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., reason: _b.Match[Literal["refusal", "error", "aborted", "answer"]] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., text: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.MatchNumber = ...) -> _x.Matcher[AnyTurn]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., agentId: _b.MatchText = ..., usage: _b.Match[_m.TurnUsageMatcher] = ..., reason: _b.Match[Literal["refusal", "error", "aborted", "answer"]] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., text: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., messageCount: _b.MatchNumber = ...) -> _x.Matcher[AnyTurn]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyUi(AnyEvent):
     """Any event that `ui.*` selects.
@@ -476,7 +502,8 @@ class AnyUi(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, requestId: _b.MatchText = ..., key: _b.MatchText = ..., cells: _b.MatchText = ..., columns: _b.MatchNumber = ..., rows: _b.MatchNumber = ..., source: _b.Match[_m.ImageSourcePngMatcher] = ..., id: _b.MatchText = ..., origin: _b.Match[_m.PaneCloseOriginMatcher] = ..., value: _b.MatchAnything = ..., text: _b.MatchText = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList", "Prompt"]] = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., reason: _b.MatchText = ..., plugin: _b.MatchText = ..., kind: _b.Match[Literal["submit", "change", "suggestion", "upsell", "hint"]] = ..., event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ..., ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., action: _b.MatchText = ..., to: _b.Match[Literal["transcript", "debug"]] = ..., data: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ..., place: _b.Match[Literal["prompt", "toast", "bar"]] = ..., focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., backgroundColor: _b.MatchText = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., scene: _b.MatchText = ..., type: _b.Match[Literal["click"]] = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ..., link: _b.Match[_m.PressedLinkMatcher] = ..., viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher] = ..., offset: _b.MatchNumber = ..., by: _b.MatchNumber = ..., bodyRows: _b.MatchNumber = ..., contentRows: _b.MatchNumber = ..., pointer: _b.Match[_m.UiScrollPointerMatcher] = ..., candidates: _b.Match[_m.UiTipCandidateMatcher] = ..., timeoutMs: _b.MatchNumber = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ...) -> _x.Matcher[AnyUi]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyVcs(AnyEvent):
     """Any event that `vcs.*` selects.
@@ -491,7 +518,8 @@ class AnyVcs(AnyEvent):
     _gives: Final[Result]
     _pending: Final[_b.Pending[_b.Result]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., vcs: _b.MatchText = ..., base: _b.Match[Literal["default", "head", "fresh"]] = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., for_: _b.Match[Literal["session", "agent"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ..., since: _b.MatchText = ...) -> _x.Matcher[AnyVcs]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., vcs: _b.MatchText = ..., base: _b.Match[Literal["default", "head", "fresh"]] = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., for_: _b.Match[Literal["session", "agent"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ..., since: _b.MatchText = ...) -> _x.Matcher[AnyVcs]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class AnyWasm(AnyEvent):
     """Any event that `wasm.*` selects.
@@ -508,7 +536,8 @@ class AnyWasm(AnyEvent):
     path: Final[str | None]
     base64: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyWasm]: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[AnyWasm]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
 
 class ToolCall(AnyTool):
     """Fires for every tool call, around its permission check and its run. `await next(e)` really
@@ -531,7 +560,8 @@ class ToolCall(AnyTool):
     requestMeta: Final[Mapping[str, str] | None]
     where: Final[_w.ToolCallWhere | _w.ToolCallNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ToolCall: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ToolCall:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> ToolCall: ...
 
 class AgentCall(AnyAgent):
@@ -553,8 +583,10 @@ class AgentCall(AnyAgent):
     input: Final[Mapping[str, object]]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentCall]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: Mapping[str, object] = ..., agentId: str | None = ...) -> AgentCall: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., input: _b.Match[_b.Fields] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentCall]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: Mapping[str, object] = ..., agentId: str | None = ...) -> AgentCall:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AgentLimits(AnyAgent):
@@ -573,8 +605,10 @@ class AgentLimits(AnyAgent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[AgentLimits]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> AgentLimits: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[AgentLimits]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> AgentLimits:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AgentList(AnyAgent):
@@ -593,8 +627,10 @@ class AgentList(AnyAgent):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[AgentList]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> AgentList: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[AgentList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> AgentList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AgentOffer(AnyAgent):
@@ -617,8 +653,10 @@ class AgentOffer(AnyAgent):
     provider: Final[_sh.Origin]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentOffer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agent: str = ..., description: str = ..., source: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., agentId: str | None = ...) -> AgentOffer: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., agent: _b.MatchText = ..., description: _b.MatchText = ..., source: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[AgentOffer]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, agent: str = ..., description: str = ..., source: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., agentId: str | None = ...) -> AgentOffer:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AgentRegister(AnyAgent):
@@ -655,8 +693,10 @@ class AgentRegister(AnyAgent):
     omitClaudeMd: Final[Literal[True] | None]
     isolation: Final[Literal["worktree", "remote"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True]] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ...) -> _x.Matcher[AgentRegister]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., prompt: str = ..., tools: _b.Texts | None = ..., disallowedTools: _b.Texts | None = ..., model: str | None = ..., effort: str | float | None = ..., permissionMode: str | None = ..., mcpServers: Sequence[Mapping[str, object] | str] | None = ..., hooks: Mapping[str, object] | None = ..., maxTurns: float | None = ..., autoCompactWindow: float | None = ..., skills: _b.Texts | None = ..., initialPrompt: str | None = ..., memory: Literal["user", "project", "local"] | None = ..., background: Literal[True] | None = ..., omitClaudeMd: Literal[True] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> AgentRegister: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, memory: _b.Match[Literal["user", "project", "local"]] = ..., background: _b.Match[Literal[True]] = ..., omitClaudeMd: _b.Match[Literal[True]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., tools: _b.MatchText = ..., disallowedTools: _b.MatchText = ..., model: _b.MatchText = ..., effort: _b.Match[str | float] = ..., permissionMode: _b.MatchText = ..., mcpServers: _b.Match[_b.Fields | str] = ..., hooks: _b.Match[_b.Fields] = ..., maxTurns: _b.MatchNumber = ..., autoCompactWindow: _b.MatchNumber = ..., skills: _b.MatchText = ..., initialPrompt: _b.MatchText = ...) -> _x.Matcher[AgentRegister]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., prompt: str = ..., tools: _b.Texts | None = ..., disallowedTools: _b.Texts | None = ..., model: str | None = ..., effort: str | float | None = ..., permissionMode: str | None = ..., mcpServers: Sequence[Mapping[str, object] | str] | None = ..., hooks: Mapping[str, object] | None = ..., maxTurns: float | None = ..., autoCompactWindow: float | None = ..., skills: _b.Texts | None = ..., initialPrompt: str | None = ..., memory: Literal["user", "project", "local"] | None = ..., background: Literal[True] | None = ..., omitClaudeMd: Literal[True] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> AgentRegister:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AgentReport(AnyAgent):
@@ -681,8 +721,10 @@ class AgentReport(AnyAgent):
     status: Final[Literal["completed", "failed", "stopped"]]
     text: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., text: _b.MatchText = ...) -> _x.Matcher[AgentReport]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., parentAgentId: str | None = ..., copiedTo: _b.Texts | None = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., status: Literal["completed", "failed", "stopped"] = ..., text: str = ...) -> AgentReport: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., status: _b.Match[Literal["completed", "failed", "stopped"]] = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., copiedTo: _b.MatchText = ..., subagentType: _b.MatchText = ..., text: _b.MatchText = ...) -> _x.Matcher[AgentReport]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str = ..., parentAgentId: str | None = ..., copiedTo: _b.Texts | None = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., status: Literal["completed", "failed", "stopped"] = ..., text: str = ...) -> AgentReport:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AgentSpawn(AnyAgent):
@@ -716,8 +758,10 @@ class AgentSpawn(AnyAgent):
     name: Final[str | None]
     cwd: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., isTeammate: _b.Match[Literal[True]] = ..., tool_use_id: _b.MatchText = ..., prompt: _b.MatchText = ..., description: _b.MatchText = ..., subagentType: _b.MatchText = ..., model: _b.MatchText = ..., parentModel: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., permissionMode: _b.MatchText = ..., background: _b.MatchFlag = ..., fork: _b.MatchFlag = ..., name: _b.MatchText = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AgentSpawn]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., prompt: str = ..., description: str = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., model: str | None = ..., parentModel: str = ..., parentAgentId: str | None = ..., permissionMode: str | None = ..., background: bool = ..., fork: bool = ..., isTeammate: Literal[True] | None = ..., workflow: _sh.AgentSpawnInputWorkflow | _sh.AgentSpawnInputWorkflowDict | None = ..., resume: _sh.AgentSpawnInputResume | _sh.AgentSpawnInputResumeDict | None = ..., name: str | None = ..., cwd: str | None = ...) -> AgentSpawn: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., workflow: _b.Match[_m.AgentSpawnInputWorkflowMatcher] = ..., resume: _b.Match[_m.AgentSpawnInputResumeMatcher] = ..., isTeammate: _b.Match[Literal[True]] = ..., tool_use_id: _b.MatchText = ..., prompt: _b.MatchText = ..., description: _b.MatchText = ..., subagentType: _b.MatchText = ..., model: _b.MatchText = ..., parentModel: _b.MatchText = ..., parentAgentId: _b.MatchText = ..., permissionMode: _b.MatchText = ..., background: _b.MatchFlag = ..., fork: _b.MatchFlag = ..., name: _b.MatchText = ..., cwd: _b.MatchText = ...) -> _x.Matcher[AgentSpawn]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., prompt: str = ..., description: str = ..., subagentType: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., model: str | None = ..., parentModel: str = ..., parentAgentId: str | None = ..., permissionMode: str | None = ..., background: bool = ..., fork: bool = ..., isTeammate: Literal[True] | None = ..., workflow: _sh.AgentSpawnInputWorkflow | _sh.AgentSpawnInputWorkflowDict | None = ..., resume: _sh.AgentSpawnInputResume | _sh.AgentSpawnInputResumeDict | None = ..., name: str | None = ..., cwd: str | None = ...) -> AgentSpawn:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AttributionText(AnyAttribution):
@@ -737,8 +781,10 @@ class AttributionText(AnyAttribution):
     kind: Final[Literal["pr", "commit", "exemption", "remedy"]]
     text: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["pr", "commit", "exemption", "remedy"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[AttributionText]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["pr", "commit", "exemption", "remedy"] = ..., text: str = ...) -> AttributionText: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["pr", "commit", "exemption", "remedy"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[AttributionText]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["pr", "commit", "exemption", "remedy"] = ..., text: str = ...) -> AttributionText:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AudioPlay(AnyAudio):
@@ -760,8 +806,10 @@ class AudioPlay(AnyAudio):
     shouldLoop: Final[bool]
     gain: Final[float | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ...) -> _x.Matcher[AudioPlay]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, clip: _sh.AudioClipAsset | _sh.AudioClipAssetDict | _sh.AudioClipUrl | _sh.AudioClipUrlDict | _sh.AudioClipBase64 | _sh.AudioClipBase64Dict = ..., shouldLoop: bool = ..., gain: float | None = ...) -> AudioPlay: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, clip: _b.Match[_m.AudioClipAssetMatcher] = ..., shouldLoop: _b.MatchFlag = ..., gain: _b.MatchNumber = ...) -> _x.Matcher[AudioPlay]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, clip: _sh.AudioClipAsset | _sh.AudioClipAssetDict | _sh.AudioClipUrl | _sh.AudioClipUrlDict | _sh.AudioClipBase64 | _sh.AudioClipBase64Dict = ..., shouldLoop: bool = ..., gain: float | None = ...) -> AudioPlay:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AudioSpeak(AnyAudio):
@@ -782,8 +830,10 @@ class AudioSpeak(AnyAudio):
     text: Final[str]
     voice: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AudioSpeak]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., voice: str | None = ...) -> AudioSpeak: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., voice: _b.MatchText = ...) -> _x.Matcher[AudioSpeak]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., voice: str | None = ...) -> AudioSpeak:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ClockAfter(AnyClock):
@@ -802,8 +852,10 @@ class ClockAfter(AnyClock):
     _can_be_allowed: Final[Literal[False]]
     ms: Final[float]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockAfter]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockAfter: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockAfter]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockAfter:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ClockEvery(AnyClock):
@@ -822,8 +874,10 @@ class ClockEvery(AnyClock):
     _can_be_allowed: Final[Literal[False]]
     ms: Final[float]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockEvery]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockEvery: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockEvery]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockEvery:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ClockNow(AnyClock):
@@ -841,8 +895,10 @@ class ClockNow(AnyClock):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ClockNow]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> ClockNow: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ClockNow]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> ClockNow:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ClockSleep(AnyClock):
@@ -861,8 +917,10 @@ class ClockSleep(AnyClock):
     _can_be_allowed: Final[Literal[False]]
     ms: Final[float]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockSleep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockSleep: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, ms: _b.MatchNumber = ...) -> _x.Matcher[ClockSleep]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, ms: float = ...) -> ClockSleep:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class CommandDescribe(AnyCommand):
@@ -886,8 +944,10 @@ class CommandDescribe(AnyCommand):
     immediate: Final[bool]
     provider: Final[_sh.Origin]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., immediate: _b.MatchFlag = ...) -> _x.Matcher[CommandDescribe]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., description: str = ..., argumentHint: str | None = ..., isHidden: bool = ..., immediate: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> CommandDescribe: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., command: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., isHidden: _b.MatchFlag = ..., immediate: _b.MatchFlag = ...) -> _x.Matcher[CommandDescribe]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., description: str = ..., argumentHint: str | None = ..., isHidden: bool = ..., immediate: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> CommandDescribe:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class CommandList(AnyCommand):
@@ -905,8 +965,10 @@ class CommandList(AnyCommand):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[CommandList]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> CommandList: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[CommandList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> CommandList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class CommandRegister(AnyCommand):
@@ -932,8 +994,10 @@ class CommandRegister(AnyCommand):
     isTerminalOnly: Final[Literal[True] | None]
     isWorkspaceFree: Final[Literal[True] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, immediate: _b.Match[Literal[True]] = ..., isHidden: _b.Match[Literal[True]] = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., aliases: _b.MatchText = ...) -> _x.Matcher[CommandRegister]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., argumentHint: str | None = ..., immediate: Literal[True] | None = ..., aliases: _b.Texts | None = ..., isHidden: Literal[True] | None = ..., isTerminalOnly: Literal[True] | None = ..., isWorkspaceFree: Literal[True] | None = ...) -> CommandRegister: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, immediate: _b.Match[Literal[True]] = ..., isHidden: _b.Match[Literal[True]] = ..., isTerminalOnly: _b.Match[Literal[True]] = ..., isWorkspaceFree: _b.Match[Literal[True]] = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., argumentHint: _b.MatchText = ..., aliases: _b.MatchText = ...) -> _x.Matcher[CommandRegister]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., argumentHint: str | None = ..., immediate: Literal[True] | None = ..., aliases: _b.Texts | None = ..., isHidden: Literal[True] | None = ..., isTerminalOnly: Literal[True] | None = ..., isWorkspaceFree: Literal[True] | None = ...) -> CommandRegister:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class CommandRun(AnyCommand):
@@ -956,7 +1020,8 @@ class CommandRun(AnyCommand):
     presentation: Final[_sh.CommandPresentation]
     where: Final[_w.CommandRunWhere | _w.CommandRunNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., args: str = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict = ..., presentation: _sh.CommandPresentation | _sh.CommandPresentationDict = ...) -> CommandRun: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., args: str = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict = ..., presentation: _sh.CommandPresentation | _sh.CommandPresentationDict = ...) -> CommandRun:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ConfigDescribe(AnyConfig):
@@ -979,8 +1044,10 @@ class ConfigDescribe(AnyConfig):
     isHidden: Final[bool]
     provider: Final[_sh.Origin]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ...) -> _x.Matcher[ConfigDescribe]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., label: str = ..., description: str | None = ..., isHidden: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> ConfigDescribe: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., key: _b.MatchText = ..., label: _b.MatchText = ..., description: _b.MatchText = ..., isHidden: _b.MatchFlag = ...) -> _x.Matcher[ConfigDescribe]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., label: str = ..., description: str | None = ..., isHidden: bool = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> ConfigDescribe:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ConfigList(AnyConfig):
@@ -999,8 +1066,10 @@ class ConfigList(AnyConfig):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ConfigList]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> ConfigList: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ConfigList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> ConfigList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ConfigSet(AnyConfig):
@@ -1024,7 +1093,8 @@ class ConfigSet(AnyConfig):
     origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PluginOrigin]
     where: Final[_w.ConfigSetWhere | _w.ConfigSetNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: _b.Texts | str | float | bool = ..., previous: _b.Texts | str | float | bool = ..., provider: _sh.Origin | _sh.OriginDict = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> ConfigSet: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: _b.Texts | str | float | bool = ..., previous: _b.Texts | str | float | bool = ..., provider: _sh.Origin | _sh.OriginDict = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> ConfigSet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class EngineCreate(AnyEngine):
@@ -1043,8 +1113,10 @@ class EngineCreate(AnyEngine):
     _can_be_allowed: Final[Literal[False]]
     plugins: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.MatchText = ...) -> _x.Matcher[EngineCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugins: _b.Texts = ...) -> EngineCreate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.MatchText = ...) -> _x.Matcher[EngineCreate]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, plugins: _b.Texts = ...) -> EngineCreate:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class EnvGet(AnyEnv):
@@ -1063,8 +1135,10 @@ class EnvGet(AnyEnv):
     _can_be_allowed: Final[Literal[False]]
     name: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ...) -> _x.Matcher[EnvGet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ...) -> EnvGet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ...) -> _x.Matcher[EnvGet]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ...) -> EnvGet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class EnvSet(AnyEnv):
@@ -1085,8 +1159,10 @@ class EnvSet(AnyEnv):
     name: Final[str]
     value: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[EnvSet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., value: str | None = ...) -> EnvSet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[EnvSet]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., value: str | None = ...) -> EnvSet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class FsAncestors(AnyFs):
@@ -1108,8 +1184,10 @@ class FsAncestors(AnyFs):
     of: Final[str | None]
     below: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ...) -> _x.Matcher[FsAncestors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, names: _b.Texts = ..., of: str | None = ..., below: str | None = ...) -> FsAncestors: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, names: _b.MatchText = ..., of: _b.MatchText = ..., below: _b.MatchText = ...) -> _x.Matcher[FsAncestors]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, names: _b.Texts = ..., of: str | None = ..., below: str | None = ...) -> FsAncestors:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class FsCopy(AnyFs):
@@ -1133,8 +1211,10 @@ class FsCopy(AnyFs):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, from_: _b.MatchText = ..., to: _b.MatchText = ...) -> _x.Matcher[FsCopy]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> FsCopy: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, from_: _b.MatchText = ..., to: _b.MatchText = ...) -> _x.Matcher[FsCopy]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> FsCopy:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class FsExists(AnyFs):
@@ -1153,8 +1233,10 @@ class FsExists(AnyFs):
     _can_be_allowed: Final[Literal[False]]
     path: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[FsExists]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> FsExists: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[FsExists]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> FsExists:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class FsList(AnyFs):
@@ -1173,8 +1255,10 @@ class FsList(AnyFs):
     _can_be_allowed: Final[Literal[False]]
     path: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[FsList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> FsList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[FsList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> FsList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class FsRead(AnyFs):
@@ -1201,8 +1285,10 @@ class FsRead(AnyFs):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, as_: _b.Match[Literal["text", "bytes"]] = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ...) -> _x.Matcher[FsRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., as_: Literal["text", "bytes"] = ..., offset: float | None = ..., length: float | None = ...) -> FsRead: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, as_: _b.Match[Literal["text", "bytes"]] = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., length: _b.MatchNumber = ...) -> _x.Matcher[FsRead]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., as_: Literal["text", "bytes"] = ..., offset: float | None = ..., length: float | None = ...) -> FsRead:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class FsRemove(AnyFs):
@@ -1222,8 +1308,10 @@ class FsRemove(AnyFs):
     path: Final[str]
     ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsRemove]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., ifVersion: float | None = ...) -> FsRemove: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsRemove]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., ifVersion: float | None = ...) -> FsRemove:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class FsRename(AnyFs):
@@ -1248,8 +1336,10 @@ class FsRename(AnyFs):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, from_: _b.MatchText = ..., to: _b.MatchText = ...) -> _x.Matcher[FsRename]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> FsRename: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, from_: _b.MatchText = ..., to: _b.MatchText = ...) -> _x.Matcher[FsRename]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, from_: str = ..., to: str = ...) -> FsRename:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class FsStat(AnyFs):
@@ -1270,8 +1360,10 @@ class FsStat(AnyFs):
     path: Final[str]
     resolve: Final[bool]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., resolve: _b.MatchFlag = ...) -> _x.Matcher[FsStat]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., resolve: bool = ...) -> FsStat: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., resolve: _b.MatchFlag = ...) -> _x.Matcher[FsStat]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., resolve: bool = ...) -> FsStat:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class FsWrite(AnyFs):
@@ -1293,8 +1385,10 @@ class FsWrite(AnyFs):
     base64: Final[str | None]
     ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., text: str = ..., base64: str | None = ..., ifVersion: float | None = ...) -> FsWrite: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[FsWrite]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., text: str = ..., base64: str | None = ..., ifVersion: float | None = ...) -> FsWrite:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class HttpFetch(AnyHttp):
@@ -1315,8 +1409,10 @@ class HttpFetch(AnyHttp):
     url: Final[str]
     init: Final[_sh.HttpInit | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_m.HttpInitMatcher] = ..., url: _b.MatchText = ...) -> _x.Matcher[HttpFetch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., init: _sh.HttpInit | _sh.HttpInitDict | None = ...) -> HttpFetch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_m.HttpInitMatcher] = ..., url: _b.MatchText = ...) -> _x.Matcher[HttpFetch]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., init: _sh.HttpInit | _sh.HttpInitDict | None = ...) -> HttpFetch:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class McpCall(AnyMcp):
@@ -1339,8 +1435,10 @@ class McpCall(AnyMcp):
     args: Final[Mapping[str, object]]
     asApp: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., tool: _b.MatchText = ..., args: _b.Match[_b.Fields] = ..., asApp: _b.MatchFlag = ...) -> _x.Matcher[McpCall]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., tool: str = ..., args: Mapping[str, object] = ..., asApp: bool | None = ...) -> McpCall: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, server: _b.MatchText = ..., tool: _b.MatchText = ..., args: _b.Match[_b.Fields] = ..., asApp: _b.MatchFlag = ...) -> _x.Matcher[McpCall]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., tool: str = ..., args: Mapping[str, object] = ..., asApp: bool | None = ...) -> McpCall:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class McpConnect(AnyMcp):
@@ -1360,8 +1458,10 @@ class McpConnect(AnyMcp):
     server: Final[str]
     provider: Final[_sh.Origin]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., server: _b.MatchText = ...) -> _x.Matcher[McpConnect]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> McpConnect: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., server: _b.MatchText = ...) -> _x.Matcher[McpConnect]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., provider: _sh.Origin | _sh.OriginDict = ...) -> McpConnect:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ModelClassify(AnyModel):
@@ -1382,8 +1482,10 @@ class ModelClassify(AnyModel):
     labels: Final[tuple[str, ...]]
     options: Final[_sh.ClassifyOptions | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, options: _b.Match[_m.ClassifyOptionsMatcher] = ..., text: _b.MatchText = ..., labels: _b.MatchText = ...) -> _x.Matcher[ModelClassify]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., labels: _b.Texts = ..., options: _sh.ClassifyOptions | _sh.ClassifyOptionsDict | None = ...) -> ModelClassify: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, options: _b.Match[_m.ClassifyOptionsMatcher] = ..., text: _b.MatchText = ..., labels: _b.MatchText = ...) -> _x.Matcher[ModelClassify]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., labels: _b.Texts = ..., options: _sh.ClassifyOptions | _sh.ClassifyOptionsDict | None = ...) -> ModelClassify:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ModelComplete(AnyModel):
@@ -1419,8 +1521,10 @@ class ModelComplete(AnyModel):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., maxTokens: _b.MatchNumber = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[ModelComplete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., prompt: str = ..., system: str | None = ..., promptBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., promptMessages: Sequence[_sh.ApiMessage | _sh.ApiMessageDict] | None = ..., tools: Sequence[_sh.ModelTool | _sh.ModelToolDict] | None = ..., from_: _sh.ModelCompleteInputFrom | _sh.ModelCompleteInputFromDict | None = ..., systemBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., maxTokens: float | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: Mapping[str, object] | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> ModelComplete: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, promptBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., promptMessages: _b.Match[_m.ApiMessageMatcher] = ..., tools: _b.Match[_m.ModelToolMatcher] = ..., from_: _b.Match[_m.ModelCompleteInputFromMatcher] = ..., systemBlocks: _b.Match[_m.ModelTextBlockMatcher] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., model: _b.MatchText = ..., prompt: _b.MatchText = ..., system: _b.MatchText = ..., maxTokens: _b.MatchNumber = ..., schema: _b.Match[_b.Fields] = ..., thinking: _b.MatchFlag = ..., timeoutMs: _b.MatchNumber = ...) -> _x.Matcher[ModelComplete]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., prompt: str = ..., system: str | None = ..., promptBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., promptMessages: Sequence[_sh.ApiMessage | _sh.ApiMessageDict] | None = ..., tools: Sequence[_sh.ModelTool | _sh.ModelToolDict] | None = ..., from_: _sh.ModelCompleteInputFrom | _sh.ModelCompleteInputFromDict | None = ..., systemBlocks: Sequence[_sh.ModelTextBlock | _sh.ModelTextBlockDict] | None = ..., maxTokens: float | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., schema: Mapping[str, object] | None = ..., thinking: bool | None = ..., timeoutMs: float | None = ...) -> ModelComplete:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ModelFork(AnyModel):
@@ -1441,8 +1545,10 @@ class ModelFork(AnyModel):
     prompt: Final[str]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., prompt: _b.MatchText = ...) -> _x.Matcher[ModelFork]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, prompt: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> ModelFork: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., prompt: _b.MatchText = ...) -> _x.Matcher[ModelFork]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, prompt: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> ModelFork:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PluginRegister(AnyPlugin):
@@ -1470,8 +1576,10 @@ class PluginRegister(AnyPlugin):
     unread: Final[tuple[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"], ...]]
     hosts: Final[_sh.PluginHosts]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, uses: _b.Match[_m.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_m.PluginProvidesMatcher] = ..., hosts: _b.Match[_m.PluginHostsMatcher] = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., name: _b.MatchText = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ...) -> _x.Matcher[PluginRegister]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tier: Literal["append", "user", "prepend", "builtin"] = ..., root: str = ..., version: str | None = ..., provenance: str = ..., requiredByOrganization: Literal[True] | None = ..., uses: _sh.PluginRegisterUses | _sh.PluginRegisterUsesDict = ..., provides: _sh.PluginProvides | _sh.PluginProvidesDict = ..., unread: Sequence[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _sh.PluginHosts | _sh.PluginHostsDict = ...) -> PluginRegister: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, uses: _b.Match[_m.PluginRegisterUsesMatcher] = ..., provides: _b.Match[_m.PluginProvidesMatcher] = ..., hosts: _b.Match[_m.PluginHostsMatcher] = ..., tier: _b.Match[Literal["append", "user", "prepend", "builtin"]] = ..., requiredByOrganization: _b.Match[Literal[True]] = ..., unread: _b.Match[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., name: _b.MatchText = ..., root: _b.MatchText = ..., version: _b.MatchText = ..., provenance: _b.MatchText = ...) -> _x.Matcher[PluginRegister]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., tier: Literal["append", "user", "prepend", "builtin"] = ..., root: str = ..., version: str | None = ..., provenance: str = ..., requiredByOrganization: Literal[True] | None = ..., uses: _sh.PluginRegisterUses | _sh.PluginRegisterUsesDict = ..., provides: _sh.PluginProvides | _sh.PluginProvidesDict = ..., unread: Sequence[Literal["skills", "modules", "hooks", "mcpServers", "lspServers", "monitors", "commands", "agents", "outputStyles", "themes", "workflows", "bin"]] = ..., hosts: _sh.PluginHosts | _sh.PluginHostsDict = ...) -> PluginRegister:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ProcessClose(AnyProcess):
@@ -1492,8 +1600,10 @@ class ProcessClose(AnyProcess):
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessClose]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessClose: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessClose]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessClose:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ProcessEnd(AnyProcess):
@@ -1514,8 +1624,10 @@ class ProcessEnd(AnyProcess):
     token: Final[str]
     subject: Final[_sh.ChildSubject]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessEnd]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessEnd: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessEnd]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ...) -> ProcessEnd:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ProcessHookEnv(AnyProcess):
@@ -1534,8 +1646,10 @@ class ProcessHookEnv(AnyProcess):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ProcessHookEnv]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> ProcessHookEnv: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ProcessHookEnv]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> ProcessHookEnv:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ProcessOpen(AnyProcess):
@@ -1558,8 +1672,10 @@ class ProcessOpen(AnyProcess):
     argv: Final[tuple[str, ...]]
     sandbox: Final[Literal[True] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, sandbox: _b.Match[Literal[True]] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ...) -> _x.Matcher[ProcessOpen]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, env: Mapping[str, str] | None = ..., cwd: str | None = ..., argv: _b.Texts = ..., sandbox: Literal[True] | None = ...) -> ProcessOpen: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, sandbox: _b.Match[Literal[True]] = ..., env: _b.Match[_b.Fields] = ..., cwd: _b.MatchText = ..., argv: _b.MatchText = ...) -> _x.Matcher[ProcessOpen]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, env: Mapping[str, str] | None = ..., cwd: str | None = ..., argv: _b.Texts = ..., sandbox: Literal[True] | None = ...) -> ProcessOpen:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ProcessRead(AnyProcess):
@@ -1585,8 +1701,10 @@ class ProcessRead(AnyProcess):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., as_: Literal["text", "bytes"] = ...) -> ProcessRead: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., as_: _b.Match[Literal["text", "bytes"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessRead]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., as_: Literal["text", "bytes"] = ...) -> ProcessRead:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ProcessRun(AnyProcess):
@@ -1606,8 +1724,10 @@ class ProcessRun(AnyProcess):
     argv: Final[tuple[str, ...]]
     init: Final[_sh.ProcessRunInit | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_m.ProcessRunInitMatcher] = ..., argv: _b.MatchText = ...) -> _x.Matcher[ProcessRun]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., init: _sh.ProcessRunInit | _sh.ProcessRunInitDict | None = ...) -> ProcessRun: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, init: _b.Match[_m.ProcessRunInitMatcher] = ..., argv: _b.MatchText = ...) -> _x.Matcher[ProcessRun]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., init: _sh.ProcessRunInit | _sh.ProcessRunInitDict | None = ...) -> ProcessRun:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ProcessSend(AnyProcess):
@@ -1630,8 +1750,10 @@ class ProcessSend(AnyProcess):
     text: Final[str]
     base64: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSend]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., text: str = ..., base64: str | None = ...) -> ProcessSend: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., token: _b.MatchText = ..., text: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSend]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., text: str = ..., base64: str | None = ...) -> ProcessSend:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ProcessSignal(AnyProcess):
@@ -1654,8 +1776,10 @@ class ProcessSignal(AnyProcess):
     signal: Final[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]]
     to: Final[Literal["group", "child"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessSignal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., signal: Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"] = ..., to: Literal["group", "child"] = ...) -> ProcessSignal: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, subject: _b.Match[_m.ChildSubjectMatcher] = ..., signal: _b.Match[Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"]] = ..., to: _b.Match[Literal["group", "child"]] = ..., token: _b.MatchText = ...) -> _x.Matcher[ProcessSignal]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, token: str = ..., subject: _sh.ChildSubject | _sh.ChildSubjectDict = ..., signal: Literal["SIGTERM", "SIGKILL", "SIGINT", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2", "SIGSTOP", "SIGCONT", "SIGWINCH"] = ..., to: Literal["group", "child"] = ...) -> ProcessSignal:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ProcessSpawn(AnyProcess):
@@ -1687,8 +1811,10 @@ class ProcessSpawn(AnyProcess):
     child: Final[str | None]
     base64: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, sandbox: _b.Match[Literal[True]] = ..., argv: _b.MatchText = ..., cwd: _b.MatchText = ..., env: _b.Match[_b.Fields] = ..., input: _b.MatchText = ..., child: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSpawn]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., cwd: str | None = ..., env: Mapping[str, str] | None = ..., input: str | None = ..., sandbox: Literal[True] | None = ..., child: str | None = ..., base64: str | None = ...) -> ProcessSpawn: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, sandbox: _b.Match[Literal[True]] = ..., argv: _b.MatchText = ..., cwd: _b.MatchText = ..., env: _b.Match[_b.Fields] = ..., input: _b.MatchText = ..., child: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[ProcessSpawn]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, argv: _b.Texts = ..., cwd: str | None = ..., env: Mapping[str, str] | None = ..., input: str | None = ..., sandbox: Literal[True] | None = ..., child: str | None = ..., base64: str | None = ...) -> ProcessSpawn:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptAttachment(AnyPrompt):
@@ -1712,7 +1838,8 @@ class PromptAttachment(AnyPrompt):
     detail: Final[_sh.PlanModeDetail | _sh.PlanModeReentryDetail | _sh.PlanModeExitDetail | None]
     where: Final[_w.PromptAttachmentWhere | _w.PromptAttachmentNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str = ..., text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeDetailDict | _sh.PlanModeReentryDetail | _sh.PlanModeReentryDetailDict | _sh.PlanModeExitDetail | _sh.PlanModeExitDetailDict | None = ...) -> PromptAttachment: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, type: Literal["plan_mode", "plan_mode_reentry", "plan_mode_exit"] | str = ..., text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeDetailDict | _sh.PlanModeReentryDetail | _sh.PlanModeReentryDetailDict | _sh.PlanModeExitDetail | _sh.PlanModeExitDetailDict | None = ...) -> PromptAttachment:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptAutocomplete(AnyPrompt):
@@ -1734,8 +1861,10 @@ class PromptAutocomplete(AnyPrompt):
     token: Final[str]
     start: Final[int]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ...) -> _x.Matcher[PromptAutocomplete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., token: str = ..., start: float = ...) -> PromptAutocomplete: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., token: _b.MatchText = ..., start: _b.MatchNumber = ...) -> _x.Matcher[PromptAutocomplete]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., token: str = ..., start: float = ...) -> PromptAutocomplete:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptChange(AnyPrompt):
@@ -1757,7 +1886,8 @@ class PromptChange(AnyPrompt):
     origin: Final[_sh.PromptChangeOriginHistory | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginUndo | _sh.PluginOrigin | _sh.PromptChangeOriginApp | _sh.EngineOrigin]
     where: Final[_w.PromptChangeWhere | _w.PromptChangeNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., origin: _sh.PromptChangeOriginHistory | _sh.PromptChangeOriginHistoryDict | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginClearDict | _sh.PromptChangeOriginUndo | _sh.PromptChangeOriginUndoDict | _sh.PluginOrigin | _sh.PluginOriginDict | _sh.PromptChangeOriginApp | _sh.PromptChangeOriginAppDict | _sh.EngineOrigin | _sh.EngineOriginDict = ...) -> PromptChange: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., cursor: float = ..., origin: _sh.PromptChangeOriginHistory | _sh.PromptChangeOriginHistoryDict | _sh.PromptChangeOriginClear | _sh.PromptChangeOriginClearDict | _sh.PromptChangeOriginUndo | _sh.PromptChangeOriginUndoDict | _sh.PluginOrigin | _sh.PluginOriginDict | _sh.PromptChangeOriginApp | _sh.PromptChangeOriginAppDict | _sh.EngineOrigin | _sh.EngineOriginDict = ...) -> PromptChange:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptCompose(AnyPrompt):
@@ -1781,8 +1911,10 @@ class PromptCompose(AnyPrompt):
     outputStyle: Final[_sh.PromptComposeInputOutputStyle | None]
     traits: Final[tuple[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"], ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., tools: _b.MatchText = ...) -> _x.Matcher[PromptCompose]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., promptModel: str = ..., surfaces: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.Texts = ..., outputStyle: _sh.PromptComposeInputOutputStyle | _sh.PromptComposeInputOutputStyleDict | None = ..., traits: Sequence[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ...) -> PromptCompose: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, outputStyle: _b.Match[_m.PromptComposeInputOutputStyleMatcher | None] = ..., surfaces: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., traits: _b.Match[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ..., model: _b.MatchText = ..., promptModel: _b.MatchText = ..., tools: _b.MatchText = ...) -> _x.Matcher[PromptCompose]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, model: str = ..., promptModel: str = ..., surfaces: Sequence[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., tools: _b.Texts = ..., outputStyle: _sh.PromptComposeInputOutputStyle | _sh.PromptComposeInputOutputStyleDict | None = ..., traits: Sequence[Literal["skills", "bare", "lean", "sdk-preset", "teammate", "analysis", "print", "send-user-message"]] = ...) -> PromptCompose:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptContext(AnyPrompt):
@@ -1802,8 +1934,10 @@ class PromptContext(AnyPrompt):
     blocks: Final[tuple[_sh.PromptContextBlock, ...]]
     instructionFiles: Final[tuple[_sh.InstructionFile, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ...) -> _x.Matcher[PromptContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[_sh.PromptContextBlock | _sh.PromptContextBlockDict] = ..., instructionFiles: Sequence[_sh.InstructionFile | _sh.InstructionFileDict] | None = ...) -> PromptContext: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, blocks: _b.Match[_m.PromptContextBlockMatcher] = ..., instructionFiles: _b.Match[_m.InstructionFileMatcher] = ...) -> _x.Matcher[PromptContext]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, blocks: Sequence[_sh.PromptContextBlock | _sh.PromptContextBlockDict] = ..., instructionFiles: Sequence[_sh.InstructionFile | _sh.InstructionFileDict] | None = ...) -> PromptContext:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptEdit(AnyPrompt):
@@ -1828,8 +1962,10 @@ class PromptEdit(AnyPrompt):
     end: Final[int]
     inputText: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PromptEditOriginMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., start: _b.MatchNumber = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ...) -> _x.Matcher[PromptEdit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.PromptEditOrigin | _sh.PromptEditOriginDict = ..., key: _sh.ClientKeyEvent | _sh.ClientKeyEventDict | None = ..., text: str = ..., cursor: float = ..., start: float = ..., end: float = ..., inputText: str = ...) -> PromptEdit: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PromptEditOriginMatcher] = ..., key: _b.Match[_m.ClientKeyEventMatcher] = ..., text: _b.MatchText = ..., cursor: _b.MatchNumber = ..., start: _b.MatchNumber = ..., end: _b.MatchNumber = ..., inputText: _b.MatchText = ...) -> _x.Matcher[PromptEdit]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.PromptEditOrigin | _sh.PromptEditOriginDict = ..., key: _sh.ClientKeyEvent | _sh.ClientKeyEventDict | None = ..., text: str = ..., cursor: float = ..., start: float = ..., end: float = ..., inputText: str = ...) -> PromptEdit:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptFill(AnyPrompt):
@@ -1853,7 +1989,8 @@ class PromptFill(AnyPrompt):
     cursor: Final[int | None]
     where: Final[_w.PromptFillWhere | _w.PromptFillNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., mode: Literal["append", "replace", "insert"] = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ..., cursor: float | None = ...) -> PromptFill: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., mode: Literal["append", "replace", "insert"] = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] | None = ..., cursor: float | None = ...) -> PromptFill:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptMention(AnyPrompt):
@@ -1876,8 +2013,10 @@ class PromptMention(AnyPrompt):
     limit: Final[int | None]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[PromptMention]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, mention: str = ..., path: str = ..., offset: float | None = ..., limit: float | None = ..., agentId: str | None = ...) -> PromptMention: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, mention: _b.MatchText = ..., path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[PromptMention]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, mention: str = ..., path: str = ..., offset: float | None = ..., limit: float | None = ..., agentId: str | None = ...) -> PromptMention:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptPaint(AnyPrompt):
@@ -1897,8 +2036,10 @@ class PromptPaint(AnyPrompt):
     text: Final[str | None]
     decorations: Final[tuple[_sh.PromptDecoration, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, decorations: _b.Match[_m.PromptDecorationMatcher] = ..., text: _b.MatchText = ...) -> _x.Matcher[PromptPaint]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] = ...) -> PromptPaint: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, decorations: _b.Match[_m.PromptDecorationMatcher] = ..., text: _b.MatchText = ...) -> _x.Matcher[PromptPaint]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ..., decorations: Sequence[_sh.PromptDecoration | _sh.PromptDecorationDict] = ...) -> PromptPaint:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptRead(AnyPrompt):
@@ -1917,8 +2058,10 @@ class PromptRead(AnyPrompt):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[PromptRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> PromptRead: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[PromptRead]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> PromptRead:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptSection(AnyPrompt):
@@ -1938,8 +2081,10 @@ class PromptSection(AnyPrompt):
     name: Final[str]
     text: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., text: _b.Match[str | None] = ...) -> _x.Matcher[PromptSection]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., text: str | None = ...) -> PromptSection: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, name: _b.MatchText = ..., text: _b.Match[str | None] = ...) -> _x.Matcher[PromptSection]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., text: str | None = ...) -> PromptSection:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptSubmit(AnyPrompt):
@@ -1966,7 +2111,8 @@ class PromptSubmit(AnyPrompt):
     origin: Final[_sh.PromptOriginComposer | _sh.PromptOriginBridge | _sh.PromptOriginSdk | _sh.PromptOriginTaskNotification | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginPeer | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginProjectsRelay | _sh.PromptOriginChannel | _sh.PromptOriginCoordinator | _sh.PromptOriginObserver | _sh.PromptOriginObserverActivity | _sh.PromptOriginAutoContinuation | _sh.PromptOriginUnclassified | _sh.PromptOriginSlackPing | _sh.PromptOriginPlugin]
     where: Final[_w.PromptSubmitWhere | _w.PromptSubmitNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., command: _sh.PromptSubmitCommand | _sh.PromptSubmitCommandDict | None = ..., isMeta: Literal[True] | None = ..., attachments: Sequence[_sh.PromptSubmitAttachment | _sh.PromptSubmitAttachmentDict] | None = ..., context: _b.Texts | None = ..., turnId: str | None = ..., wait: bool = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict = ...) -> PromptSubmit: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., command: _sh.PromptSubmitCommand | _sh.PromptSubmitCommandDict | None = ..., isMeta: Literal[True] | None = ..., attachments: Sequence[_sh.PromptSubmitAttachment | _sh.PromptSubmitAttachmentDict] | None = ..., context: _b.Texts | None = ..., turnId: str | None = ..., wait: bool = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict = ...) -> PromptSubmit:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptSuggest(AnyPrompt):
@@ -1987,7 +2133,8 @@ class PromptSuggest(AnyPrompt):
     origin: Final[_sh.PromptSuggestOriginSuggestion | _sh.PluginOrigin]
     where: Final[_w.PromptSuggestWhere | _w.PromptSuggestNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.PromptSuggestOriginSuggestion | _sh.PromptSuggestOriginSuggestionDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> PromptSuggest: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.PromptSuggestOriginSuggestion | _sh.PromptSuggestOriginSuggestionDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> PromptSuggest:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionAppend(AnySession):
@@ -2011,7 +2158,8 @@ class SessionAppend(AnySession):
     agentId: Final[str | None]
     where: Final[_w.SessionAppendWhere | _w.SessionAppendNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, message: _sh.SessionAppendMessage | _sh.SessionAppendMessageDict = ..., door: Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"] = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict | _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginModelDict | _sh.SessionAppendOriginTool | _sh.SessionAppendOriginToolDict = ..., uuid: str = ..., agentId: str | None = ...) -> SessionAppend: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, message: _sh.SessionAppendMessage | _sh.SessionAppendMessageDict = ..., door: Literal["prompt", "command", "attachment", "notice", "delivery", "response", "tool-result", "tool-message", "hook-context", "note", "compaction", "queue"] = ..., origin: _sh.PromptOriginComposer | _sh.PromptOriginComposerDict | _sh.PromptOriginBridge | _sh.PromptOriginBridgeDict | _sh.PromptOriginSdk | _sh.PromptOriginSdkDict | _sh.PromptOriginTaskNotification | _sh.PromptOriginTaskNotificationDict | _sh.PromptOriginScheduledTrigger | _sh.PromptOriginScheduledTriggerDict | _sh.PromptOriginPeer | _sh.PromptOriginPeerDict | _sh.PromptOriginPeerSendMessage | _sh.PromptOriginPeerSendMessageDict | _sh.PromptOriginProjectsRelay | _sh.PromptOriginProjectsRelayDict | _sh.PromptOriginChannel | _sh.PromptOriginChannelDict | _sh.PromptOriginCoordinator | _sh.PromptOriginCoordinatorDict | _sh.PromptOriginObserver | _sh.PromptOriginObserverDict | _sh.PromptOriginObserverActivity | _sh.PromptOriginObserverActivityDict | _sh.PromptOriginAutoContinuation | _sh.PromptOriginAutoContinuationDict | _sh.PromptOriginUnclassified | _sh.PromptOriginUnclassifiedDict | _sh.PromptOriginSlackPing | _sh.PromptOriginSlackPingDict | _sh.PromptOriginPlugin | _sh.PromptOriginPluginDict | _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict | _sh.SessionAppendOriginModel | _sh.SessionAppendOriginModelDict | _sh.SessionAppendOriginTool | _sh.SessionAppendOriginToolDict = ..., uuid: str = ..., agentId: str | None = ...) -> SessionAppend:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionAttach(AnySession):
@@ -2032,8 +2180,10 @@ class SessionAttach(AnySession):
     clientId: Final[str]
     viewport: Final[_sh.RenderViewport | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., clientId: _b.MatchText = ...) -> _x.Matcher[SessionAttach]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ...) -> SessionAttach: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., clientId: _b.MatchText = ...) -> _x.Matcher[SessionAttach]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ...) -> SessionAttach:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionAuthorize(AnySession):
@@ -2052,8 +2202,10 @@ class SessionAuthorize(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionAuthorize]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionAuthorize: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionAuthorize]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionAuthorize:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionCompact(AnySession):
@@ -2075,8 +2227,10 @@ class SessionCompact(AnySession):
     instructions: Final[str | None]
     messages: Final[tuple[_sh.SessionMessage, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_m.SessionMessageMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., agentId: _b.MatchText = ..., instructions: _b.MatchText = ...) -> _x.Matcher[SessionCompact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, trigger: Literal["plugin", "auto", "manual", "precompute"] = ..., agentId: str | None = ..., instructions: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] = ...) -> SessionCompact: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_m.SessionMessageMatcher] = ..., trigger: _b.Match[Literal["plugin", "auto", "manual", "precompute"]] = ..., agentId: _b.MatchText = ..., instructions: _b.MatchText = ...) -> _x.Matcher[SessionCompact]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, trigger: Literal["plugin", "auto", "manual", "precompute"] = ..., agentId: str | None = ..., instructions: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] = ...) -> SessionCompact:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionCwd(AnySession):
@@ -2094,8 +2248,10 @@ class SessionCwd(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionCwd]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionCwd: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionCwd]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionCwd:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionDetach(AnySession):
@@ -2116,8 +2272,10 @@ class SessionDetach(AnySession):
     clientId: Final[str]
     reason: Final[Literal["detach", "end"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., reason: _b.Match[Literal["detach", "end"]] = ..., clientId: _b.MatchText = ...) -> _x.Matcher[SessionDetach]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., reason: Literal["detach", "end"] = ...) -> SessionDetach: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., reason: _b.Match[Literal["detach", "end"]] = ..., clientId: _b.MatchText = ...) -> _x.Matcher[SessionDetach]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., clientId: str = ..., reason: Literal["detach", "end"] = ...) -> SessionDetach:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionEnd(AnySession):
@@ -2138,8 +2296,10 @@ class SessionEnd(AnySession):
     sessionId: Final[str]
     resume: Final[_sh.SessionResume]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, resume: _b.Match[_m.SessionResumeMatcher] = ..., reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ...) -> _x.Matcher[SessionEnd]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, reason: Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"] = ..., sessionId: str = ..., resume: _sh.SessionResume | _sh.SessionResumeDict = ...) -> SessionEnd: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, resume: _b.Match[_m.SessionResumeMatcher] = ..., reason: _b.Match[Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"]] = ..., sessionId: _b.MatchText = ...) -> _x.Matcher[SessionEnd]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, reason: Literal["clear", "other", "resume", "logout", "prompt_input_exit", "unload"] = ..., sessionId: str = ..., resume: _sh.SessionResume | _sh.SessionResumeDict = ...) -> SessionEnd:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionId(AnySession):
@@ -2157,8 +2317,10 @@ class SessionId(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionId]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionId: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionId]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionId:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionIdentity(AnySession):
@@ -2176,8 +2338,10 @@ class SessionIdentity(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionIdentity]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionIdentity: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionIdentity]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionIdentity:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionInfo(AnySession):
@@ -2196,8 +2360,10 @@ class SessionInfo(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionInfo]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionInfo: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionInfo]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionInfo:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionLoad(AnySession):
@@ -2217,8 +2383,10 @@ class SessionLoad(AnySession):
     id: Final[str | None]
     messages: Final[tuple[_sh.SessionMessage, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_m.SessionMessageMatcher] = ..., id: _b.MatchText = ...) -> _x.Matcher[SessionLoad]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | None = ...) -> SessionLoad: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, messages: _b.Match[_m.SessionMessageMatcher] = ..., id: _b.MatchText = ...) -> _x.Matcher[SessionLoad]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., messages: Sequence[_sh.SessionMessage | _sh.SessionMessageDict] | None = ...) -> SessionLoad:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionMachine(AnySession):
@@ -2237,8 +2405,10 @@ class SessionMachine(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionMachine]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionMachine: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionMachine]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionMachine:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionMeasure(AnySession):
@@ -2261,8 +2431,10 @@ class SessionMeasure(AnySession):
     promptCache: Final[_sh.SessionPromptCache | None]
     changed: Final[tuple[Literal["context", "rateLimits", "cost", "promptCache"], ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> _x.Matcher[SessionMeasure]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, context: _sh.SessionContextUsage | _sh.SessionContextUsageDict = ..., rateLimits: Sequence[_sh.SessionRateLimit | _sh.SessionRateLimitDict] = ..., cost: _sh.SessionCost | _sh.SessionCostDict | None = ..., promptCache: _sh.SessionPromptCache | _sh.SessionPromptCacheDict | None = ..., changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> SessionMeasure: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, context: _b.Match[_m.SessionContextUsageMatcher] = ..., rateLimits: _b.Match[_m.SessionRateLimitMatcher] = ..., cost: _b.Match[_m.SessionCostMatcher] = ..., promptCache: _b.Match[_m.SessionPromptCacheMatcher] = ..., changed: _b.Match[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> _x.Matcher[SessionMeasure]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, context: _sh.SessionContextUsage | _sh.SessionContextUsageDict = ..., rateLimits: Sequence[_sh.SessionRateLimit | _sh.SessionRateLimitDict] = ..., cost: _sh.SessionCost | _sh.SessionCostDict | None = ..., promptCache: _sh.SessionPromptCache | _sh.SessionPromptCacheDict | None = ..., changed: Sequence[Literal["context", "rateLimits", "cost", "promptCache"]] = ...) -> SessionMeasure:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionMessages(AnySession):
@@ -2291,8 +2463,10 @@ class SessionMessages(AnySession):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, as_: _b.Match[Literal["api"]] = ..., id: _b.MatchText = ..., agentId: _b.MatchText = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[SessionMessages]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., agentId: str | None = ..., as_: Literal["api"] | None = ..., last: float | None = ..., after: str | None = ..., name: str | None = ...) -> SessionMessages: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, as_: _b.Match[Literal["api"]] = ..., id: _b.MatchText = ..., agentId: _b.MatchText = ..., last: _b.MatchNumber = ..., after: _b.MatchText = ..., name: _b.MatchText = ...) -> _x.Matcher[SessionMessages]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str | None = ..., agentId: str | None = ..., as_: Literal["api"] | None = ..., last: float | None = ..., after: str | None = ..., name: str | None = ...) -> SessionMessages:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionModel(AnySession):
@@ -2310,8 +2484,10 @@ class SessionModel(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionModel]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionModel: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionModel]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionModel:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionReceive(AnySession):
@@ -2334,7 +2510,8 @@ class SessionReceive(AnySession):
     agentId: Final[str | None]
     where: Final[_w.SessionReceiveWhere | _w.SessionReceiveNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginKindDict | _sh.SessionReceiveOriginPeer | _sh.SessionReceiveOriginPeerDict | _sh.SessionReceiveOriginTeammate | _sh.SessionReceiveOriginTeammateDict = ..., text: str = ..., event: _sh.SessionReceiveEvent | _sh.SessionReceiveEventDict | None = ..., agentId: str | None = ...) -> SessionReceive: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, origin: _sh.SessionReceiveOriginKind | _sh.SessionReceiveOriginKindDict | _sh.SessionReceiveOriginPeer | _sh.SessionReceiveOriginPeerDict | _sh.SessionReceiveOriginTeammate | _sh.SessionReceiveOriginTeammateDict = ..., text: str = ..., event: _sh.SessionReceiveEvent | _sh.SessionReceiveEventDict | None = ..., agentId: str | None = ...) -> SessionReceive:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionRedact(AnySession):
@@ -2354,8 +2531,10 @@ class SessionRedact(AnySession):
     _can_be_allowed: Final[Literal[False]]
     text: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ...) -> _x.Matcher[SessionRedact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ...) -> SessionRedact: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ...) -> _x.Matcher[SessionRedact]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ...) -> SessionRedact:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionRepo(AnySession):
@@ -2374,8 +2553,10 @@ class SessionRepo(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionRepo]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionRepo: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionRepo]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionRepo:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionRoot(AnySession):
@@ -2394,8 +2575,10 @@ class SessionRoot(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionRoot]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionRoot: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionRoot]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionRoot:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionSend(AnySession):
@@ -2418,7 +2601,8 @@ class SessionSend(AnySession):
     agentId: Final[str | None]
     where: Final[_w.SessionSendWhere | _w.SessionSendNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., text: str = ..., origin: _sh.SessionSendOriginModel | _sh.SessionSendOriginModelDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., agentId: str | None = ...) -> SessionSend: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., text: str = ..., origin: _sh.SessionSendOriginModel | _sh.SessionSendOriginModelDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., agentId: str | None = ...) -> SessionSend:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionStart(AnySession):
@@ -2439,8 +2623,10 @@ class SessionStart(AnySession):
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"] | None]
     isInteractive: Final[bool]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ...) -> _x.Matcher[SessionStart]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, cwd: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] | None = ..., isInteractive: bool = ...) -> SessionStart: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"] | None] = ..., cwd: _b.MatchText = ..., isInteractive: _b.MatchFlag = ...) -> _x.Matcher[SessionStart]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, cwd: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] | None = ..., isInteractive: bool = ...) -> SessionStart:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionState(AnySession):
@@ -2460,8 +2646,10 @@ class SessionState(AnySession):
     status: Final[Literal["waiting", "idle", "busy"]]
     waitingFor: Final[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ...) -> _x.Matcher[SessionState]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["waiting", "idle", "busy"] = ..., waitingFor: Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None = ...) -> SessionState: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["waiting", "idle", "busy"]] = ..., waitingFor: _b.Match[Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"]] = ...) -> _x.Matcher[SessionState]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, status: Literal["waiting", "idle", "busy"] = ..., waitingFor: Literal["permission prompt", "input needed", "dialog open", "goal proposal", "sandbox request", "worker request"] | None = ...) -> SessionState:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionStop(AnySession):
@@ -2482,8 +2670,10 @@ class SessionStop(AnySession):
     source: Final[Literal["session", "user", "system"] | None]
     via: Final[Literal["client", "terminal"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., isTurnRunning: _b.MatchFlag = ...) -> _x.Matcher[SessionStop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, isTurnRunning: bool = ..., source: Literal["session", "user", "system"] | None = ..., via: Literal["client", "terminal"] | None = ...) -> SessionStop: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, source: _b.Match[Literal["session", "user", "system"]] = ..., via: _b.Match[Literal["client", "terminal"]] = ..., isTurnRunning: _b.MatchFlag = ...) -> _x.Matcher[SessionStop]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, isTurnRunning: bool = ..., source: Literal["session", "user", "system"] | None = ..., via: Literal["client", "terminal"] | None = ...) -> SessionStop:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionSurface(AnySession):
@@ -2502,8 +2692,10 @@ class SessionSurface(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionSurface]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionSurface: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionSurface]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionSurface:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionSurfaces(AnySession):
@@ -2522,8 +2714,10 @@ class SessionSurfaces(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionSurfaces]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionSurfaces: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionSurfaces]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionSurfaces:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionTurns(AnySession):
@@ -2541,8 +2735,10 @@ class SessionTurns(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionTurns]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionTurns: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionTurns]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionTurns:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionUsage(AnySession):
@@ -2563,8 +2759,10 @@ class SessionUsage(AnySession):
     breakdown: Final[Literal["summary", "full"] | None]
     columns: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ...) -> _x.Matcher[SessionUsage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, breakdown: Literal["summary", "full"] | None = ..., columns: float | None = ...) -> SessionUsage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, breakdown: _b.Match[Literal["summary", "full"]] = ..., columns: _b.MatchNumber = ...) -> _x.Matcher[SessionUsage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, breakdown: Literal["summary", "full"] | None = ..., columns: float | None = ...) -> SessionUsage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionVersion(AnySession):
@@ -2582,8 +2780,10 @@ class SessionVersion(AnySession):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionVersion]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SessionVersion: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[SessionVersion]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SessionVersion:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionWaitUntil(AnySession):
@@ -2602,8 +2802,10 @@ class SessionWaitUntil(AnySession):
     _can_be_allowed: Final[Literal[False]]
     label: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, label: _b.MatchText = ...) -> _x.Matcher[SessionWaitUntil]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, label: str | None = ...) -> SessionWaitUntil: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, label: _b.MatchText = ...) -> _x.Matcher[SessionWaitUntil]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, label: str | None = ...) -> SessionWaitUntil:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SettingsRead(AnySettings):
@@ -2624,8 +2826,10 @@ class SettingsRead(AnySettings):
     source: Final[Literal["user", "policy", "project", "local", "flag"] | None]
     layers: Final[tuple[_sh.SettingsLayer, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, layers: _b.Match[_m.SettingsLayerMatcher] = ..., source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ...) -> _x.Matcher[SettingsRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, source: Literal["user", "policy", "project", "local", "flag"] | None = ..., layers: Sequence[_sh.SettingsLayer | _sh.SettingsLayerDict] = ...) -> SettingsRead: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, layers: _b.Match[_m.SettingsLayerMatcher] = ..., source: _b.Match[Literal["user", "policy", "project", "local", "flag"]] = ...) -> _x.Matcher[SettingsRead]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, source: Literal["user", "policy", "project", "local", "flag"] | None = ..., layers: Sequence[_sh.SettingsLayer | _sh.SettingsLayerDict] = ...) -> SettingsRead:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SkillPrompt(AnySkill):
@@ -2650,8 +2854,10 @@ class SkillPrompt(AnySkill):
     pluginName: Final[str | None]
     path: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, skill: _b.MatchText = ..., text: _b.MatchText = ..., frontmatter: _b.Match[_b.Fields] = ..., frontmatterProblem: _b.MatchText = ..., source: _b.MatchText = ..., pluginName: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[SkillPrompt]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, skill: str = ..., text: str = ..., frontmatter: Mapping[str, _sh.SkillFrontmatterValueGiven] = ..., frontmatterProblem: str | None = ..., source: str = ..., pluginName: str | None = ..., path: str | None = ...) -> SkillPrompt: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, skill: _b.MatchText = ..., text: _b.MatchText = ..., frontmatter: _b.Match[_b.Fields] = ..., frontmatterProblem: _b.MatchText = ..., source: _b.MatchText = ..., pluginName: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[SkillPrompt]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, skill: str = ..., text: str = ..., frontmatter: Mapping[str, _sh.SkillFrontmatterValueGiven] = ..., frontmatterProblem: str | None = ..., source: str = ..., pluginName: str | None = ..., path: str | None = ...) -> SkillPrompt:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class StateGet(AnyState):
@@ -2673,8 +2879,10 @@ class StateGet(AnyState):
     key: Final[str]
     id: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ...) -> _x.Matcher[StateGet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ...) -> StateGet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ...) -> _x.Matcher[StateGet]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ...) -> StateGet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class StateSet(AnyState):
@@ -2699,8 +2907,10 @@ class StateSet(AnyState):
     ifVersion: Final[int | None]
     lasts: Final[Literal["transcript"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, lasts: _b.Match[Literal["transcript"]] = ..., plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StateSet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ..., value: object = ..., previous: object = ..., ifVersion: float | None = ..., lasts: Literal["transcript"] | None = ...) -> StateSet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, lasts: _b.Match[Literal["transcript"]] = ..., plugin: _b.MatchText = ..., key: _b.MatchText = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ..., previous: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StateSet]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., key: str = ..., id: str | None = ..., value: object = ..., previous: object = ..., ifVersion: float | None = ..., lasts: Literal["transcript"] | None = ...) -> StateSet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class StoreDelete(AnyStore):
@@ -2720,8 +2930,10 @@ class StoreDelete(AnyStore):
     key: Final[str]
     ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreDelete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ifVersion: float | None = ...) -> StoreDelete: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreDelete]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ifVersion: float | None = ...) -> StoreDelete:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class StoreGet(AnyStore):
@@ -2742,8 +2954,10 @@ class StoreGet(AnyStore):
     key: Final[str]
     isVersioned: Final[Literal[True] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, isVersioned: _b.Match[Literal[True]] = ..., key: _b.MatchText = ...) -> _x.Matcher[StoreGet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., isVersioned: Literal[True] | None = ...) -> StoreGet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, isVersioned: _b.Match[Literal[True]] = ..., key: _b.MatchText = ...) -> _x.Matcher[StoreGet]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., isVersioned: Literal[True] | None = ...) -> StoreGet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class StoreKeys(AnyStore):
@@ -2761,8 +2975,10 @@ class StoreKeys(AnyStore):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[StoreKeys]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> StoreKeys: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[StoreKeys]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> StoreKeys:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class StoreSet(AnyStore):
@@ -2784,8 +3000,10 @@ class StoreSet(AnyStore):
     value: Final[object]
     ifVersion: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., value: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreSet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: object = ..., ifVersion: float | None = ...) -> StoreSet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ..., value: _b.MatchAnything = ..., ifVersion: _b.MatchNumber = ...) -> _x.Matcher[StoreSet]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., value: object = ..., ifVersion: float | None = ...) -> StoreSet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class TelemetryLog(AnyTelemetry):
@@ -2806,7 +3024,8 @@ class TelemetryLog(AnyTelemetry):
     event: Final[str]
     where: Final[_w.TelemetryLogWhere | _w.TelemetryLogNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, to: Literal["anthropic", "collector"] = ..., event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ..., attributes: Mapping[str, _b.Texts | str | float | bool] | None = ..., loggedAt: str | None = ..., span: _sh.TelemetrySpan | _sh.TelemetrySpanDict | None = ...) -> TelemetryLog: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, to: Literal["anthropic", "collector"] = ..., event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ..., attributes: Mapping[str, _b.Texts | str | float | bool] | None = ..., loggedAt: str | None = ..., span: _sh.TelemetrySpan | _sh.TelemetrySpanDict | None = ...) -> TelemetryLog:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class TelemetryMark(AnyTelemetry):
@@ -2829,8 +3048,10 @@ class TelemetryMark(AnyTelemetry):
     reason: Final[str | None]
     props: Final[Mapping[str, float | _sh.TelemetryChoice | bool] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., feature: _b.MatchText = ..., reason: _b.MatchText = ..., props: _b.Match[_b.Fields] = ...) -> _x.Matcher[TelemetryMark]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, feature: str = ..., kind: Literal["ok", "sad", "bad"] = ..., reason: str | None = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ...) -> TelemetryMark: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["ok", "sad", "bad"]] = ..., feature: _b.MatchText = ..., reason: _b.MatchText = ..., props: _b.Match[_b.Fields] = ...) -> _x.Matcher[TelemetryMark]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, feature: str = ..., kind: Literal["ok", "sad", "bad"] = ..., reason: str | None = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ...) -> TelemetryMark:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ThemeClear(AnyTheme):
@@ -2849,8 +3070,10 @@ class ThemeClear(AnyTheme):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ThemeClear]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> ThemeClear: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ThemeClear]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> ThemeClear:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ThemeSet(AnyTheme):
@@ -2874,8 +3097,10 @@ class ThemeSet(AnyTheme):
     sound: Final[_sh.ThemeSound | None]
     style: Final[_sh.ThemeStyle | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ...) -> _x.Matcher[ThemeSet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, backdrop: _sh.ThemeScene | _sh.ThemeSceneDict | _sh.ThemeColorGround | _sh.ThemeColorGroundDict | _sh.ThemeGradientGround | _sh.ThemeGradientGroundDict | _sh.ThemeVectorGround | _sh.ThemeVectorGroundDict | None = ..., overrideColorScheme: Literal["light", "dark"] | None = ..., colors: _sh.ThemeColors | _sh.ThemeColorsDict | None = ..., sound: _sh.ThemeSound | _sh.ThemeSoundDict | None = ..., style: _sh.ThemeStyle | _sh.ThemeStyleDict | None = ...) -> ThemeSet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, backdrop: _b.Match[_m.ThemeSceneMatcher] = ..., colors: _b.Match[_m.ThemeColorsMatcher] = ..., sound: _b.Match[_m.ThemeSoundMatcher] = ..., style: _b.Match[_m.ThemeStyleMatcher] = ..., overrideColorScheme: _b.Match[Literal["light", "dark"]] = ...) -> _x.Matcher[ThemeSet]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, backdrop: _sh.ThemeScene | _sh.ThemeSceneDict | _sh.ThemeColorGround | _sh.ThemeColorGroundDict | _sh.ThemeGradientGround | _sh.ThemeGradientGroundDict | _sh.ThemeVectorGround | _sh.ThemeVectorGroundDict | None = ..., overrideColorScheme: Literal["light", "dark"] | None = ..., colors: _sh.ThemeColors | _sh.ThemeColorsDict | None = ..., sound: _sh.ThemeSound | _sh.ThemeSoundDict | None = ..., style: _sh.ThemeStyle | _sh.ThemeStyleDict | None = ...) -> ThemeSet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolCheck(AnyTool):
@@ -2902,8 +3127,10 @@ class ToolCheck(AnyTool):
     approver: Final[Literal["host", "person"] | None]
     isReadOnly: Final[Literal[True] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[ToolCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: object = ..., tool_use_id: str | None = ..., agentId: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ..., isCeilingUnread: Literal[True] | None = ..., op: Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"] | None = ..., approver: Literal["host", "person"] | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolCheck: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[ToolCheck]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: object = ..., tool_use_id: str | None = ..., agentId: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ..., isCeilingUnread: Literal[True] | None = ..., op: Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"] | None = ..., approver: Literal["host", "person"] | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolCheck:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolDescribe(AnyTool):
@@ -2926,8 +3153,10 @@ class ToolDescribe(AnyTool):
     provider: Final[_sh.Origin]
     mcpServer: Final[_sh.ToolMcpServer | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., isDeferred: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., description: _b.MatchText = ...) -> _x.Matcher[ToolDescribe]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., description: str = ..., isDeferred: Literal[True] | None = ..., provider: _sh.Origin | _sh.OriginDict = ..., mcpServer: _sh.ToolMcpServer | _sh.ToolMcpServerDict | None = ...) -> ToolDescribe: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., mcpServer: _b.Match[_m.ToolMcpServerMatcher] = ..., isDeferred: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., description: _b.MatchText = ...) -> _x.Matcher[ToolDescribe]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., description: str = ..., isDeferred: Literal[True] | None = ..., provider: _sh.Origin | _sh.OriginDict = ..., mcpServer: _sh.ToolMcpServer | _sh.ToolMcpServerDict | None = ...) -> ToolDescribe:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolJudge(AnyTool):
@@ -2954,8 +3183,10 @@ class ToolJudge(AnyTool):
     approver: Final[Literal["host", "person"] | None]
     isReadOnly: Final[Literal[True] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[ToolJudge]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: object = ..., tool_use_id: str = ..., agentId: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ..., isCeilingUnread: Literal[True] | None = ..., op: Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"] | None = ..., approver: Literal["host", "person"] | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolJudge: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, ceiling: _b.Match[Literal["ask", "allow", "deny"]] = ..., isCeilingUnread: _b.Match[Literal[True]] = ..., op: _b.Match[Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"]] = ..., approver: _b.Match[Literal["host", "person"]] = ..., isReadOnly: _b.Match[Literal[True]] = ..., tool: _b.MatchText = ..., input: _b.MatchAnything = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[ToolJudge]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., input: object = ..., tool_use_id: str = ..., agentId: str | None = ..., ceiling: Literal["ask", "allow", "deny"] | None = ..., isCeilingUnread: Literal[True] | None = ..., op: Literal["fs.read", "fs.write", "fs.list", "fs.exists", "fs.stat", "process.run", "process.spawn"] | None = ..., approver: Literal["host", "person"] | None = ..., isReadOnly: Literal[True] | None = ...) -> ToolJudge:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolList(AnyTool):
@@ -2973,8 +3204,10 @@ class ToolList(AnyTool):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ToolList]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> ToolList: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[ToolList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> ToolList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolOffer(AnyTool):
@@ -3001,8 +3234,10 @@ class ToolOffer(AnyTool):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., tool: _b.MatchText = ..., agentId: _b.MatchText = ..., subagentType: _b.MatchText = ...) -> _x.Matcher[ToolOffer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., for_: Literal["call", "list"] = ..., agentId: str | None = ..., subagentType: str | None = ...) -> ToolOffer: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, provider: _b.Match[_m.OriginMatcher] = ..., for_: _b.Match[Literal["call", "list"]] = ..., tool: _b.MatchText = ..., agentId: _b.MatchText = ..., subagentType: _b.MatchText = ...) -> _x.Matcher[ToolOffer]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, tool: str = ..., provider: _sh.Origin | _sh.OriginDict = ..., for_: Literal["call", "list"] = ..., agentId: str | None = ..., subagentType: str | None = ...) -> ToolOffer:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolRegister(AnyTool):
@@ -3031,8 +3266,10 @@ class ToolRegister(AnyTool):
     whenToUse: Final[str | None]
     title: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, isReadOnly: _b.Match[Literal[True]] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isDeferred: _b.MatchFlag = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[ToolRegister]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., inputSchema: Mapping[str, object] = ..., isDeferred: bool | None = ..., isReadOnly: Literal[True] | None = ..., isConcurrencySafe: Literal[True] | None = ..., isDestructive: Literal[True] | None = ..., runsCode: Literal[True] | None = ..., searchHint: str | None = ..., whenToUse: str | None = ..., title: str | None = ...) -> ToolRegister: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, isReadOnly: _b.Match[Literal[True]] = ..., isConcurrencySafe: _b.Match[Literal[True]] = ..., isDestructive: _b.Match[Literal[True]] = ..., runsCode: _b.Match[Literal[True]] = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., inputSchema: _b.Match[_b.Fields] = ..., isDeferred: _b.MatchFlag = ..., searchHint: _b.MatchText = ..., whenToUse: _b.MatchText = ..., title: _b.MatchText = ...) -> _x.Matcher[ToolRegister]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., description: str = ..., inputSchema: Mapping[str, object] = ..., isDeferred: bool | None = ..., isReadOnly: Literal[True] | None = ..., isConcurrencySafe: Literal[True] | None = ..., isDestructive: Literal[True] | None = ..., runsCode: Literal[True] | None = ..., searchHint: str | None = ..., whenToUse: str | None = ..., title: str | None = ...) -> ToolRegister:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolRun(AnyTool):
@@ -3055,7 +3292,8 @@ class ToolRun(AnyTool):
     requestMeta: Final[Mapping[str, str] | None]
     where: Final[_w.ToolRunWhere | _w.ToolRunNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ToolRun: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ToolRun:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> ToolRun: ...
 
 class TurnAbort(AnyTurn):
@@ -3074,8 +3312,10 @@ class TurnAbort(AnyTurn):
     _can_be_allowed: Final[Literal[False]]
     turnId: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ...) -> _x.Matcher[TurnAbort]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ...) -> TurnAbort: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, turnId: _b.MatchText = ...) -> _x.Matcher[TurnAbort]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ...) -> TurnAbort:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class TurnComplete(AnyTurn):
@@ -3101,7 +3341,8 @@ class TurnComplete(AnyTurn):
     reason: Final[Literal["refusal", "error", "aborted", "answer"]]
     where: Final[_w.TurnCompleteWhere | _w.TurnCompleteNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., reason: Literal["refusal", "error", "aborted", "answer"] = ..., refusal: _sh.TurnRefusal | _sh.TurnRefusalDict | None = ...) -> TurnComplete: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., reason: Literal["refusal", "error", "aborted", "answer"] = ..., refusal: _sh.TurnRefusal | _sh.TurnRefusalDict | None = ...) -> TurnComplete:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class TurnStart(AnyTurn):
@@ -3122,8 +3363,10 @@ class TurnStart(AnyTurn):
     turnId: Final[str]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStart]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., turnId: str = ..., agentId: str | None = ...) -> TurnStart: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStart]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., turnId: str = ..., agentId: str | None = ...) -> TurnStart:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class TurnStep(AnyTurn):
@@ -3153,8 +3396,10 @@ class TurnStep(AnyTurn):
     messageCount: Final[int]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., turnId: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., messageCount: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ..., index: float = ..., model: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., messageCount: float = ..., agentId: str | None = ...) -> TurnStep: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"] | float] = ..., turnId: _b.MatchText = ..., index: _b.MatchNumber = ..., model: _b.MatchText = ..., messageCount: _b.MatchNumber = ..., agentId: _b.MatchText = ...) -> _x.Matcher[TurnStep]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, turnId: str = ..., index: float = ..., model: str = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | float | None = ..., messageCount: float = ..., agentId: str | None = ...) -> TurnStep:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiBlit(AnyUi):
@@ -3178,7 +3423,8 @@ class UiBlit(AnyUi):
     rows: Final[int | None]
     where: Final[_w.UiBlitWhere | _w.UiBlitNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, requestId: str = ..., key: str = ..., cells: str | None = ..., columns: float | None = ..., rows: float | None = ..., source: _sh.ImageSourcePng | _sh.ImageSourcePngDict | _sh.ImageSourceRgba | _sh.ImageSourceRgbaDict | _sh.ImageSourcePngFile | _sh.ImageSourcePngFileDict | _sh.ImageSourceFile | _sh.ImageSourceFileDict | _sh.ImageSourceShm | _sh.ImageSourceShmDict | None = ...) -> UiBlit: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, requestId: str = ..., key: str = ..., cells: str | None = ..., columns: float | None = ..., rows: float | None = ..., source: _sh.ImageSourcePng | _sh.ImageSourcePngDict | _sh.ImageSourceRgba | _sh.ImageSourceRgbaDict | _sh.ImageSourcePngFile | _sh.ImageSourcePngFileDict | _sh.ImageSourceFile | _sh.ImageSourceFileDict | _sh.ImageSourceShm | _sh.ImageSourceShmDict | None = ...) -> UiBlit:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiCancelNotify(AnyUi):
@@ -3198,8 +3444,10 @@ class UiCancelNotify(AnyUi):
     _can_be_allowed: Final[Literal[False]]
     key: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ...) -> _x.Matcher[UiCancelNotify]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ...) -> UiCancelNotify: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, key: _b.MatchText = ...) -> _x.Matcher[UiCancelNotify]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ...) -> UiCancelNotify:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiClose(AnyUi):
@@ -3220,8 +3468,10 @@ class UiClose(AnyUi):
     origin: Final[_sh.PaneCloseOrigin]
     value: Final[object]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PaneCloseOriginMatcher2] = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ...) -> _x.Matcher[UiClose]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., origin: _sh.PaneCloseOrigin | _sh.PaneCloseOriginDict = ..., value: object = ...) -> UiClose: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, origin: _b.Match[_m.PaneCloseOriginMatcher2] = ..., id: _b.MatchText = ..., value: _b.MatchAnything = ...) -> _x.Matcher[UiClose]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., origin: _sh.PaneCloseOrigin | _sh.PaneCloseOriginDict = ..., value: object = ...) -> UiClose:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiCopy(AnyUi):
@@ -3241,8 +3491,10 @@ class UiCopy(AnyUi):
     text: Final[str]
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[UiCopy]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] | None = ...) -> UiCopy: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[UiCopy]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] | None = ...) -> UiCopy:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiFault(AnyUi):
@@ -3267,8 +3519,10 @@ class UiFault(AnyUi):
     phase: Final[Literal["run", "render", "load"]]
     reason: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., requestId: _b.MatchText = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[UiFault]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., element: str = ..., module: str = ..., phase: Literal["run", "render", "load"] = ..., reason: str = ...) -> UiFault: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., phase: _b.Match[Literal["run", "render", "load"]] = ..., requestId: _b.MatchText = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[UiFault]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., element: str = ..., module: str = ..., phase: Literal["run", "render", "load"] = ..., reason: str = ...) -> UiFault:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiFocus(AnyUi):
@@ -3292,7 +3546,8 @@ class UiFocus(AnyUi):
     origin: Final[_sh.UiFocusOriginPerson | _sh.PluginOrigin]
     where: Final[_w.UiFocusWhere | _w.UiFocusNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., plugin: str | None = ..., element: str | None = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> UiFocus: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., plugin: str | None = ..., element: str | None = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ...) -> UiFocus:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiInput(AnyUi):
@@ -3317,8 +3572,10 @@ class UiInput(AnyUi):
     kind: Final[Literal["submit", "change"]]
     value: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., kind: _b.Match[Literal["submit", "change"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[UiInput]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., kind: Literal["submit", "change"] = ..., value: str = ...) -> UiInput: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., kind: _b.Match[Literal["submit", "change"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[UiInput]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., kind: Literal["submit", "change"] = ..., value: str = ...) -> UiInput:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiInvalidate(AnyUi):
@@ -3339,8 +3596,10 @@ class UiInvalidate(AnyUi):
     event: Final[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[UiInvalidate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, event: Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"] = ..., agentId: str | None = ...) -> UiInvalidate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, event: _b.Match[Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"]] = ..., agentId: _b.MatchText = ...) -> _x.Matcher[UiInvalidate]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, event: Literal["ui.render", "ui.offer", "prompt.section", "prompt.context", "prompt.attachment", "tool.describe", "tool.offer", "command.describe", "config.describe", "tool.list"] = ..., agentId: str | None = ...) -> UiInvalidate:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiKey(AnyUi):
@@ -3366,8 +3625,10 @@ class UiKey(AnyUi):
     plugin: Final[str | None]
     action: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., component: _b.Match[Literal["AbovePrompt", "Pane", "Prompt"]] = ..., key: _b.MatchText = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., action: _b.MatchText = ...) -> _x.Matcher[UiKey]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ctrl: Literal[True] | None = ..., shift: Literal[True] | None = ..., meta: Literal[True] | None = ..., component: Literal["AbovePrompt", "Pane", "Prompt"] = ..., requestId: str = ..., plugin: str | None = ..., action: str | None = ...) -> UiKey: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, ctrl: _b.Match[Literal[True]] = ..., shift: _b.Match[Literal[True]] = ..., meta: _b.Match[Literal[True]] = ..., component: _b.Match[Literal["AbovePrompt", "Pane", "Prompt"]] = ..., key: _b.MatchText = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ..., action: _b.MatchText = ...) -> _x.Matcher[UiKey]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, key: str = ..., ctrl: Literal[True] | None = ..., shift: Literal[True] | None = ..., meta: Literal[True] | None = ..., component: Literal["AbovePrompt", "Pane", "Prompt"] = ..., requestId: str = ..., plugin: str | None = ..., action: str | None = ...) -> UiKey:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiLog(AnyUi):
@@ -3388,8 +3649,10 @@ class UiLog(AnyUi):
     text: Final[str]
     to: Final[Literal["transcript", "debug"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["transcript", "debug"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[UiLog]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., to: Literal["transcript", "debug"] = ...) -> UiLog: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, to: _b.Match[Literal["transcript", "debug"]] = ..., text: _b.MatchText = ...) -> _x.Matcher[UiLog]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., to: Literal["transcript", "debug"] = ...) -> UiLog:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiMessage(AnyUi):
@@ -3413,8 +3676,10 @@ class UiMessage(AnyUi):
     module: Final[str]
     data: Final[object]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., requestId: _b.MatchText = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., data: _b.MatchAnything = ...) -> _x.Matcher[UiMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., element: str = ..., module: str = ..., data: object = ...) -> UiMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., requestId: _b.MatchText = ..., element: _b.MatchText = ..., module: _b.MatchText = ..., data: _b.MatchAnything = ...) -> _x.Matcher[UiMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., element: str = ..., module: str = ..., data: object = ...) -> UiMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiNotice(AnyUi):
@@ -3435,8 +3700,10 @@ class UiNotice(AnyUi):
     tool_use_id: Final[str]
     text: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., text: _b.MatchText = ...) -> _x.Matcher[UiNotice]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., text: str | None = ...) -> UiNotice: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., text: _b.MatchText = ...) -> _x.Matcher[UiNotice]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., text: str | None = ...) -> UiNotice:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiNotify(AnyUi):
@@ -3460,8 +3727,10 @@ class UiNotify(AnyUi):
     at: Final[float | None]
     untilBack: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., title: _b.MatchText = ..., key: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ...) -> _x.Matcher[UiNotify]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., title: str | None = ..., key: str | None = ..., delayMs: float | None = ..., at: float | None = ..., untilBack: bool | None = ...) -> UiNotify: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ..., title: _b.MatchText = ..., key: _b.MatchText = ..., delayMs: _b.MatchNumber = ..., at: _b.MatchNumber = ..., untilBack: _b.MatchFlag = ...) -> _x.Matcher[UiNotify]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., title: str | None = ..., key: str | None = ..., delayMs: float | None = ..., at: float | None = ..., untilBack: bool | None = ...) -> UiNotify:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiOffer(AnyUi):
@@ -3482,8 +3751,10 @@ class UiOffer(AnyUi):
     place: Final[Literal["prompt", "toast"]]
     id: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["suggestion", "upsell", "hint"]] = ..., place: _b.Match[Literal["prompt", "toast"]] = ..., id: _b.MatchText = ...) -> _x.Matcher[UiOffer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["suggestion", "upsell", "hint"] = ..., place: Literal["prompt", "toast"] = ..., id: str = ...) -> UiOffer: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, kind: _b.Match[Literal["suggestion", "upsell", "hint"]] = ..., place: _b.Match[Literal["prompt", "toast"]] = ..., id: _b.MatchText = ...) -> _x.Matcher[UiOffer]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, kind: Literal["suggestion", "upsell", "hint"] = ..., place: Literal["prompt", "toast"] = ..., id: str = ...) -> UiOffer:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiOpen(AnyUi):
@@ -3511,8 +3782,10 @@ class UiOpen(AnyUi):
     placement: Final[Literal["full", "widget"] | None]
     wait: Final[Literal[True] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., id: _b.MatchText = ..., title: _b.MatchText = ..., backgroundColor: _b.MatchText = ..., rows: _b.MatchNumber = ..., columns: _b.MatchNumber = ...) -> _x.Matcher[UiOpen]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., title: str | None = ..., focus: Literal[True] | None = ..., closeOnEscape: Literal[True] | None = ..., holdToasts: Literal[True] | None = ..., backgroundColor: str | None = ..., rows: float | None = ..., columns: float | None = ..., placement: Literal["full", "widget"] | None = ..., wait: Literal[True] | None = ...) -> UiOpen: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, focus: _b.Match[Literal[True]] = ..., closeOnEscape: _b.Match[Literal[True]] = ..., holdToasts: _b.Match[Literal[True]] = ..., placement: _b.Match[Literal["full", "widget"]] = ..., wait: _b.Match[Literal[True]] = ..., id: _b.MatchText = ..., title: _b.MatchText = ..., backgroundColor: _b.MatchText = ..., rows: _b.MatchNumber = ..., columns: _b.MatchNumber = ...) -> _x.Matcher[UiOpen]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ..., title: str | None = ..., focus: Literal[True] | None = ..., closeOnEscape: Literal[True] | None = ..., holdToasts: Literal[True] | None = ..., backgroundColor: str | None = ..., rows: float | None = ..., columns: float | None = ..., placement: Literal["full", "widget"] | None = ..., wait: Literal[True] | None = ...) -> UiOpen:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiPanes(AnyUi):
@@ -3530,8 +3803,10 @@ class UiPanes(AnyUi):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[UiPanes]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> UiPanes: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[UiPanes]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> UiPanes:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiPlace(AnyUi):
@@ -3550,8 +3825,10 @@ class UiPlace(AnyUi):
     _can_be_allowed: Final[Literal[False]]
     id: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ...) -> _x.Matcher[UiPlace]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ...) -> UiPlace: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, id: _b.MatchText = ...) -> _x.Matcher[UiPlace]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ...) -> UiPlace:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiPointer(AnyUi):
@@ -3576,8 +3853,10 @@ class UiPointer(AnyUi):
     x: Final[float]
     y: Final[float]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["Backdrop"]] = ..., type: _b.Match[Literal["click"]] = ..., requestId: _b.MatchText = ..., scene: _b.MatchText = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ...) -> _x.Matcher[UiPointer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["Backdrop"] = ..., requestId: str = ..., scene: str = ..., type: Literal["click"] = ..., x: float = ..., y: float = ...) -> UiPointer: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., component: _b.Match[Literal["Backdrop"]] = ..., type: _b.Match[Literal["click"]] = ..., requestId: _b.MatchText = ..., scene: _b.MatchText = ..., x: _b.MatchNumber = ..., y: _b.MatchNumber = ...) -> _x.Matcher[UiPointer]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["Backdrop"] = ..., requestId: str = ..., scene: str = ..., type: Literal["click"] = ..., x: float = ..., y: float = ...) -> UiPointer:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiPress(AnyUi):
@@ -3601,8 +3880,10 @@ class UiPress(AnyUi):
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     link: Final[_sh.PressedLink | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, link: _b.Match[_m.PressedLinkMatcher] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ...) -> _x.Matcher[UiPress]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., link: _sh.PressedLink | _sh.PressedLinkDict | None = ...) -> UiPress: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, link: _b.Match[_m.PressedLinkMatcher] = ..., component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ...) -> _x.Matcher[UiPress]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., link: _sh.PressedLink | _sh.PressedLinkDict | None = ...) -> UiPress:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiRender(AnyUi):
@@ -3627,7 +3908,8 @@ class UiRender(AnyUi):
     props: Final[_sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalAgentRowProps | _sh.CommandInfo | _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalUnderlayProps]
     where: Final[_w.UiRenderWhere | _w.UiRenderNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskUserQuestionPropsDict | _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalAskPropsDict | _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalUserMessagePropsDict | _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalAssistantMessagePropsDict | _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalCodeBlockPropsDict | _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolUsePropsDict | _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolResultPropsDict | _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolGroupPropsDict | _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalToolProgressPropsDict | _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalCommandOutputPropsDict | _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalSpinnerPropsDict | _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalTurnDurationPropsDict | _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalInfoNoticePropsDict | _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalWelcomePropsDict | _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalSessionModePropsDict | _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalPromptHintPropsDict | _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalStatusLinePropsDict | _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalPlaceholderPropsDict | _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptPropsDict | _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalAbovePromptListPropsDict | _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptPropsDict | _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict | _sh.UiRenderInputTerminalAgentRowProps | _sh.UiRenderInputTerminalAgentRowPropsDict | _sh.CommandInfo | _sh.CommandInfoDict | _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalContextMenuPropsDict | _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPanePropsDict | _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalPlacedPropsDict | _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalBackdropPropsDict | _sh.UiRenderInputTerminalUnderlayProps | _sh.UiRenderInputTerminalUnderlayPropsDict = ...) -> UiRender: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskUserQuestionPropsDict | _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalAskPropsDict | _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalUserMessagePropsDict | _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalAssistantMessagePropsDict | _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalCodeBlockPropsDict | _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolUsePropsDict | _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolResultPropsDict | _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolGroupPropsDict | _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalToolProgressPropsDict | _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalCommandOutputPropsDict | _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalSpinnerPropsDict | _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalTurnDurationPropsDict | _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalInfoNoticePropsDict | _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalWelcomePropsDict | _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalSessionModePropsDict | _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalPromptHintPropsDict | _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalStatusLinePropsDict | _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalPlaceholderPropsDict | _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptPropsDict | _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalAbovePromptListPropsDict | _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptPropsDict | _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict | _sh.UiRenderInputTerminalAgentRowProps | _sh.UiRenderInputTerminalAgentRowPropsDict | _sh.CommandInfo | _sh.CommandInfoDict | _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalContextMenuPropsDict | _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPanePropsDict | _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalPlacedPropsDict | _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalBackdropPropsDict | _sh.UiRenderInputTerminalUnderlayProps | _sh.UiRenderInputTerminalUnderlayPropsDict = ...) -> UiRender:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiResolve(AnyUi):
@@ -3648,7 +3930,8 @@ class UiResolve(AnyUi):
     component: Final[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]]
     where: Final[_w.UiResolveWhere | _w.UiResolveNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> UiResolve: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ...) -> UiResolve:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiScroll(AnyUi):
@@ -3675,7 +3958,8 @@ class UiScroll(AnyUi):
     pointer: Final[_sh.UiScrollPointer | None]
     where: Final[_w.UiScrollWhere | _w.UiScrollNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., offset: float = ..., by: float = ..., bodyRows: float = ..., contentRows: float = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., pointer: _sh.UiScrollPointer | _sh.UiScrollPointerDict | None = ...) -> UiScroll: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, component: Literal["AbovePrompt", "Pane"] = ..., requestId: str = ..., offset: float = ..., by: float = ..., bodyRows: float = ..., contentRows: float = ..., origin: _sh.UiFocusOriginPerson | _sh.UiFocusOriginPersonDict | _sh.PluginOrigin | _sh.PluginOriginDict = ..., pointer: _sh.UiScrollPointer | _sh.UiScrollPointerDict | None = ...) -> UiScroll:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiSelect(AnyUi):
@@ -3699,8 +3983,10 @@ class UiSelect(AnyUi):
     surface: Final[Literal["terminal", "desktop", "mobile", "vscode"]]
     value: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[UiSelect]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., value: str = ...) -> UiSelect: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, component: _b.Match[Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"]] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., plugin: _b.MatchText = ..., element: _b.MatchText = ..., requestId: _b.MatchText = ..., value: _b.MatchText = ...) -> _x.Matcher[UiSelect]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, plugin: str = ..., element: str = ..., component: Literal["AskUserQuestion", "Ask", "UserMessage", "AssistantMessage", "CodeBlock", "ToolUse", "ToolResult", "ToolGroup", "ToolProgress", "CommandOutput", "Spinner", "TurnDuration", "InfoNotice", "Welcome", "SessionMode", "PromptHint", "StatusLine", "Placeholder", "AbovePrompt", "AbovePromptList", "BesidePrompt", "BesidePromptList", "AgentRow", "CommandRow", "ContextMenu", "Pane", "Placed", "Backdrop", "Underlay", "UnderlayList"] = ..., requestId: str = ..., surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., value: str = ...) -> UiSelect:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiSelection(AnyUi):
@@ -3718,8 +4004,10 @@ class UiSelection(AnyUi):
     _can_ask: Final[Literal[False]]
     _can_be_allowed: Final[Literal[False]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[UiSelection]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> UiSelection: ...
+    def where(cls, __mapping: _b.Fields = ..., /) -> _x.Matcher[UiSelection]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> UiSelection:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiStatus(AnyUi):
@@ -3739,8 +4027,10 @@ class UiStatus(AnyUi):
     _can_be_allowed: Final[Literal[False]]
     text: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ...) -> _x.Matcher[UiStatus]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ...) -> UiStatus: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, text: _b.MatchText = ...) -> _x.Matcher[UiStatus]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str | None = ...) -> UiStatus:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiTip(AnyUi):
@@ -3759,8 +4049,10 @@ class UiTip(AnyUi):
     _can_be_allowed: Final[Literal[False]]
     candidates: Final[tuple[_sh.UiTipCandidate, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, candidates: _b.Match[_m.UiTipCandidateMatcher] = ...) -> _x.Matcher[UiTip]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, candidates: Sequence[_sh.UiTipCandidate | _sh.UiTipCandidateDict] = ...) -> UiTip: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, candidates: _b.Match[_m.UiTipCandidateMatcher] = ...) -> _x.Matcher[UiTip]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, candidates: Sequence[_sh.UiTipCandidate | _sh.UiTipCandidateDict] = ...) -> UiTip:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiToast(AnyUi):
@@ -3785,8 +4077,10 @@ class UiToast(AnyUi):
     priority: Final[Literal["low", "medium"] | None]
     isRemoval: Final[Literal[True] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, place: _b.Match[Literal["bar"]] = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ..., text: _b.MatchText = ..., timeoutMs: _b.MatchNumber = ..., key: _b.MatchText = ...) -> _x.Matcher[UiToast]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., timeoutMs: float | None = ..., place: Literal["bar"] | None = ..., position: Literal["top", "bottom"] | None = ..., key: str | None = ..., priority: Literal["low", "medium"] | None = ..., isRemoval: Literal[True] | None = ...) -> UiToast: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, place: _b.Match[Literal["bar"]] = ..., position: _b.Match[Literal["top", "bottom"]] = ..., priority: _b.Match[Literal["low", "medium"]] = ..., isRemoval: _b.Match[Literal[True]] = ..., text: _b.MatchText = ..., timeoutMs: _b.MatchNumber = ..., key: _b.MatchText = ...) -> _x.Matcher[UiToast]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., timeoutMs: float | None = ..., place: Literal["bar"] | None = ..., position: Literal["top", "bottom"] | None = ..., key: str | None = ..., priority: Literal["low", "medium"] | None = ..., isRemoval: Literal[True] | None = ...) -> UiToast:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UiView(AnyUi):
@@ -3806,8 +4100,10 @@ class UiView(AnyUi):
     _can_be_allowed: Final[Literal[False]]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, agentId: _b.MatchText = ...) -> _x.Matcher[UiView]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str | None = ...) -> UiView: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, agentId: _b.MatchText = ...) -> _x.Matcher[UiView]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, agentId: str | None = ...) -> UiView:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class VcsDetect(AnyVcs):
@@ -3826,8 +4122,10 @@ class VcsDetect(AnyVcs):
     _can_be_allowed: Final[Literal[False]]
     path: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[VcsDetect]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> VcsDetect: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[VcsDetect]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> VcsDetect:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class VcsDiff(AnyVcs):
@@ -3850,8 +4148,10 @@ class VcsDiff(AnyVcs):
     paths: Final[tuple[str, ...] | None]
     isStatOnly: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, base: _b.Match[Literal["default", "head"]] = ..., path: _b.MatchText = ..., vcs: _b.MatchText = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ...) -> _x.Matcher[VcsDiff]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., vcs: str = ..., base: Literal["default", "head"] = ..., paths: _b.Texts | None = ..., isStatOnly: bool | None = ...) -> VcsDiff: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, base: _b.Match[Literal["default", "head"]] = ..., path: _b.MatchText = ..., vcs: _b.MatchText = ..., paths: _b.MatchText = ..., isStatOnly: _b.MatchFlag = ...) -> _x.Matcher[VcsDiff]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., vcs: str = ..., base: Literal["default", "head"] = ..., paths: _b.Texts | None = ..., isStatOnly: bool | None = ...) -> VcsDiff:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class VcsIsolate(AnyVcs):
@@ -3882,8 +4182,10 @@ class VcsIsolate(AnyVcs):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, for_: _b.Match[Literal["session", "agent"]] = ..., base: _b.Match[Literal["head", "fresh"]] = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ...) -> _x.Matcher[VcsIsolate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., from_: str = ..., for_: Literal["session", "agent"] = ..., agentId: str | None = ..., parentAgentId: str | None = ..., base: Literal["head", "fresh"] = ...) -> VcsIsolate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, for_: _b.Match[Literal["session", "agent"]] = ..., base: _b.Match[Literal["head", "fresh"]] = ..., name: _b.MatchText = ..., from_: _b.MatchText = ..., agentId: _b.MatchText = ..., parentAgentId: _b.MatchText = ...) -> _x.Matcher[VcsIsolate]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str = ..., from_: str = ..., for_: Literal["session", "agent"] = ..., agentId: str | None = ..., parentAgentId: str | None = ..., base: Literal["head", "fresh"] = ...) -> VcsIsolate:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class VcsList(AnyVcs):
@@ -3902,8 +4204,10 @@ class VcsList(AnyVcs):
     _can_be_allowed: Final[Literal[False]]
     path: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[VcsList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> VcsList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ...) -> _x.Matcher[VcsList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ...) -> VcsList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class VcsRelease(AnyVcs):
@@ -3928,8 +4232,10 @@ class VcsRelease(AnyVcs):
     isDiscard: Final[bool]
     reason: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., name: _b.MatchText = ..., vcs: _b.MatchText = ..., agentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ...) -> _x.Matcher[VcsRelease]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., name: str = ..., vcs: str = ..., agentId: str | None = ..., isDiscard: bool = ..., reason: str = ...) -> VcsRelease: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., name: _b.MatchText = ..., vcs: _b.MatchText = ..., agentId: _b.MatchText = ..., isDiscard: _b.MatchFlag = ..., reason: _b.MatchText = ...) -> _x.Matcher[VcsRelease]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., name: str = ..., vcs: str = ..., agentId: str | None = ..., isDiscard: bool = ..., reason: str = ...) -> VcsRelease:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class VcsStatus(AnyVcs):
@@ -3953,8 +4259,10 @@ class VcsStatus(AnyVcs):
     since: Final[str | None]
     agentId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., name: _b.MatchText = ..., vcs: _b.MatchText = ..., since: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[VcsStatus]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., name: str | None = ..., vcs: str | None = ..., since: str | None = ..., agentId: str | None = ...) -> VcsStatus: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., name: _b.MatchText = ..., vcs: _b.MatchText = ..., since: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[VcsStatus]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., name: str | None = ..., vcs: str | None = ..., since: str | None = ..., agentId: str | None = ...) -> VcsStatus:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class WasmCompile(AnyWasm):
@@ -3974,6 +4282,8 @@ class WasmCompile(AnyWasm):
     path: Final[str | None]
     base64: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[WasmCompile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str | None = ..., base64: str = ...) -> WasmCompile: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, path: _b.MatchText = ..., base64: _b.MatchText = ...) -> _x.Matcher[WasmCompile]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str | None = ..., base64: str = ...) -> WasmCompile:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_

@@ -33,8 +33,10 @@ class Mcp(_classic.PreToolUse):
     """The model in use."""
     def __getattr__(self, name: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., **__others: _b.MatchAnything) -> _x.Matcher[Mcp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, **__others: object) -> Mcp: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., **__others: _b.MatchAnything) -> _x.Matcher[Mcp]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, **__others: object) -> Mcp:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., session_id: str = ..., transcript_path: str = ..., cwd: str = ..., prompt_id: str | None = ..., permission_mode: str | None = ..., agent_id: str | None = ..., agent_type: str | None = ..., effort: _sk.Effort | _sk.EffortDict | None = ..., model: str | None = ..., context_window: _sk.ContextWindow | _sk.ContextWindowDict | None = ..., hook_event_name: Literal["PreToolUse"] = ..., mcp_server: _sk.McpServerProvenance | _sk.McpServerProvenanceDict | None = ..., **__others: object) -> Mcp: ...
 
 class Agent(_classic.PreToolUse):
@@ -72,8 +74,10 @@ class Agent(_classic.PreToolUse):
     isolation: Final[Literal["worktree", "remote"] | None]
     """Gives the agent a worktree or a remote machine of its own."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.Match[Literal["sonnet", "opus", "haiku", "fable"]] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., tool_use_id: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., subagent_type: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[Agent]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.Match[Literal["sonnet", "opus", "haiku", "fable"]] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., tool_use_id: _b.MatchText = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., subagent_type: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[Agent]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields]) -> Agent: ...
 
 class Artifact(_classic.PreToolUse):
@@ -138,8 +142,10 @@ class Artifact(_classic.PreToolUse):
     capabilities: Final[_sk.NoDeclaredFields | None]
     contract: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., design_systems: _b.MatchFlag = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., root: _b.MatchText = ..., limit: _b.MatchNumber = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., design_systems: _b.MatchFlag = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., root: _b.MatchText = ..., limit: _b.MatchNumber = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Artifact: ...
 
 class ArtifactCheck(_classic.PreToolUse):
@@ -161,8 +167,10 @@ class ArtifactCheck(_classic.PreToolUse):
     """The name of the tool."""
     action: Final[Literal["verify"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["verify"]] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ArtifactCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["verify"] = ...) -> ArtifactCheck: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["verify"]] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ArtifactCheck]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["verify"] = ...) -> ArtifactCheck:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["verify"] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ArtifactCheck: ...
 
 class ArtifactComments(_classic.PreToolUse):
@@ -193,8 +201,10 @@ class ArtifactComments(_classic.PreToolUse):
     on: Final[bool | None]
     replies: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "read", "reply", "watch"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., on: _b.MatchFlag = ..., replies: _b.MatchFlag = ...) -> _x.Matcher[ArtifactComments]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "read", "reply", "watch"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., on: _b.MatchFlag = ..., replies: _b.MatchFlag = ...) -> _x.Matcher[ArtifactComments]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ArtifactComments: ...
 
 class ArtifactData(_classic.PreToolUse):
@@ -227,8 +237,10 @@ class ArtifactData(_classic.PreToolUse):
     out_dir: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ...) -> _x.Matcher[ArtifactData]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ...) -> _x.Matcher[ArtifactData]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ArtifactData: ...
 
 class AskUserQuestion(_classic.PreToolUse):
@@ -257,8 +269,10 @@ class AskUserQuestion(_classic.PreToolUse):
     metadata: Final[_sk.AskUserQuestionInputMetadata | None]
     """Bookkeeping that the user does not see."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., annotations: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[AskUserQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., annotations: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[AskUserQuestion]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> AskUserQuestion: ...
 
 class Bash(_classic.PreToolUse):
@@ -290,8 +304,10 @@ class Bash(_classic.PreToolUse):
     dangerouslyDisableSandbox: Final[bool | None]
     """True when the model asks to run it outside the sandbox."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[Bash]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[Bash]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Bash: ...
 
 class CodeHost(_classic.PreToolUse):
@@ -318,8 +334,10 @@ class CodeHost(_classic.PreToolUse):
     text: Final[str | None]
     check: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "summary", "reply", "rerun"]] = ..., tool_use_id: _b.MatchText = ..., request: _b.MatchText = ..., thread: _b.MatchText = ..., text: _b.MatchText = ..., check: _b.MatchText = ...) -> _x.Matcher[CodeHost]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "summary", "reply", "rerun"]] = ..., tool_use_id: _b.MatchText = ..., request: _b.MatchText = ..., thread: _b.MatchText = ..., text: _b.MatchText = ..., check: _b.MatchText = ...) -> _x.Matcher[CodeHost]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CodeHost: ...
 
 class CronCreate(_classic.PreToolUse):
@@ -345,8 +363,10 @@ class CronCreate(_classic.PreToolUse):
     recurring: Final[bool | None]
     durable: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., cron: _b.MatchText = ..., prompt: _b.MatchText = ..., recurring: _b.MatchFlag = ..., durable: _b.MatchFlag = ...) -> _x.Matcher[CronCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., cron: _b.MatchText = ..., prompt: _b.MatchText = ..., recurring: _b.MatchFlag = ..., durable: _b.MatchFlag = ...) -> _x.Matcher[CronCreate]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CronCreate: ...
 
 class CronDelete(_classic.PreToolUse):
@@ -368,8 +388,10 @@ class CronDelete(_classic.PreToolUse):
     """The name of the tool."""
     id: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., id: _b.MatchText = ...) -> _x.Matcher[CronDelete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ...) -> CronDelete: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., id: _b.MatchText = ...) -> _x.Matcher[CronDelete]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, id: str = ...) -> CronDelete:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CronDelete: ...
 
 class CronList(_classic.PreToolUse):
@@ -390,8 +412,10 @@ class CronList(_classic.PreToolUse):
     tool: Final[Literal["CronList"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[CronList]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> CronList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[CronList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> CronList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> CronList: ...
 
 class DesignSync(_classic.PreToolUse):
@@ -425,8 +449,10 @@ class DesignSync(_classic.PreToolUse):
     localDir: Final[str | None]
     counts: Final[_sk.DesignSyncInputCounts | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, files: _b.Match[_m.DesignSyncInputFilesItemMatcher] = ..., assets: _b.Match[_m.DesignSyncInputAssetsItemMatcher] = ..., counts: _b.Match[_m.DesignSyncInputCountsMatcher] = ..., method: _b.Match[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]] = ..., tool_use_id: _b.MatchText = ..., projectId: _b.MatchText = ..., path: _b.MatchText = ..., writes: _b.MatchText = ..., deletes: _b.MatchText = ..., planId: _b.MatchText = ..., paths: _b.MatchText = ..., name: _b.MatchText = ..., localDir: _b.MatchText = ...) -> _x.Matcher[DesignSync]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, files: _b.Match[_m.DesignSyncInputFilesItemMatcher] = ..., assets: _b.Match[_m.DesignSyncInputAssetsItemMatcher] = ..., counts: _b.Match[_m.DesignSyncInputCountsMatcher] = ..., method: _b.Match[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]] = ..., tool_use_id: _b.MatchText = ..., projectId: _b.MatchText = ..., path: _b.MatchText = ..., writes: _b.MatchText = ..., deletes: _b.MatchText = ..., planId: _b.MatchText = ..., paths: _b.MatchText = ..., name: _b.MatchText = ..., localDir: _b.MatchText = ...) -> _x.Matcher[DesignSync]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> DesignSync: ...
 
 class Edit(_classic.PreToolUse):
@@ -455,8 +481,10 @@ class Edit(_classic.PreToolUse):
     replace_all: Final[bool | None]
     """Whether every occurrence is replaced. Otherwise there must be just one."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., old_string: _b.MatchText = ..., new_string: _b.MatchText = ..., replace_all: _b.MatchFlag = ...) -> _x.Matcher[Edit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., old_string: _b.MatchText = ..., new_string: _b.MatchText = ..., replace_all: _b.MatchFlag = ...) -> _x.Matcher[Edit]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Edit: ...
 
 class EnableMcpClaudeInChrome(_classic.PreToolUse):
@@ -479,8 +507,10 @@ class EnableMcpClaudeInChrome(_classic.PreToolUse):
     """The name of the tool."""
     task: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpClaudeInChrome]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpClaudeInChrome: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpClaudeInChrome]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpClaudeInChrome:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnableMcpClaudeInChrome: ...
 
 class EnableMcpRemoteDevicesClaudeBrowser(_classic.PreToolUse):
@@ -503,8 +533,10 @@ class EnableMcpRemoteDevicesClaudeBrowser(_classic.PreToolUse):
     """The name of the tool."""
     task: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnableMcpRemoteDevicesClaudeBrowser: ...
 
 class EnableMcpRemoteDevicesComputer(_classic.PreToolUse):
@@ -527,8 +559,10 @@ class EnableMcpRemoteDevicesComputer(_classic.PreToolUse):
     """The name of the tool."""
     task: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpRemoteDevicesComputer: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, task: str | None = ...) -> EnableMcpRemoteDevicesComputer:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnableMcpRemoteDevicesComputer: ...
 
 class EndConversation(_classic.PreToolUse):
@@ -549,8 +583,10 @@ class EndConversation(_classic.PreToolUse):
     tool: Final[Literal["EndConversation"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[EndConversation]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> EndConversation: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[EndConversation]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> EndConversation:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EndConversation: ...
 
 class EnterPlanMode(_classic.PreToolUse):
@@ -572,8 +608,10 @@ class EnterPlanMode(_classic.PreToolUse):
     tool: Final[Literal["EnterPlanMode"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[EnterPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> EnterPlanMode: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[EnterPlanMode]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> EnterPlanMode:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnterPlanMode: ...
 
 class EnterWorktree(_classic.PreToolUse):
@@ -597,8 +635,10 @@ class EnterWorktree(_classic.PreToolUse):
     name: Final[str | None]
     path: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., name: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[EnterWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., path: str | None = ...) -> EnterWorktree: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., name: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[EnterWorktree]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, name: str | None = ..., path: str | None = ...) -> EnterWorktree:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., name: str | None = ..., path: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> EnterWorktree: ...
 
 class ExitPlanMode(_classic.PreToolUse):
@@ -622,8 +662,10 @@ class ExitPlanMode(_classic.PreToolUse):
     allowedPrompts: Final[tuple[_sk.ExitPlanModeInputAllowedPromptsItem, ...] | None]
     """The kinds of action that the plan asks permission for."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, allowedPrompts: _b.Match[_m.ExitPlanModeInputAllowedPromptsItemMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ExitPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, allowedPrompts: _b.Match[_m.ExitPlanModeInputAllowedPromptsItemMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ExitPlanMode]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ExitPlanMode: ...
 
 class ExitWorktree(_classic.PreToolUse):
@@ -647,8 +689,10 @@ class ExitWorktree(_classic.PreToolUse):
     action: Final[Literal["remove", "keep"]]
     discard_changes: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["remove", "keep"]] = ..., tool_use_id: _b.MatchText = ..., discard_changes: _b.MatchFlag = ...) -> _x.Matcher[ExitWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["remove", "keep"]] = ..., tool_use_id: _b.MatchText = ..., discard_changes: _b.MatchFlag = ...) -> _x.Matcher[ExitWorktree]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ExitWorktree: ...
 
 class FetchInboxMessage(_classic.PreToolUse):
@@ -671,8 +715,10 @@ class FetchInboxMessage(_classic.PreToolUse):
     """The name of the tool."""
     file_id: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_id: _b.MatchText = ...) -> _x.Matcher[FetchInboxMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_id: str = ...) -> FetchInboxMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_id: _b.MatchText = ...) -> _x.Matcher[FetchInboxMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, file_id: str = ...) -> FetchInboxMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> FetchInboxMessage: ...
 
 class GetGoal(_classic.PreToolUse):
@@ -693,8 +739,10 @@ class GetGoal(_classic.PreToolUse):
     tool: Final[Literal["GetGoal"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[GetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> GetGoal: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[GetGoal]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> GetGoal:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> GetGoal: ...
 
 class GetTask(_classic.PreToolUse):
@@ -716,8 +764,10 @@ class GetTask(_classic.PreToolUse):
     """The name of the tool."""
     taskId: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ...) -> _x.Matcher[GetTask]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ...) -> GetTask: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ...) -> _x.Matcher[GetTask]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ...) -> GetTask:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> GetTask: ...
 
 class GitStatusCheck(_classic.PreToolUse):
@@ -739,8 +789,10 @@ class GitStatusCheck(_classic.PreToolUse):
     tool: Final[Literal["GitStatusCheck"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[GitStatusCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> GitStatusCheck: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[GitStatusCheck]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> GitStatusCheck:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> GitStatusCheck: ...
 
 class ListAgents(_classic.PreToolUse):
@@ -765,8 +817,10 @@ class ListAgents(_classic.PreToolUse):
     q: Final[str | None]
     cursor: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., channel: _b.MatchText = ..., q: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[ListAgents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., channel: _b.MatchText = ..., q: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[ListAgents]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListAgents: ...
 
 class ListConnectors(_classic.PreToolUse):
@@ -788,8 +842,10 @@ class ListConnectors(_classic.PreToolUse):
     """The name of the tool."""
     keywords: Final[tuple[str, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListConnectors: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListConnectors]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListConnectors:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListConnectors: ...
 
 class ListMcpResourcesTool(_classic.PreToolUse):
@@ -812,8 +868,10 @@ class ListMcpResourcesTool(_classic.PreToolUse):
     """The name of the tool."""
     server: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ...) -> _x.Matcher[ListMcpResourcesTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ...) -> ListMcpResourcesTool: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ...) -> _x.Matcher[ListMcpResourcesTool]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ...) -> ListMcpResourcesTool:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListMcpResourcesTool: ...
 
 class ListPlugins(_classic.PreToolUse):
@@ -835,8 +893,10 @@ class ListPlugins(_classic.PreToolUse):
     """The name of the tool."""
     keywords: Final[tuple[str, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListPlugins: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListPlugins]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListPlugins:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListPlugins: ...
 
 class ListSkills(_classic.PreToolUse):
@@ -858,8 +918,10 @@ class ListSkills(_classic.PreToolUse):
     """The name of the tool."""
     keywords: Final[tuple[str, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListSkills: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListSkills]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts | None = ...) -> ListSkills:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ListSkills: ...
 
 class LSP(_classic.PreToolUse):
@@ -886,8 +948,10 @@ class LSP(_classic.PreToolUse):
     character: Final[int]
     query: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., tool_use_id: _b.MatchText = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., tool_use_id: _b.MatchText = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> LSP: ...
 
 class MarkChapter(_classic.PreToolUse):
@@ -911,8 +975,10 @@ class MarkChapter(_classic.PreToolUse):
     title: Final[str]
     summary: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., summary: _b.MatchText = ...) -> _x.Matcher[MarkChapter]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., summary: str | None = ...) -> MarkChapter: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., title: _b.MatchText = ..., summary: _b.MatchText = ...) -> _x.Matcher[MarkChapter]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, title: str = ..., summary: str | None = ...) -> MarkChapter:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., title: str = ..., summary: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MarkChapter: ...
 
 class McpEvents(_classic.PreToolUse):
@@ -940,8 +1006,10 @@ class McpEvents(_classic.PreToolUse):
     delivery: Final[Literal["push", "poll"] | None]
     timeout_ms: Final[float | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, arguments: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, arguments: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpEvents: ...
 
 class McpTaskCheck(_classic.PreToolUse):
@@ -964,8 +1032,10 @@ class McpTaskCheck(_classic.PreToolUse):
     task_id: Final[str]
     """Identifies the task."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskCheck: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskCheck]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskCheck:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpTaskCheck: ...
 
 class McpTaskResumePolling(_classic.PreToolUse):
@@ -989,8 +1059,10 @@ class McpTaskResumePolling(_classic.PreToolUse):
     task_id: Final[str]
     """Identifies the task."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskResumePolling]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskResumePolling: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskResumePolling]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskResumePolling:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpTaskResumePolling: ...
 
 class McpTaskShowQuestion(_classic.PreToolUse):
@@ -1014,8 +1086,10 @@ class McpTaskShowQuestion(_classic.PreToolUse):
     task_id: Final[str]
     """Identifies the task."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskShowQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskShowQuestion: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskShowQuestion]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str = ...) -> McpTaskShowQuestion:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> McpTaskShowQuestion: ...
 
 class MemoryList(_classic.PreToolUse):
@@ -1039,8 +1113,10 @@ class MemoryList(_classic.PreToolUse):
     path_prefix: Final[str | None]
     cursor: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path_prefix: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[MemoryList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path_prefix: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[MemoryList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MemoryList: ...
 
 class MemoryRead(_classic.PreToolUse):
@@ -1063,8 +1139,10 @@ class MemoryRead(_classic.PreToolUse):
     store: Final[str]
     path: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[MemoryRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., path: str = ...) -> MemoryRead: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[MemoryRead]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., path: str = ...) -> MemoryRead:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str = ..., path: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MemoryRead: ...
 
 class MemoryWrite(_classic.PreToolUse):
@@ -1089,8 +1167,10 @@ class MemoryWrite(_classic.PreToolUse):
     content: Final[str]
     if_version: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., if_version: _b.MatchText = ...) -> _x.Matcher[MemoryWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., store: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., if_version: _b.MatchText = ...) -> _x.Matcher[MemoryWrite]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> MemoryWrite: ...
 
 class Monitor(_classic.PreToolUse):
@@ -1120,8 +1200,10 @@ class Monitor(_classic.PreToolUse):
     ws: Final[_sk.MonitorInputWs | None]
     """The WebSocket to listen to."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ws: _b.Match[_m.MonitorInputWsMatcher] = ..., tool_use_id: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ..., command: _b.MatchText = ...) -> _x.Matcher[Monitor]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, ws: _b.Match[_m.MonitorInputWsMatcher] = ..., tool_use_id: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ..., command: _b.MatchText = ...) -> _x.Matcher[Monitor]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Monitor: ...
 
 class NoReplyNeeded(_classic.PreToolUse):
@@ -1142,8 +1224,10 @@ class NoReplyNeeded(_classic.PreToolUse):
     tool: Final[Literal["NoReplyNeeded"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[NoReplyNeeded]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> NoReplyNeeded: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[NoReplyNeeded]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> NoReplyNeeded:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> NoReplyNeeded: ...
 
 class NotebookEdit(_classic.PreToolUse):
@@ -1175,8 +1259,10 @@ class NotebookEdit(_classic.PreToolUse):
     edit_mode: Final[Literal["delete", "replace", "insert"] | None]
     """What to do. None means \"replace\"."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, cell_type: _b.Match[Literal["code", "markdown"]] = ..., edit_mode: _b.Match[Literal["delete", "replace", "insert"]] = ..., tool_use_id: _b.MatchText = ..., notebook_path: _b.MatchText = ..., cell_id: _b.MatchText = ..., new_source: _b.MatchText = ...) -> _x.Matcher[NotebookEdit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, cell_type: _b.Match[Literal["code", "markdown"]] = ..., edit_mode: _b.Match[Literal["delete", "replace", "insert"]] = ..., tool_use_id: _b.MatchText = ..., notebook_path: _b.MatchText = ..., cell_id: _b.MatchText = ..., new_source: _b.MatchText = ...) -> _x.Matcher[NotebookEdit]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> NotebookEdit: ...
 
 class OfferChromeSetup(_classic.PreToolUse):
@@ -1198,8 +1284,10 @@ class OfferChromeSetup(_classic.PreToolUse):
     """The name of the tool."""
     reason: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[OfferChromeSetup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, reason: str | None = ...) -> OfferChromeSetup: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[OfferChromeSetup]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, reason: str | None = ...) -> OfferChromeSetup:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., reason: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> OfferChromeSetup: ...
 
 class OtherAgentsCheck(_classic.PreToolUse):
@@ -1221,8 +1309,10 @@ class OtherAgentsCheck(_classic.PreToolUse):
     """The name of the tool."""
     ids: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., ids: _b.MatchText = ...) -> _x.Matcher[OtherAgentsCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, ids: str = ...) -> OtherAgentsCheck: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., ids: _b.MatchText = ...) -> _x.Matcher[OtherAgentsCheck]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, ids: str = ...) -> OtherAgentsCheck:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., ids: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> OtherAgentsCheck: ...
 
 class PauseGoal(_classic.PreToolUse):
@@ -1244,8 +1334,10 @@ class PauseGoal(_classic.PreToolUse):
     """The name of the tool."""
     reason: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[PauseGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, reason: str = ...) -> PauseGoal: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., reason: _b.MatchText = ...) -> _x.Matcher[PauseGoal]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, reason: str = ...) -> PauseGoal:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., reason: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PauseGoal: ...
 
 class Poll(_classic.PreToolUse):
@@ -1267,8 +1359,10 @@ class Poll(_classic.PreToolUse):
     tool: Final[Literal["Poll"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Poll]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> Poll: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Poll]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> Poll:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Poll: ...
 
 class Projects(_classic.PreToolUse):
@@ -1297,8 +1391,10 @@ class Projects(_classic.PreToolUse):
     query: Final[str | None]
     n: Final[float | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]] = ..., tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., local_path: _b.MatchText = ..., present_to_user: _b.MatchFlag = ..., query: _b.MatchText = ..., n: _b.MatchNumber = ...) -> _x.Matcher[Projects]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]] = ..., tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., local_path: _b.MatchText = ..., present_to_user: _b.MatchFlag = ..., query: _b.MatchText = ..., n: _b.MatchNumber = ...) -> _x.Matcher[Projects]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Projects: ...
 
 class ProposeSkills(_classic.PreToolUse):
@@ -1321,8 +1417,10 @@ class ProposeSkills(_classic.PreToolUse):
     """The name of the tool."""
     proposals: Final[tuple[_sk.ProposeSkillsInputProposalsItem, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, proposals: _b.Match[_m.ProposeSkillsInputProposalsItemMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ProposeSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, proposals: _b.Match[_m.ProposeSkillsInputProposalsItemMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ProposeSkills]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ProposeSkills: ...
 
 class PublishPlugin(_classic.PreToolUse):
@@ -1349,8 +1447,10 @@ class PublishPlugin(_classic.PreToolUse):
     shown: Final[tuple[str, ...] | None]
     question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., destination: _b.Match[Literal["organization"]] = ..., tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., replace: _b.MatchFlag = ..., shown: _b.MatchText = ...) -> _x.Matcher[PublishPlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., destination: _b.Match[Literal["organization"]] = ..., tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., replace: _b.MatchFlag = ..., shown: _b.MatchText = ...) -> _x.Matcher[PublishPlugin]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PublishPlugin: ...
 
 class PushNotification(_classic.PreToolUse):
@@ -1373,8 +1473,10 @@ class PushNotification(_classic.PreToolUse):
     message: Final[str]
     status: Final[Literal["proactive"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive"]] = ..., tool_use_id: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[PushNotification]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive"]] = ..., tool_use_id: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[PushNotification]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., message: str = ..., status: Literal["proactive"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PushNotification: ...
 
 class Read(_classic.PreToolUse):
@@ -1405,8 +1507,10 @@ class Read(_classic.PreToolUse):
     allow_large: Final[bool | None]
     """True when the model asks to read past the usual limit of size."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Read: ...
 
 class ReadAppMessage(_classic.PreToolUse):
@@ -1429,8 +1533,10 @@ class ReadAppMessage(_classic.PreToolUse):
     """The name of the tool."""
     widget_id: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadAppMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, widget_id: str | None = ...) -> ReadAppMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadAppMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, widget_id: str | None = ...) -> ReadAppMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., widget_id: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadAppMessage: ...
 
 class ReadMcpResourceDirTool(_classic.PreToolUse):
@@ -1454,8 +1560,10 @@ class ReadMcpResourceDirTool(_classic.PreToolUse):
     server: Final[str]
     uri: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceDirTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceDirTool]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str = ..., uri: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadMcpResourceDirTool: ...
 
 class ReadMcpResourceTool(_classic.PreToolUse):
@@ -1478,8 +1586,10 @@ class ReadMcpResourceTool(_classic.PreToolUse):
     server: Final[str]
     uri: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., uri: str = ...) -> ReadMcpResourceTool: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceTool]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, server: str = ..., uri: str = ...) -> ReadMcpResourceTool:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., server: str = ..., uri: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadMcpResourceTool: ...
 
 class ReadNotifications(_classic.PreToolUse):
@@ -1501,8 +1611,10 @@ class ReadNotifications(_classic.PreToolUse):
     tool: Final[Literal["ReadNotifications"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[ReadNotifications]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> ReadNotifications: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[ReadNotifications]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> ReadNotifications:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadNotifications: ...
 
 class ReadWidgetContext(_classic.PreToolUse):
@@ -1525,8 +1637,10 @@ class ReadWidgetContext(_classic.PreToolUse):
     """The name of the tool."""
     widget_id: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadWidgetContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, widget_id: str | None = ...) -> ReadWidgetContext: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadWidgetContext]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, widget_id: str | None = ...) -> ReadWidgetContext:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., widget_id: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReadWidgetContext: ...
 
 class RemoteTrigger(_classic.PreToolUse):
@@ -1554,8 +1668,10 @@ class RemoteTrigger(_classic.PreToolUse):
     cursor: Final[str | None]
     body: Final[_sk.NoDeclaredFields | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, body: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., tool_use_id: _b.MatchText = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[RemoteTrigger]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, body: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., tool_use_id: _b.MatchText = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[RemoteTrigger]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields3]) -> RemoteTrigger: ...
 
 class ReportFindings(_classic.PreToolUse):
@@ -1578,8 +1694,10 @@ class ReportFindings(_classic.PreToolUse):
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher] = ..., level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ReportFindings]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher] = ..., level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[ReportFindings]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ReportFindings: ...
 
 class RequestComputer(_classic.PreToolUse):
@@ -1601,8 +1719,10 @@ class RequestComputer(_classic.PreToolUse):
     """The name of the tool."""
     task: Final[object]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchAnything = ...) -> _x.Matcher[RequestComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task: object = ...) -> RequestComputer: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task: _b.MatchAnything = ...) -> _x.Matcher[RequestComputer]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, task: object = ...) -> RequestComputer:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task: object = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> RequestComputer: ...
 
 class SavePlugin(_classic.PreToolUse):
@@ -1627,8 +1747,10 @@ class SavePlugin(_classic.PreToolUse):
     shown: Final[tuple[str, ...] | None]
     question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., shown: _b.MatchText = ...) -> _x.Matcher[SavePlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., tool_use_id: _b.MatchText = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., shown: _b.MatchText = ...) -> _x.Matcher[SavePlugin]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SavePlugin: ...
 
 class ScheduleWakeup(_classic.PreToolUse):
@@ -1655,8 +1777,10 @@ class ScheduleWakeup(_classic.PreToolUse):
     stop: Final[bool | None]
     noop: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., delaySeconds: _b.MatchNumber = ..., reason: _b.MatchText = ..., prompt: _b.MatchText = ..., stop: _b.MatchFlag = ..., noop: _b.MatchFlag = ...) -> _x.Matcher[ScheduleWakeup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., delaySeconds: _b.MatchNumber = ..., reason: _b.MatchText = ..., prompt: _b.MatchText = ..., stop: _b.MatchFlag = ..., noop: _b.MatchFlag = ...) -> _x.Matcher[ScheduleWakeup]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ScheduleWakeup: ...
 
 class SearchMcpRegistry(_classic.PreToolUse):
@@ -1678,8 +1802,10 @@ class SearchMcpRegistry(_classic.PreToolUse):
     """The name of the tool."""
     keywords: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchMcpRegistry]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchMcpRegistry: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchMcpRegistry]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchMcpRegistry:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SearchMcpRegistry: ...
 
 class SearchPlugins(_classic.PreToolUse):
@@ -1701,8 +1827,10 @@ class SearchPlugins(_classic.PreToolUse):
     """The name of the tool."""
     keywords: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchPlugins: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchPlugins]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchPlugins:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SearchPlugins: ...
 
 class SearchSkills(_classic.PreToolUse):
@@ -1724,8 +1852,10 @@ class SearchSkills(_classic.PreToolUse):
     """The name of the tool."""
     keywords: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchSkills: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchSkills]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ...) -> SearchSkills:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SearchSkills: ...
 
 class SendFile(_classic.PreToolUse):
@@ -1749,8 +1879,10 @@ class SendFile(_classic.PreToolUse):
     files: Final[tuple[str, ...]]
     message: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchText = ..., files: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchText = ..., files: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendFile]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendFile: ...
 
 class SendMessage(_classic.PreToolUse):
@@ -1775,8 +1907,10 @@ class SendMessage(_classic.PreToolUse):
     message: Final[str]
     notify_when_idle: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchAnything = ..., summary: _b.MatchText = ..., message: _b.MatchText = ..., notify_when_idle: _b.MatchFlag = ...) -> _x.Matcher[SendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchAnything = ..., summary: _b.MatchText = ..., message: _b.MatchText = ..., notify_when_idle: _b.MatchFlag = ...) -> _x.Matcher[SendMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendMessage: ...
 
 class SendToProject(_classic.PreToolUse):
@@ -1801,8 +1935,10 @@ class SendToProject(_classic.PreToolUse):
     attach_git_remote: Final[bool]
     proposal: Final[_sk.SendToProjectInputProposal]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, proposal: _b.Match[_m.SendToProjectInputProposalMatcher] = ..., tool_use_id: _b.MatchText = ..., project_name: _b.MatchText = ..., project_id: _b.MatchText = ..., attach_git_remote: _b.MatchFlag = ...) -> _x.Matcher[SendToProject]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, proposal: _b.Match[_m.SendToProjectInputProposalMatcher] = ..., tool_use_id: _b.MatchText = ..., project_name: _b.MatchText = ..., project_id: _b.MatchText = ..., attach_git_remote: _b.MatchFlag = ...) -> _x.Matcher[SendToProject]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendToProject: ...
 
 class SendToProjectContext(_classic.PreToolUse):
@@ -1824,8 +1960,10 @@ class SendToProjectContext(_classic.PreToolUse):
     tool: Final[Literal["SendToProjectContext"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[SendToProjectContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> SendToProjectContext: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[SendToProjectContext]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> SendToProjectContext:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendToProjectContext: ...
 
 class SendUserFile(_classic.PreToolUse):
@@ -1850,8 +1988,10 @@ class SendUserFile(_classic.PreToolUse):
     status: Final[Literal["proactive", "normal"]]
     display: Final[Literal["render", "attach"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive", "normal"]] = ..., display: _b.Match[Literal["render", "attach"]] = ..., tool_use_id: _b.MatchText = ..., files: _b.MatchText = ..., caption: _b.MatchText = ...) -> _x.Matcher[SendUserFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive", "normal"]] = ..., display: _b.Match[Literal["render", "attach"]] = ..., tool_use_id: _b.MatchText = ..., files: _b.MatchText = ..., caption: _b.MatchText = ...) -> _x.Matcher[SendUserFile]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendUserFile: ...
 
 class SendUserMessage(_classic.PreToolUse):
@@ -1873,8 +2013,10 @@ class SendUserMessage(_classic.PreToolUse):
     """The name of the tool."""
     message: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendUserMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ...) -> SendUserMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendUserMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, message: str = ...) -> SendUserMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., message: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SendUserMessage: ...
 
 class SetGoal(_classic.PreToolUse):
@@ -1897,8 +2039,10 @@ class SetGoal(_classic.PreToolUse):
     condition: Final[str]
     ask_user: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., condition: _b.MatchText = ..., ask_user: _b.MatchFlag = ...) -> _x.Matcher[SetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, condition: str = ..., ask_user: bool | None = ...) -> SetGoal: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., condition: _b.MatchText = ..., ask_user: _b.MatchFlag = ...) -> _x.Matcher[SetGoal]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, condition: str = ..., ask_user: bool | None = ...) -> SetGoal:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., condition: str = ..., ask_user: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SetGoal: ...
 
 class ShareOnboardingGuide(_classic.PreToolUse):
@@ -1923,8 +2067,10 @@ class ShareOnboardingGuide(_classic.PreToolUse):
     """How the user is asked: by a \"form\", or by opening a \"url\"."""
     short_code: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, mode: _b.Match[Literal["check", "create", "delete", "update"]] = ..., tool_use_id: _b.MatchText = ..., short_code: _b.MatchText = ...) -> _x.Matcher[ShareOnboardingGuide]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, mode: _b.Match[Literal["check", "create", "delete", "update"]] = ..., tool_use_id: _b.MatchText = ..., short_code: _b.MatchText = ...) -> _x.Matcher[ShareOnboardingGuide]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ShareOnboardingGuide: ...
 
 class ShowOnboardingRolePicker(_classic.PreToolUse):
@@ -1946,8 +2092,10 @@ class ShowOnboardingRolePicker(_classic.PreToolUse):
     tool: Final[Literal["ShowOnboardingRolePicker"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[ShowOnboardingRolePicker]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> ShowOnboardingRolePicker: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[ShowOnboardingRolePicker]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> ShowOnboardingRolePicker:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ShowOnboardingRolePicker: ...
 
 class Skill(_classic.PreToolUse):
@@ -1972,8 +2120,10 @@ class Skill(_classic.PreToolUse):
     args: Final[str | None]
     """The text that is passed to it."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., skill: _b.MatchText = ..., args: _b.MatchText = ...) -> _x.Matcher[Skill]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, skill: str = ..., args: str | None = ...) -> Skill: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., skill: _b.MatchText = ..., args: _b.MatchText = ...) -> _x.Matcher[Skill]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, skill: str = ..., args: str | None = ...) -> Skill:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., skill: str = ..., args: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Skill: ...
 
 class SuggestConnectors(_classic.PreToolUse):
@@ -1995,8 +2145,10 @@ class SuggestConnectors(_classic.PreToolUse):
     """The name of the tool."""
     uuids: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., uuids: _b.MatchText = ...) -> _x.Matcher[SuggestConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, uuids: _b.Texts = ...) -> SuggestConnectors: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., uuids: _b.MatchText = ...) -> _x.Matcher[SuggestConnectors]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, uuids: _b.Texts = ...) -> SuggestConnectors:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., uuids: _b.Texts = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SuggestConnectors: ...
 
 class SuggestPluginInstall(_classic.PreToolUse):
@@ -2022,8 +2174,10 @@ class SuggestPluginInstall(_classic.PreToolUse):
     trigger: Final[Literal["proactive", "user_asked"] | None]
     """\"manual\" for `/compact`, and \"auto\" when the context ran full."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.Match[_m.SuggestPluginInstallInputPluginsItemMatcher] = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestPluginInstall]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.Match[_m.SuggestPluginInstallInputPluginsItemMatcher] = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestPluginInstall]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SuggestPluginInstall: ...
 
 class SuggestSkills(_classic.PreToolUse):
@@ -2048,8 +2202,10 @@ class SuggestSkills(_classic.PreToolUse):
     trigger: Final[Literal["proactive", "user_asked"] | None]
     """\"manual\" for `/compact`, and \"auto\" when the context ran full."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., keywords: _b.MatchText = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestSkills]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> SuggestSkills: ...
 
 class SwitchModel(_classic.PreToolUse):
@@ -2070,8 +2226,10 @@ class SwitchModel(_classic.PreToolUse):
     tool: Final[Literal["SwitchModel"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[SwitchModel]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ..., model: _b.MatchText = ...) -> _x.Matcher[SwitchModel]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., **__envelope: Unpack[_m.EnvelopeFields]) -> SwitchModel: ...
 
 class TaskCreate(_classic.PreToolUse):
@@ -2100,8 +2258,10 @@ class TaskCreate(_classic.PreToolUse):
     metadata: Final[_sk.NoDeclaredFields | None]
     """Any further data to keep with the task."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ...) -> _x.Matcher[TaskCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ...) -> _x.Matcher[TaskCreate]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskCreate: ...
 
 class TaskGet(_classic.PreToolUse):
@@ -2123,8 +2283,10 @@ class TaskGet(_classic.PreToolUse):
     """The name of the tool."""
     taskId: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ...) -> _x.Matcher[TaskGet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ...) -> TaskGet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ...) -> _x.Matcher[TaskGet]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ...) -> TaskGet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskGet: ...
 
 class TaskList(_classic.PreToolUse):
@@ -2145,8 +2307,10 @@ class TaskList(_classic.PreToolUse):
     tool: Final[Literal["TaskList"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[TaskList]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> TaskList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[TaskList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> TaskList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskList: ...
 
 class TaskStop(_classic.PreToolUse):
@@ -2172,8 +2336,10 @@ class TaskStop(_classic.PreToolUse):
     shell_id: Final[str | None]
     """The old name of `task_id`."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ..., shell_id: _b.MatchText = ...) -> _x.Matcher[TaskStop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., task_id: _b.MatchText = ..., shell_id: _b.MatchText = ...) -> _x.Matcher[TaskStop]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., task_id: str | None = ..., shell_id: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskStop: ...
 
 class TaskUpdate(_classic.PreToolUse):
@@ -2212,8 +2378,10 @@ class TaskUpdate(_classic.PreToolUse):
     metadata: Final[_sk.NoDeclaredFields | None]
     """Data to merge into what is kept with the task."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ...) -> _x.Matcher[TaskUpdate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., tool_use_id: _b.MatchText = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ...) -> _x.Matcher[TaskUpdate]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TaskUpdate: ...
 
 class ThreadsReadMessages(_classic.PreToolUse):
@@ -2240,8 +2408,10 @@ class ThreadsReadMessages(_classic.PreToolUse):
     offset: Final[int | None]
     limit: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["list", "read", "search", "new"]] = ..., tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ...) -> _x.Matcher[ThreadsReadMessages]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessages: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["list", "read", "search", "new"]] = ..., tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ...) -> _x.Matcher[ThreadsReadMessages]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessages:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ThreadsReadMessages: ...
 
 class ThreadsSendMessage(_classic.PreToolUse):
@@ -2265,8 +2435,10 @@ class ThreadsSendMessage(_classic.PreToolUse):
     message: Final[str]
     last_message: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchText = ..., message: _b.MatchText = ..., last_message: _b.MatchFlag = ...) -> _x.Matcher[ThreadsSendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., to: _b.MatchText = ..., message: _b.MatchText = ..., last_message: _b.MatchFlag = ...) -> _x.Matcher[ThreadsSendMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., to: str = ..., message: str = ..., last_message: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ThreadsSendMessage: ...
 
 class TodoWrite(_classic.PreToolUse):
@@ -2289,8 +2461,10 @@ class TodoWrite(_classic.PreToolUse):
     todos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
     """The whole new list."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, todos: _b.Match[_m.TodoWriteInputTodosItemMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[TodoWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, todos: _b.Match[_m.TodoWriteInputTodosItemMatcher] = ..., tool_use_id: _b.MatchText = ...) -> _x.Matcher[TodoWrite]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> TodoWrite: ...
 
 class ToolSearch(_classic.PreToolUse):
@@ -2316,8 +2490,10 @@ class ToolSearch(_classic.PreToolUse):
     max_results: Final[int | None]
     """The most tools to load."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., max_results: _b.MatchNumber = ...) -> _x.Matcher[ToolSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., max_results: float | None = ...) -> ToolSearch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., max_results: _b.MatchNumber = ...) -> _x.Matcher[ToolSearch]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., max_results: float | None = ...) -> ToolSearch:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., max_results: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> ToolSearch: ...
 
 class Wait(_classic.PreToolUse):
@@ -2338,8 +2514,10 @@ class Wait(_classic.PreToolUse):
     tool: Final[Literal["wait"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Wait]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> Wait: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Wait]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> Wait:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Wait: ...
 
 class WaitForMcpServers(_classic.PreToolUse):
@@ -2362,8 +2540,10 @@ class WaitForMcpServers(_classic.PreToolUse):
     """The name of the tool."""
     servers: Final[tuple[str, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., servers: _b.MatchText = ...) -> _x.Matcher[WaitForMcpServers]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, servers: _b.Texts | None = ...) -> WaitForMcpServers: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., servers: _b.MatchText = ...) -> _x.Matcher[WaitForMcpServers]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, servers: _b.Texts | None = ...) -> WaitForMcpServers:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., servers: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WaitForMcpServers: ...
 
 class WebFetch(_classic.PreToolUse):
@@ -2391,8 +2571,10 @@ class WebFetch(_classic.PreToolUse):
     offset: Final[int | None]
     """Where in a long page to start reading."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.MatchNumber = ...) -> _x.Matcher[WebFetch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.MatchNumber = ...) -> _x.Matcher[WebFetch]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetch:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., url: str = ..., prompt: str = ..., offset: float | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WebFetch: ...
 
 class WebSearch(_classic.PreToolUse):
@@ -2419,8 +2601,10 @@ class WebSearch(_classic.PreToolUse):
     blocked_domains: Final[tuple[str, ...] | None]
     """Leaves out results from these domains."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., allowed_domains: _b.MatchText = ..., blocked_domains: _b.MatchText = ...) -> _x.Matcher[WebSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., query: _b.MatchText = ..., allowed_domains: _b.MatchText = ..., blocked_domains: _b.MatchText = ...) -> _x.Matcher[WebSearch]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WebSearch: ...
 
 class Workflow(_classic.PreToolUse):
@@ -2448,8 +2632,10 @@ class Workflow(_classic.PreToolUse):
     scriptPath: Final[str | None]
     resumeFromRunId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., script: _b.MatchText = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., title: _b.MatchText = ..., args: _b.MatchAnything = ..., scriptPath: _b.MatchText = ..., resumeFromRunId: _b.MatchText = ...) -> _x.Matcher[Workflow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., script: _b.MatchText = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., title: _b.MatchText = ..., args: _b.MatchAnything = ..., scriptPath: _b.MatchText = ..., resumeFromRunId: _b.MatchText = ...) -> _x.Matcher[Workflow]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Workflow: ...
 
 class WrapUp(_classic.PreToolUse):
@@ -2474,8 +2660,10 @@ class WrapUp(_classic.PreToolUse):
     blocked: Final[bool | None]
     actions: Final[tuple[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemAction, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, actions: _b.Match[_m.WrapUpInputActionsItemLabelMatcher] = ..., tool_use_id: _b.MatchText = ..., recap: _b.MatchText = ..., ask: _b.MatchText = ..., blocked: _b.MatchFlag = ...) -> _x.Matcher[WrapUp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, actions: _b.Match[_m.WrapUpInputActionsItemLabelMatcher] = ..., tool_use_id: _b.MatchText = ..., recap: _b.MatchText = ..., ask: _b.MatchText = ..., blocked: _b.MatchFlag = ...) -> _x.Matcher[WrapUp]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> WrapUp: ...
 
 class Write(_classic.PreToolUse):
@@ -2500,8 +2688,10 @@ class Write(_classic.PreToolUse):
     content: Final[str]
     """Its whole new text."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., content: _b.MatchText = ...) -> _x.Matcher[Write]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., content: str = ...) -> Write: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., file_path: _b.MatchText = ..., content: _b.MatchText = ...) -> _x.Matcher[Write]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, file_path: str = ..., content: str = ...) -> Write:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., file_path: str = ..., content: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Write: ...
 
 class Yield(_classic.PreToolUse):
@@ -2522,8 +2712,10 @@ class Yield(_classic.PreToolUse):
     tool: Final[Literal["Yield"]]
     """The name of the tool."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Yield]: ...
-    def with_(self, __changes: _b.Fields = ..., /) -> Yield: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ...) -> _x.Matcher[Yield]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /) -> Yield:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Yield: ...
 
 class Glob(_classic.PreToolUse):
@@ -2548,8 +2740,10 @@ class Glob(_classic.PreToolUse):
     path: Final[str | None]
     """The folder to search. The working directory if None."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[Glob]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., path: str | None = ...) -> Glob: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[Glob]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., path: str | None = ...) -> Glob:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., path: str | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Glob: ...
 
 class Grep(_classic.PreToolUse):
@@ -2603,8 +2797,10 @@ class Grep(_classic.PreToolUse):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., tool_use_id: _b.MatchText = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> Grep: ...
 
 class PowerShell(_classic.PreToolUse):
@@ -2636,6 +2832,8 @@ class PowerShell(_classic.PreToolUse):
     dangerouslyDisableSandbox: Final[bool | None]
     """True when the model asks to run it outside the sandbox."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[PowerShell]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[PowerShell]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ..., **__envelope: Unpack[_m.EnvelopeFields2]) -> PowerShell: ...

@@ -27,7 +27,8 @@ class PlanMode(_events.PromptAttachment):
     detail: Final[_sh.PlanModeDetail | None]
     where: Final[_w.PromptAttachmentPlanModeWhere | _w.PromptAttachmentPlanModeNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeDetailDict | None = ...) -> PlanMode: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeDetail | _sh.PlanModeDetailDict | None = ...) -> PlanMode:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PlanModeReentry(_events.PromptAttachment):
@@ -44,7 +45,8 @@ class PlanModeReentry(_events.PromptAttachment):
     detail: Final[_sh.PlanModeReentryDetail | None]
     where: Final[_w.PromptAttachmentPlanModeReentryWhere | _w.PromptAttachmentPlanModeReentryNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeReentryDetail | _sh.PlanModeReentryDetailDict | None = ...) -> PlanModeReentry: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeReentryDetail | _sh.PlanModeReentryDetailDict | None = ...) -> PlanModeReentry:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PlanModeExit(_events.PromptAttachment):
@@ -60,5 +62,6 @@ class PlanModeExit(_events.PromptAttachment):
     detail: Final[_sh.PlanModeExitDetail | None]
     where: Final[_w.PromptAttachmentPlanModeExitWhere | _w.PromptAttachmentPlanModeExitNarrowing]
     """A matcher for the events of this class whose fields match. A list means any of its items."""
-    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeExitDetail | _sh.PlanModeExitDetailDict | None = ...) -> PlanModeExit: ...
+    def with_(self, __changes: _b.Fields = ..., /, *, text: str = ..., origin: _sh.EngineOrigin | _sh.EngineOriginDict | _sh.PromptAttachmentOriginHook | _sh.PromptAttachmentOriginHookDict | _sh.PromptAttachmentOriginPlugin | _sh.PromptAttachmentOriginPluginDict = ..., agentId: str | None = ..., detail: _sh.PlanModeExitDetail | _sh.PlanModeExitDetailDict | None = ...) -> PlanModeExit:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_

@@ -28,8 +28,10 @@ class Anthropic(_events.TelemetryLog):
     to: Final[Literal["anthropic"]]
     props: Final[Mapping[str, float | _sh.TelemetryChoice | bool] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ...) -> _x.Matcher[Anthropic]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ...) -> Anthropic: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, event: _b.MatchText = ..., props: _b.Match[_b.Fields] = ...) -> _x.Matcher[Anthropic]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., props: Mapping[str, float | _sh.TelemetryChoice | _sh.TelemetryChoiceDict | bool] | None = ...) -> Anthropic:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Collector(_events.TelemetryLog):
@@ -47,6 +49,8 @@ class Collector(_events.TelemetryLog):
     loggedAt: Final[str]
     span: Final[_sh.TelemetrySpan | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, span: _b.Match[_m.TelemetrySpanMatcher] = ..., event: _b.MatchText = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ...) -> _x.Matcher[Collector]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., attributes: Mapping[str, _b.Texts | str | float | bool] = ..., loggedAt: str = ..., span: _sh.TelemetrySpan | _sh.TelemetrySpanDict | None = ...) -> Collector: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, span: _b.Match[_m.TelemetrySpanMatcher] = ..., event: _b.MatchText = ..., attributes: _b.Match[_b.Fields] = ..., loggedAt: _b.MatchText = ...) -> _x.Matcher[Collector]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, event: str = ..., attributes: Mapping[str, _b.Texts | str | float | bool] = ..., loggedAt: str = ..., span: _sh.TelemetrySpan | _sh.TelemetrySpanDict | None = ...) -> Collector:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_

@@ -30,8 +30,10 @@ class Mcp(_events.ToolCall):
     """
     def __getattr__(self, name: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., **__others: _b.MatchAnything) -> _x.Matcher[Mcp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., **__others: object) -> Mcp: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool: _b.MatchText = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., **__others: _b.MatchAnything) -> _x.Matcher[Mcp]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., **__others: object) -> Mcp:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool: str = ..., tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., **__others: object) -> Mcp: ...
 
 class Agent(_events.ToolCall):
@@ -70,8 +72,10 @@ class Agent(_events.ToolCall):
     isolation: Final[Literal["worktree", "remote"] | None]
     """Gives the agent a worktree or a remote machine of its own."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.Match[Literal["sonnet", "opus", "haiku", "fable"]] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., subagent_type: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[Agent]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, model: _b.Match[Literal["sonnet", "opus", "haiku", "fable"]] = ..., effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., mode: _b.Match[Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"]] = ..., isolation: _b.Match[Literal["worktree", "remote"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., description: _b.MatchText = ..., prompt: _b.MatchText = ..., subagent_type: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., name: _b.MatchText = ..., team_name: _b.MatchText = ...) -> _x.Matcher[Agent]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., description: str = ..., prompt: str = ..., subagent_type: str | None = ..., model: Literal["sonnet", "opus", "haiku", "fable"] | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., run_in_background: bool | None = ..., name: str | None = ..., team_name: str | None = ..., mode: Literal["default", "acceptEdits", "bypassPermissions", "plan", "dontAsk", "auto"] | None = ..., isolation: Literal["worktree", "remote"] | None = ...) -> Agent: ...
 
 class Artifact(_events.ToolCall):
@@ -133,8 +137,10 @@ class Artifact(_events.ToolCall):
     capabilities: Final[_sk.NoDeclaredFields | None]
     contract: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., design_systems: _b.MatchFlag = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., root: _b.MatchText = ..., limit: _b.MatchNumber = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., edits: _b.Match[_m.ArtifactInputEditsItemMatcher] = ..., files: _b.Match[_m.NoDeclaredFieldsMatcher2] = ..., capabilities: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"]] = ..., intent: _b.Match[Literal["other", "document", "slides", "design"]] = ..., db_op: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., scope: _b.Match[Literal["mine", "shared", "all"]] = ..., auto_open: _b.Match[Literal["at_create", "after_first_write"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., type_query: _b.MatchText = ..., type: _b.MatchText = ..., design_systems: _b.MatchFlag = ..., collection: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., favicon: _b.MatchText = ..., icon: _b.MatchText = ..., root: _b.MatchText = ..., limit: _b.MatchNumber = ..., page_token: _b.MatchText = ..., search: _b.MatchText = ..., title: _b.MatchText = ..., description: _b.MatchText = ..., label: _b.MatchText = ..., overwrite_unread: _b.MatchText = ..., url: _b.MatchText = ..., type_url: _b.MatchText = ..., prompt: _b.MatchText = ..., force: _b.MatchFlag = ..., pin: _b.MatchFlag = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., out_dir: _b.MatchText = ..., path: _b.MatchText = ..., paths: _b.MatchText = ..., page: _b.MatchFlag = ..., contract: _b.MatchText = ...) -> _x.Matcher[Artifact]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "list", "status", "read", "pin", "publish", "list_types", "describe_type", "quickstart", "comments", "reply", "watch", "unwatch", "resume_replies", "read_db", "write_db", "list_files", "read_file", "unpin"] | None = ..., type_query: str | None = ..., type: str | None = ..., intent: Literal["other", "document", "slides", "design"] | None = ..., design_systems: bool | None = ..., db_op: Literal["set", "list", "get", "delete", "query", "update", "batch"] | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., doc_id: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., favicon: str | None = ..., icon: str | None = ..., edits: Sequence[_sk.ArtifactInputEditsItem | _sk.ArtifactInputEditsItemDict] | None = ..., files: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | Sequence[_sk.ArtifactInputFilesItem | _sk.ArtifactInputFilesItemDict] | None = ..., root: str | None = ..., limit: float | None = ..., page_token: str | None = ..., search: str | None = ..., scope: Literal["mine", "shared", "all"] | None = ..., title: str | None = ..., description: str | None = ..., label: str | None = ..., overwrite_unread: _b.Texts | None = ..., url: str | None = ..., type_url: str | None = ..., auto_open: Literal["at_create", "after_first_write"] | None = ..., prompt: str | None = ..., force: bool | None = ..., pin: bool | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., out_dir: str | None = ..., path: str | None = ..., paths: _b.Texts | None = ..., page: bool | None = ..., capabilities: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., contract: str | None = ...) -> Artifact: ...
 
 class ArtifactCheck(_events.ToolCall):
@@ -153,8 +159,10 @@ class ArtifactCheck(_events.ToolCall):
     tool: Final[Literal["ArtifactCheck"]]
     action: Final[Literal["verify"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["verify"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ArtifactCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["verify"] = ...) -> ArtifactCheck: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["verify"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ArtifactCheck]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["verify"] = ...) -> ArtifactCheck:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["verify"] = ...) -> ArtifactCheck: ...
 
 class ArtifactComments(_events.ToolCall):
@@ -181,8 +189,10 @@ class ArtifactComments(_events.ToolCall):
     on: Final[bool | None]
     replies: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "read", "reply", "watch"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., on: _b.MatchFlag = ..., replies: _b.MatchFlag = ...) -> _x.Matcher[ArtifactComments]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "read", "reply", "watch"]] = ..., asked_in: _b.Match[Literal["chat"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., thread_id: _b.MatchText = ..., text: _b.MatchText = ..., cursor: _b.MatchText = ..., acknowledge_duplicate: _b.MatchFlag = ..., on: _b.MatchFlag = ..., replies: _b.MatchFlag = ...) -> _x.Matcher[ArtifactComments]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "read", "reply", "watch"] = ..., url: str | None = ..., thread_id: str | None = ..., text: str | None = ..., cursor: str | None = ..., acknowledge_duplicate: bool | None = ..., asked_in: Literal["chat"] | None = ..., on: bool | None = ..., replies: bool | None = ...) -> ArtifactComments: ...
 
 class ArtifactData(_events.ToolCall):
@@ -211,8 +221,10 @@ class ArtifactData(_events.ToolCall):
     out_dir: Final[str | None]
     as_level: Final[Literal["view", "interact", "admin"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ...) -> _x.Matcher[ArtifactData]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, writes: _b.Match[_m.ArtifactInputWritesItemMatcher] = ..., query: _b.Match[_m.ArtifactInputQueryMatcher] = ..., data: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"]] = ..., as_level: _b.Match[Literal["view", "interact", "admin"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., collection: _b.MatchText = ..., ids: _b.MatchText = ..., doc_id: _b.MatchText = ..., file_path: _b.MatchText = ..., out_dir: _b.MatchText = ...) -> _x.Matcher[ArtifactData]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["set", "list", "get", "delete", "query", "update", "batch", "profiles"] = ..., url: str | None = ..., writes: Sequence[_sk.ArtifactInputWritesItem | _sk.ArtifactInputWritesItemDict] | None = ..., collection: str | None = ..., ids: _b.Texts | None = ..., doc_id: str | None = ..., query: _sk.ArtifactInputQuery | _sk.ArtifactInputQueryDict | None = ..., data: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., file_path: str | None = ..., out_dir: str | None = ..., as_level: Literal["view", "interact", "admin"] | None = ...) -> ArtifactData: ...
 
 class AskUserQuestion(_events.ToolCall):
@@ -238,8 +250,10 @@ class AskUserQuestion(_events.ToolCall):
     metadata: Final[_sk.AskUserQuestionInputMetadata | None]
     """Bookkeeping that the user does not see."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., annotations: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[AskUserQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, questions: _b.Match[_m.AskUserQuestionInputQuestionsItemMatcher] = ..., answers: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., annotations: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., metadata: _b.Match[_m.AskUserQuestionInputMetadataMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[AskUserQuestion]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., questions: Sequence[_sk.AskUserQuestionInputQuestionsItem | _sk.AskUserQuestionInputQuestionsItemDict] = ..., answers: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., annotations: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., metadata: _sk.AskUserQuestionInputMetadata | _sk.AskUserQuestionInputMetadataDict | None = ...) -> AskUserQuestion: ...
 
 class Bash(_events.ToolCall):
@@ -268,8 +282,10 @@ class Bash(_events.ToolCall):
     dangerouslyDisableSandbox: Final[bool | None]
     """True when the model asks to run it outside the sandbox."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[Bash]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[Bash]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> Bash: ...
 
 class CodeHost(_events.ToolCall):
@@ -293,8 +309,10 @@ class CodeHost(_events.ToolCall):
     text: Final[str | None]
     check: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "summary", "reply", "rerun"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., request: _b.MatchText = ..., thread: _b.MatchText = ..., text: _b.MatchText = ..., check: _b.MatchText = ...) -> _x.Matcher[CodeHost]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["resolve", "summary", "reply", "rerun"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., request: _b.MatchText = ..., thread: _b.MatchText = ..., text: _b.MatchText = ..., check: _b.MatchText = ...) -> _x.Matcher[CodeHost]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["resolve", "summary", "reply", "rerun"] = ..., request: str = ..., thread: str | None = ..., text: str | None = ..., check: str | None = ...) -> CodeHost: ...
 
 class CronCreate(_events.ToolCall):
@@ -317,8 +335,10 @@ class CronCreate(_events.ToolCall):
     recurring: Final[bool | None]
     durable: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., cron: _b.MatchText = ..., prompt: _b.MatchText = ..., recurring: _b.MatchFlag = ..., durable: _b.MatchFlag = ...) -> _x.Matcher[CronCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., cron: _b.MatchText = ..., prompt: _b.MatchText = ..., recurring: _b.MatchFlag = ..., durable: _b.MatchFlag = ...) -> _x.Matcher[CronCreate]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., cron: str = ..., prompt: str = ..., recurring: bool | None = ..., durable: bool | None = ...) -> CronCreate: ...
 
 class CronDelete(_events.ToolCall):
@@ -337,8 +357,10 @@ class CronDelete(_events.ToolCall):
     tool: Final[Literal["CronDelete"]]
     id: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., id: _b.MatchText = ...) -> _x.Matcher[CronDelete]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., id: str = ...) -> CronDelete: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., id: _b.MatchText = ...) -> _x.Matcher[CronDelete]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., id: str = ...) -> CronDelete:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., id: str = ...) -> CronDelete: ...
 
 class CronList(_events.ToolCall):
@@ -356,8 +378,10 @@ class CronList(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.CronListOutput]]
     tool: Final[Literal["CronList"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[CronList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> CronList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[CronList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> CronList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> CronList: ...
 
 class DesignSync(_events.ToolCall):
@@ -387,8 +411,10 @@ class DesignSync(_events.ToolCall):
     localDir: Final[str | None]
     counts: Final[_sk.DesignSyncInputCounts | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, files: _b.Match[_m.DesignSyncInputFilesItemMatcher] = ..., assets: _b.Match[_m.DesignSyncInputAssetsItemMatcher] = ..., counts: _b.Match[_m.DesignSyncInputCountsMatcher] = ..., method: _b.Match[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., projectId: _b.MatchText = ..., path: _b.MatchText = ..., writes: _b.MatchText = ..., deletes: _b.MatchText = ..., planId: _b.MatchText = ..., paths: _b.MatchText = ..., name: _b.MatchText = ..., localDir: _b.MatchText = ...) -> _x.Matcher[DesignSync]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, files: _b.Match[_m.DesignSyncInputFilesItemMatcher] = ..., assets: _b.Match[_m.DesignSyncInputAssetsItemMatcher] = ..., counts: _b.Match[_m.DesignSyncInputCountsMatcher] = ..., method: _b.Match[Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., projectId: _b.MatchText = ..., path: _b.MatchText = ..., writes: _b.MatchText = ..., deletes: _b.MatchText = ..., planId: _b.MatchText = ..., paths: _b.MatchText = ..., name: _b.MatchText = ..., localDir: _b.MatchText = ...) -> _x.Matcher[DesignSync]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., method: Literal["list_files", "list_projects", "get_project", "get_file", "finalize_plan", "write_files", "delete_files", "register_assets", "unregister_assets", "create_project", "report_validate"] = ..., projectId: str | None = ..., path: str | None = ..., writes: _b.Texts | None = ..., deletes: _b.Texts | None = ..., planId: str | None = ..., files: Sequence[_sk.DesignSyncInputFilesItem | _sk.DesignSyncInputFilesItemDict] | None = ..., paths: _b.Texts | None = ..., name: str | None = ..., assets: Sequence[_sk.DesignSyncInputAssetsItem | _sk.DesignSyncInputAssetsItemDict] | None = ..., localDir: str | None = ..., counts: _sk.DesignSyncInputCounts | _sk.DesignSyncInputCountsDict | None = ...) -> DesignSync: ...
 
 class Edit(_events.ToolCall):
@@ -414,8 +440,10 @@ class Edit(_events.ToolCall):
     replace_all: Final[bool | None]
     """Whether every occurrence is replaced. Otherwise there must be just one."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., old_string: _b.MatchText = ..., new_string: _b.MatchText = ..., replace_all: _b.MatchFlag = ...) -> _x.Matcher[Edit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., old_string: _b.MatchText = ..., new_string: _b.MatchText = ..., replace_all: _b.MatchFlag = ...) -> _x.Matcher[Edit]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., old_string: str = ..., new_string: str = ..., replace_all: bool | None = ...) -> Edit: ...
 
 class EnableMcpClaudeInChrome(_events.ToolCall):
@@ -435,8 +463,10 @@ class EnableMcpClaudeInChrome(_events.ToolCall):
     tool: Final[Literal["enable__mcp__claude-in-chrome"]]
     task: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpClaudeInChrome]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpClaudeInChrome: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpClaudeInChrome]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpClaudeInChrome:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpClaudeInChrome: ...
 
 class EnableMcpRemoteDevicesClaudeBrowser(_events.ToolCall):
@@ -456,8 +486,10 @@ class EnableMcpRemoteDevicesClaudeBrowser(_events.ToolCall):
     tool: Final[Literal["enable__mcp__remote-devices__Claude_Browser"]]
     task: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesClaudeBrowser]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesClaudeBrowser: ...
 
 class EnableMcpRemoteDevicesComputer(_events.ToolCall):
@@ -477,8 +509,10 @@ class EnableMcpRemoteDevicesComputer(_events.ToolCall):
     tool: Final[Literal["enable__mcp__remote-devices__computer"]]
     task: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesComputer: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchText = ...) -> _x.Matcher[EnableMcpRemoteDevicesComputer]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesComputer:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: str | None = ...) -> EnableMcpRemoteDevicesComputer: ...
 
 class EndConversation(_events.ToolCall):
@@ -496,8 +530,10 @@ class EndConversation(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.EndConversationOutput]]
     tool: Final[Literal["EndConversation"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[EndConversation]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> EndConversation: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[EndConversation]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> EndConversation:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> EndConversation: ...
 
 class EnterPlanMode(_events.ToolCall):
@@ -516,8 +552,10 @@ class EnterPlanMode(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.EnterPlanModeOutput]]
     tool: Final[Literal["EnterPlanMode"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[EnterPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> EnterPlanMode: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[EnterPlanMode]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> EnterPlanMode:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> EnterPlanMode: ...
 
 class EnterWorktree(_events.ToolCall):
@@ -538,8 +576,10 @@ class EnterWorktree(_events.ToolCall):
     name: Final[str | None]
     path: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., name: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[EnterWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., name: str | None = ..., path: str | None = ...) -> EnterWorktree: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., name: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[EnterWorktree]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., name: str | None = ..., path: str | None = ...) -> EnterWorktree:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., name: str | None = ..., path: str | None = ...) -> EnterWorktree: ...
 
 class ExitPlanMode(_events.ToolCall):
@@ -560,8 +600,10 @@ class ExitPlanMode(_events.ToolCall):
     allowedPrompts: Final[tuple[_sk.ExitPlanModeInputAllowedPromptsItem, ...] | None]
     """The kinds of action that the plan asks permission for."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, allowedPrompts: _b.Match[_m.ExitPlanModeInputAllowedPromptsItemMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ExitPlanMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, allowedPrompts: _b.Match[_m.ExitPlanModeInputAllowedPromptsItemMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ExitPlanMode]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., allowedPrompts: Sequence[_sk.ExitPlanModeInputAllowedPromptsItem | _sk.ExitPlanModeInputAllowedPromptsItemDict] | None = ...) -> ExitPlanMode: ...
 
 class ExitWorktree(_events.ToolCall):
@@ -581,8 +623,10 @@ class ExitWorktree(_events.ToolCall):
     action: Final[Literal["remove", "keep"]]
     discard_changes: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["remove", "keep"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., discard_changes: _b.MatchFlag = ...) -> _x.Matcher[ExitWorktree]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["remove", "keep"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., discard_changes: _b.MatchFlag = ...) -> _x.Matcher[ExitWorktree]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["remove", "keep"] = ..., discard_changes: bool | None = ...) -> ExitWorktree: ...
 
 class FetchInboxMessage(_events.ToolCall):
@@ -602,8 +646,10 @@ class FetchInboxMessage(_events.ToolCall):
     tool: Final[Literal["FetchInboxMessage"]]
     file_id: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_id: _b.MatchText = ...) -> _x.Matcher[FetchInboxMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_id: str = ...) -> FetchInboxMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_id: _b.MatchText = ...) -> _x.Matcher[FetchInboxMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_id: str = ...) -> FetchInboxMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_id: str = ...) -> FetchInboxMessage: ...
 
 class GetGoal(_events.ToolCall):
@@ -621,8 +667,10 @@ class GetGoal(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.GetGoalOutput]]
     tool: Final[Literal["GetGoal"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[GetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> GetGoal: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[GetGoal]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> GetGoal:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> GetGoal: ...
 
 class GetTask(_events.ToolCall):
@@ -641,8 +689,10 @@ class GetTask(_events.ToolCall):
     tool: Final[Literal["GetTask"]]
     taskId: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ...) -> _x.Matcher[GetTask]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> GetTask: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ...) -> _x.Matcher[GetTask]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> GetTask:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> GetTask: ...
 
 class GitStatusCheck(_events.ToolCall):
@@ -661,8 +711,10 @@ class GitStatusCheck(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.GitStatusCheckOutput]]
     tool: Final[Literal["GitStatusCheck"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[GitStatusCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> GitStatusCheck: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[GitStatusCheck]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> GitStatusCheck:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> GitStatusCheck: ...
 
 class ListAgents(_events.ToolCall):
@@ -684,8 +736,10 @@ class ListAgents(_events.ToolCall):
     q: Final[str | None]
     cursor: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., channel: _b.MatchText = ..., q: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[ListAgents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., channel: _b.MatchText = ..., q: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[ListAgents]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., channel: str | None = ..., q: str | None = ..., cursor: str | None = ...) -> ListAgents: ...
 
 class ListConnectors(_events.ToolCall):
@@ -704,8 +758,10 @@ class ListConnectors(_events.ToolCall):
     tool: Final[Literal["ListConnectors"]]
     keywords: Final[tuple[str, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListConnectors: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListConnectors]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListConnectors:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListConnectors: ...
 
 class ListMcpResourcesTool(_events.ToolCall):
@@ -724,8 +780,10 @@ class ListMcpResourcesTool(_events.ToolCall):
     tool: Final[Literal["ListMcpResourcesTool"]]
     server: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ...) -> _x.Matcher[ListMcpResourcesTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str | None = ...) -> ListMcpResourcesTool: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ...) -> _x.Matcher[ListMcpResourcesTool]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str | None = ...) -> ListMcpResourcesTool:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str | None = ...) -> ListMcpResourcesTool: ...
 
 class ListPlugins(_events.ToolCall):
@@ -744,8 +802,10 @@ class ListPlugins(_events.ToolCall):
     tool: Final[Literal["ListPlugins"]]
     keywords: Final[tuple[str, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListPlugins: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListPlugins]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListPlugins:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListPlugins: ...
 
 class ListSkills(_events.ToolCall):
@@ -764,8 +824,10 @@ class ListSkills(_events.ToolCall):
     tool: Final[Literal["ListSkills"]]
     keywords: Final[tuple[str, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListSkills: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[ListSkills]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListSkills:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts | None = ...) -> ListSkills: ...
 
 class LSP(_events.ToolCall):
@@ -789,8 +851,10 @@ class LSP(_events.ToolCall):
     character: Final[int]
     query: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, operation: _b.Match[Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., filePath: _b.MatchText = ..., line: _b.MatchNumber = ..., character: _b.MatchNumber = ..., query: _b.MatchText = ...) -> _x.Matcher[LSP]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., operation: Literal["hover", "goToDefinition", "findReferences", "documentSymbol", "workspaceSymbol", "goToImplementation", "prepareCallHierarchy", "incomingCalls", "outgoingCalls"] = ..., filePath: str = ..., line: float = ..., character: float = ..., query: str | None = ...) -> LSP: ...
 
 class MarkChapter(_events.ToolCall):
@@ -810,8 +874,10 @@ class MarkChapter(_events.ToolCall):
     title: Final[str]
     summary: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., title: _b.MatchText = ..., summary: _b.MatchText = ...) -> _x.Matcher[MarkChapter]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., title: str = ..., summary: str | None = ...) -> MarkChapter: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., title: _b.MatchText = ..., summary: _b.MatchText = ...) -> _x.Matcher[MarkChapter]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., title: str = ..., summary: str | None = ...) -> MarkChapter:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., title: str = ..., summary: str | None = ...) -> MarkChapter: ...
 
 class McpEvents(_events.ToolCall):
@@ -835,8 +901,10 @@ class McpEvents(_events.ToolCall):
     delivery: Final[Literal["push", "poll"] | None]
     timeout_ms: Final[float | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, arguments: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, arguments: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., delivery: _b.Match[Literal["push", "poll"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., event: _b.MatchText = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ...) -> _x.Matcher[McpEvents]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str | None = ..., event: str | None = ..., arguments: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ..., description: str | None = ..., delivery: Literal["push", "poll"] | None = ..., timeout_ms: float | None = ...) -> McpEvents: ...
 
 class McpTaskCheck(_events.ToolCall):
@@ -855,8 +923,10 @@ class McpTaskCheck(_events.ToolCall):
     tool: Final[Literal["McpTaskCheck"]]
     task_id: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskCheck: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskCheck]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskCheck:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskCheck: ...
 
 class McpTaskResumePolling(_events.ToolCall):
@@ -876,8 +946,10 @@ class McpTaskResumePolling(_events.ToolCall):
     tool: Final[Literal["McpTaskResumePolling"]]
     task_id: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskResumePolling]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskResumePolling: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskResumePolling]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskResumePolling:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskResumePolling: ...
 
 class McpTaskShowQuestion(_events.ToolCall):
@@ -897,8 +969,10 @@ class McpTaskShowQuestion(_events.ToolCall):
     tool: Final[Literal["McpTaskShowQuestion"]]
     task_id: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskShowQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskShowQuestion: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ...) -> _x.Matcher[McpTaskShowQuestion]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskShowQuestion:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str = ...) -> McpTaskShowQuestion: ...
 
 class MemoryList(_events.ToolCall):
@@ -919,8 +993,10 @@ class MemoryList(_events.ToolCall):
     path_prefix: Final[str | None]
     cursor: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path_prefix: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[MemoryList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path_prefix: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[MemoryList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str | None = ..., path_prefix: str | None = ..., cursor: str | None = ...) -> MemoryList: ...
 
 class MemoryRead(_events.ToolCall):
@@ -940,8 +1016,10 @@ class MemoryRead(_events.ToolCall):
     store: Final[str]
     path: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[MemoryRead]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ...) -> MemoryRead: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[MemoryRead]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ...) -> MemoryRead:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ...) -> MemoryRead: ...
 
 class MemoryWrite(_events.ToolCall):
@@ -963,8 +1041,10 @@ class MemoryWrite(_events.ToolCall):
     content: Final[str]
     if_version: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., if_version: _b.MatchText = ...) -> _x.Matcher[MemoryWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., store: _b.MatchText = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., if_version: _b.MatchText = ...) -> _x.Matcher[MemoryWrite]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., store: str = ..., path: str = ..., content: str = ..., if_version: str = ...) -> MemoryWrite: ...
 
 class Monitor(_events.ToolCall):
@@ -991,8 +1071,10 @@ class Monitor(_events.ToolCall):
     ws: Final[_sk.MonitorInputWs | None]
     """The WebSocket to listen to."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, ws: _b.Match[_m.MonitorInputWsMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ..., command: _b.MatchText = ...) -> _x.Matcher[Monitor]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, ws: _b.Match[_m.MonitorInputWsMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., description: _b.MatchText = ..., timeout_ms: _b.MatchNumber = ..., command: _b.MatchText = ...) -> _x.Matcher[Monitor]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., description: str = ..., timeout_ms: float = ..., command: str | None = ..., ws: _sk.MonitorInputWs | _sk.MonitorInputWsDict | None = ...) -> Monitor: ...
 
 class NoReplyNeeded(_events.ToolCall):
@@ -1010,8 +1092,10 @@ class NoReplyNeeded(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_sk.NoDeclaredFields]]
     tool: Final[Literal["NoReplyNeeded"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[NoReplyNeeded]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> NoReplyNeeded: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[NoReplyNeeded]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> NoReplyNeeded:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> NoReplyNeeded: ...
 
 class NotebookEdit(_events.ToolCall):
@@ -1040,8 +1124,10 @@ class NotebookEdit(_events.ToolCall):
     edit_mode: Final[Literal["delete", "replace", "insert"] | None]
     """What to do. None means \"replace\"."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, cell_type: _b.Match[Literal["code", "markdown"]] = ..., edit_mode: _b.Match[Literal["delete", "replace", "insert"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., notebook_path: _b.MatchText = ..., cell_id: _b.MatchText = ..., new_source: _b.MatchText = ...) -> _x.Matcher[NotebookEdit]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, cell_type: _b.Match[Literal["code", "markdown"]] = ..., edit_mode: _b.Match[Literal["delete", "replace", "insert"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., notebook_path: _b.MatchText = ..., cell_id: _b.MatchText = ..., new_source: _b.MatchText = ...) -> _x.Matcher[NotebookEdit]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., notebook_path: str = ..., cell_id: str | None = ..., new_source: str = ..., cell_type: Literal["code", "markdown"] | None = ..., edit_mode: Literal["delete", "replace", "insert"] | None = ...) -> NotebookEdit: ...
 
 class OfferChromeSetup(_events.ToolCall):
@@ -1060,8 +1146,10 @@ class OfferChromeSetup(_events.ToolCall):
     tool: Final[Literal["OfferChromeSetup"]]
     reason: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., reason: _b.MatchText = ...) -> _x.Matcher[OfferChromeSetup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., reason: str | None = ...) -> OfferChromeSetup: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., reason: _b.MatchText = ...) -> _x.Matcher[OfferChromeSetup]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., reason: str | None = ...) -> OfferChromeSetup:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., reason: str | None = ...) -> OfferChromeSetup: ...
 
 class OtherAgentsCheck(_events.ToolCall):
@@ -1080,8 +1168,10 @@ class OtherAgentsCheck(_events.ToolCall):
     tool: Final[Literal["OtherAgentsCheck"]]
     ids: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., ids: _b.MatchText = ...) -> _x.Matcher[OtherAgentsCheck]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., ids: str = ...) -> OtherAgentsCheck: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., ids: _b.MatchText = ...) -> _x.Matcher[OtherAgentsCheck]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., ids: str = ...) -> OtherAgentsCheck:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., ids: str = ...) -> OtherAgentsCheck: ...
 
 class PauseGoal(_events.ToolCall):
@@ -1100,8 +1190,10 @@ class PauseGoal(_events.ToolCall):
     tool: Final[Literal["PauseGoal"]]
     reason: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., reason: _b.MatchText = ...) -> _x.Matcher[PauseGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., reason: str = ...) -> PauseGoal: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., reason: _b.MatchText = ...) -> _x.Matcher[PauseGoal]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., reason: str = ...) -> PauseGoal:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., reason: str = ...) -> PauseGoal: ...
 
 class Poll(_events.ToolCall):
@@ -1119,8 +1211,10 @@ class Poll(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.PollOutput]]
     tool: Final[Literal["Poll"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Poll]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Poll: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Poll]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Poll:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Poll: ...
 
 class Projects(_events.ToolCall):
@@ -1146,8 +1240,10 @@ class Projects(_events.ToolCall):
     query: Final[str | None]
     n: Final[float | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., local_path: _b.MatchText = ..., present_to_user: _b.MatchFlag = ..., query: _b.MatchText = ..., n: _b.MatchNumber = ...) -> _x.Matcher[Projects]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, method: _b.Match[Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., content: _b.MatchText = ..., local_path: _b.MatchText = ..., present_to_user: _b.MatchFlag = ..., query: _b.MatchText = ..., n: _b.MatchNumber = ...) -> _x.Matcher[Projects]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., method: Literal["project_info", "project_read", "project_search", "project_write", "project_delete", "project_memory_list", "project_memory_read"] = ..., path: str | None = ..., content: str | None = ..., local_path: str | None = ..., present_to_user: bool | None = ..., query: str | None = ..., n: float | None = ...) -> Projects: ...
 
 class ProposeSkills(_events.ToolCall):
@@ -1166,8 +1262,10 @@ class ProposeSkills(_events.ToolCall):
     tool: Final[Literal["propose_skills"]]
     proposals: Final[tuple[_sk.ProposeSkillsInputProposalsItem, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, proposals: _b.Match[_m.ProposeSkillsInputProposalsItemMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ProposeSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, proposals: _b.Match[_m.ProposeSkillsInputProposalsItemMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ProposeSkills]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., proposals: Sequence[_sk.ProposeSkillsInputProposalsItem | _sk.ProposeSkillsInputProposalsItemDict] = ...) -> ProposeSkills: ...
 
 class PublishPlugin(_events.ToolCall):
@@ -1191,8 +1289,10 @@ class PublishPlugin(_events.ToolCall):
     shown: Final[tuple[str, ...] | None]
     question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., destination: _b.Match[Literal["organization"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., replace: _b.MatchFlag = ..., shown: _b.MatchText = ...) -> _x.Matcher[PublishPlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., destination: _b.Match[Literal["organization"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., replace: _b.MatchFlag = ..., shown: _b.MatchText = ...) -> _x.Matcher[PublishPlugin]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., path: str = ..., destination: Literal["organization"] | None = ..., description: str | None = ..., replace: bool | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> PublishPlugin: ...
 
 class PushNotification(_events.ToolCall):
@@ -1212,8 +1312,10 @@ class PushNotification(_events.ToolCall):
     message: Final[str]
     status: Final[Literal["proactive"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., message: _b.MatchText = ...) -> _x.Matcher[PushNotification]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., message: _b.MatchText = ...) -> _x.Matcher[PushNotification]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., message: str = ..., status: Literal["proactive"] | None = ...) -> PushNotification: ...
 
 class Read(_events.ToolCall):
@@ -1241,8 +1343,10 @@ class Read(_events.ToolCall):
     allow_large: Final[bool | None]
     """True when the model asks to read past the usual limit of size."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ..., pages: _b.MatchText = ..., allow_large: _b.MatchFlag = ...) -> _x.Matcher[Read]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., offset: float | None = ..., limit: float | None = ..., pages: str | None = ..., allow_large: bool | None = ...) -> Read: ...
 
 class ReadAppMessage(_events.ToolCall):
@@ -1262,8 +1366,10 @@ class ReadAppMessage(_events.ToolCall):
     tool: Final[Literal["read_app_message"]]
     widget_id: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadAppMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadAppMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadAppMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadAppMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadAppMessage: ...
 
 class ReadMcpResourceDirTool(_events.ToolCall):
@@ -1284,8 +1390,10 @@ class ReadMcpResourceDirTool(_events.ToolCall):
     server: Final[str]
     uri: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceDirTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceDirTool]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceDirTool: ...
 
 class ReadMcpResourceTool(_events.ToolCall):
@@ -1305,8 +1413,10 @@ class ReadMcpResourceTool(_events.ToolCall):
     server: Final[str]
     uri: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceTool]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceTool: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., server: _b.MatchText = ..., uri: _b.MatchText = ...) -> _x.Matcher[ReadMcpResourceTool]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceTool:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., server: str = ..., uri: str = ...) -> ReadMcpResourceTool: ...
 
 class ReadNotifications(_events.ToolCall):
@@ -1325,8 +1435,10 @@ class ReadNotifications(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.ReadNotificationsOutput]]
     tool: Final[Literal["ReadNotifications"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ReadNotifications]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ReadNotifications: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ReadNotifications]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ReadNotifications:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ReadNotifications: ...
 
 class ReadWidgetContext(_events.ToolCall):
@@ -1345,8 +1457,10 @@ class ReadWidgetContext(_events.ToolCall):
     tool: Final[Literal["ReadWidgetContext"]]
     widget_id: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadWidgetContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadWidgetContext: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., widget_id: _b.MatchText = ...) -> _x.Matcher[ReadWidgetContext]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadWidgetContext:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., widget_id: str | None = ...) -> ReadWidgetContext: ...
 
 class RemoteTrigger(_events.ToolCall):
@@ -1370,8 +1484,10 @@ class RemoteTrigger(_events.ToolCall):
     cursor: Final[str | None]
     body: Final[_sk.NoDeclaredFields | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, body: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[RemoteTrigger]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, body: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., action: _b.Match[Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., trigger_id: _b.MatchText = ..., session_id: _b.MatchText = ..., cursor: _b.MatchText = ...) -> _x.Matcher[RemoteTrigger]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["run", "list", "create", "get", "update", "create_webhook_trigger", "list_runs", "get_run_log"] = ..., trigger_id: str | None = ..., session_id: str | None = ..., cursor: str | None = ..., body: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> RemoteTrigger: ...
 
 class ReportFindings(_events.ToolCall):
@@ -1391,8 +1507,10 @@ class ReportFindings(_events.ToolCall):
     level: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     findings: Final[tuple[_sk.ReportFindingsInputFindingsItem, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher] = ..., level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ReportFindings]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, findings: _b.Match[_m.ReportFindingsInputFindingsItemMatcher] = ..., level: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ReportFindings]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., level: Literal["low", "medium", "high", "xhigh", "max"] | None = ..., findings: Sequence[_sk.ReportFindingsInputFindingsItem | _sk.ReportFindingsInputFindingsItemDict] = ...) -> ReportFindings: ...
 
 class RequestComputer(_events.ToolCall):
@@ -1411,8 +1529,10 @@ class RequestComputer(_events.ToolCall):
     tool: Final[Literal["request_computer"]]
     task: Final[object]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchAnything = ...) -> _x.Matcher[RequestComputer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: object = ...) -> RequestComputer: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task: _b.MatchAnything = ...) -> _x.Matcher[RequestComputer]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task: object = ...) -> RequestComputer:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task: object = ...) -> RequestComputer: ...
 
 class SavePlugin(_events.ToolCall):
@@ -1434,8 +1554,10 @@ class SavePlugin(_events.ToolCall):
     shown: Final[tuple[str, ...] | None]
     question: Final[_sk.PublishPluginInputQuestion | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., shown: _b.MatchText = ...) -> _x.Matcher[SavePlugin]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, question: _b.Match[_m.PublishPluginInputQuestionMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., path: _b.MatchText = ..., description: _b.MatchText = ..., shown: _b.MatchText = ...) -> _x.Matcher[SavePlugin]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., path: str = ..., description: str | None = ..., shown: _b.Texts | None = ..., question: _sk.PublishPluginInputQuestion | _sk.PublishPluginInputQuestionDict | None = ...) -> SavePlugin: ...
 
 class ScheduleWakeup(_events.ToolCall):
@@ -1458,8 +1580,10 @@ class ScheduleWakeup(_events.ToolCall):
     stop: Final[bool | None]
     noop: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., delaySeconds: _b.MatchNumber = ..., reason: _b.MatchText = ..., prompt: _b.MatchText = ..., stop: _b.MatchFlag = ..., noop: _b.MatchFlag = ...) -> _x.Matcher[ScheduleWakeup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., delaySeconds: _b.MatchNumber = ..., reason: _b.MatchText = ..., prompt: _b.MatchText = ..., stop: _b.MatchFlag = ..., noop: _b.MatchFlag = ...) -> _x.Matcher[ScheduleWakeup]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., delaySeconds: float | None = ..., reason: str | None = ..., prompt: str | None = ..., stop: bool | None = ..., noop: bool | None = ...) -> ScheduleWakeup: ...
 
 class SearchMcpRegistry(_events.ToolCall):
@@ -1478,8 +1602,10 @@ class SearchMcpRegistry(_events.ToolCall):
     tool: Final[Literal["SearchMcpRegistry"]]
     keywords: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchMcpRegistry]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchMcpRegistry: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchMcpRegistry]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchMcpRegistry:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchMcpRegistry: ...
 
 class SearchPlugins(_events.ToolCall):
@@ -1498,8 +1624,10 @@ class SearchPlugins(_events.ToolCall):
     tool: Final[Literal["SearchPlugins"]]
     keywords: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchPlugins]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchPlugins: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchPlugins]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchPlugins:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchPlugins: ...
 
 class SearchSkills(_events.ToolCall):
@@ -1518,8 +1646,10 @@ class SearchSkills(_events.ToolCall):
     tool: Final[Literal["SearchSkills"]]
     keywords: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchSkills: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ...) -> _x.Matcher[SearchSkills]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchSkills:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ...) -> SearchSkills: ...
 
 class SendFile(_events.ToolCall):
@@ -1540,8 +1670,10 @@ class SendFile(_events.ToolCall):
     files: Final[tuple[str, ...]]
     message: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchText = ..., files: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchText = ..., files: _b.MatchText = ..., message: _b.MatchText = ...) -> _x.Matcher[SendFile]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: str = ..., files: _b.Texts = ..., message: str | None = ...) -> SendFile: ...
 
 class SendMessage(_events.ToolCall):
@@ -1560,8 +1692,10 @@ class SendMessage(_events.ToolCall):
     message: Final[str]
     notify_when_idle: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchAnything = ..., summary: _b.MatchText = ..., message: _b.MatchText = ..., notify_when_idle: _b.MatchFlag = ...) -> _x.Matcher[SendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchAnything = ..., summary: _b.MatchText = ..., message: _b.MatchText = ..., notify_when_idle: _b.MatchFlag = ...) -> _x.Matcher[SendMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: object = ..., summary: str | None = ..., message: str = ..., notify_when_idle: bool | None = ...) -> SendMessage: ...
 
 class SendToProject(_events.ToolCall):
@@ -1583,8 +1717,10 @@ class SendToProject(_events.ToolCall):
     attach_git_remote: Final[bool]
     proposal: Final[_sk.SendToProjectInputProposal]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, proposal: _b.Match[_m.SendToProjectInputProposalMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., project_name: _b.MatchText = ..., project_id: _b.MatchText = ..., attach_git_remote: _b.MatchFlag = ...) -> _x.Matcher[SendToProject]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, proposal: _b.Match[_m.SendToProjectInputProposalMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., project_name: _b.MatchText = ..., project_id: _b.MatchText = ..., attach_git_remote: _b.MatchFlag = ...) -> _x.Matcher[SendToProject]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., project_name: str = ..., project_id: str | None = ..., attach_git_remote: bool = ..., proposal: _sk.SendToProjectInputProposal | _sk.SendToProjectInputProposalDict = ...) -> SendToProject: ...
 
 class SendToProjectContext(_events.ToolCall):
@@ -1603,8 +1739,10 @@ class SendToProjectContext(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.SendToProjectContextOutput]]
     tool: Final[Literal["SendToProjectContext"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[SendToProjectContext]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> SendToProjectContext: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[SendToProjectContext]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> SendToProjectContext:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> SendToProjectContext: ...
 
 class SendUserFile(_events.ToolCall):
@@ -1626,8 +1764,10 @@ class SendUserFile(_events.ToolCall):
     status: Final[Literal["proactive", "normal"]]
     display: Final[Literal["render", "attach"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive", "normal"]] = ..., display: _b.Match[Literal["render", "attach"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., files: _b.MatchText = ..., caption: _b.MatchText = ...) -> _x.Matcher[SendUserFile]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, status: _b.Match[Literal["proactive", "normal"]] = ..., display: _b.Match[Literal["render", "attach"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., files: _b.MatchText = ..., caption: _b.MatchText = ...) -> _x.Matcher[SendUserFile]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., files: _b.Texts = ..., caption: str | None = ..., status: Literal["proactive", "normal"] = ..., display: Literal["render", "attach"] | None = ...) -> SendUserFile: ...
 
 class SendUserMessage(_events.ToolCall):
@@ -1646,8 +1786,10 @@ class SendUserMessage(_events.ToolCall):
     tool: Final[Literal["SendUserMessage"]]
     message: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., message: _b.MatchText = ...) -> _x.Matcher[SendUserMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., message: str = ...) -> SendUserMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., message: _b.MatchText = ...) -> _x.Matcher[SendUserMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., message: str = ...) -> SendUserMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., message: str = ...) -> SendUserMessage: ...
 
 class SetGoal(_events.ToolCall):
@@ -1667,8 +1809,10 @@ class SetGoal(_events.ToolCall):
     condition: Final[str]
     ask_user: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., condition: _b.MatchText = ..., ask_user: _b.MatchFlag = ...) -> _x.Matcher[SetGoal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., condition: str = ..., ask_user: bool | None = ...) -> SetGoal: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., condition: _b.MatchText = ..., ask_user: _b.MatchFlag = ...) -> _x.Matcher[SetGoal]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., condition: str = ..., ask_user: bool | None = ...) -> SetGoal:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., condition: str = ..., ask_user: bool | None = ...) -> SetGoal: ...
 
 class ShareOnboardingGuide(_events.ToolCall):
@@ -1688,8 +1832,10 @@ class ShareOnboardingGuide(_events.ToolCall):
     mode: Final[Literal["check", "create", "delete", "update"]]
     short_code: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, mode: _b.Match[Literal["check", "create", "delete", "update"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., short_code: _b.MatchText = ...) -> _x.Matcher[ShareOnboardingGuide]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, mode: _b.Match[Literal["check", "create", "delete", "update"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., short_code: _b.MatchText = ...) -> _x.Matcher[ShareOnboardingGuide]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., mode: Literal["check", "create", "delete", "update"] = ..., short_code: str | None = ...) -> ShareOnboardingGuide: ...
 
 class ShowOnboardingRolePicker(_events.ToolCall):
@@ -1707,8 +1853,10 @@ class ShowOnboardingRolePicker(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.ShowOnboardingRolePickerOutput]]
     tool: Final[Literal["ShowOnboardingRolePicker"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ShowOnboardingRolePicker]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ShowOnboardingRolePicker: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[ShowOnboardingRolePicker]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> ShowOnboardingRolePicker:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> ShowOnboardingRolePicker: ...
 
 class Skill(_events.ToolCall):
@@ -1730,8 +1878,10 @@ class Skill(_events.ToolCall):
     args: Final[str | None]
     """The text that is passed to it."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., skill: _b.MatchText = ..., args: _b.MatchText = ...) -> _x.Matcher[Skill]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., skill: str = ..., args: str | None = ...) -> Skill: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., skill: _b.MatchText = ..., args: _b.MatchText = ...) -> _x.Matcher[Skill]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., skill: str = ..., args: str | None = ...) -> Skill:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., skill: str = ..., args: str | None = ...) -> Skill: ...
 
 class SuggestConnectors(_events.ToolCall):
@@ -1750,8 +1900,10 @@ class SuggestConnectors(_events.ToolCall):
     tool: Final[Literal["SuggestConnectors"]]
     uuids: Final[tuple[str, ...]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., uuids: _b.MatchText = ...) -> _x.Matcher[SuggestConnectors]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., uuids: _b.Texts = ...) -> SuggestConnectors: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., uuids: _b.MatchText = ...) -> _x.Matcher[SuggestConnectors]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., uuids: _b.Texts = ...) -> SuggestConnectors:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., uuids: _b.Texts = ...) -> SuggestConnectors: ...
 
 class SuggestPluginInstall(_events.ToolCall):
@@ -1772,8 +1924,10 @@ class SuggestPluginInstall(_events.ToolCall):
     plugins: Final[tuple[_sk.SuggestPluginInstallInputPluginsItem, ...]]
     trigger: Final[Literal["proactive", "user_asked"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.Match[_m.SuggestPluginInstallInputPluginsItemMatcher] = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestPluginInstall]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, plugins: _b.Match[_m.SuggestPluginInstallInputPluginsItemMatcher] = ..., trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestPluginInstall]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., contextLabel: str = ..., plugins: Sequence[_sk.SuggestPluginInstallInputPluginsItem | _sk.SuggestPluginInstallInputPluginsItemDict] = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestPluginInstall: ...
 
 class SuggestSkills(_events.ToolCall):
@@ -1794,8 +1948,10 @@ class SuggestSkills(_events.ToolCall):
     contextLabel: Final[str | None]
     trigger: Final[Literal["proactive", "user_asked"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestSkills]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, trigger: _b.Match[Literal["proactive", "user_asked"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., keywords: _b.MatchText = ..., contextLabel: _b.MatchText = ...) -> _x.Matcher[SuggestSkills]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., keywords: _b.Texts = ..., contextLabel: str | None = ..., trigger: Literal["proactive", "user_asked"] | None = ...) -> SuggestSkills: ...
 
 class SwitchModel(_events.ToolCall):
@@ -1815,8 +1971,10 @@ class SwitchModel(_events.ToolCall):
     model: Final[str | None]
     effort: Final[Literal["low", "medium", "high", "xhigh", "max"] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., model: _b.MatchText = ...) -> _x.Matcher[SwitchModel]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, effort: _b.Match[Literal["low", "medium", "high", "xhigh", "max"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., model: _b.MatchText = ...) -> _x.Matcher[SwitchModel]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., model: str | None = ..., effort: Literal["low", "medium", "high", "xhigh", "max"] | None = ...) -> SwitchModel: ...
 
 class TaskCreate(_events.ToolCall):
@@ -1842,8 +2000,10 @@ class TaskCreate(_events.ToolCall):
     metadata: Final[_sk.NoDeclaredFields | None]
     """Any further data to keep with the task."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ...) -> _x.Matcher[TaskCreate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ...) -> _x.Matcher[TaskCreate]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., subject: str = ..., description: str = ..., activeForm: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskCreate: ...
 
 class TaskGet(_events.ToolCall):
@@ -1862,8 +2022,10 @@ class TaskGet(_events.ToolCall):
     tool: Final[Literal["TaskGet"]]
     taskId: Final[str]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ...) -> _x.Matcher[TaskGet]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> TaskGet: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ...) -> _x.Matcher[TaskGet]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> TaskGet:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ...) -> TaskGet: ...
 
 class TaskList(_events.ToolCall):
@@ -1881,8 +2043,10 @@ class TaskList(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.TaskListOutput]]
     tool: Final[Literal["TaskList"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[TaskList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> TaskList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[TaskList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> TaskList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> TaskList: ...
 
 class TaskStop(_events.ToolCall):
@@ -1905,8 +2069,10 @@ class TaskStop(_events.ToolCall):
     shell_id: Final[str | None]
     """The old name of `task_id`."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ..., shell_id: _b.MatchText = ...) -> _x.Matcher[TaskStop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., task_id: _b.MatchText = ..., shell_id: _b.MatchText = ...) -> _x.Matcher[TaskStop]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., task_id: str | None = ..., shell_id: str | None = ...) -> TaskStop: ...
 
 class TaskUpdate(_events.ToolCall):
@@ -1942,8 +2108,10 @@ class TaskUpdate(_events.ToolCall):
     metadata: Final[_sk.NoDeclaredFields | None]
     """Data to merge into what is kept with the task."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ...) -> _x.Matcher[TaskUpdate]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, metadata: _b.Match[_m.NoDeclaredFieldsMatcher] = ..., status: _b.Match[Literal["pending", "in_progress", "completed", "deleted"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., taskId: _b.MatchText = ..., subject: _b.MatchText = ..., description: _b.MatchText = ..., activeForm: _b.MatchText = ..., addBlocks: _b.MatchText = ..., addBlockedBy: _b.MatchText = ..., owner: _b.MatchText = ...) -> _x.Matcher[TaskUpdate]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., taskId: str = ..., subject: str | None = ..., description: str | None = ..., activeForm: str | None = ..., status: Literal["pending", "in_progress", "completed", "deleted"] | None = ..., addBlocks: _b.Texts | None = ..., addBlockedBy: _b.Texts | None = ..., owner: str | None = ..., metadata: _sk.NoDeclaredFields | _sk.NoDeclaredFieldsDict | None = ...) -> TaskUpdate: ...
 
 class ThreadsReadMessages(_events.ToolCall):
@@ -1967,8 +2135,10 @@ class ThreadsReadMessages(_events.ToolCall):
     offset: Final[int | None]
     limit: Final[int | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["list", "read", "search", "new"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ...) -> _x.Matcher[ThreadsReadMessages]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessages: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, action: _b.Match[Literal["list", "read", "search", "new"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., address: _b.MatchText = ..., offset: _b.MatchNumber = ..., limit: _b.MatchNumber = ...) -> _x.Matcher[ThreadsReadMessages]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessages:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., action: Literal["list", "read", "search", "new"] = ..., pattern: str | None = ..., address: str | None = ..., offset: float | None = ..., limit: float | None = ...) -> ThreadsReadMessages: ...
 
 class ThreadsSendMessage(_events.ToolCall):
@@ -1989,8 +2159,10 @@ class ThreadsSendMessage(_events.ToolCall):
     message: Final[str]
     last_message: Final[bool | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchText = ..., message: _b.MatchText = ..., last_message: _b.MatchFlag = ...) -> _x.Matcher[ThreadsSendMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., to: _b.MatchText = ..., message: _b.MatchText = ..., last_message: _b.MatchFlag = ...) -> _x.Matcher[ThreadsSendMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., to: str = ..., message: str = ..., last_message: bool | None = ...) -> ThreadsSendMessage: ...
 
 class TodoWrite(_events.ToolCall):
@@ -2010,8 +2182,10 @@ class TodoWrite(_events.ToolCall):
     todos: Final[tuple[_sk.TodoWriteInputTodosItem, ...]]
     """The whole new list."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, todos: _b.Match[_m.TodoWriteInputTodosItemMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[TodoWrite]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, todos: _b.Match[_m.TodoWriteInputTodosItemMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[TodoWrite]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., todos: Sequence[_sk.TodoWriteInputTodosItem | _sk.TodoWriteInputTodosItemDict] = ...) -> TodoWrite: ...
 
 class ToolSearch(_events.ToolCall):
@@ -2034,8 +2208,10 @@ class ToolSearch(_events.ToolCall):
     max_results: Final[int | None]
     """The most tools to load."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., query: _b.MatchText = ..., max_results: _b.MatchNumber = ...) -> _x.Matcher[ToolSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., query: str = ..., max_results: float | None = ...) -> ToolSearch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., query: _b.MatchText = ..., max_results: _b.MatchNumber = ...) -> _x.Matcher[ToolSearch]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., query: str = ..., max_results: float | None = ...) -> ToolSearch:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., query: str = ..., max_results: float | None = ...) -> ToolSearch: ...
 
 class Wait(_events.ToolCall):
@@ -2053,8 +2229,10 @@ class Wait(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.WaitOutput]]
     tool: Final[Literal["wait"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Wait]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Wait: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Wait]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Wait:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Wait: ...
 
 class WaitForMcpServers(_events.ToolCall):
@@ -2073,8 +2251,10 @@ class WaitForMcpServers(_events.ToolCall):
     tool: Final[Literal["WaitForMcpServers"]]
     servers: Final[tuple[str, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., servers: _b.MatchText = ...) -> _x.Matcher[WaitForMcpServers]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., servers: _b.Texts | None = ...) -> WaitForMcpServers: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., servers: _b.MatchText = ...) -> _x.Matcher[WaitForMcpServers]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., servers: _b.Texts | None = ...) -> WaitForMcpServers:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., servers: _b.Texts | None = ...) -> WaitForMcpServers: ...
 
 class WebFetch(_events.ToolCall):
@@ -2099,8 +2279,10 @@ class WebFetch(_events.ToolCall):
     offset: Final[int | None]
     """Where in a long page to start reading."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.MatchNumber = ...) -> _x.Matcher[WebFetch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., url: _b.MatchText = ..., prompt: _b.MatchText = ..., offset: _b.MatchNumber = ...) -> _x.Matcher[WebFetch]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetch:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., url: str = ..., prompt: str = ..., offset: float | None = ...) -> WebFetch: ...
 
 class WebSearch(_events.ToolCall):
@@ -2124,8 +2306,10 @@ class WebSearch(_events.ToolCall):
     blocked_domains: Final[tuple[str, ...] | None]
     """Leaves out results from these domains."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., query: _b.MatchText = ..., allowed_domains: _b.MatchText = ..., blocked_domains: _b.MatchText = ...) -> _x.Matcher[WebSearch]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., query: _b.MatchText = ..., allowed_domains: _b.MatchText = ..., blocked_domains: _b.MatchText = ...) -> _x.Matcher[WebSearch]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., query: str = ..., allowed_domains: _b.Texts | None = ..., blocked_domains: _b.Texts | None = ...) -> WebSearch: ...
 
 class Workflow(_events.ToolCall):
@@ -2150,8 +2334,10 @@ class Workflow(_events.ToolCall):
     scriptPath: Final[str | None]
     resumeFromRunId: Final[str | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., script: _b.MatchText = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., title: _b.MatchText = ..., args: _b.MatchAnything = ..., scriptPath: _b.MatchText = ..., resumeFromRunId: _b.MatchText = ...) -> _x.Matcher[Workflow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., script: _b.MatchText = ..., name: _b.MatchText = ..., description: _b.MatchText = ..., title: _b.MatchText = ..., args: _b.MatchAnything = ..., scriptPath: _b.MatchText = ..., resumeFromRunId: _b.MatchText = ...) -> _x.Matcher[Workflow]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., script: str | None = ..., name: str | None = ..., description: str | None = ..., title: str | None = ..., args: object = ..., scriptPath: str | None = ..., resumeFromRunId: str | None = ...) -> Workflow: ...
 
 class WrapUp(_events.ToolCall):
@@ -2173,8 +2359,10 @@ class WrapUp(_events.ToolCall):
     blocked: Final[bool | None]
     actions: Final[tuple[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemAction, ...] | None]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, actions: _b.Match[_m.WrapUpInputActionsItemLabelMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., recap: _b.MatchText = ..., ask: _b.MatchText = ..., blocked: _b.MatchFlag = ...) -> _x.Matcher[WrapUp]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, actions: _b.Match[_m.WrapUpInputActionsItemLabelMatcher] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., recap: _b.MatchText = ..., ask: _b.MatchText = ..., blocked: _b.MatchFlag = ...) -> _x.Matcher[WrapUp]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., recap: str = ..., ask: str | None = ..., blocked: bool | None = ..., actions: Sequence[_sk.WrapUpInputActionsItemLabel | _sk.WrapUpInputActionsItemLabelDict | _sk.WrapUpInputActionsItemAction | _sk.WrapUpInputActionsItemActionDict] | None = ...) -> WrapUp: ...
 
 class Write(_events.ToolCall):
@@ -2196,8 +2384,10 @@ class Write(_events.ToolCall):
     content: Final[str]
     """Its whole new text."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., content: _b.MatchText = ...) -> _x.Matcher[Write]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., content: str = ...) -> Write: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., file_path: _b.MatchText = ..., content: _b.MatchText = ...) -> _x.Matcher[Write]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., content: str = ...) -> Write:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., file_path: str = ..., content: str = ...) -> Write: ...
 
 class Yield(_events.ToolCall):
@@ -2215,8 +2405,10 @@ class Yield(_events.ToolCall):
     _pending: Final[_r.PendingToolCallResult[_so.YieldOutput]]
     tool: Final[Literal["Yield"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Yield]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Yield: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ...) -> _x.Matcher[Yield]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ...) -> Yield:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ...) -> Yield: ...
 
 class Glob(_events.ToolCall):
@@ -2238,8 +2430,10 @@ class Glob(_events.ToolCall):
     path: Final[str | None]
     """The folder to search. The working directory if None."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[Glob]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., path: str | None = ...) -> Glob: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ...) -> _x.Matcher[Glob]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., path: str | None = ...) -> Glob:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., path: str | None = ...) -> Glob: ...
 
 class Grep(_events.ToolCall):
@@ -2290,8 +2484,10 @@ class Grep(_events.ToolCall):
     @overload
     def __getitem__(self, key: str, /) -> object: ...
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, output_mode: _b.Match[Literal["content", "files_with_matches", "count"]] = ..., tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., pattern: _b.MatchText = ..., path: _b.MatchText = ..., glob: _b.MatchText = ..., type: _b.MatchText = ..., context: _b.MatchNumber = ..., head_limit: _b.MatchNumber = ..., offset: _b.MatchNumber = ..., multiline: _b.MatchFlag = ...) -> _x.Matcher[Grep]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., pattern: str = ..., output_mode: Literal["content", "files_with_matches", "count"] | None = ..., path: str | None = ..., glob: str | None = ..., type: str | None = ..., context: float | None = ..., head_limit: float | None = ..., offset: float | None = ..., multiline: bool | None = ...) -> Grep: ...
 
 class PowerShell(_events.ToolCall):
@@ -2320,6 +2516,8 @@ class PowerShell(_events.ToolCall):
     dangerouslyDisableSandbox: Final[bool | None]
     """True when the model asks to run it outside the sandbox."""
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[PowerShell]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, tool_use_id: _b.MatchText = ..., agentId: _b.MatchText = ..., requestMeta: _b.Match[_b.Fields] = ..., command: _b.MatchText = ..., timeout: _b.MatchNumber = ..., description: _b.MatchText = ..., run_in_background: _b.MatchFlag = ..., dangerouslyDisableSandbox: _b.MatchFlag = ...) -> _x.Matcher[PowerShell]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     def _sample(self, __changes: _b.Fields = ..., /, *, tool_use_id: str = ..., agentId: str | None = ..., requestMeta: Mapping[str, str] | None = ..., command: str = ..., timeout: float | None = ..., description: str | None = ..., run_in_background: bool | None = ..., dangerouslyDisableSandbox: bool | None = ...) -> PowerShell: ...

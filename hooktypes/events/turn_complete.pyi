@@ -28,8 +28,10 @@ class Refusal(_events.TurnComplete):
     reason: Final[Literal["refusal"]]
     refusal: Final[_sh.TurnRefusal]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Refusal]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., refusal: _sh.TurnRefusal | _sh.TurnRefusalDict = ...) -> Refusal: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., refusal: _b.Match[_m.TurnRefusalMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Refusal]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ..., refusal: _sh.TurnRefusal | _sh.TurnRefusalDict = ...) -> Refusal:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Error(_events.TurnComplete):
@@ -43,8 +45,10 @@ class Error(_events.TurnComplete):
     """
     reason: Final[Literal["error"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Error]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Error: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Error]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Error:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Aborted(_events.TurnComplete):
@@ -58,8 +62,10 @@ class Aborted(_events.TurnComplete):
     """
     reason: Final[Literal["aborted"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Aborted]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Aborted: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Aborted]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Aborted:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Answer(_events.TurnComplete):
@@ -73,6 +79,8 @@ class Answer(_events.TurnComplete):
     """
     reason: Final[Literal["answer"]]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Answer]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Answer: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, usage: _b.Match[_m.TurnUsageMatcher] = ..., answer: _b.MatchText = ..., durationMs: _b.MatchNumber = ..., isAborted: _b.MatchFlag = ..., turnId: _b.MatchText = ..., agentId: _b.MatchText = ...) -> _x.Matcher[Answer]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, answer: str = ..., durationMs: float = ..., isAborted: bool = ..., turnId: str = ..., agentId: str | None = ..., usage: _sc.TurnUsage | _sc.TurnUsageDict | None = ...) -> Answer:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_

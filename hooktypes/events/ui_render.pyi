@@ -28,8 +28,10 @@ class AskUserQuestion(_events.UiRender):
     component: Final[Literal["AskUserQuestion"]]
     props: Final[_sh.UiRenderInputTerminalAskUserQuestionProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher2] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AskUserQuestion]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskUserQuestionPropsDict = ...) -> AskUserQuestion: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskUserQuestionPropsMatcher2] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AskUserQuestion]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskUserQuestionProps | _sh.UiRenderInputTerminalAskUserQuestionPropsDict = ...) -> AskUserQuestion:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Ask(_events.UiRender):
@@ -45,8 +47,10 @@ class Ask(_events.UiRender):
     component: Final[Literal["Ask"]]
     props: Final[_sh.UiRenderInputTerminalAskProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Ask]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalAskPropsDict = ...) -> Ask: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAskPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Ask]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAskProps | _sh.UiRenderInputTerminalAskPropsDict = ...) -> Ask:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UserMessage(_events.UiRender):
@@ -62,8 +66,10 @@ class UserMessage(_events.UiRender):
     component: Final[Literal["UserMessage"]]
     props: Final[_sh.UiRenderInputTerminalUserMessageProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUserMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UserMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalUserMessagePropsDict = ...) -> UserMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUserMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UserMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUserMessageProps | _sh.UiRenderInputTerminalUserMessagePropsDict = ...) -> UserMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AssistantMessage(_events.UiRender):
@@ -79,8 +85,10 @@ class AssistantMessage(_events.UiRender):
     component: Final[Literal["AssistantMessage"]]
     props: Final[_sh.UiRenderInputTerminalAssistantMessageProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAssistantMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AssistantMessage]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalAssistantMessagePropsDict = ...) -> AssistantMessage: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAssistantMessagePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AssistantMessage]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAssistantMessageProps | _sh.UiRenderInputTerminalAssistantMessagePropsDict = ...) -> AssistantMessage:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class CodeBlock(_events.UiRender):
@@ -95,8 +103,10 @@ class CodeBlock(_events.UiRender):
     component: Final[Literal["CodeBlock"]]
     props: Final[_sh.UiRenderInputTerminalCodeBlockProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCodeBlockPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CodeBlock]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalCodeBlockPropsDict = ...) -> CodeBlock: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCodeBlockPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CodeBlock]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCodeBlockProps | _sh.UiRenderInputTerminalCodeBlockPropsDict = ...) -> CodeBlock:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolUse(_events.UiRender):
@@ -112,8 +122,10 @@ class ToolUse(_events.UiRender):
     component: Final[Literal["ToolUse"]]
     props: Final[_sh.UiRenderInputTerminalToolUseProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolUsePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolUse]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolUsePropsDict = ...) -> ToolUse: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolUsePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolUse]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolUseProps | _sh.UiRenderInputTerminalToolUsePropsDict = ...) -> ToolUse:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolResult(_events.UiRender):
@@ -128,8 +140,10 @@ class ToolResult(_events.UiRender):
     component: Final[Literal["ToolResult"]]
     props: Final[_sh.UiRenderInputTerminalToolResultProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolResultPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolResult]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolResultPropsDict = ...) -> ToolResult: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolResultPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolResult]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolResultProps | _sh.UiRenderInputTerminalToolResultPropsDict = ...) -> ToolResult:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolGroup(_events.UiRender):
@@ -144,8 +158,10 @@ class ToolGroup(_events.UiRender):
     component: Final[Literal["ToolGroup"]]
     props: Final[_sh.UiRenderInputTerminalToolGroupProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolGroupPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolGroup]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolGroupPropsDict = ...) -> ToolGroup: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolGroupPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolGroup]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolGroupProps | _sh.UiRenderInputTerminalToolGroupPropsDict = ...) -> ToolGroup:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ToolProgress(_events.UiRender):
@@ -161,8 +177,10 @@ class ToolProgress(_events.UiRender):
     component: Final[Literal["ToolProgress"]]
     props: Final[_sh.UiRenderInputTerminalToolProgressProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolProgressPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolProgress]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalToolProgressPropsDict = ...) -> ToolProgress: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalToolProgressPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ToolProgress]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalToolProgressProps | _sh.UiRenderInputTerminalToolProgressPropsDict = ...) -> ToolProgress:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class CommandOutput(_events.UiRender):
@@ -177,8 +195,10 @@ class CommandOutput(_events.UiRender):
     component: Final[Literal["CommandOutput"]]
     props: Final[_sh.UiRenderInputTerminalCommandOutputProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCommandOutputPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandOutput]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalCommandOutputPropsDict = ...) -> CommandOutput: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalCommandOutputPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandOutput]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalCommandOutputProps | _sh.UiRenderInputTerminalCommandOutputPropsDict = ...) -> CommandOutput:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Spinner(_events.UiRender):
@@ -193,8 +213,10 @@ class Spinner(_events.UiRender):
     component: Final[Literal["Spinner"]]
     props: Final[_sh.UiRenderInputTerminalSpinnerProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSpinnerPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Spinner]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalSpinnerPropsDict = ...) -> Spinner: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSpinnerPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Spinner]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSpinnerProps | _sh.UiRenderInputTerminalSpinnerPropsDict = ...) -> Spinner:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class TurnDuration(_events.UiRender):
@@ -209,8 +231,10 @@ class TurnDuration(_events.UiRender):
     component: Final[Literal["TurnDuration"]]
     props: Final[_sh.UiRenderInputTerminalTurnDurationProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalTurnDurationPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[TurnDuration]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalTurnDurationPropsDict = ...) -> TurnDuration: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalTurnDurationPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[TurnDuration]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalTurnDurationProps | _sh.UiRenderInputTerminalTurnDurationPropsDict = ...) -> TurnDuration:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class InfoNotice(_events.UiRender):
@@ -225,8 +249,10 @@ class InfoNotice(_events.UiRender):
     component: Final[Literal["InfoNotice"]]
     props: Final[_sh.UiRenderInputTerminalInfoNoticeProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalInfoNoticePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[InfoNotice]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalInfoNoticePropsDict = ...) -> InfoNotice: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalInfoNoticePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[InfoNotice]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalInfoNoticeProps | _sh.UiRenderInputTerminalInfoNoticePropsDict = ...) -> InfoNotice:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Welcome(_events.UiRender):
@@ -241,8 +267,10 @@ class Welcome(_events.UiRender):
     component: Final[Literal["Welcome"]]
     props: Final[_sh.UiRenderInputTerminalWelcomeProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalWelcomePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Welcome]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalWelcomePropsDict = ...) -> Welcome: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalWelcomePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Welcome]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalWelcomeProps | _sh.UiRenderInputTerminalWelcomePropsDict = ...) -> Welcome:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class SessionMode(_events.UiRender):
@@ -257,8 +285,10 @@ class SessionMode(_events.UiRender):
     component: Final[Literal["SessionMode"]]
     props: Final[_sh.UiRenderInputTerminalSessionModeProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSessionModePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[SessionMode]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalSessionModePropsDict = ...) -> SessionMode: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalSessionModePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[SessionMode]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalSessionModeProps | _sh.UiRenderInputTerminalSessionModePropsDict = ...) -> SessionMode:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class PromptHint(_events.UiRender):
@@ -273,8 +303,10 @@ class PromptHint(_events.UiRender):
     component: Final[Literal["PromptHint"]]
     props: Final[_sh.UiRenderInputTerminalPromptHintProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPromptHintPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[PromptHint]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalPromptHintPropsDict = ...) -> PromptHint: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPromptHintPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[PromptHint]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPromptHintProps | _sh.UiRenderInputTerminalPromptHintPropsDict = ...) -> PromptHint:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class StatusLine(_events.UiRender):
@@ -289,8 +321,10 @@ class StatusLine(_events.UiRender):
     component: Final[Literal["StatusLine"]]
     props: Final[_sh.UiRenderInputTerminalStatusLineProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalStatusLinePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[StatusLine]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalStatusLinePropsDict = ...) -> StatusLine: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalStatusLinePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[StatusLine]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalStatusLineProps | _sh.UiRenderInputTerminalStatusLinePropsDict = ...) -> StatusLine:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Placeholder(_events.UiRender):
@@ -305,8 +339,10 @@ class Placeholder(_events.UiRender):
     component: Final[Literal["Placeholder"]]
     props: Final[_sh.UiRenderInputTerminalPlaceholderProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlaceholderPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placeholder]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalPlaceholderPropsDict = ...) -> Placeholder: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlaceholderPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placeholder]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlaceholderProps | _sh.UiRenderInputTerminalPlaceholderPropsDict = ...) -> Placeholder:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AbovePrompt(_events.UiRender):
@@ -321,8 +357,10 @@ class AbovePrompt(_events.UiRender):
     component: Final[Literal["AbovePrompt"]]
     props: Final[_sh.UiRenderInputTerminalAbovePromptProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePrompt]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptPropsDict = ...) -> AbovePrompt: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePrompt]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptProps | _sh.UiRenderInputTerminalAbovePromptPropsDict = ...) -> AbovePrompt:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AbovePromptList(_events.UiRender):
@@ -338,8 +376,10 @@ class AbovePromptList(_events.UiRender):
     component: Final[Literal["AbovePromptList"]]
     props: Final[_sh.UiRenderInputTerminalAbovePromptListProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePromptList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalAbovePromptListPropsDict = ...) -> AbovePromptList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAbovePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AbovePromptList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAbovePromptListProps | _sh.UiRenderInputTerminalAbovePromptListPropsDict = ...) -> AbovePromptList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class BesidePrompt(_events.UiRender):
@@ -355,8 +395,10 @@ class BesidePrompt(_events.UiRender):
     component: Final[Literal["BesidePrompt"]]
     props: Final[_sh.UiRenderInputTerminalBesidePromptProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePrompt]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptPropsDict = ...) -> BesidePrompt: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePrompt]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptProps | _sh.UiRenderInputTerminalBesidePromptPropsDict = ...) -> BesidePrompt:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class BesidePromptList(_events.UiRender):
@@ -372,8 +414,10 @@ class BesidePromptList(_events.UiRender):
     component: Final[Literal["BesidePromptList"]]
     props: Final[_sh.UiRenderInputTerminalBesidePromptListProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePromptList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> BesidePromptList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[BesidePromptList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> BesidePromptList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class AgentRow(_events.UiRender):
@@ -388,8 +432,10 @@ class AgentRow(_events.UiRender):
     component: Final[Literal["AgentRow"]]
     props: Final[_sh.UiRenderInputTerminalAgentRowProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAgentRowPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AgentRow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAgentRowProps | _sh.UiRenderInputTerminalAgentRowPropsDict = ...) -> AgentRow: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalAgentRowPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[AgentRow]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalAgentRowProps | _sh.UiRenderInputTerminalAgentRowPropsDict = ...) -> AgentRow:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class CommandRow(_events.UiRender):
@@ -404,8 +450,10 @@ class CommandRow(_events.UiRender):
     component: Final[Literal["CommandRow"]]
     props: Final[_sh.CommandInfo]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.CommandInfoMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandRow]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.CommandInfo | _sh.CommandInfoDict = ...) -> CommandRow: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.CommandInfoMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[CommandRow]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.CommandInfo | _sh.CommandInfoDict = ...) -> CommandRow:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class ContextMenu(_events.UiRender):
@@ -421,8 +469,10 @@ class ContextMenu(_events.UiRender):
     component: Final[Literal["ContextMenu"]]
     props: Final[_sh.UiRenderInputTerminalContextMenuProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalContextMenuPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ContextMenu]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalContextMenuPropsDict = ...) -> ContextMenu: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalContextMenuPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[ContextMenu]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalContextMenuProps | _sh.UiRenderInputTerminalContextMenuPropsDict = ...) -> ContextMenu:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Pane(_events.UiRender):
@@ -437,8 +487,10 @@ class Pane(_events.UiRender):
     component: Final[Literal["Pane"]]
     props: Final[_sh.UiRenderInputTerminalPaneProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPanePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Pane]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPanePropsDict = ...) -> Pane: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPanePropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Pane]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPaneProps | _sh.UiRenderInputTerminalPanePropsDict = ...) -> Pane:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Placed(_events.UiRender):
@@ -453,8 +505,10 @@ class Placed(_events.UiRender):
     component: Final[Literal["Placed"]]
     props: Final[_sh.UiRenderInputTerminalPlacedProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlacedPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placed]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalPlacedPropsDict = ...) -> Placed: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalPlacedPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Placed]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalPlacedProps | _sh.UiRenderInputTerminalPlacedPropsDict = ...) -> Placed:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Backdrop(_events.UiRender):
@@ -470,8 +524,10 @@ class Backdrop(_events.UiRender):
     component: Final[Literal["Backdrop"]]
     props: Final[_sh.UiRenderInputTerminalBackdropProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBackdropPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Backdrop]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalBackdropPropsDict = ...) -> Backdrop: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBackdropPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Backdrop]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBackdropProps | _sh.UiRenderInputTerminalBackdropPropsDict = ...) -> Backdrop:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class Underlay(_events.UiRender):
@@ -486,8 +542,10 @@ class Underlay(_events.UiRender):
     component: Final[Literal["Underlay"]]
     props: Final[_sh.UiRenderInputTerminalUnderlayProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUnderlayPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Underlay]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUnderlayProps | _sh.UiRenderInputTerminalUnderlayPropsDict = ...) -> Underlay: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalUnderlayPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[Underlay]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalUnderlayProps | _sh.UiRenderInputTerminalUnderlayPropsDict = ...) -> Underlay:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_
 
 class UnderlayList(_events.UiRender):
@@ -503,6 +561,8 @@ class UnderlayList(_events.UiRender):
     component: Final[Literal["UnderlayList"]]
     props: Final[_sh.UiRenderInputTerminalBesidePromptListProps]
     @classmethod
-    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UnderlayList]: ...
-    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> UnderlayList: ...
+    def where(cls, __mapping: _b.Fields = ..., /, *, viewport: _b.Match[_m.RenderViewportMatcher] = ..., props: _b.Match[_m.UiRenderInputTerminalBesidePromptListPropsMatcher] = ..., surface: _b.Match[Literal["terminal", "desktop", "mobile", "vscode"]] = ..., requestId: _b.MatchText = ..., plugin: _b.MatchText = ...) -> _x.Matcher[UnderlayList]:
+        """A matcher for the events of this class whose fields match. A list means any of its items."""
+    def with_(self, __changes: _b.Fields = ..., /, *, surface: Literal["terminal", "desktop", "mobile", "vscode"] = ..., requestId: str = ..., plugin: str | None = ..., viewport: _sh.RenderViewport | _sh.RenderViewportDict | None = ..., props: _sh.UiRenderInputTerminalBesidePromptListProps | _sh.UiRenderInputTerminalBesidePromptListPropsDict = ...) -> UnderlayList:
+        """A copy with these fields changed, to give to `next`. None takes an optional one out."""
     _sample = with_

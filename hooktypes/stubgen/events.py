@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 # The fields in which the variants of PostToolUse and its kin differ, and a stem for their TypeVars.
 _TOOL_FIELDS = {"tool_input": "_Input", "tool_response": "_Response"}
+_COPY_DOC = "A copy with these fields changed, to give to `next`. None takes an optional one out."
 _ROLES = ("", "Given", "Match")
 
 
@@ -250,7 +251,7 @@ class EventClasses:
         rest = others_type(info.members)
         changeable = {key: each for key, each in given.items() if key not in pinned}
         changes = keywords(changeable, rest="" if is_tool_event else rest)
-        lines = [function("with_", [*CHANGES, *changes], returns)]
+        lines = [function("with_", [*CHANGES, *changes], returns, _COPY_DOC)]
         if pinned:
             sample = self._sample_keywords(cls, given, rest)
             lines.append(function("_sample", [*CHANGES, *sample], returns))

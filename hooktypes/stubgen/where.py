@@ -55,7 +55,7 @@ _TOOL_GROUPS = (
 
 def where_method(parameters: list[str], event: str) -> str:
     return "@classmethod\n" + function(
-        "where", ["cls", *MAPPING, *parameters], f"_x.Matcher[{event}]"
+        "where", ["cls", *MAPPING, *parameters], f"_x.Matcher[{event}]", DOC
     )
 
 
