@@ -89,6 +89,11 @@ def _check(text: str) -> None:
         (".." in line.split("/"), "has `..`", "start it with `~/` or `//` to leave the project"),
         (line.startswith("$"), "starts with a variable", "use `/` for the project, `~/` for home"),
         (
+            line.startswith("^") or "\\." in line or (line.endswith("$") and line[-2:] != "\\$"),
+            "looks like a regex",
+            'write it as in .gitignore, such as "*.pem"',
+        ),
+        (
             "," in line.partition("{")[2].rpartition("}")[0] or "|" in line,
             "lists choices, which gitignore cannot",
             "give each choice as its own pattern",

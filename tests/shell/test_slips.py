@@ -96,3 +96,9 @@ def test_a_worktree_of_the_engines_is_a_copy_of_the_project(matcher, command, ma
 def test_a_bar_between_the_values_of_a_field_names_the_list():
     with pytest.raises(MatcherError, match=r"\[Runs"):
         Bash.where(command=Runs("rm") | Runs("mv"))
+
+
+@pytest.mark.parametrize("pattern", [r"\.env$", "^secrets/", r".*\.pem"])
+def test_a_path_pattern_spelt_as_a_regex_is_refused(pattern):
+    with pytest.raises(MatcherError, match="regex"):
+        Touches(pattern)
