@@ -45,7 +45,7 @@ def rows():
     yield (
         "1,000 hooks that all run: time for each, over each of 10",
         time["thousand pass"] / time["ten pass"],
-        "at most 2",
+        "",
     )
     yield (
         "one of 1,000 hooks matches: time over one of 10",

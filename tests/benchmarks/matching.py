@@ -42,7 +42,7 @@ def rows():
         runs = {
             name: lambda test=test, many=many: list(map(test, many)) for name, test in tests.items()
         }
-        time = medians(runs, 31)
+        time = medians(runs, 101)
         yield (
             f"match, {case}: time over a hand-written function",
             time["ours"] / time["hand"],
