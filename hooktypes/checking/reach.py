@@ -121,7 +121,7 @@ def not_installed(report: ModuleReport, has_settings: bool) -> Iterator[Finding]
     if is_built or report.has_mod_events:
         return
     # Its events suit a command hook, but its calls do not. In a plugin that is surely meant.
-    if report.unservable["command"]:
+    if report.unservable.get("command"):
         if not any(map(is_plugin, report.file.absolute().parents)):
             yield from (replace(each, severity="warning") for each in report.unservable["command"])
     elif report.needs and has_settings:

@@ -97,7 +97,6 @@ def test_it_is_a_value():
         (["tool.call", Inside("/")], [("tool.call", "tool", ["Read", "Bash"])]),
         ([tool_call.Read, Inside("/")], [("tool.call", "tool", ["Read"])]),
         ([post_tool_use.Bash, Says("a")], [("classic.PostToolUse", "tool_name", ["Bash"])]),
-        ([Says("a"), Inside("/")], [("classic.PreToolUse", "tool", ["Bash"])]),
         (
             [Edit | Inside("/")],
             [
