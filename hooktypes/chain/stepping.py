@@ -49,13 +49,17 @@ def start_now(work: Awaitable[object]) -> asyncio.Task[None] | None:
     return in_background(rest())
 
 
-def run_or_start(work: Coroutine[object, None, None]) -> asyncio.Task[None] | None:
-    """Runs a coroutine to its end from plain code. Inside an event loop it can only be started."""
+def has_running_loop() -> bool:
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        pass
-    else:
+        return False
+    return True
+
+
+def run_or_start(work: Coroutine[object, None, None]) -> asyncio.Task[None] | None:
+    """Runs a coroutine to its end from plain code. Inside an event loop it can only be started."""
+    if has_running_loop():
         return start_now(work)
     asyncio.run(work)
     return None

@@ -7,15 +7,13 @@ from collections.abc import Coroutine
 from functools import cache
 from typing import TypeVar
 
+from hooktypes.chain.stepping import has_running_loop
+
 _T = TypeVar("_T")
 
 
 def is_under_trio() -> bool:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return "trio" in sys.modules
-    return False
+    return "trio" in sys.modules and not has_running_loop()
 
 
 async def on_asyncio(work: Coroutine[object, None, _T]) -> _T:

@@ -1,12 +1,12 @@
 """A clock that moves only when a test says so."""
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
 
 from hooktypes.chain.budgets import INFINITY, Clock, Stopwatch
 from hooktypes.chain.link import Link, running_link
+from hooktypes.chain.stepping import has_running_loop
 
 
 @dataclass(eq=False)
@@ -82,7 +82,7 @@ class KitClock(ManualClock):
     def advance(self, ms: float) -> None:
         """Moves time on, and runs the timers that fall due."""
         __tracebackhide__ = True
-        if _is_in_event_loop():
+        if has_running_loop():
             super().advance(ms)
         else:
             self._run_timers(ms)
@@ -93,13 +93,6 @@ class KitClock(ManualClock):
             await super().sleep(seconds)
         finally:
             self.sleepers.remove(link)
-
-
-def _is_in_event_loop() -> bool:
-    try:
-        return asyncio.get_running_loop() is not None
-    except RuntimeError:
-        return False
 
 
 class _KitStopwatch(_ManualStopwatch):

@@ -3,11 +3,11 @@
 import asyncio
 import weakref
 from collections.abc import Coroutine
-from contextlib import suppress
 from contextvars import copy_context
 from time import monotonic
 from typing import TypeVar
 
+from hooktypes.chain.stepping import has_running_loop
 from hooktypes.testing.clock import KitClock
 from hooktypes.ui.tasks import HookTask
 
@@ -26,8 +26,7 @@ class KitLoop:
 
     def run(self, work: Coroutine[object, None, T]) -> T:
         __tracebackhide__ = True
-        with suppress(RuntimeError):
-            asyncio.get_running_loop()
+        if has_running_loop():
             work.close()
             raise AssertionError("in an async test, await hooks.adispatch and hooks.aadvance")
         if self._loop is None or self._loop.is_closed():
