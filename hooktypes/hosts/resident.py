@@ -12,7 +12,6 @@ from hooktypes.chain.stepping import in_background
 from hooktypes.hosts.classic.host import ClassicHost, say
 from hooktypes.hosts.classic.support import unserved_calls
 from hooktypes.hosts.isolation import WATCHDOG, contain_exits
-from hooktypes.loading import LoadError
 from hooktypes.state.memory import MemoryState
 from hooktypes.state.sqlite import SqliteState
 
@@ -41,7 +40,7 @@ class ResidentHost(ClassicHost):
     ) -> None:
         super().__init__(source, name=name, unserved=unserved, **settings)
         for problem in unserved_calls(self.loaded.plugin.hooks, name):
-            raise LoadError(problem.cause, place=problem.place, fix=problem.fix)
+            raise problem
         self._state_file = state_file and os.path.abspath(state_file)
         self._log = log and os.path.abspath(log)
         self._memory = lru_cache(KEPT_SESSIONS)(lambda session: MemoryState())

@@ -131,7 +131,7 @@ def _slots(target: Target, choices: Choices) -> list[Slot]:
             raise LoadError(UNAPPLIED[0], place=place, fix=UNAPPLIED[1])
         name, unserved = (http.NAME, http.UNSERVED) if choices.url else (command.NAME, ())
         for problem in unservable(hooks, name, unserved):
-            raise LoadError(str(problem))
+            raise problem
         needs = list(needs_of(hooks, unserved))
     if not needs:
         raise LoadError(f"{target.file}: it hooks no classic event, so there is nothing to install")

@@ -10,7 +10,7 @@ from hooktypes.events.classes import name_of
 from hooktypes.events.frozen import data_of
 from hooktypes.hosts.classic.support import unserved_events
 from hooktypes.hosts.classic.wire import event_of
-from hooktypes.loading import LoadError, load
+from hooktypes.loading import load
 from hooktypes.matching.values import Unchecked
 
 TYPE_CHECKING = False
@@ -91,7 +91,7 @@ class ClassicHost:
         )
         self.chain = self.loaded.chain
         for problem in unserved_events(self.loaded.plugin.hooks, name, unserved):
-            raise LoadError(problem.cause, place=problem.place, fix=problem.fix)
+            raise problem
 
     def store(self, session: str) -> MemoryState | SqliteState:
         """Where a session's atoms are kept."""

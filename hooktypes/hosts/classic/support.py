@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hooktypes.catalog.pattern import Pattern
+from hooktypes.loading import LoadError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,19 +18,9 @@ SERVED_CALLS = (
 _AS_A_MOD = "`hooktypes build` makes a mod, which can"
 
 
-class Problem:
-    """Something that a host cannot serve, at a `file:line` of the user's."""
-
-    def __init__(self, place: str, cause: str, fix: str) -> None:
-        self.place, self.cause, self.fix = place, cause, fix
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.cause}; {self.fix}"
-
-
 def unservable(
     hooks: Collection[Hook], host: str, unserved: Collection[str] = ()
-) -> Iterator[Problem]:
+) -> Iterator[LoadError]:
     """`host` is the host's name in a sentence, and `unserved` the classic events it never gets."""
     yield from unserved_events(hooks, host, unserved)
     yield from unserved_calls(hooks, host)
@@ -37,17 +28,17 @@ def unservable(
 
 def unserved_events(
     hooks: Iterable[Hook], host: str, unserved: Collection[str] = ()
-) -> Iterator[Problem]:
+) -> Iterator[LoadError]:
     """Each pattern that selects no event of the host's. It is quick, and reads no source."""
     for hook in hooks:
         for clause in hook.clauses:
             text = clause.pattern.text
             names = [text] if type(clause.pattern) is Pattern else clause.names()
             if not any(name.startswith("classic.") and name not in unserved for name in names):
-                yield Problem(hook.place, f"{host} cannot serve {text!r}", _AS_A_MOD)
+                yield LoadError(f"{host} cannot serve {text!r}", place=hook.place, fix=_AS_A_MOD)
 
 
-def unserved_calls(hooks: Iterable[Hook], host: str) -> Iterator[Problem]:
+def unserved_calls(hooks: Iterable[Hook], host: str) -> Iterator[LoadError]:
     """Each call on `api` that the host does not serve, wherever the hooks' code makes it."""
     # `hooktypes run` imports this module, and never scans.
     from hooktypes.analysis.scan import scan
@@ -59,4 +50,5 @@ def unserved_calls(hooks: Iterable[Hook], host: str) -> Iterator[Problem]:
             is_unserved = call.name in declared and call.name not in SERVED_CALLS
             if is_unserved and (call.name, call.place) not in reported:
                 reported.add((call.name, call.place))
-                yield Problem(call.place, f"{host} cannot serve api.{call.name}", _AS_A_MOD)
+                cause = f"{host} cannot serve api.{call.name}"
+                yield LoadError(cause, place=call.place, fix=_AS_A_MOD)
