@@ -171,9 +171,9 @@ async def test_a_spawned_process_streams_and_dispatch_drains_it():
 
 
 @in_a_loop
-async def test_memory_is_flat_over_a_long_stream():
+async def test_memory_is_flat_over_a_million_chunks():
     async def core(e):
-        for _ in range(100_000):
+        for _ in range(1_000_000):
             yield {"kind": "text", "index": 0, "text": "x"}
         yield Done(RESULT)
 
@@ -181,7 +181,7 @@ async def test_memory_is_flat_over_a_long_stream():
     chain.load(lambda on: on(TurnStep, forwards))
     async for _ in chain.stream("turn.step", STEP, core=core):
         count += 1
-        if count % 10_000 == 0:
+        if count % 100_000 == 0:
             blocks.append(sys.getallocatedblocks())
-    assert count == 100_000
+    assert count == 1_000_000
     assert max(blocks) - blocks[0] < 1000
