@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from hooktypes.shell.find import find_actions
@@ -128,7 +127,6 @@ WRAPPERS = {
     "xvfb-run": Wrapper("-n -s -e -f -p -w --server-num --server-args"),
 }
 _GROUPS = {name.rsplit(" ", cut)[0] for name in WRAPPERS for cut in (1, 2) if " " in name}
-_PROGRAMS = {name.partition(" ")[0] for name in WRAPPERS}
 _EXTRA_SCRIPTS = {"git rebase": "-x --exec", "git difftool": "-x --extcmd"}
 
 
@@ -158,17 +156,6 @@ def launches(argv: Sequence[str], stdin: str = UNKNOWN) -> Iterable[Launch]:
     if scripts := _EXTRA_SCRIPTS.get(name):
         return [Launch(script=text) for text in split_arguments(words, scripts).values(scripts)]
     return _wrapped(name, words, folders) if name in WRAPPERS else []
-
-
-def unwrap(argv: Sequence[str]) -> list[str]:
-    """The innermost command of `argv`, with wrappers such as `env` and `uv run` taken off."""
-    while argv and program_name(argv[0]) in _PROGRAMS:
-        match list(islice(launches(argv), 2)):
-            case [Launch(inner, script=None, script_file=None)] if len(inner) < len(argv):
-                argv = inner
-            case _:
-                break
-    return list(argv)
 
 
 def _wrapped(name: str, words: Sequence[str], folders: list[str]) -> list[Launch]:
