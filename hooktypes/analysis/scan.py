@@ -43,10 +43,11 @@ from hooktypes.analysis.values import (
 from hooktypes.analysis.values import UNKNOWN as UNKNOWN
 from hooktypes.analysis.walker import Walker
 from hooktypes.chain.hook import Hook
+from hooktypes.chain.places import split_place
 from hooktypes.events.results import Ask, Block, Deny
+from hooktypes.events.returned import REPLACED_PARTS
 from hooktypes.state.atoms import Atom, AtomMember, Derived
 
-_REWRITING_KEYS = ("updatedInput", "updatedToolOutput", "updatedMCPToolOutput")
 # What a hook looks at to learn which event it has.
 _TELLING = {
     *(("e",), ("e", "hook_event_name"), ("e", "tool"), ("e", "tool_name"), ("e", "get")),
@@ -84,9 +85,9 @@ class _Scanner:
         functions = filter(None, map(_innermost, (hook.function, hook.catch_handler)))
         self._calls.own_packages = set(map(package_of, functions)) - {"hooktypes"}
         # The chain's call of the hook is placed at the call of `on`.
-        file, _, line = hook.place.rpartition(":")
+        file, line = split_place(hook.place)
         node = ast.Lambda(ast.arguments([], [], None, [], [], None, []), ast.Constant(None))
-        node.lineno = int(line)
+        node.lineno = line
         self._start = Site(Frame(node, file, {}), node)
 
     def settle(self) -> None:
@@ -178,7 +179,7 @@ class _Scanner:
 
     def _reads(self, reads: Iterable[tuple[Given, str]], root: str) -> tuple[Read, ...]:
         found = {Read(part.names, place) for part, place in reads if self._is(part, root)}
-        return tuple(sorted(found, key=lambda read: (_position(read.place), read.names)))
+        return tuple(sorted(found, key=lambda read: (split_place(read.place), read.names)))
 
     def _looked_at(self) -> set[tuple[str, ...]]:
         """The parts of `e`, `next` and its result that the code reads, tests or hands on."""
@@ -200,7 +201,7 @@ class _Scanner:
         if self.hook.streams:
             return ()
         found = answers_in(values, self.hook.place, self._heap)
-        return tuple(sorted(found, key=lambda answer: _position(answer.place)))
+        return tuple(sorted(found, key=lambda answer: split_place(answer.place)))
 
     def _calls_on(self, root: str) -> Iterator[Call]:
         for callee, given, place in self._calls.notes.calls:
@@ -247,12 +248,12 @@ class _Scanner:
             for source in literals(given.at(1), self._heap)
             for atom in _atoms_in(source)
         }
-        return tuple(sorted(found, key=lambda access: _position(access.place)))
+        return tuple(sorted(found, key=lambda access: split_place(access.place)))
 
     def _rewrites(self, answers: Iterable[Answer]) -> Iterator[Verdict]:
         notes = self._calls.notes
         for answer in answers:
-            yield answer.sets(*_REWRITING_KEYS)
+            yield answer.sets(*REPLACED_PARTS)
         for callee, given, _ in notes.calls:
             if callee == Given("e", ("with_",), self.hook):
                 yield "yes"
@@ -284,11 +285,6 @@ def _innermost(function: object) -> FunctionType | None:
     return inner if isinstance(inner, FunctionType) else None
 
 
-def _position(place: str) -> tuple[str, int]:
-    file, _, line = place.rpartition(":")
-    return file, int(line)
-
-
 def _in_order(calls: Iterable[Call]) -> tuple[Call, ...]:
-    distinct = {(_position(call.place), call.name, repr(call.arguments)): call for call in calls}
+    distinct = {(split_place(call.place), call.name, repr(call.arguments)): call for call in calls}
     return tuple(distinct[key] for key in sorted(distinct))

@@ -5,7 +5,9 @@ from __future__ import annotations
 import time
 
 from hooktypes.catalog.pattern import Pattern
+from hooktypes.chain.budgets import INFINITY
 from hooktypes.events.classes import info_of, name_of
+from hooktypes.events.refusals import PRE_TOOL_USE
 from hooktypes.matching import nodes
 from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.errors import MatcherError
@@ -19,10 +21,6 @@ if TYPE_CHECKING:
 
     from hooktypes.catalog import Catalog
     from hooktypes.events.classes import Event
-
-# The event that `on(Runs(...))` and its like select.
-_GUARDED_EVENT = "classic.PreToolUse"
-_NO_LIMIT = float("inf")
 
 
 class Clause:
@@ -42,7 +40,7 @@ class Clause:
         if pattern.text.startswith("ui.") and nodes.EVERY_PLUGIN in written.fields.items():
             self.node = written.without("plugin")
 
-    def holds(self, e: Event, seconds: float = _NO_LIMIT) -> bool:
+    def holds(self, e: Event, seconds: float = INFINITY) -> bool:
         """Whether the matcher matches an event that the pattern selects.
 
         Raises TimeoutError if a regex needs more than `seconds`. A search that may be slow runs
@@ -50,7 +48,7 @@ class Clause:
         """
         if not isinstance(e, self._required_class):
             return False
-        is_timed = self._has_regex and seconds != _NO_LIMIT
+        is_timed = self._has_regex and seconds != INFINITY
         return self.node.test_one(e, nodes.Timed(e, time.monotonic() + seconds) if is_timed else e)
 
     def names(self) -> list[str]:
@@ -93,7 +91,7 @@ def _selections(catalog: Catalog, first: Any) -> Iterator[tuple[Pattern, nodes.O
         pattern = first if isinstance(first, Pattern) else Pattern(first, catalog.event_names)
         yield pattern, nodes.Object({}), None
     for each in alternatives or ():
-        text = _GUARDED_EVENT if each.node.conditions else pattern_of(each.owner)
+        text = PRE_TOOL_USE if each.node.conditions else pattern_of(each.owner)
         if text is None:
             fix = "write on(event, matcher)"
             raise MatcherError("bad-pattern", "a Matcher names no event", fix=fix)
@@ -116,7 +114,7 @@ def _with_tools(catalog: Catalog, clause: Clause) -> list[Clause]:
     tags = {name: tag for name in clause.names() if (tag := catalog.tool_tag(name))}
     if not tags:
         cause = f"{clause.node.conditions[0]!r} judges a tool call, and {clause.pattern} has none"
-        fix = f"give it to on() alone, or after an event such as {_GUARDED_EVENT!r} or 'tool.call'"
+        fix = f"give it to on() alone, or after an event such as {PRE_TOOL_USE!r} or 'tool.call'"
         raise MatcherError("never-matches", cause, fix=fix)
     return [
         Clause(Pattern(name, catalog.event_names), _pinned(catalog, clause.node, tag), clause.owner)

@@ -6,7 +6,7 @@ import traceback
 
 from hooktypes.chain.budgets import Expired
 from hooktypes.chain.link import HookFailed, Link
-from hooktypes.chain.places import error_place
+from hooktypes.chain.places import error_place, split_place
 from hooktypes.chain.signal import EXPIRED
 from hooktypes.chain.values import Failure, HookFailure
 
@@ -46,7 +46,7 @@ def describe(error: BaseException) -> str:
 
 def report(link: Link, cause: str, error: BaseException | None, stage: str | None = None) -> None:
     hook = link.hook
-    place = error_place(error, hook.place.rpartition(":")[0])
+    place = error_place(error, split_place(hook.place)[0])
     link.failed_at = place or hook.place
     link.dispatch.report(
         Failure(

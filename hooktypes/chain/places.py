@@ -9,6 +9,12 @@ if TYPE_CHECKING:
     from types import FrameType
 
 
+def split_place(place: str) -> tuple[str, int]:
+    """A place with no line stands for the file's first."""
+    file, _, line = place.rpartition(":")
+    return (file, int(line)) if line.isdigit() else (place, 1)
+
+
 def package_of(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__", "")).partition(".")[0]
 

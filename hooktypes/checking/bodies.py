@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from hooktypes.analysis.scan import UNKNOWN, Call, scan
 from hooktypes.chain.hook import TIERS, Hook
 from hooktypes.chain.next import asked_clauses
+from hooktypes.chain.places import split_place
 from hooktypes.checking import codes
 from hooktypes.checking.delivery import delivered, event_classes, listed, short_name
 from hooktypes.checking.places import finding
@@ -115,7 +116,7 @@ def _never_true(place: str, asked: type[Event], given: list[type[Event]], hook: 
     if twin:
         fix = f"import {twin.__name__} from {twin.__module__}"
     # A helper in another file may also serve hooks of modules that are not seen here.
-    is_own = place.rpartition(":")[0] == hook.place.rpartition(":")[0]
+    is_own = split_place(place)[0] == split_place(hook.place)[0]
     is_certain = is_own and name_of(asked) not in events
     return finding(
         place, codes.CLASS_NEVER_ARRIVES, message, fix, "error" if is_certain else "warning"

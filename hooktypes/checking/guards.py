@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from hooktypes.analysis.scan import scan
 from hooktypes.chain.clauses import Clause
 from hooktypes.chain.hook import Hook
+from hooktypes.chain.places import split_place
 from hooktypes.checking import codes
 from hooktypes.checking.delivery import let_through
 from hooktypes.checking.places import finding
@@ -65,8 +66,8 @@ def _skipped(
         if above.function is not guard.function and not _are_disjoint(clause.node, other.node)
     )
     if above := next(overlapping, None):
-        line = above.place.rpartition(":")[2]
-        is_near = above.place.rpartition(":")[0] == guard.place.rpartition(":")[0]
+        file, line = split_place(above.place)
+        is_near = file == split_place(guard.place)[0]
         where = f"line {line}" if is_near else above.place
         message = f"the guard {guard.name} is skipped when {above.name} ({where}) allows the call"
         fix = "write it as @on(...).guard, which nothing skips, or register it first"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from hooktypes.chain.clauses import Clause
 from hooktypes.chain.hook import Hook
-from hooktypes.checking.places import split_place
+from hooktypes.chain.places import split_place
 
 _VERBS = {"guard": "guards", "observe": "observes", "background": "runs in the background on"}
 

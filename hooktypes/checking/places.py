@@ -2,13 +2,8 @@
 
 from pathlib import Path
 
+from hooktypes.chain.places import split_place
 from hooktypes.settings.findings import Finding, Severity
-
-
-def split_place(place: str) -> tuple[str, int]:
-    """A place with no line stands for the file's first."""
-    file, _, line = place.rpartition(":")
-    return (file, int(line)) if line.isdigit() else (place, 1)
 
 
 def finding(place: str, code: str, message: str, fix: str, severity: Severity = "error") -> Finding:

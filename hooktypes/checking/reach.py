@@ -10,6 +10,7 @@ from hooktypes.checking.modules import ModuleReport
 from hooktypes.checking.places import finding
 from hooktypes.hosts.classic.entries import budget_ms_of, is_background
 from hooktypes.hosts.classic.needs import Need
+from hooktypes.hosts.mod.record import RECORD
 from hooktypes.matching.regexp import RegExp
 from hooktypes.settings.aliases import current_name
 from hooktypes.settings.duplicates import identity
@@ -117,7 +118,7 @@ def _seconds(entry: Handler) -> float:
 
 def not_installed(report: ModuleReport, has_settings: bool) -> Iterator[Finding]:
     # A module that needs more than classic events is a mod's source, and so is one in a built mod.
-    is_built = any((up / "hooks" / "hooktypes.json").exists() for up in report.file.parents)
+    is_built = any((up / RECORD).exists() for up in report.file.parents)
     if is_built or report.has_mod_events:
         return
     # Its events suit a command hook, but its calls do not. In a plugin that is surely meant.

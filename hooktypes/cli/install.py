@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from hooktypes.checking.projects import project_root
-from hooktypes.cli.host_flags import add_host_flags
+from hooktypes.cli.host_flags import add_host_flags, add_log_flag
 from hooktypes.hosts import http
 from hooktypes.installing.choices import Choices, start_of
 from hooktypes.installing.main import Outcome, install, remove
@@ -28,10 +28,10 @@ from hooktypes.settings.findings import SettingsError
 
 def arguments(parser: argparse.ArgumentParser) -> None:
     add_host_flags(parser)
+    add_log_flag(parser)
     # A flag that is not given keeps the value that the entries have.
     parser.set_defaults(budget_ms=None, catch_ms=None)
     add = parser.add_argument
-    add("--log", metavar="FILE", help="append a line for each event, with its whole payload")
     add("--scope", choices=("project", "local", "user"), default="project", help="default: project")
     add("--project", type=Path, metavar="DIR", help="default: the working folder")
     how = parser.add_mutually_exclusive_group()

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from hooktypes.events.returned import REPLACED_PARTS
+
 if TYPE_CHECKING:
     from hooktypes.events.frozen import JsonObject
 
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 Kind = Literal["refused", "asked", "deferred", "changed", "allowed", "passed", "failed"]
 
 _PERMISSIONS: dict[str, Kind] = {"deny": "refused", "ask": "asked", "defer": "deferred"}
-_CHANGES = ("updatedInput", "updatedToolOutput", "updatedMCPToolOutput", "displayContent")
+_CHANGES = (*REPLACED_PARTS, "displayContent")
 _TELLING_FIELDS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "prompt")
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from hooktypes.chain.budgets import Budgets
 from hooktypes.chain.hook import Hook
+from hooktypes.chain.places import split_place
 from hooktypes.hosts.classic.wire import event_of
 from hooktypes.hosts.isolation import contain_exits
 from hooktypes.hosts.resident import ResidentHost
@@ -123,5 +124,4 @@ class Replayer:
 
 
 def _source_order(hook: Hook) -> tuple[str, int]:
-    file, _, line = hook.place.rpartition(":")
-    return file, int(line) if line.isdecimal() else 0
+    return split_place(hook.place)

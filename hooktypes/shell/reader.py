@@ -11,6 +11,7 @@ from functools import lru_cache, partial
 
 from hooktypes.shell import nodes
 from hooktypes.shell.builtins import DECLARATIONS, Builtins
+from hooktypes.shell.expansion import DEFAULT_SEPARATORS
 from hooktypes.shell.flow import ControlFlow
 from hooktypes.shell.limits import MAX_DEPTH, Budget, PastLimit, Unparsable
 from hooktypes.shell.nodes import UNKNOWN, Statement, UnknownWords, Word
@@ -64,7 +65,7 @@ class _Reader(ControlFlow):
         self._launcher: Invocation | None = None
         self._line = 1
         self._variables.set("HOME", (surroundings.home if surroundings else "~",))
-        self._variables.set("IFS", (" \t\n",))
+        self._variables.set("IFS", (DEFAULT_SEPARATORS,))
         self._variables.set(STDIN, UNSET)
         if surroundings:
             self._variables.set(FOLDER, (surroundings.folder,))
@@ -284,7 +285,7 @@ class _Reader(ControlFlow):
             self._budget.spend()
             if is_name(name) and name not in self._builtins.exported and UNSET not in values:
                 self._variables.set(name, *values, UNSET)
-        self._variables.set("IFS", (" \t\n",))
+        self._variables.set("IFS", (DEFAULT_SEPARATORS,))
         self._variables.set("0", tuple(launch.argv[:1]) or ("sh",))
         self._variables.set(ARGUMENTS, tuple(launch.argv[1:]))
         return self._shell_text(text)

@@ -258,7 +258,7 @@ class EventClasses:
         else:
             lines.append("_sample = with_")
         # A library raises its own events. The engine's come from the engine, or the test kit.
-        if info.catalog.entry("engine") == "none" and len(info.members) == 1:
+        if not info.catalog.is_the_engines and len(info.members) == 1:
             made = self._shapes.constructor_keywords(info.members)
             lines.append(function("__init__", ["self", *made], "None"))
         return lines

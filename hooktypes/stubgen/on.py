@@ -7,10 +7,10 @@ from hooktypes.catalog import Catalog
 from hooktypes.catalog.pattern import namespaces
 from hooktypes.events.classes import Event, event_class, glob_class, info_of, name_of, variant_class
 from hooktypes.events.refusals import PRE_TOOL_USE
+from hooktypes.matching.runs import SHELL_TOOLS
 from hooktypes.stubgen.dicts import Dicts
 from hooktypes.stubgen.text import block, docstring, either, function, literal, overloads
 
-_SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 _DOC = docstring(
     "Registers hooks. A module's `register(on)` receives it.",
     '`on(Bash.where(...))`, `on(Runs(...))` and `on("tool.call", {...})` each select events. '
@@ -92,8 +92,8 @@ def catalog_on(catalog: Catalog, dicts: Dicts, spell: Callable[[type[Event]], st
     for event in (PRE_TOOL_USE, "tool.call"):
         for tool in catalog.tool_names:
             add(literal([event]), of_tools(event, tool), _tool_matcher(catalog, dicts, tool))
-        runs = f"_x.Matcher[{of_tools(PRE_TOOL_USE, *_SHELL_TOOLS)}]"
-        add(literal([event]), of_tools(event, *_SHELL_TOOLS), runs)
+        runs = f"_x.Matcher[{of_tools(PRE_TOOL_USE, *SHELL_TOOLS)}]"
+        add(literal([event]), of_tools(event, *SHELL_TOOLS), runs)
     for event in catalog.event_names:
         name = spell(event_class(catalog, event))
         if "chunk" not in catalog.event(event):

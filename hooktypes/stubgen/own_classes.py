@@ -45,7 +45,7 @@ class OwnClasses:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
         self.shipped = shipped = Catalog(read_entries(SHIPPED))
-        is_engine = catalog.entry("engine") != "none"
+        is_engine = catalog.is_the_engines
         self._twins = {qualified(cls): cls for cls in classes_of(shipped)} if is_engine else {}
         homes = shape_homes(shipped)
         self._is_shipped = is_shipped = cache(self._is_defined_as_shipped)

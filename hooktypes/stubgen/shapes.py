@@ -103,7 +103,7 @@ class Shapes:
     def given_scalars(self, options: list[Schema]) -> list[str]:
         """The engine has one kind of number, so a hook may give a float for a whole one."""
         types = scalar_types(options)
-        if self.catalog.entry("engine") == "none":
+        if not self.catalog.is_the_engines:
             return types
         return ["float" if each == "int" else each for each in types]
 

@@ -14,6 +14,7 @@ from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.clauses import Clause
 from hooktypes.chain.hook import Hook
 from hooktypes.chain.next import asked_clauses
+from hooktypes.chain.places import split_place
 from hooktypes.events.classes import Event, info_of
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
@@ -109,8 +110,8 @@ def _is_written_out(value: ast.expr | None) -> bool:
 
 def _call_at(place: str) -> ast.Call | None:
     """The call to `on` at a `file:line`."""
-    path, _, line = place.rpartition(":")
-    calls = (each for each in _calls_in(path) if str(each.lineno) == line and each.args)
+    path, line = split_place(place)
+    calls = (each for each in _calls_in(path) if each.lineno == line and each.args)
     return next((each for each in calls if isinstance(each.func, ast.Name)), None)
 
 

@@ -26,7 +26,7 @@ def generate(
     hooks = built_hooks(loaded, manifest.get("userConfig", {}))
     if not hooks:
         fix = "call on(pattern, hook) inside it"
-        raise LoadError("register adds no hook", place=str(loaded.module.__file__), fix=f"{fix}")
+        raise LoadError("register adds no hook", place=str(loaded.module.__file__), fix=fix)
     plugin = loaded.plugin
     plugin.name, plugin.hooks = manifest["name"], [form for hook in hooks for form in hook.forms]
     for form in plugin.hooks:
