@@ -1,1 +1,1 @@
-"""Reads the source of hooks, to learn what they do without running them."""
+"""Reads source without running it: hooks modules, and the scripts of classic handlers."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hooktypes.events.frozen import data_of
-from hooktypes.events.refusals import only_decides, refusal
+from hooktypes.events.refusals import can_refuse_after_next, refusal
 from hooktypes.events.results import core_result
 from hooktypes.events.returned import ResultError, hook_result
 
@@ -45,7 +45,7 @@ def salvaged(link: Link, error: ResultError) -> Result:
 def refusal_on_failure(link: Link, failure: HookFailure, called_next: bool) -> Result | None:
     """The refusal that stands for a failed guard, or None if the event must go on."""
     hook, name = link.hook, link.dispatch.plan.name
-    if not hook.refuses_on_failure or (called_next and not only_decides(name)):
+    if not hook.refuses_on_failure or (called_next and not can_refuse_after_next(name)):
         return None
     # Refusing these makes the model go on, so a broken guard would never let the turn end.
     is_idle = name == "classic.TeammateIdle" and hook.form != "chain"

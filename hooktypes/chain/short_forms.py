@@ -5,7 +5,7 @@ from __future__ import annotations
 from hooktypes.chain.answers import checked, salvaged
 from hooktypes.chain.api import Api
 from hooktypes.events.frozen import data_of
-from hooktypes.events.refusals import only_decides, verdict_of
+from hooktypes.events.refusals import can_refuse_after_next, verdict_of
 from hooktypes.events.returned import ResultError
 
 TYPE_CHECKING = False
@@ -43,7 +43,7 @@ async def _own_answer(link: Link) -> object:
 async def merged_with_beneath(link: Link, own: Result, next: Beneath) -> Result:
     """Lets the hooks beneath answer too, unless that would set off an action that is refused."""
     if verdict_of(data_of(own)) == "deny":
-        if not only_decides(link.dispatch.plan.name):
+        if not can_refuse_after_next(link.dispatch.plan.name):
             return own
         link.dispatch.is_refused = True
     beneath = await next(link.e)

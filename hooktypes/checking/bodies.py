@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from hooktypes.analysis.scan import UNKNOWN, Call, scan
+from hooktypes.analysis.hooks.scan import UNKNOWN, Call, scan
 from hooktypes.chain.hook import TIERS, Hook
 from hooktypes.chain.next import asked_clauses
 from hooktypes.chain.places import split_place

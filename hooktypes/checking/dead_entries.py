@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 
+from hooktypes.analysis.scripts.runs import CodeReader
 from hooktypes.checking import codes
 from hooktypes.checking.projects import is_hooks_module, python_text
 from hooktypes.hosts.classic.entries import mark_of, module_of
 from hooktypes.settings.codes import MISSING_SCRIPT
 from hooktypes.settings.findings import Finding
-from hooktypes.settings.handler_code.runs import CodeReader
 from hooktypes.settings.model import CommandHandler, Configuration
 from hooktypes.settings.variables import folder_variables
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from hooktypes.analysis.scan import scan
+from hooktypes.analysis.hooks.scan import scan
 from hooktypes.chain.clauses import Clause
 from hooktypes.chain.hook import Hook
 from hooktypes.chain.places import split_place

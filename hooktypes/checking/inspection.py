@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from hooktypes.checking import codes
 from hooktypes.checking.dead_entries import missing_modules, modules_run_as_scripts
+from hooktypes.checking.rules import lint
 from hooktypes.checking.silencing import Ignore, Silencer
 from hooktypes.checking.targets import Targets
 from hooktypes.settings.findings import Finding
-from hooktypes.settings.lint import lint
 
 if TYPE_CHECKING:
     from hooktypes.checking.modules import ModuleReport

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hooktypes.analysis.atom_uses import AtomUse, atom_uses
-from hooktypes.analysis.source import author_of
+from hooktypes.analysis.hooks.atom_uses import AtomUse, atom_uses
+from hooktypes.analysis.hooks.source import author_of
 from hooktypes.chain.hook import UNAPPLIED, Plugin
 from hooktypes.chain.registration import RegistrationError
 from hooktypes.checking import codes
@@ -22,7 +22,7 @@ from hooktypes.checking.places import finding
 from hooktypes.checking.registrations import registration_faults
 from hooktypes.checking.results import result_faults
 from hooktypes.hosts import http
-from hooktypes.hosts.classic.needs import Need, needs_of
+from hooktypes.hosts.classic.needs import EntryRequirement, needs_of
 from hooktypes.hosts.classic.support import unservable, unserved_events
 from hooktypes.hosts.command import main as command
 from hooktypes.loading import LoadError
@@ -39,7 +39,7 @@ class ModuleReport:
     hooks: list[ListedHook] = field(default_factory=list)
     # What the module does with each atom, such as "reads".
     atoms: dict[str, list[str]] = field(default_factory=dict)
-    needs: list[Need] = field(default_factory=list)
+    needs: list[EntryRequirement] = field(default_factory=list)
     # By handler type, what that host cannot serve.
     unservable: dict[str, list[Finding]] = field(default_factory=dict)
     has_mod_events: bool = False

@@ -9,7 +9,7 @@ from hooktypes.checking import codes
 from hooktypes.checking.modules import ModuleReport
 from hooktypes.checking.places import finding
 from hooktypes.hosts.classic.entries import budget_ms_of, is_background
-from hooktypes.hosts.classic.needs import Need
+from hooktypes.hosts.classic.needs import EntryRequirement
 from hooktypes.hosts.mod.record import RECORD
 from hooktypes.matching.regexp import RegExp
 from hooktypes.settings.aliases import current_name
@@ -31,7 +31,7 @@ def entry_faults(report: ModuleReport, entries: Sequence[Handler]) -> Iterator[F
     for entry in entries:
         for in_background in (False, True) if entry.type == "http" else (is_background(entry),):
             serving.setdefault((entry.event, in_background), []).append(entry)
-    by_hook: dict[tuple[str, str], list[Need]] = {}
+    by_hook: dict[tuple[str, str], list[EntryRequirement]] = {}
     for need in report.needs:
         by_hook.setdefault((need.place, need.hook), []).append(need)
     again = f"run `hooktypes install` on {report.file.name} again, or widen the entry"
@@ -48,7 +48,7 @@ def entry_faults(report: ModuleReport, entries: Sequence[Handler]) -> Iterator[F
                 yield finding(need.place, codes.UNREACHED, message, again)
 
 
-def _served_faults(need: Need, entries: list[Handler], again: str) -> Iterator[Finding]:
+def _served_faults(need: EntryRequirement, entries: list[Handler], again: str) -> Iterator[Finding]:
     tools = current().tool_names if need.event in TOOL_EVENTS else ()
     found = [tool for regex in need.regexes for tool in filter(RegExp(regex).search, tools)]
     values = (*need.names, *found, *(tools if need.is_open else ()))
@@ -84,7 +84,7 @@ def _is_async(entry: Handler) -> bool:
     return isinstance(entry, CommandHandler) and (entry.async_ or entry.async_rewake)
 
 
-def _guard_faults(need: Need, entries: list[Handler]) -> Iterator[Finding]:
+def _guard_faults(need: EntryRequirement, entries: list[Handler]) -> Iterator[Finding]:
     entry, awaited = entries[-1], [each for each in entries if not _is_async(each)]
     if need.is_guard and not awaited:
         key = "async" if entry.raw.get("async") else "asyncRewake"
@@ -97,7 +97,7 @@ def _guard_faults(need: Need, entries: list[Handler]) -> Iterator[Finding]:
         yield finding(entry.place, codes.ENTRY_FAILS_OPEN, message, fix, "warning")
 
 
-def _budget_faults(need: Need, entries: list[Handler]) -> Iterator[Finding]:
+def _budget_faults(need: EntryRequirement, entries: list[Handler]) -> Iterator[Finding]:
     entry = max(entries, key=_seconds)
     budget_ms = need.budget_ms or budget_ms_of(entry) or Budgets().hook_ms
     if need.has_function and budget_ms > _seconds(entry) * 1000:

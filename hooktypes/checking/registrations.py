@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hooktypes.analysis.scan import scan
+from hooktypes.analysis.hooks.scan import scan
 from hooktypes.chain.clauses import Clause
 from hooktypes.chain.dead_matchers import members
 from hooktypes.chain.hook import Hook

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from hooktypes.analysis.answers import Answer
-from hooktypes.analysis.scan import UNKNOWN, scan
-from hooktypes.analysis.values import SCALARS
+from hooktypes.analysis.hooks.returned_values import ReturnedValue
+from hooktypes.analysis.hooks.scan import UNKNOWN, scan
+from hooktypes.analysis.hooks.values import SCALARS
 from hooktypes.chain.hook import Hook
 from hooktypes.checking import codes
 from hooktypes.checking.delivery import delivered, listed
@@ -41,7 +41,7 @@ def result_faults(hook: Hook) -> Iterator[Finding]:
         yield from _wrong_replacements(answer, classes)
 
 
-def _wrong_verdicts(hook: Hook, answer: Answer, events: list[str]) -> Iterator[Finding]:
+def _wrong_verdicts(hook: Hook, answer: ReturnedValue, events: list[str]) -> Iterator[Finding]:
     for key, written in _VERDICTS.items():
         if answer.fields.get(key) is None:
             continue
@@ -85,7 +85,7 @@ def _own_refusal(hook: Hook, event: str, key: str) -> str | None:
     return f"return {_VERDICTS[own]}(reason)" if own in _VERDICTS else None
 
 
-def _wrong_replacements(answer: Answer, classes: list[type[Event]]) -> Iterator[Finding]:
+def _wrong_replacements(answer: ReturnedValue, classes: list[type[Event]]) -> Iterator[Finding]:
     infos = list(map(info_of, classes))
     if not all(info.tag and info.catalog.tool_tag(info.pattern) for info in infos):
         return

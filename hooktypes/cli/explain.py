@@ -20,9 +20,9 @@ from hooktypes.hosts.classic.entries import module_of
 from hooktypes.hosts.classic.wire import PayloadError
 from hooktypes.settings.events import BLOCK_EFFECTS
 from hooktypes.settings.loading import is_plugin, load_file, load_project
-from hooktypes.settings.model import CommandHandler, Configuration, Group, Origin, Source
+from hooktypes.settings.model import CommandHandler, Configuration, Group, Provenance, Source
 from hooktypes.settings.running.runner import run
-from hooktypes.settings.selection import Verdict, select
+from hooktypes.settings.selection import Firing, select
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -123,7 +123,7 @@ def _configuration(args: argparse.Namespace, paths: list[Path], event: str) -> C
 
 
 def _as_if_installed(module: Path, event: str) -> Source:
-    origin, words = Origin(module, "flag"), ("-m", "hooktypes", "run", str(module))
+    origin, words = Provenance(module, "flag"), ("-m", "hooktypes", "run", str(module))
     handler = CommandHandler(
         group=Group(origin, event, None, 1),
         line=1,
@@ -136,7 +136,7 @@ def _as_if_installed(module: Path, event: str) -> Source:
 
 
 def _described(
-    verdict: Verdict, configuration: Configuration, payload: dict[str, Any]
+    verdict: Firing, configuration: Configuration, payload: dict[str, Any]
 ) -> dict[str, Any]:
     handler = verdict.handler
     module = module_of(handler, configuration) if verdict.fires else None

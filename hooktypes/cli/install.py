@@ -17,7 +17,7 @@ from hooktypes.checking.projects import project_root
 from hooktypes.cli.host_flags import add_host_flags, add_log_flag
 from hooktypes.hosts import http
 from hooktypes.installing.choices import Choices, start_of
-from hooktypes.installing.main import Outcome, install, remove
+from hooktypes.installing.main import InstallReport, install, remove
 from hooktypes.installing.packages import requirement_for
 from hooktypes.installing.shell_words import PROJECT, typed_words
 from hooktypes.installing.target import Target
@@ -148,7 +148,7 @@ def _warn(text: str) -> None:
     print(f"hooktypes: warning: {text}", file=sys.stderr)
 
 
-def _report(args: argparse.Namespace, target: Target, outcome: Outcome) -> None:
+def _report(args: argparse.Namespace, target: Target, outcome: InstallReport) -> None:
     if not outcome.diff and not outcome.launcher_files:
         print(
             f"{target.settings}: {'no entries for ' + args.file if args.remove else 'up to date'}"

@@ -45,7 +45,7 @@ _NOTICES = frozenset(
 )
 
 
-def only_decides(event: str) -> bool:
+def can_refuse_after_next(event: str) -> bool:
     """Whether the core of an event performs no action, so that a late refusal still counts."""
     return event.startswith("classic.") or event in _NAMED_VERDICTS
 

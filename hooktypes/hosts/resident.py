@@ -16,7 +16,7 @@ from hooktypes.state.memory import MemoryState
 from hooktypes.state.sqlite import SqliteState
 
 if TYPE_CHECKING:
-    from hooktypes.hosts.classic.host import Answer, Payload
+    from hooktypes.hosts.classic.host import Payload, Reply
     from hooktypes.loading import Source
 
 KEPT_SESSIONS = 10_000
@@ -63,7 +63,7 @@ class ResidentHost(ClassicHost):
         if answer.hooks:
             await self._logged(answer, payload)
 
-    async def _logged(self, answer: Answer, payload: Payload) -> Answer:
+    async def _logged(self, answer: Reply, payload: Payload) -> Reply:
         if self._log:
             await asyncio.to_thread(answer.log, self._log, payload)
         return answer

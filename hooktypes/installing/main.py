@@ -25,7 +25,7 @@ from hooktypes.settings.editing import locked, our_groups, plan_edit
 
 
 @dataclass
-class Outcome:
+class InstallReport:
     """`diff` and `launcher_files` are what changed, or in a dry run what would."""
 
     diff: str
@@ -36,7 +36,7 @@ class Outcome:
     obstacle: str | None = None
 
 
-def install(target: Target, given: Choices, reset: bool, dry_run: bool) -> Outcome:
+def install(target: Target, given: Choices, reset: bool, dry_run: bool) -> InstallReport:
     """Raises LoadError or SettingsError, and has then changed no settings."""
     usual = _usual_choices(target, given, reset)
     # The module may be slow to import, so this comes before the lock.
@@ -49,7 +49,7 @@ def install(target: Target, given: Choices, reset: bool, dry_run: bool) -> Outco
         for entry in entries:
             wanted.setdefault(entry.slot.event, []).append(entry.group)
         edit = plan_edit(target.settings, target.owns, wanted)
-        outcome = Outcome(edit.diff, entries, launcher.changed, [*launcher.warnings])
+        outcome = InstallReport(edit.diff, entries, launcher.changed, [*launcher.warnings])
         outcome.warnings += [text for entry in entries for text in warnings_about(entry)]
         if usual.url and usual.flags:
             outcome.warnings.append(
@@ -67,16 +67,16 @@ def install(target: Target, given: Choices, reset: bool, dry_run: bool) -> Outco
     return outcome
 
 
-def remove(target: Target, dry_run: bool) -> Outcome:
+def remove(target: Target, dry_run: bool) -> InstallReport:
     """Takes out the module's entries and its launcher."""
     if not _installed(target):
-        return Outcome("")
+        return InstallReport("")
     with nullcontext() if dry_run else locked(target.settings):
         edit = plan_edit(target.settings, target.owns, {})
         if not dry_run:
             edit.write()
             remove_launcher(target)
-    return Outcome(edit.diff)
+    return InstallReport(edit.diff)
 
 
 def _installed(target: Target) -> dict[str, list[Json]]:

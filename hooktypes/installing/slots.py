@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from hooktypes.chain.budgets import Budgets
-from hooktypes.hosts.classic.needs import Need, by_event, tightest_matcher
+from hooktypes.hosts.classic.needs import EntryRequirement, by_event, tightest_matcher
 from hooktypes.matching.translate import escaped
 from hooktypes.settings.aliases import ALIASES, all_names
 from hooktypes.settings.events import TOOL_EVENTS, default_timeout
@@ -26,7 +26,7 @@ class Slot:
     event: str
     role: Role
     matcher: str | None
-    needs: list[Need]
+    needs: list[EntryRequirement]
 
     def longest_seconds(self, budgets: Budgets) -> float:
         """The longest budget of its hooks."""
@@ -44,7 +44,7 @@ class Slot:
         return math.ceil(min(seconds + _START_SECONDS, _LONGEST_SECONDS))
 
 
-def slots_for(needs: Iterable[Need]) -> Iterator[Slot]:
+def slots_for(needs: Iterable[EntryRequirement]) -> Iterator[Slot]:
     """An event has at most one slot of each role."""
     for event, own in by_event(needs).items():
         waited_for = [need for need in own if not need.is_background]
@@ -62,14 +62,14 @@ def slots_for(needs: Iterable[Need]) -> Iterator[Slot]:
             yield Slot(event, "background", tightest_matcher(background), background)
 
 
-def _unguarded(need: Need, guarded: str | None) -> Need | None:
+def _unguarded(need: EntryRequirement, guarded: str | None) -> EntryRequirement | None:
     """What is left of a need once the guards' entry, which runs every hook, has its share."""
     names = tuple(name for name in need.names if not matcher_fires(need.event, guarded, name))
     is_left = guarded is not None and (need.is_open or names or need.regexes)
     return replace(need, names=names) if is_left else None
 
 
-def _matcher_beside(others: list[Need], guards: list[Need]) -> str | None:
+def _matcher_beside(others: list[EntryRequirement], guards: list[EntryRequirement]) -> str | None:
     """Never fires with the guards' matcher, or the module would run twice for one event."""
     event, matcher = others[0].event, tightest_matcher(others)
     if not any(need.is_open or need.regexes for need in others):

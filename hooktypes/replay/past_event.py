@@ -20,7 +20,7 @@ _CHANGES = (*REPLACED_PARTS, "displayContent")
 _TELLING_FIELDS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "prompt")
 
 
-class Verdict(NamedTuple):
+class Decision(NamedTuple):
     kind: Kind
     reason: str | None = None
     # What takes the place of the call's input or output.
@@ -33,7 +33,7 @@ class PastEvent(NamedTuple):
     line: int
     time: str
     # What was answered at the time. A log knows, and a transcript does not.
-    logged: Verdict | None = None
+    logged: Decision | None = None
 
     @property
     def name(self) -> str:
@@ -48,10 +48,10 @@ class PastEvent(NamedTuple):
         return next(texts, None) or (json.dumps(arguments, ensure_ascii=False) if arguments else "")
 
 
-def verdict_of(answer: Mapping[str, object] | None) -> Verdict:
+def verdict_of(answer: Mapping[str, object] | None) -> Decision:
     """Read the JSON that a host sends to the engine. None stands for a host that sent none."""
     if answer is None:
-        return Verdict("failed")
+        return Decision("failed")
     own = _object(answer.get("hookSpecificOutput"))
     request = _object(own.get("decision"))  # PermissionRequest keeps its answer one level down.
     permission = str(own.get("permissionDecision") or request.get("behavior"))
@@ -61,14 +61,14 @@ def verdict_of(answer: Mapping[str, object] | None) -> Verdict:
         (each[key] for each in (own, request) for key in _CHANGES if key in each), None
     )
     if answer.get("decision") == "block" or own.get("action") in ("decline", "cancel"):
-        return Verdict("refused", reason)
+        return Decision("refused", reason)
     if permission in _PERMISSIONS:
-        return Verdict(_PERMISSIONS[permission], reason, replacement)
+        return Decision(_PERMISSIONS[permission], reason, replacement)
     if answer.get("continue") is False:
-        return Verdict("refused", reason)
+        return Decision("refused", reason)
     if replacement is not None:
-        return Verdict("changed", reason, replacement)
-    return Verdict("allowed" if permission == "allow" else "passed", reason)
+        return Decision("changed", reason, replacement)
+    return Decision("allowed" if permission == "allow" else "passed", reason)
 
 
 def _object(value: object) -> JsonObject:

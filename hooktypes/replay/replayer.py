@@ -16,7 +16,7 @@ from hooktypes.hosts.isolation import contain_exits
 from hooktypes.hosts.resident import ResidentHost
 from hooktypes.loading import LoadError
 from hooktypes.replay.lines import Skipped
-from hooktypes.replay.past_event import PastEvent, Verdict, verdict_of
+from hooktypes.replay.past_event import Decision, PastEvent, verdict_of
 from hooktypes.replay.reading import read_events
 from hooktypes.replay.tally import Tally
 from hooktypes.requirements.providing import load_with_requirements
@@ -24,9 +24,9 @@ from hooktypes.requirements.providing import load_with_requirements
 _AFTER_A_CALL = ("PostToolUse", "PostToolUseFailure")
 
 
-class Outcome(NamedTuple):
+class Replayed(NamedTuple):
     event: PastEvent
-    verdict: Verdict
+    verdict: Decision
     hooks: list[Hook]
 
     @property
@@ -78,7 +78,7 @@ class Replayer:
 
     async def outcomes(
         self, files: Iterable[Path], on_read: Callable[[int], object]
-    ) -> AsyncIterator[Outcome]:
+    ) -> AsyncIterator[Replayed]:
         """Replay every event, and yield those that a person should look at."""
         contain_exits()
         for file in files:
@@ -107,7 +107,7 @@ class Replayer:
             os.environ["CLAUDE_PROJECT_DIR"] = root.encode(errors="replace").decode()
         return root
 
-    async def _replay(self, event: PastEvent) -> Outcome:
+    async def _replay(self, event: PastEvent) -> Replayed:
         answer = await self._host.dispatch(event.payload)
         # Hooks may never wait, and Ctrl-C is noticed only when the event loop has a turn.
         await asyncio.sleep(0)
@@ -120,7 +120,7 @@ class Replayer:
                 tally.note_run(verdict.kind, next(map(str, failures), None))
             else:
                 tally.note_no_run(e, event)
-        return Outcome(event, verdict, answer.hooks)
+        return Replayed(event, verdict, answer.hooks)
 
 
 def _source_order(hook: Hook) -> tuple[str, int]:

@@ -5,8 +5,8 @@ import os
 from collections.abc import Callable, Iterator
 
 from hooktypes.replay import lines
-from hooktypes.replay.past_event import PastEvent, Verdict
-from hooktypes.replay.replayer import Outcome, Replayer
+from hooktypes.replay.past_event import Decision, PastEvent
+from hooktypes.replay.replayer import Replayed, Replayer
 from hooktypes.replay.tally import Tally
 
 JSON_FORMAT = 1
@@ -26,7 +26,7 @@ class TextReport:
     def __init__(self, write: Callable[[str], object]) -> None:
         self._write = write
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Replayed) -> None:
         event, verdict = outcome.event, outcome.verdict
         change = f"{event.logged.kind} -> " if event.logged else ""
         details = [f"{change}{verdict.kind}: {_described(event)}"]
@@ -96,7 +96,7 @@ class JsonReport:
         self._last_event: str | None = None
         write(f'{{"format": {JSON_FORMAT}, "events": [')
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Replayed) -> None:
         if self._last_event:
             self._write(f"{self._last_event},")
         logged = outcome.event.logged
@@ -134,7 +134,7 @@ def _event_fields(event: PastEvent) -> dict[str, object]:
     }
 
 
-def _verdict_fields(verdict: Verdict) -> dict[str, object]:
+def _verdict_fields(verdict: Decision) -> dict[str, object]:
     return {"verdict": verdict.kind, "reason": verdict.reason, "replacement": verdict.replacement}
 
 

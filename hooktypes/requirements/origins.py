@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 
 
 @dataclass(frozen=True)
-class Origin:
+class PackageSource:
     """The URL that a distribution can be installed from. It holds no credentials."""
 
     url: str
@@ -25,7 +25,7 @@ class Origin:
         return Path(url2pathname(parts.path.partition("@")[0])) if is_repository else None
 
 
-def origin_of(name: str) -> Origin | None:
+def origin_of(name: str) -> PackageSource | None:
     """None if the distribution came from a package index, or is not installed."""
     try:
         record = json.loads(distribution(name).read_text("direct_url.json") or "{}")
@@ -38,7 +38,7 @@ def origin_of(name: str) -> Origin | None:
         url = f"{repository['vcs']}+{url}@{repository['commit_id']}"
     if folder := record.get("subdirectory"):
         url += f"#subdirectory={folder}"
-    return Origin(url)
+    return PackageSource(url)
 
 
 def without_credentials(text: str) -> str:

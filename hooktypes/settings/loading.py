@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from hooktypes.settings.model import Configuration, Kind, Origin, Source
+from hooktypes.settings.model import Configuration, Kind, Provenance, Source
 from hooktypes.settings.reading.files import read_markdown, read_settings
 from hooktypes.settings.reading.installed import InstalledPlugins
 from hooktypes.settings.reading.marketplaces import (
@@ -67,12 +67,12 @@ def load_project(
     engine has installed and that the settings enable.
     """
     scopes: list[Kind] = ["project", "local"] if project_only else ["user", "project", "local"]
-    found = [Origin(settings_path(scope, project, home), scope) for scope in scopes]
+    found = [Provenance(settings_path(scope, project, home), scope) for scope in scopes]
     origins = [origin for origin in found if os.path.lexists(origin.file)]
-    origins += [Origin(file, "flag") for file in settings]
+    origins += [Provenance(file, "flag") for file in settings]
     if managed and not project_only:
         files = [managed, *sorted(managed.with_suffix(".d").glob("[!.]*.json"))]
-        origins += [Origin(file, "managed") for file in files if os.path.lexists(file)]
+        origins += [Provenance(file, "managed") for file in files if os.path.lexists(file)]
     sources = [read_settings(origin) for origin in _once_each(origins)]
     named = list(plugins)
     if installed:
@@ -132,27 +132,27 @@ def load_file(
     return Configuration(tuple(sources), project, home or Path.home())
 
 
-def origin_of(file: Path, home: Path | None = None) -> Origin:
+def origin_of(file: Path, home: Path | None = None) -> Provenance:
     """The kind of a file, from its path. JSON with no other meaning is a `--settings` file."""
     path = Path(os.path.abspath(file))
     plugin = _plugin_around(path)
     if path.suffix.lower() == ".md":
         folders = [parent.name for parent in path.parents if parent.name in ("commands", "agents")]
         skill = path.name == "SKILL.md" or folders[:1] == ["commands"]
-        return Origin(file, "skill" if skill else "agent", plugin=plugin)
+        return Provenance(file, "skill" if skill else "agent", plugin=plugin)
     if path.name == MANAGED_FILE.name:
-        return Origin(file, "managed")
+        return Provenance(file, "managed")
     if path.resolve() == (_user_folder(home) / "settings.json").resolve():
-        return Origin(file, "user")
+        return Provenance(file, "user")
     if path.name == "settings.local.json":
-        return Origin(file, "local")
+        return Provenance(file, "local")
     if path.parts[-2:] == (".claude", "settings.json"):
-        return Origin(file, "project")
+        return Provenance(file, "project")
     if not plugin and path.name == STANDARD_HOOKS.name:
         plugin = path.parent.parent if path.parent.name == "hooks" else path.parent
     if plugin and path.name != "settings.json":
-        return Origin(file, "plugin", plugin.name, plugin)
-    return Origin(file, "flag")
+        return Provenance(file, "plugin", plugin.name, plugin)
+    return Provenance(file, "flag")
 
 
 def _user_folder(home: Path | None) -> Path:
@@ -186,15 +186,15 @@ def _plugin_sources(
     return own + [read_markdown(each) for each in _markdown_in(folder, folder)]
 
 
-def _markdown_in(folder: Path, plugin: Path | None = None) -> Iterator[Origin]:
+def _markdown_in(folder: Path, plugin: Path | None = None) -> Iterator[Provenance]:
     for pattern, kind in _MARKDOWN.items():
         for file in sorted(folder.glob(pattern)):
-            yield Origin(file, kind, plugin=plugin)
+            yield Provenance(file, kind, plugin=plugin)
 
 
-def _once_each(origins: Iterable[Origin]) -> Iterable[Origin]:
+def _once_each(origins: Iterable[Provenance]) -> Iterable[Provenance]:
     """A file can be reached twice, as when the project is the home folder."""
-    distinct: dict[str, Origin] = {}
+    distinct: dict[str, Provenance] = {}
     for origin in origins:
         distinct.setdefault(os.path.realpath(origin.file), origin)
     return distinct.values()

@@ -15,7 +15,7 @@ SETTINGS_KINDS: tuple[Kind, ...] = ("user", "project", "local", "flag", "managed
 
 
 @dataclass(frozen=True)
-class Origin:
+class Provenance:
     file: Path
     kind: Kind
     name: str | None = None  # of the plugin, skill or agent
@@ -30,7 +30,7 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    origin: Origin
+    origin: Provenance
     event: str
     matcher: str | None
     line: int  # of the matcher, if there is one
@@ -58,7 +58,7 @@ class BaseHandler:
         return self.group.matcher
 
     @property
-    def origin(self) -> Origin:
+    def origin(self) -> Provenance:
         return self.group.origin
 
     @property
@@ -144,7 +144,7 @@ class Switch:
 class Source:
     """One file. `handlers` holds its well-formed entries even when the file is voided."""
 
-    origin: Origin
+    origin: Provenance
     handlers: tuple[Handler, ...] = ()
     problems: tuple[Finding, ...] = ()
     voided_by: Finding | None = None

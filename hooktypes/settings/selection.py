@@ -17,7 +17,7 @@ Cause = Literal[
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Firing:
     handler: Handler
     cause: Cause = "fires"
     reason: str | None = None
@@ -29,7 +29,7 @@ class Verdict:
 
 def select(
     configuration: Configuration, payload: Mapping[str, object], *, skills: Collection[str] = ()
-) -> list[Verdict]:
+) -> list[Firing]:
     """A verdict for every handler, in order. `skills` names those already invoked."""
     event = payload.get("hook_event_name")
     verdicts = []
@@ -39,16 +39,16 @@ def select(
         idle = _why_idle(source, configuration, payload, skills)
         for handler in source.handlers:
             if handler.event != event:
-                verdicts.append(Verdict(handler, "event", f"it hooks {handler.event}, not {event}"))
+                verdicts.append(Firing(handler, "event", f"it hooks {handler.event}, not {event}"))
             elif idle:
-                verdicts.append(Verdict(handler, *idle))
+                verdicts.append(Firing(handler, *idle))
             else:
                 verdicts.append(_judge(handler, configuration, payload))
     kept = {identity(each.handler): each.handler for each in verdicts if each.fires}
     for index, verdict in enumerate(verdicts):
         if verdict.fires and (last := kept[identity(verdict.handler)]) is not verdict.handler:
             reason = f"it is a duplicate of the handler at {last.place}, which runs in its place"
-            verdicts[index] = Verdict(verdict.handler, "duplicate", reason)
+            verdicts[index] = Firing(verdict.handler, "duplicate", reason)
     return verdicts
 
 
@@ -70,16 +70,14 @@ def _why_idle(
     return None
 
 
-def _judge(
-    handler: Handler, configuration: Configuration, payload: Mapping[str, object]
-) -> Verdict:
+def _judge(handler: Handler, configuration: Configuration, payload: Mapping[str, object]) -> Firing:
     if reason := matcher_miss(handler.event, handler.matcher, matcher_value(payload)):
-        return Verdict(handler, "matcher", reason)
+        return Firing(handler, "matcher", reason)
     if handler.rule and (reason := _why_rule_misses(handler, configuration, payload)):
-        return Verdict(handler, "if", reason)
+        return Firing(handler, "if", reason)
     if handler.type in ("http", "prompt", "agent") and handler.event in STARTUP_EVENTS:
-        return Verdict(handler, "unsupported", f"{handler.event} skips {handler.type} handlers")
-    return Verdict(handler)
+        return Firing(handler, "unsupported", f"{handler.event} skips {handler.type} handlers")
+    return Firing(handler)
 
 
 def _why_rule_misses(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from hooktypes.settings.model import CommandHandler, HttpHandler, Origin
+from hooktypes.settings.model import CommandHandler, HttpHandler, Provenance
 
 PLUGIN_VARIABLES = ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA")
 # The events whose handlers get CLAUDE_ENV_FILE.
@@ -16,7 +16,7 @@ _VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
 _HEADER_VARIABLE = re.compile(r"\$(?:\{([A-Z_][A-Z0-9_]*)\}|([A-Z_][A-Z0-9_]*))")
 
 
-def folder_variables(origin: Origin, project: Path | None, home: Path) -> dict[str, str]:
+def folder_variables(origin: Provenance, project: Path | None, home: Path) -> dict[str, str]:
     folders = {"CLAUDE_PROJECT_DIR": project, "CLAUDE_PLUGIN_ROOT": origin.root}
     if origin.kind == "plugin":
         name = re.sub(r"[^\w-]", "-", f"{origin.name}@{origin.marketplace or 'inline'}")

@@ -7,7 +7,7 @@ from hooktypes.catalog import Catalog
 from hooktypes.catalog.pattern import namespaces
 from hooktypes.events.classes import Event, event_class, glob_class, info_of, name_of, variant_class
 from hooktypes.events.refusals import PRE_TOOL_USE
-from hooktypes.matching.runs import SHELL_TOOLS
+from hooktypes.guards.runs import SHELL_TOOLS
 from hooktypes.stubgen.dicts import Dicts
 from hooktypes.stubgen.text import block, docstring, either, function, literal, overloads
 

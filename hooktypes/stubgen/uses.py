@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
-from hooktypes.analysis.scan import scan
+from hooktypes.analysis.hooks.scan import scan
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.clauses import Clause
 from hooktypes.chain.hook import Hook

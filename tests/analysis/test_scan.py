@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from hooktypes.analysis.scan import UNKNOWN, scan
+from hooktypes.analysis.hooks.scan import UNKNOWN, scan
 from hooktypes.loading import load
 from tests.workspace import module
 

@@ -12,9 +12,9 @@ from hooktypes.chain.dead_matchers import refuse_if_dead
 from hooktypes.events import post_tool_use, tool_call
 from hooktypes.events.classes import make_event
 from hooktypes.events.pre_tool_use import Bash, Edit, Read
+from hooktypes.guards.tool_calls import CallMatcher
 from hooktypes.matching.fingerprint import fingerprint
 from hooktypes.matching.parsing import parse
-from hooktypes.matching.tool_calls import CallMatcher
 from hooktypes.matching.values import put
 
 

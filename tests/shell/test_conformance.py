@@ -1,7 +1,7 @@
 """The matchers agree with what real bash ran, and with the files that strace saw it open."""
 
-from hooktypes.matching.runs import Runs, RunsOnly
-from hooktypes.matching.touches import Touches, Writes
+from hooktypes.guards.runs import Runs, RunsOnly
+from hooktypes.guards.touches import Touches, Writes
 from tests import conformance
 
 PATTERNS = (".env*", "!.env.example", "secrets/")

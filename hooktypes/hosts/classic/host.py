@@ -37,7 +37,7 @@ def say(text: object, options: object = None) -> None:
         return
 
 
-class Answer:
+class Reply:
     """What one payload came to. `wire` is the JSON for the engine, and `hooks` those that ran."""
 
     def __init__(self, background: bool = False) -> None:
@@ -108,12 +108,12 @@ class ClassicHost:
         except Exception:  # The dispatch will take the time to find out, or report the error.
             return True
 
-    async def dispatch(self, payload: Payload, background: bool = False) -> Answer:
+    async def dispatch(self, payload: Payload, background: bool = False) -> Reply:
         """Runs the background hooks, or all others, on a payload that `checked_payload` passed."""
         from hooktypes.events.delivery import check_classic_result, check_rewrite
-        from hooktypes.hosts.classic.answers import answer_of
+        from hooktypes.hosts.classic.replies import answer_of
 
-        answer = Answer(background)
+        answer = Reply(background)
 
         def report(failure: Failure) -> None:
             self.write_line(f"hooktypes: {failure}\n{failure.traceback}".rstrip())

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from hooktypes.analysis.scan import scan
+from hooktypes.analysis.hooks.scan import scan
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.hook import Hook
 from hooktypes.events.unions import has_keys
@@ -18,7 +18,7 @@ from hooktypes.settings.matchers import listed_names, matcher_field, matcher_fir
 
 
 @dataclass(frozen=True)
-class Need:
+class EntryRequirement:
     """One hook on one classic event. With no `names` and no `regexes`, it needs every value."""
 
     hook: str
@@ -43,7 +43,7 @@ class Need:
         return not self.names and not self.regexes
 
 
-def needs_of(hooks: Iterable[Hook], unserved: Collection[str] = ()) -> Iterator[Need]:
+def needs_of(hooks: Iterable[Hook], unserved: Collection[str] = ()) -> Iterator[EntryRequirement]:
     """`unserved` are the classic events that the host never gets."""
     for hook in hooks:
         for clause in hook.clauses:
@@ -57,11 +57,11 @@ def needs_of(hooks: Iterable[Hook], unserved: Collection[str] = ()) -> Iterator[
                     yield _need(hook, name.removeprefix("classic."), clause.node, is_named)
 
 
-def _need(hook: Hook, event: str, node: nodes.Object, is_named: bool) -> Need:
+def _need(hook: Hook, event: str, node: nodes.Object, is_named: bool) -> EntryRequirement:
     found, is_background = scan(hook), hook.form == "background"
     can_block = event not in EVENTS_IGNORING_ON_FAILURE and not is_background
     names, regexes = _values(event, node)
-    return Need(
+    return EntryRequirement(
         hook.name,
         hook.place,
         event,
@@ -104,7 +104,7 @@ def _javascript(event: str, option: nodes.Node) -> str | None:
     return None if option.flags or has_groups else option.source
 
 
-def tightest_matcher(needs: Collection[Need]) -> str | None:
+def tightest_matcher(needs: Collection[EntryRequirement]) -> str | None:
     """The matcher that fires for these needs of one event and little else; None for all."""
     if any(need.is_open for need in needs):
         return None
@@ -121,8 +121,8 @@ def tightest_matcher(needs: Collection[Need]) -> str | None:
     return f"(?:{matcher})" if listed_names(event, matcher) is not None else matcher
 
 
-def by_event(needs: Iterable[Need]) -> dict[str, list[Need]]:
-    found: dict[str, list[Need]] = {}
+def by_event(needs: Iterable[EntryRequirement]) -> dict[str, list[EntryRequirement]]:
+    found: dict[str, list[EntryRequirement]] = {}
     for need in needs:
         found.setdefault(need.event, []).append(need)
     return found

@@ -41,7 +41,7 @@ def unserved_events(
 def unserved_calls(hooks: Iterable[Hook], host: str) -> Iterator[LoadError]:
     """Each call on `api` that the host does not serve, wherever the hooks' code makes it."""
     # `hooktypes run` imports this module, and never scans.
-    from hooktypes.analysis.scan import scan
+    from hooktypes.analysis.hooks.scan import scan
 
     reported = set()
     for hook in hooks:

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 
-from hooktypes.hosts.classic.host import Answer, ClassicHost, say
+from hooktypes.hosts.classic.host import ClassicHost, Reply, say
 from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, parse_payload
 from hooktypes.hosts.command.import_watch import ImportWatch
 from hooktypes.hosts.exits import end_process, refuse_os_exit
@@ -58,7 +58,7 @@ def run(path: str, *, background: bool = False, log: str | None = None, **settin
     stdout = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    answer, supervisor, descriptors = Answer(background), _LazySupervisor(), _open_descriptors()
+    answer, supervisor, descriptors = Reply(background), _LazySupervisor(), _open_descriptors()
     log = log and os.path.abspath(log)
     try:
         payload = parse_payload(_read_stdin())
@@ -100,7 +100,7 @@ def run(path: str, *, background: bool = False, log: str | None = None, **settin
     end_process(supervisor.finish(0, is_tidy=True))
 
 
-def _dispatch(host: ClassicHost, payload: Payload, background: bool) -> Answer:
+def _dispatch(host: ClassicHost, payload: Payload, background: bool) -> Reply:
     from hooktypes.hosts.command.lazy_loop import run_to_end
 
     warnings: list[str] = []

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from hooktypes.chain.budgets import Budgets
-from hooktypes.hosts.mod.build.main import CONTRACT, generate
+from hooktypes.installing.mods.build.main import CONTRACT, generate
 from hooktypes.installing.mods.carried import carried_files
 from hooktypes.installing.mods.folder import File, digest, write_plugin
 from hooktypes.installing.mods.own_files import own_files

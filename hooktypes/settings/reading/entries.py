@@ -6,7 +6,7 @@ from hooktypes.matching.suggest import nearest
 from hooktypes.settings import codes
 from hooktypes.settings.events import GUARD_EVENTS, classic_events
 from hooktypes.settings.findings import Finding, Severity
-from hooktypes.settings.model import Group, Handler, Origin, Source
+from hooktypes.settings.model import Group, Handler, Provenance, Source
 from hooktypes.settings.reading.document import Document, KeyPath, describe
 from hooktypes.settings.reading.handler_fields import build, defects
 
@@ -16,7 +16,7 @@ _GROUP_FORM = '{"matcher": "...", "hooks": [{"type": "command", "command": "..."
 class EntryReader:
     """Collects the handlers and the problems of one file."""
 
-    def __init__(self, document: Document, origin: Origin) -> None:
+    def __init__(self, document: Document, origin: Provenance) -> None:
         self._document = document
         self._origin = origin
         self._handlers: list[Handler] = []

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 from hooktypes.settings import codes
 from hooktypes.settings.findings import SettingsError
-from hooktypes.settings.model import Origin, Source, Switch
+from hooktypes.settings.model import Provenance, Source, Switch
 from hooktypes.settings.reading.document import Document, describe
 from hooktypes.settings.reading.entries import EntryReader
 from hooktypes.settings.reading.json_text import read_json
 
 
-def unreadable(origin: Origin, error: SettingsError) -> Source:
+def unreadable(origin: Provenance, error: SettingsError) -> Source:
     return Source(origin, problems=(error.finding,), voided_by=error.finding)
 
 
-def read_settings(origin: Origin) -> Source:
+def read_settings(origin: Provenance) -> Source:
     try:
         document = read_json(origin.file)
     except SettingsError as error:
@@ -49,7 +49,7 @@ def _as_text(value: object) -> str:
     return value if isinstance(value, str) else describe(value)
 
 
-def read_markdown(origin: Origin) -> Source:
+def read_markdown(origin: Provenance) -> Source:
     # PyYAML is slow to import, and many projects have no skills or agents.
     from hooktypes.settings.reading.frontmatter import read_frontmatter
 

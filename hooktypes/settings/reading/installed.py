@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hooktypes.settings.findings import SettingsError
-from hooktypes.settings.model import Origin, Source
+from hooktypes.settings.model import Provenance, Source
 from hooktypes.settings.reading.files import unreadable
 from hooktypes.settings.reading.json_text import read_json
 from hooktypes.settings.reading.marketplaces import Listing, read_marketplace
@@ -35,7 +35,7 @@ class InstalledPlugins:
         try:
             return read_json(file).value if os.path.lexists(file) else {}
         except SettingsError as error:
-            self.problems.append(unreadable(Origin(file, "user"), error))
+            self.problems.append(unreadable(Provenance(file, "user"), error))
             return {}
 
     def enabled(self, switches: Mapping[str, bool], project: Path) -> Iterator[InstalledPlugin]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hooktypes.settings import codes
 from hooktypes.settings.findings import Finding, SettingsError
-from hooktypes.settings.model import Origin, Source
+from hooktypes.settings.model import Provenance, Source
 from hooktypes.settings.reading.document import Document, KeyPath, describe
 from hooktypes.settings.reading.entries import EntryReader
 from hooktypes.settings.reading.files import unreadable
@@ -34,7 +34,7 @@ class Listing:
 
 def read_marketplace(root: Path) -> tuple[Source, list[Listing]]:
     """The problems of the list itself, and its entries."""
-    origin = Origin(root / MARKETPLACE, "plugin")
+    origin = Provenance(root / MARKETPLACE, "plugin")
     try:
         document = read_json(origin.file)
     except SettingsError as error:
@@ -70,7 +70,7 @@ def _folder(root: Path, base: object, source: object) -> Path | None:
 
 def read_listed_plugin(listing: Listing, folder: Path, marketplace: str | None) -> list[Source]:
     """The hooks of the plugin in `folder`, as the engine has them when it comes from this entry."""
-    origin = Origin(listing.document.file, "plugin", listing.name, folder, marketplace)
+    origin = Provenance(listing.document.file, "plugin", listing.name, folder, marketplace)
     reader, own = EntryReader(listing.document, origin), read_plugin(folder, marketplace)
     hooks, path = listing.entry.get("hooks"), (*listing.path, "hooks")
     has_manifest = os.path.lexists(folder / MANIFEST)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hooktypes.settings import codes
 from hooktypes.settings.findings import SettingsError
-from hooktypes.settings.model import Origin, Source
+from hooktypes.settings.model import Provenance, Source
 from hooktypes.settings.reading.document import KeyPath, describe
 from hooktypes.settings.reading.entries import EntryReader
 from hooktypes.settings.reading.files import unreadable
@@ -17,7 +17,7 @@ STANDARD_HOOKS = Path("hooks", "hooks.json")
 
 
 def read_plugin(root: Path, marketplace: str | None = None) -> list[Source]:
-    origin = Origin(root / MANIFEST, "plugin", root.resolve().name, root, marketplace)
+    origin = Provenance(root / MANIFEST, "plugin", root.resolve().name, root, marketplace)
     files = [root / STANDARD_HOOKS] if os.path.lexists(root / STANDARD_HOOKS) else []
     sources = []
     if os.path.lexists(origin.file):
@@ -32,7 +32,7 @@ def read_plugin(root: Path, marketplace: str | None = None) -> list[Source]:
     return [replace(source, voided_by=source.voided_by or fatal) for source in sources]
 
 
-def read_hooks_file(origin: Origin) -> Source:
+def read_hooks_file(origin: Provenance) -> Source:
     try:
         reader = EntryReader(read_json(origin.file), origin)
     except SettingsError as error:
@@ -41,7 +41,7 @@ def read_hooks_file(origin: Origin) -> Source:
     return reader.source()
 
 
-def _read_manifest(origin: Origin, root: Path) -> tuple[Source, list[Path]]:
+def _read_manifest(origin: Provenance, root: Path) -> tuple[Source, list[Path]]:
     try:
         document = read_json(origin.file)
     except SettingsError as error:

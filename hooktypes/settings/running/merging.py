@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from hooktypes.events.refusals import STRONGEST_FIRST
-from hooktypes.settings.running.answers import Answer, Ruling
+from hooktypes.settings.running.handler_output import HandlerOutput, Ruling
 
 
 @dataclass(frozen=True)
@@ -17,11 +17,11 @@ class Decision:
     contexts: tuple[str, ...]
     continue_: bool
     stop_reason: str | None
-    answers: tuple[Answer, ...]  # in the order they finished
+    answers: tuple[HandlerOutput, ...]  # in the order they finished
     system_messages: tuple[str, ...] = ()
 
 
-def merge(event: str, answers: Sequence[Answer]) -> Decision:
+def merge(event: str, answers: Sequence[HandlerOutput]) -> Decision:
     """`answers` must be in the order they finished, since that breaks ties."""
     winner = _winner(event, [answer for answer in answers if answer.decision])
     rewriters = answers if event != "PermissionRequest" else [winner] if winner else []
@@ -40,7 +40,7 @@ def merge(event: str, answers: Sequence[Answer]) -> Decision:
     )
 
 
-def _winner(event: str, deciders: Sequence[Answer]) -> Answer | None:
+def _winner(event: str, deciders: Sequence[HandlerOutput]) -> HandlerOutput | None:
     if event == "PermissionRequest":
         return deciders[0] if deciders else None
     for ruling in ("block", *STRONGEST_FIRST):

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from hooktypes.settings.events import default_timeout
 from hooktypes.settings.model import CommandHandler, Configuration, Handler, HttpHandler
-from hooktypes.settings.running.answers import Answer, read_answer
+from hooktypes.settings.running.handler_output import HandlerOutput, read_answer
 from hooktypes.settings.running.merging import Decision, merge
 from hooktypes.settings.running.transports import Reply, post, run_process
-from hooktypes.settings.selection import Verdict
+from hooktypes.settings.selection import Firing
 from hooktypes.settings.variables import (
     exec_argv,
     expanded_headers,
@@ -26,7 +26,7 @@ _SHELLS = {"bash": ["/bin/sh", "-c"], "powershell": ["pwsh", "-NoProfile", "-Com
 def run(
     configuration: Configuration,
     payload: Mapping[str, object],
-    verdicts: Iterable[Verdict],
+    verdicts: Iterable[Firing],
     *,
     environ: Mapping[str, str] | None = None,
 ) -> Decision:
@@ -56,20 +56,20 @@ class _Delivery:
         if "session_id" in payload:
             self._env["CLAUDE_CODE_SESSION_ID"] = str(payload["session_id"])
 
-    async def to_all(self, handlers: list[Handler]) -> list[Answer]:
+    async def to_all(self, handlers: list[Handler]) -> list[HandlerOutput]:
         # The default pool is small enough to make HTTP handlers queue.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(len(handlers) + 1))
         tasks = [asyncio.ensure_future(self._answer(handler)) for handler in handlers]
         return [await finished for finished in asyncio.as_completed(tasks)]
 
-    async def _answer(self, handler: Handler) -> Answer:
+    async def _answer(self, handler: Handler) -> HandlerOutput:
         seconds = handler.timeout or default_timeout(handler.event)
         if isinstance(handler, CommandHandler):
             return read_answer(handler, await self._command(handler, seconds))
         if isinstance(handler, HttpHandler):
             headers = {"Content-Type": "application/json"} | expanded_headers(handler, self._env)
             return read_answer(handler, await post(handler.url, self._body, headers, seconds))
-        return Answer(handler, f"not run: only the engine can run {handler.type} handlers")
+        return HandlerOutput(handler, f"not run: only the engine can run {handler.type} handlers")
 
     async def _command(self, handler: CommandHandler, seconds: float) -> Reply:
         if name := unavailable_variable(handler):

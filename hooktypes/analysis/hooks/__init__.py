@@ -1,0 +1,1 @@
+"""Reads the source of hooks, to learn what they do without running them."""

@@ -1,0 +1,96 @@
+"""Fields that a handler's code reads, and that its event never has."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from hooktypes.analysis.scripts.runs import Code, Run
+from hooktypes.analysis.scripts.values import Field, FieldPath
+from hooktypes.catalog import current
+from hooktypes.checking.rules.fault import Fault
+from hooktypes.checking.rules.payloads import Audience, Payload, audience_of, spelled
+from hooktypes.checking.rules.tool_names import RETIRED_TOOLS
+from hooktypes.settings import codes
+from hooktypes.settings.events import TOOL_EVENTS, classic_events
+from hooktypes.settings.findings import Finding
+
+
+def check_fields(
+    runs: Sequence[Run], payload_of: Callable[[Audience], Payload]
+) -> Iterator[Finding]:
+    """Check one piece of code. A field is sound if any of the handlers in `runs` can get it."""
+    runs = [run for run in runs if run.gets_event]
+    paths = {
+        source.path: line
+        for run in runs[:1]
+        for source, line in run.code.behaviour.reads.items()
+        if isinstance(source, Field) and source.path
+    }
+    if not paths:
+        return
+    code = runs[0].code
+    audiences = list(dict.fromkeys(audience_of(run.handler, current()) for run in runs))
+    payloads = [payload_of(each) for each in (*audiences, *_also_served(code, audiences))]
+
+    def is_live(path: FieldPath) -> bool:
+        return any(payload.missing_part(path) is None for payload in payloads)
+
+    excused = _with_live_fallback(code, is_live)
+    for path, line in paths.items():
+        # A longer path is wrong in the same way as its start, which is reported instead.
+        if is_live(path) or not is_live(path[:-1]) or path in excused:
+            continue
+        if any(path[: len(added)] == added for added in code.behaviour.added_fields):
+            continue
+        at = next(at for at, each in enumerate(payloads) if not each.missing_part(path[:-1]))
+        meant = payloads[at].meant_by(path[-1], path[:-1])
+        likeliest = [each for each in meant if each[:-1] == meant[0][:-1]]
+        is_read_too = any(code.may_read(each, unless_key=path[-1]) for each in likeliest)
+        if at < len(audiences) and not is_read_too:
+            fault = _fault(path, audiences[at], payloads[at], meant, code)
+            yield fault.in_code(runs[0], line)
+
+
+def _also_served(code: Code, audiences: Sequence[Audience]) -> Iterator[Audience]:
+    """Code that asks which event or tool it has may have branches for those that it names."""
+    reads = code.behaviour.reads
+    if Field(("hook_event_name",)) in reads or code.behaviour.has_modes:
+        others = code.words.intersection(classic_events()) - {each.event for each in audiences}
+        yield from (Audience(event, None) for event in sorted(others))
+    if Field(("tool_name",)) in reads:
+        tools = code.words.intersection((*current().tool_names, *RETIRED_TOOLS))
+        tools |= {word for word in code.words if word.startswith("mcp_")}
+        for event in dict.fromkeys(each.event for each in audiences):
+            if tools and event in TOOL_EVENTS:
+                yield Audience(event, tuple(sorted(tools)))
+
+
+def _with_live_fallback(code: Code, is_live: Callable[[FieldPath], bool]) -> set[FieldPath]:
+    """The fields beside which a real one is tried, as in `.tool_response // .tool_result`."""
+    excused = set()
+    for inputs in code.behaviour.fallbacks:
+        paths = [each.path for each in inputs if isinstance(each, Field)]
+        if any(map(is_live, paths)):
+            excused |= {path[:length] for path in paths for length in range(len(path) + 1)}
+    return excused
+
+
+def _fault(
+    path: FieldPath, audience: Audience, payload: Payload, meant: Sequence[FieldPath], code: Code
+) -> Fault:
+    where = audience.event if len(path) == 1 else audience
+    message = f"{where} has no {spelled(path)}, so this never gets a value"
+    if not meant:
+        keys = payload.keys_at(path[:-1])
+        # The fields that are particular to an event come after its name.
+        keys = keys[keys.index("hook_event_name") + 1 :] if "hook_event_name" in keys[:-1] else keys
+        fix = f"read a field that is there, such as {', '.join(keys[:5])}" if keys else "remove it"
+    elif code.language == "python" and meant[0][:-1] == path[:-1]:
+        fix = f'write `"{meant[0][-1]}"`'
+    elif code.language == "python":
+        fix = "read `" + "".join(f'["{key}"]' for key in meant[0]) + "` of the event"
+    else:
+        fix = f"write `{spelled(meant[0])}`"
+    # A tool's result may hold more than the engine declares.
+    is_certain = len(path) == 1 or (audience.is_exact and path[0] != "tool_response")
+    # With nothing to put in its place, it may be one of many fields that a logger tries.
+    is_certain &= bool(meant) or sum(isinstance(each, Field) for each in code.behaviour.reads) <= 2
+    return Fault(codes.MISSING_FIELD, message, fix, "error" if is_certain else "warning")

@@ -1,0 +1,155 @@
+"""Matchers, or parts of them, that can never fire."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from hooktypes.catalog import current
+from hooktypes.checking.rules.fault import Fault
+from hooktypes.checking.rules.tool_names import known_tools, mcp_server, misspelling, only_retired
+from hooktypes.matching.errors import MatcherError
+from hooktypes.matching.regexp import RegExp
+from hooktypes.matching.suggest import nearest
+from hooktypes.settings import codes
+from hooktypes.settings.findings import Finding, Severity
+from hooktypes.settings.matchers import MATCH_ALL, listed_names, matcher_field, matcher_fires
+from hooktypes.settings.model import Group
+
+_REGEX_TOKEN = re.compile(r"\\.|\[(?:\\.|[^]\\])*\]|.", re.DOTALL)
+_RULE = re.compile(r"\s*([\w-]+)\((.+)\)\s*", re.DOTALL)
+_MODEL_FAMILIES = ("opus", "sonnet", "haiku")
+
+# Characters that the matched field never holds.
+_FOREIGN = {"tool_name": " \t\n,;:/!&'\"", "file_path": "/", "command_name": "/"}
+
+
+def check_matcher(group: Group) -> Iterator[Finding]:
+    if group.matcher is not None and group.matcher not in (*MATCH_ALL, ".*"):
+        for fault in _faults(group.event, group.matcher):
+            yield fault.at(group.origin.file, group.line)
+
+
+def _faults(event: str, matcher: str) -> list[Fault]:
+    field = matcher_field(event)
+    if field is None:
+        message = f'{event} ignores matchers, so "{matcher}" filters nothing'
+        fix = "remove the matcher, and filter inside the handler"
+        return [Fault(codes.IGNORED_MATCHER, message, fix, "warning")]
+    names = listed_names(event, matcher)
+    if names == []:
+        return [_dead(matcher, "it lists no names", 'write "*" to match everything')]
+    plain_names = names or re.sub(r"[$^()]|\?:|\.\*", "", matcher).split("|")
+    if field == "tool_name" and (retired := only_retired(plain_names)):
+        return [retired]
+    parts = names or _alternatives(matcher)
+    if names is None:
+        rules = [_rule_fault(part) for part in parts] if field == "tool_name" else []
+        if any(rules):
+            return [fault for fault in rules if fault]
+        if invalid := _syntax_fault(matcher):
+            return [invalid]
+    values = None if field == "tool_name" else current().field_values(f"classic.{event}", field)
+    if values:
+        return _closed_field_faults(event, field, matcher, values)
+    check = _name_fault if names else _regex_fault
+    return [fault for part in parts if (fault := check(field, part))]
+
+
+def _dead(text: str, cause: str, fix: str, severity: Severity = "error") -> Fault:
+    return Fault(codes.DEAD_MATCHER, f'matcher "{text}" never fires: {cause}', fix, severity)
+
+
+def _alternatives(regex: str) -> list[str]:
+    parts, depth = [""], 0
+    for token in _REGEX_TOKEN.findall(regex):
+        depth += (token == "(") - (token == ")")
+        if token == "|" and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return parts
+
+
+def _found_tools(regex: str, flags: str = "") -> list[str]:
+    try:
+        return list(filter(RegExp(regex, flags).search, known_tools()))
+    except MatcherError:
+        return []
+
+
+def _rule_fault(part: str) -> Fault | None:
+    rule = _RULE.fullmatch(part)
+    if not rule or rule[1] not in known_tools() or _found_tools(part):
+        return None
+    message = f'matcher "{part}" never fires: a matcher sees the tool\'s name, not its arguments'
+    fix = f'write "matcher": "{rule[1]}", and put "if": "{part.strip()}" on the handler'
+    return Fault(codes.RULE_AS_MATCHER, message, fix)
+
+
+def _syntax_fault(matcher: str) -> Fault | None:
+    try:
+        RegExp(matcher)
+    except MatcherError as error:
+        fix = "correct the regex, or list exact names with |"
+        if re.search(r"(^|\|)\*", matcher):
+            fix = "write .* where you mean any text; a matcher is not a glob"
+        elif matcher.startswith("(?i)"):
+            fix = f'write "(?i:{matcher[4:]})"'
+        return Fault(codes.INVALID_REGEX, f'matcher "{matcher}" never fires: {error}', fix)
+    return None
+
+
+def _closed_field_faults(
+    event: str, field: str, matcher: str, values: Sequence[str]
+) -> list[Fault]:
+    alive = any(matcher_fires(event, matcher, value) for value in values)
+    names = listed_names(event, matcher) or ([] if alive else [matcher])
+    faults = []
+    for name in names:
+        if name not in values:
+            guess = nearest(name, values)
+            fix = f'write "{guess}"' if guess else "use those, joined by | with no spaces"
+            cause = f"the {field} of {event} is one of {', '.join(values)}"
+            faults.append(_dead(name, cause, fix, "warning" if alive else "error"))
+    return faults
+
+
+def _name_fault(field: str, name: str) -> Fault | None:
+    if field == "to_model" and name in _MODEL_FAMILIES:
+        return _dead(name, "it is compared with the model's full name", f'write ".*{name}.*"')
+    if field == "mcp_server_name" and name.startswith("mcp__"):
+        return _dead(name, "it is compared with the server's own name", f'write "{name[5:]}"')
+    if field != "tool_name":
+        return None
+    if " " in name:
+        return _dead(name, "a space does not separate names", f'write "{"|".join(name.split())}"')
+    if (server := mcp_server(name)) or name in ("mcp", "mcp__"):
+        message = f'matcher "{name}" never fires: it is an exact name, and no tool is called that'
+        return Fault(codes.SERVER_AS_TOOL, message, f'write "{server or "mcp"}__.*"')
+    return misspelling(name)
+
+
+def _regex_fault(field: str, part: str) -> Fault | None:
+    tokens = _REGEX_TOKEN.findall(part)
+    if "\\A" in tokens or "\\Z" in tokens:
+        return _dead(part, "JavaScript reads \\A and \\Z as plain letters", "use ^ and $")
+    required = re.sub(r"\\.|\[(?:\\.|[^]\\])*\]|[^)][*?{][\d,]*", "", part)
+    if "(" not in tokens:
+        for character in _FOREIGN.get(field, ""):
+            if character in required:
+                what = "file's base name" if field == "file_path" else field
+                cause = f"as a regex it needs {character!r}, which no {what} holds"
+                return _dead(part, cause, "remove it; in a regex only | separates names")
+    if field == "file_path" and re.search(r"\.\w+, ?\S+\.\w", part):
+        return _dead(part, "a comma does not separate file names", "join them with |")
+    if field != "tool_name":
+        return None
+    if part.startswith("mcp__*__"):
+        return _dead(part, "it is a regex, not a glob", f'write "{part.replace("*", ".*", 1)}"')
+    if server := mcp_server(part[1:-1] if part.startswith("^") and part.endswith("$") else ""):
+        message = f'matcher "{part}" never fires: it names a server, not a tool'
+        return Fault(codes.SERVER_AS_TOOL, message, f'write "{server}__.*"')
+    # Unanchored, a lower-case word could still be meant for the name of an MCP tool.
+    if part.startswith("^") and not _found_tools(part) and (tools := _found_tools(part, "i")):
+        message = f'matcher "{part}" fits no tool, because tool names are case-sensitive'
+        return Fault(codes.MISSPELT_TOOL, message, f'write the name as "{tools[0]}"')
+    return None

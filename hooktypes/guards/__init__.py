@@ -1,0 +1,1 @@
+"""Matchers that judge a whole tool call: what it runs, and what it does."""

@@ -1,0 +1,180 @@
+"""`hooks/register.js`: every `on`, `$` call and tier that the plugin uses, spelt out."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+
+from hooktypes.analysis.hooks.scan import scan
+from hooktypes.events.refusals import can_refuse_after_next, refusal
+from hooktypes.installing.mods.build.sites import sites_of
+from hooktypes.installing.mods.build.survey import Calls, tiers_named, wants_envelope
+from hooktypes.installing.mods.build.variants import BuiltHook
+from hooktypes.loading import LoadError
+from hooktypes.matching import nodes
+from hooktypes.ui.callbacks import TIMER_CALLS, draws
+
+_TEMPLATE = """\
+// Written by `hooktypes build`; do not edit. The hooks themselves are Python functions.
+
+import {{ Bridge }} from "./bridge.js"
+
+const settings = {settings}
+
+const hooks = [
+{hooks}
+]
+
+function host($) {{
+  return {{
+    root: () => $.plugin.root,
+    chosenPython: () => $.env.get("HOOKTYPES_PYTHON"),
+    hookEnv: () => $.process.hookEnv(),
+    projectRoot: () => $.session.root(),
+    open: (request) => $.process.open(request),
+    send: (request) => $.process.send(request),
+    read: (request) => $.process.read(request),
+    close: (request) => $.process.close(request),
+    log: (text, options) => $.ui.log(text.slice(0, 2000) || " ", options),
+{envelope}{drawing}{at_exit}\
+    api: {{
+{calls}\
+    }},
+  }}
+}}
+
+export function register(on, options) {{
+  const python = new Bridge(settings, hooks, options)
+{registrations}
+}}
+"""
+_ENVELOPE = """\
+    envelope: async () => ({ cwd: await $.session.cwd(), session_id: await $.session.id() }),
+"""
+_DRAWING = """\
+    elements: (e) => $.ui.resolve(e),
+    redraw: () => $.ui.invalidate("ui.render"),
+"""
+_AT_EXIT = """\
+    spawn: (request) => $.process.spawn(request),
+    write: (path, text) => $.fs.write(path, text),
+"""
+_EXIT_EVENTS = ("session.end", "classic.SessionEnd", "session.state")
+_IS_ATOM = "first.plugin === {0} && first.key === {1}"
+_ATOM = "{{ plugin: {0}, key: {1}, id: first.id }}"
+# The calls that must name something by a literal: how to test for one, and the call's arguments.
+_LITERAL_CALLS = {
+    "env.get": ("first === {0}", "{0}"),
+    "env.set": ("first === {0}", "{0}, rest[0] ?? undefined"),
+    "state.get": (_IS_ATOM, _ATOM),
+    "state.set": (_IS_ATOM, _ATOM + ", rest[0], rest[1]"),
+    "ui.render": (
+        "first.plugin === {0} && first.component === {1}",
+        "{{ plugin: {0}, component: {1}, props: first.props, requestId: first.requestId }}",
+    ),
+}
+
+
+def register_js(settings: Mapping[str, object], hooks: list[BuiltHook], calls: Calls) -> str:
+    described = [_described(hook) for hook in hooks]
+    patterns = [clause.pattern for hook in hooks for clause in hook.clauses]
+    bare: set[str] = set()
+    return _TEMPLATE.format(
+        settings=json.dumps(settings),
+        hooks="\n".join(f"  {json.dumps(each)}," for each in described),
+        envelope=_ENVELOPE * any("envelope" in each for each in described),
+        drawing=_DRAWING * any("draws" in each for each in described),
+        at_exit=_AT_EXIT * any(one.selects(name) for one in patterns for name in _EXIT_EVENTS),
+        calls="".join(
+            f"      {line}\n"
+            for name in sorted(calls.names - TIMER_CALLS.keys())
+            for line in _call(name, calls)
+        ),
+        registrations="\n".join(
+            line for number, hook in enumerate(hooks) for line in _registrations(number, hook, bare)
+        ),
+    )
+
+
+def _described(hook: BuiltHook) -> dict[str, object]:
+    """What the bridge must know of a hook, under any of the options."""
+    first, scans = hook.forms[0], [scan(form) for form in hook.forms]
+    calls = {call.name for found in scans for call in (*found.api_calls, *found.api_guesses)}
+    facts = {
+        "id": hook.id,
+        "name": first.name,
+        "budgetMs": max(form.budget_ms or 0 for form in hook.forms),
+        "draws": any(map(draws, hook.forms)),
+        "setsTimers": not calls.isdisjoint(TIMER_CALLS),
+        "trace": any("trace" in found.attributes for found in scans),
+        # `Touches` and `Writes` read the working folder.
+        "envelope": any([wants_envelope(form) for form in hook.forms])
+        or any(clause.node.conditions for clause in hook.clauses),
+        "hasHandler": any(form.catch_handler for form in hook.forms),
+        "alwaysRefuses": all(form.refuses_on_failure for form in hook.forms),
+        "reason": first.refusal_reason,
+        "refusals": any(found.fails_closed for found in scans) and _refusals(hook),
+    }
+    return {key: value for key, value in facts.items() if value}
+
+
+def _refusals(hook: BuiltHook) -> list[dict[str, object]]:
+    """Each way that its events are refused, with null where the reason goes."""
+    events: dict[tuple[str, bool], list[str]] = {}
+    for name in dict.fromkeys(name for form in hook.forms for name in form.event_names):
+        if result := refusal(hook.forms[0].catalog, name, None):
+            events.setdefault((json.dumps(result), can_refuse_after_next(name)), []).append(name)
+    return [
+        {"events": names, "result": json.loads(result), "evenAfterNext": is_never_late}
+        for (result, is_never_late), names in events.items()
+    ]
+
+
+def _call(name: str, calls: Calls) -> Iterator[str]:
+    if not re.fullmatch(r"[A-Za-z]\w*\.[A-Za-z]\w*", name, re.ASCII):
+        raise LoadError(f"the catalogue's api call {name!r} is no JavaScript name")
+    key = json.dumps(name)
+    if name not in calls.literals:
+        # Python has only None, where the engine wants undefined, as in `ui.status(undefined)`.
+        arguments = "rest.map((one) => one ?? undefined)" if name.startswith("ui.") else "rest"
+        yield f"{key}: (...rest) => $.{name}(...{arguments}),"
+        return
+    yield f"{key}: (first, ...rest) => {{"
+    for literal in sorted(calls.literals[name]):
+        test, arguments = _LITERAL_CALLS[name]
+        texts = [json.dumps(part) for part in literal]
+        yield f"  if ({test.format(*texts)}) return $.{name}({arguments.format(*texts)})"
+    yield "  throw new Error(`${JSON.stringify(first)} was not seen when the plugin was built`)"
+    yield "},"
+
+
+def _registrations(number: int, hook: BuiltHook, bare: set[str]) -> Iterator[str]:
+    first, function = hook.forms[0], _function(number, hook)
+    for pattern, matcher in sites_of(first.catalog, hook.clauses, hook.varying):
+        arguments = [json.dumps(pattern)]
+        # The engine refuses a pattern that is hooked twice with no matcher.
+        if matcher.fields or pattern in bare:
+            arguments.append(_literal(matcher))
+        else:
+            bare.add(pattern)
+        # Every hook has a catch, since only that hears of an answer that the engine refuses.
+        yield f"  on({', '.join(arguments)}, {function})\n    .catch({function})"
+
+
+def _function(number: int, hook: BuiltHook) -> str:
+    tiers = sorted({tier for form in hook.forms for tier in tiers_named(form)})
+    ways = ", ".join(f"{tier}: (e) => next.to(e, {json.dumps(tier)})" for tier in tiers)
+    arguments = f"host($), hooks[{number}], e, next" + f", {{ {ways} }}" * bool(tiers)
+    if hook.forms[0].streams:
+        return f"async function* ($, e, next) {{ return yield* python.stream({arguments}) }}"
+    return f"($, e, next) => python.hook({arguments})"
+
+
+def _literal(node: nodes.Node) -> str:
+    if isinstance(node, nodes.Object):
+        fields = (f"{json.dumps(key)}: {_literal(inner)}" for key, inner in node.fields.items())
+        return f"{{{', '.join(fields)}}}"
+    if isinstance(node, nodes.AnyOf):
+        return f"[{', '.join(map(_literal, node.items))}]"
+    if isinstance(node, nodes.Regex):
+        return f"new RegExp({json.dumps(node.source)}, {json.dumps(node.flags)})"
+    return json.dumps(node.written())
