@@ -14,6 +14,7 @@ from hooktypes.catalog.differences import differences
 from hooktypes.catalog.engine import import_declarations
 from hooktypes.catalog.mcp import Entries, add_page, own_keys, remove_server
 from hooktypes.catalog.storage import dump, parse
+from hooktypes.safe_writing import write_file
 
 MAX_REPLY_BYTES = 16 * 1024 * 1024
 
@@ -66,10 +67,7 @@ def _change(path: Path, args: argparse.Namespace, shipped: Catalog) -> None:
             remove_server(entries, args.server)
     for warning in caught:
         print(f"hooktypes: warning: {_printable(str(warning.message))}", file=sys.stderr)
-    # Hooks may read the file at any moment, so it is replaced in one step.
-    draft = path.with_name(path.name + ".new")
-    draft.write_bytes(dump(entries))
-    draft.replace(path)
+    write_file(path, dump(entries))
     print(f"wrote {path}")
 
 

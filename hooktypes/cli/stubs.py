@@ -15,6 +15,7 @@ from hooktypes.chain.chain import Chain
 from hooktypes.chain.hook import Hook
 from hooktypes.generated import declared_in
 from hooktypes.loading import LoadError, import_hooks_file, load_for_reading, manifest_above
+from hooktypes.safe_writing import write_file
 from hooktypes.stubgen.bound import bound_matchers
 from hooktypes.stubgen.project import COMMAND, runtime_source, stub_source
 from hooktypes.stubgen.uses import uses_of
@@ -65,8 +66,7 @@ def _is_current(path: Path, text: str, check_only: bool) -> bool:
     if check_only:
         print(f"{path}: stale; run `{COMMAND}` without --check, and commit it", file=sys.stderr)
         return False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", newline="\n")
+    write_file(path, text.encode())
     return True
 
 

@@ -22,6 +22,7 @@ from hooktypes.requirements.script_block import (
     python_range,
     script_block,
 )
+from hooktypes.safe_writing import write_file
 
 _TEMPLATE = Path(__file__).with_name("launcher.sh")
 
@@ -42,12 +43,8 @@ class Launcher:
             text = self.files[path]
             if text is None:
                 path.unlink()
-                continue
-            path.parent.mkdir(parents=True, exist_ok=True)
-            # A shell reads a script as it runs it, so the old one must stay whole.
-            draft = path.with_name(f".{path.name}.tmp")
-            draft.write_bytes(os.fsencode(text))
-            draft.replace(path)
+            else:
+                write_file(path, os.fsencode(text))
 
 
 def launcher_for(target: Target, source: str | None) -> Launcher:

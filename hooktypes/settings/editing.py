@@ -5,7 +5,6 @@ import difflib
 import json
 import os
 import re
-import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from typing import Any, NoReturn
 
 from filelock import SoftFileLock, Timeout
 
+from hooktypes.safe_writing import write_file
 from hooktypes.settings import codes
 from hooktypes.settings.json_edits import JsonText
 from hooktypes.settings.reading.document import Document, decode, describe, read_bytes, refuse
@@ -46,33 +46,15 @@ class Edit:
         return "".join(line if line.endswith("\n") else line + unended for line in lines)
 
     def write(self) -> None:
-        """Replaces the file in one step, or raises SettingsError and leaves it as it was.
-
-        A file of another user's, which a new one could not be given to, is written in place.
-        """
+        """Replaces the file in one step, or raises SettingsError and leaves it as it was."""
         if self.new is None or not self.changed:
             return
-        target = Path(os.path.realpath(self.path))
-        if self.old is not None and not os.access(target, os.W_OK):
+        if _current_text(self.path) != self.old:
+            _decline(self.path, 1, "the file changed after it was read", "try again")
+        if self.old is not None and not os.access(self.path, os.W_OK):
             _decline(self.path, 1, "the file is read-only", "make it writable")
-        draft = target.with_name(f".{target.name}.{os.urandom(6).hex()}.tmp")
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with draft.open("xb") as stream:
-                    if target.exists():
-                        shutil.copymode(target, draft)
-                    stream.write(self.new.encode())
-                    stream.flush()
-                    os.fsync(stream.fileno())
-                if _current_text(self.path) != self.old:
-                    _decline(self.path, 1, "the file changed after it was read", "try again")
-                if _gets_owner(draft, target):
-                    os.replace(draft, target)
-                else:
-                    target.write_bytes(self.new.encode())
-            finally:
-                draft.unlink(missing_ok=True)
+            write_file(self.path, self.new.encode())
         except OSError as error:
             message = f"the file cannot be written: {error.strerror}"
             _decline(self.path, 1, message, "check its folder and permissions")
@@ -136,19 +118,6 @@ def plan_edit(path: Path, is_ours: IsOurs, wanted: Entries) -> Edit:
         for event in stale:
             _rewrite_event(editor, event, events.get(event), wanted.get(event, []), is_ours)
     return Edit(path, old, bom + editor.text)
-
-
-def _gets_owner(draft: Path, target: Path) -> bool:
-    """Gives the draft the owner and the group of the file that it replaces, if that is allowed."""
-    if not target.exists():
-        return True
-    old, new = target.stat(), draft.stat()
-    try:
-        if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
-            shutil.chown(draft, old.st_uid, old.st_gid)
-    except PermissionError:
-        return False
-    return True
 
 
 def _current_text(path: Path) -> str | None:
