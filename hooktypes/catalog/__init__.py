@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import os
 
+from hooktypes.catalog.classic import classic_event
+from hooktypes.catalog.names import short
 from hooktypes.catalog.storage import SHIPPED as SHIPPED
 from hooktypes.catalog.storage import CatalogError as CatalogError
 from hooktypes.catalog.storage import shipped_reader
@@ -51,6 +53,11 @@ class Catalog:
         """False for a library's own events, even where their names are those of the engine's."""
         return bool(self.entry("engine") != "none")
 
+    @property
+    def classic_names(self) -> list[str]:
+        """The classic events, as settings spell them."""
+        return [short(name) for name in self.event_names if name.startswith("classic.")]
+
     def entry(self, key: str) -> Any:
         """The JSON under a key such as "api" or "tool/Bash", or None. It must not be changed."""
         if key not in self._entries:
@@ -91,6 +98,11 @@ class Catalog:
     def tool_tag(self, name: str) -> str | None:
         """The key that names the tool, if the event has one variant for each tool."""
         return _TOOL_TAGS.get(self.event(name).get("tools", ""))
+
+    def call_tag(self, name: str) -> str | None:
+        """The key that names the tool, if the event carries a call for a guard to judge."""
+        is_classic_call = name.startswith("classic.") and classic_event(name).carries_call
+        return self.tool_tag(name) or ("tool_name" if is_classic_call else None)
 
     def spellings(self, tool: str) -> list[str]:
         """A tool's name, and the other that it has when a plugin ships its MCP server."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from hooktypes.catalog import Catalog
+from hooktypes.catalog.classic import classic_event
 from hooktypes.catalog.names import short
 
 Kind = Literal["event", "result", "variant", "tool", "output", "api", "element", "def"]
@@ -121,10 +122,9 @@ def _answer(catalog: Catalog, event: str) -> str:
 def _hosts(event: str) -> str:
     if not event.startswith("classic."):
         return _MODS_ONLY
-    lists = _words()["hosts"]
-    if short(event) in lists["in_the_sdk"]:
+    if classic_event(event).is_in_sdk:
         return _ALL_HOSTS
-    if short(event) in lists["not_over_http"]:
+    if classic_event(event).is_at_startup:
         return "The command host and mods serve it. HTTP and the Agent SDK do not."
     return "The command host, HTTP and mods serve it. The Agent SDK does not."
 

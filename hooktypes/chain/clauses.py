@@ -111,7 +111,7 @@ def _with_tools(catalog: Catalog, clause: Clause) -> list[Clause]:
     """Pins the tools that a clause's conditions judge, for the route index and for `install`."""
     if not clause.node.conditions:
         return [clause]
-    tags = {name: tag for name in clause.names() if (tag := catalog.tool_tag(name))}
+    tags = {name: tag for name in clause.names() if (tag := catalog.call_tag(name))}
     if not tags:
         cause = f"{clause.node.conditions[0]!r} judges a tool call, and {clause.pattern} has none"
         fix = f"give it to on() alone, or after an event such as {PRE_TOOL_USE!r} or 'tool.call'"

@@ -33,7 +33,7 @@ def refuse_if_dead(catalog: Catalog, clause: Clause) -> None:
     # A class sets its own tag, and a condition such as `Runs` its own tools: neither can be wrong.
     owner = info_of(clause.owner) if clause.owner else None
     if clause.node.conditions:
-        settled = catalog.tool_tag(clause.pattern.text)
+        settled = catalog.call_tag(clause.pattern.text)
     else:
         settled = owner.tag_key if owner and owner.tag else None
     if all(key == settled for key in clause.node.fields):

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from hooktypes.catalog import current
+from hooktypes.catalog.classic import classic_event
 from hooktypes.events.samples import sample
 from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, checked_payload, parse_payload
 from hooktypes.matching.suggest import hint
-from hooktypes.settings.events import TOOL_EVENTS, classic_events
 
 
 def _pair(text: str) -> tuple[str, object]:
@@ -67,16 +67,16 @@ def payload_from(args: argparse.Namespace, file: str | Path | None) -> dict[str,
     if not args.event and not tool:
         raise PayloadError("name an event: give a payload file, or --tool, --command or --event")
     catalog, event = current(), (args.event or "PreToolUse").removeprefix("classic.")
-    classic = classic_events()
+    classic = catalog.classic_names
     if event not in classic:
         raise PayloadError(f"{event!r} is no classic event.{hint(event, classic)}")
     entry = catalog.event(f"classic.{event}")
     payload = sample(entry.get("envelope", entry["args"]), catalog.lookup)
     payload |= {"hook_event_name": event, "cwd": os.path.abspath(args.cwd)}
     payload["session_id"] = f"explain-{os.urandom(8).hex()}"
-    if event in TOOL_EVENTS and not tool:
+    if classic_event(event).carries_call and not tool:
         raise PayloadError(f"{event} needs --tool")
-    if event in TOOL_EVENTS:
+    if classic_event(event).carries_call:
         payload |= {"tool_name": tool, "tool_input": arguments}
         payload |= {"tool_use_id": "toolu_explain"} if event == "PreToolUse" else {}
     elif tool:

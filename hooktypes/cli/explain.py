@@ -12,13 +12,13 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.checking.firing import hook_verdicts
 from hooktypes.checking.projects import project_root
 from hooktypes.cli.event_flags import add_event_flags, payload_from, read_payload
 from hooktypes.cli.paths import shown
 from hooktypes.hosts.classic.entries import module_of
 from hooktypes.hosts.classic.wire import PayloadError
-from hooktypes.settings.events import BLOCK_EFFECTS
 from hooktypes.settings.loading import is_plugin, load_file, load_project
 from hooktypes.settings.model import CommandHandler, Configuration, Group, Provenance, Source
 from hooktypes.settings.running.runner import run
@@ -177,7 +177,7 @@ def _lines(report: dict[str, Any]) -> list[str]:
         lines += [f"       {detail}" for detail in (*details, handler.get("answer")) if detail]
     if "decision" in report:
         decision = report["decision"]
-        effect = BLOCK_EFFECTS.get(report["event"]) if decision in ("deny", "block") else None
+        effect = classic_event(report["event"]).refusal if decision in ("deny", "block") else None
         lines.append(f"decision: {decision or 'none'}" + f" ({effect})" * bool(effect))
         updated = report["updatedInput"]
         facts = [

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.events.classes import info_of, name_of
 from hooktypes.events.frozen import changed_keys, data_of, view_of
 from hooktypes.events.refusals import PERMISSION_REQUEST, PRE_TOOL_USE, verdict_of
@@ -23,16 +24,6 @@ if TYPE_CHECKING:
 # The engine gives the model this much of one context, and only a preview of a longer one.
 MAX_CONTEXT = 10_000
 
-# For each event, the fields that a rewrite may change, and the result field that carries each.
-# PreToolUse is apart: any of the tool's arguments may change.
-_CARRIERS = {
-    PERMISSION_REQUEST: {"tool_input": "updatedInput"},
-    "classic.PostToolUse": {"tool_response": "updatedToolOutput"},
-    "classic.MessageDisplay": {"delta": "displayContent"},
-    "classic.ElicitationResult": {"action": "action", "content": "content"},
-    "classic.UserPromptSubmit": {"session_title": "sessionTitle"},
-    "classic.SessionStart": {"session_title": "sessionTitle"},
-}
 # A bell, or a title or notification sequence. The engine drops anything else.
 _TERMINAL_SEQUENCE = r"(\x07|\x1b\](0;|1;|2;|99;|777;|9;(4;|(?!\d)))[^\x07\x1b]*(\x07|\x1b\\))*"
 
@@ -64,7 +55,7 @@ def _check_carried_fields(e: Event, passed: Event) -> None:
     from hooktypes.events.tool_shapes import shape_fault
 
     event = name_of(e)
-    carriers, new = _CARRIERS.get(event, {}), data_of(passed)
+    carriers, new = classic_event(event).rewrites, data_of(passed)
     for key in changed_keys(data_of(e), new):
         if key not in carriers or (key not in new and key != "content"):
             cause = f"the engine cannot take a changed {key!r} on {event.removeprefix('classic.')}"
@@ -155,7 +146,7 @@ def _carried(e: Event, reached: Event) -> JsonObject:
     if changed and name_of(e) == "classic.ElicitationResult":
         # The engine reads the content only beside an action.
         changed = ["action", "content"]
-    carriers = _CARRIERS.get(name_of(e), {})
+    carriers = classic_event(name_of(e)).rewrites
     return {carriers[key]: new[key] for key in changed if key in carriers and key in new}
 
 

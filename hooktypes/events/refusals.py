@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.catalog.names import PRE_TOOL_USE as PRE_TOOL_USE
 from hooktypes.schemas.schema import field
 
@@ -33,17 +34,6 @@ _NAMED_VERDICTS = {
 _PERMISSION_FIELDS = ("updatedInput", "updatedPermissions", "interrupt")
 _ELICITATION_VERDICTS = {"accept": "allow", "decline": "deny", "cancel": "deny"}
 
-# The engine accepts a block on these, and carries on as if there were none.
-_NOTICES = frozenset(
-    f"classic.{name}"
-    for name in (
-        *("SessionStart", "SessionEnd", "Setup", "SubagentStart", "StopFailure", "Interrupt"),
-        *("Notification", "MessageDisplay", "InstructionsLoaded", "PermissionDenied"),
-        *("PostCompact", "PostModelSwitch", "WorktreeRemove"),
-        *("CwdChanged", "FileChanged", "DirectoryAdded"),
-    )
-)
-
 
 def can_refuse_after_next(event: str) -> bool:
     """Whether the core of an event performs no action, so that a late refusal still counts."""
@@ -67,7 +57,9 @@ def refusal(catalog: Catalog, event: str, reason: str | None) -> dict[str, objec
 
 def can_refuse(catalog: Catalog, event: str) -> bool:
     """Whether the engine acts on a refusal of this event."""
-    return event not in _NOTICES and refusal(catalog, event, "") is not None
+    if event.startswith("classic."):
+        return classic_event(event).refusal is not None
+    return refusal(catalog, event, "") is not None
 
 
 def asking(catalog: Catalog, event: str, reason: str) -> dict[str, object] | None:

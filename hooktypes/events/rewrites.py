@@ -21,7 +21,7 @@ _PINNED = {
 
 def pinned_keys(catalog: Catalog, event: str) -> tuple[str, ...]:
     """The keys that no rewrite may change, or later guards would judge another call."""
-    return _PINNED.get(catalog.tool_tag(event) or "", ())
+    return _PINNED.get(catalog.call_tag(event) or "", ())
 
 
 def rewritten(old: Event, value: object) -> Event:

@@ -8,18 +8,18 @@ import json
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
+from hooktypes.catalog.classic import events_with
 from hooktypes.chain.budgets import Budgets
 from hooktypes.hosts.classic.module_header import HEADER, ServedModule
 from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, parse_payload
 from hooktypes.hosts.resident import FilePath, ResidentHost
 from hooktypes.hosts.trio_bridge import is_under_trio, on_asyncio
-from hooktypes.settings.events import STARTUP_EVENTS
 
 if TYPE_CHECKING:
     from hooktypes.loading import Source
 
 NAME = "the HTTP host"
-UNSERVED = tuple(f"classic.{event}" for event in STARTUP_EVENTS)
+UNSERVED = tuple(f"classic.{event}" for event in events_with("is_at_startup"))
 DEFAULT_PORT = 8765
 TOKEN_VARIABLE = "HOOKTYPES_TOKEN"
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.chain.budgets import Budgets
 from hooktypes.hosts.classic.needs import EntryRequirement, by_event, tightest_matcher
 from hooktypes.matching.translate import escaped
 from hooktypes.settings.aliases import ALIASES, all_names
-from hooktypes.settings.events import TOOL_EVENTS, default_timeout
 from hooktypes.settings.matchers import matcher_fires
 
 Role = Literal["guard", "other", "background"]
@@ -39,7 +39,7 @@ class Slot:
         """
         hooks = {(need.place, need.hook): need.budget_ms or budgets.hook_ms for need in self.needs}
         seconds = sum(ms + budgets.catch_ms for ms in hooks.values()) / 1000
-        if seconds < default_timeout(self.event) and not any(n.budget_ms for n in self.needs):
+        if seconds < classic_event(self.event).timeout and not any(n.budget_ms for n in self.needs):
             return None
         return math.ceil(min(seconds + _START_SECONDS, _LONGEST_SECONDS))
 
@@ -75,7 +75,7 @@ def _matcher_beside(others: list[EntryRequirement], guards: list[EntryRequiremen
     if not any(need.is_open or need.regexes for need in others):
         return matcher
     # The engine also tries a regex on a tool's former names.
-    renamed = dict.fromkeys(ALIASES.values()) if event in TOOL_EVENTS else ()
+    renamed = dict.fromkeys(ALIASES.values()) if classic_event(event).carries_call else ()
     guarded = tightest_matcher(guards)
     names = [name for need in guards for name in need.names]
     names += [n for tool in renamed if matcher_fires(event, guarded, tool) for n in all_names(tool)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.chain.budgets import Budgets
 from hooktypes.hosts.classic.entries import BACKGROUND, FORMAT, MARK, mark_of
 from hooktypes.hosts.classic.module_header import HEADER, header_value
@@ -14,7 +15,6 @@ from hooktypes.installing.shell_words import shell_text
 from hooktypes.installing.slots import Slot
 from hooktypes.installing.target import Target
 from hooktypes.loading import LoadError
-from hooktypes.settings.events import EVENTS_IGNORING_ON_FAILURE
 
 Json = dict[str, Any]
 
@@ -106,7 +106,7 @@ class Writer:
 
     def _refusal(self, event: str) -> str:
         """Shell text that refuses the event on every engine. Older ones ignore `onFailure`."""
-        if event != "PermissionRequest":
+        if classic_event(event).obeys_exit_2:
             return "exit 2"
         # On this event status 2 stops nothing, and only a JSON answer refuses.
         message = f"{self.target.name} cannot run; `hooktypes explain --run` shows why"
@@ -126,7 +126,7 @@ class Writer:
 
 
 def _blocks(event: str, keys: Json) -> bool:
-    return keys.get("onFailure") == "block" and event not in EVENTS_IGNORING_ON_FAILURE
+    return keys.get("onFailure") == "block" and not classic_event(event).refusal_prolongs
 
 
 def _replaced_by(slot: Slot, roles: Sequence[str], groups: list[Json]) -> list[tuple[str, Json]]:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.chain.budgets import Budgets
 from hooktypes.chain.hook import Hook
 from hooktypes.chain.places import split_place
@@ -20,8 +21,6 @@ from hooktypes.replay.past_event import Decision, PastEvent, verdict_of
 from hooktypes.replay.reading import read_events
 from hooktypes.replay.tally import Tally
 from hooktypes.requirements.providing import load_with_requirements
-
-_AFTER_A_CALL = ("PostToolUse", "PostToolUseFailure")
 
 
 class Replayed(NamedTuple):
@@ -86,7 +85,8 @@ class Replayer:
             refused_call, root = None, None
             for event in read_events(file, self.skipped, on_read):
                 call = event.payload.get("tool_use_id", "")
-                if event.name in _AFTER_A_CALL and call == refused_call and not event.logged:
+                is_after = classic_event(event.name).is_after_the_fact
+                if is_after and call == refused_call and not event.logged:
                     continue  # The call would not have run.
                 root = self._enter_project(event, root)
                 outcome = await self._replay(event)

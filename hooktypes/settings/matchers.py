@@ -4,21 +4,20 @@ import os
 import re
 from collections.abc import Mapping
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.regexp import RegExp
 from hooktypes.settings.aliases import all_names, current_name
-from hooktypes.settings.events import MATCHER_FIELDS, TOOL_EVENTS
 
 MATCH_ALL = (None, "", "*")
 
 _NAME_LIST = re.compile(r"[A-Za-z0-9_|, -]+")
 _STRICT_NAME_LIST = re.compile(r"[A-Za-z0-9_|]+")
-_STRICT_EVENTS = ("FileChanged", "StopFailure")
 
 
 def matcher_field(event: str) -> str | None:
     """The payload field that matchers read on `event`, or None where they are ignored."""
-    return MATCHER_FIELDS.get(event)
+    return classic_event(event).matcher_field
 
 
 def matcher_value(payload: Mapping[str, object]) -> str | None:
@@ -32,7 +31,7 @@ def matcher_value(payload: Mapping[str, object]) -> str | None:
 
 def listed_names(event: str, matcher: str) -> list[str] | None:
     """The exact names that `matcher` lists, or None if the engine reads it as a regex."""
-    syntax = _STRICT_NAME_LIST if event in _STRICT_EVENTS else _NAME_LIST
+    syntax = _STRICT_NAME_LIST if classic_event(event).has_strict_matcher else _NAME_LIST
     if not syntax.fullmatch(matcher):
         return None
     return [name for part in re.split(r"[|,]", matcher) if (name := part.strip())]
@@ -48,7 +47,7 @@ def matcher_miss(event: str, matcher: str | None, value: str | None) -> str | No
     field = matcher_field(event)
     if matcher is None or matcher in MATCH_ALL or field is None or value is None:
         return None
-    of_tool = event in TOOL_EVENTS
+    of_tool = classic_event(event).carries_call
     subject = f'{"the file name" if field == "file_path" else field} "{value}"'
     names = listed_names(event, matcher)
     if names is not None:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.settings.duplicates import identity
-from hooktypes.settings.events import STARTUP_EVENTS, TOOL_EVENTS
 from hooktypes.settings.matchers import matcher_miss, matcher_value
 from hooktypes.settings.model import Configuration, Handler, Source
 from hooktypes.settings.rules import rule_miss
@@ -75,7 +75,7 @@ def _judge(handler: Handler, configuration: Configuration, payload: Mapping[str,
         return Firing(handler, "matcher", reason)
     if handler.rule and (reason := _why_rule_misses(handler, configuration, payload)):
         return Firing(handler, "if", reason)
-    if handler.type in ("http", "prompt", "agent") and handler.event in STARTUP_EVENTS:
+    if handler.type in ("http", "prompt", "agent") and classic_event(handler.event).is_at_startup:
         return Firing(handler, "unsupported", f"{handler.event} skips {handler.type} handlers")
     return Firing(handler)
 
@@ -83,7 +83,7 @@ def _judge(handler: Handler, configuration: Configuration, payload: Mapping[str,
 def _why_rule_misses(
     handler: Handler, configuration: Configuration, payload: Mapping[str, object]
 ) -> str | None:
-    if handler.event not in TOOL_EVENTS:
+    if not classic_event(handler.event).carries_call:
         return f'if "{handler.rule}" needs a tool call, and {handler.event} has none'
     arguments, cwd = payload.get("tool_input"), payload.get("cwd")
     return rule_miss(

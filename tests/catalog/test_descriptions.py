@@ -8,10 +8,10 @@ import pytest
 from claude_agent_sdk.types import HookEvent
 
 from hooktypes.catalog import SHIPPED, Catalog, read_entries
+from hooktypes.catalog.classic import events_with
 from hooktypes.catalog.descriptions import describe
 from hooktypes.events.classes import envelope_keys, event_class, info_of, variant_tags
 from hooktypes.events.records import merged_fields
-from hooktypes.hosts import http
 from hooktypes.hosts.classic.support import SERVED_CALLS
 from hooktypes.schemas.schema import branches
 
@@ -78,8 +78,7 @@ def test_no_words_are_left_over(kind):
 def test_the_words_name_the_hosts_that_really_serve():
     [lists] = [file["hosts"] for file in FILES if "hosts" in file]
     in_the_sdk = {name for one in get_args(HookEvent) for name in get_args(one) or [one]}
-    assert set(lists["in_the_sdk"]) == in_the_sdk
-    assert {f"classic.{name}" for name in lists["not_over_http"]} == set(http.UNSERVED)
+    assert set(events_with("is_in_sdk")) == in_the_sdk
     assert set(lists["calls_on_every_host"]) == set(SERVED_CALLS)
 
 

@@ -17,7 +17,6 @@ from hooktypes.events.classic import PermissionRequest, PreModelSwitch, SessionS
 from hooktypes.events.pre_tool_use import Bash, Mcp
 from hooktypes.events.refusals import allowing, asking, can_refuse, reason_of, refusal, verdict_of
 from hooktypes.events.returned import ResultError, hook_result
-from hooktypes.settings.events import BLOCK_EFFECTS, classic_events
 from hooktypes.testing import event
 
 OUTPUT = {"stdout": "key", "stderr": "", "interrupted": False}
@@ -173,8 +172,3 @@ def test_an_event_that_only_informs_cannot_be_refused():
     )
     assert not can_refuse(current(), "classic.SessionStart")
     assert can_refuse(current(), "classic.Stop")
-
-
-def test_the_events_that_can_be_refused_are_those_that_settings_can_block():
-    refusable = {name for name in classic_events() if can_refuse(current(), f"classic.{name}")}
-    assert refusable == {*BLOCK_EFFECTS, "PermissionRequest"}

@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from hooktypes.analysis.hooks.scan import scan
+from hooktypes.catalog.classic import classic_event
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.hook import Hook
 from hooktypes.events.unions import has_keys
 from hooktypes.matching import nodes
 from hooktypes.matching.translate import escaped, translated
-from hooktypes.settings.events import EVENTS_IGNORING_ON_FAILURE, TOOL_EVENTS
 from hooktypes.settings.matchers import listed_names, matcher_field, matcher_fires
 
 
@@ -51,15 +51,15 @@ def needs_of(hooks: Iterable[Hook], unserved: Collection[str] = ()) -> Iterator[
             for name in clause.names():
                 if not name.startswith("classic.") or name in unserved:
                     continue
-                # An entry on WorktreeCreate replaces the engine's own way of making a worktree.
-                is_optional = name == "classic.WorktreeCreate"
+                # A glob must not take over work that the engine would have done itself.
+                is_optional = classic_event(name).replaces_the_engine
                 if is_named or (not is_optional and has_keys(hook.catalog, name, clause.node)):
                     yield _need(hook, name.removeprefix("classic."), clause.node, is_named)
 
 
 def _need(hook: Hook, event: str, node: nodes.Object, is_named: bool) -> EntryRequirement:
     found, is_background = scan(hook), hook.form == "background"
-    can_block = event not in EVENTS_IGNORING_ON_FAILURE and not is_background
+    can_block = not classic_event(event).refusal_prolongs and not is_background
     names, regexes = _values(event, node)
     return EntryRequirement(
         hook.name,
@@ -97,7 +97,7 @@ def _javascript(event: str, option: nodes.Node) -> str | None:
         return None
     if isinstance(written := option.written(), re.Pattern):
         # Only a tool's name is sure to be ASCII.
-        found = translated(written) if event in TOOL_EVENTS else None
+        found = translated(written) if classic_event(event).carries_call else None
         return found.source if found else None
     # Beside another regex, its groups would be numbered or named otherwise.
     has_groups = re.search(r"\\[1-9k]|\(\?<[^=!]", option.source)
@@ -113,7 +113,7 @@ def tightest_matcher(needs: Collection[EntryRequirement]) -> str | None:
     regexes = list(dict.fromkeys(regex for need in needs for regex in need.regexes))
     listed = "|".join(names)
     # On FileChanged the matcher also says which files to watch, so it stays a list if it can.
-    is_plain = listed_names(event, listed) == names or event == "FileChanged"
+    is_plain = listed_names(event, listed) == names or matcher_field(event) == "file_path"
     if not regexes and is_plain and all(matcher_fires(event, listed, name) for name in names):
         return listed
     exact = [f"^(?:{'|'.join(map(escaped, names))})$"] if names else []

@@ -7,6 +7,7 @@ import json
 import os
 import sys
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.hosts.classic.host import ClassicHost, Reply, say
 from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, parse_payload
 from hooktypes.hosts.command.import_watch import ImportWatch
@@ -123,7 +124,7 @@ def _read_stdin() -> bytes:
 
 
 def _encode(event: str, answer: dict[str, Any]) -> bytes:
-    if event != "WorktreeCreate":
+    if not classic_event(event).replaces_the_engine:
         return json.dumps(answer, separators=(",", ":")).encode() + b"\n"
     # Here the engine takes what a command prints as the worktree's path, and refuses if it is none.
     if "reason" in answer:

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
+from hooktypes.catalog import current
+from hooktypes.catalog.classic import classic_event, events_with
 from hooktypes.matching.suggest import nearest
 from hooktypes.settings import codes
-from hooktypes.settings.events import GUARD_EVENTS, classic_events
 from hooktypes.settings.findings import Finding, Severity
 from hooktypes.settings.model import Group, Handler, Provenance, Source
 from hooktypes.settings.reading.document import Document, KeyPath, describe
@@ -21,7 +22,7 @@ class EntryReader:
         self._origin = origin
         self._handlers: list[Handler] = []
         self._problems: list[Finding] = []
-        self._events = classic_events()
+        self._events = current().classic_names
         for path in document.repeated:
             if path[0] == "hooks":
                 message = f'"{path[-1]}" appears twice, and the earlier one is lost'
@@ -50,7 +51,7 @@ class EntryReader:
         for key in self._events:
             message = f'{key} is outside "hooks"'
             fix = f'write {{"hooks": {{"{key}": [...]}}}}'
-            if value.get(key) and key in GUARD_EVENTS:
+            if value.get(key) and classic_event(key).bad_entry_voids_file:
                 self.malformed((key,), message, fix, voids=True)
             elif value.get(key):
                 self.report((key,), codes.MISPLACED, f"{message}, so it never runs", fix)
@@ -72,13 +73,13 @@ class EntryReader:
                     self._group((*here, index), event, group)
             else:
                 message = f"{event} is {describe(groups)}, not a list of groups"
-                voids = event in GUARD_EVENTS and groups is not None
+                voids = classic_event(event).bad_entry_voids_file and groups is not None
                 self.malformed(here, message, f"write [{_GROUP_FORM}]", voids=voids)
 
     def _unknown_event(self, path: KeyPath, event: str, value: object) -> None:
         if isinstance(value, dict) and any(key in self._events for key in value):
             message = f'events are nested under an extra "{event}"'
-            voids = any(value.get(key) for key in GUARD_EVENTS)
+            voids = any(map(value.get, events_with("bad_entry_voids_file")))
             self.malformed(path, message, "move them one level up", voids=voids)
         elif isinstance(value, list | dict):
             guess = nearest(event, self._events)
@@ -87,7 +88,7 @@ class EntryReader:
             self.report(path, codes.UNKNOWN_EVENT, message, fix)
 
     def _group(self, path: KeyPath, event: str, raw: object) -> None:
-        voids = event in GUARD_EVENTS
+        voids = classic_event(event).bad_entry_voids_file
         if not isinstance(raw, dict) or not isinstance(raw.get("hooks"), list):
             message = f'an entry of {event} is not a group with a "hooks" list'
             self.malformed((*path, "hooks"), message, f"write {_GROUP_FORM}", voids=voids)
@@ -106,7 +107,7 @@ class EntryReader:
             self._handler((*path, "hooks", index), group, handler)
 
     def _handler(self, path: KeyPath, group: Group, raw: object) -> None:
-        voids = group.event in GUARD_EVENTS
+        voids = classic_event(group.event).bad_entry_voids_file
         if not isinstance(raw, dict):
             message = f"a handler under {group.event} is {describe(raw)}, not an object"
             fix = 'write {"type": "command", "command": "..."}'

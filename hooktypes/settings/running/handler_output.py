@@ -5,12 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NoReturn
 
+from hooktypes.catalog.classic import classic_event
 from hooktypes.events.delivery import context_overflow, is_allowed_sequence
-from hooktypes.settings.events import (
-    BLOCK_EFFECTS,
-    EVENTS_IGNORING_ON_FAILURE,
-    EVENTS_READING_PLAIN_TEXT,
-)
 from hooktypes.settings.model import CommandHandler, Handler, HttpHandler
 from hooktypes.settings.running.output_shape import fits_another_event, shape_fault, takes
 from hooktypes.settings.running.transports import Reply
@@ -18,7 +14,6 @@ from hooktypes.settings.running.transports import Reply
 # Events that decide a permission say `deny` where the others say `block`.
 Ruling = Literal["allow", "ask", "defer", "deny", "block"]
 
-_PERMISSION_EVENTS = ("PreToolUse", "PermissionRequest", "PreModelSwitch")
 # What the fields of `hookSpecificOutput` that decide nothing do.
 _EFFECTS = {
     "updatedToolOutput": "it replaces the output",
@@ -86,7 +81,7 @@ def _read_output(answer: HandlerOutput, reply: Reply) -> HandlerOutput:
     if not (text.startswith("{") and text.endswith("}")):
         if answer.handler.type == "http":
             return _noting(answer, "the body is not a JSON object", failed=True)
-        if event in EVENTS_READING_PLAIN_TEXT and reply.status == 0:
+        if classic_event(event).reads_plain_text and reply.status == 0:
             return _warned_of_length(_noting(answer, "its text goes to the model", context=text))
         return _noting(answer, "its output is not one JSON object alone, so it is ignored")
     try:
@@ -146,7 +141,8 @@ def _warned_of_length(answer: HandlerOutput) -> HandlerOutput:
 def _ruling(
     event: str, output: Mapping[str, Any], specific: Mapping[str, Any]
 ) -> tuple[Ruling | None, str | None]:
-    if event == "PermissionRequest":
+    row = classic_event(event)
+    if "decision" in row.output:
         verdict = specific.get("decision", {})
         if verdict.get("behavior") == "deny":
             return "deny", verdict.get("message") or "Permission denied by hook"
@@ -157,9 +153,9 @@ def _ruling(
     decision = specific.get("permissionDecision")
     if decision == "deny":
         return "deny", reason or "Blocked by hook"
-    if output.get("decision") == "block" and event in BLOCK_EFFECTS:
+    if output.get("decision") == "block" and row.on_exit_2:
         return _refusal(event), output.get("reason") or "Blocked by hook"
-    if not decision and output.get("decision") == "approve" and event in _PERMISSION_EVENTS:
+    if not decision and output.get("decision") == "approve" and row.decides_permission:
         decision = "allow"
     return decision, reason if decision else None
 
@@ -169,10 +165,10 @@ def _failed(answer: HandlerOutput, detail: str) -> HandlerOutput:
     answer = replace(answer, failed=True)
     if answer.decision == _refusal(event):
         return answer
-    if answer.handler.on_failure != "block" or event in EVENTS_IGNORING_ON_FAILURE:
+    if answer.handler.on_failure != "block" or classic_event(event).refusal_prolongs:
         return _noting(answer, "this failure blocks nothing")
     cause = 'onFailure "block"'
-    if event == "PermissionRequest":
+    if "decision" in classic_event(event).output:
         return _noting(answer, f"{cause} makes that a deny", decision="deny", reason=detail)
     return _refused(answer, detail, cause)
 
@@ -181,14 +177,14 @@ def _refused(answer: HandlerOutput, reason: str, cause: str) -> HandlerOutput:
     event = answer.handler.event
     if answer.decision == _refusal(event):
         return answer
-    if event not in BLOCK_EFFECTS:
+    if not (effect := classic_event(event).on_exit_2):
         return _noting(answer, f"{cause} stops nothing on {event}")
-    words = f"{cause} means that {BLOCK_EFFECTS[event]}: {reason}"
+    words = f"{cause} means that {effect}: {reason}"
     return _noting(answer, words, decision=_refusal(event), reason=reason)
 
 
 def _refusal(event: str) -> Ruling:
-    return "deny" if event in _PERMISSION_EVENTS else "block"
+    return "deny" if classic_event(event).decides_permission else "block"
 
 
 def _noting(answer: HandlerOutput, words: str, **changes: Any) -> HandlerOutput:

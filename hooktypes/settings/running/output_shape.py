@@ -1,15 +1,19 @@
 """The types that a handler's JSON must have. One wrong field voids all of it."""
 
-from collections.abc import Mapping
+from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from hooktypes.catalog.classic import CLASSIC_EVENTS, classic_event
 from hooktypes.settings.reading.document import describe
 
-# A type, or the strings that are allowed. `object` takes any value.
-_Shape = type | tuple[str, ...]
+if TYPE_CHECKING:
+    from hooktypes.catalog.classic import Shape
 
 _WORDS = {str: "a string", bool: "a boolean", dict: "an object", list: "a list"}
 
-_COMMON: dict[str, _Shape] = {
+_COMMON: dict[str, Shape] = {
     "continue": bool,
     "suppressOutput": bool,
     "stopReason": str,
@@ -19,45 +23,7 @@ _COMMON: dict[str, _Shape] = {
     "terminalSequence": str,
     "hookSpecificOutput": dict,
 }
-_CONTEXT: dict[str, _Shape] = {"additionalContext": str}
-_ELICITATION: dict[str, _Shape] = {"action": ("accept", "decline", "cancel"), "content": dict}
-_SPECIFIC: dict[str, dict[str, _Shape]] = {
-    "PreToolUse": {
-        "permissionDecision": ("allow", "deny", "ask", "defer"),
-        "permissionDecisionReason": str,
-        "updatedInput": dict,
-        **_CONTEXT,
-    },
-    "PreModelSwitch": {
-        "permissionDecision": ("allow", "deny", "ask"),
-        "permissionDecisionReason": str,
-    },
-    "PermissionRequest": {"decision": dict},
-    "PermissionDenied": {"retry": bool},
-    "UserPromptSubmit": {"sessionTitle": str, "suppressOriginalPrompt": bool, **_CONTEXT},
-    "UserPromptExpansion": {"suppressOriginalPrompt": bool, **_CONTEXT},
-    "SessionStart": {
-        "initialUserMessage": str,
-        "sessionTitle": str,
-        "watchPaths": list,
-        "reloadSkills": bool,
-        **_CONTEXT,
-    },
-    "MessageDisplay": {"displayContent": str},
-    "WorktreeCreate": {"worktreePath": str},
-    **dict.fromkeys(("Elicitation", "ElicitationResult"), _ELICITATION),
-    **{event: {"watchPaths": list} for event in ("CwdChanged", "FileChanged")},
-    "PostToolUse": {
-        "updatedToolOutput": object,
-        "updatedMCPToolOutput": object,
-        "classifierContext": str,
-        **_CONTEXT,
-    },
-    **dict.fromkeys(("PostToolUseFailure", "PostToolBatch"), _CONTEXT),
-    **dict.fromkeys(("Stop", "SubagentStart", "SubagentStop"), _CONTEXT),
-    **dict.fromkeys(("Setup", "Notification", "PostModelSwitch"), _CONTEXT),
-}
-_PERMISSION: dict[str, _Shape] = {
+_PERMISSION: dict[str, Shape] = {
     "behavior": ("allow", "deny"),
     "updatedInput": dict,
     "updatedPermissions": list,
@@ -72,12 +38,14 @@ def shape_fault(event: str, output: Mapping[str, object]) -> str | None:
     fault = _wrong_field(output, _COMMON)
     if fault or not isinstance(specific, dict):
         return fault
-    if event not in _SPECIFIC:
+    row = classic_event(event)
+    shapes = {**row.output, **row.ignored_output}
+    if not shapes:
         return f"{event} takes no hookSpecificOutput"
     if specific.get("hookEventName") != event:
         return f'hookSpecificOutput.hookEventName is not "{event}"'
-    fault = _wrong_field(specific, _SPECIFIC[event])
-    if fault or event != "PermissionRequest":
+    fault = _wrong_field(specific, shapes)
+    if fault or "decision" not in shapes:
         return fault
     if "behavior" not in specific.get("decision", {}):
         return "hookSpecificOutput.decision.behavior is missing"
@@ -86,15 +54,15 @@ def shape_fault(event: str, output: Mapping[str, object]) -> str | None:
 
 def fits_another_event(output: Mapping[str, object]) -> bool:
     """Whether a faulty `output` would be valid on the event that it names."""
-    return any(shape_fault(event, output) is None for event in _SPECIFIC)
+    return any(shape_fault(event, output) is None for event in CLASSIC_EVENTS)
 
 
 def takes(event: str, key: str) -> bool:
     """Whether `event` reads this key of `hookSpecificOutput`."""
-    return key in _SPECIFIC.get(event, ())
+    return key in classic_event(event).output
 
 
-def _wrong_field(output: Mapping[str, object], shapes: Mapping[str, _Shape]) -> str | None:
+def _wrong_field(output: Mapping[str, object], shapes: Mapping[str, Shape]) -> str | None:
     for key, shape in shapes.items():
         if key not in output:
             continue

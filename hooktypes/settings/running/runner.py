@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from hooktypes.settings.events import default_timeout
+from hooktypes.catalog.classic import classic_event
 from hooktypes.settings.model import CommandHandler, Configuration, Handler, HttpHandler
 from hooktypes.settings.running.handler_output import HandlerOutput, read_answer
 from hooktypes.settings.running.merging import Decision, merge
@@ -63,7 +63,7 @@ class _Delivery:
         return [await finished for finished in asyncio.as_completed(tasks)]
 
     async def _answer(self, handler: Handler) -> HandlerOutput:
-        seconds = handler.timeout or default_timeout(handler.event)
+        seconds = handler.timeout or classic_event(handler.event).timeout
         if isinstance(handler, CommandHandler):
             return read_answer(handler, await self._command(handler, seconds))
         if isinstance(handler, HttpHandler):
