@@ -9,10 +9,9 @@ symbolic link. One that does none of these is unrelated.
 import os
 
 from hooktypes.shell import has_glob, literal_piece, plain_text
+from hooktypes.shell.program_names import TAKE_FOLDERS
 
 _MOST_ENTRIES = 2000
-# These act on a whole folder, which may hold a covered path without spelling any of it.
-_TAKE_FOLDERS = ("rm", "mv", "cp", "ln", "install", "rsync", "trash", "rimraf", "unlink", "git")
 
 
 class BadPattern(ValueError):
@@ -129,7 +128,7 @@ def text_is_unrelated(patterns: list[PathPattern], text: str, folders: Folders) 
     plain = plain_text(text)
     if plain is None or has_glob(plain) or ".." in plain or _has_clue(patterns, plain):
         return False
-    if any(each.base for each in patterns) and any(name in plain for name in _TAKE_FOLDERS):
+    if any(each.base for each in patterns) and any(name in plain for name in TAKE_FOLDERS):
         return False
     # `cd` alone goes home.
     starts = [folders.working, folders.home] if "cd" in plain else [folders.working]

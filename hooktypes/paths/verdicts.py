@@ -7,12 +7,12 @@ from hooktypes.paths import Folders, PathPattern
 from hooktypes.paths.coverage import Coverage
 from hooktypes.paths.disk import spellings
 from hooktypes.shell.braces import expand_braces
-from hooktypes.shell.file_programs import Access
 from hooktypes.shell.files import Use, file_uses
 from hooktypes.shell.find import ANY_DEPTH
 from hooktypes.shell.globs import files_fitting, is_glob
 from hooktypes.shell.limits import Budget, PastLimit
 from hooktypes.shell.nodes import UNKNOWN, Text, Word
+from hooktypes.shell.programs.record import Access
 from hooktypes.shell.reader import read
 from hooktypes.shell.reading import Surroundings, Verdict
 from hooktypes.shell.rough import read_powershell, rough_words

@@ -4,10 +4,12 @@
 run. `fitting` compares those with a spec, and `files` says which paths they use.
 
 Most commands have nothing to do with a given rule, and loading the reader takes longer than the
-rest of a hook. So this file imports nothing, and holds all that such a command needs: the spec,
+rest of a hook. So this file holds all that such a command needs: the spec,
 and the test that a text cannot spell it. When the reader learns a new way to build a word from
 pieces, `plain_text` must learn to decline it.
 """
+
+from hooktypes.shell.program_names import BUILD_WORDS
 
 # One word of a spec: the choices between its `|` signs.
 Choices = tuple[str, ...]
@@ -17,7 +19,7 @@ _SHELL_SYNTAX = ("'", '"', "`", "$", ";", "&&", "<", ">", "(", ")", "\\", "^", "
 
 # Longer text could be past a limit of the reader, where every rule matches.
 _LONGEST_PLAIN, _MOST_PLAIN_WORDS = 2000, 50
-_BUILDS_WORDS = ("$", "`", "\\", "{", "(", "~", "\0", "printf", "xargs", "parallel")
+_BUILDS_WORDS = ("$", "`", "\\", "{", "(", "~", "\0", *BUILD_WORDS)
 
 
 class BadSpec(ValueError):

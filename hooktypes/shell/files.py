@@ -5,15 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hooktypes.shell.file_programs import FILE_PROGRAMS, UNFAMILIAR, Access, FileProgram
 from hooktypes.shell.find import found_paths, starting_points
-from hooktypes.shell.options import Arguments, is_one_of, split_arguments
-from hooktypes.shell.programs import options_of, program_name
+from hooktypes.shell.options import Arguments, is_one_of, spellings
+from hooktypes.shell.programs import Usage, resolve
+from hooktypes.shell.programs.record import CONVENTIONS, Access, Program
 from hooktypes.shell.reading import Invocation
 
 _TARGET_FOLDER = "-t --target-directory"
 _SED_FILE_COMMAND = r"(?m)(?:^|[;{/$\d])[gpI]? ?([rRwW]) +(.+)"
-_WITH_SUBCOMMANDS = {name.partition(" ")[0] for name in FILE_PROGRAMS if " " in name}
 
 
 class Use(NamedTuple):
@@ -36,13 +35,13 @@ def file_uses(command: Invocation) -> Iterator[Use]:
         return
     if "/" in command.argv[0]:
         yield Use(command.argv[0], Access.READ)
-    name, words, subfolder = program_name(command.argv[0]), command.own_words, ""
-    if name in _WITH_SUBCOMMANDS and len(words) == len(command.argv) - 1:
-        given = split_arguments(words, options_of(name).valued, until_operand=1)
-        yield from _each(given.values("--git-dir --kubeconfig --config"), Access.READ)
-        subfolder = os.path.join("", *given.values("-C --work-tree")[-20:])
-        name, words = " ".join([name, *given.operands[:1]]), tuple(given.operands[1:])
-    for use in _arguments(name, words, os.path.join(command.folder, subfolder)):
+    usage = resolve(command.argv)
+    if len(command.own_words) < len(command.argv) - 1:
+        usage = usage._replace(words=command.own_words)
+    for program, given in usage.levels:
+        yield from _option_values(program, given, [])
+    subfolder = os.path.join(usage.folder, *usage.outer.values("--work-tree")[-1:])
+    for use in _arguments(usage, os.path.join(command.folder, subfolder)):
         yield use._replace(path=os.path.join(subfolder, use.path))
 
 
@@ -50,17 +49,16 @@ def _each(paths: Iterable[str], access: Access) -> Iterator[Use]:
     return (Use(path, access) for path in paths if access is not Access.NONE)
 
 
-def _arguments(name: str, words: Sequence[str], folder: str) -> Iterator[Use]:
+def _arguments(usage: Usage, folder: str) -> Iterator[Use]:
+    name, program, words, _ = usage
     if name == "find":
         yield from _find(words)
         return
-    program = FILE_PROGRAMS.get("python" if name.startswith("python") else name, UNFAMILIAR)
-    valued = f"{program.texts} {program.inputs} {program.outputs} {program.filters}"
-    if name in ("cp", "mv", "ln", "install"):
-        valued += f" {_TARGET_FOLDER}"
-    given = split_arguments(_as_usual(name, words), valued)
+    if program.conventions:
+        program = program.with_options_of(CONVENTIONS)
+    given = program.split(_normalise_arguments(name, words))
     operands = [word for word in given.operands if word]
-    if program.script and not given.has(program.script):
+    if program.pattern and not given.has(program.pattern):
         operands = operands[1:] if name in ("sed", "gsed") else given.operands[1:]
     searches = name == "rg" or (program.filters and given.has("-r -R --recursive"))
     if not operands and (searches or program.operands is Access.LIST):
@@ -69,7 +67,7 @@ def _arguments(name: str, words: Sequence[str], folder: str) -> Iterator[Use]:
     access = program.operands
     if given.has(program.in_place):
         access = Access.WRITE
-    elif given.has(program.harmless):
+    elif given.has(program.read_only):
         access = Access.READ
     if program.copies:
         for source, use in _destinations(given, operands, folder):
@@ -77,13 +75,13 @@ def _arguments(name: str, words: Sequence[str], folder: str) -> Iterator[Use]:
         operands = operands if given.values(_TARGET_FOLDER) or not operands[1:] else operands[:-1]
     for word in operands:
         yield from _each(paths_in(word) if access is Access.READ else [word], access)
-    yield from _particular(name, given)
+    yield from _special_case_writes(name, given)
 
 
-def _as_usual(name: str, words: Sequence[str]) -> Sequence[str]:
+def _normalise_arguments(name: str, words: Sequence[str]) -> Sequence[str]:
     """Rewrites the arguments of programs that break the usual rules for options."""
     if name == "tar" and words and words[0].isalpha():
-        return ["-" + words[0].replace("f", "") + "f" * ("f" in words[0]), *words[1:]]
+        return ["-" + "".join(sorted(words[0], key="f".__eq__)), *words[1:]]
     if name in ("jq", "yq"):
         pairs = [index for index, word in enumerate(words) if word in ("--arg", "--argjson")]
         skipped = {index + offset for index in pairs for offset in range(3)}
@@ -93,12 +91,9 @@ def _as_usual(name: str, words: Sequence[str]) -> Sequence[str]:
     return words
 
 
-def _option_values(
-    program: FileProgram, given: Arguments, operands: Sequence[str]
-) -> Iterator[Use]:
-    texts, outputs, filters = (
-        each.split() for each in (program.texts, program.outputs, program.filters)
-    )
+def _option_values(program: Program, given: Arguments, operands: Sequence[str]) -> Iterator[Use]:
+    no_paths = f"{program.texts} {program.attached} {program.scripts}"
+    texts, outputs, filters = map(spellings, (no_paths, program.outputs, program.filters))
     for option, value in given.options:
         if not value or is_one_of(option, texts):
             continue
@@ -106,7 +101,7 @@ def _option_values(
             yield from (Use(path, Access.READ, value) for path in operands[:20] or ["."])
         elif is_one_of(option, outputs):
             yield Use(value, Access.WRITE)
-        elif program.operands is not Access.NONE or is_one_of(option, program.inputs.split()):
+        elif program.operands is not Access.NONE or is_one_of(option, spellings(program.inputs)):
             yield from _each(paths_in(value), Access.READ)
 
 
@@ -144,7 +139,7 @@ def _destinations(
         )
 
 
-def _particular(name: str, given: Arguments) -> Iterator[Use]:
+def _special_case_writes(name: str, given: Arguments) -> Iterator[Use]:
     """What a few programs write, where their entry in the table cannot say it."""
     written = [word[3:] for word in given.operands if word.startswith("of=")]
     if name == "uniq":

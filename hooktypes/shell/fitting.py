@@ -10,8 +10,8 @@ from typing import NamedTuple
 from hooktypes.shell import Choices, Spec, is_plain
 from hooktypes.shell.globs import glob_fits, is_glob
 from hooktypes.shell.nodes import UNKNOWN, UnknownWords
-from hooktypes.shell.options import abbreviates, is_one_of, is_option, read_option
-from hooktypes.shell.programs import SINGLE_DASH, options_of, program_name
+from hooktypes.shell.options import abbreviates, is_one_of, is_option, spellings
+from hooktypes.shell.programs import program_for, program_name
 
 
 class _Progress(NamedTuple):
@@ -85,8 +85,8 @@ def _with_values(spec: Spec, program: str) -> tuple[list[Choices], list[Choices]
             anywhere[-1] = tuple(f"{option}={value}" for option in anywhere[-1] for value in word)
         else:
             (operands if all(map(is_plain, word)) else anywhere).append(word)
-        valued = options_of(program, operands[0][0] if operands else "").valued.split()
-        awaits_value = all(each in valued for each in word)
+        known = program_for(program, *(each[0] for each in operands)).options
+        awaits_value = all(each in known.names and known.takes_value(each) for each in word)
     return operands, anywhere
 
 
@@ -100,7 +100,7 @@ class _Fit:
         self, spec: Spec, program: str, computed: bool = False, strict: bool = False
     ) -> None:
         self._program, self._computed, self._strict = program, computed, strict
-        self._single_dash = program in SINGLE_DASH
+        self._single_dash = program_for(program).single_dash
         self._operands, self._anywhere = _with_values(spec, program)
         self._named = {each for word in self._anywhere for each in word if is_option(each)}
         # `-rf` in a spec is also fitted by `-r -f`.
@@ -171,30 +171,29 @@ class _Fit:
         return progress._replace(missing=progress.missing - fitted)
 
     def _option(self, progress: _Progress, word: str) -> Iterator[_Progress]:
-        table = options_of(self._program, "".join(progress.operands[:1]))
-        valued, flags = table.valued.split(), table.flags.split()
-        if self._single_dash:
-            name, equals, attached = word.partition("=")
-            names, value = [name[name.startswith("--") :]], attached if equals else None
-        else:
-            names, value = read_option(word, valued)
+        row = program_for(self._program, *progress.operands)
+        known = row.options
+        names, value = known.read(word)
         before_operand = bool(self._next_operand(progress))
         named = {each.partition("=")[0] for each in self._named}
-        allowed = named | self._letters | {*table.harmless.split()}
-        if self._strict and before_operand and not allowed.issuperset(names):
+        neutral = set(map(known.name_of, spellings(row.neutral)))
+        others = set(map(known.name_of, set(names) - named - self._letters))
+        if self._strict and before_operand and not others <= neutral:
             return
-        progress = self._with_options(progress, word, names, exact=self._strict or word in flags)
+        progress = self._with_options(
+            progress, word, names, exact=self._strict or word in known.names
+        )
         if not before_operand or word.startswith("--"):
             progress = self._with_argument(progress, word)
         last = names[-1]
         if value is not None:
             yield self._with_value(progress, last, value)
-        elif last not in flags and is_one_of(last, valued):
+        elif known.takes_value(last):
             yield progress._replace(awaits_value=last)
         else:
             yield progress
             wants_value = any(each.startswith(f"{last}=") for each in self._named)
-            if last not in flags and not self._strict and (before_operand or wants_value):
+            if not known.is_listed(last) and not self._strict and (before_operand or wants_value):
                 yield progress._replace(awaits_value=last)
 
     def _with_options(

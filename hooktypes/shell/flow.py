@@ -204,6 +204,7 @@ class ControlFlow(ABC):
         self._variables.merge([*states, changes])
 
     def _leave(self, keyword: str) -> None:
-        for keywords, depth, states in reversed(self._exits):
-            if keyword in keywords:
-                return states.append(self._variables.changes_above(depth))
+        innermost = next((each for each in reversed(self._exits) if keyword in each[0]), None)
+        if innermost:
+            _, depth, states = innermost
+            states.append(self._variables.changes_above(depth))

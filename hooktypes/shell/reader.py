@@ -13,6 +13,7 @@ from hooktypes.shell import nodes
 from hooktypes.shell.builtins import DECLARATIONS, Builtins
 from hooktypes.shell.expansion import DEFAULT_SEPARATORS
 from hooktypes.shell.flow import ControlFlow
+from hooktypes.shell.launching import Launch, launches
 from hooktypes.shell.limits import MAX_DEPTH, Budget, PastLimit, Unparsable
 from hooktypes.shell.nodes import UNKNOWN, Statement, UnknownWords, Word
 from hooktypes.shell.parameters import single_quoted
@@ -27,7 +28,6 @@ from hooktypes.shell.variables import (
     UNSET,
 )
 from hooktypes.shell.words import as_assignment, is_name
-from hooktypes.shell.wrappers import SHELLS, Launch, launches
 
 # These run their command in the same shell, so a `cd` or an `eval` after them takes effect.
 _SAME_SHELL = ("builtin", "command", "time", "noglob")
@@ -197,7 +197,7 @@ class _Reader(ControlFlow):
         if isinstance(argv[0], UnknownWords) and not argv[0].strip(UNKNOWN):
             # `$SUDO git push` runs git whether the variable is empty or names a wrapper.
             started.append(Launch(argv[1:]))
-        elif "/" in argv[0] and self._streams.is_script(argv[0], SHELLS):
+        elif "/" in argv[0] and self._streams.is_script(argv[0]):
             started.append(Launch(argv, script_file=argv[0]))
         outputs = [self._launch(launch, invocation) for launch in started]
         if name in self._functions and self._running.count(name) < 2:

@@ -45,7 +45,9 @@ class Invocation(NamedTuple):
     launcher: "Invocation | None"
 
     def __str__(self) -> str:
-        words = [_shown(word) for word in self.argv[:30]] + ["…"] * (len(self.argv) > 30)
+        words = [_shown(word) for word in self.argv[:30]]
+        if len(self.argv) > 30:
+            words.append("…")
         words += (f"{r.descriptor}{r.operator} {_shown(r.target)}" for r in self.redirections[:5])
         return " ".join(words)
 

@@ -1,20 +1,18 @@
 """The text in pipes, descriptors and files, where the same shell text puts it there."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from hooktypes.shell.find import found_paths
 from hooktypes.shell.limits import Budget
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.options import split_arguments
 from hooktypes.shell.printing import echoed, formatted
+from hooktypes.shell.programs import program_for, program_name
 from hooktypes.shell.reading import Redirection
 from hooktypes.shell.variables import FOLDER, STDIN, UNSET, Changes, Variables
 
 _FILE = "<file> "
-_SILENT = ("true", "false", ":", "cd", "set", "shift", "shopt", "sleep", "test", "[", "[[", "((")
-# These pass on some of their input, and it is not worked out which part.
-_FILTERS = ("head", "tail", "sort", "uniq", "tac", "grep")
 
 
 class Streams:
@@ -36,11 +34,12 @@ class Streams:
         self._budget.spend(0, sum(map(len, texts)))
         return "\n".join(texts) if texts else None
 
-    def is_script(self, path: str, shells: Collection[str]) -> bool:
+    def is_script(self, path: str) -> bool:
         text = self.text_of(path)
         if text is None or not text.startswith("#!"):
             return text is not None
-        return any(word.rpartition("/")[2] in shells for word in text[:200].split("\n")[0].split())
+        first_line = text[:200].split("\n")[0].split()
+        return any(program_for(program_name(word)).is_shell for word in first_line)
 
     def new_pipe(self, text: str) -> str:
         """The path that stands for a process substitution."""
@@ -52,7 +51,7 @@ class Streams:
     def open_inputs(self, redirections: Sequence[Redirection]) -> None:
         for operator, target, descriptor in redirections:
             if operator.startswith("<<"):
-                text: str | None = target + "\n" * (operator == "<<<")
+                text: str | None = target + "\n" if operator == "<<<" else target
             elif operator.startswith("<"):
                 text = self.text_of(f"/dev/fd/{target}" if operator == "<&" else target)
             else:
@@ -101,9 +100,10 @@ class Streams:
                     self._budget.spend(1, len(path))
                     paths.append(path + "\n")
                 return "".join(paths)
-        if program in _FILTERS:
+        if program_for(program).passes_input:
+            # It is not worked out which part of the input is printed.
             return self._variables.text(STDIN) + UNKNOWN
-        return "" if program in _SILENT else UNKNOWN
+        return "" if program_for(program).silent else UNKNOWN
 
     def _contents(self, paths: Sequence[str]) -> str:
         return "".join(UNKNOWN if text is None else text for text in map(self.text_of, paths))

@@ -212,7 +212,8 @@ class WordScanner(ABC):
             while (character := self.peek()) != closer or depth:
                 if not character:
                     raise Unparsable(f"a {closer} is missing")
-                depth += (character == opener) - (character == closer)
+                if character in (opener, closer):
+                    depth += 1 if character == opener else -1
                 if quoted and character == "'":
                     parts.append(Text(self._character(), True))
                 else:

@@ -6,13 +6,18 @@ from pathlib import Path
 from hooktypes.catalog import SHIPPED, Catalog, read_entries
 from hooktypes.catalog.engine import import_declarations
 from hooktypes.catalog.storage import dump
+from hooktypes.shell.programs import shortcut
 from hooktypes.stubgen.reference import reference
 from hooktypes.stubgen.shipped import shipped_files
 
 
 def generated_files() -> dict[str, str]:
     catalog = Catalog(read_entries(SHIPPED))
-    return {**shipped_files(catalog), "docs/events.md": reference(catalog)}
+    return {
+        **shipped_files(catalog),
+        shortcut.PATH: shortcut.program_names(),
+        "docs/events.md": reference(catalog),
+    }
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from hooktypes.shell.launching import launches
 from hooktypes.shell.programs import program_name
-from hooktypes.shell.wrappers import launches
 
 Language = Literal["shell", "python"]
 

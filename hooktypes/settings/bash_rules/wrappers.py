@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from hooktypes.shell.wrappers import WRAPPERS
+from hooktypes.shell.programs import PROGRAMS
 
 _TAKEN_OFF = (
     *("builtin", "chrt", "command", "doas", "env", "exec", "flock", "ionice", "ltrace"),
@@ -70,11 +70,12 @@ def _inner_command(argv: list[str]) -> list[str]:
     form = _ACCEPTED_FORMS.get(name)
     if name not in _TAKEN_OFF or (form and not form.match(" ".join([name, *argv[1:]]))):
         return []
-    wrapper = WRAPPERS[name]
-    given = wrapper.split(argv[1:])
-    if scripts := given.values(wrapper.script):
+    wrapper = PROGRAMS[name]
+    own_operands = wrapper.wraps or 0
+    given = wrapper.split(argv[1:], own_operands + 1)
+    if scripts := given.values(wrapper.scripts):
         return scripts[0].split()
-    command = given.operands[wrapper.operands :]
+    command = given.operands[own_operands:]
     if name in ("env", "sudo"):
         return list(dropwhile(lambda word: "=" in word or word == "-", command))
     return [*command[0].split(), *command[1:]] if command and name == "watch" else command

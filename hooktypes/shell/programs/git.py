@@ -1,0 +1,58 @@
+"""git and its subcommands."""
+
+from hooktypes.shell.programs.files import GREP
+from hooktypes.shell.programs.record import Access, Program, each
+
+_HISTORY = Program(
+    texts="-n|--max-count -S -G --grep --author --committer --since --until",
+    attached="--format --pretty",
+    outputs="--output",
+    flags="--all",
+)
+_MESSAGE = Program(Access.NONE, texts="-m|--message", inputs="-F|--file")
+_STRATEGY = "-s|--strategy -X|--strategy-option"
+
+ROWS = {
+    "git": Program(
+        texts="-c --work-tree --namespace --super-prefix --config-env --attr-source",
+        attached="--exec-path",
+        inputs="--git-dir",
+        folder="-C",
+        flags="-p|--paginate --bare --no-replace-objects --glob-pathspecs --noglob-pathspecs"
+        " --icase-pathspecs --no-lazy-fetch -h|--help -v|--version",
+        neutral="-P|--no-pager --no-optional-locks --no-advice --literal-pathspecs",
+        subcommands=True,
+        own_options_first=True,
+    ),
+    **each("git+log git+show git+diff git+blame", _HISTORY),
+    **each("git+status git+check-ignore git+ls-files git+pull git+fetch", Program(Access.NONE)),
+    "git bisect run": Program(wraps=0),
+    "git branch": Program(Access.NONE, texts="-u|--set-upstream-to --sort --format --points-at"),
+    "git checkout": Program(Access.REPLACE, texts="-b -B --orphan", inputs="--pathspec-from-file"),
+    "git clean": Program(Access.REMOVE, texts="-e|--exclude", read_only="-n|--dry-run"),
+    "git commit": Program(
+        texts="-m|--message -C|--reuse-message -c|--reedit-message --author --date --fixup"
+        " --squash --trailer --cleanup",
+        attached="-u|--untracked-files -S|--gpg-sign",
+        inputs="-F|--file -t|--template",
+    ),
+    "git config": Program(Access.NONE, inputs="-f|--file"),
+    "git difftool": Program(scripts="-x|--extcmd"),
+    "git grep": GREP,
+    "git merge": _MESSAGE._replace(texts=f"-m|--message {_STRATEGY}"),
+    "git mv": Program(Access.REMOVE, copies=True),
+    "git notes": _MESSAGE,
+    "git push": Program(
+        Access.NONE,
+        texts="-o|--push-option --repo --receive-pack|--exec",
+        flags="-u|--set-upstream -f|--force -d|--delete -n|--dry-run -q|--quiet -v|--verbose"
+        " --tags",
+    ),
+    "git rebase": Program(Access.NONE, texts=f"--onto {_STRATEGY}", scripts="-x|--exec"),
+    "git restore": Program(Access.REPLACE, texts="-s|--source"),
+    "git rm": Program(Access.REMOVE, read_only="--cached -n|--dry-run"),
+    "git stash": Program(Access.WRITE, texts="-m|--message"),
+    "git submodule foreach": Program(flags="--recursive -q|--quiet", wraps=0, joins=True),
+    "git switch": Program(Access.NONE, texts="-c|--create -C|--force-create --orphan"),
+    "git tag": _MESSAGE._replace(texts="-m|--message -u|--local-user"),
+}

@@ -1,0 +1,144 @@
+"""Build tools, package managers and the clients of clouds. `wrappers` has what they launch."""
+
+from hooktypes.shell.programs.record import UNFAMILIAR, Access, Program, each
+
+_tool = UNFAMILIAR._replace(subcommands=True)._replace
+_plain = UNFAMILIAR._replace
+
+_NODE_FLAGS = (
+    "-d -dd --verbose -g|--global -f|--force -y|--yes --json --dry-run --offline --ignore-scripts"
+    " --if-present --workspaces -r|--recursive"
+)
+_KUBERNETES = _tool(
+    texts="-n|--namespace --context --kube-context --cluster --user -s|--server --token --as"
+    " --as-group --request-timeout -v|--v -o|--output -l|--selector -c|--container"
+    " --field-selector",
+    inputs="--kubeconfig --cache-dir --certificate-authority --client-key --client-certificate",
+    flags="-A|--all-namespaces --all --insecure-skip-tls-verify --warnings-as-errors --debug"
+    " --force",
+    neutral="-n",
+    unsafe="--kubeconfig --post-renderer",
+)
+
+ROWS = {
+    **each("kubectl oc helm", _KUBERNETES),
+    **each(
+        "kubectl+get kubectl+describe kubectl+delete kubectl+edit",
+        Program(Access.NONE, inputs="-f|--filename"),
+    ),
+    **each(
+        "docker podman nerdctl",
+        _tool(
+            texts="-H|--host -c|--context -l|--log-level",
+            inputs="--config --tlscacert --tlscert --tlskey",
+            flags="--tls --tlsverify",
+            neutral="-D|--debug",
+            own_options_first=True,
+        ),
+    ),
+    **each(
+        "docker+compose podman+compose docker-compose podman-compose",
+        _tool(
+            texts="-p|--project-name --profile --ansi --progress --parallel",
+            inputs="-f|--file --env-file --project-directory",
+            flags="--dry-run --compatibility --verbose",
+            own_options_first=True,
+        ),
+    ),
+    **each(
+        "terraform tofu",
+        _tool(
+            texts="-var -target",
+            inputs="-var-file -state",
+            outputs="-out",
+            folder="-chdir",
+            flags="-help -version -no-color",
+            single_dash=True,
+        ),
+    ),
+    **each("az fly flyctl supabase doppler", _tool()),
+    **each("java ffmpeg xcodebuild", _plain(single_dash=True)),
+    "aws": _tool(
+        texts="--profile --region --endpoint-url --output --query --color",
+        inputs="--ca-bundle",
+        flags="--debug --no-verify-ssl --no-sign-request",
+        neutral="--no-cli-pager --no-paginate",
+    ),
+    "cargo": _tool(
+        texts="-Z --color",
+        inputs="--config",
+        folder="-C",
+        neutral="-q|--quiet -v|--verbose --offline --locked --frozen",
+        unsafe="--config -Z",
+    ),
+    "gcloud": _tool(
+        texts="--project --account --configuration --format --verbosity", flags="-q|--quiet"
+    ),
+    "gh": _tool(
+        texts="-R|--repo --hostname -t|--title -b|--body -m -n|--notes -S|--search -q|--jq"
+    ),
+    "gh search": Program(Access.NONE),
+    "go": _tool(
+        texts="-run -exec -toolexec -vettool -ldflags -gcflags",
+        outputs="-o -coverprofile -cpuprofile -memprofile -trace -outputdir",
+        folder="-C",
+        unsafe="-exec -toolexec -vettool -ldflags -gcflags",
+        single_dash=True,
+    ),
+    "make": _plain(
+        texts="-E|--eval -o|--old-file -W|--what-if",
+        inputs="-f|--makefile|--file -I|--include-dir",
+        folder="-C|--directory",
+        flags="-k|--keep-going -B|--always-make -n|--dry-run",
+        neutral="-s|--quiet|--silent",
+        unsafe="-E -f",
+    ),
+    "node": _plain(texts="-e|--eval -p|--print"),
+    "npm": _tool(
+        texts="-w|--workspace --registry --loglevel --tag --access --otp --scope --omit --include"
+        " --script-shell --node-options",
+        inputs="-C|--prefix --userconfig --cache",
+        flags=_NODE_FLAGS,
+        neutral="-s|--silent -q|--quiet --no-color",
+        unsafe="--script-shell --node-options --userconfig",
+    ),
+    "pip": _tool(
+        texts="--proxy --retries --timeout --trusted-host",
+        inputs="--python --cert --cache-dir",
+        outputs="--log",
+        flags="--isolated --no-input --no-cache-dir",
+        neutral="-q|--quiet -v|--verbose --no-color",
+        unsafe="--python",
+    ),
+    "pnpm": _tool(
+        texts="-F|--filter --loglevel --reporter",
+        folder="-C|--dir",
+        flags=f"{_NODE_FLAGS} -w|--workspace-root --no-color",
+        neutral="-s|--silent",
+    ),
+    "poetry": _tool(
+        inputs="-P|--project",
+        folder="-C|--directory",
+        neutral="-q|--quiet -v|--verbose -n|--no-interaction --no-ansi",
+    ),
+    "python": _plain(texts="-c -W -X --check-hash-based-pycs"),
+    "systemctl": _tool(
+        texts="-H|--host -M|--machine -t|--type -p|--property -s|--signal",
+        flags="--system --now -q|--quiet -f|--force",
+        neutral="--user --no-pager",
+    ),
+    "uv": _tool(
+        texts="--color",
+        inputs="--project --config-file --cache-dir",
+        folder="--directory",
+        flags="-n|--no-cache --no-config",
+        neutral="-q|--quiet -v|--verbose --offline --no-progress",
+    ),
+    "yarn": _tool(
+        texts="--registry --mutex",
+        inputs="--cache-folder",
+        folder="--cwd",
+        flags=f"{_NODE_FLAGS} --no-color",
+        neutral="-s|--silent",
+    ),
+}

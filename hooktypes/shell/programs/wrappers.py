@@ -1,0 +1,145 @@
+"""Programs that run another command, or a piece of shell text."""
+
+from hooktypes.shell.programs.record import UNFAMILIAR, Access, Program, each
+
+_wrapper = UNFAMILIAR._replace(wraps=0)._replace
+
+_UV = _wrapper(
+    texts="-w|--with --from --package --extra --group --no-group --only-group --index"
+    " --default-index -i|--index-url --extra-index-url --color --exclude-newer --no-extra"
+    " --python-platform --resolution --prerelease --index-strategy --link-mode",
+    inputs="-p|--python --with-editable --with-requirements --project --env-file -f|--find-links"
+    " --cache-dir --config-file",
+    folder="--directory",
+    flags="-q|--quiet -v|--verbose -m|--module -s|--script --frozen --locked --no-sync --isolated"
+    " --no-project --all-extras --all-groups --all-packages --no-dev --offline --active",
+    versioned=True,
+)
+_NPX = _wrapper(
+    texts="-p|--package -w|--workspace --registry",
+    inputs="--prefix --cache",
+    scripts="-c|--call",
+    flags="-y|--yes --no --no-install -q|--quiet --bun",
+    versioned=True,
+)
+_CONTAINER = _wrapper(
+    texts="-e|--env -u|--user -w|--workdir -p|--publish --name --network --platform -l|--label"
+    " -m|--memory --cpus --entrypoint --add-host -h|--hostname --restart",
+    inputs="--env-file -v|--volume --mount",
+    flags="-i|--interactive -t|--tty -T|--no-TTY -d|--detach --rm --privileged --init --no-deps"
+    " --read-only -P|--publish-all --build --service-ports",
+    wraps=1,
+)
+_SU = _wrapper(
+    texts="-s|--shell -g|--group -G|--supp-group -w|--whitelist-environment",
+    scripts="-c|--command --session-command",
+    flags="-l|--login -m|-p|--preserve-environment",
+    wraps=1,
+    opens_shell=True,
+)
+
+ROWS = {
+    **each("sh bash zsh dash ksh mksh ash rbash fish csh tcsh", Program(is_shell=True)),
+    **each("builtin nohup noglob nocorrect busybox unbuffer chronic fakeroot", _wrapper()),
+    **each("valgrind torsocks setpriv prlimit firejail cross-env eatmydata", _wrapper()),
+    **each("chrt taskset faketime gosu su-exec direnv+exec rustup+run setarch", _wrapper(wraps=1)),
+    **each("poetry+run pipenv+run pdm+run hatch+run rye+run pixi+run", _wrapper()),
+    **each("bundle+exec asdf+exec pyenv+exec rbenv+exec pnpm+exec yarn+exec", _wrapper()),
+    **each("uv+run uv+tool+run uvx", _UV),
+    **each("npx npm+exec npm+x pnpm+dlx yarn+dlx bunx bun+x", _NPX),
+    **each(
+        "conda+run mamba+run micromamba+run",
+        _wrapper(texts="-n|--name", inputs="-p|--prefix", folder="--cwd"),
+    ),
+    **each("docker+run docker+exec podman+run podman+exec", _CONTAINER),
+    **each("docker+compose+run docker+compose+exec", _CONTAINER),
+    **each(
+        "tmux+new tmux+new-session tmux+new-window",
+        _wrapper(texts="-e -f -F -n -s -t -x -y", folder="-c", flags="-d -A", joins=True),
+    ),
+    **each(
+        "timeout gtimeout",
+        _wrapper(
+            texts="-k|--kill-after -s|--signal",
+            flags="--foreground --preserve-status -v|--verbose",
+            wraps=1,
+        ),
+    ),
+    "caffeinate": _wrapper(texts="-t -w", flags="-d -i -m -s -u"),
+    "chroot": _wrapper(texts="--userspec --groups", wraps=1, opens_shell=True),
+    "command": _wrapper(operands=Access.NONE, flags="-p", inert="-v -V"),
+    "doas": _wrapper(texts="-u -a", inputs="-C", flags="-n -s", opens_shell=True),
+    "dotenv": _wrapper(texts="-v -c", inputs="-e -f"),
+    "env": _wrapper(
+        texts="-u|--unset -a|--argv0",
+        scripts="-S|--split-string",
+        folder="-C|--chdir",
+        flags="-i|--ignore-environment -0|--null -v|--debug",
+    ),
+    "exec": _wrapper(texts="-a", flags="-c -l"),
+    "flock": _wrapper(
+        texts="-w|--wait|--timeout -E|--conflict-exit-code",
+        scripts="-c|--command",
+        flags="-s|--shared -x|--exclusive -n|--nonblock -o|--close -u|--unlock",
+        wraps=1,
+    ),
+    "ionice": _wrapper(texts="-c|--class -n|--classdata -p|--pid -P|--pgid -u|--uid", flags="-t"),
+    "kubectl exec": _wrapper(flags="-i|--stdin -t|--tty -q|--quiet", wraps=1),
+    "ltrace": _wrapper(texts="-a -e -l -n -p -s -u", outputs="-o|--output", flags="-c -f -S"),
+    "mise exec": _wrapper(texts="-j|--jobs", scripts="-c|--command", after_dashes=True),
+    "nice": _wrapper(texts="-n|--adjustment"),
+    "nix-shell": UNFAMILIAR._replace(scripts="--run --command"),
+    "nsenter": _wrapper(texts="-t|--target -S|--setuid -G|--setgid", opens_shell=True),
+    "parallel": _wrapper(
+        texts="-j|--jobs -n|--max-args -N -S|--sshlogin --delay",
+        inputs="-a|--arg-file",
+        outputs="--joblog",
+        flags="-q|--quote -k|--keep-order -0|--null -u|--ungroup --bar --tag",
+        builds_words=True,
+    ),
+    "pipx run": _wrapper(texts="--spec --python", versioned=True),
+    "pkexec": _wrapper(texts="-u|--user"),
+    "runuser": _SU._replace(texts=f"{_SU.texts} -u|--user"),
+    "script": _wrapper(scripts="-c|--command", flags="-q|--quiet -a|--append -e|--return", wraps=1),
+    "setsid": _wrapper(flags="-c|--ctty -f|--fork -w|--wait"),
+    "ssh": _wrapper(
+        texts="-b -B -c -D -e -I -J -l -L -m -o -O -p -Q -R -S -w -W",
+        inputs="-F -i",
+        outputs="-E",
+        flags="-4 -6 -A -a -C -f -n -N -q -t -T -v -X -Y",
+        unsafe="-o -F",
+        wraps=1,
+        joins=True,
+        opens_shell=True,
+    ),
+    "sshpass": _wrapper(texts="-p -d -P", inputs="-f", flags="-e"),
+    "stdbuf": _wrapper(texts="-i|--input -o|--output -e|--error"),
+    "strace": _wrapper(
+        texts="-a -b -e -E -I -O -p -P -s -S -u -X", outputs="-o|--output", flags="-c -f -t -T -y"
+    ),
+    "su": _SU,
+    "sudo": _wrapper(
+        texts="-u|--user -g|--group -h|--host -p|--prompt -r|--role -t|--type -C|--close-from"
+        " -R|--chroot -T|--command-timeout -U|--other-user",
+        folder="-D|--chdir",
+        flags="-A|--askpass -b|--background -E|--preserve-env -H|--set-home -i|--login -k"
+        " -n|--non-interactive -P -S|--stdin -s|--shell",
+        inert="-l|--list -e|--edit -v|--validate",
+        in_place="-e",
+        opens_shell=True,
+    ),
+    "systemd-run": _wrapper(texts="-u|--unit -p|--property -E|--setenv --uid --gid"),
+    "time": _wrapper(texts="-f|--format", outputs="-o|--output", flags="-p -v|--verbose -l"),
+    "unshare": _wrapper(
+        texts="-R|--root -S|--setuid -G|--setgid", folder="-w|--wd", opens_shell=True
+    ),
+    "watch": _wrapper(texts="-n|--interval", flags="-x|--exec -d -t -g -e -c", joins=True),
+    "xargs": _wrapper(
+        texts="-d|--delimiter -E -I -J -L -n|--max-args -P|--max-procs -s|--max-chars",
+        attached="-i|--replace -e|--eof -l|--max-lines",
+        inputs="-a|--arg-file",
+        flags="-0|--null -r|--no-run-if-empty -t|--verbose -p|--interactive -x|--exit -o",
+        builds_words=True,
+    ),
+    "xvfb-run": _wrapper(texts="-n|--server-num -s|--server-args -e -f -p -w", flags="-a"),
+}
