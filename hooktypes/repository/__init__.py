@@ -1,0 +1,1 @@
+"""What a text would do to a git repository."""
