@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import time
-
 from hooktypes.catalog.pattern import Pattern
-from hooktypes.chain.budgets import INFINITY
 from hooktypes.events.classes import info_of, name_of
 from hooktypes.events.refusals import PRE_TOOL_USE
 from hooktypes.matching import nodes
 from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.errors import MatcherError
-from hooktypes.matching.matcher import alternatives_of, joined, trees_of
+from hooktypes.matching.matcher import alternatives_of, trees_of
 from hooktypes.matching.values import pattern_of
+from hooktypes.matching.verdict import LEANS_YES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +19,8 @@ if TYPE_CHECKING:
 
     from hooktypes.catalog import Catalog
     from hooktypes.events.classes import Event
+    from hooktypes.matching.explain import Explanation
+    from hooktypes.matching.verdict import Degree
 
 
 class Clause:
@@ -36,20 +36,20 @@ class Clause:
         self.owner = owner
         # The class of the open MCP variant leaves out tools that a regex alone would let in.
         self._required_class = owner if owner is not None and info_of(owner).is_mcp else object
-        self._has_regex = any(isinstance(each, nodes.Regex) for each in nodes.walk(written))
         if pattern.text.startswith("ui.") and nodes.EVERY_PLUGIN in written.fields.items():
             self.node = written.without("plugin")
 
-    def holds(self, e: Event, seconds: float = INFINITY) -> bool:
-        """Whether the matcher matches an event that the pattern selects.
+    def test(self, trial: nodes.Trial) -> Degree:
+        """Whether the matcher matches the trial's event, which the pattern selects.
 
-        Raises TimeoutError if a regex needs more than `seconds`. A search that may be slow runs
-        in a child process; with no time left it is not started, and only quick ones answer.
+        Raises TimeoutError if a regex has no answer by the deadline.
         """
-        if not isinstance(e, self._required_class):
-            return False
-        is_timed = self._has_regex and seconds != INFINITY
-        return self.node.test_one(e, nodes.Timed(e, time.monotonic() + seconds) if is_timed else e)
+        e = trial.root
+        return isinstance(e, self._required_class) and self.node.test_one(e, trial)
+
+    def holds(self, e: Event) -> bool:
+        """Answers as `Matcher.matches` does, with no deadline."""
+        return self.test(nodes.Trial(e)) >= LEANS_YES
 
     def names(self) -> list[str]:
         """The events that it selects."""
@@ -57,23 +57,37 @@ class Clause:
         return [pattern.text] if type(pattern) is Pattern else sorted(pattern.selected)
 
 
-def why_missed(hook_clauses: Iterable[Clause], e: Event) -> str | None:
-    """Why none of a hook's clauses takes an event; None if one does."""
-    name, every = name_of(e), list(hook_clauses)
-    selecting = [clause for clause in every if clause.pattern.selects(name)]
-    if not selecting:
-        patterns = ", ".join(dict.fromkeys(clause.pattern.text for clause in every))
-        return f"it hooks {patterns}, not {name}"
-    if any(clause.holds(e) for clause in selecting):
-        return None
-    return str(joined(Alternative(clause.owner, clause.node) for clause in selecting).explain(e))
+def explained(
+    hook_clauses: Iterable[Clause], e: Event, memo: nodes.Memo | None = None
+) -> Explanation | None:
+    """Why a hook's matchers do or do not take an event; None if it hooks other events."""
+    from hooktypes.matching.explain import explain
+
+    selecting = [clause for clause in hook_clauses if clause.pattern.selects(name_of(e))]
+    alternatives = [Alternative(clause.owner, clause.node) for clause in selecting]
+    return explain(alternatives, e, memo) if selecting else None
+
+
+def why_missed(hook_clauses: list[Clause], e: Event) -> str | None:
+    """Why none of a hook's clauses takes an event; None if one does, or cannot tell."""
+    explanation = explained(hook_clauses, e)
+    if explanation is None:
+        patterns = ", ".join(dict.fromkeys(clause.pattern.text for clause in hook_clauses))
+        return f"it hooks {patterns}, not {name_of(e)}"
+    return None if explanation.matched or not explanation.is_certain else str(explanation)
+
+
+def approving(catalog: Catalog, heard: list[Clause]) -> list[Clause]:
+    """The clauses as `.allow()` takes them: each matches only a call that it covers whole."""
+    covering = (Clause(each.pattern, each.written.for_approval(), each.owner) for each in heard)
+    return [clause for each in covering for clause in _with_tools(catalog, each)]
 
 
 def clauses(catalog: Catalog, pattern: object, matcher: object = None) -> list[Clause]:
     """Reads the arguments of `on` that come before the hook."""
     if isinstance(pattern, nodes.Condition) and isinstance(matcher, nodes.Condition):
         cause = f"a call would have to match both {pattern!r} and {matcher!r}"
-        fix = "for either, join them with |; for both, write on(Bash.where(command=...), ...)"
+        fix = "for either, join them with |; for both, with &"
         raise MatcherError("bad-call", cause, fix=fix)
     trees = [nodes.Object({})] if matcher is None else trees_of(matcher)
     return [
@@ -91,7 +105,7 @@ def _selections(catalog: Catalog, first: Any) -> Iterator[tuple[Pattern, nodes.O
         pattern = first if isinstance(first, Pattern) else Pattern(first, catalog.event_names)
         yield pattern, nodes.Object({}), None
     for each in alternatives or ():
-        text = PRE_TOOL_USE if each.node.conditions else pattern_of(each.owner)
+        text = pattern_of(each.owner) or (PRE_TOOL_USE if each.node.judges_call else None)
         if text is None:
             fix = "write on(event, matcher)"
             raise MatcherError("bad-pattern", "a Matcher names no event", fix=fix)
@@ -101,19 +115,20 @@ def _selections(catalog: Catalog, first: Any) -> Iterator[tuple[Pattern, nodes.O
 def _both(first: nodes.Object, second: nodes.Object) -> nodes.Object:
     if first.is_empty or second.is_empty:
         return second if first.is_empty else first
-    for key, node in second.fields.items():
-        if first.fields.get(key, node) != node:
-            raise MatcherError("impossible-value", "the class already pins this key", [key])
-    return nodes.Object(first.fields | second.fields, first.conditions + second.conditions)
+    from hooktypes.matching.combining import both
+
+    return both(first, second)
 
 
 def _with_tools(catalog: Catalog, clause: Clause) -> list[Clause]:
     """Pins the tools that a clause's conditions judge, for the route index and for `install`."""
-    if not clause.node.conditions:
+    if not clause.node.judges_call:
         return [clause]
     tags = {name: tag for name in clause.names() if (tag := catalog.call_tag(name))}
     if not tags:
-        cause = f"{clause.node.conditions[0]!r} judges a tool call, and {clause.pattern} has none"
+        cause = (
+            f"{Alternative(None, clause.node)!r} judges a tool call, and {clause.pattern} has none"
+        )
         fix = f"give it to on() alone, or after an event such as {PRE_TOOL_USE!r} or 'tool.call'"
         raise MatcherError("never-matches", cause, fix=fix)
     return [

@@ -32,12 +32,17 @@ def refuse_if_dead(catalog: Catalog, clause: Clause) -> None:
     """Raises MatcherError for a clause, or an any-of alternative in it, that can never match."""
     # A class sets its own tag, and a condition such as `Runs` its own tools: neither can be wrong.
     owner = info_of(clause.owner) if clause.owner else None
-    if clause.node.conditions:
+    if clause.node.judges_call:
         settled = catalog.call_tag(clause.pattern.text)
     else:
         settled = owner.tag_key if owner and owner.tag else None
-    if all(key == settled for key in clause.node.fields):
+    inner = [part for condition in clause.node.conditions for part in condition.parts()]
+    if not inner and all(key == settled for key in clause.node.fields):
         return
+    # A slip under `~` would make the clause match everything, so each part must be able to match.
+    for part in inner:
+        if isinstance(part, nodes.Object):
+            refuse_if_dead(catalog, Clause(clause.pattern, part, None))
     from hooktypes.matching.narrow import lone_alternatives, narrow_member
 
     for tree in (clause.node, *lone_alternatives(clause.node)):

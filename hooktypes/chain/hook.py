@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from hooktypes.events.refusals import allowing, asking, can_refuse, refusal
+from hooktypes.matching import nodes
+from hooktypes.matching.verdict import LEANS_NO, LEANS_YES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
     from hooktypes.catalog import Catalog
     from hooktypes.chain.budgets import Budgets
     from hooktypes.chain.clauses import Clause
+    from hooktypes.matching.verdict import Degree
 
     # "chain" is `(api, e, next)`. The others are the short forms, named as users write them.
     Form = Literal["chain", "deny", "ask", "allow", "guard", "observe", "background"]
@@ -60,7 +63,8 @@ class Hook:
         self.streams = False
         # Whether the function of a short form takes `(api, e)`, and not just `(e)`.
         self.takes_api = False
-        # The text of a `.deny` or `.ask` rule.
+        self.least_degree = _least_degree(form, clauses)
+        # The text of a `.deny` or `.ask` rule. Without one, the rule says what it found.
         self.reason = ""
         self.refuses_on_failure = form in ("deny", "ask", "guard")
         self.refusal_reason: str | None = None
@@ -85,15 +89,26 @@ class Hook:
         """Its own budget, or else the usual one."""
         return (self.budget_ms or budgets.hook_ms) / 1000
 
-    def rule_answer(self, event: str) -> dict[str, object] | None:
+    def rule_answer(self, event: str, reason: str = "") -> dict[str, object] | None:
         """What a rule answers on an event. None if the event has no such answer."""
         if self.form == "allow":
             return allowing(self.catalog, event)
         if self.form == "ask":
-            return asking(self.catalog, event, self.reason)
-        return (
-            refusal(self.catalog, event, self.reason) if can_refuse(self.catalog, event) else None
-        )
+            return asking(self.catalog, event, reason)
+        return refusal(self.catalog, event, reason) if can_refuse(self.catalog, event) else None
 
     def __repr__(self) -> str:
         return f"<hook {self.name} of plugin {self.plugin.name} at {self.place}>"
+
+
+def _least_degree(form: Form, clauses: list[Clause]) -> Degree:
+    """The weakest verdict on which a hook runs."""
+    if form == "allow":
+        return True
+    if form in ("deny", "ask", "guard"):
+        return LEANS_NO
+    # Any other function may be a guard, so it runs on "cannot tell" too. But behind an allow-list
+    # it may be an approval.
+    leaves = (leaf for clause in clauses for leaf in nodes.walk(clause.node))
+    has_allow_list = any(getattr(leaf, "leaning", None) == LEANS_NO for leaf in leaves)
+    return LEANS_YES if has_allow_list else LEANS_NO

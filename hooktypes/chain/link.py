@@ -7,8 +7,11 @@ A `Dispatch` is one event on its way. A `Link` is one run of one function in it.
 from __future__ import annotations
 
 from contextvars import ContextVar
+from time import monotonic
 
 from hooktypes.chain.budgets import INFINITY
+from hooktypes.matching.nodes import Trial
+from hooktypes.matching.verdict import is_unsure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
     from hooktypes.chain.values import Failure, HookFailure, Origin, TraceEntry
     from hooktypes.events.classes import Event
     from hooktypes.events.results import Result
+    from hooktypes.matching.nodes import Memo
 
     # What serves each `api` call, by names such as "ui.log".
     Calls = Mapping[str, Callable[..., object]]
@@ -72,6 +76,7 @@ class Dispatch:
     ) -> None:
         self.plan, self.budgets, self.clock = plan, budgets, clock
         self.calls, self.report = calls, report
+        self.memo: Memo = {}
         is_cut_short = plan.name == "session.end"
         self.deadline = clock.now() + budgets.session_end_ms / 1000 if is_cut_short else INFINITY
 
@@ -81,12 +86,17 @@ class Dispatch:
             return None
         seconds = step.hook.seconds(self.budgets)
         try:
-            return Link(self, step.hook, e, seconds) if step.matches(e, seconds) else None
+            degree = step.match(Trial(e, self.memo, monotonic() + seconds))
         except Exception as error:
             # A guard whose matcher gives no verdict has failed, and must not be passed over.
             link = Link(self, step.hook, e, seconds)
             link.match_error = error
             return link
+        if not degree:
+            return None
+        link = Link(self, step.hook, e, seconds)
+        link.is_unsure = is_unsure(degree)
+        return link
 
 
 class Link:
@@ -101,6 +111,8 @@ class Link:
     # "callback" or "timer", if the function is one that a hook left behind.
     stage: str | None = None
     match_error: Exception | None = None
+    # The hook runs because its matcher could not tell.
+    is_unsure = False
     # The user's `file:line` at which the function failed.
     failed_at = ""
     # In a catch handler: why the hook failed, and whether it had called `next`.

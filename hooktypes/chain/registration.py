@@ -5,7 +5,7 @@ from __future__ import annotations
 from types import GenericAlias
 
 from hooktypes.catalog.pattern import Pattern
-from hooktypes.chain.clauses import clauses
+from hooktypes.chain.clauses import approving, clauses
 from hooktypes.chain.dead_matchers import refuse_if_dead
 from hooktypes.chain.hook import Hook, Plugin
 from hooktypes.chain.places import caller_place
@@ -36,6 +36,10 @@ class RegistrationError(MatcherError):
 
 def refused(plugin: Plugin, kind: str, cause: str, fix: str) -> RegistrationError:
     return RegistrationError(kind, cause, (), _place_in(plugin), fix=fix)
+
+
+def _placed(error: MatcherError, plugin: Plugin) -> RegistrationError:
+    return RegistrationError(error.kind, error.cause, error.path, _place_in(plugin), fix=error.fix)
 
 
 def _place_in(plugin: Plugin) -> str:
@@ -109,16 +113,16 @@ class Hooking:
             raise refused(self._plugin, "not-a-stream", message, "leave .stream out")
         return self._add("chain", hook, streams=True)
 
-    def deny(self, reason: str) -> Registration:
-        """Refuses every matching event, with the event's own kind of refusal."""
+    def deny(self, reason: str | None = None) -> Registration:
+        """Refuses every matching event. With no reason, it says what it found."""
         return self._add("deny", None, reason=reason)
 
-    def ask(self, reason: str) -> Registration:
-        """Has the user confirm every matching call."""
+    def ask(self, reason: str | None = None) -> Registration:
+        """Has the user confirm every matching call. With no reason, it says what it found."""
         return self._add("ask", None, reason=reason)
 
     def allow(self) -> Registration:
-        """Lets every matching call run without a prompt, unless another hook objects."""
+        """Lets a call that the matcher covers whole run unasked, unless another hook objects."""
         return self._add("allow", None)
 
     def guard(self, function: UserFunction | Registration, /) -> Registration:
@@ -146,7 +150,7 @@ class Hooking:
         form: Form,
         given: UserFunction | Registration | None,
         streams: bool = False,
-        reason: str = "",
+        reason: str | None = None,
     ) -> Registration:
         plugin = self._plugin
         _refuse_if_late(plugin)
@@ -156,8 +160,15 @@ class Hooking:
             raise refused(plugin, "needs-stream", f"{name} streams", fix)
         # Decorators may be stacked, and the upper one then gets the lower one's registration.
         function = given.hook if isinstance(given, Registration) else given
-        hook = Hook(plugin, self._catalog, self._clauses, self._place, function, form)
-        hook.streams, hook.reason, hook.budget_ms = streams, reason, self._budget_ms
+        if reason is not None and not (isinstance(reason, str) and reason):
+            fix = f'write .{form}("why") or .{form}(), or put a function under .guard'
+            raise refused(plugin, "bad-call", f".{form} takes a reason", fix)
+        try:
+            heard = approving(self._catalog, self._clauses) if form == "allow" else self._clauses
+        except MatcherError as error:
+            raise _placed(error, plugin) from None
+        hook = Hook(plugin, self._catalog, heard, self._place, function, form)
+        hook.streams, hook.reason, hook.budget_ms = streams, reason or "", self._budget_ms
         if form == "chain":
             _check_function(plugin, function, streams)
             _refuse_repeated_pattern(hook)
@@ -189,8 +200,7 @@ class On:
             for clause in heard:
                 refuse_if_dead(self._catalog, clause)
         except MatcherError as error:
-            where = (error.path, _place_in(self._plugin))
-            raise RegistrationError(error.kind, error.cause, *where, fix=error.fix) from None
+            raise _placed(error, self._plugin) from None
         hooking = Hooking(self._plugin, self._catalog, heard)
         if not has_hook:
             return hooking
@@ -245,9 +255,6 @@ def _check_yields(plugin: Plugin, function: UserFunction, streams: bool) -> None
 
 def _check_short_form(hook: Hook) -> None:
     plugin, form, function = hook.plugin, hook.form, hook.function
-    if form in ("deny", "ask") and not (isinstance(hook.reason, str) and hook.reason):
-        fix = f'write .{form}("why"), or put a function under .guard'
-        raise refused(plugin, "bad-call", f".{form} takes a reason", fix)
     if form in ("guard", "observe", "background"):
         if not callable(function) or not (takes(function, 1) or takes(function, 2)):
             message = f".{form} takes a function of (e) or (api, e)"

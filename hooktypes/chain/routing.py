@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from time import monotonic
-
 from hooktypes.chain.hook import TIERS
 from hooktypes.events.classes import class_for, event_class, info_of
 from hooktypes.events.frozen import data_of, view_of
+from hooktypes.matching.verdict import greatest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +15,8 @@ if TYPE_CHECKING:
     from hooktypes.chain.clauses import Clause
     from hooktypes.chain.hook import Hook, Plugin
     from hooktypes.events.classes import Event
+    from hooktypes.matching.nodes import Trial
+    from hooktypes.matching.verdict import Degree
     from hooktypes.schemas.schema import Schema
 
 # Tags come from outside, so only so many are remembered.
@@ -28,10 +29,10 @@ class Step:
     def __init__(self, hook: Hook, clauses: list[Clause], order: int) -> None:
         self.hook, self.clauses, self.order = hook, clauses, order
 
-    def matches(self, e: Event, seconds: float) -> bool:
-        """Raises TimeoutError if a regex needs more than `seconds`."""
-        deadline = monotonic() + seconds
-        return any(clause.holds(e, max(deadline - monotonic(), 0)) for clause in self.clauses)
+    def match(self, trial: Trial) -> Degree:
+        """False unless the hook is to run. Raises TimeoutError if a regex passes the deadline."""
+        degree = greatest(clause.test(trial) for clause in self.clauses)
+        return degree if degree >= self.hook.least_degree else False
 
 
 class Plan:

@@ -24,15 +24,30 @@ async def run_short_form(link: Link, next: Beneath) -> Result:
     if answer is None:
         return await next(link.e)
     own = checked(link, answer)
+    if link.is_unsure and link.hook.form == "guard":
+        if verdict_of(data_of(own)) == "allow":
+            # A call that could not be judged is never approved.
+            return await next(link.e)
+        from hooktypes.chain.reasons import with_doubt
+
+        own = checked(link, with_doubt(link, data_of(own)))
     if link.hook.form == "background" and verdict_of(data_of(own)):
         raise TypeError("a background hook cannot decide, since nothing waits for it; use .guard")
     return await merged_with_beneath(link, own, next)
 
 
+def _reason(link: Link) -> str:
+    if link.hook.form == "allow" or (link.hook.reason and not link.is_unsure):
+        return link.hook.reason
+    from hooktypes.chain.reasons import found_reason
+
+    return found_reason(link)
+
+
 async def _own_answer(link: Link) -> object:
     function, monitor = link.hook.run, link.dispatch.monitor
     if function is None:
-        return link.hook.rule_answer(link.dispatch.plan.name)
+        return link.hook.rule_answer(link.dispatch.plan.name, _reason(link))
     arguments = (Api(link), link.e) if link.hook.takes_api else (link.e,)
     answer = monitor.call(function, *arguments) if monitor else function(*arguments)
     while hasattr(type(answer), "__await__"):

@@ -52,7 +52,23 @@ class EventInfo(Layout):
         self.is_mcp = is_mcp
 
 
-class Event(Record):
+class _EventClass(type):
+    """Lets an event class stand in `&` and `~`, as the matcher of all its events."""
+
+    def __and__(cls: Any, other: object) -> Matcher:
+        matcher: Matcher = cls.where().__and__(other)
+        return matcher
+
+    def __rand__(cls: Any, other: object) -> Matcher:
+        matcher: Matcher = cls.where().__rand__(other)
+        return matcher
+
+    def __invert__(cls: Any) -> Matcher:
+        matcher: Matcher = ~cls.where()
+        return matcher
+
+
+class Event(Record, metaclass=_EventClass):
     """The argument of a hook."""
 
     _layout: ClassVar[EventInfo]

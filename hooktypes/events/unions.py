@@ -88,7 +88,7 @@ def _having_keys(classes: list[type[Event]], trees: list[nodes.Object]) -> list[
 
 def has_keys(catalog: Catalog, event: str, node: nodes.Object) -> bool:
     """Whether each key that the matcher names is in some variant of the event."""
-    if node.conditions and not catalog.call_tag(event):
+    if node.judges_call and not catalog.call_tag(event):
         return False
     members = list(catalog.members(event))
     keys = [key for key, wanted in node.fields.items() if not isinstance(wanted, nodes.Exempt)]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from hooktypes.guards.tool_calls import Call, CallMatcher
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.values import put
+from hooktypes.matching.verdict import LEANS_NO, Verdict
 from hooktypes.shell import BadSpec, Spec
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hooktypes.shell.reading import Verdict
+    from hooktypes.matching.verdict import Degree
 
 SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 
@@ -31,21 +32,21 @@ class Runs(CallMatcher):
         put(self, "_spec", _parsed(spec))
         put(self, "_computed", bool(computed))
 
-    def test_call(self, call: Call) -> bool:
+    def rules_out(self, call: Call) -> bool:
         text = call.arguments.get("command")
-        if not isinstance(text, str) or self._spec.cannot_be_in(text, self._computed):
-            return False
-        return self._verdict(text, call.tool).matches
+        return isinstance(text, str) and self._spec.cannot_be_in(text, self._computed)
 
-    def found_in_call(self, call: Call) -> str:
+    def judge_call(self, call: Call) -> Verdict:
         text = call.arguments.get("command")
-        return self._verdict(text, call.tool).found if isinstance(text, str) else "no command"
-
-    def _verdict(self, text: str, tool: str | None) -> Verdict:
+        if not isinstance(text, str):
+            return Verdict(False, "no command")
         # The reader is slow to load, and most calls are ruled out without it.
-        from hooktypes.shell.verdicts import runs
+        from hooktypes.guards.commands import runs
 
-        return runs(self._spec, text, computed=self._computed, powershell=tool == "PowerShell")
+        return runs(self._spec, text, computed=self._computed, powershell=call.tool == "PowerShell")
+
+    def approving(self) -> RunsOnly:
+        return RunsOnly(self._spec.text)
 
     def wanted(self) -> str:
         return f"a command that fits {self._spec.text!r}"
@@ -69,6 +70,7 @@ class RunsOnly(CallMatcher):
 
     tools = SHELL_TOOLS
     argument = "command"
+    leaning = LEANS_NO
     _specs: tuple[Spec, ...]
 
     def __init__(self, *specs: str) -> None:
@@ -77,28 +79,26 @@ class RunsOnly(CallMatcher):
             raise MatcherError("bad-spec", "RunsOnly has no spec", fix=fix)
         put(self, "_specs", tuple(map(_parsed, specs)))
 
-    def test(self, value: object, root: object) -> bool:
+    def test(self, value: object, root: object) -> Degree:
         """A list never matches, since one allowed element would vouch for the others."""
         return self.test_one(value, root)
 
-    def test_call(self, call: Call) -> bool:
+    def judge_call(self, call: Call) -> Verdict:
         text = call.arguments.get("command")
-        if not isinstance(text, str) or call.tool == "PowerShell":
-            return False
-        if all(spec.cannot_be_in(text, computed=False) for spec in self._specs):
-            return False
-        return self._verdict(text).matches
-
-    def found_in_call(self, call: Call) -> str:
-        text = call.arguments.get("command")
+        if not isinstance(text, str):
+            return Verdict(False, "no command")
         if call.tool == "PowerShell":
-            return "PowerShell, which is not parsed"
-        return self._verdict(text).found if isinstance(text, str) else "no command"
-
-    def _verdict(self, text: str) -> Verdict:
-        from hooktypes.shell.verdicts import runs_only
+            return Verdict(False, "PowerShell, which is not parsed")
+        from hooktypes.guards.commands import runs_only
 
         return runs_only(self._specs, text)
+
+    def rules_out(self, call: Call) -> bool:
+        text = call.arguments.get("command")
+        return isinstance(text, str) and all(each.cannot_be_in(text, False) for each in self._specs)
+
+    def approving(self) -> RunsOnly:
+        return self
 
     def wanted(self) -> str:
         return "only commands that fit " + " or ".join(repr(spec.text) for spec in self._specs)

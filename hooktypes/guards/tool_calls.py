@@ -7,22 +7,44 @@ from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.errors import MatcherError, brief
 from hooktypes.matching.matcher import Matcher
 from hooktypes.matching.values import Immutable, JsonView, envelope_of
+from hooktypes.matching.verdict import LEANS_YES, Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
+    from typing import TypeVar
 
     from hooktypes.matching.values import Json
+    from hooktypes.matching.verdict import Degree
+
+    T = TypeVar("T")
 
 
 class Call:
-    """A tool call. `tool` and `cwd` are None where the event does not say."""
+    """A tool call, which is one object for all the rules of a dispatch.
 
-    __slots__ = ("arguments", "cwd", "tool", "transcript")
+    `tool` and `cwd` are None where the event does not say. `deadline` is the time of
+    `time.monotonic` at which the budget of the rule that is being tested ends.
+    """
 
     def __init__(self, tool: str | None, arguments: Mapping[str, object], cwd: str | None) -> None:
         self.tool, self.arguments, self.cwd = tool, arguments, cwd
         self.transcript: str | None = None
+        self.deadline = float("inf")
+        self._shared: dict[object, Json] = {}
+
+    def shared(self, key: object, make: Callable[[], T]) -> T:
+        """What `make` gives, worked out once for all rules."""
+        if key not in self._shared:
+            self._shared[key] = make()
+        made: T = self._shared[key]
+        return made
+
+    def with_arguments(self, arguments: Mapping[str, object]) -> Call:
+        """The same call with other arguments, of which nothing is worked out yet."""
+        call = object.__new__(Call)
+        vars(call).update(vars(self), arguments=arguments, _shared={})
+        return call
 
 
 def call_in(event: object) -> Call:
@@ -46,9 +68,9 @@ def _text(value: object) -> str | None:
 class CallMatcher(nodes.Condition, Matcher):
     """A matcher over a whole tool call. Given to `on` alone, it selects PreToolUse.
 
-    A subclass sets `tools`, and gives `_key`, `test_call`, `found_in_call` and `wanted`. If it
-    reads just one argument, it names that in `argument`. It can then also be the value of a key in
-    a matcher, and test bare text.
+    A subclass sets `tools`, and gives `_key`, `judge_call` and `wanted`. If it reads just one
+    argument, it names that in `argument`. It can then also be the value of a key in a matcher, and
+    test bare text.
     """
 
     argument: str | None = None
@@ -56,16 +78,22 @@ class CallMatcher(nodes.Condition, Matcher):
     def __init__(self) -> None:
         pass
 
-    def __bool__(self) -> bool:
-        raise TypeError(f"`or` and `and` would drop a matcher beside {self!r}; join them with |")
-
-    def test_call(self, call: Call) -> bool:
-        """Whether a call of one of `tools`, or of an unnamed tool, matches."""
+    def judge_call(self, call: Call) -> Verdict:
+        """The verdict on a call of one of `tools`, or of an unnamed tool."""
         raise NotImplementedError
 
-    def found_in_call(self, call: Call) -> str:
-        """What made the call match, or why nothing did, in words that follow "found"."""
-        raise NotImplementedError
+    def rules_out(self, call: Call) -> bool:
+        """A quick test that spares `judge_call` most calls. False only means that it must judge."""
+        return False
+
+    def approving(self) -> CallMatcher:
+        """The matcher that stands for it under `.allow()`: one that covers the whole call."""
+        cause = f"{self!r} says nothing about the rest of a call, so it cannot approve one"
+        raise MatcherError("bad-call", cause, fix="use RunsOnly(...), .ask or .deny")
+
+    def for_approval(self, is_negated: bool = False) -> CallMatcher:
+        # Under `~`, a match anywhere in the call withholds the approval.
+        return self if is_negated else self.approving()
 
     @property
     def alternatives(self) -> tuple[Alternative, ...]:
@@ -73,28 +101,41 @@ class CallMatcher(nodes.Condition, Matcher):
 
     def matches(self, value: object, /) -> bool:
         """Whether an event, or a mapping that spells one, matches."""
-        return self.test(value, value)
+        return self.test(value, value) >= LEANS_YES
 
-    def test_one(self, value: object, root: object) -> bool:
+    def test_one(self, value: object, root: object) -> Degree:
         call = self._call(value, root)
-        return call is not None and self.test_call(call)
+        if call is None or self.rules_out(call):
+            return False
+        answer = self._verdict(call).answer
+        return self.leaning if answer is None else answer
 
     def found(self, value: object, root: object) -> str | None:
         call = self._call(value, root)
         if call is not None:
-            return self.found_in_call(call)
-        tool = call_in(root).tool if value is root else None
+            return self._verdict(call).found
+        tool = call_in(value).tool
         return f"a call of {tool}" if tool else brief(value)
+
+    def _verdict(self, call: Call) -> Verdict:
+        return call.shared(self, lambda: self.judge_call(call))
 
     def _call(self, value: object, root: object) -> Call | None:
         """The call to judge, or None if there is nothing here that could match."""
-        root = root.root if isinstance(root, nodes.Timed) else root
-        call = call_in(root)
-        if isinstance(value, str) and self.argument:
-            return Call(call.tool, {self.argument: value}, call.cwd)
-        if value is not root or nodes.fields_of(root) is None:
-            return None
-        return call if self.tools is None or call.tool in (None, *self.tools) else None
+        trial = root if isinstance(root, nodes.Trial) else nodes.Trial(root)
+        # The memo holds the event too, so that no other can take its id.
+        if id(trial.root) not in trial.memo:
+            trial.memo[id(trial.root)] = trial.root, call_in(trial.root)
+        call: Call = trial.memo[id(trial.root)][1]
+        if isinstance(value, str) and (key := self.argument):
+            if call.arguments.get(key) is not value:
+                call = call.shared((key, value), lambda: call.with_arguments({key: value}))
+        else:
+            is_call = value is trial.root and nodes.fields_of(value) is not None
+            if not is_call or (self.tools is not None and call.tool not in (None, *self.tools)):
+                return None
+        call.deadline = trial.deadline
+        return call
 
     def can_match(self, branch: dict[str, Json]) -> bool:
         return branch.get("type") == "string" or isinstance(branch.get("const"), str)

@@ -6,11 +6,8 @@ from hooktypes.guards.runs import SHELL_TOOLS
 from hooktypes.guards.tool_calls import Call, CallMatcher
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.values import put
+from hooktypes.matching.verdict import Verdict
 from hooktypes.paths import BadPattern, Folders, PathPattern, path_is_unrelated, text_is_unrelated
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hooktypes.shell.reading import Verdict
 
 # Each file tool, and the argument that holds its path or paths.
 _WRITING_TOOLS = {"Edit": "file_path", "Write": "file_path", "NotebookEdit": "notebook_path"}
@@ -42,7 +39,7 @@ class _PathMatcher(CallMatcher):
             fix = 'put each `!` after what it is an exception to, as in (".env*", "!.env.example")'
             raise MatcherError("bad-pattern", cause, fix=fix)
 
-    def test_call(self, call: Call) -> bool:
+    def rules_out(self, call: Call) -> bool:
         folders, text = Folders(call.cwd, call.transcript), _shell_text(call)
         if text is not None:
             unrelated = text_is_unrelated(self._patterns, text, folders)
@@ -50,12 +47,9 @@ class _PathMatcher(CallMatcher):
             unrelated = not _glob(call) and all(
                 path_is_unrelated(self._patterns, path, folders) for path in _paths(call)
             )
-        return not unrelated and self._verdict(call).matches
+        return unrelated
 
-    def found_in_call(self, call: Call) -> str:
-        return self._verdict(call).found
-
-    def _verdict(self, call: Call) -> Verdict:
+    def judge_call(self, call: Call) -> Verdict:
         # This is slow to load, and most calls are ruled out without it.
         from hooktypes.paths.verdicts import Search
 
@@ -64,8 +58,8 @@ class _PathMatcher(CallMatcher):
             _shell_text(call),
         )
         if text is not None:
-            return search.in_shell_text(text, powershell=call.tool == "PowerShell")
-        return search.in_paths(_paths(call), call.tool in _WRITING_TOOLS, _glob(call))
+            return Verdict(*search.in_shell_text(text, powershell=call.tool == "PowerShell"))
+        return Verdict(*search.in_paths(_paths(call), call.tool in _WRITING_TOOLS, _glob(call)))
 
     def wanted(self) -> str:
         verb = "writes" if self._only_writes else "touches"

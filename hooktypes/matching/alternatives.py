@@ -10,6 +10,7 @@ from hooktypes.matching.values import Immutable, pattern_of, put
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hooktypes.matching.nodes import Object, Path
+    from hooktypes.matching.verdict import Degree
 
     # Where a value is not of a type, what was wanted there, and what was found.
     Mismatch = tuple[Path, str, str]
@@ -24,6 +25,10 @@ class Binding(Immutable):
 
     def mismatch(self, value: object) -> Mismatch | None:
         """Why a value is not of the type; None if it is."""
+        raise NotImplementedError
+
+    def to(self, node: Object) -> Binding:
+        """The binding of another tree to the same type."""
         raise NotImplementedError
 
 
@@ -43,6 +48,11 @@ class Alternative(Immutable):
     def _key(self) -> tuple[object, ...]:
         return self.owner, self.node, self.binding
 
+    def test(self, value: object, root: object) -> Degree:
+        """Whether the tree matches a value of the right class or type."""
+        degree = self.node.test(value, root)
+        return False if not degree or self.mismatch(value) else degree
+
     def mismatch(self, value: object) -> Mismatch | None:
         """Why a value is of the wrong class or type; None if it is not."""
         if self.binding is not None:
@@ -56,8 +66,8 @@ class Alternative(Immutable):
 
     def __repr__(self) -> str:
         parts = list(map(repr, self.node.conditions))
-        if self.owner or self.node.fields or not parts:
+        if self.owner or self.binding or self.node.fields or not parts:
             maker = f"{self.owner.__name__}.where" if self.owner else "Matcher"
             bound = f", of={self.binding.name}" if self.binding else ""
             parts.insert(0, f"{maker}({self.node.written()!r}{bound})")
-        return " and ".join(parts)
+        return " & ".join(parts)

@@ -62,6 +62,9 @@ def never_matches(
         if not kept:
             return _impossible_key(members, key, wanted, lookup, (*path, key), advice)
         members = kept
+    if node.conditions:
+        fix = 'for either, join them with |. ~ keeps the event; for other events, write "!name"'
+        return MatcherError("never-matches", "its parts exclude each other", path, fix=fix)
     return MatcherError("never-matches", "no variant has all of these keys", path)
 
 

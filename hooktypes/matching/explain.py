@@ -2,46 +2,76 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-
 from hooktypes.matching import nodes
-from hooktypes.matching.alternatives import Alternative
+from hooktypes.matching.combining import Also, Not
 from hooktypes.matching.errors import brief, spell_path
-from hooktypes.matching.values import JsonView, data_of
+from hooktypes.matching.values import Immutable, JsonView, data_of, put
+from hooktypes.matching.verdict import LEANS_YES, is_unsure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from hooktypes.matching.alternatives import Alternative
 
 
-@dataclass(frozen=True)
-class Explanation:
+class Explanation(Immutable):
     """True when the value matched. Otherwise `path` is where it failed, and the rest says why.
 
-    After a match, `found` names the command or the path that a leaf such as `Runs` found.
+    After a match, `found` names the command or the path that a leaf such as `Runs` found. If the
+    matcher cannot tell, `is_certain` is false, and `found` says what stood in the way.
     """
 
     matched: bool
-    path: tuple[str | int, ...] = ()
-    wanted: str = ""
-    found: str = ""
+    path: nodes.Path
+    wanted: str
+    found: str
+    is_certain: bool
+
+    def __init__(
+        self,
+        matched: bool,
+        path: nodes.Path = (),
+        wanted: str = "",
+        found: str = "",
+        is_certain: bool = True,
+    ) -> None:
+        put(self, "matched", matched)
+        put(self, "path", path)
+        put(self, "wanted", wanted)
+        put(self, "found", found)
+        put(self, "is_certain", is_certain)
+
+    def _key(self) -> tuple[object, ...]:
+        return self.matched, self.path, self.wanted, self.found, self.is_certain
 
     def __bool__(self) -> bool:
         return self.matched
 
     def __str__(self) -> str:
+        if not self.is_certain:
+            return f"cannot tell: found {self.found}"
         if self.matched:
             return f"matches: found {self.found}" if self.found else "matches"
         return f"{spell_path(self.path) or 'the value'}: wanted {self.wanted}, found {self.found}"
 
 
-def explain(alternatives: Iterable[Alternative], value: object) -> Explanation:
-    """The first match, or else the miss that got deepest into the value."""
-    misses = []
-    for each in alternatives:
-        if not each.node.test(value, value):
-            misses.append(_miss(each.node, value, value, ()))
-        elif mismatch := each.mismatch(value):
-            misses.append(Explanation(False, *mismatch))
-        else:
-            return Explanation(True, found=" and ".join(_findings(each.node, value, value)))
+def explain(
+    alternatives: Sequence[Alternative], value: object, memo: nodes.Memo | None = None
+) -> Explanation:
+    """The surest match, or else the miss that got deepest into the value."""
+    trial = nodes.Trial(value, memo)
+    degrees = [each.test(value, trial) for each in alternatives]
+    if best := max(degrees):
+        node = alternatives[degrees.index(best)].node
+        found = " and ".join(dict.fromkeys(_findings(node, value, trial, is_unsure(best))))
+        return Explanation(best >= LEANS_YES, found=found, is_certain=not is_unsure(best))
+    misses = [
+        Explanation(False, *mismatch)
+        if each.node.test(value, trial) and (mismatch := each.mismatch(value))
+        else _miss(each.node, value, trial, ())
+        for each in alternatives
+    ]
     deepest = max(misses, key=lambda miss: len(miss.path))
     level = [miss for miss in misses if miss.path == deepest.path]
     wanted = " or ".join(dict.fromkeys(miss.wanted for miss in level))
@@ -50,9 +80,14 @@ def explain(alternatives: Iterable[Alternative], value: object) -> Explanation:
 
 
 def _miss(node: nodes.Node, value: object, root: object, path: nodes.Path) -> Explanation:
-    if isinstance(node, nodes.Exempt):
+    found = None
+    if isinstance(node, Not):
+        found = " and ".join(_findings(node.inner, value, root, False))
+    elif isinstance(node, nodes.Exempt | Also):
         return _miss(node.inner, value, root, path)
-    if isinstance(node, nodes.Object):
+    elif isinstance(node, nodes.Leaf):
+        found = node.found(value, root)
+    elif isinstance(node, nodes.Object):
         data = nodes.fields_of(value)
         for key, field in node.fields.items() if data is not None else ():
             if data is None or key not in data:
@@ -62,20 +97,26 @@ def _miss(node: nodes.Node, value: object, root: object, path: nodes.Path) -> Ex
         for condition in node.conditions:
             if not condition.test(value, root):
                 return _miss(condition, value, root, path)
-    found = node.found(value, root) if isinstance(node, nodes.Leaf) else None
     shown = data_of(value) if isinstance(value, JsonView) else value
     return Explanation(False, path, node.wanted(), found or brief(shown))
 
 
-def _findings(node: nodes.Node, value: object, root: object) -> Iterator[str]:
-    """What the leaves have to say about a value that matched."""
-    pairs = ((option, one) for one in nodes.elements([value]) for option in node.options())
-    option, one = next((pair for pair in pairs if pair[0].test(pair[1], root)), (None, None))
-    if isinstance(option, nodes.Leaf) and (found := option.found(one, root)):
+def _findings(node: nodes.Node, value: object, root: object, unsure: bool) -> Iterator[str]:
+    """What the leaves say of a value that matched. With `unsure`, only those that cannot tell."""
+    pairs = [(option, one) for one in nodes.elements([value]) for option in node.options()]
+    option, one = max(pairs, key=lambda pair: pair[0].test(pair[1], root))
+    if unsure and not is_unsure(option.test(one, root)):
+        return
+    if isinstance(option, Not) and not unsure:
+        # What is absent can be named only by the matcher that looked for it.
+        yield f"that it is not {option.inner.wanted()}"
+    elif isinstance(option, Also):
+        yield from _findings(option.inner, one, root, unsure)
+    elif isinstance(option, nodes.Leaf) and (found := option.found(one, root)):
         yield found
     elif isinstance(option, nodes.Object):
         data = nodes.fields_of(one) or {}
         for key, field in option.fields.items():
-            yield from _findings(field, data[key], root)
+            yield from _findings(field, data[key], root, unsure)
         for condition in option.conditions:
-            yield from _findings(condition, one, root)
+            yield from _findings(condition, one, root, unsure)

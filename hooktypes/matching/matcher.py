@@ -1,4 +1,4 @@
-"""`Matcher`: a partial of a JSON object, or several joined by `|`."""
+"""`Matcher`: a partial of a JSON object, or several combined by `|`, `&` and `~`."""
 
 from __future__ import annotations
 
@@ -8,26 +8,14 @@ from hooktypes.matching import nodes
 from hooktypes.matching.alternatives import Alternative
 from hooktypes.matching.parsing import parse
 from hooktypes.matching.values import Immutable, pattern_of, put
+from hooktypes.matching.verdict import LEANS_YES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping
+    from collections.abc import Iterable, Mapping
     from typing import Any
 
     from hooktypes.matching.explain import Explanation
-
-
-class _CompiledOnFirstUse:
-    """Leaves the specialised function on the instance, so that a call reaches it directly."""
-
-    def __get__(self, matcher: Matcher | None, owner: object = None) -> Callable[..., bool]:
-        if matcher is None:
-            return lambda self, value, /: bool(self.matches(value))
-        from hooktypes.matching.compiler import compile_alternatives
-
-        function = compile_alternatives(matcher.alternatives)
-        put(matcher, "matches", function)
-        return function
 
 
 class _Subscripted(GenericAlias):
@@ -46,7 +34,6 @@ class Matcher(Immutable):
     of that type can match it, and it matches no value of another type.
     """
 
-    matches = _CompiledOnFirstUse()
     __class_getitem__: object = classmethod(_Subscripted)
     _alternatives: tuple[Alternative, ...]
 
@@ -63,6 +50,13 @@ class Matcher(Immutable):
         binding = self.alternatives[0].binding if len(self.alternatives) == 1 else None
         return binding.declared if binding else None
 
+    def matches(self, value: object, /) -> bool:
+        """Whether `value` matches. Where it cannot tell, a guard says yes and `RunsOnly` no."""
+        for alternative in self.alternatives:  # noqa: SIM110  A generator would double the cost.
+            if alternative.test(value, value) >= LEANS_YES:
+                return True
+        return False
+
     def explain(self, value: object, /) -> Explanation:
         """Why `value` does or does not match."""
         from hooktypes.matching.explain import explain
@@ -76,6 +70,28 @@ class Matcher(Immutable):
     def __ror__(self, other: object) -> Matcher:
         more = alternatives_of(other)
         return NotImplemented if more is None else joined(more + self.alternatives)
+
+    def __and__(self, other: object) -> Matcher:
+        from hooktypes.matching.combining import intersection
+
+        more = alternatives_of(other)
+        return NotImplemented if more is None else joined(intersection(self.alternatives, more))
+
+    def __rand__(self, other: object) -> Matcher:
+        more = alternatives_of(other)
+        return NotImplemented if more is None else joined(more) & self
+
+    def __invert__(self) -> Matcher:
+        from hooktypes.matching.combining import complement
+
+        return joined(complement(self.alternatives))
+
+    def __bool__(self) -> bool:
+        if any(each.node.conditions for each in self.alternatives):
+            raise TypeError(
+                f"`and`, `or` and `not` would drop a matcher; join {self!r} with &, | or ~"
+            )
+        return True
 
     def _key(self) -> tuple[object, ...]:
         return (frozenset(self.alternatives),)

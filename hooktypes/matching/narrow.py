@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hooktypes.matching import nodes
+from hooktypes.matching.combining import Also, Not
 from hooktypes.matching.errors import MatcherError
 from hooktypes.schemas.schema import admits, branches, field, is_unknown, items, union
 
@@ -34,7 +35,46 @@ def narrow_member(
             return None
         if key in declared and (key, wanted) != nodes.EVERY_PLUGIN:
             changed[key] = narrowed
-    return {**member, "properties": {**declared, **changed}} if changed else member
+    kept: Schema | None = {**member, "properties": {**declared, **changed}} if changed else member
+    for condition in node.conditions:
+        if kept is not None and isinstance(condition, Not):
+            kept = _without(kept, condition.inner, node, lookup)
+        elif kept is not None and isinstance(condition, Also):
+            kept = narrow_member(kept, condition.inner, lookup, depth)
+    return kept
+
+
+def _without(
+    member: Schema, excluded: nodes.Object, matched: nodes.Object, lookup: Lookup
+) -> Schema | None:
+    """What is left of a member that `matched` matches, and `excluded` does not."""
+    if not set(excluded.conditions) <= set(matched.conditions):
+        return member
+    escapes = {
+        key: [
+            each for each in branches(field(member, key), lookup) if not _covers(node, each, lookup)
+        ]
+        for key, node in excluded.fields.items()
+        if matched.fields.get(key) != node
+    }
+    open_keys = [key for key in escapes if escapes[key] or key not in member.get("required", ())]
+    if not open_keys:
+        return None
+    # With one way left to escape the matcher, that key must take it.
+    [key, *others] = open_keys
+    if others or key not in member.get("properties", ()):
+        return member
+    return {**member, "properties": {**member["properties"], key: union(escapes[key]) or False}}
+
+
+def _covers(node: Node, branch: Schema, lookup: Lookup) -> bool:
+    """Whether the node surely matches every value of a branch."""
+    if "const" in branch or branch.get("type") == "null":
+        return node.test(branch.get("const"), None) == 1
+    return branch.get("type") == "object" and any(
+        isinstance(option, nodes.Object) and not _without(branch, option, nodes.Object({}), lookup)
+        for option in node.options()
+    )
 
 
 def _may_name_tool(declared: Schema, tools: tuple[str, ...] | None, lookup: Lookup) -> bool:

@@ -10,25 +10,36 @@ from collections.abc import Mapping
 
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.values import Immutable, JsonView, Unchecked, data_of, put
+from hooktypes.matching.verdict import LEANS_YES, greatest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from hooktypes.matching.values import Json
+    from hooktypes.matching.verdict import Degree
 
     Path = tuple[str | int, ...]
+    # What leaves have worked out and may use again, such as the reading of a command.
+    Memo = dict[object, Json]
 
 MAX_DEPTH = 8
 EXACT_INTEGERS = 2**53
-_JSON_TYPES = frozenset({str, int, float, bool, type(None), dict, list})
+_SINGLE_JSON_TYPES = frozenset({str, int, float, bool, type(None), dict})
+_JSON_TYPES = _SINGLE_JSON_TYPES | {list}
 
 
-class Timed:
-    """Stands for the `root` of a test whose regexes must end by a time of `time.monotonic`."""
+class Trial:
+    """Stands for the `root` of a test, with what the leaves share. `deadline` is monotonic time."""
 
-    def __init__(self, root: object, deadline: float) -> None:
+    # A quick look starts no search that may be slow. It raises TimeoutError in its place.
+    is_quick_look = False
+
+    def __init__(
+        self, root: object, memo: Memo | None = None, deadline: float = float("inf")
+    ) -> None:
         self.root, self.deadline = root, deadline
+        self.memo: Memo = {} if memo is None else memo
 
 
 class Node(Immutable):
@@ -36,18 +47,19 @@ class Node(Immutable):
 
     __slots__ = ()
 
-    def test(self, value: object, root: object) -> bool:
-        """Whether `value` matches. `root` is the whole event that it is a part of.
+    def test(self, value: object, root: object) -> Degree:
+        """Whether `value` matches. `root` is the whole event that it is a part of, or a `Trial`.
 
         As in the engine, a list matches if one of its elements does.
         """
-        if type(value) not in _JSON_TYPES:
-            value = _plain(value)
+        if type(value) in _SINGLE_JSON_TYPES:
+            return self.test_one(value, root)
+        value = value if type(value) is list else _plain(value)
         if isinstance(value, (list, tuple)):
-            return any(self.test_one(element, root) for element in elements(value))
+            return greatest(self.test_one(element, root) for element in elements(value))
         return self.test_one(value, root)
 
-    def test_one(self, value: object, root: object) -> bool:
+    def test_one(self, value: object, root: object) -> Degree:
         """Whether a value that is not a list matches."""
         raise NotImplementedError
 
@@ -65,6 +77,14 @@ class Node(Immutable):
 
     def for_engine(self) -> Node | None:
         """A node that JavaScript can test and that matches at least as much, or else None."""
+        return self
+
+    def parts(self) -> Iterable[Node]:
+        """The nodes that one of the `options` holds."""
+        return ()
+
+    def for_approval(self, is_negated: bool = False) -> Node:
+        """The node that stands for it under `.allow()`, where a match must cover the whole call."""
         return self
 
 
@@ -130,8 +150,11 @@ class AnyOf(Node):
     def __repr__(self) -> str:
         return f"AnyOf({self.items!r})"
 
-    def test_one(self, value: object, root: object) -> bool:
-        return any(item.test_one(value, root) for item in self.items)
+    def test_one(self, value: object, root: object) -> Degree:
+        return greatest(item.test_one(value, root) for item in self.items)
+
+    def for_approval(self, is_negated: bool = False) -> Node:
+        return AnyOf(item.for_approval(is_negated) for item in self.items)
 
     def written(self) -> object:
         return [item.written() for item in self.items]
@@ -170,23 +193,39 @@ class Object(Node):
     def __repr__(self) -> str:
         return f"Object({self.fields!r}, {self.conditions!r})"
 
-    def test_one(self, value: object, root: object) -> bool:
+    def test_one(self, value: object, root: object) -> Degree:
         data = value if type(value) is dict else fields_of(value)
         if data is None:
             # Only fields need an object. A condition such as `Runs` can also test bare text.
             if self.fields or not self.conditions:
                 return False
-        else:
-            for key, field in self.cheapest_first:
-                if key not in data or not field.test(data[key], root):
-                    return False
-        return not self.conditions or all(each.test_one(value, root) for each in self.conditions)
+            data = {}
+        least: Degree = True
+        for key, field in self.cheapest_first:
+            if key not in data or not (degree := field.test(data[key], root)):
+                return False
+            if degree < least:
+                least = degree
+        for condition in self.conditions:
+            if not (least := min(least, condition.test_one(value, root))):
+                return False
+        return least
+
+    def parts(self) -> Iterable[Node]:
+        return (*self.fields.values(), *self.conditions)
+
+    def for_approval(self, is_negated: bool = False) -> Object:
+        fields = {key: field.for_approval(is_negated) for key, field in self.fields.items()}
+        return Object(fields, [each.for_approval(is_negated) for each in self.conditions])
 
     def written(self) -> dict[str, object]:
         return {key: field.written() for key, field in self.fields.items()}
 
     def wanted(self) -> str:
-        return f"an object with {self.written()!r}"
+        wanted = [each.wanted() for each in self.conditions]
+        if self.fields or not wanted:
+            wanted.insert(0, f"an object with {self.written()!r}")
+        return " and ".join(wanted)
 
     def for_engine(self) -> Object:
         fields = {key: field.for_engine() for key, field in self.fields.items()}
@@ -196,6 +235,11 @@ class Object(Node):
     def is_empty(self) -> bool:
         """Whether every object matches."""
         return not self.fields and not self.conditions
+
+    @property
+    def judges_call(self) -> bool:
+        """Whether it makes sense only on an event that carries a tool call."""
+        return any(each.judges_call for each in self.conditions)
 
     def with_field(self, key: str, field: Node) -> Object:
         return Object({**self.fields, key: field}, self.conditions)
@@ -225,8 +269,11 @@ class Exempt(Node):
     def _key(self) -> tuple[object, ...]:
         return (self.inner,)
 
-    def test_one(self, value: object, root: object) -> bool:
+    def test_one(self, value: object, root: object) -> Degree:
         return self.inner.test_one(value, root)
+
+    def for_approval(self, is_negated: bool = False) -> Node:
+        return Exempt(self.inner.for_approval(is_negated))
 
     def written(self) -> object:
         return Unchecked(self.inner.written())
@@ -266,11 +313,21 @@ class Leaf(Node):
 
 
 class Condition(Leaf):
-    """A leaf that can judge a whole tool call. It matches no call of a tool outside `tools`."""
+    """A leaf that judges a whole object. It matches no call of a tool outside `tools`."""
 
     __slots__ = ()
     # None stands for every tool.
     tools: tuple[str, ...] | None = None
+    # The degree that it gives when it cannot tell.
+    leaning: Degree = LEANS_YES
+
+    @property
+    def judges_call(self) -> bool:
+        """Whether the object must be a tool call."""
+        return True
+
+    def for_approval(self, is_negated: bool = False) -> Condition:
+        raise NotImplementedError
 
 
 class Regex(Leaf):
@@ -294,10 +351,10 @@ class Regex(Leaf):
             from hooktypes.matching.jstext import js_text
 
             value = js_text(value)
-        if len(value) > self.quick_length and isinstance(root, Timed):
+        if len(value) > self.quick_length and isinstance(root, Trial):
             from hooktypes.matching.timed_search import search_by
 
-            return search_by(root.deadline, self, value)
+            return search_by(root, self, value)
         return bool(self.search(value))
 
     def wanted(self) -> str:
@@ -338,9 +395,8 @@ def walk(node: Node) -> Iterator[Node]:
     """Every object, scalar and leaf of a tree, conditions included."""
     for option in node.options():
         yield option
-        if isinstance(option, Object):
-            for inner in (*option.fields.values(), *option.conditions):
-                yield from walk(inner)
+        for part in option.parts():
+            yield from walk(part)
 
 
 def has_leaf(node: Node) -> bool:

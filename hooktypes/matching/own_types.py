@@ -121,6 +121,9 @@ class TypeBinding(Binding):
     def __hash__(self) -> int:
         return hash(self._node)  # The type may hold metadata that has no hash.
 
+    def to(self, node: nodes.Object) -> TypeBinding:
+        return TypeBinding(self.declared, node)
+
     def mismatch(self, value: object) -> Mismatch | None:
         if any(cls is not None and isinstance(value, cls) for cls, _ in self._kept):
             return None

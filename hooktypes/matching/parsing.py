@@ -102,7 +102,7 @@ def _leaf(value: object, path: Path) -> nodes.Leaf:
         cause = f"a {type(value).__name__} cannot be matched"
         fix = "use a string, a number, a bool, None, a regex over text, a list or a mapping"
         if hasattr(value, "alternatives"):
-            fix = "`|` joins whole matchers; for a field, write a list such as [Runs(a), Runs(b)]"
+            fix = "`|`, `&` and `~` take whole matchers; for a field, write [Runs(a), Runs(b)]"
         raise MatcherError("bad-value", cause, path, fix=fix)
     value.check(path)
     return value

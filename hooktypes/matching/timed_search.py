@@ -15,6 +15,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Protocol
 
+    class Timing(Protocol):
+        deadline: float
+        is_quick_look: bool
+
     class Searching(Protocol):
         source: str
         flags: str | int
@@ -39,13 +43,15 @@ print(bool(regex.search(text)))
 """
 
 
-def search_by(deadline: float, regex: Searching, text: str) -> bool:
+def search_by(trial: Timing, regex: Searching, text: str) -> bool:
     """Whether the regex is found. Raises TimeoutError if there is no answer by the deadline."""
-    is_quick = most_steps(regex.source, regex.flags, text) <= QUICK_STEPS
-    seconds = deadline - time.monotonic()
-    if is_quick and seconds > -_GRACE_SECONDS:
+    seconds = trial.deadline - time.monotonic()
+    if seconds == float("inf"):
         return bool(regex.search(text))
-    found = _search_in_child(regex, text, seconds) if seconds > 0 else None
+    if most_steps(regex.source, regex.flags, text) <= QUICK_STEPS and seconds > -_GRACE_SECONDS:
+        return bool(regex.search(text))
+    may_wait = seconds > 0 and not trial.is_quick_look
+    found = _search_in_child(regex, text, seconds) if may_wait else None
     if found is None:
         raise TimeoutError(
             f"the regex /{regex.source}/ ran out of time on a text of {len(text):,} characters; "

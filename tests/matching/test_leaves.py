@@ -16,6 +16,7 @@ from hooktypes.guards.tool_calls import CallMatcher
 from hooktypes.matching.fingerprint import fingerprint
 from hooktypes.matching.parsing import parse
 from hooktypes.matching.values import put
+from hooktypes.matching.verdict import Verdict
 
 
 class Says(CallMatcher):
@@ -28,22 +29,17 @@ class Says(CallMatcher):
     def _key(self):
         return (self.word,)
 
-    def test_call(self, call):
-        return self.word in call.arguments.get("command", "").split()
-
-    def found_in_call(self, call):
-        return f"{call.arguments['command']!r} for {call.tool}"
+    def judge_call(self, call):
+        text = call.arguments.get("command", "")
+        return Verdict(self.word in text.split(), f"{text!r} for {call.tool}")
 
 
 class Inside(Says):
     tools = ("Read", "Bash")
     argument = None
 
-    def test_call(self, call):
-        return call.cwd == self.word
-
-    def found_in_call(self, call):
-        return f"the folder {call.cwd}"
+    def judge_call(self, call):
+        return Verdict(call.cwd == self.word, f"the folder {call.cwd}")
 
 
 def pre_tool_use(tool, cwd="/p", **arguments):
@@ -139,8 +135,8 @@ def test_it_keeps_only_its_tools_and_the_events_that_carry_a_call():
 
 def test_it_reads_the_event_beside_a_regex_that_is_timed():
     [clause] = registered(Bash.where(command=[re.compile("^a+$"), Says("b")]), Inside("/p"))
-    assert clause.holds(pre_tool_use("Bash", command="a b"), 60)
-    assert not clause.holds(pre_tool_use("Bash", command="a b", cwd="/q"), 60)
+    assert clause.holds(pre_tool_use("Bash", command="a b"))
+    assert not clause.holds(pre_tool_use("Bash", command="a b", cwd="/q"))
 
 
 def test_a_miss_is_explained():

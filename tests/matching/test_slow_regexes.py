@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import time
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from hooktypes import RegExp, mcp_tool
 from hooktypes.catalog import current
 from hooktypes.chain.clauses import clauses
 from hooktypes.events.pre_tool_use import Bash
+from hooktypes.matching.nodes import Trial
 from hooktypes.matching.regex_cost import most_steps
 from hooktypes.matching.regex_syntax import Anchor, Characters, Group, parse_regex
 from hooktypes.testing import event
@@ -22,7 +24,7 @@ both_kinds = pytest.mark.parametrize("kind", [re.compile, RegExp])
 
 def holds(regex, command, seconds):
     [clause] = clauses(current(), Bash.where(command=regex))
-    return clause.holds(event(Bash, command=command), seconds)
+    return clause.test(Trial(event(Bash, command=command), None, time.monotonic() + seconds))
 
 
 @both_kinds

@@ -6,10 +6,10 @@ import sys
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hooktypes.guards.commands import runs, runs_only
 from hooktypes.paths import Folders, PathPattern, path_is_unrelated, text_is_unrelated
 from hooktypes.paths.verdicts import Search
 from hooktypes.shell import Spec
-from hooktypes.shell.verdicts import runs, runs_only
 from tests import conformance
 from tests.shell.forms import FORCE_PUSHES
 from tests.shell.test_paths import READING, WRITING
@@ -38,9 +38,9 @@ def assert_same_command_verdicts(text):
     for spec in SPECS:
         for computed in (False, True):
             if spec.cannot_be_in(text, computed):
-                assert not runs(spec, text, computed=computed).matches, (spec.text, text)
-                assert not runs(spec, text, powershell=True).matches, (spec.text, text)
-                assert not runs_only([spec], text).matches, (spec.text, text)
+                assert runs(spec, text, computed=computed).answer is False, (spec.text, text)
+                assert runs(spec, text, powershell=True).answer is False, (spec.text, text)
+                assert not runs_only([spec], text).answer, (spec.text, text)
 
 
 def assert_same_path_verdicts(text, folders):

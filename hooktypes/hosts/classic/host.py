@@ -11,6 +11,7 @@ from hooktypes.events.frozen import data_of
 from hooktypes.hosts.classic.support import unserved_events
 from hooktypes.hosts.classic.wire import event_of
 from hooktypes.loading import load
+from hooktypes.matching.nodes import Trial
 from hooktypes.matching.values import Unchecked
 
 TYPE_CHECKING = False
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
     from hooktypes.chain.hook import Hook
     from hooktypes.chain.link import Calls, Monitor
     from hooktypes.chain.values import Failure
+    from hooktypes.events.classes import Event
     from hooktypes.loading import Source
+    from hooktypes.matching.nodes import Memo
     from hooktypes.state.memory import MemoryState
     from hooktypes.state.sqlite import SqliteState
 
@@ -90,6 +93,8 @@ class ClassicHost:
             source, plugin=plugin, options=options, chain=lambda: Chain(budgets=budgets)
         )
         self.chain = self.loaded.chain
+        # The latest quick look, whose work the dispatch takes over.
+        self._looked_at: tuple[Payload, Event, Memo] | None = None
         for problem in unserved_events(self.loaded.plugin.hooks, name, unserved):
             raise problem
 
@@ -102,11 +107,18 @@ class ClassicHost:
     def may_match(self, payload: Payload, background: bool = False) -> bool:
         """A quick look. False means that no hook would run."""
         e = event_of(self.chain.catalog, payload)
+        memo: Memo = {}
+        self._looked_at = payload, e, memo
         steps = self.chain.plan(Unchecked(name_of(e))).route(e)
         try:
-            return any(step.matches(e, 0) for step in steps if _runs_in(background, step.hook))
+            for step in steps:
+                trial = Trial(e, memo, monotonic() + step.hook.seconds(self.chain.budgets))
+                trial.is_quick_look = True
+                if _runs_in(background, step.hook) and step.match(trial):
+                    return True
         except Exception:  # The dispatch will take the time to find out, or report the error.
             return True
+        return False
 
     async def dispatch(self, payload: Payload, background: bool = False) -> Reply:
         """Runs the background hooks, or all others, on a payload that `checked_payload` passed."""
@@ -121,10 +133,13 @@ class ClassicHost:
             answer.tracebacks.append(failure.traceback or str(failure))
 
         await self.chain.loaded()
-        e = event_of(self.chain.catalog, payload)
+        if self._looked_at is not None and self._looked_at[0] is payload:
+            _, e, memo = self._looked_at
+        else:
+            e, memo = event_of(self.chain.catalog, payload), {}
         top = self.chain.start(Unchecked(name_of(e)), e, api=self._calls(payload))
         dispatch = top.dispatch
-        dispatch.report, dispatch.monitor = report, self.monitor
+        dispatch.report, dispatch.monitor, dispatch.memo = report, self.monitor, memo
         dispatch.check_result, dispatch.check_rewrite = check_classic_result, check_rewrite
         dispatch.includes = lambda hook: _runs_in(background, hook)
         result = await top.call(None, e)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from hooktypes.matching.verdict import Verdict
 from hooktypes.shell import Spec
 from hooktypes.shell.fitting import fits, fits_as_written, has_words
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.reader import read
-from hooktypes.shell.reading import Invocation, Reading, Verdict
+from hooktypes.shell.reading import Invocation, Reading
 from hooktypes.shell.rough import read_powershell, rough_words
 
 _NETWORK = ("/dev/tcp/", "/dev/udp/")
@@ -21,10 +22,10 @@ def runs(spec: Spec, text: str, *, computed: bool = False, powershell: bool = Fa
                 True, "a command that is known only at run time" if hidden else f"`{command}`"
             )
     if reading.past_limit:
-        return Verdict(True, f"text that could run anything, since {reading.past_limit}")
+        return Verdict(None, f"text that could run anything, since {reading.past_limit}")
     for unread in dict.fromkeys(reading.unparsed):
         if has_words(spec, rough_words(unread.text)):
-            return Verdict(True, f"those words in text that is not parsed: {unread.reason}")
+            return Verdict(None, f"those words in text that is not parsed: {unread.reason}")
     if reading.unparsed:
         reason = reading.unparsed[0].reason
         return Verdict(False, f"text that lacks those words, and is not parsed: {reason}")
@@ -34,7 +35,7 @@ def runs(spec: Spec, text: str, *, computed: bool = False, powershell: bool = Fa
 def runs_only(specs: Sequence[Spec], text: str) -> Verdict:
     reading = read(text)
     if reason := reading.past_limit or next((each.reason for each in reading.unparsed), None):
-        return Verdict(False, f"text that cannot be read: {reason}")
+        return Verdict(None, f"text that cannot be read: {reason}")
     if any(character < " " and character not in "\t\n" for character in set(text)):
         return Verdict(False, "a control character, which shells read in different ways")
     for command in reading.invocations:
