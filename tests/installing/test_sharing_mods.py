@@ -109,6 +109,28 @@ def test_it_holds_no_path_of_this_machine(work):
         assert f"{path}/" not in texts
 
 
+def test_it_carries_only_what_can_be_imported_beside_the_engine(work):
+    def carried(source):
+        work.write("guard.py", source)
+        work.hooktypes("build", "guard.py", "--out", "mod")
+        return sorted((work.project / "mod/hooks/hooktypes_lib").glob("hooktypes/**/*.py"))
+
+    def assert_whole(files, statement):
+        library = work.project / "mod/hooks/hooktypes_lib"
+        names = [".".join(file.relative_to(library).with_suffix("").parts) for file in files]
+        names = [name.removesuffix(".__init__") for name in names]
+        program = f"import sys; sys.path.insert(0, '{library}'); import {', '.join(names)}\n"
+        done = work.spawn(["python", "-B", "-c", program + statement])
+        assert done.returncode == 0, done.stderr
+
+    files = carried(GUARD)
+    assert sum(file.read_bytes().count(b"\n") for file in files) <= 24_000
+    assert not {"analysis", "checking", "testing"} & {file.parent.name for file in files}
+    assert_whole(files, "from hooktypes import *; from hooktypes.ui import *")
+    imports = "from hooktypes import settings, testing\nfrom hooktypes.hosts import asgi_app\n"
+    assert_whole(carried(imports + GUARD), imports)
+
+
 def test_a_lone_modules_data_is_beside_it_and_under_the_root(work):
     work.write("guard.py", READS_ITS_FILES + 'PATTERN = "secrets.json"\n')
     work.write("bin/greet", "#!/bin/sh\nprintf hello").chmod(0o755)

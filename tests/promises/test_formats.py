@@ -88,6 +88,11 @@ def test_a_settings_entry_runs_and_is_migrated(work, released):
 
 def test_a_built_mod(work, released):
     shutil.copytree(released / "mod", work.project / "built")
+    if json.loads((released / "mod/hooks/hooktypes.json").read_text())["format"] == 1:
+        # That format let a failed hook skip the guards beneath it.
+        [refused] = work.run([bash("echo forbidden")], "--plugin-dir", "built").results
+        assert "format 1, which no longer runs; run `hooktypes build` again" in refused["text"]
+        work.hooktypes("build", "mod.py", "--out", "built")
     commands = ["forbidden", "count", "Count", "caught", "fails", "plain"]
     steps = [bash(f"echo {word}") for word in commands]
     session = work.run(steps, "--plugin-dir", "built", env={"WORD": "calls"})

@@ -2,10 +2,12 @@
 
 import os
 import warnings
+from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
+from hooktypes.installing.mods.library import library_for
 from hooktypes.loading import LoadError
 from hooktypes.requirements.imports import pinned_requirements
 from hooktypes.requirements.origins import without_credentials
@@ -23,11 +25,11 @@ import sys
 
 print(json.dumps(sys.executable))
 '''
-_PACKAGE = Path(__file__).parents[2]
-_COMMANDS_ONLY = ("cli", "checking", "installing", "replay", "stubgen")
 
 
-def carried_files(module: Path, name_in_mod: str) -> tuple[dict[str, bytes], dict[str, Any]]:
+def carried_files(
+    module: Path, name_in_mod: str, own_files: Iterable[Path]
+) -> tuple[dict[str, bytes], dict[str, Any]]:
     """The files by their paths in the mod, and the record's `requirements`."""
     installed = next(iter(distributions(name="hooktypes")), None)
     if installed is None:
@@ -52,10 +54,7 @@ def carried_files(module: Path, name_in_mod: str) -> tuple[dict[str, bytes], dic
         f"{LIBRARY}/.gitignore": "__pycache__/\n",
     }
     files = {name: text.encode() for name, text in texts.items()}
-    for file in sorted(_PACKAGE.rglob("*")):
-        inside = file.relative_to(_PACKAGE)
-        if file.suffix in (".py", ".json") and inside.parts[0] not in _COMMANDS_ONLY:
-            files[f"{LIBRARY}/hooktypes/{inside.as_posix()}"] = file.read_bytes()
+    files |= {f"{LIBRARY}/{name}": data for name, data in library_for(own_files).items()}
     sourced = block.sources if block else {}
     requirements = {
         "hooktypes": own,

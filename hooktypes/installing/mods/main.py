@@ -43,19 +43,19 @@ def build(
     budgets: Budgets,
 ) -> Built:
     """Raises LoadError or SettingsError, and has then written nothing."""
-    loaded = load_with_requirements(str(module))
+    loaded = load_with_requirements(str(module)).vet()
     own = own_files(module, included, out)
     is_in_place = out.resolve() == own.root.resolve()
     files = {path: _copy_of(file) for path, file in own.files.items()}
     manifest = _manifest(module, name or loaded.plugin.name)
-    carried, requirements = carried_files(module, own.name_of(module))
+    carried, requirements = carried_files(module, own.name_of(module), own.files.values())
     code = [files[path].data for path in sorted(files) if path not in (_MANIFEST, _HOOKS)]
     settings = {"python": python, "build": digest(b"\0".join(code))}
     generated, record = generate(loaded, manifest, settings, budgets)
     _point_to_contract(manifest, generated)
-    for path in sorted(files.keys() & {*generated, *carried}):
+    if clash := min(files.keys() & {*generated, *carried}, default=None):
         raise LoadError(
-            f"a mod has its own {path}", place=str(own.files[path]), fix="rename this file"
+            f"a mod has its own {clash}", place=str(own.files[clash]), fix="rename this file"
         )
     merged = {
         _MANIFEST: _with_keys(own.files.get(_MANIFEST), manifest),

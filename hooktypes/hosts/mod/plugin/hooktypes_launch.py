@@ -47,7 +47,7 @@ def choose_python() -> None:
         return
     python, failure = python_from_uv()
     if python:
-        restart_in(python)
+        restart_in(python, CHOSEN)
     if missing:
         packages = [*needed["hooktypes"], *needed["module"]]
         subject = (
@@ -98,7 +98,7 @@ def use_made_by_hand(packages: list[str], cause: str) -> None:
     python = os.path.join(folder, "Scripts/python.exe" if IS_WINDOWS else "bin/python")
     if os.path.exists(python) and os.path.realpath(sys.prefix) != os.path.realpath(folder):
         # It checks itself in turn, in case the install was interrupted.
-        restart_in(python, is_chosen=False)
+        restart_in(python)
     maker = "python3.11" if IS_TOO_OLD else sys.executable
     commands = [[maker, "-m", "venv", folder], [python, "-m", "pip", "install", *packages]]
     command = " && ".join(" ".join(map(shlex.quote, words)) for words in commands)
@@ -107,8 +107,8 @@ def use_made_by_hand(packages: list[str], cause: str) -> None:
     sys.exit(NOTHING_LEFT_TO_TRY)
 
 
-def restart_in(python: str, is_chosen: bool = True) -> None:
-    argv = [python, os.path.abspath(__file__), *[CHOSEN] * is_chosen]
+def restart_in(python: str, *flags: str) -> None:
+    argv = [python, os.path.abspath(__file__), *flags]
     if IS_WINDOWS:
         # There `execv` ends this process at once, and the engine would close the pipes.
         import subprocess

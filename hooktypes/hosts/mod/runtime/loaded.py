@@ -7,7 +7,7 @@ from functools import partial
 from hooktypes.chain.budgets import Budgets
 from hooktypes.chain.chain import Chain
 from hooktypes.chain.hook import Hook
-from hooktypes.hosts.mod.record import hooks_as_built, read_record
+from hooktypes.hosts.mod.record import FORMAT, hooks_as_built, read_record
 from hooktypes.hosts.watchdog import Watchdog
 from hooktypes.loading import LoadError, load
 from hooktypes.ui.callbacks import Controls
@@ -26,13 +26,16 @@ class LoadedMod:
         record = read_record(self._root)
         if record is None:
             raise LoadError(f"{self._root}: not a whole plugin; run `hooktypes build` again")
-        self._source = os.path.join(self._root, record.get("source", "python"))
+        if record["format"] != FORMAT:
+            cause = f"this mod was built in format {record['format']}, which no longer runs"
+            raise LoadError(cause, place=self._root, fix="run `hooktypes build` again")
+        self._source = os.path.join(self._root, record["source"])
         budgets = Budgets(*(ms or math.inf for ms in record["budgets"]))
         module = os.path.join(self._root, record["module"])
         loaded = load(module, options=options, chain=partial(Chain, budgets=budgets))
         await loaded.chain.loaded()
         self.chain, self.calls = loaded.chain, record["calls"]
-        self.hooks = hooks_as_built(loaded.plugin, record)
+        self.hooks = hooks_as_built(loaded.vet().plugin, record)
 
     def in_authors_terms(self, text: str) -> str:
         """Names each file as it is in the author's own folder, which is the one to edit."""
