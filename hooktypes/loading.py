@@ -1,19 +1,24 @@
-"""Loads a hooks module into a chain, with the catalogue and the manifest that lie around it."""
+"""Loads a hooks module into a chain, with the catalogue and the manifest around it, and vets it."""
 
 from __future__ import annotations
 
-import marshal
 import os
 import sys
+from _frozen_importlib_external import (
+    PathFinder,
+    SourceFileLoader,
+)  # `importlib` is slow to import.
 
 from hooktypes.catalog import CatalogError, find_above, use_for
 from hooktypes.chain.chain import Chain
-from hooktypes.chain.places import error_place
+from hooktypes.chain.places import error_place, is_users_code
 from hooktypes.chain.registration import RegistrationError
+from hooktypes.chain.signatures import takes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+    from importlib.machinery import ModuleSpec
     from types import CodeType, ModuleType
     from typing import Any
 
@@ -24,6 +29,8 @@ if TYPE_CHECKING:
 
 MANIFEST = os.path.join(".claude-plugin", "plugin.json")
 _ADD_REGISTER = "add `def register(on): ...`"
+# CO_GENERATOR and CO_ASYNC_GENERATOR, from `inspect`, which is slow to import.
+_GENERATOR_FLAGS = 0x20 | 0x200
 
 
 class LoadError(Exception):
@@ -37,9 +44,32 @@ class LoadError(Exception):
 class Loaded:
     """A module's hooks, alone in a chain."""
 
-    def __init__(self, chain: Chain, module: ModuleType | None) -> None:
-        self.chain, self.module = chain, module
+    def __init__(self, chain: Chain, module: ModuleType | None, takes_options: bool) -> None:
+        self.chain, self.module, self._takes_options = chain, module, takes_options
         self.plugin: Plugin = chain.plugins[-1]
+
+    def faults(self) -> Iterator[LoadError]:
+        """What would leave a rule off in silence, on any host."""
+        plugin = self.plugin
+        if plugin.is_registering:
+            return
+        for place in plugin.unapplied:
+            fix = 'put @ before it, or end it as in .deny("why")'
+            yield LoadError("this call of on was given no hook", place=place, fix=fix)
+        # Options may switch every hook off.
+        if not (plugin.hooks or plugin.unapplied or self._takes_options):
+            yield no_hook(self.module)
+
+    def vet(self, faults_on_host: Iterable[LoadError] = ()) -> Loaded:
+        """Raises the first of the module's own faults, or else of those given."""
+        if fault := next(self.faults(), None) or next(iter(faults_on_host), None):
+            raise fault
+        return self
+
+
+def no_hook(module: ModuleType | None) -> LoadError:
+    place = getattr(module, "__file__", None) or ""
+    return LoadError("register adds no hook", place=place, fix="call on(pattern, hook) inside it")
 
 
 def load(
@@ -60,6 +90,9 @@ def load(
         register = source if module is None else getattr(module, "register", None)
         if not callable(register):
             raise LoadError("it has no register function", place=path, fix=_ADD_REGISTER)
+        if getattr(getattr(register, "__code__", None), "co_flags", 0) & _GENERATOR_FLAGS:
+            cause = "register is a generator, so its body would never run"
+            raise LoadError(cause, place=path, fix="take `yield` out of it")
         root, manifest = manifest_above(path) if path else (None, {})
         if manifest.get("userConfig"):
             from hooktypes.chain.options import options_in
@@ -73,7 +106,7 @@ def load(
         raise
     except BaseException as error:
         raise _load_error(error, path) from error
-    return Loaded(made, module)
+    return Loaded(made, module, takes(register, 2))
 
 
 def load_for_reading(
@@ -121,39 +154,33 @@ def import_hooks_file(path: str) -> ModuleType:
     module = type(sys)(f"{package.__name__}.{default_name(path)}")
     module.__file__, module.__package__ = path, package.__name__
     sys.modules.update({package.__name__: package, module.__name__: module})
-    exec(_compiled(path), module.__dict__)
+    if _UsersFinder not in sys.meta_path:
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), _UsersFinder)
+    _UncachedLoader(module.__name__, path).exec_module(module)
     return module
 
 
-def _compiled(path: str) -> CodeType:
-    """The code of a file, from a cache that holds its source too.
+class _UncachedLoader(SourceFileLoader):
+    """Compiles a file each time, and leaves no `__pycache__` in the user's project.
 
-    A process's first `compile` takes milliseconds. Python's own cache goes by timestamps, and would
-    miss a guard that is edited twice within a second.
+    Python's own cache goes by timestamps, and would miss a rule that is edited twice in a second.
     """
-    with open(path, "rb") as file:
-        key = path, file.read(), sys.version, sys.flags.optimize
-    folder, name = os.path.split(path)
-    cache = os.path.join(folder, "__pycache__", f"{name}.{sys.implementation.cache_tag}.hooks.pyc")
-    try:
-        with open(cache, "rb") as file:
-            cached: tuple[object, CodeType] = marshal.loads(file.read())
-        if cached[0] == key:
-            return cached[1]
-    except (OSError, EOFError, ValueError, TypeError):
-        pass  # There is no cache yet, or it is damaged.
-    code: CodeType = compile(key[1], path, "exec", dont_inherit=True)
-    try:
-        os.makedirs(os.path.dirname(cache), exist_ok=True)
-        # The source may hold secrets, so the cache is no more readable than it is.
-        draft = f"{cache}.{os.getpid()}"
-        mode = os.stat(path).st_mode & 0o666
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            file.write(marshal.dumps((key, code)))
-        os.replace(draft, cache)
-    except OSError:
-        pass  # A read-only folder only costs time.
-    return code
+
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+
+
+class _UsersFinder:
+    """Finds what Python would, and has the user's own files loaded without the cache."""
+
+    @staticmethod
+    def find_spec(
+        name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        if spec and type(spec.loader) is SourceFileLoader and is_users_code(spec.loader.path, name):
+            spec.loader = _UncachedLoader(name, spec.loader.path)
+        return spec
 
 
 def manifest_above(path: str) -> tuple[str, dict[str, Any]]:

@@ -28,8 +28,12 @@ def caller_place() -> str:
 
 
 def is_users_frame(frame: FrameType) -> bool:
+    return is_users_code(frame.f_code.co_filename, package_of(frame))
+
+
+def is_users_code(file: str, module: str) -> bool:
     """False for hooktypes, the standard library, installed packages and generated code."""
-    file, package = frame.f_code.co_filename, package_of(frame)
+    package = module.partition(".")[0]
     is_library = package == "hooktypes" or package in sys.stdlib_module_names
     return not (is_library or "site-packages" in file or "dist-packages" in file or file[0] == "<")
 

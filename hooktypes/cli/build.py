@@ -72,7 +72,7 @@ def _build(module: Path, args: argparse.Namespace) -> int:
         "left out (see --include)": built.left_out,
     }
     for label, names in lists.items():
-        more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
+        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
         if names:
             print(f"  {label}: {', '.join(names[:_NAMES_SHOWN])}{more}")
     return 0

@@ -39,8 +39,7 @@ class ResidentHost(ClassicHost):
         **settings: Any,
     ) -> None:
         super().__init__(source, name=name, unserved=unserved, **settings)
-        for problem in unserved_calls(self.loaded.plugin.hooks, name):
-            raise problem
+        self.loaded.vet(unserved_calls(self.loaded.plugin.hooks, name))
         self._state_file = state_file and os.path.abspath(state_file)
         self._log = log and os.path.abspath(log)
         self._memory = lru_cache(KEPT_SESSIONS)(lambda session: MemoryState())

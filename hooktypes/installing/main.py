@@ -6,7 +6,6 @@ from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from hooktypes.chain.hook import UNAPPLIED
 from hooktypes.hosts import http
 from hooktypes.hosts.classic.entries import FORMAT, mark_of
 from hooktypes.hosts.classic.needs import needs_of
@@ -125,13 +124,9 @@ def _slots(target: Target, choices: Choices) -> list[Slot]:
             "--options is no JSON object", place=str(target.settings), fix="give it again"
         ) from None
     with redirect_stdout(sys.stderr):
-        plugin = load_with_requirements(target.file, options=options).plugin
-        hooks = plugin.hooks
-        for place in plugin.unapplied:
-            raise LoadError(UNAPPLIED[0], place=place, fix=UNAPPLIED[1])
+        loaded = load_with_requirements(target.file, options=options)
         name, unserved = (http.NAME, http.UNSERVED) if choices.url else (command.NAME, ())
-        for problem in unservable(hooks, name, unserved):
-            raise problem
+        hooks = loaded.vet(unservable(loaded.plugin.hooks, name, unserved)).plugin.hooks
         needs = list(needs_of(hooks, unserved))
     if not needs:
         raise LoadError(f"{target.file}: it hooks no classic event, so there is nothing to install")

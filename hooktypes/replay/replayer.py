@@ -15,12 +15,11 @@ from hooktypes.chain.places import split_place
 from hooktypes.hosts.classic.wire import event_of
 from hooktypes.hosts.isolation import contain_exits
 from hooktypes.hosts.resident import ResidentHost
-from hooktypes.loading import LoadError
 from hooktypes.replay.lines import Skipped
 from hooktypes.replay.past_event import Decision, PastEvent, verdict_of
 from hooktypes.replay.reading import read_events
 from hooktypes.replay.tally import Tally
-from hooktypes.requirements.providing import load_with_requirements
+from hooktypes.requirements.providing import with_requirements
 
 
 class Replayed(NamedTuple):
@@ -59,14 +58,7 @@ class Replayer:
             options=options,
             budgets=budgets,
         )
-        try:
-            self._host = load()
-        except LoadError as error:
-            if not isinstance(error.__cause__, ImportError):
-                raise
-            # This puts the packages of the module's script block on the path, if it has one.
-            load_with_requirements(module, options=options)
-            self._host = load()
+        self._host = with_requirements(module, load)
         self._host.write_line = lambda *line: None
         self.tallies = list(map(Tally, sorted(self._host.loaded.plugin.hooks, key=_source_order)))
         self.verdicts: Counter[str] = Counter()

@@ -11,20 +11,27 @@ import sysconfig
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from hooktypes.chain.chain import Chain
 from hooktypes.loading import Loaded, LoadError, load_for_reading
 from hooktypes.requirements.script_block import ScriptBlock, python_range, script_block
 
 _NO_HOOKTYPES = "hooktypes; sys_platform == 'never'"
+_T = TypeVar("_T")
 
 
 def load_with_requirements(
     path: str, chain: Callable[[], Chain] = Chain, options: Mapping[str, object] | None = None
 ) -> Loaded:
-    """As `load_for_reading`. If an import is missing, uv provides the script block's packages."""
+    """As `load_for_reading`, with the packages of the module's script block."""
+    return with_requirements(path, lambda: load_for_reading(path, chain, options))
+
+
+def with_requirements(path: str, load: Callable[[], _T]) -> _T:
+    """Calls `load`. If an import is missing, uv provides the script block's packages."""
     try:
-        return load_for_reading(path, chain, options)
+        return load()
     except LoadError as error:
         block = script_block(Path(path)) if isinstance(error.__cause__, ImportError) else None
         if block is None or not block.others:
@@ -35,7 +42,7 @@ def load_with_requirements(
             fix = f"install uv, or install {listed} yourself"
             raise LoadError(error.cause, place=error.place, fix=fix) from error
     site.addsitedir(_temporary_environment(uv, block, Path(path).absolute().parent))
-    return load_for_reading(path, chain, options)
+    return load()
 
 
 def requirements_script(

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from hooktypes.catalog import Catalog
 from hooktypes.chain.budgets import Budgets, Expired
 from hooktypes.chain.chain import Chain
-from hooktypes.chain.hook import UNAPPLIED
 from hooktypes.chain.link import Dispatch
 from hooktypes.chain.stepping import start_now
 from hooktypes.chain.stream import Done
@@ -99,8 +98,8 @@ class Hooks:
 
         loaded = load(source, plugin=plugin, tier=tier, options=options, chain=self._the_chain)
         hold_to_annotations(loaded.plugin)
-        for place in loaded.plugin.unapplied:
-            warnings.warn(f"{place}: {'; '.join(UNAPPLIED)}", stacklevel=2)
+        for fault in loaded.faults():
+            warnings.warn(str(fault), stacklevel=2)
         return self
 
     def stand_in(self, call: str, answer: object = None) -> Hooks:

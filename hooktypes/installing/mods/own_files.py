@@ -102,7 +102,7 @@ def _whole_plugin(own: OwnFiles, out: Path) -> Iterator[Path]:
             is_loop = path.is_symlink() and path.resolve() in above
             if is_loop or name == _ENGINE_DECLARATIONS or _is_never_shared(path, out):
                 continue
-            if ignored.match_file(name + "/" * path.is_dir()):
+            if ignored.match_file(f"{name}/" if path.is_dir() else name):
                 own.left_out.append(name)
             elif path.is_dir():
                 yield from walk(path, (*above, path.resolve()))

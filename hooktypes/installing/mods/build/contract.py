@@ -61,7 +61,7 @@ def _branch(branch: Schema, lookup: Lookup, within: tuple[Schema, ...]) -> str:
         return f"({_type(items(branch), lookup, within)})[]"
     required = branch.get("required", ())
     fields = [
-        f"{json.dumps(key)}{'?' * (key not in required)}: {_type(inner, lookup, within)}"
+        f"{json.dumps(key)}{'' if key in required else '?'}: {_type(inner, lookup, within)}"
         for key, inner in branch.get("properties", {}).items()
     ]
     if not fields and is_open(branch):
