@@ -224,6 +224,15 @@ def test_what_the_entry_makes_of_a_module(work):
     }
 
 
+def test_an_async_entry_does_not_make_a_guard_fail_closed(work):
+    work.write("hooks.py", module('on(Bash).deny("no")'))
+    unawaited = command(
+        'hooktypes run "$CLAUDE_PROJECT_DIR"/hooks.py', onFailure="block", asyncRewake=True
+    )
+    work.write(".claude/settings.json", hooks(unawaited, runs()))
+    assert [each["code"] for each in findings(work, status=0)] == ["HT121"]
+
+
 def test_it_runs_no_settings_command_and_no_other_script(work):
     work.write("script.py", "open('script.ran', 'w')\ndef register(app): ...")
     work.write(
