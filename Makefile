@@ -31,6 +31,7 @@ picture: .venv/.dev
 # With TYPES=<the engine's declarations>, the catalogue is imported afresh first (needs Node).
 generate: .venv/.dev
 	$(BIN)/python -m hooktypes.stubgen $(TYPES)
+	$(BIN)/python -m hooktypes.checking.reference
 
 .venv/.dev: pyproject.toml
 	$(PYTHON) -m venv .venv

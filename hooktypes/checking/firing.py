@@ -53,7 +53,7 @@ def _verdicts(
         hooks = load_with_requirements(str(file), options=options_of(handler)).plugin.hooks
     except LoadError as error:
         return [HookVerdict("the module", str(file), f"it does not load: {error}")]
-    for problem in unserved_events(hooks, command.NAME):
+    if problem := next(unserved_events(hooks, command.NAME), None):
         return [HookVerdict("the module", str(file), f"it does not load: {problem}")]
     # `run` is started apart for background hooks. A module that no entry runs yet shows them all.
     if handler.raw and handler.type == "command":

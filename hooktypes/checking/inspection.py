@@ -8,15 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hooktypes.checking import codes
-from hooktypes.checking.dead_entries import missing_modules, modules_run_as_scripts
-from hooktypes.checking.rules import lint
+from hooktypes.checking.lint import lint
+from hooktypes.checking.rules.settings.own_setup import NothingToCheck
 from hooktypes.checking.silencing import Ignore, Silencer
 from hooktypes.checking.targets import Targets
 from hooktypes.settings.findings import Finding
 
 if TYPE_CHECKING:
-    from hooktypes.checking.modules import ModuleReport
+    from hooktypes.checking.report import ModuleReport
 
 
 @dataclass(frozen=True)
@@ -36,9 +35,7 @@ def inspect(
     """`searched` are the folders that the targets were looked for in."""
     found, files = set[Finding](), targets.settings_files
     for configuration in targets.configurations:
-        linted = lint(configuration)
-        found.update(linted, missing_modules(configuration, linted))
-        found.update(modules_run_as_scripts(configuration))
+        found.update(lint(configuration))
     reports: list[ModuleReport] = []
     if targets.modules:
         # Most projects have no hooks module, and need neither the chain nor the scanner.
@@ -64,4 +61,4 @@ def _nothing_in(folders: Iterable[Path]) -> Iterator[Finding]:
             ".claude/settings.json, plugin, marketplace, or Python file with register(on)"
         )
         fix = "name the project's folder, or pass --all to check your own settings and plugins"
-        yield Finding(folder, 1, codes.NOTHING_TO_CHECK, "warning", message, fix)
+        yield NothingToCheck(message, fix).at(folder, 1)

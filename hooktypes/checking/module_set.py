@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from hooktypes.checking.modules import ModuleReport, report_on
-from hooktypes.checking.reach import entry_faults, not_installed
+from hooktypes.checking.modules import report_on
+from hooktypes.checking.report import ModuleReport
+from hooktypes.checking.rules.registry import findings_in
 from hooktypes.checking.targets import Targets
 from hooktypes.hosts.classic.entries import options_of
 
@@ -16,10 +17,9 @@ def check_modules(targets: Targets, options: Mapping[str, object] | None) -> lis
     ]
     reports, has_settings = _without_parts(reports, targets), bool(targets.settings_files)
     for report in reports:
-        if entries := targets.modules[report.file]:
-            report.findings += entry_faults(report, list(entries.values()))
-        else:
-            report.findings += not_installed(report, has_settings)
+        report.entries = list(targets.modules[report.file].values())
+        report.has_settings = has_settings
+        report.findings += findings_in([report], "modules")
     return reports
 
 

@@ -6,7 +6,8 @@ from importlib import metadata
 from pathlib import Path
 from urllib.parse import quote
 
-from hooktypes.checking import codes
+from hooktypes.checking.reference import explanation
+from hooktypes.checking.rules.registry import all_rules
 from hooktypes.settings.findings import Finding
 
 _SCHEMA = (
@@ -34,9 +35,14 @@ def sarif_log(findings: Sequence[Finding], start: Path) -> dict[str, object]:
 
 
 def _rule(code: str) -> dict[str, object]:
-    words = codes.names()[code].replace("_", " ")
-    name, summary = words.title().replace(" ", ""), words.capitalize()
-    return {"id": code, "name": name, "shortDescription": {"text": summary}}
+    rule = all_rules()[code]
+    return {
+        "id": code,
+        "name": rule.__name__,
+        "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": " ".join(rule.help().split())},
+        "help": {"text": explanation(rule), "markdown": explanation(rule)},
+    }
 
 
 def _result(finding: Finding, rule_index: int, root: Path) -> dict[str, object]:

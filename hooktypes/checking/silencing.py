@@ -9,7 +9,8 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from hooktypes.checking import codes
+from hooktypes.checking.rules.registry import all_rules
+from hooktypes.checking.rules.settings.own_setup import BadConfig
 from hooktypes.matching.suggest import nearest
 from hooktypes.settings.findings import Finding, SettingsError
 from hooktypes.settings.model import CommandHandler, Handler
@@ -43,7 +44,7 @@ def parse_ignore(written: Iterable[str], pattern: str | None, folder: Path) -> I
     """Raises ValueError for a code or a pattern that could silence nothing."""
     starts = tuple(code.strip().upper() for code in written)
     for start in starts:
-        if not start or not any(code.startswith(start) for code in codes.names()):
+        if not start or not any(code.startswith(start) for code in all_rules()):
             raise ValueError(f"{start!r} is no finding's code, nor the start of one")
     if pattern is None:
         return Ignore(starts)
@@ -111,7 +112,7 @@ class Silencer:
         def report(key: str, message: str, fix: str) -> None:
             at = max(text.find(key, max(text.find("tool.hooktypes"), 0)), 0)
             line = text.count("\n", 0, at) + 1
-            self.problems.append(Finding(file, line, codes.BAD_CONFIG, "error", message, fix))
+            self.problems.append(BadConfig(message, fix).at(file, line))
 
         if not isinstance(table, dict):
             report("hooktypes", "tool.hooktypes is not a table", "write [tool.hooktypes]")
@@ -159,7 +160,7 @@ def _contents(file: Path) -> bytes:
 def _unreadable(file: Path, error: Exception) -> Finding:
     if isinstance(error, SettingsError):
         found = error.finding
-        return Finding(file, found.line, codes.BAD_CONFIG, "error", found.message, found.fix)
+        return BadConfig(found.message, found.fix).at(file, found.line)
     line = re.search(r"at line (\d+)", str(error))
     message, fix = f"invalid TOML: {error}", "correct the syntax there"
-    return Finding(file, int(line[1]) if line else 1, codes.BAD_CONFIG, "error", message, fix)
+    return BadConfig(message, fix).at(file, int(line[1]) if line else 1)

@@ -82,7 +82,8 @@ def main(args: argparse.Namespace) -> int:
     elif args.format == "sarif":
         print(json.dumps(sarif_log(findings, root), indent=2))
     elif args.format == "github":
-        print(*map(_annotation, findings), sep="\n", end="\n" * bool(findings))
+        for finding in findings:
+            print(_annotation(finding))
     else:
         _print_text(findings, result)
     return int(any(args.strict or each.severity == "error" for each in findings))

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from filelock import SoftFileLock, Timeout
 
 from hooktypes.safe_writing import write_file
-from hooktypes.settings import codes
+from hooktypes.settings import findings
 from hooktypes.settings.json_edits import JsonText
 from hooktypes.settings.reading.document import Document, decode, describe, read_bytes, refuse
 from hooktypes.settings.reading.json_text import parse_json
@@ -144,7 +144,7 @@ def _editable_events(document: Document, wanted: Entries) -> dict[str, Any]:
 
 
 def _decline(file: Path, line: int, message: str, fix: str) -> NoReturn:
-    refuse(file, line, codes.NOT_EDITED, f"{message}, so nothing was changed", fix)
+    refuse(file, line, findings.NOT_EDITED, f"{message}, so nothing was changed", fix)
 
 
 def _our_indexes(group: object, is_ours: IsOurs) -> list[int]:

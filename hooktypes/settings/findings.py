@@ -6,6 +6,17 @@ from typing import Literal
 
 Severity = Literal["error", "warning"]
 
+# Reading and editing settings meet these faults themselves. Their rules, like all the others, are
+# in `checking/rules/`, which this layer cannot import.
+UNREADABLE = "HT201"
+OVER_LIMIT = "HT202"
+VOIDED = "HT203"
+SKIPPED_ENTRY = "HT204"
+UNKNOWN_EVENT = "HT205"
+MISPLACED = "HT206"
+REPEATED_KEY = "HT207"
+NOT_EDITED = "HT240"
+
 
 @dataclass(frozen=True, order=True)
 class Finding:

@@ -234,18 +234,11 @@ def test_refusals(scanned, answer, refuses):
 
 
 @pytest.mark.parametrize(
-    ("answer", "allows", "rewrites"),
-    [
-        ("n(e)", "no", "no"),
-        ("Allow()", "yes", "no"),
-        ("Allow(updatedInput={'command': 'ls'})", "yes", "yes"),
-        ("n(e.with_(command='ls'))", "no", "yes"),
-        ("n(eval('e'))", "no", "unknown"),
-    ],
+    ("answer", "allows"),
+    [("n(e)", "no"), ("Allow()", "yes"), ("Allow(updatedInput={'command': 'ls'})", "yes")],
 )
-def test_allowing_and_rewriting(scanned, answer, allows, rewrites):
-    found = scanned(f"on(Bash, lambda a, e, n: {answer})")
-    assert (found.allows, found.rewrites) == (allows, rewrites)
+def test_allowing(scanned, answer, allows):
+    assert scanned(f"on(Bash, lambda a, e, n: {answer})").allows == allows
 
 
 def test_a_refusal_that_passes_through_a_library(scanned):

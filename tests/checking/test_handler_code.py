@@ -7,8 +7,8 @@ import pytest
 
 from hooktypes.analysis.scripts import runs
 from hooktypes.catalog import current
-from hooktypes.checking.rules import lint
-from hooktypes.checking.rules.payloads import Audience, Payload
+from hooktypes.checking.lint import lint
+from hooktypes.checking.rules.scripts.payloads import Audience, Payload
 from hooktypes.settings.loading import load_plugin, load_project
 from tests.conformance import rows
 from tests.settings.samples import command, hooks, write

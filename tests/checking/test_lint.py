@@ -1,6 +1,6 @@
 import pytest
 
-from hooktypes.checking.rules import lint
+from hooktypes.checking.lint import lint
 from hooktypes.settings.loading import load_file, load_plugin
 from hooktypes.settings.matchers import matcher_field
 from tests.conformance import rows

@@ -1,7 +1,7 @@
 """Each handler that `lint` calls dead fails in the real engine, and its mended twin works."""
 
-from hooktypes.checking.rules import lint
-from hooktypes.checking.rules.tool_names import RETIRED_TOOLS
+from hooktypes.checking.lint import lint
+from hooktypes.checking.rules.settings.tool_names import RETIRED_TOOLS
 from hooktypes.settings.loading import load_project
 from tests.engine.model import bash
 from tests.settings.samples import command, hooks, output, says

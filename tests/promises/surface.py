@@ -4,6 +4,7 @@ import argparse
 import importlib
 import inspect
 import pkgutil
+import re
 
 import hooktypes.events
 from hooktypes.cli.commands import COMMANDS
@@ -85,9 +86,11 @@ def _arguments(command, parser):
 
 
 def finding_codes():
-    modules = map(importlib.import_module, ("hooktypes.checking.codes", "hooktypes.settings.codes"))
-    pairs = (pair for module in modules for pair in vars(module).items())
-    return {code: name for name, code in pairs if name.isupper() and isinstance(code, str)}
+    """The name of each code's rule, spelt as `NOT_LOADED`."""
+    rules = importlib.import_module("hooktypes.checking.rules.registry").all_rules()
+    return {
+        code: re.sub(r"\B(?=[A-Z])", "_", each.__name__).upper() for code, each in rules.items()
+    }
 
 
 def surface():

@@ -67,7 +67,6 @@ class Scan:
     answers: tuple[ReturnedValue, ...]
     refuses: Verdict
     allows: Verdict
-    rewrites: Verdict
     catch_refuses: Verdict
     # Whether a failure must block the event. Where that cannot be told, it must.
     fails_closed: bool

@@ -45,12 +45,6 @@ class ReturnedValue:
         named += [each.get("behavior") for each in named if isinstance(each, Mapping)]
         return "unknown" if UNKNOWN in self.fields or any(x is UNKNOWN for x in named) else "no"
 
-    def sets(self, *keys: str) -> Verdict:
-        """Whether it has one of these fields."""
-        if any(self.fields.get(key) is not None for key in keys):
-            return "yes"
-        return "unknown" if UNKNOWN in self.fields else "no"
-
 
 def strongest(verdicts: Iterable[Verdict]) -> Verdict:
     found = set(verdicts)

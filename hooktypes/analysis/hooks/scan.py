@@ -22,7 +22,6 @@ from hooktypes.analysis.hooks.record import AtomAccess, Read, Scan
 from hooktypes.analysis.hooks.record import Call as Call
 from hooktypes.analysis.hooks.returned_values import (
     ReturnedValue,
-    Verdict,
     answers_in,
     combinations,
     literals,
@@ -45,7 +44,6 @@ from hooktypes.analysis.hooks.walker import Walker
 from hooktypes.chain.hook import Hook
 from hooktypes.chain.places import split_place
 from hooktypes.events.results import Ask, Block, Deny
-from hooktypes.events.returned import REPLACED_PARTS
 from hooktypes.state.atoms import Atom, AtomMember, Derived
 
 # What a hook looks at to learn which event it has.
@@ -164,7 +162,6 @@ class _Scanner:
             answers=answers,
             refuses="yes" if hook.form in ("deny", "ask") else refuses,
             allows="yes" if hook.form == "allow" else allows,
-            rewrites=strongest(self._rewrites(answers)),
             catch_refuses=catch_refuses,
             fails_closed=hook.refuses_on_failure or catch_refuses != "no",
         )
@@ -249,19 +246,6 @@ class _Scanner:
             for atom in _atoms_in(source)
         }
         return tuple(sorted(found, key=lambda access: split_place(access.place)))
-
-    def _rewrites(self, answers: Iterable[ReturnedValue]) -> Iterator[Verdict]:
-        notes = self._calls.notes
-        for answer in answers:
-            yield answer.sets(*REPLACED_PARTS)
-        for callee, given, _ in notes.calls:
-            if callee == Given("e", ("with_",), self.hook):
-                yield "yes"
-            elif callee in (self._next, Given("next", ("to",), self.hook)):
-                others = given.at(0) - {self._e}
-                yield from ("yes" if isinstance(each, Made) else "unknown" for each in others)
-        if any(part == self._next for part, _ in notes.lost):
-            yield "unknown"
 
 
 def _atoms_in(source: object) -> Iterator[Atom | None]:

@@ -2,5 +2,5 @@
 
 The shell, Python and jq readers step through the code with `Value`s in place of real data, and
 record what they see in a `Behaviour`. That record does not depend on the event, so a script is
-read once however many handlers name it. `settings/lint/` then judges it for each handler.
+read once however many handlers name it. `checking/rules/scripts/` then judges it.
 """

@@ -133,8 +133,15 @@ class Flow:
         if is_argument and any(map(_MODE.fullmatch, texts)):
             self.behaviour.has_modes = True
             self.behaviour.has_options |= any(text.startswith("-") for text in texts)
-        self.verdicts += subject.holds_content
-        return Value(is_verdict=subject.holds_content)
+        verdict = Value(is_verdict=subject.holds_content)
+        self.test(verdict)
+        return verdict
+
+    def test(self, value: Value) -> None:
+        """Note that the code tests whether `value` is true, or is empty."""
+        self.behaviour.checked |= value.inputs
+        if value.is_verdict:
+            self.verdicts += 1
 
     def branch(self, arms: Sequence[Callable[[], object]], *, on_verdict: bool = False) -> None:
         """Follow each of `arms`, of which exactly one runs."""

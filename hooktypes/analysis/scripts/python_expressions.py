@@ -102,8 +102,7 @@ class Expressions:
         """Return the outcome of a test if it is fixed, and whether it judges the event."""
         verdicts = self._flow.verdicts
         value = self.evaluate(node)
-        self._flow.behaviour.checked |= value.inputs
-        self._flow.verdicts += value.is_verdict
+        self._flow.test(value)
         return bool(value.constant) if value.is_known else None, self._flow.verdicts > verdicts
 
     def assign(self, target: ast.expr, value: Value) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -87,11 +87,16 @@ class CodeReader:
         self._codes: dict[object, Code] = {}
 
     def runs(
-        self, handler: CommandHandler, folders: Mapping[str, str], project: Path | None
+        self,
+        handler: CommandHandler,
+        folders: Mapping[str, str],
+        project: Path | None,
+        given: Iterable[str] = (),
     ) -> list[Run]:
         """The handler's own command first, and then the code that it starts.
 
-        `folders` holds the variables that are known to name folders.
+        `folders` holds the variables that are known to name folders, and `given` those that the
+        settings set.
         """
         if handler.args is None:
             code = self._code(handler.command, "shell", folders)
@@ -99,7 +104,7 @@ class CodeReader:
             argv = tuple(exec_argv(handler, folders))
             command = Command(argv)
             code = Code("", "shell", Behaviour(commands=[command]))
-        runs = level = [Run(handler, code)]
+        runs = level = [Run(handler, code, given_variables=frozenset(given))]
         for _ in range(_MAX_NESTING):
             level = [new for run in level for new in self._started_by(run, folders, project)]
             del level[_MAX_PIECES:]

@@ -14,10 +14,10 @@ from hooktypes.analysis.scripts.shell_streams import Streams
 from hooktypes.analysis.scripts.shell_words import Words, is_all_arguments, may_split
 from hooktypes.analysis.scripts.values import ANYTHING, EVENT, Value, derived
 from hooktypes.shell import nodes
+from hooktypes.shell.builtins import DECLARATIONS
 from hooktypes.shell.programs import program_name
 from hooktypes.shell.words import as_assignment
 
-_DECLARATIONS = ("local", "declare", "typeset", "export", "readonly")
 _READERS = ("read", "mapfile", "readarray")
 _ADDING_ARGUMENTS = {"xargs", "find", "parallel"}
 _TOOLS_FOR_FILES = ("black", "prettier", "gofmt", "rustfmt", "shellcheck", "clang-format")
@@ -52,7 +52,7 @@ class Commands:
     def follow(self, node: nodes.SimpleCommand, is_last: bool) -> bool | None:
         """Return whether the command succeeds, if that is fixed."""
         self._words.line = node.line
-        if node.words and node.words[0].literal in _DECLARATIONS:
+        if node.words and node.words[0].literal in DECLARATIONS:
             self._declare(node.words[0].source, node.words[1:])
             return True
         before = {each.name: self._flow.state.variables.get(each.name) for each in node.assignments}

@@ -26,9 +26,7 @@ def test_outcome(flow: Flow, arguments: Sequence[Value]) -> bool | None:
     texts = [argument.text for argument in arguments]
     for at, text in enumerate(texts):
         if text in ("-z", "-n") or len(texts) == 1:
-            subject = arguments[min(at + 1, len(texts) - 1)]
-            flow.behaviour.checked |= subject.inputs
-            flow.verdicts += subject.is_verdict
+            flow.test(arguments[min(at + 1, len(texts) - 1)])
         elif text in _COMPARISONS and 0 < at < len(texts) - 1:
             flow.compare(arguments[at - 1], [arguments[at + 1]])
     if not all(argument.is_known for argument in arguments):

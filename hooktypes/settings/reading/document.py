@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from hooktypes.settings import codes
+from hooktypes.settings import findings
 from hooktypes.settings.findings import Finding, SettingsError
 
 MAX_BYTES = 2 * 1024 * 1024
@@ -35,21 +35,21 @@ def refuse(file: Path, line: int, code: str, message: str, fix: str) -> NoReturn
 
 def refuse_depth(file: Path, line: int) -> NoReturn:
     message = f"values are nested more than {MAX_DEPTH} deep, which is the limit"
-    refuse(file, line, codes.OVER_LIMIT, message, "flatten them")
+    refuse(file, line, findings.OVER_LIMIT, message, "flatten them")
 
 
 def read_bytes(file: Path) -> bytes:
     try:
         if file.exists() and not file.is_file():
-            refuse(file, 1, codes.UNREADABLE, "this is not a regular file", "name a file")
+            refuse(file, 1, findings.UNREADABLE, "this is not a regular file", "name a file")
         with file.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except OSError as error:
         message = f"the file cannot be read: {error.strerror}"
-        refuse(file, 1, codes.UNREADABLE, message, "check its path and permissions")
+        refuse(file, 1, findings.UNREADABLE, message, "check its path and permissions")
     if len(data) > MAX_BYTES:
         message = f"the file is larger than {MAX_BYTES >> 20} MiB, which is the limit"
-        refuse(file, 1, codes.OVER_LIMIT, message, "move the bulk of it elsewhere")
+        refuse(file, 1, findings.OVER_LIMIT, message, "move the bulk of it elsewhere")
     return data
 
 
@@ -59,7 +59,7 @@ def decode(file: Path, data: bytes) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         message = f"the file is not UTF-8 (byte 0x{error.object[error.start]:02x})"
-        refuse(file, line, codes.UNREADABLE, message, "save it as UTF-8")
+        refuse(file, line, findings.UNREADABLE, message, "save it as UTF-8")
 
 
 def describe(value: object) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from hooktypes.catalog import current
 from hooktypes.catalog.classic import classic_event, events_with
 from hooktypes.matching.suggest import nearest
-from hooktypes.settings import codes
+from hooktypes.settings import findings
 from hooktypes.settings.findings import Finding, Severity
 from hooktypes.settings.model import Group, Handler, Provenance, Source
 from hooktypes.settings.reading.document import Document, KeyPath, describe
@@ -26,10 +26,10 @@ class EntryReader:
         for path in document.repeated:
             if path[0] == "hooks":
                 message = f'"{path[-1]}" appears twice, and the earlier one is lost'
-                self.report(path, codes.REPEATED_KEY, message, "merge the two")
+                self.report(path, findings.REPEATED_KEY, message, "merge the two")
 
     def source(self) -> Source:
-        voided_by = next((p for p in self._problems if p.code == codes.VOIDED), None)
+        voided_by = next((p for p in self._problems if p.code == findings.VOIDED), None)
         return Source(self._origin, tuple(self._handlers), tuple(self._problems), voided_by)
 
     def report(
@@ -40,10 +40,10 @@ class EntryReader:
 
     def malformed(self, path: KeyPath, message: str, fix: str, *, voids: bool) -> None:
         if not voids:
-            self.report(path, codes.SKIPPED_ENTRY, f"{message}, so the engine skips it", fix)
+            self.report(path, findings.SKIPPED_ENTRY, f"{message}, so the engine skips it", fix)
             return
         lost = " and the plugin's other hooks" if self._origin.kind == "plugin" else ""
-        self.report(path, codes.VOIDED, f"{message}, which voids the whole file{lost}", fix)
+        self.report(path, findings.VOIDED, f"{message}, which voids the whole file{lost}", fix)
 
     def read_file(self) -> None:
         """Reads a document that keeps its events under a top-level `hooks`."""
@@ -54,7 +54,7 @@ class EntryReader:
             if value.get(key) and classic_event(key).bad_entry_voids_file:
                 self.malformed((key,), message, fix, voids=True)
             elif value.get(key):
-                self.report((key,), codes.MISPLACED, f"{message}, so it never runs", fix)
+                self.report((key,), findings.MISPLACED, f"{message}, so it never runs", fix)
         if "hooks" in value:
             self.read_events(("hooks",), value["hooks"])
 
@@ -85,7 +85,7 @@ class EntryReader:
             guess = nearest(event, self._events)
             fix = f'write "{guess}"' if guess else f"use one of {', '.join(sorted(self._events))}"
             message = f'"{event}" is not an event, so its hooks never run'
-            self.report(path, codes.UNKNOWN_EVENT, message, fix)
+            self.report(path, findings.UNKNOWN_EVENT, message, fix)
 
     def _group(self, path: KeyPath, event: str, raw: object) -> None:
         voids = classic_event(event).bad_entry_voids_file
@@ -127,4 +127,6 @@ class EntryReader:
         for key in keys:
             if key in raw:
                 message = f'"{key}" has no effect on {on}'
-                self.report((*path, key), codes.MISPLACED, message, f"move it to {home}", "warning")
+                self.report(
+                    (*path, key), findings.MISPLACED, message, f"move it to {home}", "warning"
+                )

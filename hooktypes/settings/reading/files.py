@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hooktypes.settings import codes
+from hooktypes.settings import findings
 from hooktypes.settings.findings import SettingsError
 from hooktypes.settings.model import Provenance, Source, Switch
 from hooktypes.settings.reading.document import Document, describe
@@ -67,6 +67,6 @@ def read_markdown(origin: Provenance) -> Source:
     if origin.kind != "agent" or not origin.plugin or not hooks:
         return reader.source()
     message = "the engine ignores the hooks of an agent that a plugin ships"
-    reader.report(("hooks",), codes.MISPLACED, message, "move them to hooks/hooks.json")
+    reader.report(("hooks",), findings.MISPLACED, message, "move them to hooks/hooks.json")
     source = reader.source()
     return replace(source, voided_by=source.problems[-1])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from hooktypes.settings import codes
+from hooktypes.settings import findings
 from hooktypes.settings.reading.document import (
     MAX_DEPTH,
     Document,
@@ -33,7 +33,7 @@ def read_frontmatter(file: Path) -> Document:
         message = (
             f"the header is longer than {MAX_HEADER_CHARACTERS} characters, which is the limit"
         )
-        refuse(file, 1, codes.OVER_LIMIT, message, "move its prose below the closing ---")
+        refuse(file, 1, findings.OVER_LIMIT, message, "move its prose below the closing ---")
     try:
         return _parse(file, header[1])
     except yaml.YAMLError:
@@ -46,7 +46,9 @@ def read_frontmatter(file: Path) -> Document:
         line, column = (mark.line + 1, mark.column + 1) if mark else (1, 1)
         problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
         message = f"invalid YAML at line {line}, column {column}: {problem}"
-        refuse(file, line, codes.UNREADABLE, message, "check the indentation and quote the value")
+        refuse(
+            file, line, findings.UNREADABLE, message, "check the indentation and quote the value"
+        )
 
 
 def _parse(file: Path, header: str) -> Document:
@@ -88,4 +90,4 @@ def _locate(file: Path, root: yaml.Node) -> tuple[dict[KeyPath, int], tuple[KeyP
         elif isinstance(node, yaml.SequenceNode):
             pending += [((*path, index), item, item) for index, item in enumerate(node.value)]
     message = f"the header holds more than {MAX_VALUES} values, which is the limit"
-    refuse(file, 1, codes.OVER_LIMIT, message, "use fewer entries or aliases")
+    refuse(file, 1, findings.OVER_LIMIT, message, "use fewer entries or aliases")

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from hooktypes.settings import codes
+from hooktypes.settings import findings
 from hooktypes.settings.reading.document import (
     MAX_DEPTH,
     Document,
@@ -43,11 +43,11 @@ def parse_json(file: Path, text: str) -> Document:
         value = json.loads(text, parse_int=lambda s: int(s) if len(s) < 20 else float(s))
     except json.JSONDecodeError as error:
         message = f"invalid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
-        refuse(file, error.lineno, codes.UNREADABLE, message, _syntax_fix(text, error.pos))
+        refuse(file, error.lineno, findings.UNREADABLE, message, _syntax_fix(text, error.pos))
     spans, repeated = locate(text)
     if not isinstance(value, dict):
         message = f"the file holds {describe(value)}, not an object"
-        refuse(file, spans[()].line, codes.UNREADABLE, message, 'write {"hooks": {...}}')
+        refuse(file, spans[()].line, findings.UNREADABLE, message, 'write {"hooks": {...}}')
     return Document(file, value, {path: span.line for path, span in spans.items()}, repeated)
 
 
@@ -62,7 +62,7 @@ def _check_tokens(file: Path, text: str) -> None:
         if word in ("NaN", "Infinity", "-Infinity"):
             line, column = text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at)
             message = f"invalid JSON at line {line}, column {column}: {word} is not a JSON value"
-            refuse(file, line, codes.UNREADABLE, message, "write a number")
+            refuse(file, line, findings.UNREADABLE, message, "write a number")
 
 
 def _syntax_fix(text: str, position: int) -> str:

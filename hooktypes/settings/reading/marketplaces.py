@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hooktypes.settings import codes
+from hooktypes.settings import findings
 from hooktypes.settings.findings import Finding, SettingsError
 from hooktypes.settings.model import Provenance, Source
 from hooktypes.settings.reading.document import Document, KeyPath, describe
@@ -44,7 +44,7 @@ def read_marketplace(root: Path) -> tuple[Source, list[Listing]]:
     entries, metadata = document.value.get("plugins"), document.value.get("metadata")
     if not isinstance(entries, list):
         message = f'"plugins" is {describe(entries)}, not a list, so no plugin can be installed'
-        reader.report(("plugins",), codes.UNREADABLE, message, 'write "plugins": [...]')
+        reader.report(("plugins",), findings.UNREADABLE, message, 'write "plugins": [...]')
         return reader.source(), []
     base = metadata.get("pluginRoot") if isinstance(metadata, dict) else None
     listings = []
@@ -54,7 +54,7 @@ def read_marketplace(root: Path) -> tuple[Source, list[Listing]]:
             if folder and not os.path.isdir(folder):
                 message = f"the plugin's folder {describe(entry['source'])} does not exist"
                 fix = "give its path from the folder that holds .claude-plugin"
-                reader.report((*path, "source"), codes.UNREADABLE, message, fix)
+                reader.report((*path, "source"), findings.UNREADABLE, message, fix)
                 folder = None
             listings.append(Listing(document, path, entry, folder))
     return reader.source(), listings
@@ -78,14 +78,16 @@ def read_listed_plugin(listing: Listing, folder: Path, marketplace: str | None) 
     if has_manifest and is_conflict and listing.entry.get("strict") is False:
         message = f'with "strict": false, {listing.name} may not have a plugin.json too'
         fix = 'remove "strict", or the plugin\'s .claude-plugin/plugin.json'
-        reader.report((*listing.path, "strict"), codes.VOIDED, f"{message}, so it never loads", fix)
+        reader.report(
+            (*listing.path, "strict"), findings.VOIDED, f"{message}, so it never loads", fix
+        )
     if isinstance(hooks, dict):
         reader.read_events(path, hooks)
         # The entry replaces the plugin's own hooks: event by event if it has a manifest, else all.
         own = [_replaced(source, listing, hooks if has_manifest else None) for source in own]
     elif hooks and not _names_standard_file(hooks):
         message = "the engine loads no hooks file that a marketplace's entry names"
-        reader.report(path, codes.MISPLACED, message, "move those hooks to hooks/hooks.json")
+        reader.report(path, findings.MISPLACED, message, "move those hooks to hooks/hooks.json")
     listed = reader.source()
     if not listed.handlers and not listed.problems:
         return own
@@ -102,7 +104,7 @@ def _replaced(source: Source, listing: Listing, events: Mapping[str, object] | N
     place = f"{listing.document.file}:{listing.document.line((*listing.path, 'hooks'))}"
     problems = [
         Finding(
-            *(source.origin.file, group.line, codes.MISPLACED, "error"),
+            *(source.origin.file, group.line, findings.MISPLACED, "error"),
             f"these {group.event} hooks are replaced by the marketplace's at {place}",
             "keep the plugin's hooks in one of the two files",
         )

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from hooktypes.settings import codes
+from hooktypes.settings import findings
 from hooktypes.settings.findings import SettingsError
 from hooktypes.settings.model import Provenance, Source
 from hooktypes.settings.reading.document import KeyPath, describe
@@ -28,7 +28,7 @@ def read_plugin(root: Path, marketplace: str | None = None) -> list[Source]:
     sources[:0] = [read_hooks_file(replace(origin, file=file)) for file in distinct]
     # A hooks file that does not parse is lost alone; a malformed guard takes the plugin with it.
     problems = (problem for source in sources for problem in source.problems)
-    fatal = fatal or next((p for p in problems if p.code == codes.VOIDED), None)
+    fatal = fatal or next((p for p in problems if p.code == findings.VOIDED), None)
     return [replace(source, voided_by=source.voided_by or fatal) for source in sources]
 
 
@@ -67,5 +67,7 @@ def _read_manifest(origin: Provenance, root: Path) -> tuple[Source, list[Path]]:
             files.append(root / entry)
         else:
             message = f'the hooks file "{entry}" does not exist'
-            reader.report(path, codes.UNREADABLE, message, "give its path from the plugin's folder")
+            reader.report(
+                path, findings.UNREADABLE, message, "give its path from the plugin's folder"
+            )
     return reader.source(), files

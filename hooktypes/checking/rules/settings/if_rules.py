@@ -2,14 +2,24 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from hooktypes.checking.rules.fault import Fault
-from hooktypes.checking.rules.tool_names import known_tools, mcp_server, misspelling, only_retired
-from hooktypes.settings import codes
+from hooktypes.catalog.classic import classic_event
+from hooktypes.checking.rules.examples import (
+    entry,
+    handler_json,
+    settings,
+)
+from hooktypes.checking.rules.registry import Rule, check
+from hooktypes.checking.rules.settings.tool_names import (
+    ServerAsTool,
+    known_tools,
+    mcp_server,
+    misspelling,
+    only_retired,
+)
 from hooktypes.settings.aliases import current_name
-from hooktypes.settings.events import TOOL_EVENTS
 from hooktypes.settings.findings import Finding
 from hooktypes.settings.matchers import listed_names, matcher_fires
 from hooktypes.settings.model import Configuration, Handler
@@ -21,56 +31,96 @@ _TOOLS_WITHOUT_PATTERNS = ("Agent", "Skill", "WebFetch", "WebSearch")
 _ONE_EACH = "give each rule a handler of its own"
 
 
-def check_rule(handler: Handler, configuration: Configuration) -> Iterator[Finding]:
-    if handler.rule and (fault := _fault(handler, handler.rule, configuration)):
-        yield fault.at(handler.file, handler.line_of("if"))
+class EditMissesWrite(Rule, code="HT224", severity="warning"):
+    """The rule names Edit, and so misses the Write that the matcher takes."""
+
+    wrong = entry("PreToolUse Edit|Write", if_="Edit(*.py)")
+    right = settings(
+        "PreToolUse Edit|Write", handler_json(if_="Edit(*.py)"), handler_json(if_="Write(*.py)")
+    )
 
 
-def check_write_coverage(handlers: Sequence[Handler]) -> Iterator[Finding]:
+@check(Configuration)
+def _write_coverage(configuration: Configuration) -> Iterator[Finding]:
     """A permission rule for Edit covers Write too, so people expect the same of `if`."""
-    tools = {handler: parse_rule(handler.rule or "").tool for handler in handlers}
+    tools = {handler: parse_rule(handler.rule or "").tool for handler in configuration.handlers}
     covered = {handler.event for handler, tool in tools.items() if tool == "Write"}
     for handler, tool in tools.items():
         names = listed_names(handler.event, handler.matcher or "") or ()
         if tool == "Edit" and "Write" in names and handler.event not in covered:
             message = f'the matcher takes Write, but if "{handler.rule}" fires only on Edit'
             fix = f'add a handler with "if": "{(handler.rule or "").replace("Edit", "Write", 1)}"'
-            fault = Fault(codes.EDIT_MISSES_WRITE, message, fix, "warning")
-            yield fault.at(handler.file, handler.line_of("if"))
+            yield EditMissesWrite(message, fix).at_key(handler, "if")
 
 
-def check_retired_rules(handlers: Sequence[Handler]) -> Iterator[Finding]:
+@check(Configuration)
+def _retired_rules(configuration: Configuration) -> Iterator[Finding]:
     """An `if` names one tool, so a handler is often repeated for a tool and its retired twin."""
     by_command: dict[object, dict[Handler, str]] = {}
-    for handler in handlers:
+    for handler in configuration.handlers:
         tool = parse_rule(handler.rule or "").tool
         by_command.setdefault((handler.event, handler.label), {})[handler] = tool
     for tools in by_command.values():
         if fault := only_retired(list(dict.fromkeys(tools.values()))):
-            yield from (fault.at(handler.file, handler.line_of("if")) for handler in tools)
+            yield from (fault.at_key(handler, "if") for handler in tools)
 
 
-def _fault(handler: Handler, rule: str, configuration: Configuration) -> Fault | None:
-    def never(code: str, cause: str, fix: str) -> Fault:
-        return Fault(code, f'if "{rule}" never fires: {cause}', fix)
+class RuleWithoutToolCall(Rule, code="HT220"):
+    """The event has no tool call for `if` to test, so the handler never fires."""
 
-    if handler.event not in TOOL_EVENTS:
+    wrong = entry("Stop", if_="Bash(git *)")
+    right = entry("Stop")
+
+
+class MalformedRule(Rule, code="HT221"):
+    """The `if` is not one `Tool` or `Tool(pattern)`."""
+
+    wrong = entry("PreToolUse", if_="Edit|Write")
+    right = entry("PreToolUse Edit|Write")
+
+
+class DeadPattern(Rule, code="HT222"):
+    """The pattern of the `if` cannot match."""
+
+    wrong = entry("PreToolUse", if_="WebFetch(domain:example.com)")
+    right = entry("PreToolUse", if_="WebFetch")
+
+
+class RuleOutsideMatcher(Rule, code="HT223"):
+    """The matcher leaves out the tool that the `if` names."""
+
+    wrong = entry("PreToolUse Edit", if_="Bash(git *)")
+    right = entry("PreToolUse Bash", if_="Bash(git *)")
+
+
+@check(Configuration)
+def _dead_rules(configuration: Configuration) -> Iterator[Finding]:
+    for each in configuration.handlers:
+        if each.rule and (fault := _fault(each, each.rule, configuration)):
+            yield fault.at_key(each, "if")
+
+
+def _fault(handler: Handler, rule: str, configuration: Configuration) -> Rule | None:
+    def never(kind: type[Rule], cause: str, fix: str) -> Rule:
+        return kind(f'if "{rule}" never fires: {cause}', fix)
+
+    if not classic_event(handler.event).carries_call:
         cause = f"{handler.event} has no tool call to test"
-        return never(codes.RULE_WITHOUT_TOOL_CALL, cause, 'remove the "if"')
+        return never(RuleWithoutToolCall, cause, 'remove the "if"')
     tool, pattern = parse_rule(rule)
     if server := mcp_server(tool.rstrip(".*")):
         fix = f'name one tool in full, or drop the "if" and use the matcher "{server}__.*"'
-        return never(codes.SERVER_AS_TOOL, "it names a server, not a tool", fix)
+        return never(ServerAsTool, "it names a server, not a tool", fix)
     if not re.fullmatch(r"[\w-]+", tool) or _SECOND_RULE.search(rule):
         cause = "it must be one exact Tool or Tool(pattern), with nothing around it"
-        return never(codes.MALFORMED_RULE, cause, f"write it in that form, and {_ONE_EACH}")
+        return never(MalformedRule, cause, f"write it in that form, and {_ONE_EACH}")
     if fault := misspelling(tool):
         return fault
     if not matcher_fires(handler.event, handler.matcher, tool):
         cause = f'the matcher "{handler.matcher}" lets no {tool} call through'
-        return never(codes.RULE_OUTSIDE_MATCHER, cause, f"add {tool} to the matcher")
+        return never(RuleOutsideMatcher, cause, f"add {tool} to the matcher")
     flaw = _pattern_flaw(current_name(tool), pattern, configuration) if pattern else None
-    return never(codes.DEAD_PATTERN, *flaw) if flaw else None
+    return never(DeadPattern, *flaw) if flaw else None
 
 
 def _pattern_flaw(tool: str, pattern: str, configuration: Configuration) -> tuple[str, str] | None:

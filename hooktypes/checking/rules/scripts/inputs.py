@@ -1,16 +1,20 @@
 """Code that looks for its event in variables or arguments, when it comes only on stdin."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from hooktypes.analysis.scripts.behaviour import Behaviour
 from hooktypes.analysis.scripts.runs import Run
 from hooktypes.analysis.scripts.values import Argument, Field, FieldPath, Input, Variable
-from hooktypes.checking.rules.fault import Fault
-from hooktypes.checking.rules.payloads import Payload, reading
-from hooktypes.settings import codes
+from hooktypes.catalog.classic import classic_event
+from hooktypes.checking.rules.examples import (
+    entry,
+    shell,
+    shell_entry,
+)
+from hooktypes.checking.rules.registry import Rule, check
+from hooktypes.checking.rules.scripts.payloads import Payload, audience_of, payload_of, reading
 from hooktypes.settings.findings import Finding
-from hooktypes.settings.variables import ENV_FILE_EVENTS
 
 _ENGINE_PREFIX = re.compile(r"(CLAUDE_CODE|CLAUDE|CC)_(HOOK_)?")
 _REAL_VARIABLES = ("CLAUDE_CODE_SESSION_ID",)
@@ -38,21 +42,35 @@ _FOLDERS = {
 }
 
 
-def check_variables(run: Run, payload: Payload, settings_env: Collection[str]) -> Iterator[Finding]:
-    behaviour = run.code.behaviour
+class UnsetVariable(Rule, code="HT301", severity="error or warning"):
+    """The engine never sets this variable. The event comes only as JSON on stdin.
+
+    A hook does get `CLAUDE_PROJECT_DIR` and `CLAUDE_CODE_SESSION_ID`; in a plugin,
+    `CLAUDE_PLUGIN_ROOT` and `CLAUDE_PLUGIN_DATA`; and on SessionStart, `CLAUDE_ENV_FILE`. A
+    variable that the code or the settings' `env` sets is not reported, nor is one that falls back
+    on stdin.
+    """
+
+    wrong = entry("PostToolUse Edit|Write", 'prettier --write "$CLAUDE_TOOL_FILE_PATH"')
+    right = entry("PostToolUse Edit|Write", 'prettier --write "$(jq -r .tool_input.file_path)"')
+
+
+@check(Run)
+def _unset_variables(run: Run) -> Iterator[Finding]:
+    behaviour, payload = run.code.behaviour, payload_of(audience_of(run.handler))
     if run.given_variables is None or behaviour.sets_unknown_variables:
         return
     for source, line in behaviour.reads.items():
         if not isinstance(source, Variable) or source.name in _REAL_VARIABLES:
             continue
-        if source.name in run.given_variables or source.name in settings_env:
+        if source.name in run.given_variables:
             continue
         fault = _event_variable(run, source, payload) or _folder_variable(run, source)
         if fault:
             yield fault.in_code(run, line)
 
 
-def _event_variable(run: Run, variable: Variable, payload: Payload) -> Fault | None:
+def _event_variable(run: Run, variable: Variable, payload: Payload) -> Rule | None:
     behaviour, name = run.code.behaviour, variable.name
     prefix = _ENGINE_PREFIX.match(name)
     rest = name[prefix.end() :] if prefix else name
@@ -72,30 +90,38 @@ def _event_variable(run: Run, variable: Variable, payload: Payload) -> Fault | N
     elif behaviour.reads_stdin:
         fix += ", from the event that the code has already read"
     is_certain = prefix and variable not in behaviour.defaulted
-    return Fault(codes.UNSET_VARIABLE, message, fix, "error" if is_certain else "warning")
+    return UnsetVariable(message, fix, "error" if is_certain else "warning")
 
 
-def _folder_variable(run: Run, variable: Variable) -> Fault | None:
+def _folder_variable(run: Run, variable: Variable) -> Rule | None:
     name, handler = variable.name, run.handler
     if variable in run.code.behaviour.checked or not name.startswith("CLAUDE_"):
         return None
-    if name == "CLAUDE_ENV_FILE" and handler.event not in ENV_FILE_EVENTS:
+    if name == "CLAUDE_ENV_FILE" and not classic_event(handler.event).has_env_file:
         message = f"the engine does not set ${name} on {handler.event}"
-        return Fault(codes.UNSET_VARIABLE, message, "do this on SessionStart", "warning")
+        return UnsetVariable(message, "do this on SessionStart", "warning")
     real = next((real for guess, real in _FOLDERS.items() if re.fullmatch(guess, name[7:])), name)
     if real == "CLAUDE_PLUGIN_ROOT" and handler.origin.root is None:
         # HT232 reports the braced form, for which the engine refuses the whole handler.
         if handler.origin.kind == "flag" or f"${{{real}}}" in handler.label:
             return None
         message = f"the engine sets ${real} only for the hooks of a plugin"
-        return Fault(codes.UNSET_VARIABLE, message, "write `CLAUDE_PROJECT_DIR`")
+        return UnsetVariable(message, "write `CLAUDE_PROJECT_DIR`")
     if real == name:
         return None
-    return Fault(codes.UNSET_VARIABLE, f"the engine never sets ${name}", f"write `{real}`")
+    return UnsetVariable(f"the engine never sets ${name}", f"write `{real}`")
 
 
-def check_arguments(run: Run, payload: Payload) -> Iterator[Finding]:
-    behaviour = run.code.behaviour
+class MissingArgument(Rule, code="HT302", severity="error or warning"):
+    """The code needs an argument that its command does not pass. The engine adds none."""
+
+    wrong = shell_entry("PostToolUse Edit|Write") | shell('prettier --write "$1"')
+    right = shell('prettier --write "$(jq -r .tool_input.file_path)"')
+
+
+@check(Run)
+def _missing_arguments(run: Run) -> Iterator[Finding]:
+    behaviour, payload = run.code.behaviour, payload_of(audience_of(run.handler))
     if run.argument_count is None or behaviour.has_options:
         return
     numbers = [each.number for each in behaviour.reads if isinstance(each, Argument)]
@@ -121,7 +147,7 @@ def check_arguments(run: Run, payload: Payload) -> Iterator[Finding]:
     if len(numbers) > 1:
         fix += "; stdin can be read only once, so keep it in a variable"
     is_certain = argument not in behaviour.checked and not behaviour.reads_stdin
-    fault = Fault(codes.MISSING_ARGUMENT, message, fix, "error" if is_certain else "warning")
+    fault = MissingArgument(message, fix, "error" if is_certain else "warning")
     yield fault.in_code(run, behaviour.reads[argument])
 
 

@@ -9,12 +9,15 @@ from hooktypes.analysis.hooks.returned_values import ReturnedValue
 from hooktypes.analysis.hooks.scan import UNKNOWN, scan
 from hooktypes.analysis.hooks.values import SCALARS
 from hooktypes.chain.hook import Hook
-from hooktypes.checking import codes
-from hooktypes.checking.delivery import delivered, listed
-from hooktypes.checking.places import finding
+from hooktypes.checking.rules.examples import (
+    module,
+)
+from hooktypes.checking.rules.modules.delivery import delivered, listed
+from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.events.classes import Event, envelope_keys, event_class, info_of, name_of
 from hooktypes.events.refusals import can_refuse, refusal
 from hooktypes.events.results import checked_result
+from hooktypes.events.returned import REPLACED_PARTS
 from hooktypes.matching.diagnose import misfit_text
 from hooktypes.matching.suggest import nearest
 from hooktypes.schemas.schema import branches, field
@@ -25,11 +28,20 @@ if TYPE_CHECKING:
     from hooktypes.schemas.schema import Lookup, Schema
 
 _VERDICTS = {"deny": "Deny", "ask": "Ask", "allow": "Allow", "block": "Block"}
-# The fields that take the place of a tool's arguments or of its output.
-_REPLACEMENTS = {"updatedInput": "input", "updatedToolOutput": "output"}
 
 
-def result_faults(hook: Hook) -> Iterator[Finding]:
+class WrongResult(Rule, code="HT117", severity="error or warning"):
+    """The event does not take the result, or a new input or output does not fit the tool.
+
+    It is a warning where a branch may keep the result from those events.
+    """
+
+    wrong = module('on(Bash).guard(lambda e: Block("no shell"))')
+    right = module('on(Bash).guard(lambda e: Deny("no shell"))')
+
+
+@check(Hook)
+def _wrong_results(hook: Hook) -> Iterator[Finding]:
     found = scan(hook)
     # The scan does not say which answer goes to which event.
     if not found.answers or found.tells_events_apart:
@@ -55,8 +67,8 @@ def _wrong_verdicts(hook: Hook, answer: ReturnedValue, events: list[str]) -> Ite
             fix = _own_refusal(hook, events[0], key) or "return the event's own Result"
         is_certain = others == events or not _reads_what_some_lack(hook, events)
         severity: Severity = "error" if is_certain else "warning"
-        yield finding(
-            answer.place, codes.WRONG_RESULT, f"{message}, so the hook fails there", fix, severity
+        yield WrongResult(f"{message}, so the hook fails there", fix, severity).at_place(
+            answer.place
         )
 
 
@@ -89,7 +101,7 @@ def _wrong_replacements(answer: ReturnedValue, classes: list[type[Event]]) -> It
     infos = list(map(info_of, classes))
     if not all(info.tag and info.catalog.tool_tag(info.pattern) for info in infos):
         return
-    for key, part in _REPLACEMENTS.items():
+    for key, part in REPLACED_PARTS.items():
         value = answer.fields.get(key)
         faults = [
             _misfit(info.catalog.entry(f"tool/{info.tag}")[part], value, info.catalog.lookup)
@@ -98,7 +110,7 @@ def _wrong_replacements(answer: ReturnedValue, classes: list[type[Event]]) -> It
         if faults and all(faults) and faults[0]:
             cause, fix = faults[0]
             message = f"{key} does not fit the {part} of {infos[0].tag}: {cause}"
-            yield finding(answer.place, codes.WRONG_RESULT, message, fix)
+            yield WrongResult(message, fix).at_place(answer.place)
 
 
 def _misfit(schema: Schema, value: object, lookup: Lookup) -> tuple[str, str] | None:

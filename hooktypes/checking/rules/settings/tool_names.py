@@ -5,39 +5,59 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hooktypes.catalog import current
-from hooktypes.checking.rules.fault import Fault
+from hooktypes.checking.rules.examples import (
+    entry,
+)
+from hooktypes.checking.rules.registry import Rule
 from hooktypes.matching.suggest import nearest
-from hooktypes.settings import codes
 from hooktypes.settings.aliases import ALIASES
 from hooktypes.settings.rules import PATTERN_ARGUMENTS
 
 
-class RetiredTool(NamedTuple):
+class _Retired(NamedTuple):
     successor: str
     arguments: tuple[str, ...]
 
 
 # Tools that the engine once had. Unlike those in ALIASES, their names now match nothing.
 RETIRED_TOOLS = {
-    "MultiEdit": RetiredTool("Edit", ("file_path", "edits")),
-    "NotebookRead": RetiredTool("Read", ("notebook_path", "cell_id")),
-    "LS": RetiredTool("Bash", ("path", "ignore")),
-    "SlashCommand": RetiredTool("Skill", ("command",)),
-    "TodoRead": RetiredTool("TaskList", ()),
+    "MultiEdit": _Retired("Edit", ("file_path", "edits")),
+    "NotebookRead": _Retired("Read", ("notebook_path", "cell_id")),
+    "LS": _Retired("Bash", ("path", "ignore")),
+    "SlashCommand": _Retired("Skill", ("command",)),
+    "TodoRead": _Retired("TaskList", ()),
 }
 
 
-def only_retired(names: Sequence[str]) -> Fault | None:
+class RetiredTool(Rule, code="HT341"):
+    """The `matcher` or `if` names only tools that the engine no longer has.
+
+    Those are MultiEdit, NotebookRead, LS, SlashCommand and TodoRead. Beside a tool that exists
+    they are harmless.
+    """
+
+    wrong = entry("PostToolUse MultiEdit")
+    right = entry("PostToolUse Edit|Write")
+
+
+def only_retired(names: Sequence[str]) -> Rule | None:
     """Beside a tool that exists, a retired one is harmless and serves older engines."""
     if not names or not all(name in RETIRED_TOOLS for name in names):
         return None
     message = f"this never fires, because the engine no longer has {' or '.join(names)}"
     successors = "|".join(dict.fromkeys(RETIRED_TOOLS[name].successor for name in names))
-    return Fault(codes.RETIRED_TOOL, message, f"write `{successors}`")
+    return RetiredTool(message, f"write `{successors}`")
 
 
 def known_tools() -> list[str]:
     return list(dict.fromkeys([*current().tool_names, *PATTERN_ARGUMENTS, *ALIASES]))
+
+
+class ServerAsTool(Rule, code="HT213"):
+    """The `matcher` or `if` names an MCP server, where a tool is needed."""
+
+    wrong = entry("PreToolUse mcp__db")
+    right = entry("PreToolUse mcp__db__.*")
 
 
 def mcp_server(name: str) -> str | None:
@@ -46,17 +66,24 @@ def mcp_server(name: str) -> str | None:
     return server[1] if server else None
 
 
-def misspelling(name: str) -> Fault | None:
+class MisspeltTool(Rule, code="HT212", severity="error or warning"):
+    """A tool's name is in the wrong case, or one letter off, which is the warning."""
+
+    wrong = entry("PreToolUse bash")
+    right = entry("PreToolUse Bash")
+
+
+def misspelling(name: str) -> Rule | None:
     tools = known_tools()
     guess = None if name in tools or name.startswith("mcp__") else nearest(name, tools)
     if guess is None:
         return None
     if guess.casefold() == name.casefold():
         message = f'"{name}" never matches, because tool names are case-sensitive'
-        return Fault(codes.MISSPELT_TOOL, message, f'write "{guess}"')
+        return MisspeltTool(message, f'write "{guess}"')
     if len(name) > 2 and one_slip_apart(name.casefold(), guess.casefold()):
         message = f'"{name}" is not a known tool, and is one slip away from "{guess}"'
-        return Fault(codes.MISSPELT_TOOL, message, f'write "{guess}"', "warning")
+        return MisspeltTool(message, f'write "{guess}"', "warning")
     return None
 
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from hooktypes.analysis.scripts.values import FieldPath
-from hooktypes.catalog import Catalog
-from hooktypes.checking.rules.tool_names import RETIRED_TOOLS, one_slip_apart
+from hooktypes.catalog import Catalog, current
+from hooktypes.catalog.classic import classic_event
+from hooktypes.checking.rules.settings.tool_names import RETIRED_TOOLS, one_slip_apart
 from hooktypes.schemas.schema import branches, field, is_unknown
 from hooktypes.settings.aliases import current_name
-from hooktypes.settings.events import TOOL_EVENTS
 from hooktypes.settings.matchers import MATCH_ALL, listed_names, matcher_fires
 from hooktypes.settings.model import Handler
 from hooktypes.settings.rules import parse_rule
@@ -51,9 +52,9 @@ class Audience(NamedTuple):
         return f"{self.event} for {' or '.join(self.tools)}" if self.tools else self.event
 
 
-def audience_of(handler: Handler, catalog: Catalog) -> Audience:
+def audience_of(handler: Handler) -> Audience:
     event, matcher = handler.event, handler.matcher
-    if event not in TOOL_EVENTS:
+    if not classic_event(event).carries_call:
         return Audience(event, None)
     if handler.rule:
         return Audience(event, (current_name(parse_rule(handler.rule).tool),))
@@ -61,7 +62,7 @@ def audience_of(handler: Handler, catalog: Catalog) -> Audience:
         return Audience(event, None)
     if (names := listed_names(event, matcher)) is not None:
         return Audience(event, tuple(dict.fromkeys(map(current_name, names))))
-    known = (*catalog.tool_names, *RETIRED_TOOLS)
+    known = (*current().tool_names, *RETIRED_TOOLS)
     tools = tuple(tool for tool in known if matcher_fires(event, matcher, tool))
     # A word that is part of no known name must be meant for a tool that we do not know.
     words = re.findall(r"[A-Za-z_]{2,}", matcher)
@@ -132,6 +133,15 @@ class Payload:
             found.sort(key=lambda path: path[:-1] != holder)
         slips = (key for key in self.keys_at(holder) if one_slip_apart(folded, _folded(key)))
         return found or [(*holder, key) for key in slips]
+
+
+@lru_cache(maxsize=256)
+def _payload(audience: Audience, catalog: Catalog) -> Payload:
+    return Payload(audience, catalog)
+
+
+def payload_of(audience: Audience) -> Payload:
+    return _payload(audience, current())
 
 
 def _folded(name: str) -> str:

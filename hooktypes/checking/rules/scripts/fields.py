@@ -2,22 +2,42 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from hooktypes.analysis.scripts.runs import Code, Run
+from hooktypes.analysis.scripts.runs import Code
 from hooktypes.analysis.scripts.values import Field, FieldPath
 from hooktypes.catalog import current
-from hooktypes.checking.rules.fault import Fault
-from hooktypes.checking.rules.payloads import Audience, Payload, audience_of, spelled
-from hooktypes.checking.rules.tool_names import RETIRED_TOOLS
-from hooktypes.settings import codes
-from hooktypes.settings.events import TOOL_EVENTS, classic_events
+from hooktypes.catalog.classic import CLASSIC_EVENTS, classic_event
+from hooktypes.checking.rules.examples import (
+    python,
+    python_entry,
+)
+from hooktypes.checking.rules.registry import Rule, check
+from hooktypes.checking.rules.scripts.payloads import (
+    Audience,
+    Payload,
+    audience_of,
+    payload_of,
+    spelled,
+)
+from hooktypes.checking.rules.scripts.subjects import SharedCode
+from hooktypes.checking.rules.settings.tool_names import RETIRED_TOOLS
 from hooktypes.settings.findings import Finding
 
 
-def check_fields(
-    runs: Sequence[Run], payload_of: Callable[[Audience], Payload]
-) -> Iterator[Finding]:
-    """Check one piece of code. A field is sound if any of the handlers in `runs` can get it."""
-    runs = [run for run in runs if run.gets_event]
+class MissingField(Rule, code="HT303", severity="error or warning"):
+    """No payload that reaches the handler has this field.
+
+    The catalogue is narrowed by the entry's event, `matcher` and `if`; a tool that it does not
+    know may have any input. A field with a real fallback, as in `.tool_response // .tool_result`,
+    is not reported, nor is one that another handler of the same script gets.
+    """
+
+    wrong = python_entry("UserPromptSubmit") | python('print(json.load(sys.stdin).get("input"))')
+    right = python('print(json.load(sys.stdin)["prompt"])')
+
+
+@check(SharedCode)
+def _missing_fields(shared: SharedCode) -> Iterator[Finding]:
+    runs = [run for run in shared.runs if run.gets_event]
     paths = {
         source.path: line
         for run in runs[:1]
@@ -27,7 +47,7 @@ def check_fields(
     if not paths:
         return
     code = runs[0].code
-    audiences = list(dict.fromkeys(audience_of(run.handler, current()) for run in runs))
+    audiences = list(dict.fromkeys(audience_of(run.handler) for run in runs))
     payloads = [payload_of(each) for each in (*audiences, *_also_served(code, audiences))]
 
     def is_live(path: FieldPath) -> bool:
@@ -53,13 +73,13 @@ def _also_served(code: Code, audiences: Sequence[Audience]) -> Iterator[Audience
     """Code that asks which event or tool it has may have branches for those that it names."""
     reads = code.behaviour.reads
     if Field(("hook_event_name",)) in reads or code.behaviour.has_modes:
-        others = code.words.intersection(classic_events()) - {each.event for each in audiences}
+        others = code.words.intersection(CLASSIC_EVENTS) - {each.event for each in audiences}
         yield from (Audience(event, None) for event in sorted(others))
     if Field(("tool_name",)) in reads:
         tools = code.words.intersection((*current().tool_names, *RETIRED_TOOLS))
         tools |= {word for word in code.words if word.startswith("mcp_")}
         for event in dict.fromkeys(each.event for each in audiences):
-            if tools and event in TOOL_EVENTS:
+            if tools and classic_event(event).carries_call:
                 yield Audience(event, tuple(sorted(tools)))
 
 
@@ -75,7 +95,7 @@ def _with_live_fallback(code: Code, is_live: Callable[[FieldPath], bool]) -> set
 
 def _fault(
     path: FieldPath, audience: Audience, payload: Payload, meant: Sequence[FieldPath], code: Code
-) -> Fault:
+) -> Rule:
     where = audience.event if len(path) == 1 else audience
     message = f"{where} has no {spelled(path)}, so this never gets a value"
     if not meant:
@@ -93,4 +113,4 @@ def _fault(
     is_certain = len(path) == 1 or (audience.is_exact and path[0] != "tool_response")
     # With nothing to put in its place, it may be one of many fields that a logger tries.
     is_certain &= bool(meant) or sum(isinstance(each, Field) for each in code.behaviour.reads) <= 2
-    return Fault(codes.MISSING_FIELD, message, fix, "error" if is_certain else "warning")
+    return MissingField(message, fix, "error" if is_certain else "warning")

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 
 from hooktypes.analysis.scripts.behaviour import Exit
 from hooktypes.analysis.scripts.runs import Run
-from hooktypes.checking.rules.fault import Fault
-from hooktypes.settings import codes
-from hooktypes.settings.events import BLOCK_EFFECTS, EVENTS_IGNORING_ON_FAILURE
+from hooktypes.catalog.classic import classic_event
+from hooktypes.checking.rules.examples import (
+    entry,
+    shell,
+    shell_entry,
+)
+from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.settings.findings import Finding, Severity
 from hooktypes.shell.nodes import UNKNOWN
-
-_STOP_EVENTS = ("Stop", "SubagentStop")
-_AFTER_THE_FACT = ("PostToolUse", "PostToolUseFailure")
-# Any failing status refuses this event.
-_REFUSED_BY_FAILURE = ("WorktreeCreate",)
 
 _REFUSING_ANSWER = re.compile(r'"(decision|permissionDecision|behavior)":\s*"(block|deny|ask)"')
 _SAYS_REFUSED = re.compile(
@@ -41,21 +40,39 @@ _SAYS_GOES_ON = re.compile(
 )
 
 
-def check_refusals(run: Run) -> Iterator[Finding]:
+class ExitRefusesNothing(Rule, code="HT310", severity="warning"):
+    """Only exit 2 refuses. After any other failing status the engine reports an error and goes on.
+
+    This is reported where the exit follows a test of the event's content or a message such as
+    "Blocked", and not for a hook's own errors.
+    """
+
+    wrong = entry("PreToolUse WebFetch", "echo 'Blocked: we work offline' >&2; exit 1")
+    right = entry("PreToolUse WebFetch", "echo 'Blocked: we work offline' >&2; exit 2")
+
+
+class LostReason(Rule, code="HT311", severity="error or warning"):
+    """On exit 2 the reason is read from stderr. The model is refused, and not told why."""
+
+    wrong = entry("PreToolUse WebFetch", "echo 'we work offline'; exit 2")
+    right = entry("PreToolUse WebFetch", "echo 'we work offline' >&2; exit 2")
+
+
+def _can_refuse(run: Run) -> bool:
     handler = run.handler
-    if not run.answers or handler.async_rewake:
+    is_awaited = not (handler.async_ or handler.async_rewake)
+    return run.answers and is_awaited and bool(classic_event(handler.event).on_exit_2)
+
+
+@check(Run)
+def _exits(run: Run) -> Iterator[Finding]:
+    if not _can_refuse(run):
         return
-    if handler.async_:
-        yield from _check_async(run)
-        return
-    if handler.event not in BLOCK_EFFECTS:
-        return
-    if handler.event in _STOP_EVENTS and run.always and not handler.once:
-        yield from _check_endless_stop(run)
+    handler, row = run.handler, classic_event(run.handler.event)
     exits = run.code.behaviour.exits
     knows_how = any(each.status == 2 for each in exits) or bool(_refusing_answers(run))
-    failure_refuses = handler.event in _REFUSED_BY_FAILURE or (
-        handler.on_failure == "block" and handler.event not in EVENTS_IGNORING_ON_FAILURE
+    failure_refuses = row.replaces_the_engine or (
+        handler.on_failure == "block" and not row.refusal_prolongs
     )
     for ending in exits:
         if ending.may_have_answered or ending.status == 0:
@@ -68,9 +85,7 @@ def check_refusals(run: Run) -> Iterator[Finding]:
             )
             fix = f"write `{'sys.exit(2)' if run.code.language == 'python' else 'exit 2'}`"
             fix += ", with the reason on stderr"
-            yield Fault(codes.EXIT_REFUSES_NOTHING, message, fix, "warning").in_code(
-                run, ending.line
-            )
+            yield ExitRefusesNothing(message, fix).in_code(run, ending.line)
 
 
 def _is_meant_to_refuse(ending: Exit, event: str, knows_how: bool) -> bool:
@@ -83,12 +98,12 @@ def _is_meant_to_refuse(ending: Exit, event: str, knows_how: bool) -> bool:
         return (
             bool(is_headline) or ending.follows_verdict or not _SAYS_OWN_ERROR.search(ending.words)
         )
-    if event in _AFTER_THE_FACT or _SAYS_GOES_ON.search(ending.words):
+    if classic_event(event).is_after_the_fact or _SAYS_GOES_ON.search(ending.words):
         return False
     if _SAYS_OWN_ERROR.search(ending.words) or _SAYS_NOT_REFUSED.search(ending.words):
         return False
-    signs = ending.follows_verdict + bool(_SUGGESTS_REFUSAL.search(ending.words))
-    return signs > knows_how
+    signs = (ending.follows_verdict, _SUGGESTS_REFUSAL.search(ending.words))
+    return all(signs) if knows_how else any(signs)
 
 
 def _check_reason(run: Run, ending: Exit) -> Iterator[Finding]:
@@ -100,7 +115,7 @@ def _check_reason(run: Run, ending: Exit) -> Iterator[Finding]:
         return
     message = "on exit 2 the engine reads the reason from stderr, so this text is lost"
     fix = "print it with `file=sys.stderr`" if run.code.language == "python" else "add `>&2`"
-    fault = Fault(codes.LOST_REASON, message, fix, "warning" if is_unknown else "error")
+    fault = LostReason(message, fix, "warning" if is_unknown else "error")
     yield fault.in_code(run, ending.stdout.line)
 
 
@@ -115,30 +130,60 @@ def _refusals(run: Run) -> list[tuple[int, bool]]:
     return sorted(exits + _refusing_answers(run))
 
 
-def _check_async(run: Run) -> Iterator[Finding]:
+class AsyncRefusal(Rule, code="HT312", severity="error or warning"):
+    """The engine does not wait for an `async` handler, so its refusal does nothing."""
+
+    wrong = entry("PreToolUse WebFetch", "echo 'we work offline' >&2; exit 2", async_=True)
+    right = LostReason.right
+
+
+@check(Run)
+def _async_refusal(run: Run) -> Iterator[Finding]:
     handler, refusals = run.handler, _refusals(run)
-    if refusals and (handler.event in BLOCK_EFFECTS or handler.event == "PermissionRequest"):
+    if not run.answers or not handler.async_ or handler.async_rewake:
+        return
+    if refusals and classic_event(handler.event).refusal:
         file, line = run.place(refusals[0][0])
         where = f" at {file}:{line}" if run.script else ""
         message = (
             f"the engine does not wait for an async handler, so its refusal{where} does nothing"
         )
-        severity: Severity = "warning" if handler.event in _AFTER_THE_FACT else "error"
-        fault = Fault(codes.ASYNC_REFUSAL, message, 'remove `"async": true`', severity)
-        yield fault.at(handler.file, handler.line_of("async"))
+        severity: Severity = (
+            "warning" if classic_event(handler.event).is_after_the_fact else "error"
+        )
+        fault = AsyncRefusal(message, 'remove `"async": true`', severity)
+        yield fault.at_key(handler, "async")
 
 
-def _check_endless_stop(run: Run) -> Iterator[Finding]:
+class EndlessStop(Rule, code="HT313"):
+    """A Stop or SubagentStop hook always blocks, so the model is sent back again and again."""
+
+    wrong = shell_entry("Stop") | shell('echo "update the changelog" >&2', "exit 2")
+    right = shell(
+        '[ "$(jq -r .stop_hook_active)" = true ] && exit 0',
+        'echo "update the changelog" >&2',
+        "exit 2",
+    )
+
+
+@check(Run)
+def _endless_stop(run: Run) -> Iterator[Finding]:
+    handler = run.handler
+    if (
+        not _can_refuse(run)
+        or not classic_event(handler.event).marks_repeats
+        or not run.always
+        or handler.once
+    ):
+        return
     if any(re.search(r'"continue":\s*false', each.text) for each in run.code.behaviour.outputs):
         return
-    for line in [line for line, always in _refusals(run) if always][:1]:
-        message = (
-            f"this blocks every {run.handler.event}, so the model is sent back again and again"
-        )
+    if line := next((line for line, always in _refusals(run) if always), None):
+        message = f"this blocks every {handler.event}, so the model is sent back again and again"
         first = '[ "$(jq -r .stop_hook_active)" = true ] && exit 0'
         if run.code.language == "python":
             first = 'if json.load(sys.stdin)["stop_hook_active"]: sys.exit(0)'
         fix = f"start with `{first}`"
         if run.code.behaviour.reads_stdin:
             fix += ", using the event that the code has already read"
-        yield Fault(codes.ENDLESS_STOP, message, fix).in_code(run, line)
+        yield EndlessStop(message, fix).in_code(run, line)

@@ -1,29 +1,72 @@
 """Checks that the settings entries which run a module serve each of its hooks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from hooktypes.catalog import current
+from hooktypes.catalog.classic import classic_event
 from hooktypes.chain.budgets import Budgets
-from hooktypes.checking import codes
-from hooktypes.checking.modules import ModuleReport
-from hooktypes.checking.places import finding
+from hooktypes.checking.report import ModuleReport
+from hooktypes.checking.rules.examples import file, module, module_entry
+from hooktypes.checking.rules.modules.guards import GuardNotAwaited
+from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.hosts.classic.entries import budget_ms_of, is_background
 from hooktypes.hosts.classic.needs import EntryRequirement
 from hooktypes.hosts.mod.record import RECORD
 from hooktypes.matching.regexp import RegExp
 from hooktypes.settings.aliases import current_name
 from hooktypes.settings.duplicates import identity
-from hooktypes.settings.events import TOOL_EVENTS, default_timeout
 from hooktypes.settings.findings import Finding, Severity
 from hooktypes.settings.loading import is_plugin
 from hooktypes.settings.matchers import matcher_fires
 from hooktypes.settings.model import CommandHandler, Handler
 from hooktypes.settings.rules import parse_rule
 
+_NO_PUSHES = module('on(Runs("git push")).deny("no pushes")')
 
-def entry_faults(report: ModuleReport, entries: Sequence[Handler]) -> Iterator[Finding]:
-    """`entries` are the handlers that run the module."""
+
+class EntryFailsOpen(Rule, code="HT121", severity="warning"):
+    """A guard refuses on failure, but its entry lacks `"onFailure": "block"`.
+
+    `hooktypes install` writes it.
+    """
+
+    wrong = _NO_PUSHES | module_entry()
+    right = module_entry(onFailure="block")
+
+
+class BudgetCutShort(Rule, code="HT124", severity="error or warning"):
+    """The entry's `timeout`, or the event's default, is shorter than the hook's budget.
+
+    It is a warning for a hook that sets no budget of its own.
+    """
+
+    wrong = module("on(Stop).with_budget(300_000).observe(print)")
+    wrong |= module_entry("Stop", timeout=60)
+    right = module_entry("Stop", timeout=330)
+
+
+class Unreached(Rule, code="HT130"):
+    """The module's entries do not reach this hook. Run `hooktypes install` again."""
+
+    wrong = module("on(Edit | Write).observe(print)") | module_entry("PreToolUse Edit")
+    right = module_entry("PreToolUse Edit|Write")
+
+
+class Unserved(Rule, code="HT132", severity="error or warning"):
+    """The host that an entry names cannot serve an event or an `api` call. A mod can.
+
+    It is a warning for a module of classic hooks that has no entry yet, and lies in no plugin.
+    """
+
+    wrong = module('on(Stop).observe(lambda api, e: api.ui.toast("done"))') | module_entry("Stop")
+    right = module('on(Stop).observe(lambda api, e: api.ui.log("done"))')
+
+
+@check(ModuleReport)
+def _entry_faults(report: ModuleReport) -> Iterator[Finding]:
+    if not (entries := report.entries):
+        return
     for kind in {entry.type for entry in entries}:
         yield from report.unservable.get(kind, ())
     # A server runs its background hooks itself. `run` is started apart for them.
@@ -43,13 +86,13 @@ def entry_faults(report: ModuleReport, entries: Sequence[Handler]) -> Iterator[F
                 yield from _served_faults(need, own, again)
             elif need.is_named or (not is_reached and need is needs[0]):
                 what = need.event if need.is_named else "any of its events"
-                how = " in the background" * need.is_background
+                how = " in the background" if need.is_background else ""
                 message = f"{need.hook} is never reached: no entry runs this module{how} on {what}"
-                yield finding(need.place, codes.UNREACHED, message, again)
+                yield Unreached(message, again).at_place(need.place)
 
 
 def _served_faults(need: EntryRequirement, entries: list[Handler], again: str) -> Iterator[Finding]:
-    tools = current().tool_names if need.event in TOOL_EVENTS else ()
+    tools = current().tool_names if classic_event(need.event).carries_call else ()
     found = [tool for regex in need.regexes for tool in filter(RegExp(regex).search, tools)]
     values = (*need.names, *found, *(tools if need.is_open else ()))
     firing = {value: _firing(entries, value) for value in values}
@@ -61,9 +104,9 @@ def _served_faults(need: EntryRequirement, entries: list[Handler], again: str) -
         message = (
             f"{need.hook} is never reached for {', '.join(missed)}: its entry takes only {has}"
         )
-        yield finding(need.place, codes.UNREACHED, message, again)
+        yield Unreached(message, again).at_place(need.place)
         return
-    # Where no value tells which entries fire, the best of them is taken to.
+    # If we cannot tell which entry fires, assume the most favourable.
     for together in [each for each in firing.values() if each] or [entries]:
         yield from _guard_faults(need, together)
         yield from _budget_faults(need, together)
@@ -89,12 +132,11 @@ def _guard_faults(need: EntryRequirement, entries: list[Handler]) -> Iterator[Fi
     if need.is_guard and not awaited:
         key = "async" if entry.raw.get("async") else "asyncRewake"
         message = f"the engine does not wait for this entry, so the guard {need.hook} stops nothing"
-        place = f"{entry.file}:{entry.line_of(key)}"
-        yield finding(place, codes.GUARD_NOT_AWAITED, message, f'remove "{key}"')
+        yield GuardNotAwaited(message, f'remove "{key}"').at_key(entry, key)
     elif need.fails_closed and not any(each.on_failure == "block" for each in awaited):
         message = f"the guard {need.hook} is skipped if hooktypes cannot start or be reached"
         fix = 'add "onFailure": "block" to this entry'
-        yield finding(entry.place, codes.ENTRY_FAILS_OPEN, message, fix, "warning")
+        yield EntryFailsOpen(message, fix).at_place(entry.place)
 
 
 def _budget_faults(need: EntryRequirement, entries: list[Handler]) -> Iterator[Finding]:
@@ -107,25 +149,35 @@ def _budget_faults(need: EntryRequirement, entries: list[Handler]) -> Iterator[F
             f"but the engine stops it after {_seconds(entry):g} s, which is {whose}"
         )
         fix = 'raise this entry\'s "timeout" above the budget, or lower that with .with_budget(ms)'
-        place = f"{entry.file}:{entry.line_of('timeout')}"
         severity: Severity = "error" if need.budget_ms else "warning"
-        yield finding(place, codes.BUDGET_CUT_SHORT, message, fix, severity)
+        yield BudgetCutShort(message, fix, severity).at_key(entry, "timeout")
 
 
 def _seconds(entry: Handler) -> float:
-    return entry.timeout or default_timeout(entry.event)
+    return entry.timeout or classic_event(entry.event).timeout
 
 
-def not_installed(report: ModuleReport, has_settings: bool) -> Iterator[Finding]:
+class NotInstalled(Rule, code="HT131", severity="warning"):
+    """The project has settings, and none of them runs the module.
+
+    A module whose `register` is called by another is checked as a part of that one.
+    """
+
+    wrong = _NO_PUSHES | file(".claude/settings.json", "{}")
+    right = module_entry(onFailure="block")
+
+
+@check(ModuleReport)
+def _not_installed(report: ModuleReport) -> Iterator[Finding]:
     # A module that needs more than classic events is a mod's source, and so is one in a built mod.
     is_built = any((up / RECORD).exists() for up in report.file.parents)
-    if is_built or report.has_mod_events:
+    if report.entries or is_built or report.has_mod_events:
         return
-    # Its events suit a command hook, but its calls do not. In a plugin that is surely meant.
+    # Its events suit a command hook, but its calls need a mod. In a plugin, a mod is intended.
     if report.unservable.get("command"):
         if not any(map(is_plugin, report.file.absolute().parents)):
             yield from (replace(each, severity="warning") for each in report.unservable["command"])
-    elif report.needs and has_settings:
+    elif report.needs and report.has_settings:
         message = "no settings entry here runs this module, so its hooks are never reached"
         fix = f"run `hooktypes install` on {report.file.name}, unless another host runs it"
-        yield finding(report.needs[0].place, codes.NOT_INSTALLED, message, fix, "warning")
+        yield NotInstalled(message, fix).at_place(report.needs[0].place)

@@ -2,14 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from hooktypes.analysis.scripts.behaviour import Output
 from hooktypes.analysis.scripts.runs import Run
 from hooktypes.analysis.scripts.values import Field
-from hooktypes.checking.rules.fault import Fault
-from hooktypes.settings import codes
-from hooktypes.settings.events import classic_events
+from hooktypes.catalog.classic import CLASSIC_EVENTS
+from hooktypes.checking.rules.examples import (
+    shell,
+    shell_entry,
+)
+from hooktypes.checking.rules.registry import Rule, check
+from hooktypes.checking.rules.scripts.subjects import SharedCode
 from hooktypes.settings.findings import Finding
 from hooktypes.settings.running.output_shape import shape_fault, takes
 from hooktypes.shell.nodes import UNKNOWN
@@ -24,16 +28,49 @@ _ALLOWING = ("allow", "approve", "continue", "proceed", "pass", "ok", "none", "u
 
 _Answer = Mapping[str, object]
 
+_OFFLINE = shell_entry("PreToolUse WebFetch")
+_DENIAL = {_SPECIFIC: {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}
+_DENY = f"echo '{json.dumps(_DENIAL)}'"
 
-def check_answers(runs: Sequence[Run]) -> Iterator[Finding]:
-    """Check one piece of code. An answer is sound if any of the handlers in `runs` can give it."""
-    runs = [run for run in runs if run.answers]
+
+class RejectedAnswer(Rule, code="HT320"):
+    """The answer is not valid JSON, or a field has a wrong type or value. The engine drops it."""
+
+    wrong = _OFFLINE | shell("""echo '{"decision": "deny"}'""")
+    right = shell(_DENY)
+
+
+class WrongEventName(Rule, code="HT321"):
+    """`hookSpecificOutput` lacks `hookEventName`, or names another event. The engine drops it."""
+
+    wrong = _OFFLINE | shell("""echo '{"hookSpecificOutput": {"permissionDecision": "deny"}}'""")
+    right = shell(_DENY)
+
+
+class MisplacedAnswerKey(Rule, code="HT322"):
+    """A key of the answer is at a level where the engine does not look for it."""
+
+    wrong = _OFFLINE | shell("""echo '{"permissionDecision": "deny"}'""")
+    right = shell(_DENY)
+
+
+class TextBeforeAnswer(Rule, code="HT323"):
+    """Stdout must hold the JSON answer and nothing else."""
+
+    wrong = _OFFLINE | shell("echo checking", _DENY)
+    right = shell("echo checking >&2", _DENY)
+
+
+@check(SharedCode)
+def _dropped_answers(shared: SharedCode) -> Iterator[Finding]:
+    """An answer is sound if any of the code's handlers can give it."""
+    runs = [run for run in shared.runs if run.answers]
     if not runs:
         return
     run, behaviour = runs[0], runs[0].code.behaviour
     events = dict.fromkeys(each.handler.event for each in runs)
     if Field(("hook_event_name",)) in behaviour.reads or behaviour.has_modes:
-        served = run.code.words.intersection(classic_events())
+        served = run.code.words.intersection(CLASSIC_EVENTS)
     else:
         served = frozenset()
     for output in dict.fromkeys(behaviour.outputs):
@@ -46,16 +83,14 @@ def check_answers(runs: Sequence[Run]) -> Iterator[Finding]:
             fix = (
                 "print it with `file=sys.stderr`" if run.code.language == "python" else "add `>&2`"
             )
-            yield Fault(codes.TEXT_BEFORE_ANSWER, message, fix).in_code(
-                run, output.preceded_by.line
-            )
+            yield TextBeforeAnswer(message, fix).in_code(run, output.preceded_by.line)
 
 
 def _is_whole(text: str) -> bool:
     return text.endswith("}") and text.count("{") == text.count("}")
 
 
-def _fault(output: Output, event: str, run: Run) -> Fault | None:
+def _fault(output: Output, event: str, run: Run) -> Rule | None:
     text = output.text.removesuffix("\\n")
     if not _is_whole(text):
         return None
@@ -73,18 +108,18 @@ def _fault(output: Output, event: str, run: Run) -> Fault | None:
     message = f"the engine drops this answer, because {cause}"
     if isinstance(specific, dict) and specific.get("hookEventName") != event:
         named = {_SPECIFIC: {"hookEventName": event}}
-        if shape_fault(event, named) is None or event == "PermissionRequest":
+        if shape_fault(event, named) is None or takes(event, "decision"):
             fix = f'write `"hookEventName": "{event}"` inside "{_SPECIFIC}"'
-            return Fault(codes.WRONG_EVENT_NAME, message, fix)
+            return WrongEventName(message, fix)
     fix = (
         _fix_for(answer, event)
         if "decision" in cause.lower()
         else "correct that field, or leave it out"
     )
-    return Fault(codes.REJECTED_ANSWER, message, fix)
+    return RejectedAnswer(message, fix)
 
 
-def _syntax_fault(text: str, run: Run) -> Fault | None:
+def _syntax_fault(text: str, run: Run) -> Rule | None:
     # An unknown part may be what makes it valid, unless the quotes of its first key are wrong.
     has_bad_start = re.match(r"\{\s*'?\w+'?\s*:", text)
     if not _ANSWER_KEY.search(text) or not (has_bad_start or re.fullmatch(r'\{\s*"[^\0\\]*', text)):
@@ -92,7 +127,7 @@ def _syntax_fault(text: str, run: Run) -> Fault | None:
     fix = "print `json.dumps(answer)`"
     if run.code.language == "shell":
         fix = "put single quotes around it and double quotes inside it, or build it with `jq -n`"
-    return Fault(codes.REJECTED_ANSWER, "this answer is not valid JSON", fix)
+    return RejectedAnswer("this answer is not valid JSON", fix)
 
 
 def _known_part(value: _Answer, event: str) -> _Answer | None:
@@ -106,7 +141,7 @@ def _known_part(value: _Answer, event: str) -> _Answer | None:
             if (inner := _known_part(inner, event)) is None:
                 return None
         elif isinstance(inner, str) and UNKNOWN in inner:
-            if key == "decision" and event == "PermissionRequest":
+            if key == "decision" and takes(event, "decision"):
                 return None
             inner = stand_ins.get(key, "" if key == "additionalContext" else UNKNOWN)
         if inner != UNKNOWN:
@@ -114,7 +149,7 @@ def _known_part(value: _Answer, event: str) -> _Answer | None:
     return known
 
 
-def _misplaced_key(answer: _Answer, event: str, run: Run) -> Fault | None:
+def _misplaced_key(answer: _Answer, event: str, run: Run) -> Rule | None:
     # Code that serves other tools as well gives the right form on another branch.
     texts = [output.text for output in run.code.behaviour.outputs]
     for key in _INNER_KEYS:
@@ -123,13 +158,13 @@ def _misplaced_key(answer: _Answer, event: str, run: Run) -> Fault | None:
             value = answer[key] if isinstance(answer[key], str) and answer[key] else "…"
             right = _dumped({_SPECIFIC: {"hookEventName": event, key: value}})
             message = f'the engine reads "{key}" only inside "{_SPECIFIC}"'
-            return Fault(codes.MISPLACED_ANSWER_KEY, message, f"print `{right}`")
+            return MisplacedAnswerKey(message, f"print `{right}`")
     specific = answer.get(_SPECIFIC)
     if isinstance(specific, dict) and "decision" not in answer:
         deciding = [key for key in ("decision", "permissionDecision") if key in specific]
         if deciding and not any(takes(event, key) for key in deciding):
             message = f'{event} reads no "{deciding[0]}" inside "{_SPECIFIC}"'
-            return Fault(codes.MISPLACED_ANSWER_KEY, message, _fix_for(answer, event))
+            return MisplacedAnswerKey(message, _fix_for(answer, event))
     return None
 
 

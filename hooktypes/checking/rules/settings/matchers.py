@@ -4,12 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hooktypes.catalog import current
-from hooktypes.checking.rules.fault import Fault
-from hooktypes.checking.rules.tool_names import known_tools, mcp_server, misspelling, only_retired
+from hooktypes.checking.rules.examples import (
+    entry,
+)
+from hooktypes.checking.rules.registry import Rule, check
+from hooktypes.checking.rules.settings.tool_names import (
+    MisspeltTool,
+    ServerAsTool,
+    known_tools,
+    mcp_server,
+    misspelling,
+    only_retired,
+)
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.regexp import RegExp
 from hooktypes.matching.suggest import nearest
-from hooktypes.settings import codes
 from hooktypes.settings.findings import Finding, Severity
 from hooktypes.settings.matchers import MATCH_ALL, listed_names, matcher_field, matcher_fires
 from hooktypes.settings.model import Group
@@ -22,18 +31,47 @@ _MODEL_FAMILIES = ("opus", "sonnet", "haiku")
 _FOREIGN = {"tool_name": " \t\n,;:/!&'\"", "file_path": "/", "command_name": "/"}
 
 
-def check_matcher(group: Group) -> Iterator[Finding]:
+class InvalidRegex(Rule, code="HT210"):
+    """The matcher is an invalid regex, so it never fires."""
+
+    wrong = entry("PreToolUse (Edit|Write")
+    right = entry("PreToolUse Edit|Write")
+
+
+class RuleAsMatcher(Rule, code="HT211"):
+    """The matcher is written as an `if` rule. It sees only a tool's name."""
+
+    wrong = entry("PreToolUse Bash(git *)")
+    right = entry("PreToolUse Bash", if_="Bash(git *)")
+
+
+class DeadMatcher(Rule, code="HT214", severity="error or warning"):
+    """The matcher, or a part of it, fits no value of its field."""
+
+    wrong = entry("SessionStart start")
+    right = entry("SessionStart startup")
+
+
+class IgnoredMatcher(Rule, code="HT215", severity="warning"):
+    """The event ignores matchers, so the group always fires."""
+
+    wrong = entry("Stop Bash")
+    right = entry("Stop")
+
+
+@check(Group)
+def _matcher(group: Group) -> Iterator[Finding]:
     if group.matcher is not None and group.matcher not in (*MATCH_ALL, ".*"):
         for fault in _faults(group.event, group.matcher):
             yield fault.at(group.origin.file, group.line)
 
 
-def _faults(event: str, matcher: str) -> list[Fault]:
+def _faults(event: str, matcher: str) -> list[Rule]:
     field = matcher_field(event)
     if field is None:
         message = f'{event} ignores matchers, so "{matcher}" filters nothing'
         fix = "remove the matcher, and filter inside the handler"
-        return [Fault(codes.IGNORED_MATCHER, message, fix, "warning")]
+        return [IgnoredMatcher(message, fix)]
     names = listed_names(event, matcher)
     if names == []:
         return [_dead(matcher, "it lists no names", 'write "*" to match everything')]
@@ -50,18 +88,18 @@ def _faults(event: str, matcher: str) -> list[Fault]:
     values = None if field == "tool_name" else current().field_values(f"classic.{event}", field)
     if values:
         return _closed_field_faults(event, field, matcher, values)
-    check = _name_fault if names else _regex_fault
-    return [fault for part in parts if (fault := check(field, part))]
+    judge = _name_fault if names else _regex_fault
+    return [fault for part in parts if (fault := judge(field, part))]
 
 
-def _dead(text: str, cause: str, fix: str, severity: Severity = "error") -> Fault:
-    return Fault(codes.DEAD_MATCHER, f'matcher "{text}" never fires: {cause}', fix, severity)
+def _dead(text: str, cause: str, fix: str, severity: Severity = "error") -> Rule:
+    return DeadMatcher(f'matcher "{text}" never fires: {cause}', fix, severity)
 
 
 def _alternatives(regex: str) -> list[str]:
     parts, depth = [""], 0
     for token in _REGEX_TOKEN.findall(regex):
-        depth += (token == "(") - (token == ")")
+        depth += {"(": 1, ")": -1}.get(token, 0)
         if token == "|" and depth == 0:
             parts.append("")
         else:
@@ -76,16 +114,16 @@ def _found_tools(regex: str, flags: str = "") -> list[str]:
         return []
 
 
-def _rule_fault(part: str) -> Fault | None:
+def _rule_fault(part: str) -> Rule | None:
     rule = _RULE.fullmatch(part)
     if not rule or rule[1] not in known_tools() or _found_tools(part):
         return None
     message = f'matcher "{part}" never fires: a matcher sees the tool\'s name, not its arguments'
     fix = f'write "matcher": "{rule[1]}", and put "if": "{part.strip()}" on the handler'
-    return Fault(codes.RULE_AS_MATCHER, message, fix)
+    return RuleAsMatcher(message, fix)
 
 
-def _syntax_fault(matcher: str) -> Fault | None:
+def _syntax_fault(matcher: str) -> Rule | None:
     try:
         RegExp(matcher)
     except MatcherError as error:
@@ -94,13 +132,11 @@ def _syntax_fault(matcher: str) -> Fault | None:
             fix = "write .* where you mean any text; a matcher is not a glob"
         elif matcher.startswith("(?i)"):
             fix = f'write "(?i:{matcher[4:]})"'
-        return Fault(codes.INVALID_REGEX, f'matcher "{matcher}" never fires: {error}', fix)
+        return InvalidRegex(f'matcher "{matcher}" never fires: {error}', fix)
     return None
 
 
-def _closed_field_faults(
-    event: str, field: str, matcher: str, values: Sequence[str]
-) -> list[Fault]:
+def _closed_field_faults(event: str, field: str, matcher: str, values: Sequence[str]) -> list[Rule]:
     alive = any(matcher_fires(event, matcher, value) for value in values)
     names = listed_names(event, matcher) or ([] if alive else [matcher])
     faults = []
@@ -113,7 +149,7 @@ def _closed_field_faults(
     return faults
 
 
-def _name_fault(field: str, name: str) -> Fault | None:
+def _name_fault(field: str, name: str) -> Rule | None:
     if field == "to_model" and name in _MODEL_FAMILIES:
         return _dead(name, "it is compared with the model's full name", f'write ".*{name}.*"')
     if field == "mcp_server_name" and name.startswith("mcp__"):
@@ -124,11 +160,11 @@ def _name_fault(field: str, name: str) -> Fault | None:
         return _dead(name, "a space does not separate names", f'write "{"|".join(name.split())}"')
     if (server := mcp_server(name)) or name in ("mcp", "mcp__"):
         message = f'matcher "{name}" never fires: it is an exact name, and no tool is called that'
-        return Fault(codes.SERVER_AS_TOOL, message, f'write "{server or "mcp"}__.*"')
+        return ServerAsTool(message, f'write "{server or "mcp"}__.*"')
     return misspelling(name)
 
 
-def _regex_fault(field: str, part: str) -> Fault | None:
+def _regex_fault(field: str, part: str) -> Rule | None:
     tokens = _REGEX_TOKEN.findall(part)
     if "\\A" in tokens or "\\Z" in tokens:
         return _dead(part, "JavaScript reads \\A and \\Z as plain letters", "use ^ and $")
@@ -147,9 +183,9 @@ def _regex_fault(field: str, part: str) -> Fault | None:
         return _dead(part, "it is a regex, not a glob", f'write "{part.replace("*", ".*", 1)}"')
     if server := mcp_server(part[1:-1] if part.startswith("^") and part.endswith("$") else ""):
         message = f'matcher "{part}" never fires: it names a server, not a tool'
-        return Fault(codes.SERVER_AS_TOOL, message, f'write "{server}__.*"')
+        return ServerAsTool(message, f'write "{server}__.*"')
     # Unanchored, a lower-case word could still be meant for the name of an MCP tool.
     if part.startswith("^") and not _found_tools(part) and (tools := _found_tools(part, "i")):
         message = f'matcher "{part}" fits no tool, because tool names are case-sensitive'
-        return Fault(codes.MISSPELT_TOOL, message, f'write the name as "{tools[0]}"')
+        return MisspeltTool(message, f'write the name as "{tools[0]}"')
     return None

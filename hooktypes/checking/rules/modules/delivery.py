@@ -1,14 +1,12 @@
 """Which classes of event a hook can be given."""
 
-import typing
 from collections.abc import Iterator
 from functools import lru_cache
-from types import UnionType
 
 from hooktypes.catalog import Catalog
 from hooktypes.chain.clauses import Clause
 from hooktypes.chain.hook import Hook
-from hooktypes.checking.regexes import may_name_mcp_tool
+from hooktypes.checking.rules.modules.regexes import may_name_mcp_tool
 from hooktypes.events.classes import Event, event_class, info_of
 from hooktypes.events.unions import KeptMembers
 from hooktypes.matching.alternatives import Alternative
@@ -42,20 +40,11 @@ def _kept(catalog: Catalog, clause: Clause) -> Iterator[type[Event]]:
             yield cls
 
 
-def event_classes(written: object) -> tuple[type[Event], ...]:
-    """The classes of a union or a tuple; none if it holds anything but event classes."""
-    if isinstance(written, type):
-        return (written,) if issubclass(written, Event) else ()
-    is_union = typing.get_origin(written) in (typing.Union, UnionType)
-    parts = written if isinstance(written, tuple) else typing.get_args(written) * is_union
-    found = [event_classes(part) for part in parts]
-    return tuple(cls for each in found for cls in each) if all(found) else ()
-
-
 def short_name(cls: type) -> str:
     """As users import it, such as `pre_tool_use.Bash`."""
     return f"{cls.__module__}.{cls.__name__}".removeprefix("hooktypes.events.")
 
 
 def listed(names: list[str]) -> str:
-    return ", ".join(names[:4]) + f" and {len(names) - 4} others" * (len(names) > 4)
+    first = ", ".join(names[:4])
+    return f"{first} and {len(names) - 4} others" if len(names) > 4 else first

@@ -1,0 +1,1 @@
+"""HT1xx: hooks modules, and the entries that run them."""

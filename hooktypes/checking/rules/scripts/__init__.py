@@ -1,0 +1,1 @@
+"""HT3xx: the shell and Python code that a handler runs, and how it is started."""

@@ -1,0 +1,1 @@
+"""HT2xx: settings files, plugins and marketplaces."""

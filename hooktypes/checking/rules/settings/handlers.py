@@ -1,0 +1,142 @@
+"""Handlers and options that the engine accepts and then does not honour."""
+
+import re
+from collections.abc import Hashable, Iterator
+
+from hooktypes.catalog.classic import classic_event
+from hooktypes.checking.rules.examples import (
+    entry,
+    handler_json,
+    settings,
+)
+from hooktypes.checking.rules.registry import Rule, check
+from hooktypes.settings.duplicates import identity
+from hooktypes.settings.findings import Finding
+from hooktypes.settings.model import (
+    BaseHandler,
+    CommandHandler,
+    Configuration,
+    Handler,
+    HttpHandler,
+)
+from hooktypes.settings.variables import header_variables
+
+_SECONDS_IN_A_DAY = 86_400
+_URL = "http://127.0.0.1:8765/"
+
+
+def is_installed(handler: BaseHandler) -> bool:
+    """Whether `hooktypes install` wrote this entry."""
+    return isinstance(handler.raw.get("hooktypes"), dict)
+
+
+class UnsupportedHandler(Rule, code="HT233", severity="error or warning"):
+    """The URL is not HTTP, or a handler on SessionStart or Setup is not a command.
+
+    It is a warning for `mcp_tool`.
+    """
+
+    wrong = entry("SessionStart", url=_URL)
+    right = entry("SessionStart")
+
+
+@check(BaseHandler)
+def _unsupported(handler: BaseHandler) -> Iterator[Finding]:
+    event, fix = handler.event, "use a command handler"
+    if handler.type == "mcp_tool" and classic_event(event).is_at_startup:
+        message = f"no MCP server is connected yet when {event} fires at launch"
+        yield UnsupportedHandler(message, fix, "warning").at_key(handler, "type")
+    elif handler.type != "command" and classic_event(event).is_at_startup:
+        message = f"{event} does not run {handler.type} handlers"
+        yield UnsupportedHandler(message, fix).at_key(handler, "type")
+    if isinstance(handler, HttpHandler) and not re.match("(?i)https?://", handler.url):
+        message = f'"{handler.url}" is not an HTTP address, so every request fails'
+        yield UnsupportedHandler(message, "start it with http:// or https://").at_key(
+            handler, "url"
+        )
+
+
+class IgnoredOption(Rule, code="HT234", severity="warning"):
+    """`once` or `onFailure` has no effect there."""
+
+    wrong = entry("PreToolUse", once=True)
+    right = entry("PreToolUse")
+
+
+@check(BaseHandler)
+def _ignored_options(handler: BaseHandler) -> Iterator[Finding]:
+    def ignored(key: str, message: str, fix: str) -> Finding:
+        return IgnoredOption(message, fix).at_key(handler, key)
+
+    if handler.once and handler.origin.kind != "skill":
+        yield ignored("once", '"once" works only in a skill', "remove it")
+    elif handler.once and handler.matcher is None:
+        yield ignored("once", '"once" works only in a group with a matcher', "add a matcher")
+    if handler.on_failure == "block":
+        if isinstance(handler, CommandHandler) and handler.async_:
+            yield ignored("async", "an async handler cannot block", 'remove "async"')
+        elif classic_event(handler.event).refusal_prolongs:
+            message = f'{handler.event} ignores "onFailure"'
+            yield ignored("onFailure", message, "exit with 2 to block")
+
+
+class TimeoutInMilliseconds(Rule, code="HT340", severity="warning"):
+    """`timeout` is in seconds, and this one looks like milliseconds.
+
+    People who mean seconds write whole minutes or hours, such as 1200 or 3600. So a multiple of
+    500 from 1,000 up, or anything over a day, is taken for milliseconds.
+    """
+
+    wrong = entry("Stop", timeout=30000)
+    right = entry("Stop", timeout=30)
+
+
+@check(BaseHandler)
+def _timeout_in_milliseconds(handler: BaseHandler) -> Iterator[Finding]:
+    seconds = handler.timeout or 0
+    is_suspect = seconds > _SECONDS_IN_A_DAY or (seconds >= 1000 and seconds % 500 == 0)
+    if is_suspect and not is_installed(handler):
+        message = (
+            f'"timeout" is in seconds, so a hung handler is waited for {seconds / 60:,.0f} minutes'
+        )
+        fix = f'write `"timeout": {seconds / 1000:g}`'
+        yield TimeoutInMilliseconds(message, fix).at_key(handler, "timeout")
+
+
+class EmptyHeader(Rule, code="HT235"):
+    """A header's variable is missing from `allowedEnvVars`, so it is sent empty."""
+
+    wrong = entry("PreToolUse", url=_URL, headers={"X-Key": "$KEY"})
+    right = entry("PreToolUse", url=_URL, headers={"X-Key": "$KEY"}, allowedEnvVars=["KEY"])
+
+
+@check(HttpHandler)
+def _empty_headers(handler: HttpHandler) -> Iterator[Finding]:
+    for header, value in handler.headers.items():
+        for name in header_variables(value):
+            if name not in handler.allowed_env_vars:
+                message = f"${name} is sent as empty text in the {header} header"
+                fix = f'add "{name}" to "allowedEnvVars"'
+                yield EmptyHeader(message, fix).at_key(handler, "headers")
+
+
+class ReplacedDuplicate(Rule, code="HT236", severity="warning"):
+    """A duplicate with other options runs in place of this handler.
+
+    Of equal handlers the engine runs only the last, so the options of the others are lost.
+    """
+
+    wrong = settings("PreToolUse", handler_json(timeout=5), handler_json())
+    right = entry("PreToolUse", timeout=5)
+
+
+@check(Configuration)
+def _duplicates(configuration: Configuration) -> Iterator[Finding]:
+    last: dict[Hashable, Handler] = {}
+    live = [h for source in configuration.sources if not source.voided_by for h in source.handlers]
+    for each in reversed(live):
+        kept = last.setdefault((identity(each), each.matcher or "*"), each)
+        keys = ("timeout", "onFailure", "async", "headers")
+        if lost := [key for key in keys if key in each.raw and each.raw[key] != kept.raw.get(key)]:
+            message = f'its duplicate at {kept.place} runs instead, without this "{lost[0]}"'
+            yield ReplacedDuplicate(message, "keep one of the two").at(each.file, each.line)
