@@ -13,7 +13,7 @@ from hooktypes.shell.expansion import Expander, variables_read
 from hooktypes.shell.indirection import indirection_in
 from hooktypes.shell.limits import Budget
 from hooktypes.shell.nodes import UNKNOWN, Statement, Word
-from hooktypes.shell.reading import Reading, Unread
+from hooktypes.shell.reading import Fork, ForkKind, Reading, Step, Unread
 from hooktypes.shell.streams import Streams
 from hooktypes.shell.variables import FOLDER, STDIN, Changes, Variables
 
@@ -26,6 +26,8 @@ class ControlFlow(ABC):
 
     def __init__(self, on_disk: bool) -> None:
         self._found = Reading()
+        # Where the next command is noted: in an arm of the innermost fork, if there is one.
+        self._steps = self._found.steps
         self._budget = Budget()
         self._variables = Variables(self._budget)
         self._expander = Expander(self._variables, self._budget, self._substitute, on_disk)
@@ -48,6 +50,22 @@ class ControlFlow(ABC):
     def _note_indirection(self, what: str | None) -> None:
         self._found.indirection = self._found.indirection or what
 
+    def _fork(self, kind: ForkKind) -> Fork:
+        fork = Fork(kind, [])
+        self._steps.append(fork)
+        return fork
+
+    @contextmanager
+    def _arm(self, fork: Fork) -> Iterator[None]:
+        """Notes the commands that are met inside the block as the next arm of `fork`."""
+        arm: list[Step] = []
+        fork.arms.append(arm)
+        outer, self._steps = self._steps, arm
+        try:
+            yield
+        finally:
+            self._steps = outer
+
     def _run(self, statement: Statement) -> str:
         self._budget.spend()
         match statement:
@@ -65,7 +83,8 @@ class ControlFlow(ABC):
             case nodes.AndOr():
                 return self._and_or(statement)
             case nodes.Negated(body):
-                return self._run(body)
+                with self._arm(self._fork("negated")):
+                    return self._run(body)
             case nodes.Subshell(body) | nodes.Background(body):
                 return self._in_subshell(body)
             case nodes.Redirected(_, redirects):
@@ -90,11 +109,11 @@ class ControlFlow(ABC):
         self._budget.spend(0, sum(map(len, outputs)) if len(outputs) > 1 else 0)
         return "".join(outputs)
 
-    def _one_of(self, branches: Iterable[Callable[[], str]]) -> str:
+    def _one_of(self, branches: Iterable[Callable[[], str]], kind: ForkKind = "any") -> str:
         """Follows each branch from the same state, and goes on with what any of them leaves."""
-        outputs, states = [], []
+        outputs, states, fork = [], [], self._fork(kind)
         for branch in branches:
-            with self._variables.layer() as changes:
+            with self._arm(fork), self._variables.layer() as changes:
                 outputs.append(branch())
             states.append(changes)
         self._variables.merge(states)
@@ -118,7 +137,7 @@ class ControlFlow(ABC):
         return self._one_of(partial(run_with, choice) for choice in choices)
 
     def _in_subshell(self, statement: Statement, stdin: str | None = None) -> str:
-        with self._budget, self._variables.layer() as changes:
+        with self._budget, self._arm(self._fork("subshell")), self._variables.layer() as changes:
             if stdin is not None:
                 self._variables.set(STDIN, (stdin,))
             output = self._run(statement)
@@ -128,17 +147,17 @@ class ControlFlow(ABC):
     def _and_or(self, chain: nodes.AndOr) -> str:
         """Each step of `a && b && c` sees the steps before it, but the chain may stop after any."""
         outputs = [self._run(chain.first)]
-        runs: list[list[Statement]] = [[]]
+        runs: list[list[tuple[ForkKind, Statement]]] = [[]]
         for operator, statement in chain.rest:
             if operator == "||":
-                runs += [[statement], []]
+                runs += [[("on failure", statement)], []]
             else:
-                runs[-1].append(statement)
+                runs[-1].append(("on success", statement))
         for run in runs:
             steps: list[Changes] = [{}]
             with self._variables.layer():
-                for statement in run:
-                    with self._variables.layer() as changes:
+                for kind, statement in run:
+                    with self._arm(self._fork(kind)), self._variables.layer() as changes:
                         outputs.append(self._run(statement))
                     self._variables.update(changes)
                     steps.append(changes)
@@ -150,7 +169,8 @@ class ControlFlow(ABC):
         bodies = [body, *map(nodes.Block, others), statement.otherwise]
         with self._budget:
             before = self._run(condition)
-            return before + self._one_of(partial(self._run, each) for each in bodies)
+            kind: ForkKind = "any" if others else "if"
+            return before + self._one_of((partial(self._run, each) for each in bodies), kind)
 
     def _case(self, statement: nodes.Case) -> str:
         words = [statement.subject, *(word for patterns, _ in statement.arms for word in patterns)]
@@ -167,7 +187,7 @@ class ControlFlow(ABC):
         output = ""
         with self._left_by("break", "continue"):
             for _ in range(2):
-                with self._variables.layer() as changes:
+                with self._arm(self._fork("maybe")), self._variables.layer() as changes:
                     output = self._run(one_round)
                 settled = all(
                     set(values) <= set(self._variables.possible(name))

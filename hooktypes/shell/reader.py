@@ -176,11 +176,15 @@ class _Reader(ControlFlow):
     ) -> Invocation:
         self._budget.spend(len(argv) // 4, sum(map(len, argv)))
         folder = self._variables.text(FOLDER)
+        self._budget.spend(len(self._builtins.exported) // 10)
+        values = ((name, self._variables.value(name)) for name in sorted(self._builtins.exported))
+        given = tuple((name, value[0]) for name, value in values if value)
         found = Invocation(
-            tuple(argv), redirections, self._line, folder, tuple(own_words), self._launcher
+            tuple(argv), redirections, self._line, folder, tuple(own_words), self._launcher, given
         )
         if argv or redirections:
             self._found.invocations.append(found)
+            self._steps.append(found)
         return found
 
     def _invoke(self, argv: Sequence[str], redirections: tuple[Redirection, ...] = ()) -> str:
@@ -227,7 +231,7 @@ class _Reader(ControlFlow):
             case "trap", [text, _, *_] if not text.startswith("-"):
                 # It may run at any later time, so it is read both here and at the end.
                 self._traps.append(text)
-                with self._variables.layer():
+                with self._arm(self._fork("maybe")), self._variables.layer():
                     self._evaluate(text)
             case "break" | "continue" | "return", _:
                 self._leave(name)
@@ -261,7 +265,8 @@ class _Reader(ControlFlow):
             if launch.script is None and launch.script_file is None:
                 output = self._for_each_value((), partial(self._invoke, launch.argv))
             else:
-                output = self._new_shell(launch)
+                with self._arm(self._fork("subshell")):
+                    output = self._new_shell(launch)
         self._launcher = outer
         if launcher.argv[0] in _SAME_SHELL:
             self._variables.update(changes)

@@ -1,6 +1,6 @@
 """What reading a text finds."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.parameters import single_quoted
@@ -43,6 +43,8 @@ class Invocation(NamedTuple):
     # The arguments that are its own: all of them, except those that a wrapper hands on.
     own_words: tuple[str, ...]
     launcher: "Invocation | None"
+    # The exported variables that are known, or that the text has set.
+    environment: tuple[tuple[str, str], ...] = ()
 
     def __str__(self) -> str:
         words = [_shown(word) for word in self.argv[:30]]
@@ -50,6 +52,21 @@ class Invocation(NamedTuple):
             words.append("…")
         words += (f"{r.descriptor}{r.operator} {_shown(r.target)}" for r in self.redirections[:5])
         return " ".join(words)
+
+
+# "any" runs one of its arms. "if" runs the first if the command before succeeded, or else the
+# second. The other kinds have one arm.
+ForkKind = Literal["any", "if", "on success", "on failure", "maybe", "negated", "subshell"]
+
+
+class Fork(NamedTuple):
+    """A place where the commands of a text do not simply follow one another."""
+
+    kind: ForkKind
+    arms: "list[list[Step]]"
+
+
+Step = Invocation | Fork
 
 
 class Unread(NamedTuple):
@@ -62,6 +79,8 @@ class Unread(NamedTuple):
 class Reading:
     def __init__(self) -> None:
         self.invocations: list[Invocation] = []
+        # The same commands, as they depend on one another.
+        self.steps: list[Step] = []
         self.unparsed: list[Unread] = []
         # Why reading stopped early, if it did.
         self.past_limit: str | None = None
