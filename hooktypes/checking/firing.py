@@ -50,11 +50,11 @@ def _verdicts(
     variables = folder_variables(handler.origin, configuration.project, configuration.home)
     os.environ.update(configuration.env | variables)
     try:
-        hooks = load_with_requirements(str(file), options=options_of(handler)).plugin.hooks
+        loaded = load_with_requirements(str(file), options=options_of(handler))
+        hooks = loaded.plugin.hooks
+        loaded.vet(unserved_events(hooks, command.NAME))
     except LoadError as error:
         return [HookVerdict("the module", str(file), f"it does not load: {error}")]
-    if problem := next(unserved_events(hooks, command.NAME), None):
-        return [HookVerdict("the module", str(file), f"it does not load: {problem}")]
     # `run` is started apart for background hooks. A module that no entry runs yet shows them all.
     if handler.raw and handler.type == "command":
         hooks = [hook for hook in hooks if (hook.form == "background") == is_background(handler)]

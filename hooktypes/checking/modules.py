@@ -36,11 +36,12 @@ def report_on(file: Path, options: Mapping[str, object] | None = None) -> Module
 def _report(file: Path, options: Mapping[str, object] | None) -> ModuleReport:
     refusals: list[RegistrationError] = []
     try:
-        plugin = load_with_requirements(str(file), lambda: LenientChain(refusals), options).plugin
+        loaded = load_with_requirements(str(file), lambda: LenientChain(refusals), options)
     except LoadError as error:
         return ModuleReport(file, findings_in([Loading(file, error, refusals)], "modules"))
+    plugin = loaded.plugin
     hooks, uses = plugin.hooks, atom_uses(plugin)
-    subjects = [Loading(file, plugin, refusals), plugin, *hooks, *uses]
+    subjects = [Loading(file, loaded, refusals), plugin, *hooks, *uses]
     report = ModuleReport(file, findings_in(subjects, "modules"))
     report.hooks = sorted(map(listed_hook, hooks), key=lambda hook: (hook.file, hook.line))
     report.atoms = {use.name: use.verbs for use in uses}

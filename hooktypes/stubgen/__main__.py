@@ -16,7 +16,7 @@ def generated_files() -> dict[str, str]:
     return {
         **shipped_files(catalog),
         shortcut.PATH: shortcut.program_names(),
-        "docs/events.md": reference(catalog),
+        "docs/reference/events.md": reference(catalog),
     }
 
 

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from hooktypes.chain.hook import UNAPPLIED, Plugin
 from hooktypes.chain.registration import RegistrationError
 from hooktypes.checking.rules.examples import module
 from hooktypes.checking.rules.registry import Rule, check
-from hooktypes.loading import LoadError
+from hooktypes.loading import Loaded, LoadError
 from hooktypes.matching.errors import MatcherError, spell_path
 from hooktypes.settings.findings import Finding
 
@@ -18,7 +17,7 @@ class Loading:
     """How the loading of a module ended, and the registrations that were refused on the way."""
 
     file: Path
-    outcome: Plugin | LoadError
+    outcome: Loaded | LoadError
     refusals: list[RegistrationError]
 
 
@@ -98,10 +97,11 @@ class NoHook(Rule, code="HT106", severity="error or warning"):
 
 @check(Loading)
 def _no_hook(loading: Loading) -> Iterator[Finding]:
-    if isinstance(plugin := loading.outcome, LoadError):
+    if isinstance(loaded := loading.outcome, LoadError):
         return
-    for place in set(plugin.unapplied) - {each.file_and_line for each in loading.refusals}:
-        yield NoHook(*UNAPPLIED).at_place(place)
-    if not (plugin.hooks or plugin.unapplied or loading.refusals):
-        message, fix = "register adds no hook", "call on(pattern, hook) inside it"
-        yield NoHook(message, fix, "warning").at(loading.file, 1)
+    refused = {each.file_and_line for each in loading.refusals}
+    for fault in loaded.faults():
+        if fault.place in loaded.plugin.unapplied and fault.place not in refused:
+            yield NoHook(fault.cause, fault.fix).at_place(fault.place)
+        elif not loaded.plugin.unapplied and not refused:
+            yield NoHook(fault.cause, fault.fix, "warning").at(loading.file, 1)
