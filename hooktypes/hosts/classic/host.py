@@ -95,8 +95,7 @@ class ClassicHost:
         self.chain = self.loaded.chain
         # The latest quick look, whose work the dispatch takes over.
         self._looked_at: tuple[Payload, Event, Memo] | None = None
-        for problem in unserved_events(self.loaded.plugin.hooks, name, unserved):
-            raise problem
+        self.loaded.vet(unserved_events(self.loaded.plugin.hooks, name, unserved))
 
     def store(self, session: str) -> MemoryState | SqliteState:
         """Where a session's atoms are kept."""
