@@ -75,3 +75,9 @@ def test_session_start_takes_no_if_and_no_http(load, settings):
     http = {"type": "http", "url": "http://127.0.0.1:1/"}
     write(settings, hooks(command(**{"if": "Bash"}), http, event="SessionStart"))
     assert causes(load(), {"hook_event_name": "SessionStart"}) == ["if", "unsupported"]
+
+
+def test_one_command_under_two_rules_runs_twice(load, settings):
+    rules = ["Bash(git *)", "Bash(git status)", "Bash(git *)"]
+    write(settings, hooks(*(command("a", **{"if": rule}) for rule in rules)))
+    assert causes(load()) == ["duplicate", "fires", "fires"]
