@@ -15,13 +15,13 @@ from typing import Any
 from hooktypes.catalog.classic import classic_event
 from hooktypes.checking.firing import hook_verdicts
 from hooktypes.checking.projects import project_root
+from hooktypes.checking.running.runner import run
 from hooktypes.cli.event_flags import add_event_flags, payload_from, read_payload
 from hooktypes.cli.paths import shown
 from hooktypes.hosts.classic.entries import module_of
 from hooktypes.hosts.classic.wire import PayloadError
 from hooktypes.settings.loading import is_plugin, load_file, load_project
 from hooktypes.settings.model import CommandHandler, Configuration, Group, Provenance, Source
-from hooktypes.settings.running.runner import run
 from hooktypes.settings.selection import Firing, select
 
 

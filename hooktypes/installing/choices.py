@@ -1,4 +1,4 @@
-"""The flags of one `install`, which the next one reads back from the entries and keeps."""
+"""The flags of one `install`, which the next one finds in the entries' marks and keeps."""
 
 from __future__ import annotations
 
@@ -34,6 +34,11 @@ class Choices:
         flags = {**earlier.flags, **self.flags}
         return Choices(way.start, way.url, flags, self.source or earlier.source)
 
+    def as_marked(self) -> dict[str, Any]:
+        """The choices as an entry's mark holds them. An HTTP entry's URL is its own key."""
+        chosen = {"start": self.start, "flags": dict(self.flags), "source": self.source}
+        return {key: value for key, value in chosen.items() if value}
+
 
 def start_of(words: list[str]) -> str:
     """The shell text for `--command`, which must not depend on where the model has gone."""
@@ -41,10 +46,18 @@ def start_of(words: list[str]) -> str:
 
 
 def choices_in(entry: Mapping[str, Any]) -> Choices:
-    """The choices that an entry of any format holds, with the user's edits of its command."""
-    mark, command = mark_of(entry), run_command(entry)
+    """The choices that an entry of any format holds."""
+    mark = mark_of(entry)
     if entry.get("type") == "http":
         return Choices(url=str(entry.get("url")))
+    if mark.get("format") in (1, 2):
+        return _migrated(entry)
+    return Choices(mark.get("start"), None, mark.get("flags", {}), mark.get("source"))
+
+
+def _migrated(entry: Mapping[str, Any]) -> Choices:
+    """Formats 1 and 2 kept the choices in the command alone."""
+    mark, command = mark_of(entry), run_command(entry)
     if command is None:
         return Choices()
     flags = {flag: value for flag, value in command.flags.items() if flag != BACKGROUND}

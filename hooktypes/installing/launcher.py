@@ -22,6 +22,7 @@ from hooktypes.requirements.script_block import (
     python_range,
     script_block,
 )
+from hooktypes.requirements.uv import HOME_FOLDERS
 from hooktypes.safe_writing import write_file
 
 _TEMPLATE = Path(__file__).with_name("launcher.sh")
@@ -65,13 +66,15 @@ def launcher_for(target: Target, source: str | None) -> Launcher:
     # A shared launcher is in .claude/hooktypes/. The others keep to their own folder.
     lines = ["root=${0%/*/*/*}" if target.scope == "project" else "root=${0%/*}"]
     lines += [f"{name}={shlex.quote(value)}" for name, value in settings.items()]
+    at_home = " ".join(f'"$HOME/{folder}/uv"' for folder in HOME_FOLDERS)
+    text = _TEMPLATE.read_text("utf-8").replace("@UV_AT_HOME@", at_home)
     folder = target.launcher.parent
     launcher = Launcher(
         {
             folder / ".gitignore": "*\n" if target.scope == "local" else "local/\n",
             folder / ".gitattributes": "*.sh text eol=lf\n",
             _note(target): _note_text(target, project is not None),
-            target.launcher: _TEMPLATE.read_text("utf-8").replace("@SETTINGS@", "\n".join(lines)),
+            target.launcher: text.replace("@SETTINGS@", "\n".join(lines)),
         }
     )
     if target.scope == "project":

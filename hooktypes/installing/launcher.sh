@@ -48,7 +48,7 @@ found_on_path() {
 }
 
 has_uv() {
-  for uv in uv "$HOME/.local/bin/uv" "$HOME/.cargo/bin/uv"; do
+  for uv in uv @UV_AT_HOME@; do
     command -v "$uv" >/dev/null && return
   done
   return 1

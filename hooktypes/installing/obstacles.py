@@ -41,8 +41,9 @@ def warnings_about(entry: Entry) -> Iterator[str]:
     slot, handler = entry.slot, entry.handler
     where = f"the {slot.event} entry for {slot.matcher or '*'}"
     for key, value in entry.dropped.items():
+        cause = "has a new command" if key == "command" else "now holds a guard"
         yield (
-            f'{where} now holds a guard, so "{key}": {json.dumps(value)} was taken out of it; '
+            f'{where} {cause}, so your "{key}": {json.dumps(value)} was taken out of it; '
             "put it back if you mean it"
         )
     for key in WEAKENING_KEYS if slot.role == "guard" else ():

@@ -63,14 +63,14 @@ def slots_for(needs: Iterable[EntryRequirement]) -> Iterator[Slot]:
 
 
 def _unguarded(need: EntryRequirement, guarded: str | None) -> EntryRequirement | None:
-    """What is left of a need once the guards' entry, which runs every hook, has its share."""
+    """Drops the tools that the guard entry covers, since that entry runs every hook."""
     names = tuple(name for name in need.names if not matcher_fires(need.event, guarded, name))
     is_left = guarded is not None and (need.is_open or names or need.regexes)
     return replace(need, names=names) if is_left else None
 
 
 def _matcher_beside(others: list[EntryRequirement], guards: list[EntryRequirement]) -> str | None:
-    """Never fires with the guards' matcher, or the module would run twice for one event."""
+    """The matcher for the other hooks. If it overlapped the guards', they would run twice."""
     event, matcher = others[0].event, tightest_matcher(others)
     if not any(need.is_open or need.regexes for need in others):
         return matcher

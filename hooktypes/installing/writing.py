@@ -1,5 +1,6 @@
 """Writes a module's entries, each with what the user chose or added on the one that it replaces."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -78,8 +79,6 @@ class Writer:
             own["async"] = True
         if timeout := slot.timeout(budgets):
             own["timeout"] = mark["timeout"] = timeout
-        if choices.source:
-            mark["source"] = choices.source
         kept = _users_keys(old, kind)
         is_new_guard = slot.role == "guard" and old_role != "guard"
         dropped = {key: kept.pop(key) for key in WEAKENING_KEYS if is_new_guard and key in kept}
@@ -87,6 +86,13 @@ class Writer:
             handler = self._http(choices, own | kept)
         else:
             handler = self._command(slot, choices, own | kept)
+            mark |= choices.as_marked() | {"digest": _digest(handler["command"])}
+            # A command that the user has edited stays, until there is another one to write.
+            if _has_edited_command(old):
+                if self.keeps_flags and mark["digest"] == mark_of(old)["digest"]:
+                    handler["command"] = old["command"]
+                else:
+                    dropped["command"] = old["command"]
         group = {"matcher": slot.matcher} if slot.matcher else {}
         rest = {key: value for key, value in old_group.items() if key != "matcher"}
         return Entry(slot, group | rest | {"hooks": [handler | {MARK: mark}]}, budgets, dropped)
@@ -97,7 +103,9 @@ class Writer:
         # Only this machine reads the other scopes, and a worktree has no copy of their launcher.
         is_shared = target.scope == "project"
         launcher = target.spelt(target.launcher) if is_shared else target.launcher.absolute()
-        words = ["run", target.module, *[BACKGROUND] * (slot.role == "background")]
+        words = ["run", target.module]
+        if slot.role == "background":
+            words.append(BACKGROUND)
         for flag, value in choices.flags.items():
             words += [flag] if value is None else [flag, value]
         start = choices.start or shell_text(["sh", str(launcher).replace("\\", "/")])
@@ -123,6 +131,15 @@ class Writer:
         headers[HEADER] = header_value(self.target.path, self.target.name)
         own = {"headers": headers, "allowedEnvVars": variables}
         return {"type": "http", "url": choices.url or self.usual.url} | own | keys | own
+
+
+def _digest(command: object) -> str:
+    return hashlib.sha256(json.dumps(command).encode()).hexdigest()[:8]
+
+
+def _has_edited_command(old: Json) -> bool:
+    written = mark_of(old).get("digest")
+    return written is not None and "command" in old and written != _digest(old["command"])
 
 
 def _blocks(event: str, keys: Json) -> bool:

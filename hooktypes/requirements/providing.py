@@ -2,12 +2,9 @@
 
 import atexit
 import json
-import os
 import shutil
 import site
-import subprocess
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -16,6 +13,7 @@ from typing import TypeVar
 from hooktypes.chain.chain import Chain
 from hooktypes.loading import Loaded, LoadError, load_for_reading
 from hooktypes.requirements.script_block import ScriptBlock, python_range, script_block
+from hooktypes.requirements.uv import UvError, find_uv, run_uv
 
 _NO_HOOKTYPES = "hooktypes; sys_platform == 'never'"
 _T = TypeVar("_T")
@@ -36,12 +34,11 @@ def with_requirements(path: str, load: Callable[[], _T]) -> _T:
         block = script_block(Path(path)) if isinstance(error.__cause__, ImportError) else None
         if block is None or not block.others:
             raise
-        uv = shutil.which("uv") or shutil.which("uv", path=sysconfig.get_path("scripts"))
-        if uv is None:
+        if find_uv() is None:
             listed = ", ".join(block.others)
             fix = f"install uv, or install {listed} yourself"
             raise LoadError(error.cause, place=error.place, fix=fix) from error
-    site.addsitedir(_temporary_environment(uv, block, Path(path).absolute().parent))
+    site.addsitedir(_temporary_environment(block, Path(path).absolute().parent))
     return load()
 
 
@@ -67,25 +64,19 @@ def requirements_script(
     return "".join(f"# {line}\n" for line in ["/// script", *lines, "///"]) + code
 
 
-def _temporary_environment(uv: str, block: ScriptBlock, folder: Path) -> str:
+def _temporary_environment(block: ScriptBlock, folder: Path) -> str:
     """Gives the folder of its packages."""
     scratch = tempfile.mkdtemp(prefix="hooktypes-")
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     script = Path(scratch, "requirements.py")
     code = "import sysconfig; print(sysconfig.get_path('purelib'))"
     script.write_text(requirements_script(block.others, block, str(folder), code), "utf-8")
-    done = subprocess.run(
-        [uv, "run", "--quiet", "--active", "--python", sys.executable, "--script", script],
-        cwd=folder,
-        env=os.environ | {"VIRTUAL_ENV": os.path.join(scratch, "environment"), "PYTHONUTF8": "1"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-    )
-    if done.returncode:
-        said = " ".join(done.stderr.split())
-        raise LoadError(f"uv cannot provide these dependencies: {said}", place=block.place)
-    return done.stdout.strip()
+    arguments = ("run", "--active", "--python", sys.executable, "--script", script)
+    try:
+        return run_uv(*arguments, folder=folder, environment=Path(scratch, "environment"))
+    except UvError as error:
+        cause = f"these dependencies cannot be provided: {error}"
+        raise LoadError(cause, place=block.place) from None
 
 
 def _moved(value: object, folder: str) -> object:

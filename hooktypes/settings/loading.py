@@ -17,6 +17,7 @@ from hooktypes.settings.reading.marketplaces import (
 from hooktypes.settings.reading.plugins import (
     MANIFEST,
     STANDARD_HOOKS,
+    plugin_around,
     read_hooks_file,
     read_plugin,
 )
@@ -135,7 +136,7 @@ def load_file(
 def origin_of(file: Path, home: Path | None = None) -> Provenance:
     """The kind of a file, from its path. JSON with no other meaning is a `--settings` file."""
     path = Path(os.path.abspath(file))
-    plugin = _plugin_around(path)
+    plugin = plugin_around(path)
     if path.suffix.lower() == ".md":
         folders = [parent.name for parent in path.parents if parent.name in ("commands", "agents")]
         skill = path.name == "SKILL.md" or folders[:1] == ["commands"]
@@ -164,15 +165,6 @@ def _user_folder(home: Path | None) -> Path:
 def _claude_folder(file: Path) -> Path | None:
     parents = Path(os.path.abspath(file)).parents
     return next((parent for parent in parents if parent.name == ".claude"), None)
-
-
-def _plugin_around(path: Path) -> Path | None:
-    for parent in path.parents:
-        if parent.name == ".claude":
-            return None
-        if os.path.lexists(parent / MANIFEST):
-            return parent
-    return None
 
 
 def _plugin_sources(

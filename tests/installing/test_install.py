@@ -3,6 +3,7 @@ import os
 import shlex
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 
@@ -46,7 +47,7 @@ def test_the_entry_of_a_guard(work):
         "command": 'sh "${CLAUDE_PROJECT_DIR}"/.claude/hooktypes/hooks.sh '
         'run "${CLAUDE_PROJECT_DIR}"/hooks.py || exit 2',
         "onFailure": "block",
-        "hooktypes": {"format": 2, "module": MODULE, "role": "guard"},
+        "hooktypes": {"format": 3, "module": MODULE, "role": "guard", "digest": ANY},
     }
     assert installed(work, GUARD) == {"PreToolUse": [{"matcher": "Bash", "hooks": [handler]}]}
     assert work.hooktypes("check", "--strict").stdout.splitlines()[-1].startswith("0 errors")
@@ -169,7 +170,7 @@ def test_flags_and_odd_names_stay_single_words(work):
         (
             GUARD,
             json.dumps(
-                hooks(command(hooktypes={"format": 3, "module": "${CLAUDE_PROJECT_DIR}/hooks.py"}))
+                hooks(command(hooktypes={"format": 4, "module": "${CLAUDE_PROJECT_DIR}/hooks.py"}))
             ),
             (),
             "newer hooktypes",
@@ -257,6 +258,8 @@ def test_each_key_stays_on_its_own_entry(work):
     assert "up to date" in work.hooktypes("install", "hooks.py").stdout
     assert entries(work) == before
     assert (work.project / ".claude/hooktypes/hooks.sh").exists()
+    assert "DEBUG=$MINE" in work.hooktypes("install", "hooks.py", "--plugin", "p").stderr
+    assert "--plugin p" in entries(work)[0]["command"]
 
 
 def test_a_new_guard_inherits_nothing_that_would_turn_it_off(work):
@@ -328,7 +331,7 @@ def test_format_1_is_migrated_with_its_flags_and_keys(work, start, migrated):
     for entry in (other, guard):
         assert words(entry)[: len(migrated)] == migrated
         assert words(entry)[-6:-3] == [MODULE, "--budget-ms", "50"]
-        assert (entry["hooktypes"]["format"], entry.get("args")) == (2, None)
+        assert (entry["hooktypes"]["format"], entry.get("args")) == (3, None)
     assert [(e.get("async"), e.get("timeout")) for e in (other, guard)] == [(True, None), (None, 7)]
 
 

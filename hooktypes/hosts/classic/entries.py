@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from hooktypes.settings.model import Configuration, Handler
 from hooktypes.settings.variables import expanded, folder_variables
 
-FORMAT = 2
+FORMAT = 3
 # The engine ignores keys that it does not know. This one says whose entry it is.
 MARK = "hooktypes"
 BACKGROUND = "--background"

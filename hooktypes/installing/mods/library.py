@@ -8,7 +8,13 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[2]
 # What the launcher starts, and what a hook may come to import without a new build.
-_ENTRIES = ("hooktypes.hosts.mod.worker", "hooktypes", "hooktypes.generated", "hooktypes.ui")
+_ENTRIES = (
+    "hooktypes.hosts.mod.worker",
+    "hooktypes.requirements.uv",
+    "hooktypes",
+    "hooktypes.generated",
+    "hooktypes.ui",
+)
 # A module's name, with the names that are imported from it. Parsing every file would be slow.
 _MENTION = re.compile(r"\b(hooktypes(?:\.\w+)*)(?: +import +(\([^)]*|.*))?")
 

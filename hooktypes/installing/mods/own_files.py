@@ -11,8 +11,9 @@ from pathspec import GitIgnoreSpec
 
 from hooktypes.catalog import PROJECT_FILE, find_above
 from hooktypes.hosts.mod.record import RECORD, read_record
-from hooktypes.loading import MANIFEST, LoadError
+from hooktypes.loading import LoadError
 from hooktypes.requirements.imports import files_in, syntax_nodes, with_neighbours
+from hooktypes.settings.reading.plugins import plugin_around
 
 # A folder with any of these is a plugin, even without a manifest.
 _COMPONENTS = ("skills/*/SKILL.md", "commands/*.md", "agents/*.md")
@@ -40,7 +41,7 @@ class OwnFiles:
 
 def own_files(module: Path, included: Iterable[Path], out: Path) -> OwnFiles:
     """A module in a plugin brings the whole plugin. A lone one brings what it imports or names."""
-    plugin = _plugin_around(module, out)
+    plugin = plugin_around(module) or _plugin_without_manifest(module, out)
     own = OwnFiles(plugin or module.parent, "" if plugin else _LONE_FOLDER)
     built = (read_record(str(own.root)) or {}).get("files", {})
     if module.relative_to(own.root).as_posix() in built:
@@ -68,9 +69,7 @@ def own_files(module: Path, included: Iterable[Path], out: Path) -> OwnFiles:
     return own
 
 
-def _plugin_around(module: Path, out: Path) -> Path | None:
-    if manifest := find_above(str(module.parent), MANIFEST):
-        return Path(manifest).parents[1]
+def _plugin_without_manifest(module: Path, out: Path) -> Path | None:
     # A module may lie in the plugin's hooks/ folder.
     for folder in module.parents[: 2 if module.parent.name == "hooks" else 1]:
         has_components = any(any(folder.glob(pattern)) for pattern in _COMPONENTS)

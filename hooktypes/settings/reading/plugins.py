@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 
 from hooktypes.settings import findings
@@ -14,6 +15,12 @@ from hooktypes.settings.reading.json_text import read_json
 
 MANIFEST = Path(".claude-plugin", "plugin.json")
 STANDARD_HOOKS = Path("hooks", "hooks.json")
+
+
+def plugin_around(path: Path) -> Path | None:
+    """The nearest folder above with a manifest. What lies in `.claude` is no part of a plugin."""
+    folders = takewhile(lambda folder: folder.name != ".claude", path.parents)
+    return next((folder for folder in folders if os.path.lexists(folder / MANIFEST)), None)
 
 
 def read_plugin(root: Path, marketplace: str | None = None) -> list[Source]:

@@ -15,7 +15,7 @@ from hooktypes.checking.rules.examples import (
 from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.checking.rules.scripts.subjects import SharedCode
 from hooktypes.settings.findings import Finding
-from hooktypes.settings.running.output_shape import shape_fault, takes
+from hooktypes.settings.outputs.output_shape import shape_fault, takes
 from hooktypes.shell.nodes import UNKNOWN
 
 _SPECIFIC = "hookSpecificOutput"

@@ -70,22 +70,15 @@ def missing_from(requirements: list[str]) -> list[str]:
 
 def python_from_uv() -> tuple[str | None, str]:
     """The Python of the plugin's own environment, or else why there is none."""
-    import shutil
-    import subprocess
+    from runpy import run_path
 
-    uv = shutil.which("uv") or shutil.which("uv", path=os.path.expanduser("~/.local/bin"))
-    if uv is None:
-        return None, "uv is not installed"
-    # In the plugin's folder, the uv settings of the user's project do not apply.
-    done = subprocess.run(
-        [uv, "run", "--quiet", "--script", "requirements.py"],
-        cwd=LIBRARY,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-    )
-    if done.returncode:
-        return None, f"uv failed ({' '.join(done.stderr.decode(errors='replace').split())[:500]})"
-    return json.loads(done.stdout), ""
+    # Importing it would import hooktypes, which this Python may be too old for.
+    uv = run_path(os.path.join(LIBRARY, "hooktypes", "requirements", "uv.py"))
+    try:
+        # In the plugin's folder, the uv settings of the user's project do not apply.
+        return json.loads(uv["run_uv"]("run", "--script", "requirements.py", folder=LIBRARY)), ""
+    except uv["UvError"] as error:
+        return None, str(error)
 
 
 def use_made_by_hand(packages: list[str], cause: str) -> None:

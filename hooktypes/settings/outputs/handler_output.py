@@ -8,8 +8,7 @@ from typing import Any, Literal, NoReturn
 from hooktypes.catalog.classic import classic_event
 from hooktypes.events.delivery import context_overflow, is_allowed_sequence
 from hooktypes.settings.model import CommandHandler, Handler, HttpHandler
-from hooktypes.settings.running.output_shape import fits_another_event, shape_fault, takes
-from hooktypes.settings.running.transports import Reply
+from hooktypes.settings.outputs.output_shape import fits_another_event, shape_fault, takes
 
 # Events that decide a permission say `deny` where the others say `block`.
 Ruling = Literal["allow", "ask", "defer", "deny", "block"]
@@ -29,6 +28,16 @@ _EFFECTS = {
     "retry": "it lets the model try again",
 }
 _SEQUENCE_DROPPED = "its terminalSequence is dropped, since it is no bell, title or notification"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`status` is an exit code or an HTTP status. Without one, `failure` says what happened."""
+
+    status: int | None = None
+    stdout: str = ""
+    stderr: str = ""
+    failure: str | None = None
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from hooktypes.settings.running.runner import run
+from hooktypes.checking.running.runner import run
 from hooktypes.settings.selection import select
 from tests.settings.samples import bash_call, command, hooks, in_turn, output, says, write
 

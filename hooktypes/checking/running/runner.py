@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from hooktypes.catalog.classic import classic_event
+from hooktypes.checking.running.transports import post, run_process
 from hooktypes.settings.model import CommandHandler, Configuration, Handler, HttpHandler
-from hooktypes.settings.running.handler_output import HandlerOutput, read_answer
-from hooktypes.settings.running.merging import Decision, merge
-from hooktypes.settings.running.transports import Reply, post, run_process
+from hooktypes.settings.outputs.handler_output import HandlerOutput, Reply, read_answer
+from hooktypes.settings.outputs.merging import Decision, merge
 from hooktypes.settings.selection import Firing
 from hooktypes.settings.variables import (
     exec_argv,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from hooktypes.events.refusals import STRONGEST_FIRST
-from hooktypes.settings.running.handler_output import HandlerOutput, Ruling
+from hooktypes.settings.outputs.handler_output import HandlerOutput, Ruling
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,13 @@ import socket
 import tempfile
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
 
+from hooktypes.settings.outputs.handler_output import Reply
+
 MAX_OUTPUT = 16 * 1024 * 1024
-
-
-@dataclass(frozen=True)
-class Reply:
-    """`status` is an exit code or an HTTP status. Without one, `failure` says what happened."""
-
-    status: int | None = None
-    stdout: str = ""
-    stderr: str = ""
-    failure: str | None = None
 
 
 def _timed_out(seconds: float) -> Reply:

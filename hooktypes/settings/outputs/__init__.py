@@ -1,0 +1,1 @@
+"""What the engine makes of the handlers' output."""

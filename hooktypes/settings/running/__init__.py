@@ -1,1 +1,0 @@
-"""Running handlers and merging their answers, as the engine does."""
