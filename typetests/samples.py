@@ -95,13 +95,6 @@ def project(name, python, folder, scratch):
     return _gathered(scratch, folder)
 
 
-def released_project(name, python, folder, scratch):
-    """A project with the stub that hooktypes 0.1.0 wrote for it."""
-    shutil.copytree(HERE / "projects" / name, scratch, dirs_exist_ok=True)
-    shutil.copy(HERE / "released" / f"{name}.pyi", scratch / "_hooks.pyi")
-    return _gathered(scratch, folder)
-
-
 def shop(python, folder, scratch):
     for file in (ROOT / "docs/examples/orders").glob("*.py"):
         shutil.copy(file, scratch)
@@ -118,9 +111,5 @@ def recorded(python, folder, scratch):
 GROUPS = {
     **{file.stem: partial(case, file.stem) for file in sorted(HERE.glob("cases/*.py"))},
     **{f"project_{name}": partial(project, name) for name in PROJECTS},
-    **{
-        f"released_{file.stem}": partial(released_project, file.stem)
-        for file in sorted(HERE.glob("released/*.pyi"))
-    },
     **{group.__name__: group for group in (every_name, manual, shop, recorded)},
 }

@@ -7,7 +7,8 @@ import sys
 
 from tests.wheel import ROOT
 
-STUBS = sorted(ROOT.glob("hooktypes/**/*.pyi"))
+PACKAGE = ROOT / "stubs" / "hooktypes-stubs"
+STUBS = sorted(PACKAGE.rglob("*.pyi"))
 # stubtest's command line would also demand a stub for each private module.
 SCRIPT = """
 import sys
@@ -29,7 +30,7 @@ ON_PURPOSE = (
 
 
 def test_stubs_agree_with_the_runtime(tmp_path):
-    paths = (path.relative_to(ROOT).with_suffix("") for path in STUBS)
+    paths = ("hooktypes" / path.relative_to(PACKAGE).with_suffix("") for path in STUBS)
     modules = [
         ".".join(p.parts).removesuffix(".__init__") for p in paths if "_types" not in p.parts
     ]
@@ -57,7 +58,7 @@ def test_every_public_name_and_api_call_has_a_docstring():
         for node in body
         if isinstance(node, ast.ClassDef | ast.FunctionDef) and node.name in public
     ]
-    nouns = trees[ROOT / "hooktypes/_types/api_nouns.pyi"]
+    nouns = trees[PACKAGE / "_types/api_nouns.pyi"]
     calls = [node for noun in nouns for node in ast.walk(noun) if isinstance(node, ast.FunctionDef)]
     assert len(definitions) > 1000 and len(calls) > 100
     # One overload's docstring serves for the others.

@@ -48,7 +48,7 @@ def _commonest_first(entries: Entries) -> Entries:
 
     classic = [f"event/{event}" for event in entries["events"] if event.startswith("classic.")]
     tools = [f"tool/{tool}" for tool in entries["tools"]]
-    first = [key for key in entries if "/" not in key and key != "renamed"] + classic + tools
+    first = [key for key in entries if "/" not in key] + classic + tools
     first += with_shapes([entries[key]["input"] for key in tools])
     first += with_shapes([entries[key] for key in classic])
     return {key: entries[key] for key in first} | entries
@@ -62,7 +62,8 @@ def _with_better_names(entries: Entries) -> Entries:
         lambda found: f'{found[1]}{renamed.get(found[2], found[2])}"',
         json.dumps(entries),
     )
-    return {**json.loads(text), "renamed": renamed}
+    named: Entries = json.loads(text)
+    return named
 
 
 def _add_tools(entries: Entries) -> None:

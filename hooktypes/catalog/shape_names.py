@@ -1,7 +1,6 @@
 """Better names for the shapes that the importer names badly.
 
-The importer names a shape after the first place that holds it, and numbers any repeat. An old name
-was public, so it stays as an alias, in the entry "renamed".
+The importer names a shape after the first place that holds it, and numbers any repeat.
 """
 
 import re

@@ -52,15 +52,12 @@ def _listing(module: str, event: str | None, asked: str) -> Listing:
 
 
 def _shapes(catalog: Catalog, asked: str) -> Listing:
-    """Each shape under its name, and under any that it had in an earlier release."""
-    renamed = catalog.entry("renamed") or {}
-    if is_shape(catalog.entry(f"def/{renamed.get(asked, asked)}")):
-        yield asked, shape_class, (catalog, renamed.get(asked, asked))
+    """Each shape, starting with the one that was asked for, since listing them all is slow."""
+    if is_shape(catalog.entry(f"def/{asked}")):
+        yield asked, shape_class, (catalog, asked)
     from hooktypes.catalog.held_shapes import held_shapes
 
-    held = held_shapes(catalog)
-    yield from ((name, shape_class, (catalog, name)) for name in held)
-    yield from ((old, shape_class, (catalog, new)) for old, new in renamed.items() if new in held)
+    yield from ((name, shape_class, (catalog, name)) for name in held_shapes(catalog))
 
 
 def exports(

@@ -16,7 +16,6 @@ from hooktypes.schemas.schema import DEFS, branches
 
 TYPES = "hooktypes._types"
 SHAPES = "hooktypes.events.shapes"
-# The stubs that `hooktypes stubs` wrote in users' projects import these modules by name.
 _PRIVATE_MODULES = {
     "_b": "base",
     "_c": "chain",

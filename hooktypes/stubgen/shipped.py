@@ -28,6 +28,7 @@ from hooktypes.stubgen.verdicts import verdicts_source
 from hooktypes.stubgen.where import Where, tool_name_source
 
 COMMAND = "make generate"
+STUBS = "stubs/hooktypes-stubs"
 _PACKAGES = ("hooktypes.events", "hooktypes.ui")
 
 
@@ -38,7 +39,7 @@ def shipped_files(catalog: Catalog) -> dict[str, str]:
     package.add_api()
     package.add_shapes()
     return package.stubs() | {
-        _path(cls.__module__, "py"): _variants_module(name_of(cls))
+        cls.__module__.replace(".", "/") + ".py": _variants_module(name_of(cls))
         for cls in classes_of(catalog)
         if info_of(cls).tag
     }
@@ -90,17 +91,11 @@ class _Package:
         public = held_shapes(self._catalog)
         for name in public:
             self._shapes.named(name)
-        # Projects' stubs from 0.1.0 look for these shapes in `held`.
-        self._add("_sh", f"from {self._modules['_sk']} import *\n")
         for name, source in self._shapes.defined.items():
             self._add(self._homes.get(name, "_sh"), source)
-        renamed = {old: new for old, new in self._catalog.entry("renamed").items() if new in public}
-        for old, new in renamed.items():
-            self._add(self._homes.get(new, "_sh"), f"{old}: TypeAlias = {new}\n")
-        self._public[SHAPES] = [*public, *renamed]
+        self._public[SHAPES] = list(public)
         imports = (
-            f"from {self._modules[self._homes.get(renamed.get(name, name), '_sh')]} import {name}"
-            for name in self._public[SHAPES]
+            f"from {self._modules[self._homes.get(name, '_sh')]} import {name}" for name in public
         )
         self._parts[SHAPES].append("\n".join(imports))
 
@@ -111,7 +106,7 @@ class _Package:
             body = "\n".join(parts)
             if name in alias_of:
                 body = re.sub(rf"(?<![\w.]){alias_of[name]}\.", "", body)
-            files[_path(name, "pyi")] = module(COMMAND, body, self._modules, self._public[name])
+            files[_stub_path(name)] = module(COMMAND, body, self._modules, self._public[name])
         return files
 
 
@@ -119,9 +114,9 @@ def _matches_responses(cls: type[Event]) -> bool:
     return info_of(cls).tag is not None and "tool_response" in info_of(cls).fields
 
 
-def _path(module_name: str, suffix: str) -> str:
-    package = "/__init__" if module_name in _PACKAGES else ""
-    return f"{module_name.replace('.', '/')}{package}.{suffix}"
+def _stub_path(module_name: str) -> str:
+    inside = module_name.removeprefix("hooktypes.").replace(".", "/")
+    return f"{STUBS}/{inside}/__init__.pyi" if module_name in _PACKAGES else f"{STUBS}/{inside}.pyi"
 
 
 def _variants_module(event: str) -> str:

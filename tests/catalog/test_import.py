@@ -42,9 +42,9 @@ def test_counts_are_whole_and_times_are_not():
     assert kind("BashInput", "timeout") == kind("SessionCost", "usd") == "number"
 
 
-def test_a_renamed_shape_still_goes_by_its_old_name():
-    assert shapes.EnvSetResult is shapes.ApiAcknowledgement
-    assert {"EnvSetResult", "ApiAcknowledgement"} <= set(shapes.__all__)
+def test_a_badly_named_shape_gets_a_better_name():
+    assert "ApiAcknowledgement" in shapes.__all__
+    assert not hasattr(shapes, "EnvSetResult")
 
 
 def test_an_engine_that_the_first_release_imported_gains_the_additions(work):

@@ -13,8 +13,6 @@ from hooktypes._types import base as _b
 from hooktypes._types import common_shapes as _sk
 from hooktypes._types import chunks as _sc
 
-from hooktypes._types.common_shapes import *
-
 class Origin(_b.Record):
     """A read-only part of an event, a result or an `api` value."""
     plugin: Final[str]
@@ -6698,41 +6696,3 @@ class Timer(_b.Record):
 
 class TimerDict(TypedDict, total=False, closed=True):
     cancel: Callable[..., object]
-
-AgentCallResultDeny: TypeAlias = ApiCallDenial
-
-AgentRegisterResultValue2: TypeAlias = RegisteredAgent
-
-CommandRegisterResultValue2: TypeAlias = RegisteredCommand
-
-ConfigOriginPlugin: TypeAlias = PluginOrigin
-
-EnvSetResult: TypeAlias = ApiAcknowledgement
-
-StoreDeleteResult: TypeAlias = VersionedDeletion
-
-StoreSetResult: TypeAlias = VersionedWrite
-
-ProcessOpenResultValue2: TypeAlias = OpenedProcess
-
-PromptAttachmentOriginEngine: TypeAlias = EngineOrigin
-
-SessionReceiveOriginKind2: TypeAlias = SessionReceiveOriginPeer
-
-StateGetResultValue2: TypeAlias = VersionedState
-
-StateSetResultIsSet2: TypeAlias = StateSetResultIsNotSet
-
-ToolRegisterResultValue2: TypeAlias = RegisteredTool
-
-ImageSourcePng2: TypeAlias = ImageSourcePngFile
-
-UiCancelNotifyResultValue2: TypeAlias = NotificationCancellation
-
-RenderNodeMarkdown2: TypeAlias = RenderNodePressableMarkdown
-
-RenderNodeClient2: TypeAlias = RenderNodeClientOwner
-
-RenderNodeRaster2: TypeAlias = RenderNodeRasterOwner
-
-RenderNodeImage2: TypeAlias = RenderNodeImageOwner

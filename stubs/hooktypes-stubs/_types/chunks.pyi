@@ -6,7 +6,7 @@
 # ty: ignore
 # ruff: noqa
 # fmt: off
-from typing import Final, Literal, TypeAlias, Unpack
+from typing import Final, Literal, Unpack
 from typing_extensions import TypedDict
 from hooktypes._types import base as _b
 
@@ -131,5 +131,3 @@ class TurnStepEngineChunk(_b.Record):
 class TurnStepEngineChunkDict(TypedDict, total=False, closed=True):
     kind: Literal["engine"]
     ref: float
-
-ProcessSpawnChunk2: TypeAlias = ProcessOutputChunk

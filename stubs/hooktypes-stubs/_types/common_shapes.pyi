@@ -7,7 +7,7 @@
 # ruff: noqa
 # fmt: off
 from collections.abc import Mapping, Sequence
-from typing import Final, Literal, TypeAlias, Unpack, overload
+from typing import Final, Literal, Unpack, overload
 from typing_extensions import TypedDict
 from hooktypes._types import base as _b
 
@@ -801,5 +801,3 @@ class PermissionRequestDecisionDenyDict(TypedDict, total=False, closed=True):
     behavior: Literal["deny"]
     message: str | None
     interrupt: Literal[True] | None
-
-ArtifactInputWritesItemData: TypeAlias = NoDeclaredFields
