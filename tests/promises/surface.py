@@ -100,3 +100,27 @@ def surface():
         "commands": commands(),
         "codes": finding_codes(),
     }
+
+
+def shown_in_manual(whole, release):
+    """The part of a surface that the release's manual names, which is what is promised."""
+    pages = [release / "README.md", *release.glob("docs/**/*.md"), *release.glob("docs/**/*.py")]
+    text = "\n".join(page.read_text("utf-8") for page in pages if page.name != "architecture.md")
+    words, flags = set(re.findall(r"\w+", text)), set(re.findall(r"--[\w-]+", text))
+    return {
+        "callables": {
+            name: parameters
+            for name, parameters in whole["callables"].items()
+            if words.issuperset(name.partition(":")[2].split("."))
+        },
+        "events": {
+            module: " ".join(name for name in names.split() if name in words)
+            for module, names in whole["events"].items()
+        },
+        "commands": {
+            name: takes
+            for name, takes in whole["commands"].items()
+            if " --" not in name or name.split()[-1] in flags
+        },
+        "codes": whole["codes"],
+    }

@@ -11,9 +11,9 @@ import pytest
 
 from hooktypes.hosts.classic.entries import FORMAT
 from tests.engine.model import bash
-from tests.promises.test_surface import RELEASES
-from tests.workspace import call, denial
+from tests.workspace import call, denial, module
 
+RELEASES = sorted(Path(__file__).with_name("released").iterdir())
 SOURCES = Path(__file__).with_name("sources")
 USES_STUBS = """
 from _hooks import GuardEvent, GuardNext, On, Options, classic, pre_tool_use
@@ -33,6 +33,12 @@ QUERY = call("mcp__db__query", sql="drop", mode="write")
 def released(request, work):
     shutil.copytree(SOURCES, work.project, dirs_exist_ok=True)
     return request.param
+
+
+def copy_mod(released, folder):
+    shutil.copytree(released / "mod", folder)
+    if (released / "mod-library.zip").exists():
+        shutil.unpack_archive(released / "mod-library.zip", folder)
 
 
 def test_the_project_catalogue(work, released):
@@ -69,6 +75,16 @@ def test_the_state_file(work, released):
     assert denial(json.loads(done.stdout)) == "3: echo é, echo é, ls"
 
 
+@pytest.mark.parametrize("log", sorted(SOURCES.parent.glob("released/*/events.jsonl")))
+def test_the_event_log(work, log):
+    work.write("guard.py", module('on(Runs("echo")).ask("sure?")'))
+    report = json.loads(work.hooktypes("replay", "guard.py", log, "--format", "json").stdout)
+    assert [(each["subject"], each["logged"]["reason"]) for each in report["events"]] == [
+        ("echo é", "1: echo é"),
+        ("echo é", "2: echo é, echo é"),
+    ]
+
+
 def test_a_settings_entry_runs_and_is_migrated(work, released):
     def assert_guarded():
         denied, allowed = work.run([bash("echo forbidden"), bash("echo plain")]).results
@@ -77,9 +93,11 @@ def test_a_settings_entry_runs_and_is_migrated(work, released):
         work.hooktypes("check", ".claude/settings.json", "guard.py")
 
     path = work.write(".claude/settings.json", (released / "settings.json").read_bytes())
+    if (released / "launcher").exists():
+        shutil.copytree(released / "launcher", work.project / ".claude/hooktypes")
     assert_guarded()
     work.hooktypes("install", "guard.py")
-    [[group]] = json.loads(path.read_text())["hooks"].values()
+    [group] = json.loads(path.read_text())["hooks"]["PreToolUse"]
     [entry] = group["hooks"]
     assert (entry["hooktypes"]["format"], entry["onFailure"]) == (FORMAT, "block")
     assert "--budget-ms 9000" in entry["command"]
@@ -87,7 +105,7 @@ def test_a_settings_entry_runs_and_is_migrated(work, released):
 
 
 def test_a_built_mod(work, released):
-    shutil.copytree(released / "mod", work.project / "built")
+    copy_mod(released, work.project / "built")
     if json.loads((released / "mod/hooks/hooktypes.json").read_text())["format"] == 1:
         # That format let a failed hook skip the guards beneath it.
         [refused] = work.run([bash("echo forbidden")], "--plugin-dir", "built").results
@@ -106,7 +124,7 @@ def test_a_built_mod(work, released):
 
 
 def test_a_built_mod_is_built_again_in_place(work, released):
-    shutil.copytree(released / "mod", work.project / "built")
+    copy_mod(released, work.project / "built")
     work.hooktypes("build", "mod.py", "--out", "built")
     [result] = work.run([bash("echo caught")], "--plugin-dir", "built").results
     assert "caught throw" in result["text"]

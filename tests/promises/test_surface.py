@@ -1,4 +1,4 @@
-"""A program that was written against a release keeps working."""
+"""A program that was written from the manual of the latest release keeps working."""
 
 import json
 import pkgutil
@@ -9,14 +9,14 @@ import pytest
 from hooktypes.catalog.shape_names import better_name
 from tests.promises import surface
 
-RELEASES = sorted(Path(__file__).with_name("released").iterdir())
 POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 BY_KEYWORD = ("POSITIONAL_OR_KEYWORD", "KEYWORD_ONLY")
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
-def released(request):
-    return json.loads((request.param / "surface.json").read_text())
+@pytest.fixture
+def released():
+    [latest] = Path(__file__).parent.glob("released/*/surface.json")
+    return json.loads(latest.read_text())
 
 
 def breaks(old, new):

@@ -1,0 +1,205 @@
+// Runs each hook of register.js, and each callback that it draws, in the plugin's Python process.
+// Written by `hooktypes build`; do not edit.
+
+import { Beneath } from "./beneath.js"
+import { Exchange, answer, callApi } from "./exchange.js"
+import { failureOf, refusalOf, tell, tellOf } from "./failures.js"
+import { isPlumbing } from "./pipes.js"
+import { Resident, hookEnvironment } from "./resident.js"
+import { counterpart, elementsOf } from "./trees.js"
+
+// Python ends an overdue hook by itself. It is taken for stuck once it has been silent for longer
+// than any hook may hold it.
+const GRACE_MS = 1_000
+const RESTART_MS = 2_000
+const UNSERVED = ["engine.create", "ui.resolve"]
+const TOOL_EVENTS = ["tool.call", "classic.PreToolUse"]
+// A `session.start` hook that runs again gets its first answers to these, as in the engine.
+const MADE_ONCE = ["prompt.submit", "command.run", "agent.spawn"]
+// How the engine words a result or a rewrite that it refuses, as against an error from beneath.
+const ENGINE_REFUSAL = /^(\S+: )?(returned|next\(\)) /
+
+export class Bridge {
+  #pluginName
+  #patienceMs
+  #resident
+  #hasStarted = false
+  // A timer that ends Python each time must not start it for ever.
+  #restartsLeft = 5
+  // The runs of `session.start` hooks that set timers, to be repeated in a new process.
+  #timerRuns = new Map()
+
+  constructor(settings, hooks, options) {
+    this.#pluginName = settings.name
+    const budgets = [settings.hookMs, settings.catchMs, ...hooks.map((hook) => hook.budgetMs ?? 0)]
+    this.#patienceMs = Math.max(...budgets) + GRACE_MS
+    const hearOther = (python, host, message) => {
+      if (message.ask) answer(python, host, message, (asked) => callApi(host, asked))
+      else tell(host, message.failure)
+    }
+    this.#resident = new Resident(settings, options, hearOther, this.#started.bind(this))
+  }
+
+  async hook(host, hook, e, next, to) {
+    return (await this.stream(host, hook, e, next, to, false).next()).value
+  }
+
+  // To the engine, all of a plugin's hooks are one link, and an error in one would skip the others,
+  // guards included. So a failure is handled here. The engine calls this as a catch handler, with
+  // `next.error`, only for what it finds itself, such as a tree that it refuses.
+  async *stream(host, hook, e, next, to, streams = true) {
+    const draws = next.event === "ui.render"
+    const isOurs = draws ? hook.draws : !UNSERVED.includes(next.event) && !isPlumbing(next.event, e)
+    if (!isOurs && next.error) return undefined
+    if (!isOurs) return streams ? yield* next(e) : next(e)
+    const beneath = new Beneath(e, next, to, hook.trace)
+    const run = { host, hook, e, next, beneath, streams, madeOnce: new Map() }
+    if (next.error) {
+      const { kind, message } = next.error
+      const isOwnFault = kind === "timeout" || ENGINE_REFUSAL.test(message)
+      if (isOwnFault && !next.signal.aborted) tellOf(run, message ?? "the engine timed it out")
+      return yield* this.#recover({ ...run, error: { kind, message }, called: next.called })
+    }
+    const outcome = yield* this.#attempt(run)
+    const setsTimers = hook.setsTimers && next.event === "session.start"
+    if (setsTimers && !outcome.isLost) this.#timerRuns.set(hook, run)
+    if (!outcome.error) return outcome.absent ? yield* beneath.skip(streams) : outcome.result
+    beneath.replay()
+    return yield* this.#recover({ ...run, error: outcome.error, called: Boolean(beneath.latest) })
+  }
+
+  // Runs the hook or its catch handler. Returns {result}, {absent} or {error, isLost}.
+  async *#attempt(run) {
+    const { host, e, next, beneath } = run
+    let said
+    try {
+      said = yield* this.#converse(run)
+      if (said.absent) return said
+      if (said.result && next.event === "ui.render") {
+        const press = (...pressed) => this.#press(run, said, ...pressed)
+        return { result: elementsOf(said.result, host.elements(e), press) }
+      }
+    } catch (error) {
+      tellOf(run, error.message)
+      return { error: failureOf(error.message), isLost: true }
+    }
+    if (!said.error) return { result: "from" in said ? beneath.result(said.from) : said.result }
+    // An error from beneath that the hook only let through goes on up.
+    if ("from" in said) throw beneath.rejection(said.from)
+    return { error: failureOf(said.error) }
+  }
+
+  // Asks the catch handler. Without its answer, a guard refuses and any other hook is skipped.
+  async *#recover(run) {
+    const outcome = run.hook.hasHandler ? yield* this.#attempt(run) : { isLost: true }
+    if ("result" in outcome) return outcome.result
+    const refusal = (outcome.isLost || run.hook.alwaysRefuses) && refusalOf(run, this.#pluginName)
+    // The engine skips a hook itself when its catch handler answers nothing.
+    return refusal || (run.next.error ? undefined : yield* run.beneath.skip(run.streams))
+  }
+
+  // Yields the hook's chunks, and returns Python's last message, with the process that sent it.
+  async *#converse({ host, hook, e, next, beneath, error, called, madeOnce, isRepeat }) {
+    const { event, origin, signal } = next
+    const order = { run: hook.id, event, e, origin, error, called }
+    if (hook.envelope && TOOL_EVENTS.includes(event)) order.envelope = await host.envelope()
+    if (order.envelope || event.startsWith("classic.")) order.env = await hookEnvironment(host)
+    if (event === "session.end") order.leftMs = next.budget.remainingMs
+    // A drawing is often superseded, and a read that is aborted with it could lose its piece.
+    const exchange = await this.#begin(host, order, event !== "ui.render")
+    const call = (asked) => {
+      if (!MADE_ONCE.includes(asked.name)) return callApi(host, asked)
+      const key = JSON.stringify([asked.name, asked.args])
+      if (!(isRepeat && madeOnce.has(key))) madeOnce.set(key, callApi(host, asked))
+      return madeOnce.get(key)
+    }
+    const abort = () => exchange.send({ abort: true })
+    let said
+    try {
+      if (signal.aborted) abort()
+      signal.addEventListener("abort", abort)
+      for (;;) {
+        said = await exchange.receive((asked) => beneath.serve(asked) ?? call(asked))
+        if (!("chunk" in said)) break
+        yield said.chunk
+        exchange.send({ more: true })
+      }
+      // The calls of a superseded drawing are aborted, which is no fault of its hook.
+      if (!(event === "ui.render" && signal.aborted)) tell(host, said.failure)
+      return { ...said, python: exchange.python }
+    } finally {
+      signal.removeEventListener("abort", abort)
+      exchange.close()
+      if (!said || "chunk" in said) exchange.send({ close: true })
+    }
+  }
+
+  async #begin(host, order, stopsClock, mayRetry = true) {
+    const python = await this.#resident.ready(host, stopsClock)
+    const exchange = new Exchange(python, host, this.#patienceMs, stopsClock)
+    const sent = exchange.send(order)
+    // A process that was gone before the event came has not run the hook, so a new one may.
+    if (!mayRetry || (await exchange.arrives(sent).catch(() => true))) return exchange
+    exchange.close()
+    return this.#begin(host, order, stopsClock, false)
+  }
+
+  // Runs a finished hook again. Its `next` gives what it gave the first time, and runs nothing.
+  async #repeat(run) {
+    const { event, origin } = run.next
+    const signal = new AbortController().signal
+    const next = Object.assign(async () => run.beneath.latest, { event, origin, signal })
+    const beneath = new Beneath(run.e, next)
+    return (await this.#converse({ ...run, next, beneath, isRepeat: true }).next()).value
+  }
+
+  // Runs a callback of the tree in `drawn`. If Python no longer has that tree, as after a
+  // restart, the hook draws it again and the element with the same key is pressed.
+  async #press(run, drawn, node, prop, args) {
+    const { host } = run
+    const isPressed = async ({ python }, { press }) => {
+      if (python.lost) return false
+      const exchange = new Exchange(python, host, this.#patienceMs, true)
+      try {
+        const sent = exchange.send({ press: press.handle, prop, e: args.at(-1) })
+        if (!(await exchange.arrives(sent))) return false
+        const said = await exchange.receive((asked) => callApi(host, asked))
+        tell(host, said.failure)
+        return !said.absent
+      } finally {
+        exchange.close()
+      }
+    }
+    try {
+      if (await isPressed(drawn, node)) return
+      const fresh = await this.#repeat(run)
+      const same = fresh.result && counterpart(node, drawn.result, fresh.result)
+      if (!same || !(await isPressed(fresh, same))) {
+        tellOf(run, `it no longer draws "${node.props.key}", so nothing was done`, prop)
+      }
+      host.redraw()
+    } catch (error) {
+      tellOf(run, error.message, prop)
+    }
+  }
+
+  #started(python, host) {
+    // The first start may have taken longer than the engine waits for a drawing.
+    if (!this.#hasStarted) host.redraw?.()
+    this.#hasStarted = true
+    // Only a new process can bring the timers back, and the next event may be long in coming.
+    python.onLost = () => {
+      if (!this.#timerRuns.size || this.#restartsLeft-- <= 0) return
+      const failed = (error) => tell(host, error.message)
+      setTimeout(() => this.#resident.ready(host, false).catch(failed), RESTART_MS)
+    }
+    for (const run of python.pipes.isForExit ? [] : this.#timerRuns.values()) {
+      // A hook whose repeat ends Python is not repeated again.
+      this.#timerRuns.delete(run.hook)
+      this.#repeat(run).then(
+        () => this.#timerRuns.set(run.hook, run),
+        (error) => tellOf(run, error.message),
+      )
+    }
+  }
+}
