@@ -31,6 +31,8 @@ MANIFEST = os.path.join(".claude-plugin", "plugin.json")
 _ADD_REGISTER = "add `def register(on): ...`"
 # CO_GENERATOR and CO_ASYNC_GENERATOR, from `inspect`, which is slow to import.
 _GENERATOR_FLAGS = 0x20 | 0x200
+# Each file of the user's that was loaded, with what it held then.
+SOURCES: dict[str, bytes] = {}
 
 
 class LoadError(Exception):
@@ -167,7 +169,8 @@ class _UncachedLoader(SourceFileLoader):
     """
 
     def get_code(self, fullname: str) -> CodeType:
-        return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
+        SOURCES[self.path] = source = self.get_data(self.path)
+        return compile(source, self.path, "exec", dont_inherit=True)
 
 
 class _UsersFinder:

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from typing import TYPE_CHECKING
@@ -7,10 +8,11 @@ from beartype import beartype
 
 from hooktypes import Api, Deny, Next
 from hooktypes.catalog import current
+from hooktypes.events import tool_call
 from hooktypes.events.classes import event_class
 from hooktypes.events.pre_tool_use import Bash, Edit, Write
 from hooktypes.testing import Hooks, event
-from tests.workspace import GUARD
+from tests.workspace import GUARD, module
 
 if TYPE_CHECKING:
     from collections.abc import Sized
@@ -99,3 +101,50 @@ def test_a_failed_assertion_prints_the_trace_and_why(work):
     assert done.returncode == 1
     assert "trace:\n  0 " in done.stdout
     assert "guard.py:8): did not match: command: wanted" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "decision", "reason"),
+    [("a", "allow", None), ("b", "ask", "sure?"), ("c", "deny", "no"), ("d", "pass", None)],
+)
+def test_the_decision(hooks, command, decision, reason):
+    def register(on):
+        on(Bash.where(command="a")).allow()
+        on(Bash.where(command="b")).ask("sure?")
+        on(Bash.where(command="c")).deny("no")
+
+    outcome = hooks.load(register).dispatch(event(Bash, command=command))
+    assert (outcome.decision, outcome.reason) == (decision, reason)
+
+
+@pytest.mark.parametrize("place", ["guard.py", ".claude/hooks/guard.py", "tools/guard.py"])
+def test_the_root_is_the_modules_project(work, hooks, place):
+    work.write(".claude/settings.json", {})
+    body = "on(Writes('/.claude/')).deny('no')\non('tool.call', Writes('/.claude/')).deny('no')"
+    hooks.load(work.write(place, module(body)))
+    real, below = str(work.project / ".claude/x"), str(work.project / "web")
+    decisions = {
+        "deny": [
+            event(Write, file_path=real),
+            event(Write, file_path=real, cwd=below),
+            event(tool_call.Write, file_path=real),
+            event(Bash, command="touch .claude/x"),
+            event(Write, file_path="/elsewhere/.claude/x", cwd="/elsewhere"),
+            event(Write, file_path="/project/.claude/x"),
+        ],
+        "pass": [event(Write), event(Bash, command="touch .claude/x", cwd=below)],
+    }
+    for decision, events in decisions.items():
+        assert [hooks.dispatch(e).decision for e in events] == [decision] * len(events)
+    assert hooks.project == work.project
+
+
+def test_hooks_see_the_project_and_the_environment_is_put_back(hooks, tmp_path):
+    def where(e):
+        return Deny(f"{e.cwd} {e.file_path} {os.environ['CLAUDE_PROJECT_DIR']}")
+
+    before = dict(os.environ)
+    hooks.project = tmp_path
+    outcome = hooks.load(lambda on: on(Write).guard(where)).dispatch(event(Write))
+    assert outcome.reason == f"{tmp_path} {tmp_path}/file.txt {tmp_path}"
+    assert os.environ == before

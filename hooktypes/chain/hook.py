@@ -22,9 +22,6 @@ if TYPE_CHECKING:
 
 TIERS = ("prepend", "user", "append", "builtin", "core")
 
-# The cause and the fix, for a place in `Plugin.unapplied`.
-UNAPPLIED = "this call of on was given no hook", 'put @ before it, or end it as in .deny("why")'
-
 
 class Plugin:
     """The hooks that one `register` function added."""

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import warnings
 from collections import deque
 from collections.abc import AsyncIterator, Iterable, Mapping
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -33,6 +35,7 @@ from hooktypes.testing.clock import KitClock
 from hooktypes.testing.drawing import Drawing, component_event, is_asked
 from hooktypes.testing.loop import KitLoop
 from hooktypes.testing.outcome import Outcome, account_of
+from hooktypes.testing.project import ROOT, placed_in, project_of
 from hooktypes.testing.stand_ins import Call, StandIns
 from hooktypes.ui.callbacks import Controls
 from hooktypes.ui.tasks import HookTask, watch_tasks
@@ -65,7 +68,13 @@ class _Callback(NamedTuple):
 class Hooks:
     """A chain for one test. A hook that fails makes the dispatch raise AssertionError."""
 
-    def __init__(self, *, catalog: Catalog | None = None, budgets: Budgets | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        catalog: Catalog | None = None,
+        budgets: Budgets | None = None,
+        project: str | os.PathLike[str] | None = None,
+    ) -> None:
         self.clock = KitClock(lambda ms: self._loop.run(self.aadvance(ms)))
         self._settings: dict[str, Any] = {
             "catalog": catalog,
@@ -78,6 +87,16 @@ class Hooks:
         # Failures that the test has not been told of yet.
         self._failures: list[Failure] = []
         self.calls = self._stand_ins.calls
+        self._project = None if project is None else Path(project).absolute()
+
+    @property
+    def project(self) -> Path:
+        """The root for path matchers: as given, or else that of the first module loaded."""
+        return ROOT.chosen_by_test() or self._project or project_of(None)
+
+    @project.setter
+    def project(self, folder: str | os.PathLike[str]) -> None:
+        self._project = Path(folder).absolute()
 
     def _the_chain(self) -> Chain:
         # Made at the first load, by when the module's own catalogue is the one in use.
@@ -97,6 +116,8 @@ class Hooks:
         from hooktypes.testing.annotations import hold_to_annotations
 
         loaded = load(source, plugin=plugin, tier=tier, options=options, chain=self._the_chain)
+        if loaded.module and not self._project:
+            self._project = project_of(loaded.module.__file__)
         hold_to_annotations(loaded.plugin)
         for fault in loaded.faults():
             warnings.warn(str(fault), stacklevel=2)
@@ -140,13 +161,15 @@ class Hooks:
         await chain.loaded()
         watch_tasks()
         contain_exits()
-        if not isinstance(e, Event):
-            e = event_of(chain.catalog, checked_payload(thaw(e)))
+        if isinstance(e, Event):
+            made, e = e, placed_in(self.project, e)
+        else:
+            made = e = event_of(chain.catalog, checked_payload(thaw(e)))
         name = name_of(e)
 
         async def answer(arrived: Event) -> object:
             if not top.dispatch.is_refused:
-                reached[0] = arrived
+                reached[0] = made if arrived is top.e else arrived
             given = core(arrived) if callable(core) else core
             given = await given if hasattr(given, "__await__") else given
             return _default_result(arrived) if given is None else given
@@ -177,8 +200,9 @@ class Hooks:
             return await opened
 
         try:
-            result = await self._advancing(asyncio.ensure_future(run()), advance)
-            await self._loop.settle(self.clock)
+            with ROOT.at(self.project, e):
+                result = await self._advancing(asyncio.ensure_future(run()), advance)
+                await self._loop.settle(self.clock)
         finally:
             failures = self._take_failures()
             accounts.append(account_of(chain, top, failures))
@@ -220,8 +244,9 @@ class Hooks:
         __tracebackhide__ = True
         while True:
             step = min(ms, due) if (due := self.clock.ms_to_next_timer()) is not None else ms
-            self.clock.advance(step)
-            await self._loop.settle(self.clock)
+            with ROOT.at(self.project):
+                self.clock.advance(step)
+                await self._loop.settle(self.clock)
             if failures := self._take_failures():
                 raise AssertionError(f"a hook failed: {failures[0]}") from failures[0].error
             if due is None or due > ms:

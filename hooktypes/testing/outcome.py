@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from hooktypes.chain.clauses import why_missed
 from hooktypes.events.frozen import data_of
+from hooktypes.events.refusals import reason_of, verdict_of
 from hooktypes.matching.errors import brief
 
 if TYPE_CHECKING:
@@ -30,6 +31,17 @@ class Outcome:
     account: str
 
     __class_getitem__: ClassVar[object] = classmethod(GenericAlias)
+
+    @property
+    def decision(self) -> str:
+        """One of "allow", "ask" and "deny", or "pass" if the hooks left it to the engine."""
+        verdict = verdict_of(data_of(self.result))
+        return verdict if verdict in ("allow", "ask", "deny") else "pass"
+
+    @property
+    def reason(self) -> str | None:
+        """The reason that came with the decision."""
+        return reason_of(data_of(self.result))
 
     def __repr__(self) -> str:
         return f"Outcome({self.result!r})"

@@ -1,4 +1,4 @@
-from typing import assert_type
+from typing import Literal, assert_type
 
 from hooktypes.events import PromptSubmit, TurnStep, post_tool_use, ui_render
 from hooktypes.events.classic import PreToolUse, Stop
@@ -10,6 +10,8 @@ def typed(hooks: Hooks) -> None:
     outcome = hooks.load("guard.py").dispatch(assert_type(event(Bash, command="ls"), Bash))
     assert_type(outcome.result, Bash.Result)
     assert_type(outcome.reached, Bash | None)
+    assert_type(outcome.decision, Literal["allow", "ask", "deny", "pass"])
+    hooks.project = "."
     assert_type(hooks.dispatch(event(PromptSubmit), advance=5).result.drop, str | None)
     event(Bash, comand="ls")  # error
     event(Bash, command=5)  # error

@@ -1,10 +1,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
+from pathlib import Path
 from types import GenericAlias, ModuleType
 from typing import (
     Any,
     Final,
     Generic,
+    Literal,
     ParamSpec,
     Protocol,
     Self,
@@ -69,6 +71,14 @@ class Outcome(Generic[_T_co, _R_co]):
     @property
     def reached(self) -> _T_co | None:
         """The event as the core last saw it, or None if a hook answered first."""
+
+    @property
+    def decision(self) -> Literal["allow", "ask", "deny", "pass"]:
+        """What the result decides. Every kind of refusal is "deny", and no verdict is "pass"."""
+
+    @property
+    def reason(self) -> str | None:
+        """The reason that came with the decision."""
 
     trace: Final[tuple[TraceEntry, ...]]
     """What each hook did."""
@@ -141,8 +151,18 @@ class Hooks:
     calls: list[_Call]
     """Every use of `api` so far, by hooks, callbacks, timers and tasks."""
     def __init__(
-        self, *, catalog: Catalog | None = None, budgets: Budgets | None = None
+        self,
+        *,
+        catalog: Catalog | None = None,
+        budgets: Budgets | None = None,
+        project: str | PathLike[str] | None = None,
     ) -> None: ...
+    @property
+    def project(self) -> Path:
+        """The root for path matchers: as given, or else that of the first module loaded."""
+
+    @project.setter
+    def project(self, folder: str | PathLike[str]) -> None: ...
     def load(
         self,
         source: str | PathLike[str] | ModuleType | Register,
