@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from hooktypes.catalog.classic import classic_event
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hooktypes.schemas.schema import Schema
 
 _TEXT: Schema = {"type": "string"}
-_TEXTS: Schema = {"type": "array", "items": _TEXT}
 _TRUE: Schema = {"const": True}
-_ELICITATION: dict[str, Schema] = {
-    "action": {"enum": ["accept", "decline", "cancel"]},
-    "content": {"type": "object", "additionalProperties": {}},
+_SCHEMAS: dict[type, Schema] = {
+    str: _TEXT,
+    bool: {"type": "boolean"},
+    list: {"type": "array", "items": _TEXT},
+    dict: {"type": "object", "additionalProperties": {}},
+    object: {},
 }
 
 ON_EVERY_EVENT: dict[str, Schema] = {
@@ -21,13 +25,14 @@ ON_EVERY_EVENT: dict[str, Schema] = {
     "suppressOutput": {"type": "boolean"},
     "terminalSequence": _TEXT,
 }
-ON_ONE_EVENT: dict[str, dict[str, Schema]] = {
-    "classic.CwdChanged": {"watchPaths": _TEXTS},
-    "classic.FileChanged": {"watchPaths": _TEXTS},
-    "classic.Elicitation": _ELICITATION,
-    "classic.ElicitationResult": _ELICITATION,
-    "classic.PostToolUse": {"classifierContext": _TEXT},
-}
 # On PreToolUse, `allow` holds its reason as `ask` and `deny` do, or else True.
 ALLOW: Schema = {"anyOf": [_TRUE, _TEXT]}
 DEFER: Schema = _TRUE
+
+
+def own_answers(event: str) -> dict[str, Schema]:
+    """The schema of each output key in the event's row."""
+    return {
+        key: {"enum": list(shape)} if isinstance(shape, tuple) else _SCHEMAS[shape]
+        for key, shape in classic_event(event).output.items()
+    }

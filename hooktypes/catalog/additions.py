@@ -9,7 +9,7 @@ import json
 import re
 from copy import deepcopy
 
-from hooktypes.catalog.added_answers import ALLOW, DEFER, ON_EVERY_EVENT, ON_ONE_EVENT
+from hooktypes.catalog.added_answers import ALLOW, DEFER, ON_EVERY_EVENT, own_answers
 from hooktypes.catalog.added_tools import ADDED_TOOLS
 from hooktypes.catalog.names import PRE_TOOL_USE, pascal
 from hooktypes.catalog.reach import reached
@@ -90,7 +90,7 @@ def _add_answers(entries: Entries) -> None:
         event: _definition(entries, entries[f"event/{event}"]["result"]) for event in events
     }
     for event, result in declared.items():
-        wanted = ON_EVERY_EVENT | ON_ONE_EVENT.get(event, {})
+        wanted = ON_EVERY_EVENT | own_answers(event)
         added = {key: schema for key, schema in wanted.items() if key not in result["properties"]}
         name = f"{pascal(event)}Result"
         entries[f"def/{name}"] = {**result, "properties": result["properties"] | added}

@@ -8,8 +8,6 @@ from pathlib import Path
 from hooktypes.settings.model import CommandHandler, HttpHandler, Provenance
 
 PLUGIN_VARIABLES = ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA")
-# The events whose handlers get CLAUDE_ENV_FILE.
-ENV_FILE_EVENTS = ("SessionStart", "Setup", "CwdChanged", "FileChanged")
 
 _VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
 
