@@ -85,7 +85,8 @@ class Chain:
                 resolved = resolve_options(options or {}, (manifest or {}).get("userConfig", {}))
             except (TypeError, ValueError) as error:
                 raise RegistrationError("bad-option", str(error), (), f"plugin {plugin}") from None
-            arguments += [resolved] * wants_options
+            if wants_options:
+                arguments.append(resolved)
         self.plugins.append(added)
         try:
             pending = register(*arguments)
@@ -125,7 +126,8 @@ class Chain:
 
     async def loaded(self) -> None:
         """Returns when every async `register` has, and raises what one of them raised."""
-        # One that failed stays listed, so that no event goes by without its plugin's guards.
+        # A task that failed stays in the list, so every later event fails too. Otherwise events
+        # would pass without that plugin's guards.
         for task in list(self._loading):
             import asyncio
 
@@ -188,7 +190,7 @@ class Chain:
         origin: Origin | None = None,
         api: Calls | None = None,
     ) -> Walk:
-        """Sets a dispatch up, and returns the stop above every hook. Hosts go on from there."""
+        """Sets a dispatch up without running it. Returns the root node of the walk."""
         # Most events match no hook, and a command hook then never needs the code that runs them.
         from hooktypes.chain.link import Dispatch
         from hooktypes.chain.walk import Walk

@@ -26,9 +26,11 @@ def fail(link: Link, error: BaseException) -> HookFailed:
         overran = f"{who} overran its budget of {link.watch.allowance * 1000:g} ms"
         report(link, overran if is_late else describe(error), error)
     catch_ms = link.dispatch.budgets.catch_ms
+    at = f"(at {_own_place(link, error) or link.hook.place})"
     if is_late:
-        return HookFailed(HookFailure("timeout", None, catch_ms))
-    return HookFailed(HookFailure("throw", describe(error), catch_ms))
+        return HookFailed(HookFailure("timeout", None, catch_ms), f"timed out {at}")
+    failure = HookFailure("throw", describe(error), catch_ms)
+    return HookFailed(failure, f"{type(error).__name__} {at}")
 
 
 def expire(link: Link) -> None:
@@ -44,15 +46,17 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
+def _own_place(link: Link, error: BaseException | None) -> str:
+    return error_place(error, split_place(link.hook.place)[0])
+
+
 def report(link: Link, cause: str, error: BaseException | None, stage: str | None = None) -> None:
-    hook = link.hook
-    place = error_place(error, split_place(hook.place)[0])
-    link.failed_at = place or hook.place
+    hook, place = link.hook, _own_place(link, error)
     link.dispatch.report(
         Failure(
             plugin=hook.plugin.name,
             hook=hook.name,
-            place=link.failed_at,
+            place=place or hook.place,
             event=link.dispatch.plan.name,
             stage=stage or link.stage or ("catch" if link.failure else "hook"),
             cause=cause,

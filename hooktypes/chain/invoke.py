@@ -5,10 +5,10 @@ A function that never waits is run to its end on the spot, with no task, no time
 
 from __future__ import annotations
 
-from hooktypes.chain.answers import checked
 from hooktypes.chain.api import Api
 from hooktypes.chain.budgets import Expired
 from hooktypes.chain.next import Caught, Next
+from hooktypes.chain.result_checks import checked
 from hooktypes.chain.short_forms import run_short_form
 
 TYPE_CHECKING = False

@@ -113,8 +113,6 @@ class Link:
     match_error: Exception | None = None
     # The hook runs because its matcher could not tell.
     is_unsure = False
-    # The user's `file:line` at which the function failed.
-    failed_at = ""
     # In a catch handler: why the hook failed, and whether it had called `next`.
     failure: HookFailure | None = None
     called_next = False
@@ -157,6 +155,8 @@ class Link:
 class HookFailed(Exception):
     """A function failed, and the host has been told. `__cause__` is the error itself."""
 
-    def __init__(self, failure: HookFailure) -> None:
+    def __init__(self, failure: HookFailure, summary: str) -> None:
         super().__init__(failure.message or "timed out")
         self.failure = failure
+        # The error's type and place, for the model. Its text may hold a secret, and is left out.
+        self.summary = summary

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hooktypes.chain.answers import checked, salvaged
 from hooktypes.chain.api import Api
+from hooktypes.chain.result_checks import checked, salvaged
 from hooktypes.events.frozen import data_of
 from hooktypes.events.refusals import can_refuse_after_next, verdict_of
 from hooktypes.events.returned import ResultError

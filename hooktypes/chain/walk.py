@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from hooktypes.chain.answers import refusal_on_failure
 from hooktypes.chain.invoke import invoke
 from hooktypes.chain.link import HookFailed
 from hooktypes.chain.routing import skipped_tiers
-from hooktypes.chain.short_forms import merged_with_beneath
 from hooktypes.events.results import core_result
 
 TYPE_CHECKING = False
@@ -25,9 +23,10 @@ if TYPE_CHECKING:
 
 
 class Walk:
-    """One stop of an event on its way down, and the `Downstream` of the hook at that stop.
+    """One stop of an event on its way down: a node in a list, with one for each hook that runs.
 
-    The first stop lies above every hook, and the last is the core. Neither has a step or a link.
+    A stop is also the `Downstream` of its hook. The first stop is the root, above every hook, and
+    the last is the core. Neither of those has a step or a link.
     """
 
     step: Step | None = None
@@ -36,10 +35,10 @@ class Walk:
     below: Self | None = None
     # Matching hooks just above this stop that `next.to` passed over.
     bypassed: tuple[Step, ...] = ()
-    # What the stop came to. One of the two is set when it has settled.
+    # The stop's result or error. One of the two is set when it has settled.
     returned: Result | None = None
     rejection: BaseException | None = None
-    # The trace's word for it, where that differs from the link's own.
+    # The outcome to show in the trace, where that differs from the link's own.
     outcome: str | None = None
     # The hook failed before `next` and nothing answered for it, so it shows no result.
     is_absent = False
@@ -82,7 +81,7 @@ class Walk:
             stop.position = self.position
         elif self.step is not None:
             # A rewrite has changed the key that routes are indexed by.
-            stop.position = sum(step.order <= self.step.order for step in stop.route)
+            stop.position = len([step for step in stop.route if step.order <= self.step.order])
         while stop.link is None and stop.position < len(stop.route):
             step = stop.route[stop.position]
             stop.position += 1
@@ -110,28 +109,20 @@ class Walk:
         try:
             return await invoke(link)  # type: ignore[return-value]
         except HookFailed as failed:
-            failure = failed.failure
+            failure, summary = failed.failure, failed.summary
+        from hooktypes.chain.failure_policy import handler_answer, refusal_answer
+
         replay = Replay(self)
         await replay.wait_for_beneath()
         self.outcome = "caught"
-        answer = None
-        if link.hook.catch is not None:
-            handler = link.for_handler(failure, self.below is not None, replay)
-            try:
-                answer = await invoke(handler)
-            except HookFailed:
-                pass
-            finally:
-                handler.settle()
+        handler = link.for_handler(failure, self.below is not None, replay)
+        answer = await handler_answer(handler)
         if answer is None:
-            answer = refusal_on_failure(link, failure, self.below is not None)
+            answer = await refusal_answer(handler, summary)
         if answer is None:
             self.skip_hook(link)
             return await replay.call(link.above, self.e)
-        # A short form skips nobody, even when it has failed.
-        if link.hook.form == "chain" or self.below is not None:
-            return answer
-        return await merged_with_beneath(link, answer, lambda e: replay.call(link.above, e))
+        return answer
 
     def skip_hook(self, link: Link) -> None:
         """Notes that the event goes on without a hook that has failed."""

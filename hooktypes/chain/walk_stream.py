@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import aclosing, suppress
 
-from hooktypes.chain.answers import refusal_on_failure
+from hooktypes.chain.failure_policy import refusal_answer
 from hooktypes.chain.invoke_stream import invoke_stream
 from hooktypes.chain.link import HookFailed, Link
 from hooktypes.chain.stream import Chunks, Done, OpenStream
@@ -61,16 +61,16 @@ class StreamWalk(Walk):
                     yield item
             return
         except HookFailed as failed:
-            failure = failed.failure
+            failure, summary = failed.failure, failed.summary
         replay = Replay(self)
         self.outcome = "caught"
+        handler = link.for_handler(failure, bool(self.opened), replay)
         if link.hook.catch is not None:
-            handler = link.for_handler(failure, bool(self.opened), replay)
             with suppress(HookFailed):
                 async with aclosing(invoke_stream(handler)) as items:
                     async for item in items:
                         yield item
-        if (refusal := refusal_on_failure(link, failure, bool(self.opened))) is not None:
+        if (refusal := await refusal_answer(handler, summary)) is not None:
             yield Done(refusal)
         self.skip_hook(link)
         stream = replay.stream(link.above, self.e)

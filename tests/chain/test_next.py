@@ -133,3 +133,18 @@ async def test_ten_thousand_dispatches_keep_their_traces_and_budgets_apart():
         await turns()
     found = [result.deny for result in await asyncio.gather(*running)]
     assert found == [f"{n} {n} {1000 + n % 2 * 1000} 10000" for n in range(10_000)]
+
+
+def test_a_rewrite_that_changes_the_route_does_not_run_its_hook_again():
+    seen = []
+
+    def rewrites(api, e, next):
+        seen.append(e.command)
+        return next(e.with_(command="pwd"))
+
+    def register(on):
+        on("tool.call", {"command": ["ls", "pwd"]}, rewrites)
+        on("tool.call", {"command": "pwd"}, lambda api, e, next: Deny("beneath"))
+
+    result = asyncio.run(Chain().load(register).dispatch("tool.call", CALL))
+    assert (seen, result.deny) == (["ls"], "beneath")

@@ -25,6 +25,7 @@ def test_what_the_server_admits(work):
         assert denial(post(url, body, **token)[1]) == "no force pushes"
         assert post(url, body)[0] == post(url, body, Authorization="Bearer é")[0] == 401
         assert post(url, body, **token, Origin="http://localhost")[0] == 403
+        assert post(url, body, **token, Sec_Fetch_Site="same-origin")[0] == 403
         assert post(url, None, "GET", **token)[0] == 405
         assert post(url, "{", **token)[0] == post(url, "[]", **token)[0] == 400
         assert post(url, None, **token, Content_Length="1001")[0] == 413

@@ -89,8 +89,8 @@ def run(path: str, *, background: bool = False, log: str | None = None, **settin
         answer.log(log, payload)
     # Tearing the interpreter down takes a large part of the run, and matters only if the hooks
     # left a file open, a thread running or an exit handler.
-    notes = supervisor.started is not None
-    is_tidy = descriptors and descriptors + notes == _open_descriptors()
+    supervisor_pipes = 1 if supervisor.started else 0
+    is_tidy = descriptors and descriptors + supervisor_pipes == _open_descriptors()
     os.close(stdout)
     if not is_tidy or {"atexit", "threading"} & sys.modules.keys():
         gc.unfreeze()

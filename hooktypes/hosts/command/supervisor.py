@@ -96,7 +96,9 @@ class Supervisor(Watchdog):
 
 
 def _number_of(link: Link) -> int:
-    return 2 * link.hook.plugin.hooks.index(link.hook) + (link.failure is not None)
+    """Each hook has an even number, and its catch handler the next one."""
+    number = 2 * link.hook.plugin.hooks.index(link.hook)
+    return number + 1 if link.failure else number
 
 
 def _wait_for(child: int, notes: int) -> tuple[int, BaseException]:

@@ -65,10 +65,12 @@ export class Bridge {
     if (setsTimers && !outcome.isLost) this.#timerRuns.set(hook, run)
     if (!outcome.error) return outcome.absent ? yield* beneath.skip(streams) : outcome.result
     beneath.replay()
-    return yield* this.#recover({ ...run, error: outcome.error, called: Boolean(beneath.latest) })
+    const called = Boolean(beneath.latest)
+    return yield* this.#recover({ ...run, error: outcome.error, called }, outcome)
   }
 
-  // Runs the hook or its catch handler. Returns {result}, {absent} or {error, isLost}.
+  // Runs the hook or its catch handler. Returns {result}, {absent} or {error, isLost}. If Python
+  // answered, the last two have `refuses`, and an error has the `reason` to refuse with.
   async *#attempt(run) {
     const { host, e, next, beneath } = run
     let said
@@ -86,14 +88,18 @@ export class Bridge {
     if (!said.error) return { result: "from" in said ? beneath.result(said.from) : said.result }
     // An error from beneath that the hook only let through goes on up.
     if ("from" in said) throw beneath.rejection(said.from)
-    return { error: failureOf(said.error) }
+    return { ...said, error: failureOf(said.error) }
   }
 
   // Asks the catch handler. Without its answer, a guard refuses and any other hook is skipped.
-  async *#recover(run) {
-    const outcome = run.hook.hasHandler ? yield* this.#attempt(run) : { isLost: true }
+  async *#recover(run, failed = {}) {
+    const { hook, error } = run
+    const outcome = hook.hasHandler ? yield* this.#attempt(run) : failed
     if ("result" in outcome) return outcome.result
-    const refusal = (outcome.isLost || run.hook.alwaysRefuses) && refusalOf(run, this.#pluginName)
+    const cause = error.message ?? "timed out"
+    const reason = failed.reason ?? hook.reason ?? `${this.#pluginName}: ${hook.name} failed: ${cause}`
+    // Where Python could not say, a hook that may be a guard is taken for one.
+    const refusal = (outcome.refuses ?? true) && (await refusalOf(run, reason))
     // The engine skips a hook itself when its catch handler answers nothing.
     return refusal || (run.next.error ? undefined : yield* run.beneath.skip(run.streams))
   }

@@ -25,12 +25,16 @@ export function failureOf(message) {
   return message.startsWith(OVERRAN) ? { kind: "timeout" } : { kind: "throw", message }
 }
 
-// The refusal that stands for a failed guard, or undefined if the event must go on.
-export function refusalOf({ hook, e, next, error, called }, pluginName) {
-  const refusal = hook.refusals?.find(({ events }) => events.includes(next.event))
-  if (!refusal || (called && !refusal.evenAfterNext)) return undefined
-  // Refusing these makes the model go on, so a broken guard would never let the turn end.
-  if (e.stop_hook_active || next.event === "classic.TeammateIdle") return undefined
-  const why = hook.reason ?? `${pluginName}: ${hook.name} failed: ${error.message ?? "timed out"}`
-  return JSON.parse(JSON.stringify(refusal.result), (_, value) => value ?? why)
+// The refusal that stands for a failed guard, or undefined if the event must go on. The rules in
+// `hook.refusals` come from failure_policy.py, which explains each field.
+export async function refusalOf({ hook, e, next, beneath, called }, reason) {
+  const rule = hook.refusals?.find(({ events }) => events.includes(next.event))
+  if (!rule || (rule.unless && e[rule.unless])) return undefined
+  if ((called || beneath.latest) && !rule.evenAfterNext) return undefined
+  const refusal = JSON.parse(JSON.stringify(rule.result), (_, value) => value ?? reason)
+  if (!rule.asksBeneath) return refusal
+  // The refusal outranks any verdict from beneath, and all else that was said there is kept.
+  const { allow, ask, defer, updatedInput, ...kept } = (await beneath.skip().next()).value ?? {}
+  if (kept.block && refusal.block) refusal.block += `\n${kept.block}`
+  return { ...kept, ...refusal }
 }

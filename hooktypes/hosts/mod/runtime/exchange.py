@@ -5,8 +5,8 @@ from collections.abc import Callable
 from contextlib import aclosing, suppress
 from functools import partial
 
-from hooktypes.chain.answers import refusal_on_failure
 from hooktypes.chain.api import Api
+from hooktypes.chain.failure_policy import handler_answer, refusal_reason
 from hooktypes.chain.failures import report
 from hooktypes.chain.invoke import invoke, invoke_callback
 from hooktypes.chain.invoke_stream import invoke_stream
@@ -72,7 +72,7 @@ class Exchange:
         step = next((step for step in dispatch.plan.steps if step.hook is hook), None)
         # The engine has tested only the part of the matcher that translates to JavaScript.
         if step is None or (link := dispatch.link_for(step, e)) is None:
-            return {"absent": True}
+            return {"absent": True, "refuses": False}
         if link.hook.form == "background" and link.match_error is None:
             in_background(_run_unawaited(link))
             return {"absent": True}
@@ -83,11 +83,14 @@ class Exchange:
         self._link = link
         if self._is_aborted:
             self.abort()
+        # The bridge applies the refusal. Only Python knows whether the options made this a guard.
+        policy = {"refuses": link.hook.refuses_on_failure}
+        run = self._stream if link.hook.streams else handler_answer if link.failure else invoke
         try:
-            result = await (self._stream if link.hook.streams else invoke)(link)
-            return _answer(link, result, beneath) or {"absent": True}
+            return _answer(link, await run(link), beneath) | policy
         except HookFailed as failed:
-            return _answer(link, None, beneath) or _error_of(failed)
+            reason = self._mod.in_authors_terms(refusal_reason(link.hook, failed.summary))
+            return _error_of(failed) | policy | {"reason": reason}
 
     def _start(self, name: str) -> tuple[Dispatch, Event]:
         order, chain = self._order, self._mod.chain
@@ -145,11 +148,9 @@ async def _run_unawaited(link: Link) -> None:
             report(link, cause, None)
 
 
-def _answer(link: Link, result: Result | None, beneath: EngineDownstream) -> Message | None:
-    if result is None and link.failure:
-        result = refusal_on_failure(link, link.failure, link.called_next)
+def _answer(link: Link, result: Result | None, beneath: EngineDownstream) -> Message:
     if result is None:
-        return None
+        return {"absent": True}
     data = delivered(link.e, data_of(result), link.passed)
     if data != data_of(result):
         return {"result": data}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from hooktypes.analysis.hooks.scan import scan
-from hooktypes.events.refusals import can_refuse_after_next, refusal
+from hooktypes.chain.failure_policy import refusal_rule
 from hooktypes.installing.mods.build.sites import sites_of
 from hooktypes.installing.mods.build.survey import Calls, tiers_named, wants_envelope
 from hooktypes.installing.mods.build.variants import BuiltHook
@@ -110,7 +110,6 @@ def _described(hook: BuiltHook) -> dict[str, object]:
         "envelope": any([wants_envelope(form) for form in hook.forms])
         or any(clause.node.conditions for clause in hook.clauses),
         "hasHandler": any(form.catch_handler for form in hook.forms),
-        "alwaysRefuses": all(form.refuses_on_failure for form in hook.forms),
         "reason": first.refusal_reason,
         "refusals": any(found.fails_closed for found in scans) and _refusals(hook),
     }
@@ -118,15 +117,12 @@ def _described(hook: BuiltHook) -> dict[str, object]:
 
 
 def _refusals(hook: BuiltHook) -> list[dict[str, object]]:
-    """Each way that its events are refused, with null where the reason goes."""
-    events: dict[tuple[str, bool], list[str]] = {}
+    """The failure policy for each of its events. Events with the same rule share one item."""
+    events: dict[str, list[str]] = {}
     for name in dict.fromkeys(name for form in hook.forms for name in form.event_names):
-        if result := refusal(hook.forms[0].catalog, name, None):
-            events.setdefault((json.dumps(result), can_refuse_after_next(name)), []).append(name)
-    return [
-        {"events": names, "result": json.loads(result), "evenAfterNext": is_never_late}
-        for (result, is_never_late), names in events.items()
-    ]
+        if rule := refusal_rule(hook.forms[0], name):
+            events.setdefault(json.dumps(rule), []).append(name)
+    return [{"events": names, **json.loads(rule)} for rule, names in events.items()]
 
 
 def _call(name: str, calls: Calls) -> Iterator[str]:

@@ -1,16 +1,12 @@
-"""Turns what a function returned into the event's result, and says what a failed guard answers."""
+"""Turns what a function returned into the event's result, or reports what is wrong with it."""
 
 from __future__ import annotations
 
-from hooktypes.events.frozen import data_of
-from hooktypes.events.refusals import can_refuse_after_next, refusal
-from hooktypes.events.results import core_result
 from hooktypes.events.returned import ResultError, hook_result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hooktypes.chain.link import Link
-    from hooktypes.chain.values import HookFailure
     from hooktypes.events.results import Result
 
 
@@ -40,18 +36,3 @@ def salvaged(link: Link, error: ResultError) -> Result:
 
     report(link, describe(error), error)
     return error.kept
-
-
-def refusal_on_failure(link: Link, failure: HookFailure, called_next: bool) -> Result | None:
-    """The refusal that stands for a failed guard, or None if the event must go on."""
-    hook, name = link.hook, link.dispatch.plan.name
-    if not hook.refuses_on_failure or (called_next and not can_refuse_after_next(name)):
-        return None
-    # Refusing these makes the model go on, so a broken guard would never let the turn end.
-    is_idle = name == "classic.TeammateIdle" and hook.form != "chain"
-    if is_idle or data_of(link.e).get("stop_hook_active") is True:
-        return None
-    why = f"{hook.plugin.name}: {hook.name} failed: {failure.message or 'timed out'}"
-    why += f" (at {link.failed_at})" if hook.form != "chain" and link.failed_at else ""
-    data = refusal(hook.catalog, name, hook.refusal_reason or why)
-    return None if data is None else core_result(link.e.Result, data)
