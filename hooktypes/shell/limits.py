@@ -19,6 +19,9 @@ class Unreadable(ValueError):
 class Unparsable(Unreadable):
     """The text is not valid Bash."""
 
+    # Where the parser gave up, if it was reading statements.
+    line = 1
+
 
 class PastLimit(Unreadable):
     """The text is too long or too deep, or expands to too much."""

@@ -98,8 +98,12 @@ class _Scanner(WordScanner):
     def complete_line(self) -> Block:
         """Reads one line, and as many more as its statements need."""
         tokens: list[Token] = []
-        self._read_tokens(tokens, closer="\n")
-        return _arranged(tokens)
+        try:
+            self._read_tokens(tokens, closer="\n")
+            return _arranged(tokens)
+        except Unparsable as error:
+            error.line = self._current_line()
+            raise
 
     def commands_in_parentheses(self) -> Statement:
         tokens: list[Token] = []

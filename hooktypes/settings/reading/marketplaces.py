@@ -43,7 +43,8 @@ def read_marketplace(root: Path) -> tuple[Source, list[Listing]]:
     reader, document = EntryReader(document, origin), replace(document, repeated=())
     entries, metadata = document.value.get("plugins"), document.value.get("metadata")
     if not isinstance(entries, list):
-        message = f'"plugins" is {describe(entries)}, not a list, so no plugin can be installed'
+        fault = f"{describe(entries)}, not a list" if "plugins" in document.value else "missing"
+        message = f'"plugins" is {fault}, so no plugin can be installed'
         reader.report(("plugins",), findings.UNREADABLE, message, 'write "plugins": [...]')
         return reader.source(), []
     base = metadata.get("pluginRoot") if isinstance(metadata, dict) else None
