@@ -116,6 +116,8 @@ class Link:
     # In a catch handler: why the hook failed, and whether it had called `next`.
     failure: HookFailure | None = None
     called_next = False
+    # What the function itself answered, unless it passed on the result from beneath.
+    answer: Result | None = None
     # The event last given to `next`, if it was a changed one.
     passed: Event | None = None
     # The latest error that came up from the core, and the latest stream that `next` opened.

@@ -24,7 +24,8 @@ def checked(link: Link, answer: object) -> Result:
         # A catch handler has the last word on a failure.
         if link.hook.catch is not None and link.failure is None:
             raise
-        return salvaged(link, error)
+        result = salvaged(link, error)
+    link.answer = None if is_from_next else result
     return result
 
 

@@ -1,7 +1,7 @@
 """Shows what a hooks module would have done in past sessions.
 
-No tool is run, but the hooks' own code is run, once for each event that it matches.
-Atoms start empty and are thrown away.
+No tool is run. The hooks' own code is, but it may change no file, start no program that could, and
+open no connection. Atoms start empty and are thrown away.
 """
 
 import argparse
@@ -14,12 +14,14 @@ from typing import TextIO
 
 from tqdm import tqdm
 
+from hooktypes.catalog import current
 from hooktypes.checking.projects import project_root
 from hooktypes.cli.host_flags import add_host_flags, host_settings
+from hooktypes.cli.printable import printable
 from hooktypes.hosts.exits import refuse_os_exit
 from hooktypes.replay.finding_files import files_in, project_transcripts, transcripts_folder
 from hooktypes.replay.lines import UNREADABLE_FILE
-from hooktypes.replay.replayer import Replayer
+from hooktypes.replay.replayer import Choices, Replayer
 from hooktypes.replay.reports import JsonReport, TextReport
 from hooktypes.settings.loading import settings_path
 
@@ -33,7 +35,24 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="transcripts, logs from --log, or folders (default: the project's transcripts)",
     )
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    add = parser.add_argument
+    add(
+        "--event",
+        type=lambda name: name.removeprefix("classic."),
+        choices=current().classic_names,
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="replay only this event, such as PreToolUse; may be repeated",
+    )
+    add("--allowed", action="store_true", help="also list the calls that would be approved")
+    add("--observers", action="store_true", help="also run the hooks that only observe")
+    add(
+        "--side-effects",
+        action="store_true",
+        help="run observers, and let hooks change today's files, start programs and connect",
+    )
+    add("--format", choices=("text", "json"), default="text")
 
 
 def main(args: argparse.Namespace) -> int:
@@ -50,7 +69,9 @@ def main(args: argparse.Namespace) -> int:
     refuse_os_exit()
     try:
         with _take_stdout() as stdout:
-            replayer = Replayer(args.file, project, **host_settings(args))
+            observes = args.observers or args.side_effects
+            choices = Choices(args.event, args.allowed, observes, args.side_effects)
+            replayer = Replayer(args.file, project, choices, **host_settings(args))
             asyncio.run(_replay(replayer, files, args.format, stdout))
     except (BrokenPipeError, KeyboardInterrupt):
         return 1
@@ -66,14 +87,16 @@ async def _replay(replayer: Replayer, files: Sequence[Path], form: str, stdout: 
     total = sum(file.stat().st_size for file in files if file.exists())
     # With `disable=None` the bar is drawn only on a terminal.
     with tqdm(total=total, unit="B", unit_scale=True, leave=False, disable=None) as bar:
-        report = TextReport(write) if form == "text" else JsonReport(write)
+        report = (
+            JsonReport(write) if form == "json" else TextReport(lambda line: write(printable(line)))
+        )
         async for outcome in replayer.outcomes(files, bar.update):
             report.add(outcome)
         report.finish(replayer)
 
 
 def _take_stdout() -> TextIO:
-    """Keep stdout for the report. What hooks and their child processes print goes to stderr."""
+    """Keeps stdout for the report. What hooks and their child processes print goes to stderr."""
     stdout = open(os.dup(1), "w", errors="backslashreplace")  # noqa: SIM115
     os.dup2(2, 1)
     return stdout

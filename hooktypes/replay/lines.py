@@ -20,6 +20,9 @@ TOO_LONG = "too_long"
 NEWER_FORMAT = "newer_format"
 SHORTENED = "shortened"
 NO_RESULT = "no_result"
+NO_CALL = "no_call"
+UNCLEAR_ERROR = "unclear_error"
+SIDE_EFFECT = "side_effect"
 UNREADABLE_FILE = "unreadable_files"
 
 Skipped = Counter[str]

@@ -7,9 +7,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from hooktypes.events.frozen import data_of
+from hooktypes.events.refusals import verdict_of
 from hooktypes.events.returned import REPLACED_PARTS
 
 if TYPE_CHECKING:
+    from hooktypes.chain.link import Link
     from hooktypes.events.frozen import JsonObject
 
 
@@ -48,8 +51,8 @@ class PastEvent(NamedTuple):
         return next(texts, None) or (json.dumps(arguments, ensure_ascii=False) if arguments else "")
 
 
-def verdict_of(answer: Mapping[str, object] | None) -> Decision:
-    """Read the JSON that a host sends to the engine. None stands for a host that sent none."""
+def decision_in(answer: Mapping[str, object] | None, payload: JsonObject) -> Decision:
+    """Reads the JSON that a host sends to the engine. None stands for a host that sent none."""
     if answer is None:
         return Decision("failed")
     own = _object(answer.get("hookSpecificOutput"))
@@ -57,9 +60,7 @@ def verdict_of(answer: Mapping[str, object] | None) -> Decision:
     permission = str(own.get("permissionDecision") or request.get("behavior"))
     reasons = (own.get("permissionDecisionReason"), request.get("message"), answer.get("reason"))
     reason = next((str(each) for each in (*reasons, answer.get("stopReason")) if each), None)
-    replacement = next(
-        (each[key] for each in (own, request) for key in _CHANGES if key in each), None
-    )
+    replacement = _replacement(own | request, payload)
     if answer.get("decision") == "block" or own.get("action") in ("decline", "cancel"):
         return Decision("refused", reason)
     if permission in _PERMISSIONS:
@@ -69,6 +70,31 @@ def verdict_of(answer: Mapping[str, object] | None) -> Decision:
     if replacement is not None:
         return Decision("changed", reason, replacement)
     return Decision("allowed" if permission == "allow" else "passed", reason)
+
+
+def own_kind(link: Link, payload: JsonObject) -> Kind:
+    """What one hook answered, apart from the others."""
+    answer = data_of(link.answer) if link.answer is not None else {}
+    beneath = data_of(link.results[-1]) if link.results and link.hook.form == "chain" else {}
+    # A hook that adds to the result from beneath does not own the rest of it.
+    own = {key: value for key, value in answer.items() if beneath.get(key) != value}
+    verdict = verdict_of(own)
+    if verdict in _PERMISSIONS:
+        return _PERMISSIONS[verdict]
+    if own.get("preventContinuation"):
+        return "refused"
+    is_rewritten = link.passed is not None and data_of(link.passed) != data_of(link.e)
+    if is_rewritten or _replacement(own | _object(own.get("decision")), payload) is not None:
+        return "changed"
+    return "allowed" if verdict == "allow" else "passed"
+
+
+def _replacement(fields: JsonObject, payload: JsonObject) -> object:
+    """What takes the place of the call's input or output, if it differs from that."""
+    originals = [payload[key] for key in ("tool_input", "tool_response") if key in payload]
+    return next(
+        (fields[key] for key in _CHANGES if key in fields and fields[key] not in originals), None
+    )
 
 
 def _object(value: object) -> JsonObject:

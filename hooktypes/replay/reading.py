@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from hooktypes import event_log
 from hooktypes.hosts.classic.wire import PayloadError, checked_payload
 from hooktypes.replay.lines import NEWER_FORMAT, SHORTENED, UNKNOWN, Skipped, read_lines
-from hooktypes.replay.past_event import PastEvent, verdict_of
+from hooktypes.replay.past_event import PastEvent, decision_in
 from hooktypes.replay.transcripts import Transcript
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def read_events(
             yield from transcript.events(row, line)
         elif event := _logged_event(row, file, line, skipped):
             yield event
-    yield from transcript.unfinished_calls()
+    yield from transcript.end()
 
 
 def _logged_event(row: JsonObject, file: Path, line: int, skipped: Skipped) -> PastEvent | None:
@@ -41,6 +41,6 @@ def _logged_event(row: JsonObject, file: Path, line: int, skipped: Skipped) -> P
             skipped[UNKNOWN] += 1
             return None
         answer = row.get("answer")
-        logged = verdict_of(answer if isinstance(answer, dict) else None)
+        logged = decision_in(answer if isinstance(answer, dict) else None, payload)
         return PastEvent(payload, file, line, str(row.get("time", "")), logged)
     return None

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 
 from hooktypes.replay import lines
+from hooktypes.replay.masking import masked, masked_json
 from hooktypes.replay.past_event import Decision, PastEvent
 from hooktypes.replay.replayer import Replayed, Replayer
 from hooktypes.replay.tally import Tally
@@ -18,6 +19,9 @@ _SKIPPED = {
     lines.NEWER_FORMAT: "log lines in a newer format (upgrade hooktypes)",
     lines.SHORTENED: "log lines whose payload was shortened",
     lines.NO_RESULT: "PostToolUse events whose result the transcript lacks",
+    lines.NO_CALL: "results whose call the transcript lacks",
+    lines.UNCLEAR_ERROR: "errors that may be a tool's failure or a hook's refusal",
+    lines.SIDE_EFFECT: "events on which a hook would have changed something",
     lines.UNREADABLE_FILE: "files that cannot be read",
 }
 
@@ -35,31 +39,44 @@ class TextReport:
         elif event.logged and event.logged.reason:
             details.append(f"earlier reason: {_one_line(event.logged.reason)}")
         if verdict.replacement is not None:
-            details.append(f"to: {_one_line(json.dumps(verdict.replacement, ensure_ascii=False))}")
+            shown = json.dumps(masked_json(verdict.replacement), ensure_ascii=False)
+            details.append(f"to: {_shortened(shown)}")
         details.append(_one_line(f"{event.time} {event.file.name}:{event.line}"))
-        self._write("\n    ".join(details))
+        self._write(details[0])
+        for detail in details[1:]:
+            self._write(f"    {detail}")
 
     def finish(self, replayer: Replayer) -> None:
-        self._write("\nHooks:")
+        self._write("")
+        self._write("Hooks:")
         for tally in replayer.tallies:
-            self._write("  " + "\n      ".join(_tally_lines(tally)))
+            for at, line in enumerate(_tally_lines(tally)):
+                self._write(f"      {line}" if at else f"  {line}")
         verdicts = ", ".join(f"{count:,} {kind}" for kind, count in replayer.verdicts.most_common())
         events, files = (
             _counted(replayer.verdicts.total(), "event"),
             _counted(replayer.files, "file"),
         )
-        self._write(f"\n{events} in {files}: {verdicts or 'nothing to replay'}.")
+        self._write("")
+        self._write(f"{events} in {files}: {verdicts or 'nothing to replay'}.")
         if replayer.logged:
             self._write(f"{replayer.differences:,} of {replayer.logged:,} verdicts would change.")
+        if replayer.prevented:
+            self._write(f"Left out results of calls that would be refused: {replayer.prevented:,}.")
         for key, what in _SKIPPED.items():
             if replayer.skipped[key]:
                 self._write(f"Passed over {what}: {replayer.skipped[key]:,}.")
+        if replayer.first_side_effect:
+            first = _one_line(replayer.first_side_effect)
+            self._write(f"The first would {first}. To let hooks do that, give --side-effects.")
 
 
 def _tally_lines(tally: Tally) -> Iterator[str]:
     place = tally.hook.place.removeprefix(os.path.join(os.getcwd(), ""))
     verdicts = ", ".join(f"{n:,} {kind}" for kind, n in tally.verdicts.most_common())
     count = f"matched {_counted(tally.matched, 'event')}" if tally.matched else "never matched"
+    if tally.matched and not tally.is_run:
+        verdicts = "not run" if tally.hook.form == "background" else "not run without --observers"
     yield f"{place} {tally.hook.name}: {count}" + (f" ({verdicts})" if verdicts else "")
     if tally.first_failure:
         first = _one_line(tally.first_failure, 500)
@@ -79,13 +96,15 @@ def _described(event: PastEvent) -> str:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _one_line(text: str, longest: int = _SHOWN_CHARACTERS) -> str:
-    """A past command may hold line breaks and terminal escapes, which must stay plain text."""
-    shown = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text.strip()[:longest])
-    return shown + "…" * (len(text) > longest)
+    return _shortened(masked(text.strip()), longest)
+
+
+def _shortened(text: str, longest: int = _SHOWN_CHARACTERS) -> str:
+    return text if len(text) <= longest else f"{text[:longest]}…"
 
 
 class JsonReport:
@@ -115,6 +134,7 @@ class JsonReport:
             "verdicts": replayer.verdicts,
             "logged": replayer.logged,
             "would_change": replayer.differences,
+            "prevented": replayer.prevented,
             "skipped": {key: replayer.skipped[key] for key in _SKIPPED},
         }
         hooks = json.dumps([_tally_fields(tally) for tally in replayer.tallies])
@@ -130,12 +150,13 @@ def _event_fields(event: PastEvent) -> dict[str, object]:
         "time": event.time,
         "event": event.name,
         "tool": event.payload.get("tool_name"),
-        "subject": event.subject,
+        "subject": masked(event.subject),
     }
 
 
 def _verdict_fields(verdict: Decision) -> dict[str, object]:
-    return {"verdict": verdict.kind, "reason": verdict.reason, "replacement": verdict.replacement}
+    reason, replacement = map(masked_json, (verdict.reason, verdict.replacement))
+    return {"verdict": verdict.kind, "reason": reason, "replacement": replacement}
 
 
 def _tally_fields(tally: Tally) -> dict[str, object]:
@@ -143,9 +164,10 @@ def _tally_fields(tally: Tally) -> dict[str, object]:
     return {
         "name": tally.hook.name,
         "place": tally.hook.place,
+        "run": tally.is_run,
         "matched": tally.matched,
         "verdicts": tally.verdicts,
         "failed": tally.failed,
-        "first_failure": tally.first_failure,
-        "nearest_miss": {**_event_fields(miss.event), "why": miss.why} if miss else None,
+        "first_failure": masked_json(tally.first_failure),
+        "nearest_miss": {**_event_fields(miss.event), "why": masked(miss.why)} if miss else None,
     }

@@ -12,6 +12,7 @@ PARTS = (
     "check_scaling",
     "mod",
     "redraw",
+    "replay",
 )
 
 for name in sys.argv[1:] or PARTS:

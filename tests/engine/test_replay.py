@@ -32,9 +32,11 @@ def test_the_payloads_are_those_that_the_engine_sent(tmp_path):
         {"name": "Read", "input": {"file_path": "absent.txt"}},
         bash("rm a.txt"),
         {"name": "Bash", "input": {"comand": "invalid"}},
+        {"name": "Edit", "input": {"file_path": "no.txt", "old_string": "b", "new_string": "c"}},
         {"name": "NoSuchTool", "input": {}},
     ]
-    work.run(steps, settings={"hooks": hooks}, allowed="Bash,Write,Read")
+    work.write(".claude/commands/greet.md", "Greet $ARGUMENTS")
+    work.run(steps, prompt="/greet all", settings={"hooks": hooks}, allowed="Bash,Write,Read,Edit")
 
     sent = [json.loads(line) for line in (work.tmp / "sent").read_text().splitlines()]
     [file] = project_transcripts(work.project, work.home / ".claude")

@@ -51,7 +51,7 @@ def replay(work, *files, source=GUARD, **options):
 def test_lists_verdicts_then_counts_and_nearest_misses(work):
     commands = ("git push -f\n\x1b[2J", "terraform plan", "npm publish", "ls", "make")
     work.write("t.jsonl", transcript(*commands) + json.dumps(used(9, "Read", file_path="a")))
-    report = replay(work, "t.jsonl")
+    report = replay(work, "t.jsonl", "--observers")
     assert [(e["line"], e["verdict"], e["reason"], e["replacement"]) for e in report["events"]] == [
         (1, "refused", "no force pushes", None),
         (3, "asked", "really?", None),
@@ -74,6 +74,158 @@ def test_lists_verdicts_then_counts_and_nearest_misses(work):
     assert "never matched\n      nearest miss: PreToolUse Bash terraform plan" in text
     assert "these files hold no classic.PreCompact event" in text
     assert "noise" not in text
+    assert "broken: matched 1 event (not run without --observers)" in text
+
+
+def result(number, content="ok", **fields):
+    block = {"type": "tool_result", "tool_use_id": f"t{number}", "content": content}
+    is_error = "toolUseResult" not in fields
+    return {"type": "user", "message": {"content": [{**block, "is_error": is_error}]}, **fields}
+
+
+def said(role, text, message=None, **fields):
+    return {"type": role, "message": {"content": text, **(message or {})}, **fields}
+
+
+def json_lines(*items):
+    return "".join(json.dumps(each) + "\n" for each in items)
+
+
+def printed(number, text):
+    shown = {"stdout": text, "stderr": "", "interrupted": False}
+    return used(number, command=f"cat {number}"), result(number, toolUseResult=shown)
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        'open("kept", "w").write("new")',
+        'pathlib.Path("kept").unlink()',
+        'os.replace(tempfile.mkstemp()[1], "kept")',
+        'subprocess.run(["touch", "new"])',
+        'subprocess.run("echo new > kept", shell=True)',
+        'await asyncio.to_thread(subprocess.run, ["rm", "kept"])',
+        'await (await asyncio.create_subprocess_exec("rm", "kept")).wait()',
+        'sqlite3.connect("new").execute("create table t (a)")',
+    ],
+)
+def test_no_hook_changes_a_file_unless_asked(work, act):
+    body = f"""
+        @on(post_tool_use.Bash)
+        async def tidy(api, e, next):
+            {act}
+            return await next(e)
+    """
+    source = module(body, top="import asyncio, pathlib, sqlite3, subprocess, tempfile")
+    work.write("guard.py", source)
+    work.write("kept", "old")
+    work.write("t.jsonl", json_lines(*printed(1, "a")))
+    files = lambda: {f: f.is_file() and f.read_bytes() for f in work.project.rglob("*")}  # noqa: E731
+    before = files()
+    summary = replay(work, "t.jsonl", source=source)["summary"]
+    assert (summary["skipped"]["side_effect"], summary["verdicts"]) == (1, {"passed": 1})
+    assert files() == before
+    if "kept" in act and "open" in act:
+        replay(work, "t.jsonl", "--side-effects", source=source)
+        assert (work.project / "kept").read_text() == "new"
+
+
+def test_a_guard_may_still_look_around(work):
+    body = """
+        @on(Bash).guard
+        def looks(e):
+            with tempfile.TemporaryDirectory() as folder:
+                open(os.path.join(folder, "note"), "w").close()
+            return Deny(subprocess.check_output(["cat", "kept"], text=True))
+    """
+    work.write("kept", "old")
+    work.write("t.jsonl", transcript("ls"))
+    report = replay(work, "t.jsonl", source=module(body, top="import subprocess, tempfile"))
+    assert [event["reason"] for event in report["events"]] == ["old"]
+
+
+def test_only_results_that_differ_are_listed(work):
+    body = """
+        @on(post_tool_use.Bash).observe
+        def redact(e):
+            hidden = e.tool_response.with_(stdout=e.tool_response.stdout.replace("k", "*"))
+            return post_tool_use.Bash.Result(updatedToolOutput=hidden)
+    """
+    work.write("t.jsonl", json_lines(*printed(1, "plain"), *printed(2, "a key")))
+    report = replay(work, "t.jsonl", "--event", "PostToolUse", source=module(body))
+    assert [event["subject"] for event in report["events"]] == ["cat 2"]
+    assert report["summary"]["verdicts"] == report["hooks"][0]["verdicts"]
+    assert report["summary"]["verdicts"] == {"passed": 1, "changed": 1}
+
+
+def test_each_hook_has_its_own_verdicts_and_approvals_are_listed_on_request(work):
+    body = """
+        on(RunsOnly("cat", "ls")).allow()
+        on(Runs("cat")).deny("no")
+        on(Bash).guard(lambda e: None)
+        on(Bash)(lambda api, e, next: next(e))
+    """
+    work.write("t.jsonl", transcript("ls", "cat a"))
+    report = replay(work, "t.jsonl", "--allowed", source=module(body))
+    assert [event["verdict"] for event in report["events"]] == ["allowed", "refused"]
+    own = [hook["verdicts"] for hook in report["hooks"]]
+    assert own == [{"allowed": 2}, {"refused": 1}, {"passed": 2}, {"passed": 2}]
+
+
+def test_the_nearest_miss_goes_by_the_rules_own_words(work):
+    near = "git push origin feature/some-long-name"
+    work.write("t.jsonl", transcript("echo a command that fits", "git status; rm -f push", near))
+    report = replay(work, "t.jsonl", source=module('on(Runs("git push -f")).deny()'))
+    assert report["hooks"][0]["nearest_miss"]["subject"] == near
+
+
+def test_credentials_are_masked(work):
+    commands = [
+        "API_KEY=hunter2 make",
+        "export DB_PASSWORD='a hunter2'; make",
+        "make --token hunter2",
+        "curl -H 'Authorization: Bearer hunter2' -u me:hunter2 https://me:hunter2@example.com",
+        "make sk-hunter2hunter2",
+    ]
+    source = module("""
+        on(Bash).guard(lambda e: Ask(e.command, updatedInput={"command": e.command + " -n"}))
+        on(Runs("make clean")).deny()
+    """)
+    work.write("t.jsonl", transcript(*commands))
+    report = replay(work, "t.jsonl", source=source)
+    assert report["events"][0]["subject"] == "API_KEY=*** make"
+    assert "hunter2" not in json.dumps(report)
+    assert "hunter2" not in work.hooktypes("replay", "guard.py", "t.jsonl").stdout
+
+
+def test_an_old_transcript_loses_no_event_in_silence(tmp_path):
+    old = {"stop_reason": None}
+    content = json_lines(
+        said("user", "<command-name>/model</command-name><command-args></command-args>"),
+        said("user", "<local-command-stdout>set</local-command-stdout>"),
+        said("user", "<command-name>/fix</command-name>\n<command-args>it</command-args>"),
+        said("user", "Fix it", isMeta=True),
+        said("assistant", "I will look", old),
+        *(used(1, "Read"), result(1, "File does not exist.")),
+        *(used(2, "Edit"), result(2, "<tool_use_error>Not read yet</tool_use_error>")),
+        *(used(3), result(3, "Claude requested permissions to use Bash")),
+        *(used(4), result(4, "some words of a hook, or of the tool")),
+        result(5),
+        said("assistant", "done", old),
+        said("user", "again"),
+        said("assistant", "I was about to", old),
+        said("user", "[Request interrupted by user]"),
+        said("user", "go on"),
+        said("assistant", "done", old),
+    )
+    (tmp_path / "t").write_text(content)
+    skipped = lines.Skipped()
+    events = list(read_events(tmp_path / "t", skipped, int))
+    assert [event.payload.get("prompt", event.name) for event in events] == [
+        *("SessionStart", "/fix it", "PreToolUse", "PostToolUseFailure"),
+        *("PreToolUse", "PreToolUse", "Stop", "again", "go on", "Stop"),
+    ]
+    assert +skipped == {"unclear_error": 1, "no_call": 1}
 
 
 def test_bad_lines_are_counted_and_the_rest_is_replayed(work):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from hooktypes.chain.budgets import Budgets
     from hooktypes.chain.hook import Hook
-    from hooktypes.chain.link import Calls, Monitor
+    from hooktypes.chain.link import Calls, Link, Monitor
     from hooktypes.chain.values import Failure
     from hooktypes.events.classes import Event
     from hooktypes.loading import Source
@@ -41,15 +41,20 @@ def say(text: object, options: object = None) -> None:
 
 
 class Reply:
-    """What one payload came to. `wire` is the JSON for the engine, and `hooks` those that ran."""
+    """What one payload came to. `wire` is the JSON for the engine, and `links` ran the hooks."""
 
     def __init__(self, background: bool = False) -> None:
         self.background = background
         self.wire: dict[str, Any] = {}
-        self.hooks: list[Hook] = []
+        self.links: list[Link] = []
         self.failures: list[Failure] = []
         self.tracebacks: list[str] = []
         self._started = monotonic()
+
+    @property
+    def hooks(self) -> list[Hook]:
+        """The hooks that ran."""
+        return [link.hook for link in self.links]
 
     def tell_user(self, text: object) -> None:
         """Adds a line that the engine shows. It shows stderr only beside an error."""
@@ -145,7 +150,7 @@ class ClassicHost:
         stops = list(top.stops())
         # A rewrite counts even if a hook beneath it answered, and so it never reached the core.
         answer.wire = answer_of(e, data_of(result), stops[-1].e)
-        answer.hooks = [stop.link.hook for stop in stops if stop.link]
+        answer.links = [stop.link for stop in stops if stop.link]
         for failure in answer.failures:
             answer.tell_user(failure)
         return answer
