@@ -20,6 +20,8 @@ FORMAT = 1
 MAX_FILE_BYTES = 32 * 1024 * 1024
 MAX_LINE_BYTES = 2 * 1024 * 1024
 OLDER_SUFFIX = ".1"
+# `explain --run` sets this key in the payload, since its event never happened.
+INVENTED = "hooktypes_invented"
 
 _KEPT_CHARACTERS = 4096
 _KEYS_THAT_NAME_AN_EVENT = ("hook_event_name", "session_id", "tool_name", "tool_use_id")
@@ -50,6 +52,8 @@ def append(
     if the host failed before it had one. `background` marks a run of the background hooks,
     whose answer decides nothing. Nothing is raised.
     """
+    if payload.get(INVENTED):
+        return None
     try:
         record = {
             "format": FORMAT,

@@ -25,7 +25,9 @@ def checked(link: Link, answer: object) -> Result:
         if link.hook.catch is not None and link.failure is None:
             raise
         result = salvaged(link, error)
-    link.answer = None if is_from_next else result
+    # A short form is checked a second time, merged with what lies beneath it.
+    if not is_from_next and link.answer is None:
+        link.answer = result
     return result
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hooktypes.chain.clauses import why_missed
+from hooktypes.chain.clauses import explained, why_missed
 from hooktypes.chain.hook import Hook
 from hooktypes.checking.isolation import NoAnswer, in_isolation
 from hooktypes.checking.listing import effect_of
@@ -15,8 +15,7 @@ from hooktypes.hosts.classic.support import unserved_events
 from hooktypes.hosts.classic.wire import event_of
 from hooktypes.hosts.command import main as command
 from hooktypes.loading import LoadError
-from hooktypes.matching.alternatives import Alternative
-from hooktypes.matching.matcher import joined
+from hooktypes.matching.nodes import Trial
 from hooktypes.requirements.providing import load_with_requirements
 from hooktypes.settings.model import Configuration, Handler
 from hooktypes.settings.variables import folder_variables
@@ -31,6 +30,10 @@ class HookVerdict:
     reason: str | None
     found: str | None = None
     effect: str | None = None
+    # None for a module that does not load.
+    form: str | None = None
+    hears_event: bool = True
+    is_certain: bool = True
 
 
 def hook_verdicts(
@@ -58,12 +61,20 @@ def _verdicts(
     # `run` is started apart for background hooks. A module that no entry runs yet shows them all.
     if handler.raw and handler.type == "command":
         hooks = [hook for hook in hooks if (hook.form == "background") == is_background(handler)]
-    return [_verdict(hook, event_of(hook.catalog, payload)) for hook in hooks]
+    e = event_of(loaded.chain.catalog, payload)
+    trial = Trial(e)
+    return [_verdict(hook, e, trial) for hook in hooks]
 
 
-def _verdict(hook: Hook, e: Event) -> HookVerdict:
-    if reason := why_missed(hook.clauses, e):
-        return HookVerdict(hook.name, hook.place, reason)
-    selecting = [clause for clause in hook.clauses if clause.pattern.selects(name_of(e))]
-    found = joined(Alternative(each.owner, each.node) for each in selecting).explain(e).found
-    return HookVerdict(hook.name, hook.place, None, found or None, effect_of(hook))
+def _verdict(hook: Hook, e: Event, trial: Trial) -> HookVerdict:
+    explanation = explained(hook.clauses, e, trial.memo)
+    if explanation is None:
+        miss = why_missed(hook.clauses, e)
+        return HookVerdict(hook.name, hook.place, miss, form=hook.form, hears_event=False)
+    selecting = (clause for clause in hook.clauses if clause.pattern.selects(name_of(e)))
+    if not any(clause.test(trial) >= hook.least_degree for clause in selecting):
+        return HookVerdict(hook.name, hook.place, str(explanation), form=hook.form)
+    found, is_certain = explanation.found or None, explanation.is_certain
+    return HookVerdict(
+        hook.name, hook.place, None, found, effect_of(hook), hook.form, is_certain=is_certain
+    )

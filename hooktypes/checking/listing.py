@@ -34,7 +34,7 @@ def listed_hook(hook: Hook) -> ListedHook:
 def _clause_text(clause: Clause) -> str:
     node = clause.written
     # A condition such as `Runs` implies its tools, unless a class narrows them.
-    if node.conditions and clause.owner is None:
+    if any(each.tools for each in node.conditions) and clause.owner is None:
         node = node.without("tool", "tool_name")
     fields = [repr(node.written())] if node.fields else []
     return " ".join([clause.pattern.text, *fields, *map(repr, node.conditions)])
@@ -43,8 +43,8 @@ def _clause_text(clause: Clause) -> str:
 def effect_of(hook: Hook) -> str | None:
     """What a short form does with an event that it matches, in words that follow "it"."""
     return {
-        "deny": f"refuses: {hook.reason}",
-        "ask": f"asks: {hook.reason}",
+        "deny": f"refuses: {hook.reason}" if hook.reason else "refuses",
+        "ask": f"asks: {hook.reason}" if hook.reason else "asks",
         "allow": "allows",
         "guard": "is a guard, and its function decides",
         "observe": "observes",
