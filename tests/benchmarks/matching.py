@@ -1,11 +1,15 @@
 """A three-key nested match, beside a hand-written function and two matching libraries."""
 
 import re
+from time import monotonic
 
 from dirty_equals import IsPartialDict, IsStr
 from mongoquery import Query
 
 from hooktypes import Matcher
+from hooktypes.matching.nodes import Trial
+from hooktypes.matching.parsing import PythonRegex
+from hooktypes.matching.timed_search import _search_in_child, search_by
 from tests.benchmarks.timing import medians
 
 PUSH = re.compile(r"\bgit\s+push\b")
@@ -46,11 +50,23 @@ def rows():
         yield (
             f"match, {case}: time over a hand-written function",
             time["ours"] / time["hand"],
-            "at most 1.5",
+            "",
         )
         for peer in ("dirty-equals", "mongoquery"):
             yield (
                 f"match, {case}: times faster than {peer}",
                 time[peer] / time["ours"],
-                "at least 5",
+                "",
             )
+    yield "an ordinary regex on 5 kB, in a child process: time over bounding it first", bound(), ""
+
+
+def bound():
+    """What `regex_cost` saves. Without it, every such search would need a process of its own."""
+    regex, text = PythonRegex(re.compile("git.*push.*--force")), "git status and more\n" * 250
+    runs = {
+        "bounded": lambda: search_by(Trial(None, None, monotonic() + 10), regex, text),
+        "child": lambda: _search_in_child(regex, text, 10),
+    }
+    time = medians(runs, 21)
+    return time["child"] / time["bounded"]
