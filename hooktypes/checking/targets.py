@@ -1,8 +1,8 @@
 """Sorts the paths that a user names into hooks modules and configuration."""
 
 import os
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from hooktypes.checking.projects import (
@@ -23,6 +23,7 @@ from hooktypes.settings.loading import (
 from hooktypes.settings.model import Configuration, Handler
 from hooktypes.settings.reading.marketplaces import MARKETPLACE
 from hooktypes.settings.reading.plugins import MANIFEST
+from hooktypes.settings.switches import disabler_of
 
 
 @dataclass
@@ -42,11 +43,14 @@ class Targets:
         }
 
 
-def gather(paths: Iterable[Path], only_hooks: bool = False, session: Path | None = None) -> Targets:
-    """With `only_hooks` the paths are a commit's files. `session` is a project to load whole."""
+def gather(paths: Sequence[Path], only_hooks: bool, start: Path, everything: bool) -> Targets:
+    """With `only_hooks` the paths are a commit's files.
+
+    `start` is where a session would start. `everything` adds the user's own settings and plugins.
+    """
     finder = _Finder()
-    if session:
-        finder.add_session(session)
+    if everything or any(path.is_dir() for path in paths):
+        finder.add_session(start, everything)
     for path in paths:
         if path.is_dir():
             finder.add_tree(path)
@@ -68,7 +72,22 @@ def gather(paths: Iterable[Path], only_hooks: bool = False, session: Path | None
             around.add_folder(folder)
     for configuration in around.targets.configurations:
         _add_entries(targets, configuration, adds_modules=False)
+    if targets.modules and not only_hooks and not any(path.is_dir() for path in paths):
+        session = load_project(start, project_only=True)
+        if _turns_off(session, targets.modules):
+            targets.configurations.append(session)
     return targets
+
+
+def _turns_off(session: Configuration, modules: Collection[Path]) -> bool:
+    """Whether an entry of one of the modules is in a file that is disabled, voided or not read."""
+    idle = [each for each in session.sources if each.voided_by or disabler_of(each, session)]
+    files = (
+        module_of(handler, replace(session, project=source.origin.file.absolute().parents[1]))
+        for source in (*idle, *session.not_read)
+        for handler in source.handlers
+    )
+    return any(file and file.resolve() in modules for file in files)
 
 
 def _add_entries(targets: Targets, configuration: Configuration, adds_modules: bool) -> None:
@@ -97,9 +116,12 @@ class _Finder:
     def add_module(self, file: Path) -> None:
         self.targets.modules.setdefault(Path(os.path.realpath(file)), {})
 
-    def add_session(self, project: Path) -> None:
-        self._is_new("project", project)
-        self.targets.configurations.append(load_project(project, installed=True))
+    def add_session(self, start: Path, everything: bool) -> None:
+        self._is_new("project", start)
+        found = load_project(start, project_only=not everything, installed=everything)
+        # Nobody starts a session in a plugin's folder for the sake of the project's hooks.
+        is_shipped = is_plugin(start) or is_marketplace(start)
+        self.targets.configurations.append(replace(found, not_read=()) if is_shipped else found)
 
     def add_file(self, file: Path) -> None:
         if file.absolute().parts[-2:] == MARKETPLACE.parts:
@@ -120,7 +142,9 @@ class _Finder:
 
     def add_folder(self, folder: Path) -> None:
         if self._is_new("project", folder):
-            self.targets.configurations.append(load_project(folder, project_only=True))
+            found = load_project(folder, project_only=True)
+            if os.path.isdir(folder / ".claude"):
+                self.targets.configurations.append(replace(found, not_read=()))
         if is_marketplace(folder):
             self._add_marketplace(folder)
         if is_plugin(folder) and self._is_new("plugin", folder):

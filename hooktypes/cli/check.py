@@ -19,6 +19,7 @@ from hooktypes.checking.targets import gather
 from hooktypes.cli.host_flags import add_options_flag
 from hooktypes.cli.paths import shown
 from hooktypes.settings.findings import Finding
+from hooktypes.settings.places import session_folder
 
 
 def _ignore(text: str) -> Ignore:
@@ -74,8 +75,9 @@ def main(args: argparse.Namespace) -> int:
     root = project_root(Path())
     paths = args.paths or [root]
     folders = [path for path in paths if path.is_dir()]
-    session = (project_root(folders[0]) if folders else root) if args.all else None
-    result = inspect(gather(paths, args.only_hooks, session), folders, args.ignore, args.options)
+    named = next((path for path in args.paths if path.is_dir()), Path())
+    targets = gather(paths, args.only_hooks, session_folder(named), args.all)
+    result = inspect(targets, folders, args.ignore, args.options)
     findings = [replace(each, file=Path(shown(each.file))) for each in result.findings]
     if args.format == "json":
         print(json.dumps(_as_json(findings, result), indent=2))

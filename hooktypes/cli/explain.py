@@ -14,7 +14,7 @@ from typing import Any
 
 from hooktypes.catalog.classic import classic_event
 from hooktypes.checking.firing import hook_verdicts
-from hooktypes.checking.projects import project_root
+from hooktypes.checking.rules.settings.sessions import hooks_not_read
 from hooktypes.checking.running.runner import run
 from hooktypes.cli.event_flags import add_event_flags, payload_from, read_payload
 from hooktypes.cli.paths import shown
@@ -22,6 +22,7 @@ from hooktypes.hosts.classic.entries import module_of
 from hooktypes.hosts.classic.wire import PayloadError
 from hooktypes.settings.loading import is_plugin, load_file, load_project
 from hooktypes.settings.model import CommandHandler, Configuration, Group, Provenance, Source
+from hooktypes.settings.places import session_folder
 from hooktypes.settings.selection import Firing, select
 
 
@@ -34,7 +35,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a payload file, a project, or more settings files, plugins and modules",
     )
-    add("--project", type=Path, metavar="DIR", help="default: the root around the working folder")
+    add("--project", type=Path, metavar="DIR", help="where the session starts (default: here)")
     add(
         "--settings",
         type=Path,
@@ -56,8 +57,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    # The event happens in the working folder, unless a project is named.
-    args.cwd, args.project = args.project or Path(), args.project or project_root(Path())
+    args.project = args.project or session_folder(Path())
+    # The model may have gone to a folder inside the project since the session started.
+    args.cwd = Path() if Path.cwd().is_relative_to(args.project.resolve()) else args.project
     for path in (*args.paths, *args.settings, args.project):
         if not os.path.exists(path):
             args.parser.error(f"{path} does not exist")
@@ -73,9 +75,10 @@ def main(args: argparse.Namespace) -> int:
         args.parser.error(str(error))
     configuration = _configuration(args, paths, payload["hook_event_name"])
     verdicts = select(configuration, payload, skills=args.skill)
+    problems = [each for source in configuration.sources for each in source.problems]
     report: dict[str, Any] = {
         "event": payload["hook_event_name"],
-        "problems": [str(each) for source in configuration.sources for each in source.problems],
+        "problems": list(map(str, [*problems, *hooks_not_read(configuration)])),
         "handlers": [_described(verdict, configuration, payload) for verdict in verdicts],
     }
     if args.run:

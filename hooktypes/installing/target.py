@@ -10,7 +10,7 @@ from typing import Any
 
 from hooktypes.hosts.classic.entries import mark_of
 from hooktypes.installing.shell_words import PROJECT
-from hooktypes.settings.loading import settings_path
+from hooktypes.settings.places import settings_path
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,18 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from hooktypes.settings.model import Configuration, Kind, Provenance, Source
+from hooktypes.settings.places import (
+    files_not_read,
+    folders_above,
+    project_files,
+    repository_root,
+    user_folder,
+)
+from hooktypes.settings.places import settings_path as settings_path
 from hooktypes.settings.reading.files import read_markdown, read_settings
 from hooktypes.settings.reading.installed import InstalledPlugins
 from hooktypes.settings.reading.marketplaces import (
@@ -35,15 +44,6 @@ _MARKDOWN: dict[str, Kind] = {
 }
 
 
-def settings_path(scope: str, project: Path, home: Path | None = None) -> Path:
-    """The file of the `user`, `project` or `local` scope."""
-    return {
-        "user": _user_folder(home) / "settings.json",
-        "project": project / ".claude" / "settings.json",
-        "local": project / ".claude" / "settings.local.json",
-    }[scope]
-
-
 def is_plugin(folder: Path) -> bool:
     return os.path.lexists(folder / MANIFEST) or os.path.lexists(folder / STANDARD_HOOKS)
 
@@ -62,27 +62,48 @@ def load_project(
     project_only: bool = False,
     installed: bool = False,
 ) -> Configuration:
-    """What a session in `project` would read.
+    """What a session that starts in the folder `project` reads.
 
-    `project_only` omits the user's and the managed files. `installed` adds the plugins that the
-    engine has installed and that the settings enable.
+    `project_only` omits the user's and the managed files, but for a switch in them that turns the
+    project's hooks off. `installed` adds the plugins that are installed and enabled.
     """
-    scopes: list[Kind] = ["project", "local"] if project_only else ["user", "project", "local"]
-    found = [Provenance(settings_path(scope, project, home), scope) for scope in scopes]
+    own_home = home or Path.home()
+    own = project_files(project, own_home)
+    # In the home folder, the project's file is the user's.
+    found = [Provenance(settings_path("user", project, home), "user"), *own]
     origins = [origin for origin in found if os.path.lexists(origin.file)]
     origins += [Provenance(file, "flag") for file in settings]
-    if managed and not project_only:
+    if managed:
         files = [managed, *sorted(managed.with_suffix(".d").glob("[!.]*.json"))]
         origins += [Provenance(file, "managed") for file in files if os.path.lexists(file)]
     sources = [read_settings(origin) for origin in _once_each(origins)]
+    if project_only:
+        sources = list(_only_the_projects(sources, own[0].file))
     named = list(plugins)
     if installed:
         sources += _installed_sources(sources, project, home, named)
     for plugin in named:
         sources += _plugin_sources(plugin)
-    folders = [project / ".claude"] if project_only else [_user_folder(home), project / ".claude"]
+    folders = [project / ".claude"]
+    if not project_only:
+        above = [folder / ".claude" for folder in folders_above(project, own_home)]
+        folders = [user_folder(home), *folders, *above]
     markdown = _once_each(origin for folder in folders for origin in _markdown_in(folder))
-    return Configuration((*sources, *map(read_markdown, markdown)), project, home or Path.home())
+    not_read = tuple(map(read_settings, files_not_read(project, own_home)))
+    return Configuration((*sources, *map(read_markdown, markdown)), project, own_home, not_read)
+
+
+def _only_the_projects(sources: list[Source], shared_file: Path) -> Iterator[Source]:
+    for source in sources:
+        origin, switches = (
+            source.origin,
+            (source.disable_all_hooks, source.allow_managed_hooks_only),
+        )
+        is_shared = os.path.realpath(origin.file) == os.path.realpath(shared_file)
+        if is_shared or origin.kind not in ("user", "managed"):
+            yield source
+        elif not source.voided_by and any(switch and switch.on for switch in switches):
+            yield replace(source, handlers=(), problems=())
 
 
 def _installed_sources(
@@ -90,10 +111,11 @@ def _installed_sources(
 ) -> list[Source]:
     live = (source for source in settings if not source.voided_by)
     switches = {key: on for source in live for key, on in source.enabled_plugins.items()}
-    records, known = InstalledPlugins(_user_folder(home)), {*map(os.path.realpath, named)}
+    records, known = InstalledPlugins(user_folder(home)), {*map(os.path.realpath, named)}
+    folders = [project, repository_root(project, home or Path.home()) or project]
     return records.problems + [
         source
-        for plugin in records.enabled(switches, project)
+        for plugin in records.enabled(switches, folders)
         if os.path.realpath(plugin.folder) not in known
         for source in _plugin_sources(plugin.folder, plugin.listing, plugin.marketplace)
     ]
@@ -128,7 +150,7 @@ def load_file(
     else:
         sources = [(read_markdown if file.suffix.lower() == ".md" else read_settings)(origin)]
     folder = None if origin.plugin else _claude_folder(file)
-    if folder and folder.resolve() != _user_folder(home).resolve():
+    if folder and folder.resolve() != user_folder(home).resolve():
         project = folder.parent
     return Configuration(tuple(sources), project, home or Path.home())
 
@@ -143,7 +165,7 @@ def origin_of(file: Path, home: Path | None = None) -> Provenance:
         return Provenance(file, "skill" if skill else "agent", plugin=plugin)
     if path.name == MANAGED_FILE.name:
         return Provenance(file, "managed")
-    if path.resolve() == (_user_folder(home) / "settings.json").resolve():
+    if path.resolve() == (user_folder(home) / "settings.json").resolve():
         return Provenance(file, "user")
     if path.name == "settings.local.json":
         return Provenance(file, "local")
@@ -154,12 +176,6 @@ def origin_of(file: Path, home: Path | None = None) -> Provenance:
     if plugin and path.name != "settings.json":
         return Provenance(file, "plugin", plugin.name, plugin)
     return Provenance(file, "flag")
-
-
-def _user_folder(home: Path | None) -> Path:
-    if home is None and (folder := os.environ.get("CLAUDE_CONFIG_DIR")):
-        return Path(folder)
-    return (home or Path.home()) / ".claude"
 
 
 def _claude_folder(file: Path) -> Path | None:

@@ -161,6 +161,8 @@ class Configuration:
     sources: tuple[Source, ...]
     project: Path | None
     home: Path
+    # The settings files in the folders around, which this session does not read.
+    not_read: tuple[Source, ...] = ()
 
     @cached_property
     def handlers(self) -> tuple[Handler, ...]:

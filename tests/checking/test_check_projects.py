@@ -33,7 +33,8 @@ def marketplace(work, *plugins, **keys):
 def test_the_root_is_found_from_a_subfolder(work, folder):
     work.write(".claude/settings.json", DEAD)
     work.write("src/pyproject.toml", "")
-    [found] = from_folder(work, folder)
+    *not_read, found = sorted(from_folder(work, folder), key=lambda each: each["code"] != "HT241")
+    assert len(not_read) == (folder == "src/deep")
     assert (work.project / folder / found["file"]).samefile(work.project / ".claude/settings.json")
 
 

@@ -23,14 +23,17 @@ def test_the_reference_is_fresh():
 def test_example(work, code):
     rule = all_rules()[code]
     write_files(work, rule.wrong)
+    where = []
+    if code == "HT241":
+        where = [str(work.write("web/package.json", {}).parent)]
     if code == "HT240":
         assert code in work.hooktypes("install", "guard.py", status=1).stderr
         write_files(work, rule.right)
         work.hooktypes("install", "guard.py")
     else:
-        out = check(work, "--strict", "--format", "json", status=1)
+        out = check(work, *where, "--strict", "--format", "json", status=1)
         found = [each for each in json.loads(out)["findings"] if each["code"] == code]
         assert found, out
         assert all(each["severity"] in rule.severities for each in found)
         write_files(work, rule.right)
-    check(work, "--strict")
+    check(work, *where, "--strict")

@@ -13,8 +13,9 @@ from urllib.parse import quote, unquote
 
 from hooktypes.hosts.classic.entries import module_of
 from hooktypes.requirements.imports import with_neighbours
-from hooktypes.settings.loading import load_file, settings_path
+from hooktypes.settings.loading import load_file
 from hooktypes.settings.model import HttpHandler
+from hooktypes.settings.places import settings_path
 
 HEADER = "X-Hooktypes-Module"
 

@@ -38,8 +38,10 @@ class InstalledPlugins:
             self.problems.append(unreadable(Provenance(file, "user"), error))
             return {}
 
-    def enabled(self, switches: Mapping[str, bool], project: Path) -> Iterator[InstalledPlugin]:
-        """Those that a session in `project` loads. `switches` is the merged `enabledPlugins`."""
+    def enabled(
+        self, switches: Mapping[str, bool], folders: list[Path]
+    ) -> Iterator[InstalledPlugin]:
+        """`switches` is the merged `enabledPlugins`, and `folders` the session's and its root."""
         for key in filter(switches.get, switches):
             name, _, marketplace = key.rpartition("@")
             record = _object(self._marketplaces.get(marketplace))
@@ -47,7 +49,7 @@ class InstalledPlugins:
             # A plugin of a marketplace on this disk is read where it lies, and not from its copy.
             is_local = _object(record.get("source")).get("source") in ("directory", "file")
             folder = listing.folder if listing and is_local else None
-            if folder := folder or self._copy(key, project):
+            if folder := folder or self._copy(key, folders):
                 yield InstalledPlugin(folder, marketplace, listing)
         for manifest in sorted(self._skills.glob(f"*/{MANIFEST.as_posix()}")):
             folder = manifest.parents[1]
@@ -61,12 +63,14 @@ class InstalledPlugins:
             self._listings[marketplace] = {each.name: each for each in listings}
         return self._listings[marketplace]
 
-    def _copy(self, key: str, project: Path) -> Path | None:
+    def _copy(self, key: str, folders: list[Path]) -> Path | None:
         """The folder of the install that is for this project, or else of the one for all."""
         installs = self._installs.get(key)
         # Version 1 of the record had one install for each plugin, and no list.
         records = list(map(_object, installs if isinstance(installs, list) else [installs]))
-        own = [each for each in records if _is_folder(each.get("projectPath"), project)]
+        own = [
+            each for at in folders for each in records if _is_folder(each.get("projectPath"), at)
+        ]
         for record in own + [each for each in records if "projectPath" not in each]:
             if isinstance(folder := record.get("installPath"), str) and os.path.isdir(folder):
                 return Path(folder)
