@@ -12,12 +12,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from hooktypes.catalog.classic import classic_event
 from hooktypes.checking.firing import hook_verdicts
 from hooktypes.checking.rules.settings.sessions import hooks_not_read
 from hooktypes.checking.running.runner import run
 from hooktypes.cli.event_flags import add_event_flags, payload_from, read_payload
+from hooktypes.cli.explanation_text import text_lines
 from hooktypes.cli.paths import shown
+from hooktypes.cli.printable import printable
+from hooktypes.event_log import INVENTED
 from hooktypes.hosts.classic.entries import module_of
 from hooktypes.hosts.classic.wire import PayloadError
 from hooktypes.settings.loading import is_plugin, load_file, load_project
@@ -52,6 +54,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="run the command and HTTP handlers, and merge their answers",
     )
+    add("--all", action="store_true", help="also list every hook and handler that does not fire")
     add("--format", choices=("text", "json"), default="text", help="default: text")
     add_event_flags(parser)
 
@@ -82,7 +85,7 @@ def main(args: argparse.Namespace) -> int:
         "handlers": [_described(verdict, configuration, payload) for verdict in verdicts],
     }
     if args.run:
-        merged = run(configuration, payload, verdicts)
+        merged = run(configuration, payload | {INVENTED: True}, verdicts)
         accounts = {answer.handler: answer.account for answer in merged.answers}
         for verdict, described in zip(verdicts, report["handlers"], strict=True):
             described["answer"] = accounts.get(verdict.handler)
@@ -94,7 +97,10 @@ def main(args: argparse.Namespace) -> int:
             "continue": merged.continue_,
             "stopReason": merged.stop_reason,
         }
-    print(json.dumps(report, indent=2) if args.format == "json" else "\n".join(_lines(report)))
+    if args.format == "json":
+        print(json.dumps(report, indent=2))
+    else:
+        print("\n".join(map(printable, text_lines(report, args.all))))
     return 0
 
 
@@ -142,55 +148,19 @@ def _described(
     verdict: Firing, configuration: Configuration, payload: dict[str, Any]
 ) -> dict[str, Any]:
     handler = verdict.handler
-    module = module_of(handler, configuration) if verdict.fires else None
-    hooks = hook_verdicts(module, payload, handler, configuration) if module else []
+    module = module_of(handler, configuration) if handler.raw else handler.file
+    hooks = (
+        hook_verdicts(module, payload, handler, configuration) if module and verdict.fires else []
+    )
     return {
         "place": shown(handler.place),
         "type": handler.type,
         "label": handler.label if handler.raw else f"hooktypes run {shown(handler.file)}",
         "fires": verdict.fires,
+        "hears_event": verdict.cause != "event",
         "reason": verdict.reason,
         "hooks": [
             {**asdict(hook), "place": shown(hook.place), "matches": not hook.reason}
             for hook in hooks
         ],
     }
-
-
-def _hook_line(hook: dict[str, Any]) -> str:
-    subject = f"{hook['name']} ({hook['place']})"
-    if not hook["matches"]:
-        return f"{subject} does not match: {hook['reason']}"
-    found = f": found {hook['found']}" if hook["found"] else ""
-    return f"{subject} matches{found}" + (f"; it {hook['effect']}" if hook["effect"] else "")
-
-
-def _lines(report: dict[str, Any]) -> list[str]:
-    handlers = report["handlers"]
-    firing = [each for each in handlers if each["fires"]]
-    lines = [
-        *report["problems"],
-        f"{report['event']}: {len(firing)} of {len(handlers)} handlers fire",
-    ]
-    for handler in firing + [each for each in handlers if not each["fires"]]:
-        verb = "fires" if handler["fires"] else "skips"
-        lines.append(f"{verb}  {handler['place']}  {handler['type']}: {handler['label']}")
-        details = [handler["reason"]]
-        details += map(_hook_line, handler["hooks"])
-        lines += [f"       {detail}" for detail in (*details, handler.get("answer")) if detail]
-    if "decision" in report:
-        decision = report["decision"]
-        effect = classic_event(report["event"]).refusal if decision in ("deny", "block") else None
-        lines.append(f"decision: {decision or 'none'}" + f" ({effect})" * bool(effect))
-        updated = report["updatedInput"]
-        facts = [
-            ("reason", report["reason"]),
-            ("updated input", updated is not None and json.dumps(updated, ensure_ascii=False)),
-            *(("context", text) for text in report["additionalContext"]),
-            (
-                "the turn ends",
-                not report["continue"] and (report["stopReason"] or "no reason given"),
-            ),
-        ]
-        lines += [f"{name}: {value}" for name, value in facts if value]
-    return lines

@@ -23,7 +23,7 @@ from hooktypes.replay.finding_files import files_in, project_transcripts, transc
 from hooktypes.replay.lines import UNREADABLE_FILE
 from hooktypes.replay.replayer import Choices, Replayer
 from hooktypes.replay.reports import JsonReport, TextReport
-from hooktypes.settings.loading import settings_path
+from hooktypes.settings.places import user_folder
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,14 +57,17 @@ def arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     project = project_root(Path.cwd())
-    user_folder = settings_path("user", project).parent
     if missing := [path for path in args.recordings if not path.exists()]:
         return _fail(f"{missing[0]} does not exist; name a transcript or a log")
     files = (
-        files_in(args.recordings) if args.recordings else project_transcripts(project, user_folder)
+        files_in(args.recordings)
+        if args.recordings
+        else project_transcripts(project, user_folder())
     )
     if not files:
-        where = args.recordings[0] if args.recordings else transcripts_folder(project, user_folder)
+        where = (
+            args.recordings[0] if args.recordings else transcripts_folder(project, user_folder())
+        )
         return _fail(f"there are no transcripts in {where}; name the files to replay")
     refuse_os_exit()
     try:

@@ -31,7 +31,7 @@ def test_the_hooks_of_an_installed_module(work):
     assert "guard (guard.py:8) does not match: command: wanted a match for" in out
     out = work.hooktypes("explain", "guard.py", "--command", "git push --force", "--run").stdout
     assert "1 of 1 handlers fire" in out
-    assert out.endswith("decision: deny (the tool does not run)\nreason: no force pushes\n")
+    assert out.startswith("decision: deny (the tool does not run)\nreason: no force pushes\n")
 
 
 @pytest.mark.parametrize("event", [["e.json"], ["--payload", "-"], ["--arg", "command=git push"]])
@@ -86,12 +86,52 @@ def test_the_command_or_path_that_matched(work, text, index, matches, named):
     work.write("guard.py", module(RULES))
     work.hooktypes("install", "guard.py")
     work.project = work.write("src/app.py", "").parent
-    hook = explained(work, "--command", text)["handlers"][0]["hooks"][index]
+    hook = explained(work, "--project", "..", "--command", text)["handlers"][0]["hooks"][index]
     assert hook["matches"] == matches
     assert named in hook["found" if matches else "reason"]
     assert hook["effect"] == (
         ["refuses: no force pushes", "asks: sure?"][index] if matches else None
     )
+
+
+POLICY = """
+on(Runs("git push -f")).deny("no force pushes")
+on(Runs("npm publish")).ask()
+on(Runs("make")).guard(lambda e: None)
+on(classic.Stop).observe(lambda e: None)
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "named"),
+    [
+        ("git push -f; make", "decision: deny (the tool does not run)", "no force pushes"),
+        ("npm publish", "decision: ask", "other hooks that do not match: 2"),
+        ("npm publish; make", "decision: ask, unless a function or a script objects", "guard"),
+        ("ls", "decision: none", "wanted a command that fits 'make'"),
+        ("$(" * 60 + ")" * 60, "decision: deny (the tool does not run)", "cannot tell"),
+    ],
+)
+def test_the_decision_comes_first_even_before_install(work, text, first, named):
+    work.write("guard.py", module(POLICY))
+    out = work.hooktypes("explain", "guard.py", "--command", text).stdout
+    assert out.splitlines()[0].partition(";")[0] == first
+    assert named in out
+    assert "Stop" not in out
+
+
+def test_an_invented_event_is_not_logged(work):
+    work.write("guard.py", module(POLICY))
+    work.hooktypes("install", "guard.py", "--log", "log")
+    assert explained(work, "--command", "git push -f", "--run")["decision"] == "deny"
+    assert not (work.project / "log").exists()
+
+
+def test_what_a_handler_prints_stays_text(work):
+    work.write(".claude/settings.json", hooks(says("", 2, "\x1b[2J\n::error::no")))
+    out = work.hooktypes("explain", "--command", "ls", "--run").stdout
+    assert "\x1b" not in out
+    assert not any(line.lstrip().startswith("::") for line in out.splitlines())
 
 
 def test_a_context_over_the_engines_cap(work):
