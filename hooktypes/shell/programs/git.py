@@ -1,7 +1,7 @@
 """git and its subcommands."""
 
 from hooktypes.shell.programs.files import GREP
-from hooktypes.shell.programs.record import Access, Program, each
+from hooktypes.shell.programs.record import UNFAMILIAR, Access, Program, each
 
 _HISTORY = Program(
     texts="-n|--max-count -S -G --grep --author --committer --since --until",
@@ -11,6 +11,8 @@ _HISTORY = Program(
 )
 _MESSAGE = Program(Access.NONE, texts="-m|--message", inputs="-F|--file")
 _STRATEGY = "-s|--strategy -X|--strategy-option"
+_FETCH = "--depth --deepen --shallow-since --shallow-exclude --refmap --upload-pack --filter"
+_REFS = "--sort --format --points-at"
 
 ROWS = {
     "git": Program(
@@ -25,11 +27,19 @@ ROWS = {
         own_options_first=True,
     ),
     **each("git+log git+show git+diff git+blame", _HISTORY),
-    **each("git+status git+check-ignore git+ls-files git+pull git+fetch", Program(Access.NONE)),
+    **each("git+status git+check-ignore git+ls-files", Program(Access.NONE)),
+    **each("git+cherry-pick git+revert", Program(Access.NONE, texts=f"-m|--mainline {_STRATEGY}")),
     "git bisect run": Program(wraps=0),
-    "git branch": Program(Access.NONE, texts="-u|--set-upstream-to --sort --format --points-at"),
-    "git checkout": Program(Access.REPLACE, texts="-b -B --orphan", inputs="--pathspec-from-file"),
-    "git clean": Program(Access.REMOVE, texts="-e|--exclude", read_only="-n|--dry-run"),
+    "git branch": Program(Access.NONE, texts=f"-u|--set-upstream-to {_REFS}"),
+    "git checkout": Program(
+        Access.REPLACE, texts="-b -B --orphan --conflict", inputs="--pathspec-from-file"
+    ),
+    "git clean": Program(
+        Access.REMOVE, texts="-e|--exclude", flags="-f|--force", read_only="-n|--dry-run"
+    ),
+    "git clone": UNFAMILIAR._replace(
+        texts=f"-b|--branch -o|--origin -c|--config -j|--jobs {_FETCH}"
+    ),
     "git commit": Program(
         texts="-m|--message -C|--reuse-message -c|--reedit-message --author --date --fixup"
         " --squash --trailer --cleanup",
@@ -38,10 +48,13 @@ ROWS = {
     ),
     "git config": Program(Access.NONE, inputs="-f|--file"),
     "git difftool": Program(scripts="-x|--extcmd"),
+    "git fetch": Program(Access.NONE, texts=f"-j|--jobs -o|--server-option {_FETCH}"),
     "git grep": GREP,
+    "git init": UNFAMILIAR._replace(texts="-b|--initial-branch --template --object-format"),
     "git merge": _MESSAGE._replace(texts=f"-m|--message {_STRATEGY}"),
     "git mv": Program(Access.REMOVE, copies=True),
     "git notes": _MESSAGE,
+    "git pull": Program(Access.NONE, texts=f"{_STRATEGY} {_FETCH}"),
     "git push": Program(
         Access.NONE,
         texts="-o|--push-option --repo --receive-pack|--exec",
@@ -49,10 +62,14 @@ ROWS = {
         " --tags",
     ),
     "git rebase": Program(Access.NONE, texts=f"--onto {_STRATEGY}", scripts="-x|--exec"),
+    "git reflog": Program(Access.NONE, attached="--expire --expire-unreachable"),
     "git restore": Program(Access.REPLACE, texts="-s|--source"),
     "git rm": Program(Access.REMOVE, read_only="--cached -n|--dry-run"),
     "git stash": Program(Access.WRITE, texts="-m|--message"),
     "git submodule foreach": Program(flags="--recursive -q|--quiet", wraps=0, joins=True),
+    "git subtree": UNFAMILIAR._replace(texts="-P|--prefix -m|--message"),
     "git switch": Program(Access.NONE, texts="-c|--create -C|--force-create --orphan"),
-    "git tag": _MESSAGE._replace(texts="-m|--message -u|--local-user"),
+    "git tag": _MESSAGE._replace(texts=f"-m|--message -u|--local-user {_REFS}"),
+    "git update-ref": Program(Access.NONE, texts="-m"),
+    "git worktree": UNFAMILIAR._replace(texts="-b -B --reason"),
 }
