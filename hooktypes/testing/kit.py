@@ -32,6 +32,7 @@ from hooktypes.matching.values import Unchecked
 from hooktypes.schemas.schema import branches
 from hooktypes.state.atoms import Atom, Derived, read
 from hooktypes.testing.clock import KitClock
+from hooktypes.testing.decisions import check_decisions
 from hooktypes.testing.drawing import Drawing, component_event, is_asked
 from hooktypes.testing.loop import KitLoop
 from hooktypes.testing.outcome import Outcome, account_of
@@ -130,6 +131,11 @@ class Hooks:
             raise ValueError(f"api has no {call!r}.{hint(call, known)}")
         self._stand_ins.given[call] = answer if callable(answer) else lambda *_: answer
         return self
+
+    def expect(self, table: Mapping[str | Event, str], /) -> None:
+        """Asserts the decision on each Bash command or event: `{"git push -f": "deny"}`."""
+        __tracebackhide__ = True
+        check_decisions(self.dispatch, table, str(self.project))
 
     def dispatch(self, e: Event | Mapping[str, object], /, **settings: Any) -> Outcome:
         """Runs `adispatch` to its end."""

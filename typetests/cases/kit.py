@@ -12,6 +12,8 @@ def typed(hooks: Hooks) -> None:
     assert_type(outcome.reached, Bash | None)
     assert_type(outcome.decision, Literal["allow", "ask", "deny", "pass"])
     hooks.project = "."
+    hooks.expect({"git push -f": "deny", event(Bash, command="ls"): "pass"})
+    hooks.expect({"git push -f": "denied"})  # error
     assert_type(hooks.dispatch(event(PromptSubmit), advance=5).result.drop, str | None)
     event(Bash, comand="ls")  # error
     event(Bash, command=5)  # error

@@ -173,6 +173,13 @@ class Hooks:
     ) -> Self:
         """Adds a file, a module or a `register` function."""
 
+    def expect(self, table: Mapping[Any, Literal["allow", "ask", "deny", "pass"]], /) -> None:
+        """Asserts the decision on each row: `{"git push -f": "deny", "git status": "pass"}`.
+
+        A key is the text of a Bash call in `project`, or an event. Nothing is run. One
+        AssertionError lists every row that is wrong.
+        """
+
     def stand_in(self, call: str, answer: object = None) -> Self:
         """Answers `api.<call>` with a value, or with a function of the call's arguments."""
 
