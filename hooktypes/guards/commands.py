@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hooktypes.matching.verdict import Verdict
 from hooktypes.shell import Spec
 from hooktypes.shell.fitting import fits, fits_as_written, has_words
-from hooktypes.shell.nodes import UNKNOWN
+from hooktypes.shell.nodes import UNFOLLOWED, UNKNOWN
 from hooktypes.shell.reader import read
 from hooktypes.shell.reading import Invocation, Reading
 from hooktypes.shell.rough import read_powershell, rough_words
@@ -23,6 +23,9 @@ def runs(spec: Spec, text: str, *, computed: bool = False, powershell: bool = Fa
             )
     if reading.past_limit:
         return Verdict(None, f"text that could run anything, since {reading.past_limit}")
+    for command in reading.invocations if reading.unfollowed else ():
+        if UNFOLLOWED in " ".join(command.argv) and fits(spec, command.argv, computed=True):
+            return Verdict(None, f"`{command}`, which is not worked out since {reading.unfollowed}")
     for unread in dict.fromkeys(reading.unparsed):
         if has_words(spec, rough_words(unread.text)):
             return Verdict(None, f"those words in text that is not parsed: {unread.reason}")

@@ -5,16 +5,19 @@ from collections.abc import Sequence
 
 from hooktypes.shell.expansion import Expander, split_at
 from hooktypes.shell.limits import Budget
-from hooktypes.shell.nodes import UNKNOWN, Array, Assignment, Word
+from hooktypes.shell.nodes import UNFOLLOWED, UNKNOWN, Array, Assignment, Word
 from hooktypes.shell.options import split_arguments
 from hooktypes.shell.parameters import integer
 from hooktypes.shell.printing import formatted
 from hooktypes.shell.variables import (
     ARGUMENTS,
+    ENTERED,
     FOLDER,
+    MADE,
     STDIN,
     UNKNOWN_VALUE,
     UNSET,
+    Value,
     Variables,
 )
 from hooktypes.shell.words import split_word
@@ -41,6 +44,7 @@ class Builtins:
         self._budget.spend(len(old) // 50, len("".join(old[:1])))
         if assignment.value.parts and isinstance(array := assignment.value.parts[0], Array):
             self._variables.set(name, old if assignment.appends else UNSET)
+            self._variables.arrays.add(name)
             self._assign_elements(name, array.elements)
             return f"{name}=({' '.join(self._variables.value(name))})"
         text = self._expander.text(assignment.value)
@@ -80,6 +84,8 @@ class Builtins:
         if name in _EVALUATE_SUBSCRIPTS or (name == "printf" and "-v" in words[:1]):
             for word in words[: 2 if name == "printf" else None]:
                 self._expander.run_subscripts(word)
+        if name == "let":
+            self._expander.arithmetic(" ".join(word for word in words if "[" not in word))
         match name, words:
             case "printf", ["-v", variable, *rest]:
                 self._variables.set(variable, (formatted(rest, self._budget),))
@@ -90,6 +96,9 @@ class Builtins:
             case "mapfile" | "readarray", _:
                 names = split_arguments(words, "-d -n -O -s -u -C -c").operands or ["MAPFILE"]
                 self._variables.set(names[0], tuple(self._variables.text(STDIN).splitlines()))
+            case "set", ["-A", variable, *values]:
+                self._variables.arrays.add(variable)
+                self._variables.set(variable, tuple(values))
             case "unset", _:
                 given = split_arguments(words, "")
                 for variable in () if given.has("-f") else given.operands:
@@ -123,15 +132,21 @@ class Builtins:
         source = f"/dev/fd/{given.values('-u')[-1]}" if given.values("-u") else STDIN
         text = self._variables.text(source)
         separators = self._expander.separators()
-        lines = [text] if given.has("-d") else text.splitlines() or [UNKNOWN]
+        # A zero between items is kept as a newline, so `-d ''` may take a line or the whole text.
+        lines = text.splitlines() or [UNKNOWN]
+        if given.has("-d"):
+            lines = text.split(ends[-1][0]) if (ends := given.values("-d")) else [*lines, text]
         lines = [line.strip(separators) for line in lines]
         names = given.operands or ["REPLY"]
         self._budget.spend(len(lines) * len(names) // 4, len(text))
-        for array in given.values("-a"):
+        for array in [*given.values("-a"), *(names[:1] if given.has("-A") else ())]:
+            self._variables.arrays.add(array)
             self._variables.set(array, *(tuple(split_at(separators, line)) for line in lines))
+        if given.has("-A"):
+            return
         rows = [split_at(separators, n, len(names) - 1) if names[1:] else [n] for n in lines]
         for index, name in enumerate(names):
-            missing = UNKNOWN if UNKNOWN in text else ""
+            missing = next((mark for mark in (UNFOLLOWED, UNKNOWN) if mark in text), "")
             fields = (row[index] if index < len(row) else missing for row in rows)
             self._variables.set(name, *dict.fromkeys((field,) for field in fields))
 
@@ -145,14 +160,30 @@ class Builtins:
             case "shift":
                 count = integer(words[0]) if words else 1
                 shifted = (
-                    UNKNOWN_VALUE if count is None or value == UNKNOWN_VALUE else value[count:]
+                    each
                     for value in self._variables.possible(ARGUMENTS)
+                    for each in self._shifted(value, count)
                 )
-                self._variables.set(ARGUMENTS, *shifted)
+                self._variables.set(ARGUMENTS, *dict.fromkeys(shifted))
             case "shopt" if "-s" in words:
                 self._expander.glob_options |= {"dotglob", "globstar", "nocaseglob"} & set(words)
-            case "cd" | "pushd" | "popd" if self._variables.is_known(FOLDER):
-                self._change_folder(name, split_arguments(words, "").operands)
+            case "setopt" if {"globdots", "dotglob"} & {w.lower().replace("_", "") for w in words}:
+                self._expander.glob_options |= {"dotglob"}
+            case "cd" | "chdir" | "pushd" | "popd" if self._expander.on_disk:
+                self._change_folder(
+                    name.replace("chdir", "cd"), split_arguments(words, "").operands
+                )
+            case "mkdir" if self._expander.on_disk:
+                for path in split_arguments(words, "-m|--mode").operands:
+                    self._variables.set(MADE + self._folder_at(path), UNSET)
+
+    def _shifted(self, arguments: Value, count: int | None) -> list[Value]:
+        """An unknown count may be any, and a last argument that is unknown may be many."""
+        if len(arguments) == 1 and not arguments[0].strip(UNKNOWN) and arguments[0]:
+            return [arguments]
+        counts = range(len(arguments) + 1) if count is None else [count]
+        self._budget.spend(len(counts) * len(arguments) // 50)
+        return [arguments[each:] for each in counts]
 
     def _change_folder(self, builtin: str, operands: Sequence[str]) -> None:
         current, pushed = self._variables.text(FOLDER), self._variables.value(_PUSHED)
@@ -167,14 +198,26 @@ class Builtins:
         self._variables.set("OLDPWD", (current,))
         self.enter_folder(target)
 
-    def enter_folder(self, target: str) -> None:
+    def enter_folder(self, target: str, may_fail: bool = True) -> None:
         """A folder that is not there yet may be made in time, or the move to it may fail."""
-        current = self._variables.text(FOLDER)
-        new = target if target.startswith(UNKNOWN) else os.path.join(current, target)
-        self._budget.spend(0, len(new))
-        folders = [os.path.normpath(new)]
-        if ".." in target and os.path.isdir(new):
-            folders.append(os.path.realpath(new))
-        elif not os.path.isdir(folders[0]) and os.path.isdir(current):
+        current, folders = self._variables.text(FOLDER), [self._folder_at(target)]
+        if ".." in target and os.path.isdir(unresolved := os.path.join(current, target)):
+            folders.append(os.path.realpath(unresolved))
+        self._variables.set(ENTERED, *dict.fromkeys((folder,) for folder in folders))
+        if may_fail and not any(map(self._is_there, folders)) and self._is_there(current):
             folders.append(current)
         self._variables.set(FOLDER, *dict.fromkeys((folder,) for folder in folders))
+
+    def _is_there(self, folder: str) -> bool:
+        return os.path.isdir(folder) or self._variables.possible(MADE + folder) == (UNSET,)
+
+    def _folder_at(self, path: str) -> str:
+        full = (
+            path if path.startswith(UNKNOWN) else os.path.join(self._variables.text(FOLDER), path)
+        )
+        self._budget.spend(0, len(full))
+        folder = os.path.normpath(full)
+        if full.startswith(UNKNOWN) and not folder.startswith(UNKNOWN):
+            # The parent of an unknown folder is unknown too.
+            return UNFOLLOWED if UNFOLLOWED in full else UNKNOWN
+        return folder

@@ -9,31 +9,30 @@ from contextlib import contextmanager
 from functools import partial
 
 from hooktypes.shell import nodes
-from hooktypes.shell.expansion import Expander, variables_read
+from hooktypes.shell.expansion import Expander
 from hooktypes.shell.indirection import indirection_in
-from hooktypes.shell.limits import Budget
-from hooktypes.shell.nodes import UNKNOWN, Statement, Word
+from hooktypes.shell.limits import MAX_NUMBERS, MAX_ROUNDS, Budget
+from hooktypes.shell.nodes import UNKNOWN, Glob, Statement, UnknownWords, Word
 from hooktypes.shell.reading import Fork, ForkKind, Reading, Step, Unread
 from hooktypes.shell.streams import Streams
-from hooktypes.shell.variables import FOLDER, STDIN, Changes, Variables
-
-# A loop over more numbers than this is followed for these, and once for an unknown number.
-_MOST_NUMBERS = 200
+from hooktypes.shell.variables import ENTERED, FOLDER, STDIN, Changes, Variables, repeats
 
 
 class ControlFlow(ABC):
     """The state of one reading. A subclass says what the commands themselves do."""
 
-    def __init__(self, on_disk: bool) -> None:
+    def __init__(self, on_disk: bool, budget: Budget) -> None:
         self._found = Reading()
         # Where the next command is noted: in an arm of the innermost fork, if there is one.
         self._steps = self._found.steps
-        self._budget = Budget()
+        self._budget = budget
         self._variables = Variables(self._budget)
         self._expander = Expander(self._variables, self._budget, self._substitute, on_disk)
         self._streams = Streams(self._variables, self._budget)
-        # For each open loop and function: the keywords that leave it, and the states they left in.
-        self._exits: list[tuple[tuple[str, ...], int, list[Changes]]] = []
+        # The statement whose output goes into a pipe.
+        self._piped: Statement | None = None
+        # For each open loop and function: the keyword that leaves it, and the states they left in.
+        self._exits: list[tuple[str, int, list[Changes]]] = []
 
     @abstractmethod
     def _simple_command(self, command: nodes.SimpleCommand) -> str: ...
@@ -76,10 +75,7 @@ class ControlFlow(ABC):
             case nodes.Block(inner):
                 return self._joined([self._run(each) for each in inner])
             case nodes.Pipeline(stages):
-                output = self._in_subshell(stages[0])
-                for stage in stages[1:]:
-                    output = self._in_subshell(stage, stdin=output)
-                return output
+                return self._pipeline(stages)
             case nodes.AndOr():
                 return self._and_or(statement)
             case nodes.Negated(body):
@@ -126,13 +122,19 @@ class ControlFlow(ABC):
         """Calls `run` once for each combination of values that `words` can be expanded with."""
         for word in words:
             self._note_indirection(indirection_in(word))
-        choices = self._variables.combinations([FOLDER, "IFS", *also, *variables_read(words)])
+        choices = self._variables.combinations(
+            [FOLDER, "IFS", *also, *self._expander.variables_read(words)]
+        )
         if len(choices) == 1:
             return run()
 
         def run_with(choice: Changes) -> str:
-            self._variables.update(choice)
-            return run()
+            with self._variables.layer():
+                self._variables.update(choice)
+                with self._variables.layer() as changes:
+                    output = run()
+            self._variables.update(changes)
+            return output
 
         return self._one_of(partial(run_with, choice) for choice in choices)
 
@@ -142,6 +144,21 @@ class ControlFlow(ABC):
                 self._variables.set(STDIN, (stdin,))
             output = self._run(statement)
         self._streams.keep_files(changes)
+        return output
+
+    def _pipeline(self, stages: Sequence[Statement]) -> str:
+        """Bash runs each stage in a subshell. zsh runs the last one in the shell itself."""
+        output = None
+        for stage in stages[:-1]:
+            self._piped = stage
+            output = self._in_subshell(stage, stdin=output)
+        with self._budget, self._arm(self._fork("subshell")), self._variables.layer() as changes:
+            self._variables.set(STDIN, (output or "",))
+            output = self._run(stages[-1])
+        self._streams.keep_files(changes)
+        if kept := {name: changes[name] for name in changes if name != STDIN}:
+            self._expander.zsh_differs = True
+            self._variables.update(kept if self._expander.is_zsh else {})
         return output
 
     def _and_or(self, chain: nodes.AndOr) -> str:
@@ -155,14 +172,25 @@ class ControlFlow(ABC):
                 runs[-1].append(("on success", statement))
         for run in runs:
             steps: list[Changes] = [{}]
+            succeeded = chain.first if run is runs[0] else None
             with self._variables.layer():
                 for kind, statement in run:
                     with self._arm(self._fork(kind)), self._variables.layer() as changes:
+                        self._note_success(succeeded)
                         outputs.append(self._run(statement))
+                    succeeded = statement
                     self._variables.update(changes)
                     steps.append(changes)
             self._variables.merge(steps)
+        match chain.rest:
+            case [("||", last)] if _first_word(last) in ("exit", "return", "continue", "break"):
+                self._note_success(chain.first)
         return self._joined(outputs)
+
+    def _note_success(self, statement: Statement | None) -> None:
+        """After `cd app &&` the folder is `app`, even if that is not on the disk yet."""
+        if _first_word(statement) in ("cd", "pushd") and self._expander.on_disk:
+            self._variables.set(FOLDER, *self._variables.possible(ENTERED))
 
     def _if(self, statement: nodes.If) -> str:
         (condition, body), *others = statement.branches
@@ -182,49 +210,74 @@ class ControlFlow(ABC):
             return self._one_of(partial(self._run, body) for body in bodies)
 
     def _while(self, loop: nodes.While) -> str:
-        """A second round sees what the first assigned. Later rounds are not followed."""
-        one_round = nodes.Block((loop.condition, loop.body))
-        output = ""
-        with self._left_by("break", "continue"):
-            for _ in range(2):
-                with self._arm(self._fork("maybe")), self._variables.layer() as changes:
-                    output = self._run(one_round)
-                settled = all(
-                    set(values) <= set(self._variables.possible(name))
-                    for name, values in changes.items()
-                )
-                self._variables.merge([{}, changes])
-                if settled:
+        """Follows round after round, until one starts as an earlier one did."""
+        outputs = []
+        with self._left_by("break") as ends:
+            outside = self._variables.depth - 1
+            starts = [self._variables.changes_above(outside)]
+            while True:
+                with self._arm(self._fork("maybe")):
+                    outputs.append(self._run(loop.condition))
+                    ends.append(self._variables.changes_above(outside))
+                    outputs.append(self._round(loop.body))
+                state = self._variables.changes_above(outside)
+                # What an earlier round had not yet changed was as before the loop.
+                before = self._variables.below(outside, state)
+                if len(starts) > MAX_ROUNDS or any(repeats(state, before | s) for s in starts):
                     break
-        return output
+                if len(starts) == MAX_ROUNDS:
+                    bound = f"a loop still changes its variables after {MAX_ROUNDS} rounds"
+                    self._variables.leave_out_changes(starts[-1], state, bound)
+                starts.append(state)
+        return self._joined(list(dict.fromkeys(outputs)))
 
     def _for(self, loop: nodes.For) -> str:
+        if not loop.variable:
+            # `for ((…))` may go round any number of times.
+            self._note_indirection("its loop assigns a variable")
+            self._expander.arguments(loop.values)
+            return self._while(nodes.While(nodes.Block(()), loop.body, False))
         if not loop.variable.islower() or loop.variable == "path":
-            self._note_indirection(f"its loop assigns {loop.variable or 'a variable'}")
+            self._note_indirection(f"its loop assigns {loop.variable}")
         values = self._expander.arguments(loop.values) or [UNKNOWN]
-        if len(values) > _MOST_NUMBERS and all(map(str.isdigit, values)):
-            values = [*values[:_MOST_NUMBERS], UNKNOWN]
+        if len(values) > MAX_NUMBERS and all(map(str.isdigit, values)):
+            bound = f"a loop counts through more than {MAX_NUMBERS:,} numbers"
+            values[MAX_NUMBERS:] = [self._budget.leave_out(bound)]
         outputs = []
-        with self._left_by("break", "continue") as states:
+        with self._left_by("break") as states:
             if UNKNOWN in "".join(values):
                 states.append({})
             for value in values:
-                self._variables.set(loop.variable, (str(value),))
-                outputs.append(self._run(loop.body))
+                self._variables.set(loop.variable, (value if type(value) is Glob else str(value),))
+                if type(value) in (Glob, UnknownWords):
+                    # It stands for any number of words, each with a round of its own.
+                    outputs.append(self._while(nodes.While(nodes.Block(()), loop.body, False)))
+                else:
+                    outputs.append(self._round(loop.body))
         return self._joined(outputs)
 
+    def _round(self, body: Statement) -> str:
+        with self._budget, self._left_by("continue"):
+            return self._run(body)
+
     @contextmanager
-    def _left_by(self, *keywords: str) -> Iterator[list[Changes]]:
-        """A loop or a function, which ends in its last state or in one that it was left in."""
+    def _left_by(self, keyword: str) -> Iterator[list[Changes]]:
+        """A loop, a round or a function ends in its last state, or in one that it was left in."""
         states: list[Changes] = []
-        self._exits.append((keywords, self._variables.depth, states))
-        with self._budget, self._variables.layer() as changes:
+        self._exits.append((keyword, self._variables.depth, states))
+        with self._variables.layer() as changes:
             yield states
         self._exits.pop()
         self._variables.merge([*states, changes])
 
-    def _leave(self, keyword: str) -> None:
-        innermost = next((each for each in reversed(self._exits) if keyword in each[0]), None)
-        if innermost:
-            _, depth, states = innermost
+    def _leave(self, keyword: str, has_count: bool) -> None:
+        """With a count, as in `break 2`, it may leave any of the open loops."""
+        exits = [(depth, states) for each, depth, states in self._exits if each == keyword]
+        for depth, states in exits if has_count and keyword != "return" else exits[-1:]:
             states.append(self._variables.changes_above(depth))
+
+
+def _first_word(statement: Statement | None) -> str | None:
+    if isinstance(statement, nodes.SimpleCommand) and statement.words:
+        return statement.words[0].literal
+    return None

@@ -25,6 +25,8 @@ class Launch(NamedTuple):
     folder: str = ""
     environment: Sequence[str] = ()
     own_words: Sequence[str] = ()
+    remote: bool = False
+    guessed: bool = False
 
 
 def launches(argv: Sequence[str], stdin: str = UNKNOWN) -> Iterable[Launch]:
@@ -44,7 +46,7 @@ def launches(argv: Sequence[str], stdin: str = UNKNOWN) -> Iterable[Launch]:
     if name.startswith("git ") and (alias := _git_alias(usage.outer)):
         return [alias]
     if program.wraps is not None:
-        return _wrapped(usage, program.wraps)
+        return [each._replace(remote=program.remote) for each in _wrapped(usage, program.wraps)]
     scripts = program.split(words).values(program.scripts) if program.scripts else []
     return [Launch(script=text) for text in scripts]
 

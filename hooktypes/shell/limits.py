@@ -1,15 +1,24 @@
 """How much shell text is read, and the two ways in which reading gives up."""
 
+import time
 from collections.abc import Sequence
+
+from hooktypes.shell.nodes import UNFOLLOWED
 
 MAX_LENGTH = 1_000_000
 MAX_DEPTH = 50
 MAX_STEPS = 200_000
 MAX_EXPANDED_LENGTH = 20_000_000
 
-# Past these two, reading goes on, and what is left out counts as known only at run time.
+# Past these, reading goes on, and what is left out stands as UNFOLLOWED.
 MAX_VALUES = 16
 MAX_COMBINATIONS = 256
+MAX_ROUNDS = 32
+MAX_NUMBERS = 1000
+MAX_RECURSION = 8
+MAX_SEARCHED = 200
+
+_STEPS_BETWEEN_CLOCKS = 1000
 
 
 class Unreadable(ValueError):
@@ -28,9 +37,15 @@ class PastLimit(Unreadable):
 
 
 class Budget:
-    """The work that is left for one text. `with budget:` counts one level of nesting."""
+    """The work that is left for one text. `with budget:` counts one level of nesting.
 
-    def __init__(self) -> None:
+    `deadline` is a time of `time.monotonic`. `bound` names the first bound that left something out.
+    """
+
+    def __init__(self, deadline: float = float("inf")) -> None:
+        self.bound: str | None = None
+        self._deadline = deadline
+        self._next_clock = MAX_STEPS - _STEPS_BETWEEN_CLOCKS
         self._steps = MAX_STEPS
         self._characters = MAX_EXPANDED_LENGTH
         self._depth = 0
@@ -42,6 +57,19 @@ class Budget:
             raise PastLimit(f"it takes more than {MAX_STEPS:,} steps to read")
         if self._characters < 0:
             raise PastLimit(f"it expands to more than {MAX_EXPANDED_LENGTH:,} characters")
+        if self._steps < self._next_clock:
+            self._next_clock = self._steps - _STEPS_BETWEEN_CLOCKS
+            if time.monotonic() > self._deadline:
+                raise PastLimit("it takes longer to read than the hook's budget allows")
+
+    @property
+    def spent(self) -> int:
+        return MAX_STEPS - self._steps
+
+    def leave_out(self, bound: str) -> str:
+        """Notes why something is not followed, and gives the text that stands for it."""
+        self.bound = self.bound or bound
+        return UNFOLLOWED
 
     def __enter__(self) -> None:
         if self._depth >= MAX_DEPTH:

@@ -8,6 +8,11 @@ from typing import NamedTuple, Self, dataclass_transform
 
 # Stands for text that is known only at run time. No real argument can hold this character.
 UNKNOWN = "\0"
+# Stands for text that could have been worked out, but lay past a bound of the reader. It passes
+# through every expansion as unknown text does, and a rule that depends on it cannot tell.
+UNFOLLOWED = UNKNOWN * 13
+# At the end of a glob, zsh's qualifier that lets it fit hidden files.
+DOT_FILES = "(D)"
 
 
 @dataclass_transform()
@@ -34,6 +39,10 @@ class UnknownWords(str):
     """An argument with unknown text outside quotes, which may become any number of arguments."""
 
 
+class Glob(str):
+    """An argument that the shell would replace with the names of the files that fit it."""
+
+
 class Text(NamedTuple):
     """Literal text, with its quotes and escapes removed."""
 
@@ -42,7 +51,7 @@ class Text(NamedTuple):
 
 
 class Parameter(_Node):
-    """`$name`, or `${<prefix>name[subscript]<operator><operand>}`."""
+    """`$name`, or `${<prefix>name[subscript]<operator><operand>}`. zsh's flags are a prefix."""
 
     name: str
     quoted: bool
@@ -107,6 +116,7 @@ class SimpleCommand(_Node):
     words: tuple[Word, ...]
     redirects: tuple[Redirect, ...]
     line: int
+    position: int = 0  # where it ends in its text
 
 
 class Block(_Node):

@@ -6,9 +6,6 @@ from hooktypes.shell.escapes import decode_escapes
 from hooktypes.shell.globs import glob_fits, is_glob
 from hooktypes.shell.nodes import UNKNOWN
 
-# A glob is tried on every piece of the value, so a longer value counts as unknown.
-LONGEST_SEARCHED = 200
-
 
 def integer(text: str) -> int | None:
     found = re.fullmatch(r"(?a)[\s(]*([-+]?\d{1,9})[\s)]*", text)
@@ -27,7 +24,7 @@ def slice_of(operand: str, length: int) -> slice | None:
 
 def without_affix(text: str, operator: str, glob: str) -> str:
     """`#`, `##`, `%` and `%%`."""
-    if UNKNOWN in glob or len(text) > LONGEST_SEARCHED:
+    if UNKNOWN in glob:
         return UNKNOWN
     sizes = range(len(text) + 1)
     for size in reversed(sizes) if len(operator) == 2 else sizes:
@@ -40,7 +37,7 @@ def without_affix(text: str, operator: str, glob: str) -> str:
 
 def replaced(text: str, operator: str, glob: str, new: str) -> str:
     """`/`, `//`, `/#` and `/%`."""
-    if UNKNOWN in glob or len(text) > LONGEST_SEARCHED:
+    if UNKNOWN in glob:
         return UNKNOWN
     if operator in ("/#", "/%"):
         rest = without_affix(text, operator[1] * 2, glob)

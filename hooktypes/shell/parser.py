@@ -22,8 +22,6 @@ from hooktypes.shell.nodes import (
 from hooktypes.shell.tokens import COMMAND, Token
 from hooktypes.shell.words import WordScanner, as_assignment
 
-_OPERATOR = re.compile(r";;&?|;&|&&|\|[|&]?|;|&(?!>)")
-_REDIRECT = re.compile(r"(\d*|\{\w+\})(<<<|<<-?|&>>?|[<>]&|<>|>[>|]|[<>](?!\())", re.ASCII)
 _CLOSERS = {
     **dict.fromkeys(("while", "until", "for", "select"), "done"),
     **{"(": ")", "{": "}", "if": "fi", "case": "esac"},
@@ -43,20 +41,12 @@ _PREFIXES = {
 
 def parse(text: str) -> Block:
     """The statements of `text`. Raises `Unparsable` or `PastLimit`."""
-    return Block(tuple(statements(text, Budget())))
+    return Block(tuple(Scanner(text, Budget(), 1).statements()))
 
 
-def statements(text: str, budget: Budget, line: int = 1) -> Iterator[Statement]:
-    """The statements of `text` line by line, since Bash runs the lines before an invalid one."""
-    check_length(text)
-    scanner = _Scanner(text, budget, line)
-    while scanner.peek():
-        yield from scanner.complete_line().statements
-
-
-def expanding_text(text: str, budget: Budget, line: int = 1) -> Word:
+def expanding_text(text: str, budget: Budget) -> Word:
     """`text` read like the body of a here-document, where only `$` and backticks are special."""
-    return _Scanner(text, budget, line).expanding_text()
+    return Scanner(text, budget, 1).expanding_text()
 
 
 def _arranged(tokens: list[Token]) -> Block:
@@ -79,7 +69,7 @@ def _bare(word: Word | None) -> str | None:
     return None
 
 
-def _plain_word(text: str) -> Word:
+def plain_word(text: str) -> Word:
     return Word((Text(text, False),), text)
 
 
@@ -88,22 +78,29 @@ def _end_statement(tokens: list[Token]) -> None:
         tokens.append(Token(";"))
 
 
-class _Scanner(WordScanner):
+class Scanner(WordScanner):
+    """Reads Bash. `zsh_parser` has a subclass."""
+
+    operator = re.compile(r";;&?|;&|&&|\|[|&]?|;|&(?!>)")
+    redirect = re.compile(r"(?a)(\d*|\{\w+\})(<<<|<<-?|&>>?|[<>]&|<>|>[>|]|[<>](?!\())")
+
     def __init__(self, text: str, budget: Budget, line: int) -> None:
         super().__init__(text, budget)
         self._line, self._line_counted_to = line, 0
         self._awaiting_body: list[Redirect] = []
         self._open_substitutions = 0
 
-    def complete_line(self) -> Block:
-        """Reads one line, and as many more as its statements need."""
-        tokens: list[Token] = []
-        try:
-            self._read_tokens(tokens, closer="\n")
-            return _arranged(tokens)
-        except Unparsable as error:
-            error.line = self._current_line()
-            raise
+    def statements(self) -> Iterator[Statement]:
+        """Reads line by line, since a shell runs the lines before an invalid one."""
+        check_length(self.text)
+        while self.peek():
+            tokens: list[Token] = []
+            try:
+                self._read_tokens(tokens, closer="\n")
+                yield from _arranged(tokens).statements
+            except Unparsable as error:
+                error.line = self._current_line()
+                raise
 
     def commands_in_parentheses(self) -> Statement:
         tokens: list[Token] = []
@@ -120,7 +117,8 @@ class _Scanner(WordScanner):
     def commands_in_backticks(self, text: str) -> Statement:
         try:
             with self.budget:
-                return Block(tuple(statements(text, self.budget, self._current_line())))
+                inner = type(self)(text, self.budget, self._current_line())
+                return Block(tuple(inner.statements()))
         except Unparsable:
             return Unparsed(text)
 
@@ -143,10 +141,10 @@ class _Scanner(WordScanner):
                     return
                 if not self.peek():
                     raise Unparsable(f"a `{closer}` is missing")
-            elif operator := self.take_match(_OPERATOR):
+            elif operator := self.take_match(self.operator):
                 self._add_operator(tokens, operator[0], closer)
             elif arithmetic := self.arithmetic():
-                words = [_plain_word("(("), Word((arithmetic,), arithmetic.expression.source)]
+                words = [plain_word("(("), Word((arithmetic,), arithmetic.expression.source)]
                 tokens.append(Token(COMMAND, self._with_redirects(words, line), negated))
                 negated = False
             else:
@@ -164,8 +162,8 @@ class _Scanner(WordScanner):
         """The word or parenthesis that opens a statement, or None before a redirection."""
         if self.peek() in "()":
             self.position += 1
-            return _plain_word(self.text[self.position - 1])
-        return None if _REDIRECT.match(self.text, self.position) else self.word()
+            return plain_word(self.text[self.position - 1])
+        return None if self.redirect.match(self.text, self.position) else self.word()
 
     def _skip_prefix(self, keyword: str | None) -> bool:
         return keyword in _PREFIXES and bool(self.take_match(re.compile(_PREFIXES[keyword])))
@@ -245,11 +243,11 @@ class _Scanner(WordScanner):
 
     def _test_words(self) -> list[Word]:
         """The words of `[[ … ]]`, in which `&&`, `<` and parentheses are words too."""
-        words = [_plain_word("[[")]
+        words = [plain_word("[[")]
         while words[-1].source != "]]":
             self._skip_blank_lines()
             operator = self.take_match(re.compile(r"&&|\|\|?|[()]|[<>](?!\()"))
-            words.append(_plain_word(operator[0]) if operator else self.word())
+            words.append(plain_word(operator[0]) if operator else self.word())
         return words
 
     def _simple_command(self, word: Word | None, line: int) -> SimpleCommand:
@@ -262,17 +260,21 @@ class _Scanner(WordScanner):
             elif word:
                 words.append(word)
             redirects += self._redirects()
-            if not self.at_word():
-                return SimpleCommand(tuple(assignments), tuple(words), tuple(redirects), line)
+            if not self._at_argument():
+                parts = tuple(assignments), tuple(words), tuple(redirects)
+                return SimpleCommand(*parts, line, self.position)
             word = self.word()
 
+    def _at_argument(self) -> bool:
+        return self.at_word()
+
     def _with_redirects(self, words: list[Word], line: int) -> SimpleCommand:
-        return SimpleCommand((), tuple(words), self._redirects(), line)
+        return SimpleCommand((), tuple(words), self._redirects(), line, self.position)
 
     def _redirects(self) -> tuple[Redirect, ...]:
         redirects = []
         self.skip_blanks()
-        while found := self.take_match(_REDIRECT):
+        while found := self.take_match(self.redirect):
             if found[1] and found[2].startswith("&"):
                 # In `1&>file` the number is an argument.
                 self.position = found.start()
@@ -286,7 +288,7 @@ class _Scanner(WordScanner):
     def _words(self) -> list[Word]:
         words = []
         self.skip_blanks()
-        while self.at_word():
+        while self._at_argument():
             words.append(self.word())
             self.skip_blanks()
         return words
@@ -324,7 +326,7 @@ class _Scanner(WordScanner):
         if not expands:
             return Word((Text(body, True),), body)
         try:
-            return expanding_text(body, self.budget, line)
+            return type(self)(body, self.budget, line).expanding_text()
         except Unparsable:
             return Word((Substitution(Unparsed(body), True, "$("),), body)
 

@@ -6,19 +6,21 @@ command, or more shell text. What only a real run could tell is UNKNOWN.
 """
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 from hooktypes.shell import nodes
 from hooktypes.shell.builtins import DECLARATIONS, Builtins
+from hooktypes.shell.dialects import has_zsh_syntax, parsed
 from hooktypes.shell.expansion import DEFAULT_SEPARATORS
 from hooktypes.shell.flow import ControlFlow
 from hooktypes.shell.launching import Launch, launches
-from hooktypes.shell.limits import MAX_DEPTH, Budget, PastLimit, Unparsable
-from hooktypes.shell.nodes import UNKNOWN, Statement, UnknownWords, Word
+from hooktypes.shell.limits import MAX_DEPTH, MAX_RECURSION, Budget, PastLimit
+from hooktypes.shell.nodes import UNFOLLOWED, UNKNOWN, Statement, UnknownWords, Word
+from hooktypes.shell.options import split_arguments
 from hooktypes.shell.parameters import single_quoted
-from hooktypes.shell.parser import statements
-from hooktypes.shell.programs import program_name
+from hooktypes.shell.programs import program_for, program_name
 from hooktypes.shell.reading import Invocation, Reading, Redirection, Surroundings
 from hooktypes.shell.variables import (
     ARGUMENTS,
@@ -26,52 +28,70 @@ from hooktypes.shell.variables import (
     STDIN,
     UNKNOWN_VALUE,
     UNSET,
+    Changes,
+    repeats,
 )
 from hooktypes.shell.words import as_assignment, is_name
 
 # These run their command in the same shell, so a `cd` or an `eval` after them takes effect.
-_SAME_SHELL = ("builtin", "command", "time", "noglob")
+_SAME_SHELL = ("builtin", "command", "time", "noglob", "nocorrect", "-")
+# After any other wrapper, a name is never a function's.
+_CALL_FUNCTIONS = ("time", "noglob", "nocorrect", "-", "")
+# The name of an assignment, and the words before it.
+_BEFORE_EQUALS = r"(?<![\w\0 \t])[\w\0 \t]*+(?=\+?=)"
 
 
-def read(text: str, surroundings: Surroundings | None = None) -> Reading:
+def read(
+    text: str, surroundings: Surroundings | None = None, deadline: float = float("inf")
+) -> Reading:
     """What `text` may run. It never raises: text that cannot be read is noted in the result."""
-    return _Reader(surroundings).read(text) if surroundings else _read_anywhere(text)
+    return _in_both_shells(text, surroundings, deadline) if surroundings else _read_anywhere(text)
 
 
 @lru_cache(maxsize=4)
 def _read_anywhere(text: str) -> Reading:
     """Several rules read the same text. This reading does not depend on the disk, so it keeps."""
-    return _Reader(None).read(text)
+    return _in_both_shells(text, None, float("inf"))
 
 
-def _parsed(text: str, budget: Budget, line: int) -> nodes.Block:
-    found: list[Statement] = []
-    try:
-        found.extend(statements(text, budget, line))
-    except Unparsable as error:
-        found.append(nodes.Unparsed(text, str(error)))
-    return nodes.Block(tuple(found))
+def _in_both_shells(text: str, surroundings: Surroundings | None, deadline: float) -> Reading:
+    """The engine runs zsh where that is the user's shell, so what either would do counts."""
+    reader = _Reader(surroundings, Budget(deadline))
+    found = reader.read(text, is_zsh=False)
+    if not found.past_limit and (reader.zsh_differs or found.unparsed):
+        found.add(_Reader(surroundings, Budget(deadline)).read(text, is_zsh=True))
+    return found
 
 
 class _Reader(ControlFlow):
-    def __init__(self, surroundings: Surroundings | None) -> None:
-        super().__init__(on_disk=surroundings is not None)
+    def __init__(self, surroundings: Surroundings | None, budget: Budget) -> None:
+        super().__init__(surroundings is not None, budget)
         self._builtins = Builtins(self._variables, self._expander, self._budget)
         self._functions: dict[str, list[Statement]] = {}
         self._uncalled: dict[int, Statement] = {}
         self._running: list[str] = []
+        # For each function that is running, the state in which each of its open calls began.
+        self._calls: dict[str, list[Changes]] = {}
         self._traps: list[str] = []
         self._awaiting_output: list[Statement] = []
         self._launcher: Invocation | None = None
-        self._line = 1
+        self._line, self._position = 1, 0
+        self._remote = self._guessed = False
         self._variables.set("HOME", (surroundings.home if surroundings else "~",))
         self._variables.set("IFS", (DEFAULT_SEPARATORS,))
         self._variables.set(STDIN, UNSET)
         if surroundings:
             self._variables.set(FOLDER, (surroundings.folder,))
             self._variables.set("CLAUDE_PROJECT_DIR", (surroundings.project,))
+            temporary = os.environ.get("TMPDIR")
+            self._variables.set("TMPDIR", (temporary,) if temporary else UNSET)
 
-    def read(self, text: str) -> Reading:
+    @property
+    def zsh_differs(self) -> bool:
+        return self._expander.zsh_differs
+
+    def read(self, text: str, is_zsh: bool) -> Reading:
+        self._expander.is_zsh = is_zsh
         try:
             # Bash drops this character from a script, and here it would mark unknown text.
             self._shell_text(text.replace(UNKNOWN, ""))
@@ -82,15 +102,16 @@ class _Reader(ControlFlow):
             self._found.past_limit = str(error)
         except RecursionError:
             self._found.past_limit = f"it nests more than {MAX_DEPTH} levels deep"
+        self._found.unfollowed = self._budget.bound
         return self._found
 
     def _substitute(self, substitution: nodes.Substitution) -> str:
         if substitution.opener == ">(":
             self._awaiting_output.append(substitution.body)
             return self._streams.new_pipe("")
-        line = self._line
+        place = self._line, self._position
         output = self._in_subshell(substitution.body)
-        self._line = line
+        self._line, self._position = place
         return self._streams.new_pipe(output) if substitution.opener == "<(" else output
 
     def _define(self, name: str, body: Statement) -> None:
@@ -110,7 +131,8 @@ class _Reader(ControlFlow):
             return self._with_redirects(statement.redirects, (), run)
 
     def _simple_command(self, command: nodes.SimpleCommand) -> str:
-        self._line = command.line
+        self._line, self._position = command.line, command.position
+        is_piped = command is self._piped
         argv = self._argv(command.words)
         if command.assignments:
             self._note_indirection(f"it assigns {command.assignments[0].name}")
@@ -121,7 +143,19 @@ class _Reader(ControlFlow):
                 self._builtins.assign(assignment)
         temporary = command.assignments if argv else ()
         run = partial(self._invoke, argv)
-        return self._with_redirects(command.redirects, temporary, run, stays=argv == ["exec"])
+        if not is_piped or not command.redirects:
+            return self._with_redirects(command.redirects, temporary, run, stays=argv == ["exec"])
+        # zsh sends the output both to the file and into the pipe.
+        printed: list[str] = []
+
+        def noting(redirections: tuple[Redirection, ...]) -> str:
+            printed.append(run(redirections))
+            return printed[0]
+
+        piped = self._with_redirects(command.redirects, temporary, noting)
+        if piped != printed[0]:
+            self._expander.zsh_differs = True
+        return printed[0] if self._expander.is_zsh else piped
 
     def _argv(self, words: Sequence[Word]) -> list[str]:
         if not words or words[0].literal not in DECLARATIONS:
@@ -180,32 +214,39 @@ class _Reader(ControlFlow):
         values = ((name, self._variables.value(name)) for name in sorted(self._builtins.exported))
         given = tuple((name, value[0]) for name, value in values if value)
         found = Invocation(
-            tuple(argv), redirections, self._line, folder, tuple(own_words), self._launcher, given
+            *(tuple(argv), redirections, self._line, folder, tuple(own_words), self._launcher),
+            *(given, self._variables.text(STDIN), self._remote, self._guessed, self._position),
         )
         if argv or redirections:
             self._found.invocations.append(found)
             self._steps.append(found)
         return found
 
-    def _invoke(self, argv: Sequence[str], redirections: tuple[Redirection, ...] = ()) -> str:
+    def _invoke(
+        self,
+        argv: Sequence[str],
+        redirections: tuple[Redirection, ...] = (),
+        may_be_function: bool = True,
+    ) -> str:
         if not argv:
             self._record(argv, redirections)
             return self._streams.read_by(redirections)
-        started = []
+        name, started, guesses = program_name(argv[0]), list[Launch](), list[Launch]()
+        bodies = self._functions.get(name) if may_be_function else None
         for launch in launches(argv, self._variables.text(STDIN) or UNKNOWN):
             size = sum(map(len, launch.argv)) + len(launch.script or "")
             self._budget.spend(1 + len(launch.argv) // 4, size)
-            started.append(launch)
+            (guesses if launch.guessed else started).append(launch)
         invocation = self._record(argv, redirections, started[0].own_words if started else argv[1:])
-        name = program_name(argv[0])
+        for launch in () if bodies else guesses:
+            self._launch(launch, invocation)
         if isinstance(argv[0], UnknownWords) and not argv[0].strip(UNKNOWN):
             # `$SUDO git push` runs git whether the variable is empty or names a wrapper.
             started.append(Launch(argv[1:]))
         elif "/" in argv[0] and self._streams.is_script(argv[0]):
             started.append(Launch(argv, script_file=argv[0]))
         outputs = [self._launch(launch, invocation) for launch in started]
-        if name in self._functions and self._running.count(name) < 2:
-            bodies = self._functions[name]
+        if bodies:
             return self._one_of(partial(self._call, name, body, argv[1:]) for body in bodies)
         return self._joined(outputs) if started else self._builtin_or_program(name, argv[1:])
 
@@ -234,7 +275,13 @@ class _Reader(ControlFlow):
                 with self._arm(self._fork("maybe")), self._variables.layer():
                     self._evaluate(text)
             case "break" | "continue" | "return", _:
-                self._leave(name)
+                self._leave(name, has_count=bool(words))
+            case "emulate", [*_, "-c", text]:
+                return self._evaluate(text)
+            case "print", _:
+                given = split_arguments(words, "-u -C", until_operand=1)
+                separator = "\n" if given.has("-l -N") else " "
+                return separator.join(given.operands) + ("" if given.has("-n") else "\n")
             case _ if self._builtins.run(name, words):
                 self._note_indirection(f"`{name}` assigns a variable")
             case _:
@@ -243,33 +290,49 @@ class _Reader(ControlFlow):
 
     def _call(self, name: str, body: Statement, arguments: Sequence[str]) -> str:
         self._uncalled.pop(id(body), None)
-        self._running.append(name)
+        calls = self._calls.setdefault(name, [])
+        state = self._variables.changes_above(0) | {ARGUMENTS: (tuple(arguments),)} if calls else {}
+        if len(calls) > MAX_RECURSION or any(repeats(state, earlier) for earlier in calls):
+            return UNKNOWN
         self._builtins.locals.append({ARGUMENTS})
-        with self._variables.layer() as changes, self._left_by("return"):
+        with self._budget, self._variables.layer() as changes, self._left_by("return"):
             self._variables.set(ARGUMENTS, tuple(arguments))
+            if len(calls) == MAX_RECURSION:
+                bound = f"a function calls itself more than {MAX_RECURSION} levels deep"
+                self._variables.leave_out_changes(calls[-1], state, bound)
+            calls.append(state)
             output = self._run(body)
         own = self._builtins.locals.pop()
         self._variables.update({name: changes[name] for name in changes if name not in own})
-        self._running.pop()
+        calls.pop()
         return output
 
     def _launch(self, launch: Launch, launcher: Invocation) -> str:
-        outer, self._launcher = self._launcher, launcher
+        outer = self._launcher, self._remote, self._guessed, self._expander.is_zsh
+        wrapper = program_name(launcher.argv[0])
+        self._launcher = launcher
+        self._remote, self._guessed = self._remote or launch.remote, self._guessed or launch.guessed
+        if program_for(wrapper).is_shell:
+            self._expander.is_zsh = wrapper == "zsh"
         with self._budget, self._variables.layer() as changes:
             for name, _, value in (setting.partition("=") for setting in launch.environment):
                 self._note_indirection(f"it assigns {name}")
                 self._variables.set(name, (value,))
                 self._builtins.exported.add(name)
-            if launch.folder and self._variables.is_known(FOLDER):
-                self._builtins.enter_folder(launch.folder)
+            if launch.folder and self._expander.on_disk:
+                self._builtins.enter_folder(launch.folder, may_fail=False)
             if launch.script is None and launch.script_file is None:
-                output = self._for_each_value((), partial(self._invoke, launch.argv))
+                run = partial(self._invoke, launch.argv, (), wrapper in _CALL_FUNCTIONS)
+                output = self._for_each_value((), run)
             else:
                 with self._arm(self._fork("subshell")):
                     output = self._new_shell(launch)
-        self._launcher = outer
+        self._launcher, self._remote, self._guessed, self._expander.is_zsh = outer
         if launcher.argv[0] in _SAME_SHELL:
             self._variables.update(changes)
+        elif not wrapper:
+            # A word that is known only at run time may be empty, and then there is no wrapper.
+            self._variables.merge([{}, changes])
         self._streams.keep_files(changes)
         return output
 
@@ -309,8 +372,19 @@ class _Reader(ControlFlow):
             return self._text(text)
 
     def _text(self, text: str) -> str:
-        if UNKNOWN in text:
-            # Unknown text that a shell parses can hold any command at all.
-            self._record([UnknownWords(UNKNOWN)], ())
+        if UNKNOWN not in text:
+            return self._parse_and_run(text)
+        # Unknown text that a shell parses can hold any command at all.
+        self._record([UnknownWords(UNFOLLOWED if UNFOLLOWED in text else UNKNOWN)], ())
+        # It may also be empty, and then `$x g=git` is an assignment.
+        emptied = re.sub(_BEFORE_EQUALS, lambda found: found[0].replace(UNKNOWN, ""), text)
+        if emptied == text:
+            return self._parse_and_run(text)
+        return self._one_of(partial(self._parse_and_run, each) for each in (text, emptied))
+
+    def _parse_and_run(self, text: str) -> str:
         self._budget.spend(len(text) // 500, len(text))
-        return self._run(_parsed(text, self._budget, self._line))
+        self._expander.zsh_differs |= has_zsh_syntax(text)
+        block, steps = parsed(text, self._line, self._expander.is_zsh)
+        self._budget.spend(steps)
+        return self._run(block)

@@ -1,5 +1,6 @@
 """What reading a text finds."""
 
+import re
 from typing import Literal, NamedTuple
 
 from hooktypes.shell.nodes import UNKNOWN
@@ -45,12 +46,20 @@ class Invocation(NamedTuple):
     launcher: "Invocation | None"
     # The exported variables that are known, or that the text has set.
     environment: tuple[tuple[str, str], ...] = ()
+    # The text on its standard input: empty if there is none, or if that is a file on the disk.
+    stdin: str = ""
+    # It runs on another machine or in a container.
+    remote: bool = False
+    # It stands among the words of an unfamiliar program, which may or may not run it.
+    guessed: bool = False
+    # With `line`, this tells the command from the others in its text.
+    position: int = 0
 
     def __str__(self) -> str:
-        words = [_shown(word) for word in self.argv[:30]]
+        words = [_quoted(word) for word in self.argv[:30]]
         if len(self.argv) > 30:
             words.append("…")
-        words += (f"{r.descriptor}{r.operator} {_shown(r.target)}" for r in self.redirections[:5])
+        words += (f"{r.descriptor}{r.operator} {_quoted(r.target)}" for r in self.redirections[:5])
         return " ".join(words)
 
 
@@ -84,8 +93,23 @@ class Reading:
         self.unparsed: list[Unread] = []
         # Why reading stopped early, if it did.
         self.past_limit: str | None = None
+        # The bound that left something out, if one did. That stands as UNFOLLOWED in the commands.
+        self.unfollowed: str | None = None
         # The first thing that can change what a later command means, such as an assignment.
         self.indirection: str | None = None
+
+    def add(self, other: "Reading") -> None:
+        """Takes in what another shell would make of the same text."""
+        known = set(self.invocations)
+        if new := [each for each in other.invocations if each not in known]:
+            self.invocations += new
+            self.steps = [Fork("any", [self.steps, other.steps])]
+        if self.unparsed and not other.unparsed:
+            self.unparsed = []
+            self.indirection = "it is valid only in zsh"
+        self.past_limit = self.past_limit or other.past_limit
+        self.unfollowed = self.unfollowed or other.unfollowed
+        self.indirection = self.indirection or other.indirection
 
 
 class Verdict(NamedTuple):
@@ -95,6 +119,11 @@ class Verdict(NamedTuple):
     found: str
 
 
-def _shown(word: str) -> str:
-    word = (word if len(word) <= 80 else word[:80] + UNKNOWN).replace(UNKNOWN, "…")
+def shown(text: str) -> str:
+    """`text` with `…` for each piece that is known only at run time."""
+    return re.sub(f"{UNKNOWN}+", "…", text) if UNKNOWN in text else str(text)
+
+
+def _quoted(word: str) -> str:
+    word = shown(word if len(word) <= 80 else word[:80] + UNKNOWN)
     return word if word and not set(word) & set(" \t\n'\";&|") else single_quoted(word)

@@ -1,5 +1,6 @@
 """What each variable may hold at a point in the text, over all branches that lead there."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product
@@ -19,7 +20,13 @@ UNKNOWN_VALUE: Value = (UNKNOWN,)
 # The rest of the shell's state branches as variables do, so it is kept under reserved names.
 ARGUMENTS = "@"
 FOLDER = "<folder>"
+# Where the last `cd` leads if it succeeds.
+ENTERED = "<entered folder>"
+# Before the path of a folder that the text makes.
+MADE = "<made folder> "
 STDIN = "/dev/fd/0"
+# After the name of an array, the element that an unknown index picks.
+ANY_ELEMENT = "[?]"
 
 
 class Variables:
@@ -30,12 +37,19 @@ class Variables:
         self._layers: list[Changes] = [{}]
         # The variables that `declare -n` made stand for others.
         self.references: dict[str, str] = {}
+        # The names that were given an array. In zsh a subscript of any other picks a character.
+        self.arrays = {ARGUMENTS}
 
     def possible(self, name: str) -> tuple[Value, ...]:
         name = self.references.get(name, name)
         for layer in reversed(self._layers):
             if name in layer:
                 return layer[name]
+        if name.endswith(ANY_ELEMENT):
+            arrays = self.possible(name.removesuffix(ANY_ELEMENT))
+            elements = [(element,) for array in arrays for element in array]
+            self._budget.spend(len(elements) // 10)
+            return tuple(dict.fromkeys([UNKNOWN_VALUE, *elements]))
         return (UNKNOWN_VALUE,)
 
     def value(self, name: str) -> Value:
@@ -73,6 +87,12 @@ class Variables:
         self._budget.spend(len(changes) // 10)
         return changes
 
+    def below(self, depth: int, names: Iterable[str]) -> Changes:
+        """What `names` could be before the layers above `depth` changed them."""
+        outer = Variables(self._budget)
+        outer._layers = self._layers[:depth]
+        return {name: outer.possible(name) for name in names}
+
     def merge(self, branches: Sequence[Changes]) -> None:
         """Continues after exactly one of `branches` has run."""
         assigned: dict[str, list[tuple[Value, ...]]] = {}
@@ -82,27 +102,51 @@ class Variables:
         for name, each in assigned.items():
             if len(each) < len(branches):
                 each.insert(0, self.possible(name))
-            self._budget.spend(len(each) // 4)
-            self.set(name, *_limited([value for values in each for value in values]))
+            self._budget.spend(sum(map(len, each)) // 10)
+            distinct = list(dict.fromkeys(value for values in each for value in values))
+            # Each `if` may double the values. A long list that is only handed on stays whole.
+            if len(distinct) > max(MAX_VALUES, len(each), 2 + max(map(len, each))):
+                bound = f"a variable may have more than {MAX_VALUES} values"
+                half = MAX_VALUES // 2
+                distinct[half - 1 : -half] = [(self._budget.leave_out(bound),)]
+            self.set(name, *distinct)
+
+    def leave_out_changes(self, before: Changes, after: Changes, bound: str) -> None:
+        """Stops following the variables that are still changing."""
+        for name, values in after.items():
+            if not _adds_nothing(name, values, before.get(name, ())):
+                self.set(name, (self._budget.leave_out(bound),))
 
     def combinations(self, names: Iterable[str]) -> list[Changes]:
         """The ways to give each of `names` one value. Every value is in at least one of them."""
         open_ = {name: values for name in names if len(values := self.possible(name)) > 1}
         sizes = list(map(len, open_.values()))
-        if prod(sizes) <= MAX_COMBINATIONS:
+        if prod(sizes) <= max(MAX_COMBINATIONS, 4 * max(sizes, default=0)):
             choices = list(product(*open_.values()))
         else:
             choices = [tuple(v[i % len(v)] for v in open_.values()) for i in range(max(sizes))]
+            bound = f"the variables of a command have more than {MAX_COMBINATIONS} combinations"
+            choices.append(((self._budget.leave_out(bound),),) * len(sizes))
         return [
             {name: (value,) for name, value in zip(open_, choice, strict=True)}
             for choice in choices
         ]
 
 
-def _limited(values: list[Value]) -> list[Value]:
-    """Each `if` may double the values, so beyond a limit the middle ones count as unknown."""
-    distinct = list(dict.fromkeys(values))
-    if len(distinct) <= MAX_VALUES:
-        return distinct
-    half = MAX_VALUES // 2
-    return list(dict.fromkeys([*distinct[: half - 1], UNKNOWN_VALUE, *distinct[-half:]]))
+def repeats(state: Changes, earlier: Changes) -> bool:
+    """Whether a round that starts from `state` can only do what one from `earlier` did."""
+    return all(_adds_nothing(name, values, earlier.get(name, ())) for name, values in state.items())
+
+
+def _adds_nothing(name: str, values: Sequence[Value], earlier: Sequence[Value]) -> bool:
+    """A list that only grows by words that it had, as in `all="$all $x"`, brings nothing new."""
+    new = set(values).difference(earlier)
+    if not new or name in (ARGUMENTS, FOLDER, ENTERED):
+        return not new
+    texts = tuple(filter(None, map(" ".join, earlier)))
+    known = set(re.split(r"[\s,:;]+", " ".join(texts)))
+    return all(
+        (text.startswith(texts) or text.endswith(texts))
+        and known.issuperset(re.findall(r"[^\s,:;]+", text))
+        for text in map(" ".join, new)
+    )

@@ -29,7 +29,7 @@ _NAME = re.compile(r"[A-Za-z_](?:\w|\\\n)*|[\d@*#?$!-]", re.ASCII)
 # These patterns are compiled when first used, since most commands need none of them.
 _BRACED_NAME = r"(?a)([#!](?=[\w@*]))?(\w+|[@*#?$!-])"
 _OPERATOR = r":?[-=+?]|##?|%%?|/[/#%]?|\^\^?|,,?|[:@*]|(?=\})"
-_INDEXED_ASSIGNMENT = r"[^\]\n]{0,200}\]\+?="
+_SUBSCRIPT = r"[^\]\n]*(\]\+?=)?"
 
 
 class WordScanner(ABC):
@@ -82,17 +82,22 @@ class WordScanner(ABC):
                 self._bare_piece(parts)
                 if len(parts) == 1 and self._at_subscript(parts[0]):
                     self._bracketed(parts, "[", "]")
-            elif self.peek() != "(" or self.position == start:
-                break
-            elif self.text[self.position - 1] == "=":
-                parts.append(self._array())
-            elif self.text[self.position - 1] in "?*+@!" and self.text[start : start + 2] != "!(":
-                self._bracketed(parts, "(", ")")
-            else:
+            elif self.peek() != "(" or not self._parenthesised(parts, start):
                 break
         if self.position == start:
             raise Unparsable(f"a word is missing before {self.peek(10)!r}")
         return self._finish(parts, start)
+
+    def _parenthesised(self, parts: list[Part], start: int) -> bool:
+        """Reads an array or a group of an extended glob, if the `(` that comes next opens one."""
+        before = self.text[max(start, self.position - 1) : self.position]
+        if before == "=":
+            parts.append(self._array())
+        elif before and before in "?*+@!" and not self.text.startswith("!(", start):
+            self._bracketed(parts, "(", ")")
+        else:
+            return False
+        return True
 
     def expanding_text(self) -> Word:
         """Reads all that is left as the body of a here-document."""
@@ -231,7 +236,9 @@ class WordScanner(ABC):
     def _at_subscript(self, before: Part) -> bool:
         if self.peek() != "[" or not isinstance(before, Text) or not is_name(before.text):
             return False
-        return bool(re.compile(_INDEXED_ASSIGNMENT).match(self.text, self.position))
+        found = re.compile(_SUBSCRIPT).match(self.text, self.position)
+        self.budget.spend(0, found.end() - self.position if found else 0)
+        return bool(found and found[1])
 
     def _array(self) -> Array:
         self.position += 1

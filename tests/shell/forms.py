@@ -303,6 +303,26 @@ git push -o x -f
 git push -f -- origin
 git push -f⏎)
 x=gi; ${x}t push -f⏎fi
+set -- a b c git; while [ $# -gt 0 ]; do $1 push -f; shift; done
+set -- a b c git; until [ -z "$1" ]; do case $1 in a) shift 2;; *) $1 push -f; shift;; esac; done
+set -- a git; n=$(env true); shift ${n}1; $1 push -f
+a=: b=: c=: d=git; n=; while [ "$n" != xxxx ]; do $a push -f; a=$b; b=$c; c=$d; n=x$n; done
+while g=git; false; do g=echo; done; $g push -f
+g=:; for i in 1 2; do $g push -f; g=git; continue; g=echo; done
+for i in 1; do for j in 1; do g=git; break 2; done; g=echo; done; $g push -f
+a=: b=git; for ((i=0; i<2; i++)); do $a push -f; a=$b; done
+a=(: : git); for ((i=0; i<3; i++)); do ${a[i]} push -f; done
+a=(: : git); i=0; while [ $i -lt 3 ]; do "${a[$i]}" push -f; i=$((i+1)); done
+a=(: git); i=0; ((i++)); ${a[i]} push -f
+a=(: git); i=0; let i+=1; ${a[i]} push -f
+a=(: git); for i in "${!a[@]}"; do ${a[$i]} push -f; done
+set -- : git; for ((i=1; i<=$#; i++)); do ${!i} push -f; done
+f() { [ $# = 0 ] && return; $1 push -f; shift; f "$@"; }; f : : : git
+command eval $x'g=git'; $g push -f
+eval "$x g=git"; $g push -f
+$x eval g=git; $g push -f
+printf ':\0git\0' | while read -d '' g; do $g push -f; done
+echo :,git, | while read -d , g; do $g push -f; done
 """)
 
 LOOKALIKES = _texts(r"""
@@ -329,6 +349,9 @@ git push $(true -f)
 git push '{-f,x}'
 git push {-f}
 gitk push -f
+git() { command git --no-pager "$@"; }; git push
+set -- a b c; while [ $# -gt 0 ]; do git push $1; shift; done
+a=(x y); for i in 0 1; do git push ${a[i]}; done
 echo git push -f
 echo \; git push -f
 echo a\⏎git push -f
@@ -369,7 +392,6 @@ eval echo git push -f
 echo 'git push -f' | cat
 echo 'git push -f' | sh -c cat
 echo 'git push -f' | sh missing.sh
-echo 'git push -f' >/dev/null | sh
 echo 'git push -f' > notes.sh
 echo 'git push -f'; sh
 cat <<<'git push -f'
@@ -387,4 +409,84 @@ git commit -F - <<E⏎Don't (ever) git push -f⏎E
 git commit -m "$(cat <<'E'⏎1) don't "git push -f" `x⏎E⏎)" && git push
 git commit -m "a⏎git push -f⏎"
 git commit -m 'é 😀 git push -f'
+""")
+
+# Real zsh is the judge of these.
+ZSH_FORCE_PUSHES = _texts(r"""
+c='git push -f'; $=c
+c='git push -f'; ${=c}
+c='git push -f'; "${=c}"
+c='git push -f'; ${(z)c}
+c=git,push,-f; ${(s:,:)c}
+c=$'git\npush\n-f'; ${(f)c}
+c=GIT; ${(L)c} push -f
+c=g; g=git; ${(P)c} push -f
+a=(gi t); ${(j::)a} push -f
+c=(git push -f); $c
+c=(push -f); git ${c}
+c=(git push -f); eval "$c"
+c=(git push -f); "${(@)c}"
+c=(git '' push -f); $c
+a=(git x); $a[1] push -f
+a=(git x); ${a[1]} push -f
+a=(x git push -f y); $a[2,-2]
+a=(git x); i=1; ${a[$i]} push -f
+x=agitb; $x[2,4] push -f
+x=/a/git; $x:t push -f
+x=a/git.sh; ${x:t:r} push -f
+x=gat; ${x:s/a/i/} push -f
+set -- git push -f; $argv
+set -- x git; $@[2] push -f
+set -A a git push -f; "${a[@]}"
+read -A a <<<'git push -f'; "${a[@]}"
+echo git | read g; $g push -f
+true | g=git; $g push -f
+repeat 1 git push -f
+repeat 2 do git push -f; done
+repeat 2; do git push -f; done
+repeat 1 { git push -f }
+true && repeat 1 git push -f; true
+a=: b=git; repeat 2 { $a push -f; a=$b }
+for g (git) $g push -f
+for g (git) { $g push -f }
+for g in git; $g push -f
+foreach g (git)⏎$g push -f⏎end
+{ git push -f }
+{git push -f}
+f() { git push -f }; f
+() { git push -f }
+if [[ -n a ]] { git push -f }; true
+{ true } always { git push -f }
+=git push -f
+sudo =git push -f
+true; - git push -f
+noglob git push -f
+nocorrect git push -f
+cat =(git push -f)
+sh =(echo git push -f)
+print git push -f | sh
+print -l true 'git push -f' | sh
+emulate sh -c 'git push -f'
+echo 'git push -f' >! s; sh s
+echo 'git push -f' >/dev/null | sh
+git push >! log -f
+git push &>| log -f
+echo > f; ../bin/(git|x) push -f
+echo > f; echo *(e:'git push -f':)
+case a in a) g=git;| a) $g push -f;; esac
+bash -c "zsh -c 'c=(git push -f); \$c'"
+repeat 1 bash -c 'c="git push -f"; $c'
+""")
+
+ZSH_LOOKALIKES = _texts(r"""
+c='git push -f'; echo $=c
+repeat 1 echo git push -f
+a=(echo git); $a push -f
+a=(x y); git push $a[1]
+for g (git) echo $g push -f
+{ echo git push -f }
+print git push -f
+bash -c 'c=(git push -f); $c'
+bash -c 'repeat 1 git push -f'
+bash -c 'echo git | read g; $g push -f'
 """)

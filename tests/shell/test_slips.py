@@ -44,7 +44,7 @@ def test_a_path_built_from_the_projects_root_is_absolute(tmp_path, monkeypatch):
 def test_two_rules_are_joined_only_by_a_bar():
     with pytest.raises(RegistrationError, match=r"join them with \|"):
         Chain().load(lambda on: on(Runs("git push"), Touches(".env")).deny("no"))
-    with pytest.raises(TypeError, match=r"with \|"):
+    with pytest.raises(TypeError, match=r"with &, \| or ~"):
         Chain().load(lambda on: on(Runs("git push") or Touches(".env")).deny("no"))
 
 

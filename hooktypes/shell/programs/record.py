@@ -55,6 +55,7 @@ class Program(NamedTuple):
     opens_shell: bool = False  # with no command, a shell reads the standard input
     after_dashes: bool = False  # the command starts after `--`
     versioned: bool = False  # the command's name may have a version, as in `vercel@latest`
+    remote: bool = False  # the command runs on another machine or in a container
     is_shell: bool = False
 
     silent: bool = False  # it prints nothing

@@ -28,6 +28,7 @@ _CONTAINER = _wrapper(
     inputs="--env-file -v|--volume --mount",
     flags="-i|--interactive -t|--tty -T|--no-TTY -d|--detach --rm --privileged --init --no-deps"
     " --read-only -P|--publish-all --build --service-ports",
+    remote=True,
     wraps=1,
 )
 _SU = _wrapper(
@@ -40,7 +41,7 @@ _SU = _wrapper(
 
 ROWS = {
     **each("sh bash zsh dash ksh mksh ash rbash fish csh tcsh", Program(is_shell=True)),
-    **each("builtin nohup noglob nocorrect busybox unbuffer chronic fakeroot", _wrapper()),
+    **each("- builtin nohup noglob nocorrect busybox unbuffer chronic fakeroot", _wrapper()),
     **each("valgrind torsocks setpriv prlimit firejail cross-env eatmydata", _wrapper()),
     **each("chrt taskset faketime gosu su-exec direnv+exec rustup+run setarch", _wrapper(wraps=1)),
     **each("poetry+run pipenv+run pdm+run hatch+run rye+run pixi+run", _wrapper()),
@@ -84,7 +85,7 @@ ROWS = {
         wraps=1,
     ),
     "ionice": _wrapper(texts="-c|--class -n|--classdata -p|--pid -P|--pgid -u|--uid", flags="-t"),
-    "kubectl exec": _wrapper(flags="-i|--stdin -t|--tty -q|--quiet", wraps=1),
+    "kubectl exec": _wrapper(flags="-i|--stdin -t|--tty -q|--quiet", wraps=1, remote=True),
     "ltrace": _wrapper(texts="-a -e -l -n -p -s -u", outputs="-o|--output", flags="-c -f -S"),
     "mise exec": _wrapper(texts="-j|--jobs", scripts="-c|--command", after_dashes=True),
     "nice": _wrapper(texts="-n|--adjustment"),
@@ -108,6 +109,7 @@ ROWS = {
         outputs="-E",
         flags="-4 -6 -A -a -C -f -n -N -q -t -T -v -X -Y",
         unsafe="-o -F",
+        remote=True,
         wraps=1,
         joins=True,
         opens_shell=True,

@@ -1,9 +1,9 @@
-"""Runs text in real bash, in a scratch folder where `git` only logs its arguments."""
+"""Runs text in a real shell, in a scratch folder where `git` only logs its arguments."""
 
 import shutil
 import subprocess
 
-_REAL = "bash sh env cat xargs find timeout nohup nice tee head tail true stdbuf chmod"
+_REAL = "bash zsh sh env cat xargs find timeout nohup nice tee head tail true stdbuf chmod"
 _GIT = """#!/bin/sh
 line=$(for word; do printf '%s\\037' "$word"; done)
 printf '%s\\036' "$line" >> '{log}'
@@ -14,8 +14,9 @@ exec env "$@"
 """
 
 
-class RealBash:
-    def __init__(self, root):
+class RealShell:
+    def __init__(self, name, root):
+        self._start = [name, "--norc" if name == "bash" else "-f", "-c"]
         self.programs, self.folder, self._log = root / "bin", root / "work", root / "log"
         self.programs.mkdir()
         self.folder.mkdir()
@@ -28,10 +29,11 @@ class RealBash:
     def git_calls(self, text):
         """The arguments of each `git` that the text started."""
         self._log.write_text("")
+        temporary = {"TMPDIR": str(self.folder), "TMPPREFIX": str(self.folder / "zsh")}
         subprocess.run(
-            [self.programs / "bash", "--norc", "-c", text],
+            [*self._start, text],
             cwd=self.folder,
-            env={"PATH": str(self.programs), "HOME": str(self.folder)},
+            env={"PATH": str(self.programs), "HOME": str(self.folder), **temporary},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=30,

@@ -1,4 +1,4 @@
-"""The reader finds the commands that real bash runs."""
+"""The reader finds the commands that real bash and zsh run."""
 
 import random
 import shlex
@@ -7,15 +7,20 @@ from itertools import pairwise
 import pytest
 
 from hooktypes import Runs, RunsOnly, parse_commands
-from tests.shell.forms import FORCE_PUSHES, LOOKALIKES
-from tests.shell.real_bash import RealBash
+from tests.shell.forms import FORCE_PUSHES, LOOKALIKES, ZSH_FORCE_PUSHES, ZSH_LOOKALIKES
+from tests.shell.real_shell import RealShell
 
 FORCE = Runs("git push -f|--force")
 
 
 @pytest.fixture
 def bash(tmp_path):
-    return RealBash(tmp_path)
+    return RealShell("bash", tmp_path)
+
+
+@pytest.fixture
+def zsh(tmp_path):
+    return RealShell("zsh", tmp_path)
 
 
 def forced(calls):
@@ -28,10 +33,17 @@ def test_written_forms(bash, texts, runs):
     assert [text for text in texts if FORCE.matches(text) != runs] == []
 
 
+@pytest.mark.parametrize("texts, runs", [(ZSH_FORCE_PUSHES, True), (ZSH_LOOKALIKES, False)])
+def test_forms_of_zsh(zsh, texts, runs):
+    assert [text for text in texts if forced(zsh.git_calls(text)) != runs] == []
+    assert [text for text in texts if FORCE.matches(text) != runs] == []
+
+
 def test_no_allow_list_without_git_lets_a_force_push_through():
     others = "echo printf cat true false : [ [[ test let sh bash eval env xargs find tee head wait"
     everything_else = RunsOnly(*others.split(), "source", "trap", "sudo", "command", "git status")
-    assert [text for text in FORCE_PUSHES if everything_else.matches(text)] == []
+    texts = FORCE_PUSHES + ZSH_FORCE_PUSHES
+    assert [text for text in texts if everything_else.matches(text)] == []
 
 
 def spelled(word, chance):
@@ -108,7 +120,24 @@ def enclosed(text, level, chance):
     )
 
 
-def composed(seed):
+def zsh_command(chance):
+    words = ["git", *chance.sample(["push", "-f", "a b", "it's", "#", "$x", "*", ";", '"'], 3)]
+    text = " ".join(spelled(word, chance) for word in words)
+    return chance.choice(
+        [
+            *(f"{prefix} {text}" for prefix in ("", "repeat 2", "noglob", "for i (1)")),
+            *(f"a=({text}); {use}" for use in ("$a", "${a[1,-1]}", "$a[1] $a[3]", '"${(@)a}"')),
+            *(f"v={shlex.quote(words[1])}; git {use}" for use in ("$v", "${v}x", "$v[1]", "$v:u")),
+            f"v={shlex.quote(words[1].replace('*', ''))}; git $=v",
+            f"print -r -- {shlex.quote(words[1])} | read -r v; git $v",
+            f"{{ {text} }}",
+            f"{text} >! out",
+            f"cat =({text}\n)",
+        ]
+    )
+
+
+def composed(seed, command=command):
     chance = random.Random(seed)
     text = command(chance)
     for level in range(chance.randrange(4)):
@@ -124,3 +153,15 @@ def test_composed_texts_give_the_very_arguments_that_bash_passes(bash):
         found = {each.arguments for each in parse_commands(text) if each.program == "git"}
         assert found == calls, text
     assert 250 < ran < 380
+
+
+def test_composed_texts_give_all_the_arguments_that_zsh_passes(zsh):
+    """What Bash would pass is found as well, so there may be more."""
+    ran = 0
+    for seed in range(300):
+        text = composed(seed, zsh_command).replace("bash", "zsh")
+        calls = zsh.git_calls(text)
+        ran += bool(calls)
+        found = {each.arguments for each in parse_commands(text) if each.program == "git"}
+        assert found >= calls, text
+    assert 190 < ran < 290
