@@ -16,6 +16,7 @@ _HOMES = {
     "Deny": "events.results",
     "Derived": "state.atoms",
     "Done": "chain.stream",
+    "EngineError": "chain.api",
     "Glob": "catalog.pattern",
     "HookStream": "chain.stream",
     "KeptMembers": "events.unions",

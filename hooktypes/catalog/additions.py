@@ -35,6 +35,7 @@ def with_additions(declared: Entries) -> Entries:
     _add_tools(entries)
     _add_answers(entries)
     _add_pre_tool_use_answers(entries)
+    _add_spawn(entries)
     mark_whole_numbers(entries)
     return {"additions": REVISION, **_commonest_first(entries)}
 
@@ -75,6 +76,19 @@ def _add_tools(entries: Entries) -> None:
                 "input": {"$ref": f"{DEFS}{tool}Input"},
                 "output": {"$ref": f"{DEFS}{tool}Output"},
             }
+
+
+def _add_spawn(entries: Entries) -> None:
+    """The importer leaves out calls that stream. This one has the shapes of its event."""
+    event = entries.get("event/process.spawn")
+    if event is None or "process.spawn" in entries["api"]:
+        return
+    answers = (_definition(entries, option) for option in event["result"]["anyOf"])
+    ending = next(each for each in answers if "value" in each["required"])["properties"]["value"]
+    request = {"name": "request", "schema": event["args"], "optional": False, "nullable": False}
+    entries["api"].append("process.spawn")
+    signature = {"params": [request], "returns": ending, "nullable": False, "awaited": True}
+    entries["api/process.spawn"] = [signature | {"chunk": event["chunk"]}]
 
 
 def _definition(entries: Entries, schema: Schema) -> Schema:

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from hooktypes.schemas.schema import Schema
 
 
+class EngineError(Exception):
+    """The engine refused a call on `api` or `next`, or could not carry it out."""
+
+
 class Api:
     """`api.noun.method(...)` calls the host. The hook's clock stops while a call is out."""
 
@@ -86,6 +90,10 @@ def _call(link: Link, name: str, given: tuple[object, ...], fields: dict[str, ob
         atom = "{plugin}.{key}".format_map(arguments[0])
         raise PermissionError(f"only its owner may update {atom}, not {plugin}")
     signatures = link.hook.catalog.entry(f"api/{name}") or ()
+    if signatures and "chunk" in signatures[0]:
+        from hooktypes.chain.stream import CalledStream
+
+        return CalledStream(serve(*arguments), signatures[0], link.hook.catalog, link.watch)
     if signatures and not signatures[0]["awaited"]:
         sending: Any = serve(*arguments)
         if hasattr(type(sending), "__await__"):

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Generator
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Generator, Mapping
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from types import GenericAlias
 from typing import Any, ClassVar, Self
 
+from hooktypes.catalog import Catalog
 from hooktypes.chain.budgets import Stopwatch
+from hooktypes.events.records import wrap
 from hooktypes.events.results import Result
 
 # Chunks, and then one `Done`.
@@ -102,3 +104,37 @@ class HookStream:
     def result(self) -> Awaitable[Result]:
         """Settles at the stream's end, and fails if it was closed before that."""
         return self._stream
+
+
+class CalledStream(HookStream):
+    """What a streaming call on `api` gives. As in TypeScript, leaving its loop ends it."""
+
+    def __init__(
+        self, served: Chunks, signature: Mapping[str, Any], catalog: Catalog, watch: Stopwatch
+    ) -> None:
+        super().__init__(OpenStream(_typed(served, signature, catalog)))
+        self._watch = watch
+
+    async def __anext__(self) -> object:
+        # A task may go on reading after the hook that made the call has ended.
+        self._watch.pause()
+        try:
+            return await anext(self._stream)
+        finally:
+            self._watch.resume()
+
+    async def __aiter__(self) -> AsyncIterator[object]:  # type: ignore[override]
+        # The event loop closes this generator as soon as the `async for` lets go of it.
+        async with aclosing(self):
+            with suppress(StopAsyncIteration):
+                while True:
+                    yield await anext(self)
+
+
+async def _typed(served: Chunks, signature: Mapping[str, Any], catalog: Catalog) -> Chunks:
+    async with aclosing(served):
+        async for item in served:
+            if type(item) is Done:
+                yield Done(wrap(item.result, signature["returns"], catalog))
+            else:
+                yield wrap(item, signature["chunk"], catalog)

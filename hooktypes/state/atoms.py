@@ -104,6 +104,18 @@ class Atom:
         if cause := why_unfit(self.schema, value):
             raise AtomTypeError(self.place, f"atom {self.name!r}: {cause}")
 
+    def with_floats_as(self, kind: type[float], value: Json) -> Json:
+        """The value with each whole number that `T` declares a float made an int, or a float.
+
+        It is stored as an int, which JavaScript keeps and which a plugin in TypeScript can read.
+        """
+        written = getattr(getattr(self, "__orig_class__", None), "__args__", None)
+        if written in ((int,), (str,), (bool,)):
+            return value
+        from hooktypes.state.declared_type import with_floats_as
+
+        return with_floats_as(kind, self.schema, value)
+
     def __repr__(self) -> str:
         return f"Atom({self.name!r}, {self.initial!r})"
 
@@ -151,7 +163,8 @@ async def update(api: StateApi, atom: Atom | AtomMember, change: Callable[[Json]
         value, version = await _load(api, atom, ref)
         changed = thaw(change(value), copy=True)
         atom.check(changed)
-        stored = changed if atom.shape is None else {"shape": atom.shape, "value": changed}
+        plain = atom.with_floats_as(int, changed)
+        stored = plain if atom.shape is None else {"shape": atom.shape, "value": plain}
         if (await api.state.set(ref, stored, {"ifVersion": version}))["isSet"]:
             return changed
 
@@ -175,5 +188,6 @@ async def _load(api: StateApi, atom: Atom, ref: dict[str, str]) -> tuple[Json, i
     if atom.shape is not None:
         tagged = stored.get("value")
         found = tagged if isinstance(tagged, dict) and tagged.get("shape") == atom.shape else {}
-    value = found["value"] if "value" in found else thaw(atom.initial, copy=True)
-    return value, stored["version"]
+    if "value" not in found:
+        return thaw(atom.initial, copy=True), stored["version"]
+    return atom.with_floats_as(float, found["value"]), stored["version"]

@@ -6,7 +6,8 @@ import sys
 
 from hooktypes.schemas import hints
 from hooktypes.schemas.from_python import lookup_in, schema_for
-from hooktypes.schemas.validate import misfit
+from hooktypes.schemas.schema import branches, field, items
+from hooktypes.schemas.validate import admits, misfit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +30,30 @@ def why_unfit(schema: Schema, value: object) -> str | None:
     from hooktypes.matching.diagnose import misfit_text
 
     return misfit_text(wrong)
+
+
+def with_floats_as(kind: type[float], schema: Schema, value: object) -> Any:
+    """The value with `kind` applied to each whole number where the schema has only a float."""
+    if "'number'" not in repr(schema):
+        return value
+    lookup = lookup_in(schema.get("$defs", {}))
+
+    def converted(part: Any, declared: Schema | bool) -> Any:
+        if part is None or isinstance(part, str | bool):
+            return part
+        options = [each for each in branches(declared, lookup) if admits(each, part)]
+        if isinstance(part, list):
+            inner: Schema = {"anyOf": [items(each) for each in options]}
+            return [converted(item, inner) for item in part]
+        if isinstance(part, dict):
+            return {
+                key: converted(item, {"anyOf": [field(each, key) for each in options]})
+                for key, item in part.items()
+            }
+        is_float = {each.get("type") for each in options} == {"number"}
+        return kind(part) if is_float and part % 1 == 0 and abs(part) <= 2**53 else part
+
+    return converted(value, schema)
 
 
 def _declared_type(atom: object, module: dict[str, Any], initial: object) -> Hint:

@@ -74,7 +74,10 @@ def _signatures(call: str, shapes: Shapes, dicts: Dicts) -> list[tuple[list[str]
     for signature in shapes.catalog.entry(f"api/{call}"):
         held = "" if signature["returns"] is False else shapes.type_of(signature["returns"])
         value = _OWN_VALUES.get(call) or either([held, "None" * signature["nullable"]])
-        returns = f"Coroutine[Any, Any, {value}]" if signature["awaited"] else "Awaitable[None]"
+        if "chunk" in signature:
+            returns = f"_h.HookStream[{shapes.type_of(signature['chunk'])}, {value}]"
+        else:
+            returns = f"Coroutine[Any, Any, {value}]" if signature["awaited"] else "Awaitable[None]"
         found += [(form, returns) for form in _forms(signature["params"], shapes, dicts)]
     return found
 

@@ -38,6 +38,7 @@ def _constructor(name: str, shapes: Shapes, dicts: Dicts) -> str:
         key: "bool" if each == "Literal[True]" else each
         for key, each in dicts.plain_fields(props).items()
     }
+    types.setdefault("key", "str")
     for key, callback in element["callbacks"].items():
         types[key] = _callback_type(callback["params"], shapes)
         required |= {key} if callback["required"] else set()

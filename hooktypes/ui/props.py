@@ -51,6 +51,9 @@ class Props:
         node: Node = {"type": self._element, "props": props}
         for name, value in given.items():
             if name not in self._schemas and name not in self._callbacks:
+                # As in JSX, any element takes a key, and one that has no use for it drops it.
+                if name == "key" and isinstance(value, str | None):
+                    continue
                 known = [*self._schemas, *self._callbacks]
                 raise TreeError(f"{self._element} has no prop {name!r}.{hint(name, known)}")
             if value is None or (value is False and (name, bool, True) in self._fitting):

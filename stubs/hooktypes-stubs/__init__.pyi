@@ -1,6 +1,13 @@
 from hooktypes._types.api import Api
 from hooktypes._types.base import Result
-from hooktypes._types.chain import Budgets, Chain, PluginOptions, RegistrationError, to_wire
+from hooktypes._types.chain import (
+    Budgets,
+    Chain,
+    EngineError,
+    PluginOptions,
+    RegistrationError,
+    to_wire,
+)
 from hooktypes._types.event_results import Allow, Ask, Block, Deny
 from hooktypes._types.guards import (
     Command,
@@ -55,6 +62,7 @@ __all__ = [
     "Deny",
     "Derived",
     "Done",
+    "EngineError",
     "Glob",
     "HookStream",
     "KeptMembers",

@@ -1,6 +1,6 @@
 from typing import assert_type
 
-from hooktypes import Api, Atom, Deny, Next, On, read, update
+from hooktypes import Api, Atom, Deny, EngineError, Next, On, read, update
 from hooktypes.events import UiPress
 from hooktypes.events.ui_render import AbovePrompt, Spinner
 from hooktypes.ui import Box, Button, Element, Input, Markdown, Select, Text, Timer
@@ -35,6 +35,7 @@ def elements(items: list[str]) -> None:
     Select(key="pick", options=[{"value": "a"}], onSelect=print)
     Text("x", dimColour=True)  # error
     Box(gap="small")  # error
+    Text("x", key="k")
     Button(label="x")  # error
     Markdown("a child", text="x")  # error
     Input(key="name", onSubmit=pressed)  # error
@@ -43,3 +44,13 @@ def elements(items: list[str]) -> None:
 def timers(api: Api) -> None:
     assert_type(api.clock.every(1000, lambda: api.ui.status("tick")), Timer).cancel()
     api.clock.after("soon", print)  # error
+
+
+async def programs(api: Api) -> None:
+    make = api.process.spawn(argv=["make"])
+    try:
+        async for piece in make:
+            assert_type(piece.text, str)
+    except EngineError:
+        return
+    assert_type((await make.result).code, int | None)

@@ -62,7 +62,7 @@ class Api:
     http: Final[_n.HttpApi]
     """The calls `fetch`."""
     process: Final[_n.ProcessApi]
-    """The calls `run`, `hookEnv`, `open`, `send`, `end`, `read`, `signal`, `close`."""
+    """The calls `run`, `hookEnv`, `open`, `send`, `end`, `read`, `signal`, `close`, `spawn`."""
     settings: Final[_n.SettingsApi]
     """The calls `read`."""
     env: Final[_n.EnvApi]

@@ -10,8 +10,10 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from typing import Any, Final, Literal, Required, overload
 from typing_extensions import TypedDict
 from hooktypes._types import base as _b
+from hooktypes._types import hooks as _h
 from hooktypes._types import elements as _el
 from hooktypes._types import held as _sh
+from hooktypes._types import chunks as _sc
 
 class UiInvalidateLoopDict(TypedDict, total=False):
     agentId: str
@@ -756,6 +758,15 @@ class VcsReleaseInputDict(TypedDict, total=False):
     agentId: str
     isDiscard: Required[bool]
     reason: Required[str]
+
+class ProcessSpawnInputDict(TypedDict, total=False):
+    argv: Required[_b.Texts]
+    cwd: str
+    env: Mapping[str, str]
+    input: str
+    sandbox: Literal[True]
+    child: str
+    base64: str
 
 class PluginInfo:
     name: Final[str]
@@ -1949,6 +1960,20 @@ class ProcessApi:
     @overload
     def close(self, /, *, token: str) -> Coroutine[Any, Any, None]:
         """Kills a process from `process.open`, with its children.
+
+        Only a mod, made by `hooktypes build`, serves it.
+        """
+    @overload
+    def spawn(self, request_: ProcessSpawnInputDict, /) -> _h.HookStream[_sc.ProcessOutputChunk, _sh.ProcessSpawnResult]:
+        """Starts a program and streams its output. Loop over it with `async for`, then await its
+        `result`. Leaving the loop kills the program.
+
+        Only a mod, made by `hooktypes build`, serves it.
+        """
+    @overload
+    def spawn(self, /, *, argv: _b.Texts, cwd: str | None = ..., env: Mapping[str, str] | None = ..., input: str | None = ..., sandbox: Literal[True] | None = ..., child: str | None = ..., base64: str | None = ...) -> _h.HookStream[_sc.ProcessOutputChunk, _sh.ProcessSpawnResult]:
+        """Starts a program and streams its output. Loop over it with `async for`, then await its
+        `result`. Leaving the loop kills the program.
 
         Only a mod, made by `hooktypes build`, serves it.
         """

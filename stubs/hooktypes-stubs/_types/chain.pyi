@@ -13,6 +13,9 @@ _Calls: TypeAlias = Mapping[str, Callable[..., object]]
 Register: TypeAlias = Callable[[Any], object] | Callable[[Any, Any], object]
 Option: TypeAlias = str | float | bool | Sequence[str]
 
+class EngineError(Exception):
+    """The engine refused a call on `api` or `next`, or could not carry it out."""
+
 class RegistrationError(MatcherError):
     """A hook that could never work, refused with the user's file and line."""
 

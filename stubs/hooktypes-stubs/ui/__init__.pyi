@@ -44,9 +44,10 @@ def Box(*children: Child, key: str | None = ..., hover: _p.BoxHoverPropsDict | N
     on.
     """
 
-def Text(*children: Child, hover: _p.TextHoverPropsDict | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., size: Literal["title", "body", "caption", "footnote", "heading"] | None = ..., weight: Literal["medium", "regular", "semibold", "bold"] | None = ..., mono: bool | None = ..., tabular: bool | None = ..., bold: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ..., inverse: bool | None = ..., dir: Literal["ltr", "rtl"] | None = ..., wrap: Literal["end", "wrap", "truncate-end", "middle", "truncate", "truncate-start", "truncate-middle", "clip"] | None = ..., maxLines: float | None = ...) -> Element:
+def Text(*children: Child, hover: _p.TextHoverPropsDict | None = ..., color: str | None = ..., backgroundColor: str | None = ..., dimColor: bool | None = ..., size: Literal["title", "body", "caption", "footnote", "heading"] | None = ..., weight: Literal["medium", "regular", "semibold", "bold"] | None = ..., mono: bool | None = ..., tabular: bool | None = ..., bold: bool | None = ..., italic: bool | None = ..., underline: bool | None = ..., strikethrough: bool | None = ..., inverse: bool | None = ..., dir: Literal["ltr", "rtl"] | None = ..., wrap: Literal["end", "wrap", "truncate-end", "middle", "truncate", "truncate-start", "truncate-middle", "clip"] | None = ..., maxLines: float | None = ..., key: str | None = ...) -> Element:
     """Styled text. Its children are strings and other `Text` elements.
 
+    - `key`: Names the element, so that events, the focus and the test kit can refer to it.
     - `hover`: Props that apply while the pointer is over it.
     - `color`: A colour of the theme, by name, or a hex colour.
     - `backgroundColor`: The colour behind it.
@@ -100,16 +101,18 @@ def Select(*, key: str, label: str | None = ..., options: Sequence[_p.SelectOpti
     - `onSelect`: Called with the value that the user picks.
     """
 
-def Link(*children: Child, href: str, label: str | None = ...) -> Element:
+def Link(*children: Child, href: str, label: str | None = ..., key: str | None = ...) -> Element:
     """A hyperlink.
 
+    - `key`: Names the element, so that events, the focus and the test kit can refer to it.
     - `label`: The words that are shown with it.
     - `href`: The address that it opens.
     """
 
-def Code(*, source: str, language: str | None = ..., path: str | None = ..., startLine: float | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ...) -> Element:
+def Code(*, source: str, language: str | None = ..., path: str | None = ..., startLine: float | None = ..., format: Literal["diff", "source"] | None = ..., wrap: Literal["wrap", "truncate-end"] | None = ..., key: str | None = ...) -> Element:
     """Source code or a diff, with syntax colours.
 
+    - `key`: Names the element, so that events, the focus and the test kit can refer to it.
     - `source`: The code.
     - `language`: Its language.
     - `path`: Its file's name, from which the language can be told.
@@ -127,9 +130,10 @@ def Markdown(*, key: str | None = ..., text: str, dimColor: bool | None = ..., p
     - `onLinkPress`: Called with the link that the user presses.
     """
 
-def Progress(*, label: str, value: float | None = ..., max: float | None = ..., valueText: str | None = ..., color: str | None = ...) -> Element:
+def Progress(*, label: str, value: float | None = ..., max: float | None = ..., valueText: str | None = ..., color: str | None = ..., key: str | None = ...) -> Element:
     """A progress bar.
 
+    - `key`: Names the element, so that events, the focus and the test kit can refer to it.
     - `label`: The words that are shown with it.
     - `color`: A colour of the theme, by name, or a hex colour.
     - `value`: How much is done.
@@ -156,9 +160,10 @@ def Image(*, key: str | None = ..., source: _p.ImageSourcePngDict | _p.ImageSour
     - `source`: Its bytes, or where they are.
     """
 
-def Svg(*, source: str, alt: str, width: float | None = ..., height: float | None = ..., isInteractive: bool | None = ...) -> Element:
+def Svg(*, source: str, alt: str, width: float | None = ..., height: float | None = ..., isInteractive: bool | None = ..., key: str | None = ...) -> Element:
     """A vector drawing. The terminal cannot show one.
 
+    - `key`: Names the element, so that events, the focus and the test kit can refer to it.
     - `width`: Its width.
     - `height`: Its height.
     - `alt`: Words for where the picture cannot be shown.

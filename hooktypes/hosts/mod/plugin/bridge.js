@@ -2,6 +2,7 @@
 // Written by `hooktypes build`; do not edit.
 
 import { Beneath } from "./beneath.js"
+import { carry } from "./children.js"
 import { Exchange, answer, callApi } from "./exchange.js"
 import { failureOf, refusalOf, tell, tellOf } from "./failures.js"
 import { isPlumbing } from "./pipes.js"
@@ -38,6 +39,10 @@ export class Bridge {
       else tell(host, message.failure)
     }
     this.#resident = new Resident(settings, options, hearOther, this.#started.bind(this))
+  }
+
+  carry(e, next) {
+    return carry(this.#pluginName, e, next)
   }
 
   async hook(host, hook, e, next, to) {

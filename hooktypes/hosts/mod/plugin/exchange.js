@@ -1,6 +1,7 @@
 // One conversation with Python: a load, a hook, a catch handler or a callback.
 // Written by `hooktypes build`; do not edit.
 
+import { serveChild } from "./children.js"
 import { Lost } from "./process.js"
 
 export const OVERRAN = "it overran its budget"
@@ -103,7 +104,7 @@ export class Exchange {
 export async function answer(python, host, request, serve) {
   let reply
   try {
-    reply = await serve(request)
+    reply = await (request.child ? serveChild(python.children, host, request) : serve(request))
   } catch (error) {
     reply = { error: String(error?.message ?? error), ...error?.facts }
   }

@@ -1,6 +1,8 @@
 // Starts Python, and gives a way to send it text and read its output.
 // Written by `hooktypes build`; do not edit.
 
+import { CARRIER_MS } from "./children.js"
+
 const LAUNCHER = "/hooks/hooktypes_launch.py"
 const PIPE_EVENTS = /^process\.(open|spawn|send|read|end|signal|close)$/
 // What Python prints goes to the debug log after this.
@@ -11,6 +13,7 @@ export const EXITING = /hooks module that made the call is no longer running/
 // Whether an event is part of running a Python mod. A hook that heard it would wait for itself.
 export function isPlumbing(event, e) {
   if (event === "process.hookEnv") return true
+  if (event === "clock.sleep") return e.ms === CARRIER_MS
   if (event === "env.get") return e.name === "HOOKTYPES_PYTHON"
   if (event === "ui.log") return e.to === "debug" && e.text.startsWith(PRINTED)
   if (event === "fs.write") return /[\\/]hooktypes-mailbox-\w+\/\d+$/.test(e.path)

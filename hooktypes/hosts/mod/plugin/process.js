@@ -15,6 +15,8 @@ export class Process {
   lost = undefined
   // The conversations in progress, by id.
   exchanges = new Map()
+  // The programs that its hooks are running, by number.
+  children = new Map()
   heardAt = 0
   onLost = () => {}
   #host
@@ -113,6 +115,7 @@ export class Process {
     if (this.lost) return
     this.lost = why
     detached(this.pipes.close).catch(() => {})
+    for (const child of this.children.values()) child.return().catch(() => {})
     for (const exchange of this.exchanges.values()) exchange.deliver()
     this.onLost()
   }

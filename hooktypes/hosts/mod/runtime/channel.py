@@ -11,17 +11,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from hooktypes.chain.api import EngineError
 from hooktypes.hosts.mod.runtime import mailbox
 
 Message = dict[str, Any]  # JSON
 
 
-class EngineError(Exception):
-    """The engine rejected a call on `next` or `api`."""
-
-    def __init__(self, reply: Message) -> None:
-        super().__init__(reply["error"])
-        self.reply = reply
+def reply_in(error: BaseException | None) -> Message:
+    """The bridge's reply that an EngineError came from. Any other error has none."""
+    reply: Message = getattr(error, "_reply", {})
+    return reply
 
 
 class Channel:
@@ -76,7 +75,9 @@ class Channel:
         finally:
             del self._replies[op]
         if "error" in reply:
-            raise EngineError(reply)
+            error = EngineError(reply["error"])
+            vars(error)["_reply"] = reply
+            raise error
         return reply
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from hooktypes.chain.api import EngineError
 from hooktypes.chain.stream import Chunks, Done, OpenStream
 from hooktypes.chain.values import TraceEntry
 from hooktypes.events.classes import make_event
 from hooktypes.events.frozen import changed_keys, data_of
 from hooktypes.events.records import wrap
 from hooktypes.events.results import core_result
-from hooktypes.hosts.mod.runtime.channel import EngineError
+from hooktypes.hosts.mod.runtime.channel import reply_in
 
 if TYPE_CHECKING:
     from hooktypes.chain.link import Link
@@ -64,7 +65,7 @@ class EngineDownstream:
         try:
             reply = await self._channel.ask(self._id, ask, **request)
         except EngineError as error:
-            reply = error.reply
+            reply = reply_in(error)
             if caller is not None and reply.get("isBeneath"):
                 caller.rejection = error
             raise

@@ -1,8 +1,8 @@
 """Python's side of one exchange with the bridge: a hook, its catch handler or a callback."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import aclosing, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import aclosing, contextmanager, suppress
 from functools import partial
 
 from hooktypes.chain.api import Api
@@ -14,17 +14,18 @@ from hooktypes.chain.link import Dispatch, HookFailed, Link
 from hooktypes.chain.places import caller_place
 from hooktypes.chain.signal import INTERRUPTED
 from hooktypes.chain.stepping import in_background
-from hooktypes.chain.stream import Done
+from hooktypes.chain.stream import Chunks, Done
 from hooktypes.chain.values import Failure, HookFailure, Origin
 from hooktypes.events.classes import Event, make_event
 from hooktypes.events.delivery import check_mod_result, check_rewrite, delivered
 from hooktypes.events.frozen import data_of, to_wire
 from hooktypes.events.results import Result
 from hooktypes.hosts.isolation import WATCHDOG
-from hooktypes.hosts.mod.runtime.channel import Channel, EngineError, Message
+from hooktypes.hosts.mod.runtime.channel import Channel, Message, reply_in
 from hooktypes.hosts.mod.runtime.downstream import EngineDownstream
 from hooktypes.hosts.mod.runtime.loaded import LoadedMod
 from hooktypes.matching.values import Unchecked
+from hooktypes.state import exact
 from hooktypes.ui.callbacks import EVENTS, TIMER_CALLS
 
 # The bridge serves a message with this id outside every dispatch.
@@ -107,11 +108,33 @@ class Exchange:
         return dispatch, e
 
     def _caller(self, name: str) -> Callable[..., object]:
+        if name in ("process.run", "process.spawn"):
+            return partial(self._run_program if name == "process.run" else self._spawn, name)
         is_awaited = self._mod.chain.catalog.entry(f"api/{name}")[0]["awaited"]
         return partial(self._call if is_awaited else self._tell, name)
 
     async def _call(self, name: str, *args: object) -> object:
-        return (await self._channel.ask(self._id, "call", name=name, args=args)).get("value")
+        reply = await self._channel.ask(self._id, "call", name=name, args=exact.sent(name, args))
+        return exact.received(name, reply.get("value"))
+
+    async def _run_program(self, name: str, *args: object) -> object:
+        with self._child(name, args) as step:
+            return (await step("run"))["value"]
+
+    async def _spawn(self, name: str, *args: object) -> Chunks:
+        with self._child(name, args) as step:
+            while "chunk" in (reply := await step("pull")):
+                yield reply["chunk"]
+        yield Done(reply["value"])
+
+    @contextmanager
+    def _child(self, name: str, args: object) -> Iterator[Callable[[str], Awaitable[Message]]]:
+        """A way to ask the bridge about one program, which is stopped when the block is left."""
+        own = {"name": name, "child": next(self._channel.numbers)}
+        try:
+            yield lambda step: self._channel.ask(self._id, "call", step=step, args=args, **own)
+        finally:
+            self._channel.send(_NO_EXCHANGE, ask="call", step="stop", **own)
 
     def _tell(self, name: str, *args: object) -> None:
         place = self._mod.in_authors_terms(caller_place())
@@ -163,7 +186,7 @@ def _answer(link: Link, result: Result | None, beneath: EngineDownstream) -> Mes
 
 def _error_of(failed: HookFailed) -> Message:
     """The bridge knows a timeout by its first words, and an error of the engine's by its number."""
-    text, error = failed.failure.message or "it overran its budget", failed.__cause__
-    if isinstance(error, EngineError) and error.reply.get("isBeneath"):
-        return {"error": text, "from": error.reply["reply"]}
+    text, reply = failed.failure.message or "it overran its budget", reply_in(failed.__cause__)
+    if reply.get("isBeneath"):
+        return {"error": text, "from": reply["reply"]}
     return {"error": text}

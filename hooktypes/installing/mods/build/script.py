@@ -35,7 +35,7 @@ function host($) {{
     read: (request) => $.process.read(request),
     close: (request) => $.process.close(request),
     log: (text, options) => $.ui.log(text.slice(0, 2000) || " ", options),
-{envelope}{drawing}{at_exit}\
+{envelope}{drawing}{at_exit}{sleep}\
     api: {{
 {calls}\
     }},
@@ -58,6 +58,11 @@ _AT_EXIT = """\
     spawn: (request) => $.process.spawn(request),
     write: (path, text) => $.fs.write(path, text),
 """
+# children.js explains these two.
+_SLEEP = """\
+    sleep: (ms, options) => $.clock.sleep(ms, options),
+"""
+_CARRIER = '  on("clock.sleep", {"ms": 0.0625}, ($, e, next) => python.carry(e, next))'
 _EXIT_EVENTS = ("session.end", "classic.SessionEnd", "session.state")
 _IS_ATOM = "first.plugin === {0} && first.key === {1}"
 _ATOM = "{{ plugin: {0}, key: {1}, id: first.id }}"
@@ -78,20 +83,23 @@ def register_js(settings: Mapping[str, object], hooks: list[BuiltHook], calls: C
     described = [_described(hook) for hook in hooks]
     patterns = [clause.pattern for hook in hooks for clause in hook.clauses]
     bare: set[str] = set()
+    runs_programs = "process.run" in calls.names
+    hears_exit = any(one.selects(name) for one in patterns for name in _EXIT_EVENTS)
+    lines = [_CARRIER] if runs_programs else []
+    lines += (line for at, hook in enumerate(hooks) for line in _registrations(at, hook, bare))
     return _TEMPLATE.format(
         settings=json.dumps(settings),
         hooks="\n".join(f"  {json.dumps(each)}," for each in described),
-        envelope=_ENVELOPE * any("envelope" in each for each in described),
-        drawing=_DRAWING * any("draws" in each for each in described),
-        at_exit=_AT_EXIT * any(one.selects(name) for one in patterns for name in _EXIT_EVENTS),
+        envelope=_ENVELOPE if any("envelope" in each for each in described) else "",
+        drawing=_DRAWING if any("draws" in each for each in described) else "",
+        at_exit=_AT_EXIT if hears_exit else "",
+        sleep=_SLEEP if runs_programs else "",
         calls="".join(
             f"      {line}\n"
             for name in sorted(calls.names - TIMER_CALLS.keys())
             for line in _call(name, calls)
         ),
-        registrations="\n".join(
-            line for number, hook in enumerate(hooks) for line in _registrations(number, hook, bare)
-        ),
+        registrations="\n".join(lines),
     )
 
 
@@ -159,7 +167,9 @@ def _registrations(number: int, hook: BuiltHook, bare: set[str]) -> Iterator[str
 def _function(number: int, hook: BuiltHook) -> str:
     tiers = sorted({tier for form in hook.forms for tier in tiers_named(form)})
     ways = ", ".join(f"{tier}: (e) => next.to(e, {json.dumps(tier)})" for tier in tiers)
-    arguments = f"host($), hooks[{number}], e, next" + f", {{ {ways} }}" * bool(tiers)
+    arguments = f"host($), hooks[{number}], e, next"
+    if tiers:
+        arguments += f", {{ {ways} }}"
     if hook.forms[0].streams:
         return f"async function* ($, e, next) {{ return yield* python.stream({arguments}) }}"
     return f"($, e, next) => python.hook({arguments})"
