@@ -93,7 +93,8 @@ def _call(link: Link, name: str, given: tuple[object, ...], fields: dict[str, ob
     if signatures and "chunk" in signatures[0]:
         from hooktypes.chain.stream import CalledStream
 
-        return CalledStream(serve(*arguments), signatures[0], link.hook.catalog, link.watch)
+        chunks: Any = serve(*arguments)
+        return CalledStream(chunks, signatures[0], link.hook.catalog, link.watch)
     if signatures and not signatures[0]["awaited"]:
         sending: Any = serve(*arguments)
         if hasattr(type(sending), "__await__"):

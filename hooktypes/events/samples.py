@@ -38,6 +38,9 @@ def sample(schema: Schema | bool, lookup: Lookup, key: str = "", depth: int = 0)
     options = branches(schema, lookup)
     branch = min(options, key=lambda one: one.get("type") in ("object", "array"), default={})
     kind = branch.get("type")
+    # The first reason for a session's end is `/clear`, which is no usual end.
+    if key == "reason" and {"const": "other"} in options:
+        return "other"
     if "const" in branch or depth > 16:
         return branch.get("const")
     if kind == "string":

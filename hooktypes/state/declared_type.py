@@ -6,8 +6,8 @@ import sys
 
 from hooktypes.schemas import hints
 from hooktypes.schemas.from_python import lookup_in, schema_for
-from hooktypes.schemas.schema import branches, field, items
-from hooktypes.schemas.validate import admits, misfit
+from hooktypes.schemas.schema import admits, branches, field, items
+from hooktypes.schemas.validate import misfit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

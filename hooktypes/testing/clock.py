@@ -87,6 +87,9 @@ class KitClock(ManualClock):
         else:
             self._run_timers(ms)
 
+    def drop_timers(self) -> None:
+        self._pending.clear()
+
     async def sleep(self, seconds: float) -> None:
         self.sleepers.append(link := running_link.get())
         try:

@@ -6,7 +6,7 @@ import asyncio
 import os
 import warnings
 from collections import deque
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,35 +18,38 @@ from hooktypes.chain.chain import Chain
 from hooktypes.chain.link import Dispatch
 from hooktypes.chain.stepping import start_now
 from hooktypes.chain.stream import Done
-from hooktypes.events.classes import Event, info_of, name_of
-from hooktypes.events.delivery import check_classic_result, check_rewrite, context_overflow
-from hooktypes.events.frozen import data_of, thaw
-from hooktypes.events.refusals import REFUSING_KEYS
-from hooktypes.events.samples import sample, sample_event
+from hooktypes.events.classes import Event, event_class, name_of
+from hooktypes.events.delivery import check_rewrite, context_overflow
+from hooktypes.events.frozen import thaw
+from hooktypes.events.samples import sample_event
+from hooktypes.hosts.classic.support import unserved_events
 from hooktypes.hosts.classic.wire import checked_payload, event_of
 from hooktypes.hosts.isolation import contain_exits
 from hooktypes.hosts.watchdog import Watchdog
 from hooktypes.loading import load
 from hooktypes.matching.suggest import hint
 from hooktypes.matching.values import Unchecked
-from hooktypes.schemas.schema import branches
 from hooktypes.state.atoms import Atom, Derived, read
 from hooktypes.testing.clock import KitClock
+from hooktypes.testing.core import check_result, default_result
 from hooktypes.testing.decisions import check_decisions
 from hooktypes.testing.drawing import Drawing, component_event, is_asked
 from hooktypes.testing.loop import KitLoop
 from hooktypes.testing.outcome import Outcome, account_of
 from hooktypes.testing.project import ROOT, placed_in, project_of
+from hooktypes.testing.restarting import SavedGlobals
 from hooktypes.testing.stand_ins import Call, StandIns
-from hooktypes.ui.callbacks import Controls
+from hooktypes.ui.callbacks import TIMER_CALLS, Controls
 from hooktypes.ui.tasks import HookTask, watch_tasks
 
 if TYPE_CHECKING:
+    from hooktypes.chain.hook import Hook
     from hooktypes.chain.values import Failure, Origin
     from hooktypes.events.results import Result
-    from hooktypes.loading import Source
+    from hooktypes.loading import Loaded, Source
 
 _PATIENCE_SECONDS = 30
+_ENDINGS = ("session.end", "classic.SessionEnd")
 # Of the latest dispatches, by any kit, for the plugin to print under a failed test.
 accounts: deque[str] = deque(maxlen=10)
 _WATCHDOG = Watchdog()
@@ -64,6 +67,12 @@ class _Callback(NamedTuple):
 
     handle: int
     prop: str
+
+
+class _Repeat(NamedTuple):
+    """As a `core`: what `session.start` first came to, for the hooks that a restart runs again."""
+
+    result: Result
 
 
 class Hooks:
@@ -89,6 +98,10 @@ class Hooks:
         self._failures: list[Failure] = []
         self.calls = self._stand_ins.calls
         self._project = None if project is None else Path(project).absolute()
+        # The steps that a restart takes, and the `session.start` that it repeats, with its result.
+        self._reloads: list[Callable[[], object]] = []
+        self._start: tuple[Event, Result] | None = None
+        self._is_exiting = False
 
     @property
     def project(self) -> Path:
@@ -102,7 +115,8 @@ class Hooks:
     def _the_chain(self) -> Chain:
         # Made at the first load, by when the module's own catalogue is the one in use.
         if self._chain is None:
-            self._chain = Chain(**self._settings, on_failure=self._failures.append)
+            served, report = self._stand_ins.state_calls, self._failures.append
+            self._chain = Chain(**self._settings, api=served, on_failure=report)
         return self._chain
 
     def load(
@@ -116,13 +130,62 @@ class Hooks:
         """Adds a file, a module or a `register` function."""
         from hooktypes.testing.annotations import hold_to_annotations
 
-        loaded = load(source, plugin=plugin, tier=tier, options=options, chain=self._the_chain)
+        def add(source: Source) -> Loaded:
+            loaded = load(source, plugin=plugin, tier=tier, options=options, chain=self._the_chain)
+            hold_to_annotations(loaded.plugin)
+            return loaded
+
+        loaded = add(source)
         if loaded.module and not self._project:
             self._project = project_of(loaded.module.__file__)
-        hold_to_annotations(loaded.plugin)
         for fault in loaded.faults():
             warnings.warn(str(fault), stacklevel=2)
+        namespace = vars(loaded.module) if loaded.module else getattr(source, "__globals__", None)
+        saved = SavedGlobals(namespace or {})
+        self._reloads += [partial(add, loaded.module or source), saved.restore]
         return self
+
+    def restart(self) -> None:
+        """Starts Python afresh, as after a crash of a mod's process.
+
+        Globals, tasks and timers are lost. Atoms and the store stay, and each `session.start` hook
+        that sets timers runs again.
+        """
+        __tracebackhide__ = True
+        self._loop.run(self._restart())
+
+    async def _restart(self, is_exit: bool = False) -> None:
+        __tracebackhide__ = True
+        await self._loop.cancel_tasks()
+        self.clock.drop_timers()
+        self._controls = Controls()
+        self._stand_ins.redraws += 1
+        self._the_chain().plugins.clear()
+        for step in self._reloads:
+            step()
+        if self._start and not is_exit:
+            await self.adispatch(self._start[0], core=_Repeat(self._start[1]))
+
+    def clear(self) -> None:
+        """Does what `/clear` does. Atoms are emptied, and globals, timers and the store stay.
+
+        The hooks hear the session's end and `classic.SessionStart`, but no `session.start`.
+        """
+        __tracebackhide__ = True
+        catalog = self._the_chain().catalog
+
+        def tell(name: str, **fields: object) -> None:
+            __tracebackhide__ = True
+            self.dispatch(sample_event(event_class(catalog, name), fields))
+
+        tell("classic.SessionEnd", reason="clear", session_id=self._stand_ins.session_id)
+        tell("session.end", reason="clear", sessionId=self._stand_ins.session_id)
+        self._stand_ins.start_session()
+        tell("classic.SessionStart", source="clear", session_id=self._stand_ins.session_id)
+
+    def _is_mod(self) -> bool:
+        """Whether each module that is loaded has an event that only a mod hears."""
+        return all(any(unserved_events(each.hooks, "")) for each in self._the_chain().plugins)
 
     def stand_in(self, call: str, answer: object = None) -> Hooks:
         """Answers `api.<call>` with a value, or with a function of the call's arguments."""
@@ -164,6 +227,7 @@ class Hooks:
         calls: list[Call] = []
         reached: list[Event | None] = [None]
         seen: list[object] = []
+        from_core: list[object] = []
         await chain.loaded()
         watch_tasks()
         contain_exits()
@@ -172,13 +236,20 @@ class Hooks:
         else:
             made = e = event_of(chain.catalog, checked_payload(thaw(e)))
         name = name_of(e)
+        # By the events of its exit, the engine has ended a mod's process. They get a new one.
+        was_exiting = self._is_exiting
+        self._is_exiting = name in _ENDINGS and e["reason"] not in ("clear", "resume")
+        if self._is_exiting and not was_exiting and self._is_mod():
+            await self._restart(is_exit=True)
+            await chain.loaded()
 
         async def answer(arrived: Event) -> object:
             if not top.dispatch.is_refused:
                 reached[0] = made if arrived is top.e else arrived
             given = core(arrived) if callable(core) else core
             given = await given if hasattr(given, "__await__") else given
-            return _default_result(arrived) if given is None else given
+            from_core.append(default_result(arrived) if given is None else given)
+            return from_core[-1]
 
         async def stream(arrived: Event) -> AsyncIterator[object]:
             for chunk in chunks:
@@ -186,13 +257,15 @@ class Hooks:
             yield Done(await answer(arrived))
 
         streams = "chunk" in chain.catalog.event(name)
-        served = self._stand_ins.served(chain, calls)
+        served = self._stand_ins.served(chain, calls, is_repeat=isinstance(core, _Repeat))
         top = chain.start(Unchecked(name), e, stream if streams else answer, origin, served)
         top.dispatch.monitor, top.dispatch.check_rewrite = _WATCHDOG, check_rewrite
-        top.dispatch.check_result = check_classic_result
+        top.dispatch.check_result = partial(check_result, self._is_mod(), from_core)
         top.dispatch.keep_tree = self._controls.keep_tree
         if name == "ui.render":
             top.dispatch.includes = partial(is_asked, top.e)
+        if isinstance(core, _Repeat):
+            core, top.dispatch.includes = core.result, _sets_timers
         if isinstance(core, _Callback):
             core = partial(self._run_callback, top.dispatch, core)
 
@@ -219,6 +292,8 @@ class Hooks:
             raise AssertionError(f"a hook failed ({advice}): {failures[0]}") from failures[0].error
         if expect_failure and not failures:
             raise AssertionError("expect_failure=True, but no hook failed")
+        if name == "session.start":
+            self._start = e, result
         if overflow := context_overflow(result):
             warnings.warn(overflow, stacklevel=2)
         parts = (top.trace(), tuple(seen), tuple(calls), tuple(failures), accounts[-1])
@@ -304,6 +379,13 @@ class Hooks:
         return _PATIENCE_SECONDS + sum(own)
 
 
+def _sets_timers(hook: Hook) -> bool:
+    from hooktypes.analysis.hooks.scan import scan
+
+    found = scan(hook)
+    return any(call.name in TIMER_CALLS for call in (*found.api_calls, *found.api_guesses))
+
+
 def _warn_of_dropped_tasks(dispatch: Dispatch) -> None:
     """Only a warning, since a mod or a server lets such a task finish."""
     for task in asyncio.all_tasks() if dispatch.plan.name.startswith("classic.") else ():
@@ -311,20 +393,3 @@ def _warn_of_dropped_tasks(dispatch: Dispatch) -> None:
             cause = "a task outlives this hook, and a command hook would drop it"
             fix = "await it, or use @on(...).background"
             warnings.warn(f"{task.link.hook.place}: {cause}; {fix}", stacklevel=1)
-
-
-def _default_result(e: Event) -> object:
-    """The plainest result that is no refusal, with the event's own values where it shares keys."""
-    info, data = info_of(e), data_of(e)
-    catalog = info.catalog
-    options = branches(catalog.event(info.pattern)["result"], catalog.lookup)
-    odd = {*REFUSING_KEYS, "isError", "consumed", "unknown"}
-    member = min(
-        options, key=lambda o: (bool(odd & {*o.get("required", ())}), len(o.get("required", ())))
-    )
-    result = sample(member, catalog.lookup)
-    if not isinstance(result, dict):
-        return result
-    if "result" in result and info.tag and catalog.tool_tag(info.pattern):
-        result["result"] = sample(catalog.entry(f"tool/{info.tag}")["output"], catalog.lookup)
-    return result | {key: data[key] for key in result if key in data}

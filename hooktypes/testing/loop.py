@@ -2,7 +2,8 @@
 
 import asyncio
 import weakref
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from contextvars import copy_context
 from time import monotonic
 from typing import TypeVar
@@ -26,13 +27,27 @@ class KitLoop:
 
     def run(self, work: Coroutine[object, None, T]) -> T:
         __tracebackhide__ = True
-        if has_running_loop():
-            work.close()
-            raise AssertionError("in an async test, await hooks.adispatch and hooks.aadvance")
         if self._loop is None or self._loop.is_closed():
             self._loop = asyncio.new_event_loop()
             weakref.finalize(self, _close, self._loop)
-        return self._loop.run_until_complete(self._loop.create_task(work, context=copy_context()))
+        with _outside_any_loop():
+            return self._loop.run_until_complete(
+                self._loop.create_task(work, context=copy_context())
+            )
+
+    async def cancel_tasks(self) -> None:
+        """Ends the tasks that hooks have left running."""
+        loops = [asyncio.get_running_loop(), *self._other_loop()]
+        for task in (task for loop in loops for task in asyncio.all_tasks(loop)):
+            if isinstance(task, HookTask):
+                task.cancel()
+        for _ in range(_TURNS):
+            await asyncio.sleep(0)
+
+    def _other_loop(self) -> list[asyncio.AbstractEventLoop]:
+        """The kit's own loop, if an async test has used it beside the test's."""
+        is_other = self._loop not in (None, asyncio.get_running_loop())
+        return [self._loop] if self._loop and is_other and not self._loop.is_closed() else []
 
     def close(self) -> None:
         if self._loop is not None:
@@ -40,6 +55,8 @@ class KitLoop:
 
     async def settle(self, clock: KitClock) -> None:
         """Lets timers' callbacks and tasks run until they end, or wait for the manual clock."""
+        if self._other_loop():
+            self.run(self.settle(clock))
         give_up = monotonic() + _TASK_SECONDS
         while tasks := [task for task in asyncio.all_tasks() if isinstance(task, HookTask)]:
             for _ in range(_TURNS):
@@ -61,11 +78,30 @@ class KitLoop:
             await asyncio.sleep(0)
 
 
+@contextmanager
+def _outside_any_loop() -> Iterator[None]:
+    """Sets an async test's loop aside, so that the kit's own can run in the same thread."""
+    if not has_running_loop():
+        yield
+        return
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    if task:
+        asyncio._leave_task(loop, task)
+    asyncio._set_running_loop(None)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(loop)
+        if task:
+            asyncio._enter_task(loop, task)
+
+
 def _close(loop: asyncio.AbstractEventLoop) -> None:
     if loop.is_closed():
         return
     for task in (tasks := asyncio.all_tasks(loop)):
         task.cancel()
     if tasks:
-        loop.run_until_complete(asyncio.wait(tasks, timeout=_TASK_SECONDS))
+        with _outside_any_loop():
+            loop.run_until_complete(asyncio.wait(tasks, timeout=_TASK_SECONDS))
     loop.close()

@@ -2,52 +2,115 @@
 
 import json
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
+from hooktypes.chain.api import EngineError
 from hooktypes.chain.chain import Chain
 from hooktypes.chain.link import running_link
+from hooktypes.chain.stream import Chunks, Done
+from hooktypes.events.frozen import thaw
+from hooktypes.state.exact import in_javascript_order
+from hooktypes.state.memory import MemoryState
+from hooktypes.testing.call_rules import MOST_STORED, why_refused
 from hooktypes.ui.callbacks import TIMER_CALLS
 
 # The name and the arguments of one use of `api`.
 Call = tuple[str, tuple[object, ...]]
+Answers = dict[str, Callable[..., object]]
+
+# A `session.start` hook that runs again gets its first answers to these, as in bridge.js.
+_MADE_ONCE = ("prompt.submit", "command.run", "agent.spawn")
 
 
 class StandIns:
     def __init__(self) -> None:
-        self.given: dict[str, Callable[..., object]] = {}
+        self.given: Answers = {}
         self.calls: list[Call] = []
-        # How often a hook has asked for all to be drawn again.
+        # How often all was to be drawn again.
         self.redraws = 0
-        self._usual = _usual_answers() | TIMER_CALLS
+        self.session_id = "test-session"
+        self._state, self._sessions = MemoryState(), 1
+        self.state_calls: Answers = {
+            "state.get": lambda *given: self._state.get(*given),
+            "state.set": lambda *given: self._state.set(*given),
+        }
+        self._usual = _usual_answers() | TIMER_CALLS | {"session.id": lambda: self.session_id}
+        self._first_answers: dict[str, object] = {}
 
-    def served(self, chain: Chain, own_calls: list[Call]) -> dict[str, Callable[..., object]]:
+    def start_session(self) -> None:
+        self._state, self._sessions = MemoryState(), self._sessions + 1
+        self.session_id = f"test-session-{self._sessions}"
+        self.redraws += 1
+
+    def served(self, chain: Chain, own_calls: list[Call], is_repeat: bool) -> Answers:
         """Every call for one dispatch, each of which notes its use in `own_calls` too."""
         answers = ChainMap(self.given, {**self._usual, **chain.calls})
 
         def call(name: str, *arguments: object) -> object:
+            if is_repeat and name in _MADE_ONCE and repr((name, arguments)) in self._first_answers:
+                return self._first_answers[repr((name, arguments))]
             own_calls.append((name, arguments))
             self.calls.append((name, arguments))
-            self.redraws += name == "ui.invalidate" and arguments[0] == "ui.render"
-            if name == "state.set" and _is_drawing():
-                raise PermissionError("a drawing cannot update an atom; do it in a callback")
-            if name in answers:
+            if name in TIMER_CALLS:
                 return answers[name](*arguments)
-            if chain.catalog.entry(f"api/{name}")[0]["returns"] is not False:
+            if cause := why_refused(chain.catalog, name, arguments):
+                raise EngineError(f"api.{name}: {cause}")
+            if name == "ui.invalidate" and arguments[0] == "ui.render":
+                self.redraws += 1
+            if name not in answers:
+                if chain.catalog.entry(f"api/{name}")[0]["returns"] is False:
+                    return None
                 raise LookupError(f"api.{name} has no stand-in; call hooks.stand_in({name!r}, …)")
-            return None
+            if name == "process.spawn":
+                return _output(name, partial(answers[name], *arguments))
+            with _as_the_engine(name):
+                answer = answers[name](*arguments)
+            is_pending = isinstance(answer, Awaitable)
+            if name in _MADE_ONCE:
+                self._first_answers[repr((name, arguments))] = None if is_pending else answer
+            return _awaited(name, answer) if is_pending else answer
 
         names = (*(chain.catalog.entry("api") or ()), *self.given, *chain.calls)
         return {name: partial(call, name) for name in names}
 
 
-def _is_drawing() -> bool:
-    link = running_link.get()
-    return (
-        link is not None
-        and link.dispatch.plan.name == "ui.render"
-        and not (link.stage or link.outcome)
-    )
+@contextmanager
+def _as_the_engine(name: str) -> Iterator[None]:
+    """Whatever a stand-in raises reaches the hook as the one error that the engine has."""
+    try:
+        yield
+    except (EngineError, AssertionError):
+        raise
+    except Exception as error:
+        raise EngineError(f"api.{name} failed: {type(error).__name__}: {error}") from error
+
+
+async def _awaited(name: str, answer: Any) -> object:
+    with _as_the_engine(name):
+        return await answer
+
+
+async def _output(name: str, stand_in: Callable[[], Any]) -> Chunks:
+    """A stand-in gives pieces or texts of stdout, and perhaps `Done(...)` for how it ended."""
+    with _as_the_engine(name):
+        async for item in _each(stand_in() or ()):
+            if type(item) is Done:
+                yield Done({"code": None, "signal": None} | thaw(item.result))
+                return
+            yield {"stream": "stdout", "text": item} if isinstance(item, str) else thaw(item)
+    yield Done({"code": 0, "signal": None})
+
+
+async def _each(items: Any) -> AsyncIterator[Any]:
+    if hasattr(items, "__aiter__"):
+        async for item in items:
+            yield item
+    else:
+        for item in [items] if isinstance(items, str) else items:
+            yield item
 
 
 class MemoryStore:
@@ -64,8 +127,12 @@ class MemoryStore:
 
     def set(self, key: str, value: object, options: Mapping[str, int] | None = None) -> object:
         if is_set := self._holds(key, options):
+            text = json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+            others = (len(each[0]) for name, each in self._values.items() if name != key)
+            if len(text) + sum(others) > MOST_STORED:
+                raise EngineError("api.store.set: the store would hold over 4 MiB of JSON")
             self._writes += 1
-            self._values[key] = json.dumps(value), self._writes
+            self._values[key] = text, self._writes
         return {"isSet": is_set, "version": self._version(key)} if options else None
 
     def delete(self, key: str, options: Mapping[str, int] | None = None) -> object:
@@ -74,7 +141,7 @@ class MemoryStore:
         return {"isDeleted": is_deleted, "version": self._version(key)} if options else None
 
     def keys(self) -> list[str]:
-        return list(self._values)
+        return in_javascript_order(self._values)
 
     def _version(self, key: str) -> int:
         return self._values[key][1] if key in self._values else 0
@@ -88,7 +155,7 @@ def _caller() -> str:
     return link.hook.plugin.name if link else "plugin"
 
 
-def _usual_answers() -> dict[str, Callable[..., object]]:
+def _usual_answers() -> Answers:
     """A fresh set, with an empty store and an empty environment."""
     store = MemoryStore()
     environment: dict[str, str | None] = {}
@@ -98,11 +165,10 @@ def _usual_answers() -> dict[str, Callable[..., object]]:
         "store.delete": store.delete,
         "store.keys": store.keys,
         "env.get": environment.get,
-        "env.set": lambda name, value=None: environment.update({name: value}),
+        "env.set": lambda name, value=None: environment.update({name: value}) or {},
         "command.register": lambda spec: {"command": spec["name"]},
         "tool.register": lambda spec: {"tool": f"mcp__{_caller()}__{spec['name']}"},
         "agent.register": lambda spec: {"agent": f"{_caller()}:{spec['name']}"},
-        "session.id": lambda: "test-session",
         "ui.open": lambda pane: {"isPlaced": True},
         "ui.focus": lambda place: {},
         "ui.scroll": lambda place: {},

@@ -180,8 +180,21 @@ class Hooks:
         AssertionError lists every row that is wrong.
         """
 
+    def restart(self) -> None:
+        """Starts Python afresh, as after a crash of a mod's process.
+
+        Globals, tasks and timers are lost. Atoms and the store stay, and each `session.start` hook
+        that sets timers runs again.
+        """
+
+    def clear(self) -> None:
+        """Does what `/clear` does. Atoms are emptied, and globals, timers and the store stay."""
+
     def stand_in(self, call: str, answer: object = None) -> Self:
-        """Answers `api.<call>` with a value, or with a function of the call's arguments."""
+        """Answers `api.<call>` with a value, or with a function of the call's arguments.
+
+        What the function raises reaches the hook as an EngineError.
+        """
 
     @overload
     def dispatch(
