@@ -8,11 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hooktypes.checking.lint import lint
+from hooktypes.analysis.scripts.behaviour import Gap
+from hooktypes.analysis.scripts.runs import CodeReader
+from hooktypes.checking.lint import gap_of, lint
 from hooktypes.checking.rules.settings.own_setup import NothingToCheck
 from hooktypes.checking.silencing import Ignore, Silencer
-from hooktypes.checking.targets import Targets
+from hooktypes.checking.targets import Targets, handler_key
 from hooktypes.settings.findings import Finding
+from hooktypes.settings.model import Handler
 
 if TYPE_CHECKING:
     from hooktypes.checking.report import ModuleReport
@@ -24,6 +27,10 @@ class Inspection:
     reports: list[ModuleReport]
     settings_files: int
     silenced: int
+    # Each handler, with the reason if its code was not read.
+    handlers: list[tuple[Handler, Gap | None]]
+    # Hooks modules that no entry and no argument names, and that were therefore not loaded.
+    unnamed: list[Path]
 
 
 def inspect(
@@ -34,8 +41,11 @@ def inspect(
 ) -> Inspection:
     """`searched` are the folders that the targets were looked for in."""
     found, files = set[Finding](), targets.settings_files
+    reader, handlers = CodeReader(), {}
     for configuration in targets.configurations:
-        found.update(lint(configuration))
+        found.update(lint(configuration, reader))
+        for handler in configuration.handlers:
+            handlers[handler_key(handler)] = handler, gap_of(handler, configuration, reader)
     reports: list[ModuleReport] = []
     if targets.modules:
         # Most projects have no hooks module, and need neither the chain nor the scanner.
@@ -44,14 +54,19 @@ def inspect(
         reports = check_modules(targets, options)
         found.update(each for report in reports for each in report.findings)
     folders = list(searched)
-    if not reports and not files:
+    parts = {Path(os.path.realpath(hook.file)) for report in reports for hook in report.hooks}
+    unnamed = targets.met - targets.modules.keys() - parts
+    if not reports and not files and not unnamed:
         found.update(_nothing_in(folders))
     found = {replace(each, file=Path(os.path.abspath(each.file))) for each in found}
     silencer = Silencer(ignores, (h for each in targets.configurations for h in each.handlers))
     for folder in folders or [Path()]:
         silencer.configured(folder)
     kept = [each for each in found if not silencer.is_silenced(each)]
-    return Inspection(sorted(kept + silencer.problems), reports, len(files), len(found) - len(kept))
+    findings, silenced = sorted(kept + silencer.problems), len(found) - len(kept)
+    return Inspection(
+        findings, reports, len(files), silenced, [*handlers.values()], sorted(unnamed)
+    )
 
 
 def _nothing_in(folders: Iterable[Path]) -> Iterator[Finding]:

@@ -3,22 +3,26 @@
 import os
 from pathlib import Path
 
-from hooktypes.analysis.scripts.runs import CodeReader, Run
+from hooktypes.analysis.scripts.behaviour import Gap
+from hooktypes.analysis.scripts.coverage import gap_in
+from hooktypes.analysis.scripts.runs import CodeReader, Run, Surroundings
 from hooktypes.checking.rules.registry import findings_in
 from hooktypes.checking.rules.scripts.module_entries import missing_modules
 from hooktypes.checking.rules.scripts.subjects import SharedCode, Start
 from hooktypes.checking.rules.settings.handlers import is_installed
+from hooktypes.hosts.classic.entries import module_of
 from hooktypes.settings.findings import Finding
 from hooktypes.settings.model import CommandHandler, Configuration, Handler
 from hooktypes.settings.variables import folder_variables
 
 
-def lint(configuration: Configuration) -> list[Finding]:
+def lint(configuration: Configuration, reader: CodeReader | None = None) -> list[Finding]:
     """Return every finding, sorted by file and line."""
-    handlers, reader = configuration.handlers, CodeReader()
+    handlers, reader = configuration.handlers, reader or CodeReader()
     groups = {handler.group for handler in handlers}
     findings = findings_in([configuration, *groups, *handlers], "settings")
     by_code: dict[object, list[Run]] = {}
+    loaders: dict[str, list[CommandHandler]] = {}
     for handler in handlers:
         if isinstance(handler, CommandHandler) and handler.shell == "bash":
             start, problems = _likeliest_start(reader, handler, configuration)
@@ -26,12 +30,28 @@ def lint(configuration: Configuration) -> list[Finding]:
             # `install` wrote this command and its launcher, and `check` reads the module itself.
             for run in () if is_installed(handler) else start.runs:
                 by_code.setdefault((run.code, run.script or handler), []).append(run)
-    pieces = [each for runs in by_code.values() for each in (*runs, SharedCode(runs))]
+                for part in run.code.sources.parts[1:]:
+                    loaders.setdefault(part.path or "", []).append(handler)
+    pieces = [each for runs in by_code.values() for each in (*runs, SharedCode(runs, loaders))]
     # Many handlers may show the same fault in one script, each in its own words.
     distinct = {
-        (each.file, each.line, each.code, each.fix): each for each in findings_in(pieces, "scripts")
+        (each.file, each.line, each.code, each.fix, each.splices): each
+        for each in findings_in(pieces, "scripts")
     }
     return sorted({*findings, *missing_modules(configuration, findings), *distinct.values()})
+
+
+def gap_of(handler: Handler, configuration: Configuration, reader: CodeReader) -> Gap | None:
+    """Why the handler's code was not read, or None if it was."""
+    if module := module_of(handler, configuration):
+        return None if os.path.isfile(module) else Gap.NOT_FOUND
+    if is_installed(handler):
+        return None
+    if not isinstance(handler, CommandHandler):
+        return Gap.NO_COMMAND
+    if handler.shell != "bash":
+        return Gap.LANGUAGE
+    return gap_in(_likeliest_start(reader, handler, configuration)[0].runs)
 
 
 def _likeliest_start(
@@ -40,9 +60,9 @@ def _likeliest_start(
     """Return the start in the project that has the fewest errors, and what is wrong with it."""
     attempts = []
     for project in _possible_projects(handler, configuration):
-        folders = _folders(handler, project, configuration)
-        runs = reader.runs(handler, folders, project, configuration.env)
-        start = Start(handler, runs, project, configuration)
+        surroundings = _surroundings(handler, project, configuration.home)
+        runs = reader.runs(handler, surroundings, frozenset(configuration.env))
+        start = Start(handler, runs, configuration)
         attempts.append((start, findings_in([start], "scripts")))
     return min(attempts, key=lambda each: [found.severity for found in each[1]].count("error"))
 
@@ -58,12 +78,12 @@ def _possible_projects(handler: Handler, configuration: Configuration) -> list[P
     return [Path.cwd(), handler.file.absolute().parent]
 
 
-def _folders(
-    handler: CommandHandler, project: Path | None, configuration: Configuration
-) -> dict[str, str]:
-    folders = folder_variables(handler.origin, project, configuration.home)
+def _surroundings(handler: CommandHandler, project: Path | None, home: Path) -> Surroundings:
+    origin, home = handler.origin, Path(os.path.abspath(home))
+    folders = folder_variables(origin, project, home)
     # A plugin fills this folder while it runs, so what is in it now says nothing.
     folders.pop("CLAUDE_PLUGIN_DATA", None)
     if handler.args is None:
-        folders["HOME"] = os.path.abspath(configuration.home)
-    return folders
+        folders["HOME"] = str(home)
+    is_shared = origin.plugin or (project and origin.kind in ("project", "skill", "agent"))
+    return Surroundings(folders, project, home if is_shared and not is_installed(handler) else None)

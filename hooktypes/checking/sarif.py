@@ -1,6 +1,7 @@
 """Findings as SARIF 2.1.0, which code-scanning services read."""
 
 import os
+import re
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
@@ -16,7 +17,7 @@ _SCHEMA = (
 _ROOT = "%SRCROOT%"
 
 
-def sarif_log(findings: Sequence[Finding], start: Path) -> dict[str, object]:
+def sarif_log(findings: Sequence[Finding], notes: Sequence[str], start: Path) -> dict[str, object]:
     """Paths are given from the repository around `start`, or from `start` if there is none."""
     start = start.resolve()
     root = next((up for up in (start, *start.parents) if os.path.lexists(up / ".git")), start)
@@ -26,9 +27,11 @@ def sarif_log(findings: Sequence[Finding], start: Path) -> dict[str, object]:
         "version": metadata.version("hooktypes"),
         "rules": [_rule(code) for code in used],
     }
+    notices = [{"level": "note", "message": {"text": each}} for each in notes]
     run = {
         "tool": {"driver": driver},
         "originalUriBaseIds": {_ROOT: {"uri": root.as_uri().removesuffix("/") + "/"}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notices}],
         "results": [_result(each, used.index(each.code), root) for each in findings],
     }
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
@@ -46,16 +49,23 @@ def _rule(code: str) -> dict[str, object]:
 
 
 def _result(finding: Finding, rule_index: int, root: Path) -> dict[str, object]:
-    file = Path(os.path.realpath(finding.file))
-    artifact = {"uri": file.as_uri()}
-    if file.is_relative_to(root):
-        path = os.fsencode(file.relative_to(root).as_posix())
-        artifact = {"uri": quote(path), "uriBaseId": _ROOT}
-    place = {"artifactLocation": artifact, "region": {"startLine": finding.line}}
-    return {
+    result: dict[str, object] = {
         "ruleId": finding.code,
         "ruleIndex": rule_index,
         "level": finding.severity,
-        "message": {"text": finding.text},
-        "locations": [{"physicalLocation": place}],
+        # Brackets would let text from the user's files become a link.
+        "message": {"text": re.sub(r"\](?=\()", r"\\]", finding.text)},
+        "locations": [_location(finding.file, finding.line, root)],
     }
+    if finding.also:
+        result["relatedLocations"] = [_location(*place, root) for place in finding.also]
+    return result
+
+
+def _location(path: Path, line: int, root: Path) -> dict[str, object]:
+    file = Path(os.path.realpath(path))
+    artifact = {"uri": file.as_uri()}
+    if file.is_relative_to(root):
+        inside = os.fsencode(file.relative_to(root).as_posix())
+        artifact = {"uri": quote(inside), "uriBaseId": _ROOT}
+    return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": line}}}

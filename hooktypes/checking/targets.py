@@ -1,5 +1,6 @@
 """Sorts the paths that a user names into hooks modules and configuration."""
 
+import json
 import os
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +23,7 @@ from hooktypes.settings.loading import (
 )
 from hooktypes.settings.model import Configuration, Handler
 from hooktypes.settings.reading.marketplaces import MARKETPLACE
-from hooktypes.settings.reading.plugins import MANIFEST
+from hooktypes.settings.reading.plugins import MANIFEST, plugin_around
 from hooktypes.settings.switches import disabler_of
 
 
@@ -31,6 +32,8 @@ class Targets:
     configurations: list[Configuration] = field(default_factory=list)
     # Each module by its real path, with the handlers that run it.
     modules: dict[Path, dict[Hashable, Handler]] = field(default_factory=dict)
+    # The hooks modules that were met in folders. To load one is to run it, so that needs a name.
+    met: set[Path] = field(default_factory=set)
 
     @property
     def settings_files(self) -> set[Path]:
@@ -67,7 +70,7 @@ def gather(paths: Sequence[Path], only_hooks: bool, start: Path, everything: boo
         _add_entries(targets, configuration, adds_modules=True)
     # An entry that reaches a module may be in a file of its project that was not named.
     around = _Finder(finder.seen)
-    for file in targets.modules:
+    for file in (*targets.modules, *targets.met):
         if folder := next(filter(holds_configuration, file.parents), None):
             around.add_folder(folder)
     for configuration in around.targets.configurations:
@@ -95,10 +98,26 @@ def _add_entries(targets: Targets, configuration: Configuration, adds_modules: b
         file = module_of(handler, configuration)
         if file is not None and os.path.isfile(file):
             file = Path(os.path.realpath(file))
-            if adds_modules or file in targets.modules:
-                # One file may be reached by several paths.
-                key = (os.path.realpath(handler.file), handler.line, handler.event, handler.matcher)
-                targets.modules.setdefault(file, {}).setdefault((*key, repr(handler.raw)), handler)
+            if adds_modules or file in targets.modules or file in targets.met:
+                targets.modules.setdefault(file, {}).setdefault(handler_key(handler), handler)
+
+
+def handler_key(handler: Handler) -> Hashable:
+    """One file may be reached by several paths, and its handlers are then the same."""
+    file = os.path.realpath(handler.file)
+    return file, handler.line, handler.event, handler.matcher, repr(handler.raw)
+
+
+def _is_run_as_a_mod(file: Path) -> bool:
+    """A built mod's record is the entry that names its module."""
+    from hooktypes.hosts.mod.record import RECORD  # It needs the chain, which is slow to import.
+
+    root = plugin_around(Path(os.path.abspath(file)))
+    try:
+        named = root and root / json.loads((root / RECORD).read_bytes())["module"]
+        return bool(named and named.samefile(file))
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
 
 
 class _Finder:
@@ -138,7 +157,9 @@ class _Finder:
                 self.add_folder(folder)
             for name in files:
                 if not name.startswith("test_") and is_hooks_module(folder / name):
-                    self.add_module(folder / name)
+                    self.targets.met.add(Path(os.path.realpath(folder / name)))
+                    if _is_run_as_a_mod(folder / name):
+                        self.add_module(folder / name)
 
     def add_folder(self, folder: Path) -> None:
         if self._is_new("project", folder):

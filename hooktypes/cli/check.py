@@ -1,25 +1,33 @@
 """Finds hooks that cannot fire or cannot work, in modules, settings files, plugins or projects.
 
-It imports the hooks modules that it checks, so their top-level code and their `register` run.
-It never runs a command from a settings file. Exits 0 when there is no error, 1 when there is one,
-and 2 on wrong usage.
+It imports the hooks modules that an entry or an argument names, so their top-level code and their
+`register` run. It never runs a command from a settings file. Exits 0 when there is no error, 1 when
+there is one, and 2 on wrong usage.
 """
 
 import argparse
-import json
 import os
-from dataclasses import asdict, replace
+import sys
+from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 
+from hooktypes.checking.fixing import planned_edits
 from hooktypes.checking.inspection import Inspection, inspect
 from hooktypes.checking.projects import project_root
-from hooktypes.checking.sarif import sarif_log
+from hooktypes.checking.reference import explanation
+from hooktypes.checking.rules.registry import Rule, all_rules
 from hooktypes.checking.silencing import Ignore, parse_ignore
 from hooktypes.checking.targets import gather
+from hooktypes.cli.check_output import FORMATS, print_result
 from hooktypes.cli.host_flags import add_options_flag
 from hooktypes.cli.paths import shown
-from hooktypes.settings.findings import Finding
+from hooktypes.cli.printable import printable
+from hooktypes.settings.editing import Edit, locked
+from hooktypes.settings.findings import SettingsError
 from hooktypes.settings.places import session_folder
+
+_MAX_ROUNDS = 5
 
 
 def _ignore(text: str) -> Ignore:
@@ -28,6 +36,13 @@ def _ignore(text: str) -> Ignore:
         return parse_ignore(written.split(","), pattern or None, Path())
     except ValueError as error:
         raise argparse.ArgumentTypeError(f"{error}; write HT120, or legacy/:HT230,HT3") from None
+
+
+def _rule(text: str) -> type[Rule]:
+    rules = all_rules()
+    if rule := rules.get(text.upper()) or rules.get(f"HT{text}"):
+        return rule
+    raise argparse.ArgumentTypeError(f"{text!r} is no finding's code; write one such as HT331")
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +62,7 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--format",
-        choices=("text", "json", "github", "sarif"),
+        choices=FORMATS,
         default="text",
         help="default: text",
     )
@@ -66,9 +81,16 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         help="for a commit's files: skip other Python files, and check their project's settings",
     )
     add_options_flag(parser)
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--fix", action="store_true", help="make the fixes that are certain, and report the rest")
+    add("--diff", action="store_true", help="show what --fix would change, and write nothing")
+    add("--explain", type=_rule, metavar="CODE", help="print a rule's help and examples, and stop")
 
 
 def main(args: argparse.Namespace) -> int:
+    if args.explain:
+        print(f"{args.explain.code}: {explanation(args.explain)}")
+        return 0
     for path in args.paths:
         if not os.path.lexists(path):
             args.parser.error(f"{path} does not exist")
@@ -76,63 +98,45 @@ def main(args: argparse.Namespace) -> int:
     paths = args.paths or [root]
     folders = [path for path in paths if path.is_dir()]
     named = next((path for path in args.paths if path.is_dir()), Path())
-    targets = gather(paths, args.only_hooks, session_folder(named), args.all)
-    result = inspect(targets, folders, args.ignore, args.options)
-    findings = [replace(each, file=Path(shown(each.file))) for each in result.findings]
-    if args.format == "json":
-        print(json.dumps(_as_json(findings, result), indent=2))
-    elif args.format == "sarif":
-        print(json.dumps(sarif_log(findings, root), indent=2))
-    elif args.format == "github":
-        for finding in findings:
-            print(_annotation(finding))
-    else:
-        _print_text(findings, result)
-    return int(any(args.strict or each.severity == "error" for each in findings))
+    within = [*paths, *map(project_root, paths)]
 
+    def inspected() -> tuple[Inspection, list[Edit]]:
+        targets = gather(paths, args.only_hooks, session_folder(named), args.all)
+        result = inspect(targets, folders, args.ignore, args.options)
+        wanted = result.findings if args.fix or args.diff else ()
+        return result, planned_edits(wanted, within)
 
-def _as_json(findings: list[Finding], result: Inspection) -> dict[str, object]:
-    modules = [
-        {
-            "file": shown(report.file),
-            "hooks": [{**asdict(hook), "file": shown(hook.file)} for hook in report.hooks],
-            "atoms": [{"name": name, "uses": uses} for name, uses in report.atoms.items()],
-        }
-        for report in result.reports
-    ]
-    return {
-        "findings": [{**asdict(each), "file": str(each.file)} for each in findings],
-        "modules": modules,
-        "silenced": result.silenced,
-    }
-
-
-def _annotation(finding: Finding) -> str:
-    def escaped(text: object, special: str = "") -> str:
-        return "".join(f"%{ord(c):02X}" if c in "%\r\n" + special else c for c in str(text))
-
-    place = f"file={escaped(finding.file, ':,')},line={finding.line},title={finding.code}"
-    return f"::{finding.severity} {place}::{escaped(finding.text)}"
-
-
-def _print_text(findings: list[Finding], result: Inspection) -> None:
-    for report in result.reports:
-        if report.hooks or report.atoms:
-            print(shown(report.file))
-        for hook in report.hooks:
-            is_own = os.path.realpath(hook.file) == str(report.file)
-            place = f"line {hook.line}" if is_own else f"{shown(hook.file)}:{hook.line}"
-            print(f"  {place}: {hook.summary}")
-        for name, uses in report.atoms.items():
-            print(f"  atom {name}: {', '.join(uses) or 'unused'}")
-    for finding in findings:
-        print(finding)
-    errors = sum(finding.severity == "error" for finding in findings)
-    counts = (
-        (errors, "error"),
-        (len(findings) - errors, "warning"),
-        (len(result.reports), "module"),
-        (result.settings_files, "settings file"),
+    result, edits = inspected()
+    has_failed = False
+    if args.diff:
+        _print_diffs(edits)
+    # A script that a fix has put within reach may need fixes of its own.
+    for _ in range(_MAX_ROUNDS if args.fix else 0):
+        if edits and not has_failed:
+            has_failed = not all([_write(edit, args.format) for edit in edits])
+            result, edits = inspected()
+    with redirect_stdout(sys.stderr if args.diff else sys.stdout):
+        print_result(result, args.format, root)
+    return int(
+        has_failed or any(args.strict or each.severity == "error" for each in result.findings)
     )
-    summary = "{}, {} in {} and {}".format(*(f"{n} {noun}{'s' * (n != 1)}" for n, noun in counts))
-    print(summary + f"; {result.silenced} silenced" * bool(result.silenced))
+
+
+def _print_diffs(edits: list[Edit]) -> None:
+    for edit in edits:
+        for line in replace(edit, path=Path(shown(edit.path))).diff.split("\n")[:-1]:
+            text = line.removesuffix("\r")
+            print(printable(text) + line[len(text) :])
+
+
+def _write(edit: Edit, format: str) -> bool:
+    try:
+        with locked(edit.path):
+            edit.write()
+    except SettingsError as error:
+        print(printable(str(error.finding)), file=sys.stderr)
+        return False
+    print(
+        printable(f"fixed {shown(edit.path)}"), file=sys.stdout if format == "text" else sys.stderr
+    )
+    return True

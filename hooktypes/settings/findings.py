@@ -1,8 +1,8 @@
 """One problem, at one line of one of the user's files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
 
@@ -18,6 +18,18 @@ REPEATED_KEY = "HT207"
 NOT_EDITED = "HT240"
 
 
+class Splice(NamedTuple):
+    """A change that is certain to mend a finding: `value[start:end]` becomes `new`."""
+
+    line: int
+    # The key on that line that holds the value. In a script it is "", and the value the line.
+    key: str
+    value: str
+    start: int
+    end: int
+    new: str
+
+
 @dataclass(frozen=True, order=True)
 class Finding:
     file: Path
@@ -26,6 +38,11 @@ class Finding:
     severity: Severity
     message: str
     fix: str
+    splices: tuple[Splice, ...] = ()
+    # Findings with the same code and cause are shown as one. Without one, equal texts are.
+    cause: str = field(default="", compare=False)
+    # The places of the others, once they have been merged into this one.
+    also: tuple[tuple[Path, int], ...] = ()
 
     @property
     def text(self) -> str:

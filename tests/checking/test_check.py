@@ -128,12 +128,12 @@ def test_valid_hooks_are_clean(work):
 
 def test_every_refused_registration_is_reported(work):
     work.write("hooks.py", module(f'on("tool.cal")({PASS}).catch({PASS})\non("tol.*", {PASS})'))
-    assert [each["code"] for each in findings(work)] == ["HT102", "HT102"]
+    assert [each["code"] for each in findings(work, "hooks.py")] == ["HT102", "HT102"]
     body = (
         'on(classic.Stop).ask("?")\n@on(Bash).with_budget(5).guard\ndef wrong(): ...\non("tol.*")'
     )
     work.write("hooks.py", module(body))
-    assert [each["code"] for each in findings(work)] == ["HT105", "HT105", "HT102"]
+    assert [each["code"] for each in findings(work, "hooks.py")] == ["HT105", "HT105", "HT102"]
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,9 @@ def test_what_the_entry_makes_of_a_module(work):
     work.write("forgotten.py", GUARD)
     work.write("other_mod.py", module(f"on(tool_call.Bash, {PASS})"))
     work.write(".claude/settings.json", hooks(runs("guard.py"), runs("mod.py"), runs("gone.py")))
-    assert {(each["code"], each["file"]) for each in findings(work)} == {
+    assert {
+        (each["code"], each["file"]) for each in findings(work, ".", "forgotten.py", "other_mod.py")
+    } == {
         ("HT121", ".claude/settings.json"),
         ("HT230", ".claude/settings.json"),
         ("HT131", "forgotten.py"),
@@ -251,7 +253,9 @@ def test_modules_do_not_disturb_each_other(work):
         body = f'on("classic.PreToolUse", {{"tool": shared.TOOL}}, {PASS})'
         work.write(f"{folder}/hooks.py", module(body, "import shared"))
     work.write("c/hooks.py", module("os._exit(0)"))
-    found = [(each["file"], each["code"]) for each in findings(work)]
+    found = [
+        (each["file"], each["code"]) for each in findings(work, *(f"{x}/hooks.py" for x in "abc"))
+    ]
     assert found == [("b/hooks.py", "HT104"), ("c/hooks.py", "HT101")]
 
 
@@ -301,14 +305,14 @@ REFUSE = 'lambda a, e, n: Deny("no")'
 def test_an_allow_above_a_guard(work, first, second, is_skipped):
     top = "async def polite(a, e, n):\n    r = await n(e)\n    return r if r.deny else Allow()"
     work.write("hooks.py", module(f"on({first})\non({second}, {REFUSE}).refuse_on_failure()", top))
-    assert [each["code"] for each in findings(work, status=0)] == ["HT122"] * is_skipped
+    assert [each["code"] for each in findings(work, "hooks.py", status=0)] == ["HT122"] * is_skipped
 
 
 def test_a_tools_argument_hides_the_envelope(work):
     work.write(
         "hooks.py", module("on(classic.PreToolUse, lambda a, e, n: n(e.effort.level and e))")
     )
-    [found] = findings(work, status=0)
+    [found] = findings(work, "hooks.py", status=0)
     assert (found["code"], found["fix"]) == ("HT118", "write e.envelope.effort.level")
 
 
@@ -327,7 +331,7 @@ def register(on):
 """
     # Since 3.14 annotations are lazy without the import.
     work.write("hooks.py", source.partition("\n")[2] if sys.version_info >= (3, 14) else source)
-    assert [each["code"] for each in findings(work)] == ["HT112"]
+    assert [each["code"] for each in findings(work, "hooks.py")] == ["HT112"]
 
 
 def test_a_call_in_a_neighbour_that_the_host_cannot_serve(work):
@@ -403,7 +407,7 @@ def test_a_result_that_only_some_of_a_globs_events_take(work, test, severity):
     work.write(
         "hooks.py", module(f'on("classic.*").guard(lambda e: Deny("no") if {test} else None)')
     )
-    [found] = findings(work, status=None)
+    [found] = findings(work, "hooks.py", status=None)
     assert (found["code"], found["severity"]) == ("HT117", severity)
 
 
@@ -411,6 +415,6 @@ def test_a_classic_hook_that_only_a_mod_can_run_is_reported_before_it_is_install
     work.write("helper.py", "def say(api):\n    api.ui.toast('x')\n")
     source = module("on(Bash).guard(lambda api, e: helper.say(api))", "import helper")
     work.write("hooks.py", source)
-    done = work.hooktypes("check", "--strict", status=1)
+    done = work.hooktypes("check", "hooks.py", "--strict", status=1)
     assert "helper.py:2" in done.stdout
     assert "HT132" in done.stdout

@@ -130,7 +130,8 @@ def test_a_neighbour_that_is_imported_but_not_registered(work):
     work.write("rules.py", module(f"on(Read, {PASS})"))
     work.write("hooks.py", module(f"on(Bash, {PASS})", "import rules"))
     work.write(".claude/settings.json", hooks(runs()))
-    assert places(findings(work, status=0)) == [("rules.py", "HT131")]
+    assert "note: no entry names the hooks module rules.py" in work.hooktypes("check").stdout
+    assert places(findings(work, ".", "rules.py", status=0)) == [("rules.py", "HT131")]
 
 
 @pytest.mark.parametrize("staged", [["other.py"], ["app.py"], []])

@@ -90,7 +90,7 @@ def test_a_wrong_pyproject_is_reported_at_its_line(work, line, named):
 )
 def test_by_a_comment_in_python(work, comment, is_silenced):
     work.write("hooks.py", module(f"{OPEN_GUARD}  {comment}"))
-    out = check(work, "--strict", status=0 if is_silenced else 1)
+    out = check(work, "hooks.py", "--strict", status=0 if is_silenced else 1)
     assert out.endswith("; 1 silenced\n") == is_silenced
 
 
@@ -124,13 +124,19 @@ def test_sarif(work):
     work.write("a b/.claude/settings.json", hooks(matcher="bash"))
     work.write("a b/hooks.py", module(OPEN_GUARD))
     root, work.project = work.project, work.project / "a b"
-    log = json.loads(work.hooktypes("check", "--format=sarif", "--ignore=HT131", status=1).stdout)
+    log = json.loads(
+        work.hooktypes(
+            "check", ".", "hooks.py", "--format=sarif", "--ignore=HT131", status=1
+        ).stdout
+    )
     [run] = log["runs"]
     assert (log["version"], run["tool"]["driver"]["name"]) == ("2.1.0", "hooktypes")
     assert run["originalUriBaseIds"] == {"%SRCROOT%": {"uri": f"{root.as_uri()}/"}}
     rules, seen = run["tool"]["driver"]["rules"], []
     for result in run["results"]:
         assert rules[result["ruleIndex"]]["id"] == result["ruleId"]
+        assert rules[result["ruleIndex"]]["fullDescription"]["text"]
+        assert "Wrong:" in rules[result["ruleIndex"]]["help"]["text"]
         assert "Fix: " in result["message"]["text"]
         place = result["locations"][0]["physicalLocation"]
         uri, line = place["artifactLocation"]["uri"], place["region"]["startLine"]

@@ -23,9 +23,11 @@ def test_the_reference_is_fresh():
 def test_example(work, code):
     rule = all_rules()[code]
     write_files(work, rule.wrong)
-    where = []
+    where = [".", *(rule.wrong.keys() & {"guard.py"})]
     if code == "HT241":
         where = [str(work.write("web/package.json", {}).parent)]
+    if code == "HT336":
+        (work.project / "done.py").chmod(0o755)
     if code == "HT240":
         assert code in work.hooktypes("install", "guard.py", status=1).stderr
         write_files(work, rule.right)

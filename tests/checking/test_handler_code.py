@@ -35,6 +35,18 @@ CODE_OF_FAULT = {
     "an unquoted folder breaks on a space": "HT331",
     "a timeout in milliseconds": "HT340",
     "only a tool that no longer exists": "HT341",
+    "bash syntax in a command that /bin/sh runs": "HT335",
+    "a command that does not parse exits 2 and refuses every call": "HT334",
+    "an invented variable is given to jq in place of stdin": "HT301",
+    "stdin is read twice, so the second read is empty": "HT304",
+    "plain advice on a tool event never reaches the model": "HT325",
+    "a matcher written as an expression, with a group, never fires": "HT214",
+    "an empty alternative makes the matcher fire for every tool": "HT216",
+    "a field that the event lacks, behind a launcher": "HT303",
+    "a field that the event lacks, in a file that the script loads": "HT303",
+    "an answer with an invented key": "HT324",
+    "CLAUDE_SKILL_DIR is not set for a hook": "HT301",
+    "a plugin's timeout does not raise the 1.5 seconds of SessionEnd": "HT237",
 }
 
 
@@ -61,9 +73,10 @@ def codes(findings):
 
 
 @pytest.mark.parametrize("row", rows("dead-hooks"), ids=lambda row: row["fault"])
-def test_recorded_faults_and_look_alikes(check, row):
+def test_recorded_faults_and_look_alikes(check, project, row):
     code = CODE_OF_FAULT[row["fault"]]
-    assert codes(check(row["settings"], row["files"])) == ([code] if code else [])
+    findings = check(row["settings"], row["files"]) + lint(load_plugin(project / "p"))
+    assert codes(findings) == ([code] if code else [])
 
 
 @pytest.mark.parametrize(("event", "matcher", "kind", "expected", "code"), list(written_cases()))
@@ -176,7 +189,9 @@ def test_a_shared_script_may_read_the_fields_of_any_of_its_handlers(check):
 
 def test_a_script_of_many_handlers_is_read_and_reported_once(check, monkeypatch):
     texts, read_shell = [], runs.read_shell
-    monkeypatch.setattr(runs, "read_shell", lambda *a: texts.append(a[0]) or read_shell(*a))
+    monkeypatch.setattr(
+        runs, "read_shell", lambda *a: texts.append(a[0].parts[0].text) or read_shell(*a)
+    )
     handlers = [command(f"{HOOK} {number}") for number in range(30)]
     assert codes(check(hooks(*handlers, matcher="Write"), {"hook": READS_A_PATH})) == ["HT303"]
     assert texts.count(READS_A_PATH) == 1

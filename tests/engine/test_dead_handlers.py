@@ -1,8 +1,12 @@
 """Each handler that `lint` calls dead fails in the real engine, and its mended twin works."""
 
+import json
+
+import yaml
+
 from hooktypes.checking.lint import lint
 from hooktypes.checking.rules.settings.tool_names import RETIRED_TOOLS
-from hooktypes.settings.loading import load_project
+from hooktypes.settings.loading import load_plugin, load_project
 from tests.engine.model import bash
 from tests.settings.samples import command, hooks, output, says
 from tests.workspace import Workspace
@@ -99,3 +103,68 @@ def test_the_variables_that_a_hook_gets(work):
         work.write(".claude/settings.json", hooks(command(f"echo {uses} >&2"), event=event))
         assert reported(work) == set()
         assert not {"CLAUDE_SESSION_ID", "CLAUDE_PROJECT_ROOT", "CLAUDE_PLUGIN_ROOT"} & set(names)
+
+
+def test_more_guards_that_refuse_nothing(work):
+    work.write("unmarked.py", "pass\n").chmod(0o755)
+    work.write("conflict.py", "<<<<<<< HEAD\nraise SystemExit(2)\n=======\n>>>>>>> other\n")
+    tested = f"grep -q touch && {REFUSE}; exit 0"
+    dead = {
+        "HT301": command(f"echo $STDIN_JSON | jq -r .tool_input.command | {tested}"),
+        "HT304": command(f"cat > /dev/null; jq -r .tool_input.command | {tested}"),
+        "HT324": says({"action": "block", "reason": "because"}),
+        "HT334": command(f"python3 {ROOT}/conflict.py"),
+        "HT335": command(f"[[ -d / ]] && {REFUSE}; exit 0", shell="bash"),
+        "HT336": command(f"{ROOT}/unmarked.py && {REFUSE}; exit 0"),
+    }
+    handlers = [{**handler, "if": f"Bash(touch {name})"} for name, handler in dead.items()]
+    unparsed = command("echo 'unclosed", **{"if": "Bash(touch refused)"})
+    groups = [
+        {"matcher": "Bash", "hooks": [*handlers, unparsed]},
+        {"matcher": 'tool == "Edit" || tool == "Write"', "hooks": [command("touch HT216")]},
+        {"matcher": 'tool == "Bash" && x matches "(a|b)"', "hooks": [command("touch HT214")]},
+    ]
+    work.write(".claude/settings.json", {"hooks": {"PreToolUse": groups}})
+    assert reported(work) == {*dead, "HT214", "HT216"}
+
+    work.run([bash(f"touch {name}") for name in (*dead, "refused")])
+
+    made = {file.name for file in work.project.iterdir() if not file.suffix} - {".claude"}
+    # Where /bin/sh is Bash, as on a Mac, the guard with `[[` works.
+    is_bash = work.spawn(["/bin/sh", "-c", "[[ a ]]"]).returncode == 0
+    assert made == {*dead, "HT216"} - ({"HT335"} if is_bash else set())
+
+
+def test_what_reaches_the_model(work):
+    events = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop")
+    advice = command("echo 'Remember UNHEARD'; echo 'Remember UNHEARD' >&2")
+    groups = {event: [{"hooks": [advice]}] for event in events}
+    groups["PostToolUse"][0]["hooks"] = [
+        advice,
+        says({"message": "UNHEARD"}),
+        says(output(event="PostToolUse", additionalContext="Remember MENDED")),
+    ]
+    groups["UserPromptSubmit"] = [{"hooks": [says({"context": "UNHEARD"})]}]
+    work.write(".claude/settings.json", {"hooks": groups})
+    assert reported(work) == {"HT324", "HT325"}
+
+    sent = json.dumps(work.run([bash("ls"), bash("false")]).requests)
+
+    assert "MENDED" in sent
+    assert "UNHEARD" not in sent
+
+
+def test_a_skill_has_no_variable_of_its_own_and_a_plugin_no_longer_end(work):
+    text = 'echo "${CLAUDE_SKILL_DIR}:${CLAUDE_PLUGIN_ROOT}" > folders'
+    header = {"name": "sk", "description": "d", **hooks(command(text), matcher="Bash")}
+    skill = work.write(".claude/skills/sk/SKILL.md", f"---\n{yaml.dump(header)}---\nbody\n")
+    work.write("p/.claude-plugin/plugin.json", {"name": "p"})
+    slow = command(f"sleep 4; touch {ROOT}/ended", timeout=30)
+    work.write("p/hooks/hooks.json", hooks(slow, event="SessionEnd"))
+    assert reported(work) == {"HT301"}
+    assert [each.code for each in lint(load_plugin(work.project / "p"))] == ["HT237"]
+
+    work.run([bash("ls")], "--plugin-dir", "p", prompt="/sk")
+
+    assert (work.project / "folders").read_text() == f":{skill.parent}\n"
+    assert not (work.project / "ended").exists()

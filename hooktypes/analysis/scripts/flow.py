@@ -9,13 +9,21 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from hooktypes.analysis.scripts.behaviour import Behaviour, Exit, Message, Output
+from hooktypes.analysis.scripts.behaviour import (
+    Behaviour,
+    Command,
+    Exit,
+    Message,
+    Output,
+    StdinRead,
+)
 from hooktypes.analysis.scripts.values import (
     ANYTHING,
     Argument,
     Field,
     Input,
     Value,
+    Variable,
     derived,
     event_part,
     one_of,
@@ -26,6 +34,7 @@ Stream = Literal["stdout", "stderr", "elsewhere", "unknown"]
 
 MAX_STEPS = 100_000
 _MAX_WORDS = 2000
+_MAX_REMEMBERED = 50
 _MAX_INPUTS_IN_A_FALLBACK = 50
 _STATUS = re.compile(r"-?[0-9]{1,9}")
 _MODE = re.compile(r"-{0,2}[a-z][\w-]*|-\w|--?\*|[A-Z][a-z]+[A-Z]\w+|Stop")
@@ -48,6 +57,9 @@ class State:
     first_plain_stdout: Message | None = None
     may_have_written_stderr: bool = False
     may_have_answered: bool = False
+    # The reads of stdin that have surely happened, and the plain text that may have been printed.
+    stdin_reads: tuple[StdinRead, ...] = ()
+    printed: tuple[Message, ...] = ()
 
     def copy(self) -> "State":
         return replace(self, variables=dict(self.variables))
@@ -68,6 +80,8 @@ class Flow:
         # count is such a test itself, even if it only calls a function.
         self.verdicts = 0
         self.branchings = 0
+        # How many branches the current statement lies within.
+        self.depth = 0
         self._exits = 0
         self._returns: list[Return] = []
         self._steps = 0
@@ -82,7 +96,15 @@ class Flow:
         self.behaviour.reads.setdefault(source, line)
         if isinstance(source, Field):
             return event_part(source.path)
-        return Value(inputs=frozenset({source}))
+        variable = source if isinstance(source, Variable) else None
+        return Value(variable=variable, inputs=frozenset({source}))
+
+    def take_stdin(self, program: str, line: int, command: Command | None = None) -> StdinRead:
+        state = self.state
+        taken = StdinRead(program, line, state.always, state.stdin_reads, self.branchings, command)
+        self.behaviour.stdin_reads.append(taken)
+        state.stdin_reads = (*state.stdin_reads, taken)[:_MAX_REMEMBERED]
+        return taken
 
     def read_key(self, holder: Value, key: Value, line: int) -> Value:
         if holder.path is not None and key.is_known and isinstance(key.constant, str):
@@ -156,7 +178,9 @@ class Flow:
             self.state = replace(
                 before.copy(), always=False, follows_verdict=on_verdict, words="", stdout=None
             )
+            self.depth += 1
             arm()
+            self.depth -= 1
             ends.append(self.state)
         self.merge(before, ends, on_verdict=on_verdict)
         self.state.always = before.always and departures == self._exits + len(self._returns)
@@ -188,6 +212,10 @@ class Flow:
             stdout=next((end.stdout for end in live if end.stdout), before.stdout),
             may_have_written_stderr=any(end.may_have_written_stderr for end in live),
             may_have_answered=any(end.may_have_answered for end in live),
+            stdin_reads=tuple(
+                each for each in live[0].stdin_reads if all(each in end.stdin_reads for end in live)
+            ),
+            printed=tuple(dict.fromkeys(each for end in live for each in end.printed)),
         )
 
     def call(
@@ -221,6 +249,8 @@ class Flow:
             return
         texts = [option for option in value.options if isinstance(option, str)]
         state.words = f"{state.words} {' '.join(texts)}"[-_MAX_WORDS:]
+        if stream != "unknown" and self._stdout_is_known:
+            self._note_printed([Message(text, line) for text in texts if text.strip("\0 \n")])
         if stream != "stdout" or not self._stdout_is_known:
             state.may_have_written_stderr = True
             state.may_have_answered |= stream == "unknown"
@@ -235,6 +265,16 @@ class Flow:
             elif len(value.options) == 1 and not re.match(r'[\0"}\]]', text):
                 state.first_plain_stdout = state.first_plain_stdout or state.stdout
 
+    def _note_printed(self, messages: list[Message]) -> None:
+        if len(self.state.printed) < _MAX_REMEMBERED:
+            self.state.printed += tuple(messages)
+            for message in messages:
+                self.behaviour.printed.setdefault(message, False)
+
+    def may_fail(self) -> None:
+        """Note that a failing status may follow what has been printed so far."""
+        self.behaviour.printed |= dict.fromkeys(self.state.printed, True)
+
     def lose_track_of_stdout(self) -> None:
         """Allow for code that has pointed its stdout somewhere else."""
         self._stdout_is_known = False
@@ -246,6 +286,7 @@ class Flow:
     def run_unseen_code(self) -> None:
         """Allow for a call that may print anything, or exit."""
         self.may_exit()
+        self.may_fail()
         self.state.may_have_written_stderr = self.state.may_have_answered = True
 
     def exit_with(self, status: Value, line: int) -> None:
@@ -256,12 +297,15 @@ class Flow:
             return
         # What was printed may belong to the branch of another status.
         state = replace(self.state, always=False, follows_verdict=status.is_verdict, stdout=None)
-        for number in (*numbers, None):
+        is_open = len(numbers) < len(status.options)
+        for number in (*numbers, None) if is_open else numbers:
             self.state = replace(state)
             self.exit(number, line)
 
     def exit(self, status: int | None, line: int) -> None:
         state = self.state
+        if state.is_reached and status != 0:
+            self.may_fail()
         if state.is_reached and status is not None:
             ending = Exit(
                 status % 256,

@@ -55,7 +55,9 @@ def follow_jq(
         else:
             operands.append(argument)
     program, *files = operands or [constant(".")]
-    has_no_input = any(re.fullmatch(r"-\w*n\w*|--null-input", option) for option in options)
+    has_no_input = any(
+        re.fullmatch(r"-\w*[nVh]\w*|--(null-input|version|help)", option) for option in options
+    )
     reads_files = any(file.text not in ("-", "/dev/stdin") for file in files)
     given = ANYTHING if has_no_input or reads_files else read_stdin()
     if all(map(_PLAIN_OPTION.fullmatch, options)):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from hooktypes.shell.launching import launches
+from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.programs import program_name
 
 Language = Literal["shell", "python"]
@@ -12,11 +13,11 @@ Language = Literal["shell", "python"]
 _LANGUAGES: dict[str, Language] = {r"(ba|z|da|k)?sh": "shell", r"python[\d.]*|py|uv": "python"}
 _LAUNCHER = re.compile(
     r"python[\d.]*|(ba|z|da)?sh|node|bun|deno|tsx|npx|ruby|perl|php|uvx?|poetry|pipx"
-    r"|env|exec|run|hooktypes"
+    r"|env|exec|hooktypes"
 )
 _SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php")
-_HARMLESS_OPTIONS = ("-u", "-B", "-I", "-S", "-x", "-q", "--quiet", "--script", "--no-project")
-_PYTHON_FLAGS = re.compile(r"-[uBISEOPsq3]+")
+_HARMLESS_WORDS = ("run", "-u", "-B", "-I", "-S", "-x", "-q", "--quiet", "--script", "--no-project")
+_PYTHON_FLAGS = re.compile(r"-[uBISEOPsq3]+|-[XW]\S*")
 # Wrappers that leave a command its files and variables, as `docker run` or `ssh` do not.
 _LOCAL_WRAPPERS = (
     *("env", "exec", "command", "timeout", "gtimeout", "nice", "nohup", "time", "xargs"),
@@ -27,10 +28,10 @@ _LOCAL_WRAPPERS = (
 class Launch(NamedTuple):
     """Code that a command runs: a file, inline `code`, or else what it reads from stdin."""
 
-    language: Language | None  # None where the file's first line decides.
+    interpreter: str  # Empty where the file's first line decides.
     file: str | None
     code: str | None
-    argument_count: int
+    arguments: tuple[str, ...]
 
 
 def language_of(program: str) -> Language | None:
@@ -51,25 +52,28 @@ def without_wrappers(argv: Sequence[str]) -> Sequence[str]:
 def launch_of(argv: Sequence[str]) -> Launch | None:
     """The shell or Python code that `argv` may run."""
     program, *rest = inner = without_wrappers(argv)
-    language = language_of(program)
+    name, language = program_name(program), language_of(program)
     if language == "shell":
-        for shell in launches(inner):
+        if shell := next(iter(launches(inner)), None):
             file = None if shell.script_file == "-" else shell.script_file
-            return Launch(language, file, shell.script, len(shell.argv[1:]))
+            return Launch(name, file, shell.script, tuple(shell.argv[1:]))
     elif language == "python":
         while rest and _PYTHON_FLAGS.fullmatch(rest[0]):
-            del rest[0]
+            del rest[: 2 if rest[0] in ("-X", "-W") else 1]
         match rest:
             case ["-c", code, *arguments]:
-                return Launch(language, None, code, len(arguments))
+                return Launch(name, None, code, tuple(arguments))
             case [] | ["-", *_]:
-                return Launch(language, None, None, len(rest[1:]))
+                return Launch(name, None, None, tuple(rest[1:]))
             case [file, *arguments] if not file.startswith("-"):
-                return Launch(language, file, None, len(arguments))
+                return Launch(name, file, None, tuple(arguments))
     elif _is_run_as_python(argv, inner):
-        return Launch("python", program, None, len(rest))
+        return Launch("python", program, None, tuple(rest))
+    elif program.endswith(UNKNOWN) and any(word.endswith(".py") for word in rest[:2]):
+        # A launcher has looked for a Python, and runs the script with whichever it found.
+        return launch_of(["python", *rest])
     elif "/" in program:
-        return Launch(None, program, None, len(rest))
+        return Launch("", program, None, tuple(rest))
     return None
 
 
@@ -91,7 +95,7 @@ def needed_files(argv: Sequence[str]) -> Iterator[tuple[str, bool]]:
         if word.endswith(_SCRIPT_SUFFIXES) and not word.startswith("-"):
             yield word, False
             return
-        is_passed_over = word in _HARMLESS_OPTIONS or (word, following) == ("-m", "hooktypes")
+        is_passed_over = word in _HARMLESS_WORDS or (word, following) == ("-m", "hooktypes")
         if not is_passed_over and not _LAUNCHER.fullmatch(word):
             if word.startswith(("/", "./", "$", ".claude/")):
                 yield word, False

@@ -44,6 +44,8 @@ class OtherCalls:
         keywords = {each.arg or "": evaluate(each.value) for each in node.keywords}
         if self._writes(node, name, given):
             return ANYTHING
+        if self._takes_all_stdin(name, node):
+            flow.take_stdin(name, node.lineno)
         if name == "len" and list(map(self._expressions.dotted_name, node.args)) == ["sys.argv"]:
             flow.check_argument_count()
         if (result := library.call_function(flow, name, given, keywords, node.lineno)) is not None:
@@ -61,6 +63,12 @@ class OtherCalls:
                 is_verdict = result.is_verdict or flow.state.follows_verdict
                 flow.state.variables[variable] = replace(result, is_verdict=is_verdict)
         return result
+
+    def _takes_all_stdin(self, name: str, node: ast.Call) -> bool:
+        if name == "json.load" and node.args:
+            return self._expressions.dotted_name(node.args[0]) in library.STDIN
+        holder, _, method = name.rpartition(".")
+        return holder in library.STDIN and method in ("read", "readlines") and not node.args
 
     def _allow_for_effects(self, name: str, method: str) -> None:
         is_standard = name.partition(".")[0] in sys.stdlib_module_names or hasattr(builtins, name)

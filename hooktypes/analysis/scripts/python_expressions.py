@@ -50,8 +50,6 @@ class Expressions:
                 return constant(literal)
             case ast.Name() | ast.Attribute() if self.dotted_name(node) in library.STDIN:
                 return library.read_stdin(flow)
-            case ast.Name(id="__name__"):
-                return constant("__main__")
             case ast.Name(id=name):
                 value = flow.state.variables.get(name, ANYTHING)
                 return derived([value]) if name in self._shared_names else value
@@ -123,6 +121,8 @@ class Expressions:
                 library.lose_track_of(value)
                 if self.dotted_name(target) in library.STREAMS:
                     self._flow.lose_track_of_stdout()
+                elif self.dotted_name(target) in library.STDIN:
+                    self._flow.state.stdin_reads = ()
 
     def _either(self, values: list[Value]) -> Value:
         result = values[0]

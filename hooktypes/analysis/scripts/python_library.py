@@ -37,6 +37,8 @@ def call_function(
     first, *others = given or [ANYTHING]
     match name:
         case "json.load" | "json.loads" | "orjson.loads" if not keywords:
+            if first.variable:
+                flow.behaviour.parsed[first.variable] = ""
             return first if first.path == () else derived(given)
         case "json.dumps":
             return as_json(first) if first.records else derived(given)

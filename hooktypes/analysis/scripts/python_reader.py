@@ -1,15 +1,16 @@
 """Follows the control flow of a Python script: its statements, and calls of its own functions."""
 
 import ast
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from hooktypes.analysis.scripts.behaviour import Behaviour
+from hooktypes.analysis.scripts.behaviour import Behaviour, Gap, Message
 from hooktypes.analysis.scripts.flow import Flow, Return
 from hooktypes.analysis.scripts.python_calls import OtherCalls
 from hooktypes.analysis.scripts.python_expressions import Expressions
+from hooktypes.analysis.scripts.python_imports import linked
 from hooktypes.analysis.scripts.python_library import EXITS, lose_track_of
+from hooktypes.analysis.scripts.sources import Sources
 from hooktypes.analysis.scripts.values import (
     ANYTHING,
     Argument,
@@ -23,14 +24,16 @@ from hooktypes.shell.nodes import UNKNOWN
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def read_python(text: str) -> Behaviour:
-    """Follow a script. Raises SyntaxError, ValueError or TooComplex."""
-    with warnings.catch_warnings(action="ignore"):
-        tree = ast.parse(text)
+def read_python(sources: Sources) -> Behaviour:
+    """Follow a script, and the modules of its own that it imports. Raises TooComplex."""
+    try:
+        tree = linked(sources)
+    except SyntaxError as error:
+        return Behaviour(gap=Gap.SYNTAX, syntax_error=Message(error.msg, error.lineno or 1))
     flow = Flow()
     _Reader(flow, tree).run(tree.body)
     # Code that is not followed, such as a class, may read it too.
-    flow.behaviour.reads_stdin |= "stdin" in text
+    flow.behaviour.reads_stdin |= any("stdin" in part.text for part in sources.parts)
     return flow.behaviour
 
 
@@ -41,6 +44,8 @@ class _Reader:
         self._other_calls = OtherCalls(flow, self._expressions)
         self._evaluate = self._expressions.evaluate
         self._functions: dict[str, _Function] = {}
+        # Decorated functions, and classes with methods.
+        self._unfollowed: set[str] = set()
         self._calls: list[str] = []
         self._try_depth = 0
 
@@ -55,6 +60,9 @@ class _Reader:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef() if not node.decorator_list:
                 self._functions[node.name] = node
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                if any(isinstance(each, _Function) for each in ast.walk(node)):
+                    self._unfollowed.add(node.name)
             case ast.Assign() | ast.AnnAssign() if node.value:
                 value = self._evaluate(node.value)
                 for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
@@ -172,7 +180,7 @@ class _Reader:
         elif isinstance(value.constant, str) and value.text.strip(UNKNOWN):
             self._flow.write("stderr", value, line)
             value = constant(1)
-        self._flow.exit_with(value, line)
+        self._flow.exit_with(constant(0) if value.options == (None,) else value, line)
 
     def _own_function(self, node: ast.Call) -> _Function | None:
         name = node.func.id if isinstance(node.func, ast.Name) else ""
@@ -181,6 +189,8 @@ class _Reader:
     def _call(self, node: ast.Call) -> Value:
         if function := self._own_function(node):
             return self._call_own(function, node)
+        if getattr(getattr(node.func, "value", node.func), "id", None) in self._unfollowed:
+            self._flow.behaviour.gap = Gap.IN_PART
         if not self._is_exit(node):
             return self._other_calls.follow(node)
         self._choose(node.args[0] if node.args else None, partial(self._exit, line=node.lineno))

@@ -1,23 +1,27 @@
 """Follows one simple shell command: a builtin, a function of the script, or a program."""
 
+import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 
+from hooktypes.analysis.scripts import bashisms
 from hooktypes.analysis.scripts import shell_programs as programs
-from hooktypes.analysis.scripts.behaviour import Command
+from hooktypes.analysis.scripts.behaviour import DISCARD, Command, Gap, Message
 from hooktypes.analysis.scripts.flow import Flow
 from hooktypes.analysis.scripts.jq import follow_jq
-from hooktypes.analysis.scripts.launching import without_wrappers
+from hooktypes.analysis.scripts.launching import launch_of, without_wrappers
 from hooktypes.analysis.scripts.shell_streams import Streams
 from hooktypes.analysis.scripts.shell_words import Words, is_all_arguments, may_split
-from hooktypes.analysis.scripts.values import ANYTHING, EVENT, Value, derived
+from hooktypes.analysis.scripts.values import ANYTHING, EVENT, Value, constant, derived
+from hooktypes.paths.checkouts import checkout_around
 from hooktypes.shell import nodes
 from hooktypes.shell.builtins import DECLARATIONS
 from hooktypes.shell.programs import program_name
 from hooktypes.shell.words import as_assignment
 
+_SETS_VARIABLES = re.compile(r"\benv(rc)?\b[^/]*$|/activate$|/nvm\.sh$|(rc|profile)$")
 _READERS = ("read", "mapfile", "readarray")
 _ADDING_ARGUMENTS = {"xargs", "find", "parallel"}
 _TOOLS_FOR_FILES = ("black", "prettier", "gofmt", "rustfmt", "shellcheck", "clang-format")
@@ -26,12 +30,16 @@ _RELIABLE_PROGRAMS = ("cat", "jq", "date", "mkdir", "dirname", "tee", "touch", "
 
 
 class Commands:
-    """`run` follows any statement; the reader passes it in for the bodies of functions."""
+    """The reader passes in `run`, to follow a function's body, and `source`, to follow a file."""
 
     def __init__(
-        self, flow: Flow, words: Words, run: Callable[[nodes.Statement, bool], object]
+        self,
+        flow: Flow,
+        words: Words,
+        run: Callable[[nodes.Statement, bool], object],
+        source: Callable[[str], bool],
     ) -> None:
-        self._flow, self._words, self._run = flow, words, run
+        self._flow, self._words, self._run, self._source = flow, words, run, source
         self.streams = Streams()
         self.functions: dict[str, nodes.Statement] = {}
         self.subshell_depth = 0
@@ -52,11 +60,13 @@ class Commands:
     def follow(self, node: nodes.SimpleCommand, is_last: bool) -> bool | None:
         """Return whether the command succeeds, if that is fixed."""
         self._words.line = node.line
+        self.note_bashisms(bashisms.in_command(node), node.line)
         if node.words and node.words[0].literal in DECLARATIONS:
             self._declare(node.words[0].source, node.words[1:])
             return True
         before = {each.name: self._flow.state.variables.get(each.name) for each in node.assignments}
-        argv = [self._words.expand(word) for word in node.words]
+        expanded = self._words.expand_all(node.words)
+        argv = [value for _, value in expanded]
         for assignment in node.assignments:
             self._assign(assignment)
         streams = self.streams.redirected(node.redirects, self._words.expand)
@@ -65,12 +75,20 @@ class Commands:
             return True
         with self.using(streams):
             if argv:
-                outcome = self._command(node, argv, is_last)
+                unknown = (word for word, value in expanded if word and not value.is_known)
+                is_counted = not any(map(may_split, unknown)) and not (
+                    self._calls and any(word is None for word, _ in expanded)
+                )
+                outcome = self._command(node, argv, is_last, is_counted)
                 self._restore(before)
                 return outcome
             if any(redirect.operator == "<" for redirect in node.redirects):
-                self._print(self._read_stdin(), node.line)  # As in `$(</dev/stdin)`.
+                self._take_stdin("cat")  # As in `$(</dev/stdin)`.
+                self._print(self._read_stdin(), node.line)
         return None
+
+    def note_bashisms(self, found: Iterable[str], line: int) -> None:
+        self._flow.behaviour.bashisms += [Message(each, line) for each in found]
 
     def _assign(self, assignment: nodes.Assignment) -> None:
         value = self._words.expand(assignment.value)
@@ -100,13 +118,24 @@ class Commands:
         self._flow.behaviour.reads_stdin |= self.streams.stdin is EVENT
         return self.streams.stdin
 
+    def _take_stdin(self, program: str, command: Command | None = None) -> None:
+        if self.streams.stdin is EVENT:
+            taken = self._flow.take_stdin(program, self._words.line, command)
+            taken.may_fail = self.streams.stderr == "elsewhere"
+
+    def _read_with_jq(self) -> Value:
+        self._take_stdin("jq")
+        return self._read_stdin()
+
     def _print(self, value: Value, line: int) -> None:
         if isinstance(self.streams.stdout, list):
             self.streams.stdout.append(value)
         else:
             self._flow.write(self.streams.stdout, value, line)
 
-    def _command(self, node: nodes.SimpleCommand, argv: list[Value], is_last: bool) -> bool | None:
+    def _command(
+        self, node: nodes.SimpleCommand, argv: list[Value], is_last: bool, is_counted: bool
+    ) -> bool | None:
         flow, name, arguments = self._flow, argv[0].text, argv[1:]
         if name not in ("echo", "printf", "[[", "((") and name not in self.functions:
             for word in node.words:
@@ -124,7 +153,8 @@ class Commands:
                 flow.assign(arguments[1].text, programs.echoed(name, arguments[2:]))
             case "echo" | "printf":
                 # Into a pipe they are data. Elsewhere they may only be logged.
-                if is_all_arguments(node.words[-1:]) and isinstance(self.streams.stdout, list):
+                is_piped = isinstance(self.streams.stdout, list)
+                if is_piped and arguments and is_all_arguments(node.words[-1:]):
                     arguments[-1] = derived([self._words.argument(1)])
                 self._print(programs.echoed(name, arguments), node.line)
                 return True
@@ -132,13 +162,19 @@ class Commands:
                 is_own = arguments and not self._trap_sets_status
                 flow.exit_with(arguments[0] if is_own else ANYTHING, node.line)
             case "exit" | "return":
+                if [each.text for each in arguments] not in ([], ["0"]):
+                    flow.may_fail()
                 flow.leave(ANYTHING, node.line)
             case "cd" | "pushd":
                 self.folder = arguments[-1] if arguments else ANYTHING
+            case "git" if [each.text for each in arguments] == ["rev-parse", "--show-toplevel"]:
+                project = flow.state.variables.get("CLAUDE_PROJECT_DIR", ANYTHING)
+                checkout = project.is_known and checkout_around(project.text)
+                self._print(constant(checkout) if checkout else project, node.line)
             case "pwd":
                 self._print(self.folder or ANYTHING, node.line)
             case _ if not self._changes_the_shell(name, [each.text for each in arguments]):
-                self._program(node, argv, is_last)
+                self._program(node, argv, is_last, is_counted)
         return None
 
     def _changes_the_shell(self, name: str, texts: Sequence[str]) -> bool:
@@ -146,24 +182,49 @@ class Commands:
         flow = self._flow
         if name in (*_READERS, "getopts", "unset", "let"):
             given = self._read_stdin() if name in _READERS else ANYTHING
+            if name in _READERS and all(
+                text in ("-r", "-t") or text.isidentifier() for text in texts
+            ):
+                self._take_stdin(name)
             names = [found[0] for text in texts if (found := re.match(r"[A-Za-z_]\w*", text))]
             for each in names or ["REPLY"]:
                 flow.assign(each, given if len(names) <= 1 else derived([given]))
             flow.behaviour.has_options |= name == "getopts"
         elif name in ("set", "shift"):
             self._exits_on_error |= any(re.fullmatch(r"-\w*e\w*|errexit", text) for text in texts)
-            if name == "shift" or "--" in texts or not re.match("[-+]", "".join(texts[:1])):
+            known, count = self._words.arguments, "".join(texts) or "1"
+            if name == "shift" and isinstance(known, list) and count.isdecimal() and not flow.depth:
+                self._words.arguments = known[int(count) :]
+            elif name == "shift" or "--" in texts or not re.match("[-+]", "".join(texts[:1])):
                 self._words.arguments = "unknown"
         elif name == "trap":
             flow.may_exit()
             if {"EXIT", "0"} & set(texts[1:]):
                 self._trap_sets_status |= "exit" in texts[0] or texts[0] in self.functions
+        elif name in ("source", ".") and texts and self._sourced(texts[0]):
+            pass
         elif name in ("source", ".", "eval"):
             flow.behaviour.sets_unknown_variables = True
             flow.run_unseen_code()
         else:
             return name in ("break", "continue", "shopt", "wait")
         return True
+
+    def _sourced(self, word: str) -> bool:
+        """Follow a file of shell code. Files of variables are left unread, as they hold secrets."""
+        flow = self._flow
+        if _SETS_VARIABLES.search(word):
+            return False
+        folder = self.folder or flow.state.variables.get("CLAUDE_PROJECT_DIR", ANYTHING)
+        path = os.path.join(folder.text, word)
+        outer = self._words.line, {"BASH_SOURCE": flow.state.variables.get("BASH_SOURCE")}
+        flow.state.variables["BASH_SOURCE"] = constant(path)
+        is_read = nodes.UNKNOWN not in path and self._source(path)
+        self._words.line = outer[0]
+        self._restore(outer[1])
+        if not is_read:
+            flow.behaviour.gap = Gap.IN_PART
+        return is_read
 
     def _call(
         self, name: str, words: tuple[nodes.Word, ...], arguments: list[Value], is_last: bool
@@ -182,7 +243,9 @@ class Commands:
         self._calls.pop()
         self._words.arguments, self._words.line, self._shadowed = outer
 
-    def _program(self, node: nodes.SimpleCommand, argv: list[Value], is_last: bool) -> None:
+    def _program(
+        self, node: nodes.SimpleCommand, argv: list[Value], is_last: bool, is_counted: bool
+    ) -> None:
         flow, texts = self._flow, [each.text for each in argv]
         inner = texts if "xargs" in texts else without_wrappers(texts)
         program, arguments = program_name(inner[0]), argv[len(argv) - len(inner) + 1 :]
@@ -190,16 +253,25 @@ class Commands:
         if program in _TOOLS_FOR_FILES and is_all_arguments(node.words[-1:]):
             self._words.argument(1)
         replaces_shell = texts[0] == "exec" and not self.subshell_depth
-        self._record(node, argv, is_last or replaces_shell)
+        command = self._record(node, argv, is_last or replaces_shell, is_counted)
+        if is_last:
+            flow.may_fail()
+        if (variable := self.streams.stdin.variable) and re.match("jq|python|node", program):
+            flow.behaviour.parsed[variable] = " ".join(inner)
         targets = [redirect.target.literal for redirect in node.redirects]
         only_drains = (
             texts == ["cat"] and self.streams.stdout == "elsewhere" and "/dev/null" in targets
         )
         if program == "jq":
-            self._print(
-                follow_jq(flow, arguments, self._read_stdin, self._words.line_of), node.line
-            )
-        elif not only_drains:
+            printed = follow_jq(flow, arguments, self._read_with_jq, self._words.line_of)
+            self._print(printed, node.line)
+        elif only_drains:
+            self._take_stdin(DISCARD)
+        else:
+            if programs.takes_all_stdin(program, inner[1:]):
+                self._take_stdin(program)
+            elif launch_of(texts):
+                self._take_stdin(program, command)
             printed = programs.printed_by(flow, program, arguments, self._read_stdin)
             if program == "tee" and "/dev/stderr" in texts:
                 flow.write("stderr", printed, node.line)
@@ -214,11 +286,13 @@ class Commands:
         if replaces_shell:
             flow.exit(None, node.line)
 
-    def _record(self, node: nodes.SimpleCommand, argv: list[Value], is_last: bool) -> None:
+    def _record(
+        self, node: nodes.SimpleCommand, argv: list[Value], is_last: bool, is_counted: bool
+    ) -> Command:
         flow, streams = self._flow, self.streams
         flow.step(len(flow.state.variables) // 20)
         gets_more = bool(_ADDING_ARGUMENTS & {each.text for each in argv})
-        unknown = (word for word, value in zip(node.words, argv, strict=True) if not value.is_known)
+        is_taken = streams.stdin is EVENT and any(not r.command for r in flow.state.stdin_reads)
         may_set_anything = flow.behaviour.sets_unknown_variables
         command = Command(
             argv=tuple(each.text for each in argv),
@@ -228,7 +302,9 @@ class Commands:
             is_first=self.is_first,
             folder=self.folder.text if self.folder else None,
             answers_for_caller=is_last and (streams.stdout, streams.stderr) == ("stdout", "stderr"),
-            argv_is_complete=not gets_more and not any(map(may_split, unknown)),
+            argv_is_complete=is_counted and not gets_more,
             variables=None if may_set_anything else frozenset(flow.state.variables),
+            has_event=streams.stdin.path == () and not gets_more and not is_taken,
         )
         flow.behaviour.commands.append(command)
+        return command

@@ -58,6 +58,15 @@ def echoed(builtin: str, arguments: Sequence[Value]) -> Value:
     return with_text(derived(arguments), text)
 
 
+def takes_all_stdin(program: str, texts: Sequence[str]) -> bool:
+    """Whether this call surely reads stdin to its end. `jq` has a reader of its own."""
+    options = "".join(text for text in texts if text.startswith("-") and text != "-")
+    operands = [text for text in texts if not text.startswith("-") and text != "/dev/stdin"]
+    if program in ("grep", "egrep", "sed"):
+        return len(operands) == 1 and not re.search(r"[rRef]|--", options)
+    return program == "tee" or (program == "cat" and not operands)
+
+
 def printed_by(
     flow: Flow, program: str, arguments: Sequence[Value], read_stdin: Callable[[], Value]
 ) -> Value:

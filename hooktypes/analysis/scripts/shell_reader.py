@@ -1,36 +1,67 @@
 """Follows the control flow of shell code: lists, pipes, conditions and loops."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
-from hooktypes.analysis.scripts.behaviour import Behaviour
+from hooktypes.analysis.scripts import bashisms
+from hooktypes.analysis.scripts.behaviour import Behaviour, Gap, Message
 from hooktypes.analysis.scripts.flow import Flow
 from hooktypes.analysis.scripts.shell_commands import Commands
 from hooktypes.analysis.scripts.shell_programs import case_fits
 from hooktypes.analysis.scripts.shell_streams import Streams
 from hooktypes.analysis.scripts.shell_words import Words, is_all_arguments
+from hooktypes.analysis.scripts.sources import Part, Sources
 from hooktypes.analysis.scripts.values import ANYTHING, Value, constant, derived, joined
 from hooktypes.shell import nodes
-from hooktypes.shell.parser import parse
+from hooktypes.shell.limits import Budget, Unparsable
+from hooktypes.shell.parser import Scanner
 
 
-def read_shell(text: str, variables: Mapping[str, str]) -> Behaviour:
-    """Follow shell code that starts with these variables. Raises Unreadable or TooComplex."""
+def read_shell(
+    sources: Sources, variables: Mapping[str, str], arguments: Sequence[str] | None = None
+) -> Behaviour:
+    """Follow shell code that starts with these variables. Raises PastLimit or TooComplex."""
     flow = Flow()
     flow.state.variables = {name: constant(value) for name, value in variables.items()}
-    _Reader(flow, text).run(parse(text), is_last=True)
+    _Reader(flow, sources, arguments).follow(sources.parts[0], is_last=True)
+    if error := flow.behaviour.syntax_error:
+        return Behaviour(gap=Gap.SYNTAX, syntax_error=error)
     return flow.behaviour
 
 
 class _Reader:
     """`is_last` says that nothing runs after a statement, so that its status is the script's."""
 
-    def __init__(self, flow: Flow, text: str) -> None:
-        self._flow = flow
-        self._words = Words(flow, text, self._capture)
-        self._commands = Commands(flow, self._words, self.run)
+    def __init__(self, flow: Flow, sources: Sources, arguments: Sequence[str] | None) -> None:
+        self._flow, self._sources = flow, sources
+        self._words = Words(flow, sources.lines, self._capture)
+        if arguments is not None:
+            self._words.arguments = list(map(constant, arguments))
+        self._commands = Commands(flow, self._words, self.run, self._source)
+        self._sourcing: list[Part] = []
+
+    def follow(self, part: Part, is_last: bool = False) -> None:
+        """A shell runs the lines before an invalid one, and never sees those after an `exit`."""
+        flow, found, error = self._flow, list[nodes.Statement](), None
+        try:
+            found.extend(Scanner(part.text, Budget(), part.offset + 1).statements())
+        except Unparsable as invalid:
+            error = Message(str(invalid), invalid.line)
+        self.run(nodes.Block(tuple(found)), is_last and not error)
+        if error and flow.state.is_reached:
+            flow.behaviour.syntax_error = error
+
+    def _source(self, path: str) -> bool:
+        part = self._sources.load(path)
+        if part is None or part in self._sourcing:
+            return False
+        self._sourcing.append(part)
+        self._flow.call(partial(self.follow, part))
+        self._sourcing.pop()
+        return True
 
     def run(self, node: nodes.Statement, is_last: bool = False) -> bool | None:
         """Follow a statement, and return whether it succeeds if that is fixed."""
@@ -43,10 +74,10 @@ class _Reader:
                 outcome = commands.follow(node, is_last)
                 commands.is_first = False
                 return outcome
-            case nodes.Block(statements) if statements:
-                for statement in statements[:-1]:
+            case nodes.Block(inner) if inner:
+                for statement in inner[:-1]:
                     self.run(statement)
-                return self.run(statements[-1], is_last)
+                return self.run(inner[-1], is_last)
             case nodes.Pipeline(stages):
                 self._pipeline(stages, is_last)
             case nodes.AndOr():
@@ -60,6 +91,8 @@ class _Reader:
                 with commands.using(Streams(ANYTHING, "elsewhere", "elsewhere")):
                     self._subshell(body)
             case nodes.Redirected(body, redirects):
+                line = self._words.line_of(*(each.target.source for each in redirects))
+                commands.note_bashisms(bashisms.in_redirects(redirects), line)
                 with commands.using(commands.streams.redirected(redirects, self._words.expand)):
                     return self.run(body, is_last)
             case nodes.If():
@@ -70,6 +103,11 @@ class _Reader:
                 self._case(node, is_last)
             case nodes.Function(name, body):
                 commands.functions[name] = body
+                line = self._words.line_of(f"function {name}")
+                if re.search(
+                    rf"(^|[;&|])\s*function {re.escape(name)}", self._sources.lines[line - 1]
+                ):
+                    commands.note_bashisms(["function"], line)
             case nodes.Unparsed():
                 flow.run_unseen_code()
         return None
@@ -97,8 +135,11 @@ class _Reader:
             elif rest and outcome == (operator == "&&"):
                 follow()
 
+        reads_before = len(flow.behaviour.stdin_reads)
         outcome = self.run(node.first)
         for operator, run in groupby(node.rest, key=lambda each: each[0]):
+            for taken in flow.behaviour.stdin_reads[reads_before:] if operator == "||" else ():
+                taken.may_fail = True
             go_on(outcome, operator, [statement for _, statement in run])
             if outcome == (operator == "&&"):
                 outcome = None

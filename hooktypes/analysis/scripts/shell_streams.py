@@ -1,7 +1,7 @@
 """Where a shell command's stdin comes from, and where its stdout and stderr go."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hooktypes.analysis.scripts.flow import Stream
 from hooktypes.analysis.scripts.values import ANYTHING, EVENT, Value
@@ -33,5 +33,6 @@ class Streams:
                 descriptors = "12" if operator.startswith("&") else [redirect.descriptor or "1"]
                 sinks.update(dict.fromkeys(descriptors, sink))
             elif redirect.descriptor in ("", "0") and target.text not in ("/dev/stdin", "0"):
-                stdin = target if operator.startswith("<<") or is_process else ANYTHING
+                # A copy, so that reading saved text is not taken for reading the script's stdin.
+                stdin = replace(target) if operator.startswith("<<") or is_process else ANYTHING
         return Streams(stdin, sinks["1"], sinks["2"])

@@ -1,10 +1,9 @@
 """Expands the words of shell code into `Value`s, and notes the inputs that they read."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
-from hooktypes.analysis.scripts.behaviour import Message
 from hooktypes.analysis.scripts.flow import Flow
 from hooktypes.analysis.scripts.values import (
     ANYTHING,
@@ -22,13 +21,16 @@ Arguments = list[Value] | Literal["script", "unknown"]
 
 _FOLDER_VARIABLES = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")
 _LINES_SEARCHED = 100
+_ARGUMENTS_FROM = re.compile(r"\$@|\$\{@(?::([1-9]))?\}")
 
 
 class Words:
-    def __init__(self, flow: Flow, text: str, capture: Callable[[nodes.Statement], Value]) -> None:
+    def __init__(
+        self, flow: Flow, lines: Sequence[str], capture: Callable[[nodes.Statement], Value]
+    ) -> None:
         """`capture` follows the commands of a substitution and returns what they print."""
         self._flow, self._capture = flow, capture
-        self._lines = text.split("\n")
+        self._lines = lines
         self.arguments: Arguments = "script"
         # The line on which the current command starts.
         self.line = 1
@@ -48,12 +50,22 @@ class Words:
                 values[:1] = [self._flow.state.variables.get("HOME", ANYTHING), constant(text[1:])]
         return joined(values)
 
+    def expand_all(self, words: Sequence[nodes.Word]) -> list[tuple[nodes.Word | None, Value]]:
+        """Each argument with its word. Those that a known "$@" stands for have none."""
+        expanded: list[tuple[nodes.Word | None, Value]] = []
+        for word in words:
+            rest = _ARGUMENTS_FROM.fullmatch(word.source.strip('"'))
+            if rest and isinstance(self.arguments, list):
+                expanded += [(None, each) for each in self.arguments[int(rest[1] or 1) - 1 :]]
+            else:
+                expanded.append((word, self.expand(word)))
+        return expanded
+
     def note_unquoted_folder(self, word: nodes.Word) -> None:
         for part in word.parts:
             match part:
                 case nodes.Parameter(name, quoted=False, prefix="") if name in _FOLDER_VARIABLES:
-                    message = Message(word.source, self.line_of(word.source))
-                    self._flow.behaviour.unquoted_folders.append(message)
+                    self._flow.behaviour.unquoted_folders.append((word, self.line_of(word.source)))
 
     def _part(self, part: nodes.Part) -> Value:
         self._flow.step()
@@ -111,6 +123,8 @@ class Words:
             return flow.state.variables[name]
         if name == "#" and self.arguments == "script":
             flow.check_argument_count()
+        if name == "#" and isinstance(self.arguments, list) and ANYTHING not in self.arguments:
+            return constant(str(len(self.arguments)))
         if name.isdecimal() and name != "0":
             return self.argument(int(name[:9]))
         if name.isidentifier():

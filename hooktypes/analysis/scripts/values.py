@@ -62,6 +62,8 @@ class Value:
     options: tuple[Constant, ...] = (UNKNOWN,)
     # The part of the event that it is, if it is exactly one.
     path: FieldPath | None = None
+    # The environment variable that it is, if it is exactly one.
+    variable: Variable | None = None
     inputs: frozenset[Input] = frozenset()
     # Whether it is the outcome of testing the event's content, as a regex match is.
     is_verdict: bool = False
@@ -128,10 +130,12 @@ def one_of(values: Iterable[Value]) -> Value:
     values = list(values)
     options = tuple(dict.fromkeys(option for value in values for option in value.options))
     paths = {value.path for value in values if not _is_default(value)}
+    variables = {value.variable for value in values if not _is_default(value)}
     return replace(
         derived(values),
         options=options if 0 < len(options) <= _MAX_OPTIONS else (UNKNOWN,),
         path=paths.pop() if len(paths) == 1 else None,
+        variable=variables.pop() if len(variables) == 1 else None,
     )
 
 

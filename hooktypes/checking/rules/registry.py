@@ -11,13 +11,14 @@ import json
 import pkgutil
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
 
 from hooktypes.analysis.scripts.runs import Run
 from hooktypes.chain.places import split_place
-from hooktypes.settings.findings import Finding, Severity
+from hooktypes.settings.findings import Finding, Severity, Splice
 from hooktypes.settings.model import BaseHandler
 
 _Subject = TypeVar("_Subject")
@@ -38,6 +39,10 @@ class Rule:
     # A project's files by their paths. `right` holds those that change.
     wrong: ClassVar[dict[str, str]]
     right: ClassVar[dict[str, str]]
+    # Whether all its findings have one cause, though their messages name different things.
+    has_one_cause: ClassVar[bool] = False
+    # Whether they are also merged in the formats for programs, which otherwise list each place.
+    is_reported_once: ClassVar[bool] = False
 
     def __init_subclass__(
         cls, code: str, severity: Severity | Literal["error or warning"] = "error"
@@ -47,8 +52,15 @@ class Rule:
         cls.code, cls.severities = code, severity
         _rules[code] = cls
 
-    def __init__(self, message: str, fix: str, severity: Severity | None = None) -> None:
-        self.message, self.fix = message, fix
+    def __init__(
+        self,
+        message: str,
+        fix: str,
+        severity: Severity | None = None,
+        splices: Iterable[Splice] = (),
+    ) -> None:
+        """`splices` are what `--fix` changes. Give them only where the change is certain."""
+        self.message, self.fix, self.splices = message, fix, tuple(splices)
         self.severity: Severity = severity or (
             "warning" if self.severities == "warning" else "error"
         )
@@ -62,7 +74,10 @@ class Rule:
         return " ".join(cls.help().partition("\n\n")[0].split())
 
     def at(self, file: Path, line: int) -> Finding:
-        return Finding(file, line, self.code, self.severity, self.message, self.fix)
+        cause = self.code if self.has_one_cause else ""
+        return Finding(
+            file, line, self.code, self.severity, self.message, self.fix, self.splices, cause
+        )
 
     def at_place(self, place: str) -> Finding:
         """`place` is a `file:line`."""
@@ -77,8 +92,10 @@ class Rule:
         file, line = run.place(line)
         fix = self.fix
         if file.suffix == ".json":
-            fix = re.sub(r"`.*`", lambda code: json.dumps(code[0], ensure_ascii=False)[1:-1], fix)
-        return Finding(file, line, self.code, self.severity, self.message, fix)
+            fix = re.sub(
+                r"`[^`]*`", lambda code: json.dumps(code[0], ensure_ascii=False)[1:-1], fix
+            )
+        return replace(self.at(file, line), fix=fix)
 
 
 def check(subject: type[_Subject]) -> Callable[[_Check[_Subject]], _Check[_Subject]]:
@@ -108,6 +125,10 @@ def all_rules() -> dict[str, type[Rule]]:
     for folder in ("modules", "settings", "scripts"):
         _import_rules(folder)
     return dict(sorted(_rules.items()))
+
+
+def rule_of(finding: Finding) -> type[Rule]:
+    return _rules.get(finding.code) or all_rules()[finding.code]
 
 
 @cache

@@ -18,7 +18,7 @@ from hooktypes.settings.findings import Finding
 from hooktypes.settings.outputs.output_shape import shape_fault, takes
 from hooktypes.shell.nodes import UNKNOWN
 
-_SPECIFIC = "hookSpecificOutput"
+SPECIFIC = "hookSpecificOutput"
 _ANSWER_KEY = re.compile(
     r"\b(decision|permissionDecision|hookSpecificOutput|systemMessage|continue)\b"
 )
@@ -29,7 +29,7 @@ _ALLOWING = ("allow", "approve", "continue", "proceed", "pass", "ok", "none", "u
 _Answer = Mapping[str, object]
 
 _OFFLINE = shell_entry("PreToolUse WebFetch")
-_DENIAL = {_SPECIFIC: {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}
+_DENIAL = {SPECIFIC: {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}
 _DENY = f"echo '{json.dumps(_DENIAL)}'"
 
 
@@ -90,26 +90,34 @@ def _is_whole(text: str) -> bool:
     return text.endswith("}") and text.count("{") == text.count("}")
 
 
+def parsed_answer(text: str) -> _Answer | None:
+    """The object that `text` spells, with UNKNOWN for each part that is filled in at run time."""
+    quoted = _STRING_OR_HOLE.sub(lambda f: f'"{UNKNOWN}"' if f[0][0] == UNKNOWN else f[0], text)
+    try:
+        answer: _Answer = json.loads(quoted.removesuffix("\\n"), strict=False)
+    except (ValueError, RecursionError):
+        return None
+    return answer
+
+
 def _fault(output: Output, event: str, run: Run) -> Rule | None:
     text = output.text.removesuffix("\\n")
     if not _is_whole(text):
         return None
-    try:
-        quoted = _STRING_OR_HOLE.sub(lambda f: f'"{UNKNOWN}"' if f[0][0] == UNKNOWN else f[0], text)
-        answer = _known_part(json.loads(quoted, strict=False), event)
-    except (ValueError, RecursionError):
+    if (parsed := parsed_answer(text)) is None:
         return _syntax_fault(text, run)
+    answer = _known_part(parsed, event)
     if answer is None:
         return None
     cause = shape_fault(event, answer)
     if cause is None:
         return _misplaced_key(answer, event, run)
-    specific = answer.get(_SPECIFIC)
+    specific = answer.get(SPECIFIC)
     message = f"the engine drops this answer, because {cause}"
     if isinstance(specific, dict) and specific.get("hookEventName") != event:
-        named = {_SPECIFIC: {"hookEventName": event}}
+        named = {SPECIFIC: {"hookEventName": event}}
         if shape_fault(event, named) is None or takes(event, "decision"):
-            fix = f'write `"hookEventName": "{event}"` inside "{_SPECIFIC}"'
+            fix = f'write `"hookEventName": "{event}"` inside "{SPECIFIC}"'
             return WrongEventName(message, fix)
     fix = (
         _fix_for(answer, event)
@@ -137,7 +145,7 @@ def _known_part(value: _Answer, event: str) -> _Answer | None:
     for key, inner in value.items():
         if UNKNOWN in key:
             return None
-        if isinstance(inner, dict) and key in (_SPECIFIC, "decision"):
+        if isinstance(inner, dict) and key in (SPECIFIC, "decision"):
             if (inner := _known_part(inner, event)) is None:
                 return None
         elif isinstance(inner, str) and UNKNOWN in inner:
@@ -153,23 +161,23 @@ def _misplaced_key(answer: _Answer, event: str, run: Run) -> Rule | None:
     # Code that serves other tools as well gives the right form on another branch.
     texts = [output.text for output in run.code.behaviour.outputs]
     for key in _INNER_KEYS:
-        is_also_inside = any(re.search(f'(?s)"{_SPECIFIC}".*"{key}"', text) for text in texts)
+        is_also_inside = any(re.search(f'(?s)"{SPECIFIC}".*"{key}"', text) for text in texts)
         if key in answer and takes(event, key) and not is_also_inside and "decision" not in answer:
             value = answer[key] if isinstance(answer[key], str) and answer[key] else "…"
-            right = _dumped({_SPECIFIC: {"hookEventName": event, key: value}})
-            message = f'the engine reads "{key}" only inside "{_SPECIFIC}"'
+            right = _dumped({SPECIFIC: {"hookEventName": event, key: value}})
+            message = f'the engine reads "{key}" only inside "{SPECIFIC}"'
             return MisplacedAnswerKey(message, f"print `{right}`")
-    specific = answer.get(_SPECIFIC)
+    specific = answer.get(SPECIFIC)
     if isinstance(specific, dict) and "decision" not in answer:
         deciding = [key for key in ("decision", "permissionDecision") if key in specific]
         if deciding and not any(takes(event, key) for key in deciding):
-            message = f'{event} reads no "{deciding[0]}" inside "{_SPECIFIC}"'
+            message = f'{event} reads no "{deciding[0]}" inside "{SPECIFIC}"'
             return MisplacedAnswerKey(message, _fix_for(answer, event))
     return None
 
 
 def _fix_for(answer: _Answer, event: str) -> str:
-    specific = answer.get(_SPECIFIC)
+    specific = answer.get(SPECIFIC)
     fields = {**answer, **(specific if isinstance(specific, dict) else {})}
     key = next((key for key in ("permissionDecision", "decision") if key in fields), None)
     if key is None:
@@ -179,15 +187,20 @@ def _fix_for(answer: _Answer, event: str) -> str:
     if word in _ALLOWING:
         return f'leave "{key}" out'
     reason = fields.get("permissionDecisionReason") or fields.get("reason") or "why"
+    return refusal_for(event, reason, asks=word == "ask")
+
+
+def refusal_for(event: str, reason: object, asks: bool = False) -> str:
+    """The fix for an answer that is meant to refuse this event."""
     inner: dict[str, object] = {"hookEventName": event}
     if takes(event, "permissionDecision"):
-        inner["permissionDecision"] = "ask" if word == "ask" else "deny"
+        inner["permissionDecision"] = "ask" if asks else "deny"
         inner["permissionDecisionReason"] = reason
     elif takes(event, "decision"):
         inner["decision"] = {"behavior": "deny", "message": reason}
     else:
         return f"print `{_dumped({'decision': 'block', 'reason': reason})}`"
-    return f"print `{_dumped({_SPECIFIC: inner})}`"
+    return f"print `{_dumped({SPECIFIC: inner})}`"
 
 
 def _dumped(answer: _Answer) -> str:

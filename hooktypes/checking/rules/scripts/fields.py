@@ -22,6 +22,9 @@ from hooktypes.checking.rules.scripts.subjects import SharedCode
 from hooktypes.checking.rules.settings.tool_names import RETIRED_TOOLS
 from hooktypes.settings.findings import Finding
 
+# A loaded file that reads more fields than this is taken for a library.
+_FIELDS_OF_ONE_PURPOSE = 3
+
 
 class MissingField(Rule, code="HT303", severity="error or warning"):
     """No payload that reaches the handler has this field.
@@ -60,6 +63,8 @@ def _missing_fields(shared: SharedCode) -> Iterator[Finding]:
             continue
         if any(path[: len(added)] == added for added in code.behaviour.added_fields):
             continue
+        if _serves_others(path, line, shared):
+            continue
         at = next(at for at, each in enumerate(payloads) if not each.missing_part(path[:-1]))
         meant = payloads[at].meant_by(path[-1], path[:-1])
         likeliest = [each for each in meant if each[:-1] == meant[0][:-1]]
@@ -67,6 +72,20 @@ def _missing_fields(shared: SharedCode) -> Iterator[Finding]:
         if at < len(audiences) and not is_read_too:
             fault = _fault(path, audiences[at], payloads[at], meant, code)
             yield fault.in_code(runs[0], line)
+
+
+def _serves_others(path: FieldPath, line: int, shared: SharedCode) -> bool:
+    """A file that scripts load may read fields for events and tools that this one never gets."""
+    code = shared.runs[0].code
+    if not (file := code.sources.part_at(line).path):
+        return False
+    audiences = list(map(audience_of, shared.loaders[file]))
+    reads = [
+        each for each, at in code.behaviour.reads.items() if code.sources.part_at(at).path == file
+    ]
+    if sum(isinstance(each, Field) for each in reads) > _FIELDS_OF_ONE_PURPOSE:
+        audiences += [Audience(event, None) for event in CLASSIC_EVENTS]
+    return any(payload_of(each).missing_part(path) is None for each in audiences)
 
 
 def _also_served(code: Code, audiences: Sequence[Audience]) -> Iterator[Audience]:

@@ -13,7 +13,8 @@ from hooktypes.checking.rules.examples import (
     shell_entry,
 )
 from hooktypes.checking.rules.registry import Rule, check
-from hooktypes.checking.rules.scripts.payloads import Payload, audience_of, payload_of, reading
+from hooktypes.checking.rules.scripts.payloads import Payload, audience_of, payload_of, spelled
+from hooktypes.checking.rules.scripts.starting import skill_folder_fix
 from hooktypes.settings.findings import Finding
 
 _ENGINE_PREFIX = re.compile(r"(CLAUDE_CODE|CLAUDE|CC)_(HOOK_)?")
@@ -36,6 +37,21 @@ _PLAIN_EVENT_DATA = re.compile(
     r"(STATUS|OUTPUT|RESULT|PATH|COMMAND|CONTENT|TEXT|MESSAGE|TYPE|ID|JSON|SUCCESS|ERROR)",
     re.IGNORECASE,
 )
+# Names made only of these words mean the event in code that never reads stdin.
+_MADE_OF_EVENT_WORDS = re.compile(
+    r"((RAW|HOOK|TOOL|EVENT|CALL)_)*(STDIN|INPUT|JSON|PAYLOAD)(_(JSON|DATA|TEXT|INPUT|RAW|STR))*",
+    re.IGNORECASE,
+)
+_KEYS_OF_EVENTS_ALONE = re.compile(r"tool_(input|name|response)|hook_event_name|stop_hook_active")
+_KEYS_OF_EVENTS = {
+    "prompt",
+    "command",
+    "file_path",
+    "transcript_path",
+    "session_id",
+    "message",
+    "cwd",
+}
 _FOLDERS = {
     r"(PROJECT|WORKSPACE|WORKING|REPO)(_(ROOT|PATH|DIR|DIRECTORY))?|CWD": "CLAUDE_PROJECT_DIR",
     r"PLUGIN_(DIR|PATH)": "CLAUDE_PLUGIN_ROOT",
@@ -60,41 +76,87 @@ def _unset_variables(run: Run) -> Iterator[Finding]:
     behaviour, payload = run.code.behaviour, payload_of(audience_of(run.handler))
     if run.given_variables is None or behaviour.sets_unknown_variables:
         return
-    for source, line in behaviour.reads.items():
-        if not isinstance(source, Variable) or source.name in _REAL_VARIABLES:
-            continue
-        if source.name in run.given_variables:
-            continue
-        fault = _event_variable(run, source, payload) or _folder_variable(run, source)
-        if fault:
+    unset = {
+        source: line
+        for source, line in behaviour.reads.items()
+        if isinstance(source, Variable)
+        and source.name not in (*_REAL_VARIABLES, *run.given_variables)
+    }
+    for_event = [each for each in unset if _stands_for_event(run, each, payload)]
+    for variable, line in unset.items():
+        if variable in for_event:
+            yield _event_variable(run, variable, payload, len(for_event)).in_code(run, line)
+        elif fault := _folder_variable(run, variable):
             yield fault.in_code(run, line)
 
 
-def _event_variable(run: Run, variable: Variable, payload: Payload) -> Rule | None:
-    behaviour, name = run.code.behaviour, variable.name
-    prefix = _ENGINE_PREFIX.match(name)
-    rest = name[prefix.end() :] if prefix else name
-    is_optional = variable in behaviour.checked
-    if not (_EVENT_DATA.fullmatch(rest) or (prefix and _PLAIN_EVENT_DATA.fullmatch(rest))):
-        # A bare $FILE is the event only in code that has no other way to get it.
-        is_bare = rest.upper() in ("FILE", "COMMAND", "PROMPT", "TOOL", "SESSION_ID")
-        if not is_bare or is_optional or behaviour.reads_stdin:
-            return None
-    meant = _fields_meant_by(rest, payload)
-    if (not prefix and variable in behaviour.defaulted) or _has_stdin_too(run, variable, meant):
-        return None
+def _without_prefix(name: str) -> str:
+    return _ENGINE_PREFIX.sub("", name, count=1) if _ENGINE_PREFIX.match(name) else name
+
+
+def _stands_for_event(run: Run, variable: Variable, payload: Payload) -> bool:
+    behaviour, rest = run.code.behaviour, _without_prefix(variable.name)
+    has_prefix = rest != variable.name
+    if not has_prefix and variable in behaviour.defaulted:
+        return False
+    if _has_stdin_too(run, variable, _fields_meant_by(rest, payload)):
+        return False
+    if _EVENT_DATA.fullmatch(rest) or (has_prefix and _PLAIN_EVENT_DATA.fullmatch(rest)):
+        return True
+    if _KEYS_OF_EVENTS_ALONE.search(behaviour.parsed.get(variable, "")):
+        return True
+    # Any other variable is the event only in code that has no other way to get it.
+    if behaviour.reads_stdin:
+        return False
+    if variable in behaviour.parsed:
+        keys = set(re.findall(r"\w+", behaviour.parsed[variable])) or run.code.keys
+        if keys & _KEYS_OF_EVENTS or any(map(_KEYS_OF_EVENTS_ALONE.fullmatch, keys)):
+            return True
+    is_bare = rest.upper() in ("FILE", "COMMAND", "PROMPT", "TOOL", "SESSION_ID")
+    return (is_bare and variable not in behaviour.checked) or bool(
+        _MADE_OF_EVENT_WORDS.fullmatch(rest)
+    )
+
+
+def _event_variable(run: Run, variable: Variable, payload: Payload, count: int) -> Rule:
+    """`count` is how many of the code's variables stand for parts of the event."""
+    name, rest = variable.name, _without_prefix(variable.name)
     message = f"the engine never sets ${name}; a hook gets its event only as JSON on stdin"
-    fix = f"use `{reading(meant[0] if meant else (), run.code.language)}`"
+    uses = len(re.findall(rf"""(?:\$\{{?|["']){name}\b""", run.code.uncommented))
+    path = next(iter(_fields_meant_by(rest, payload)), ())
+    fix = _reading(run, path, is_only_read=count == 1 and uses == 1)
     if rest == "SESSION_ID":
         fix = "read `CLAUDE_CODE_SESSION_ID`"
-    elif behaviour.reads_stdin:
-        fix += ", from the event that the code has already read"
-    is_certain = prefix and variable not in behaviour.defaulted
+    elif run.code.language == "shell" and count == 1 < uses and not run.code.behaviour.reads_stdin:
+        fix = f"start with `{name}=$(jq -r {spelled(path)});`, as stdin can be read only once"
+    is_certain = rest != name and variable not in run.code.behaviour.defaulted
     return UnsetVariable(message, fix, "error" if is_certain else "warning")
+
+
+def _reading(run: Run, path: FieldPath, is_only_read: bool) -> str:
+    """The fix that gets this field from stdin, which can be read only once."""
+    is_only_read &= not run.code.behaviour.reads_stdin
+    if run.code.language == "python":
+        keys = "".join(f'["{key}"]' for key in path)
+        if is_only_read:
+            return f"use `json.load(sys.stdin){keys}`"
+        return f"read stdin once, with `event = json.load(sys.stdin)`, and use `event{keys}`"
+    if is_only_read:
+        return f"use `$(jq -r {spelled(path)})`"
+    use = f'$(printf %s "$event" | jq -r {spelled(path)})'
+    return f"read stdin once, with `event=$(cat);`, and use `{use}`"
 
 
 def _folder_variable(run: Run, variable: Variable) -> Rule | None:
     name, handler = variable.name, run.handler
+    if variable in run.code.behaviour.defaulted:
+        return None
+    if re.fullmatch(r"(CLAUDE_)?SKILL_(DIR|ROOT|PATH)", name) and (
+        name.startswith("CLAUDE_") or (handler.origin.kind == "skill" and run.script is None)
+    ):
+        return UnsetVariable(
+            f"the engine does not set ${name} for a hook", skill_folder_fix(handler)
+        )
     if variable in run.code.behaviour.checked or not name.startswith("CLAUDE_"):
         return None
     if name == "CLAUDE_ENV_FILE" and not classic_event(handler.event).has_env_file:
@@ -143,9 +205,8 @@ def _missing_arguments(run: Run) -> Iterator[Finding]:
     written = f"argument {argument.number}" if language == "python" else f"${argument.number}"
     message = f"nothing passes {written}; a hook gets its event only as JSON on stdin"
     meant = meant or _main_field(payload)
-    fix = f"use `{reading(meant[0] if meant else (), language)}`"
-    if len(numbers) > 1:
-        fix += "; stdin can be read only once, so keep it in a variable"
+    uses = len(re.findall(r"\$\{?[1-9@]|argv\[", run.code.uncommented))
+    fix = _reading(run, meant[0] if meant else (), is_only_read=len(numbers) == 1 and uses <= 1)
     is_certain = argument not in behaviour.checked and not behaviour.reads_stdin
     fault = MissingArgument(message, fix, "error" if is_certain else "warning")
     yield fault.in_code(run, behaviour.reads[argument])

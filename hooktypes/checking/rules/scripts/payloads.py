@@ -1,7 +1,7 @@
 """The shape of what a handler gets on stdin, narrowed by its event, `matcher` and `if`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -123,15 +123,15 @@ class Payload:
         """The fields that someone may mean who asks for `name` inside `holder`, likeliest first."""
         places = dict.fromkeys([holder, ("tool_input",), (), ("tool_response",)])
         paths = [(*place, key) for place in places for key in self.keys_at(place)]
-        folded = _folded(name)
+        plain = folded(name)
         meanings = [
-            k for guess, keys in _MEANINGS.items() if re.fullmatch(guess, folded) for k in keys
+            k for guess, keys in _MEANINGS.items() if re.fullmatch(guess, plain) for k in keys
         ]
-        found = [path for path in paths if _folded(path[-1]) == folded]
+        found = [path for path in paths if folded(path[-1]) == plain]
         found += [path for path in paths if path[-1] in meanings]
         if holder:
             found.sort(key=lambda path: path[:-1] != holder)
-        slips = (key for key in self.keys_at(holder) if one_slip_apart(folded, _folded(key)))
+        slips = (key for key in self.keys_at(holder) if one_slip_apart(plain, folded(key)))
         return found or [(*holder, key) for key in slips]
 
 
@@ -144,16 +144,9 @@ def payload_of(audience: Audience) -> Payload:
     return _payload(audience, current())
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
 def spelled(path: Iterable[str]) -> str:
     return "".join(f".{key}" for key in path) or "."
-
-
-def reading(path: Sequence[str], language: str) -> str:
-    """Code that reads this field of the event from stdin."""
-    if language == "python":
-        return "json.load(sys.stdin)" + "".join(f'["{key}"]' for key in path)
-    return f"$(jq -r {spelled(path)})"

@@ -1,11 +1,9 @@
 """Scripts that do not start: at all, after `cd`, or on another machine."""
 
-import codecs
 import os
 import re
 import shlex
 from collections.abc import Iterator
-from pathlib import Path
 
 from hooktypes.analysis.scripts.behaviour import Command
 from hooktypes.analysis.scripts.launching import needed_files
@@ -20,10 +18,12 @@ from hooktypes.checking.rules.examples import (
     shell_entry,
 )
 from hooktypes.checking.rules.registry import Rule, check
+from hooktypes.checking.rules.scripts.splices import exec_splices, word_splices
 from hooktypes.checking.rules.scripts.subjects import Start
 from hooktypes.settings.findings import Finding
 from hooktypes.settings.model import CommandHandler
 from hooktypes.settings.variables import unavailable_variable
+from hooktypes.shell import nodes
 
 _SHELL_ONLY = re.compile(r"~/|\$[A-Za-z_]|\$\{(?!CLAUDE_|user_config\.)")
 _FOLDER_VARIABLE = re.compile(r"\$(CLAUDE_\w+|\{CLAUDE_[^{}]*\})")
@@ -54,6 +54,7 @@ class Unexpanded(Rule, code="HT232"):
 class RelativeScript(Rule, code="HT330", severity="warning"):
     """A relative path works only until the first `cd`, since a hook starts where the model went."""
 
+    has_one_cause = True
     wrong = entry("Stop", ".claude/hook.sh") | shell(_LOG)
     right = shell_entry("Stop")
 
@@ -61,6 +62,7 @@ class RelativeScript(Rule, code="HT330", severity="warning"):
 class PluginScriptInHome(Rule, code="HT332", severity="warning"):
     """A plugin names a script in a home folder, which those who install the plugin do not get."""
 
+    has_one_cause = True
     wrong = settings("Stop", handler_json("~/.claude/hook.sh"), path="hooks/hooks.json")
     right = settings(
         "Stop", handler_json('"${CLAUDE_PLUGIN_ROOT}"/log.sh'), path="hooks/hooks.json"
@@ -68,21 +70,38 @@ class PluginScriptInHome(Rule, code="HT332", severity="warning"):
     right |= file("log.sh", "#!/bin/sh", _LOG)
 
 
+class ScriptInHome(Rule, code="HT337", severity="warning"):
+    """Settings that the project shares name a script in a home folder, which teammates do not get.
+
+    `check` neither looks for the script nor reads it, so that its result is the same everywhere.
+    """
+
+    has_one_cause = is_reported_once = True
+    wrong = entry("Stop", 'sh "$HOME"/.claude/hook.sh')
+    right = shell_entry("Stop") | shell(_LOG)
+
+
 @check(Start)
 def _start(start: Start) -> Iterator[Finding]:
-    (own, *inner), project, home = start.runs, start.project, start.configuration.home
-    for each in _start_faults(own, project, home):
+    own, *inner = start.runs
+    for each in _start_faults(own):
         yield each.in_code(own, 1)
-    # The paths in a command that the handler gives to a shell, as in `bash -c '…'`.
+    given = {word for command in own.commands for word in command.argv}
     for run in inner:
-        for command in () if run.script or run.follows_cd else run.code.behaviour.commands:
+        for command in () if run.follows_cd else run.commands:
             for word, is_executed in needed_files(command.argv):
-                fault = _file_fault(run.handler, command, word, is_executed, project, home)
-                if fault and fault.severity == "warning":
-                    yield fault.in_code(run, 1)
+                # The paths in a text for `bash -c`, and those that the handler gives to a launcher.
+                if run.script is None:
+                    fault = _file_fault(run, command, word, is_executed)
+                    if fault and (fault.severity == "warning" or run.always):
+                        yield fault.in_code(run, 1)
+                elif word in given and (
+                    fault := _file_fault(own, command, word, is_executed=False)
+                ):
+                    yield fault.in_code(own, 1)
 
 
-def _start_faults(run: Run, project: Path | None, home: Path) -> Iterator[Rule]:
+def _start_faults(run: Run) -> Iterator[Rule]:
     handler, commands = run.handler, run.code.behaviour.commands
     if name := unavailable_variable(handler):
         message = f"${{{name}}} exists only in a plugin, so the engine refuses this handler"
@@ -96,7 +115,7 @@ def _start_faults(run: Run, project: Path | None, home: Path) -> Iterator[Rule]:
     else:
         for command in commands:
             for word, is_executed in needed_files(command.argv):
-                if fault := _file_fault(handler, command, word, is_executed, project, home):
+                if fault := _file_fault(run, command, word, is_executed):
                     yield fault
 
 
@@ -104,24 +123,20 @@ def _is_a_whole_line(command: str, expanded: str) -> bool:
     return " " in command and not re.match(r"\S*[/\\]", expanded)
 
 
-def _file_fault(
-    handler: CommandHandler,
-    command: Command,
-    word: str,
-    is_executed: bool,
-    project: Path | None,
-    home: Path,
-) -> Rule | None:
-    if handler.args is not None and _SHELL_ONLY.match(word):
-        message = f'with "args" no shell runs, so "{word}" is not expanded'
-        fix = "write ${CLAUDE_PROJECT_DIR} with its braces, or a full path"
-        return Unexpanded(message, fix)
+def _file_fault(run: Run, command: Command, word: str, is_executed: bool) -> Rule | None:
+    handler, project = run.handler, run.surroundings.project
+    if handler.args is not None and run.caller is None and (fault := _unexpanded(run, word)):
+        return fault
     is_relative = not os.path.isabs(word)
     if re.search(r"[$`*?{\0]", word) or (is_relative and command.folder is not None):
         return None
-    plugin = handler.origin.plugin
-    if plugin and (fault := _outside_the_plugin(plugin, command, word, home)):
-        return fault
+    if run.surroundings.is_private(word):
+        return _in_a_home(run, word) if command.always else None
+    if is_relative and (plugin := handler.origin.plugin):
+        if not (command.is_first and os.path.exists(plugin / word)):
+            return None
+        message = f'"{word}" is looked for in the session\'s folder, not in the plugin'
+        return _anchored(MissingScript, message, run, word, "${CLAUDE_PLUGIN_ROOT}")
     if is_relative and project is None:
         return None
     path = os.path.normpath(os.path.join(project or "", word))
@@ -133,41 +148,69 @@ def _file_fault(
         fix = "run chmod +x on it, or start it through its interpreter"
         return NotExecutable(f"{path} is not executable", fix)
     if is_relative and not classic_event(handler.event).is_at_startup:
-        return _relative_fault(handler, word)
+        message = (
+            f'"{word}" is not found once the model has run cd, since hooks start where it went'
+        )
+        return _anchored(RelativeScript, message, run, word, "$CLAUDE_PROJECT_DIR")
     return None
 
 
-def _outside_the_plugin(plugin: Path, command: Command, word: str, home: Path) -> Rule | None:
-    if not os.path.isabs(word):
-        if not (command.is_first and os.path.exists(plugin / word)):
-            return None
-        message = f'"{word}" is looked for in the session\'s folder, not in the plugin'
-        fix = f'write `"${{CLAUDE_PLUGIN_ROOT}}"/{shlex.quote(word.removeprefix("./"))}`'
-        return MissingScript(message, fix)
-    path = Path(word)
-    is_in_a_home = path.is_relative_to(home.absolute()) or word.startswith(("/home/", "/Users/"))
-    if not command.always or not is_in_a_home or path.is_relative_to(os.path.abspath(plugin)):
+def _unexpanded(run: Run, word: str) -> Rule | None:
+    message = f'with "args" no shell runs, so "{word}" is not expanded'
+    if word.startswith("${CLAUDE_SKILL_DIR}"):
+        return Unexpanded(message, skill_folder_fix(run.handler))
+    if not _SHELL_ONLY.match(word):
         return None
-    shown = (
-        f"~/{path.relative_to(home.absolute())}" if path.is_relative_to(home.absolute()) else word
-    )
-    message = f"{shown} is not part of the plugin, so people who install the plugin do not get it"
-    fix = f'move it into the plugin, and write `"${{CLAUDE_PLUGIN_ROOT}}"/{shlex.quote(path.name)}`'
-    return PluginScriptInHome(message, fix)
+    name, slash, rest = word[1:].partition("/")
+    is_folder = word.startswith("$") and name in run.surroundings.folders
+    splices = exec_splices(run, word, f"${{{name}}}{slash}{rest}") if is_folder else []
+    fix = "write ${CLAUDE_PROJECT_DIR} with its braces, or a full path"
+    return Unexpanded(message, fix, splices=splices)
 
 
-def _relative_fault(handler: CommandHandler, word: str) -> Rule:
-    message = f'"{word}" is not found once the model has run cd, since hooks start where it went'
+def skill_folder_fix(handler: CommandHandler) -> str:
+    """In a skill that is part of no plugin, `${CLAUDE_PLUGIN_ROOT}` is the skill's own folder."""
+    root = handler.origin.root
+    if root is None:
+        return "write the path from `${CLAUDE_PROJECT_DIR}`"
+    inside = os.path.relpath(handler.file.parent, root) if handler.origin.kind == "skill" else "."
+    return f"write `{os.path.normpath(os.path.join('${CLAUDE_PLUGIN_ROOT}', inside))}`"
+
+
+def _in_a_home(run: Run, word: str) -> Rule | None:
+    handler, name = run.handler, shlex.quote(os.path.basename(word))
+    if word not in handler.label and not re.search(r"\bHOME\b|~/", handler.label):
+        return None
+    shown = word.replace(str(run.surroundings.private), "~", 1)
+    if handler.origin.plugin:
+        message = (
+            f"{shown} is not part of the plugin, so people who install the plugin do not get it"
+        )
+        fix = f'move it into the plugin, and write `"${{CLAUDE_PLUGIN_ROOT}}"/{name}`'
+        return PluginScriptInHome(message, fix)
+    message = f"{shown} is not part of the project, so the hook fails for whoever does not have it"
+    fix = "move the script into the project, or the entry to .claude/settings.local.json"
+    return ScriptInHome(message, fix)
+
+
+def _anchored(kind: type[Rule], message: str, run: Run, word: str, folder: str) -> Rule:
+    """A finding whose fix puts the variable `folder` before a relative path."""
     path = word.removeprefix("./")
-    right = f'"$CLAUDE_PROJECT_DIR"/{shlex.quote(path)}'
-    if handler.args is not None:
-        right = f"${{CLAUDE_PROJECT_DIR}}/{path}"
-    return RelativeScript(message, f"write `{right}`")
+    if run.handler.args is not None and run.caller is None:
+        right = f"${{{folder.strip('${}')}}}/{path}"
+        splices = exec_splices(run, word, right)
+    else:
+        right = f'"{folder}"/{shlex.quote(path)}'
+        # After a `cd`, the same word names another file.
+        moves = any(command.folder is not None for command in run.commands)
+        splices = [] if moves else word_splices(run, 1, lambda each: each.literal == word, right)
+    return kind(message, f"write `{right}`", splices=splices)
 
 
 class UnquotedFolder(Rule, code="HT331", severity="warning"):
     """Without quotes, `$CLAUDE_PROJECT_DIR` or `${CLAUDE_PLUGIN_ROOT}` splits at a space."""
 
+    has_one_cause = True
     wrong = entry("Stop", "make -C $CLAUDE_PROJECT_DIR lint")
     right = entry("Stop", 'make -C "$CLAUDE_PROJECT_DIR" lint')
 
@@ -175,38 +218,22 @@ class UnquotedFolder(Rule, code="HT331", severity="warning"):
 @check(Run)
 def _unquoted_folders(run: Run) -> Iterator[Finding]:
     # zsh does not split the value of a variable.
-    if unavailable_variable(run.handler) or b"zsh" in run.head.partition(b"\n")[0]:
+    if unavailable_variable(run.handler) or run.interpreter == "zsh":
         return
     for word, line in run.code.behaviour.unquoted_folders:
-        right = _FOLDER_VARIABLE.sub(r'"\g<0>"', word)
-        message = f"without quotes, {word} splits in two when the folder's path has a space"
-        fault = UnquotedFolder(message, f"write `{right}`")
-        yield fault.in_code(run, line)
+        yield _unquoted(run, word, line).in_code(run, line)
 
 
-class WrongScriptEncoding(Rule, code="HT333"):
-    """The script has Windows line ends, a byte order mark before `#!`, or is UTF-16.
-
-    A shell then misreads it, and the `#!` line does not work. In the wrong example an invisible
-    byte order mark comes first.
-    """
-
-    wrong = shell_entry("Stop") | file(".claude/hook.sh", "\ufeff#!/bin/sh", _LOG)
-    right = shell(_LOG)
-
-
-@check(Run)
-def _wrong_encoding(run: Run) -> Iterator[Finding]:
-    first_line = run.head.partition(b"\n")[0]
-    is_shell = run.code.language == "shell"
-    if run.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        cause = "is saved as UTF-16"
-    elif run.head.startswith(codecs.BOM_UTF8 + b"#!") and run.is_executed:
-        cause = "has a byte order mark before its #! line"
-    elif first_line.endswith(b"\r") and (is_shell or run.is_executed) and os.name != "nt":
-        cause = "has Windows line ends"
-    else:
-        return
-    message = f"the script {cause}, so it does not run as written"
-    fix = "save it as UTF-8 with LF line ends and no byte order mark"
-    yield WrongScriptEncoding(message, fix).in_code(run, 1)
+def _unquoted(run: Run, word: nodes.Word, line: int) -> Rule:
+    right = _FOLDER_VARIABLE.sub(r'"\g<0>"', word.source)
+    message = f"without quotes, {word.source} splits in two when the folder's path has a space"
+    # Next to other quotes or inside a substitution, the new quotes could pair up wrongly.
+    named = [part for part in word.parts if isinstance(part, nodes.Parameter) and not part.quoted]
+    is_plain = len(_FOLDER_VARIABLE.findall(word.source)) == sum(
+        p.name.startswith("CLAUDE_") for p in named
+    )
+    is_plain &= not re.search(r"""\{[^}]*["'~{]""", word.source)
+    splices = (
+        word_splices(run, line, lambda each: each.source == word.source, right) if is_plain else []
+    )
+    return UnquotedFolder(message, f"write `{right}`", splices=splices)

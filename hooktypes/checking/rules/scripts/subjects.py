@@ -1,7 +1,7 @@
 """What a check of code can ask for, beside one `Run`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from hooktypes.analysis.scripts.runs import Run
 from hooktypes.settings.model import CommandHandler, Configuration
@@ -13,8 +13,6 @@ class Start:
 
     handler: CommandHandler
     runs: list[Run]
-    # None for a file that serves every project.
-    project: Path | None
     configuration: Configuration
 
 
@@ -23,3 +21,5 @@ class SharedCode:
     """One piece of code, as each of its handlers runs it."""
 
     runs: list[Run]
+    # For each file that some code sources or imports, the handlers that load it.
+    loaders: Mapping[str, list[CommandHandler]]

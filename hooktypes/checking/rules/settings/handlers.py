@@ -11,8 +11,9 @@ from hooktypes.checking.rules.examples import (
 )
 from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.settings.duplicates import identity
-from hooktypes.settings.findings import Finding
+from hooktypes.settings.findings import Finding, Splice
 from hooktypes.settings.model import (
+    SETTINGS_KINDS,
     BaseHandler,
     CommandHandler,
     Configuration,
@@ -87,6 +88,7 @@ class TimeoutInMilliseconds(Rule, code="HT340", severity="warning"):
     500 from 1,000 up, or anything over a day, is taken for milliseconds.
     """
 
+    has_one_cause = True
     wrong = entry("Stop", timeout=30000)
     right = entry("Stop", timeout=30)
 
@@ -94,13 +96,45 @@ class TimeoutInMilliseconds(Rule, code="HT340", severity="warning"):
 @check(BaseHandler)
 def _timeout_in_milliseconds(handler: BaseHandler) -> Iterator[Finding]:
     seconds = handler.timeout or 0
-    is_suspect = seconds > _SECONDS_IN_A_DAY or (seconds >= 1000 and seconds % 500 == 0)
-    if is_suspect and not is_installed(handler):
+    if _looks_like_milliseconds(seconds) and not is_installed(handler):
         message = (
             f'"timeout" is in seconds, so a hung handler is waited for {seconds / 60:,.0f} minutes'
         )
-        fix = f'write `"timeout": {seconds / 1000:g}`'
-        yield TimeoutInMilliseconds(message, fix).at_key(handler, "timeout")
+        old, new = f"{seconds:.15g}", f"{seconds / 1000:.15g}"
+        # A number such as 999999 may simply stand for "never".
+        is_certain = seconds % 500 == 0 and not _looks_like_milliseconds(seconds / 1000)
+        splice = Splice(handler.line_of("timeout"), "timeout", old, 0, len(old), new)
+        fix, splices = f'write `"timeout": {new}`', [splice] if is_certain else []
+        yield TimeoutInMilliseconds(message, fix, splices=splices).at_key(handler, "timeout")
+
+
+def _looks_like_milliseconds(timeout: float) -> bool:
+    return timeout > _SECONDS_IN_A_DAY or (timeout >= 1000 and timeout % 500 == 0)
+
+
+class PluginTimeoutIgnored(Rule, code="HT237", severity="warning"):
+    """A plugin's `timeout` does not raise the 1.5 seconds that SessionEnd handlers get.
+
+    Only a `timeout` in a settings file does. Start longer work in the background, and return.
+    """
+
+    wrong = settings("SessionEnd", handler_json("make backup", timeout=30), path="hooks/hooks.json")
+    right = settings(
+        "SessionEnd", handler_json("nohup make backup >/dev/null 2>&1 &"), path="hooks/hooks.json"
+    )
+
+
+@check(Configuration)
+def _plugin_timeouts(configuration: Configuration) -> Iterator[Finding]:
+    ending = [each for each in configuration.handlers if each.event == "SessionEnd"]
+    raised = [each.timeout or 0 for each in ending if each.origin.kind in SETTINGS_KINDS]
+    limit = max([classic_event("SessionEnd").timeout, *raised])
+    for each in ending:
+        is_awaited = not (isinstance(each, CommandHandler) and each.async_)
+        if each.origin.kind == "plugin" and is_awaited and (each.timeout or 0) > limit:
+            message = f'in a plugin, this handler is stopped after {limit:g} s despite "timeout"'
+            fix = 'remove "timeout", and start longer work in the background'
+            yield PluginTimeoutIgnored(message, fix).at_key(each, "timeout")
 
 
 class EmptyHeader(Rule, code="HT235"):

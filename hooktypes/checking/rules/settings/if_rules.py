@@ -17,7 +17,6 @@ from hooktypes.checking.rules.settings.tool_names import (
     known_tools,
     mcp_server,
     misspelling,
-    only_retired,
 )
 from hooktypes.settings.aliases import current_name
 from hooktypes.settings.findings import Finding
@@ -51,18 +50,6 @@ def _write_coverage(configuration: Configuration) -> Iterator[Finding]:
             message = f'the matcher takes Write, but if "{handler.rule}" fires only on Edit'
             fix = f'add a handler with "if": "{(handler.rule or "").replace("Edit", "Write", 1)}"'
             yield EditMissesWrite(message, fix).at_key(handler, "if")
-
-
-@check(Configuration)
-def _retired_rules(configuration: Configuration) -> Iterator[Finding]:
-    """An `if` names one tool, so a handler is often repeated for a tool and its retired twin."""
-    by_command: dict[object, dict[Handler, str]] = {}
-    for handler in configuration.handlers:
-        tool = parse_rule(handler.rule or "").tool
-        by_command.setdefault((handler.event, handler.label), {})[handler] = tool
-    for tools in by_command.values():
-        if fault := only_retired(list(dict.fromkeys(tools.values()))):
-            yield from (fault.at_key(handler, "if") for handler in tools)
 
 
 class RuleWithoutToolCall(Rule, code="HT220"):

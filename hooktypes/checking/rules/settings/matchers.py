@@ -14,21 +14,22 @@ from hooktypes.checking.rules.settings.tool_names import (
     known_tools,
     mcp_server,
     misspelling,
-    only_retired,
 )
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.regexp import RegExp
 from hooktypes.matching.suggest import nearest
-from hooktypes.settings.findings import Finding, Severity
+from hooktypes.settings.findings import Finding, Severity, Splice
 from hooktypes.settings.matchers import MATCH_ALL, listed_names, matcher_field, matcher_fires
 from hooktypes.settings.model import Group
 
 _REGEX_TOKEN = re.compile(r"\\.|\[(?:\\.|[^]\\])*\]|.", re.DOTALL)
 _RULE = re.compile(r"\s*([\w-]+)\((.+)\)\s*", re.DOTALL)
+_NESTING = {"(": 1, ")": -1}
+_EXPRESSION = re.compile(r"==|!=(?!\w*\))|=~|&&| (matches|contains|and|or|AND|OR) ")
 _MODEL_FAMILIES = ("opus", "sonnet", "haiku")
 
 # Characters that the matched field never holds.
-_FOREIGN = {"tool_name": " \t\n,;:/!&'\"", "file_path": "/", "command_name": "/"}
+_FOREIGN = {"tool_name": " \t\n,;:/!&='\"", "file_path": "/", "command_name": "/"}
 
 
 class InvalidRegex(Rule, code="HT210"):
@@ -59,11 +60,31 @@ class IgnoredMatcher(Rule, code="HT215", severity="warning"):
     right = entry("Stop")
 
 
+class FiresForEverything(Rule, code="HT216"):
+    """The matcher is a regex that also matches empty text, so it fires for everything.
+
+    The usual cause is `||`, or a `|` at either end. A matcher is not an expression.
+    """
+
+    wrong = entry('PreToolUse tool == "Edit" || tool == "Write"')
+    right = entry("PreToolUse Edit|Write")
+
+
 @check(Group)
 def _matcher(group: Group) -> Iterator[Finding]:
     if group.matcher is not None and group.matcher not in (*MATCH_ALL, ".*"):
         for fault in _faults(group.event, group.matcher):
+            if isinstance(fault, MisspeltTool) and fault.severity == "error":
+                fault.splices = tuple(_case_splices(group, group.matcher))
             yield fault.at(group.origin.file, group.line)
+
+
+def _case_splices(group: Group, matcher: str) -> Iterator[Splice]:
+    """Only a name that differs from a tool's in case alone is sure to mean that tool."""
+    tools = {tool.lower(): tool for tool in known_tools()}
+    for name in re.finditer(r"[^|, ]+", matcher) if listed_names(group.event, matcher) else ():
+        if name[0] not in tools.values() and name[0].lower() in tools:
+            yield Splice(group.line, "matcher", matcher, *name.span(), tools[name[0].lower()])
 
 
 def _faults(event: str, matcher: str) -> list[Rule]:
@@ -75,9 +96,6 @@ def _faults(event: str, matcher: str) -> list[Rule]:
     names = listed_names(event, matcher)
     if names == []:
         return [_dead(matcher, "it lists no names", 'write "*" to match everything')]
-    plain_names = names or re.sub(r"[$^()]|\?:|\.\*", "", matcher).split("|")
-    if field == "tool_name" and (retired := only_retired(plain_names)):
-        return [retired]
     parts = names or _alternatives(matcher)
     if names is None:
         rules = [_rule_fault(part) for part in parts] if field == "tool_name" else []
@@ -85,6 +103,8 @@ def _faults(event: str, matcher: str) -> list[Rule]:
             return [fault for fault in rules if fault]
         if invalid := _syntax_fault(matcher):
             return [invalid]
+        if whole := _whole_regex_fault(field, matcher):
+            return [whole]
     values = None if field == "tool_name" else current().field_values(f"classic.{event}", field)
     if values:
         return _closed_field_faults(event, field, matcher, values)
@@ -99,7 +119,7 @@ def _dead(text: str, cause: str, fix: str, severity: Severity = "error") -> Rule
 def _alternatives(regex: str) -> list[str]:
     parts, depth = [""], 0
     for token in _REGEX_TOKEN.findall(regex):
-        depth += {"(": 1, ")": -1}.get(token, 0)
+        depth += _NESTING.get(token, 0)
         if token == "|" and depth == 0:
             parts.append("")
         else:
@@ -136,6 +156,28 @@ def _syntax_fault(matcher: str) -> Rule | None:
     return None
 
 
+def _whole_regex_fault(field: str, matcher: str) -> Rule | None:
+    regex, words = RegExp(matcher), re.findall(r"\w+", matcher)
+    tools = "|".join(dict.fromkeys(word for word in words if word in known_tools()))
+    is_expression = _EXPRESSION.search(matcher)
+    fix = f'write "{tools}"' if tools else "list the names, joined by |"
+    if is_expression:
+        fix += ', and test the arguments with "if" or inside the handler'
+    # With a dot or a lookahead, matching everything is probably the intention.
+    is_all_optional = (
+        words and not re.search(r"\.|\(\?<?!|\\[wWsSdD]|\[", matcher) and regex.search("\1")
+    )
+    if "" in _alternatives(matcher) or is_all_optional:
+        what, cause = "tool" if field == "tool_name" else field, "it also matches empty text"
+        if "" in _alternatives(matcher):
+            cause = "as a regex it has an empty alternative"
+        fix = fix if is_expression else "take out the extra |, or the * or ? after a whole name"
+        return FiresForEverything(f'matcher "{matcher}" fires for every {what}: {cause}', fix)
+    if field == "tool_name" and is_expression and not _found_tools(matcher):
+        return _dead(matcher, "it is a regex over the tool's name, and not an expression", fix)
+    return None
+
+
 def _closed_field_faults(event: str, field: str, matcher: str, values: Sequence[str]) -> list[Rule]:
     alive = any(matcher_fires(event, matcher, value) for value in values)
     names = listed_names(event, matcher) or ([] if alive else [matcher])
@@ -164,17 +206,26 @@ def _name_fault(field: str, name: str) -> Rule | None:
     return misspelling(name)
 
 
+def _required(tokens: list[str]) -> list[str]:
+    """The tokens of one alternative that stand outside all groups, and are not optional."""
+    required, depth, is_count = [], 0, False
+    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+        depth += _NESTING.get(token, 0)
+        is_count = token == "{" or (is_count and token != "}")
+        if not depth and not is_count and following not in ("*", "?", "{"):
+            required.append(token)
+    return required
+
+
 def _regex_fault(field: str, part: str) -> Rule | None:
     tokens = _REGEX_TOKEN.findall(part)
     if "\\A" in tokens or "\\Z" in tokens:
         return _dead(part, "JavaScript reads \\A and \\Z as plain letters", "use ^ and $")
-    required = re.sub(r"\\.|\[(?:\\.|[^]\\])*\]|[^)][*?{][\d,]*", "", part)
-    if "(" not in tokens:
-        for character in _FOREIGN.get(field, ""):
-            if character in required:
-                what = "file's base name" if field == "file_path" else field
-                cause = f"as a regex it needs {character!r}, which no {what} holds"
-                return _dead(part, cause, "remove it; in a regex only | separates names")
+    for character in _FOREIGN.get(field, ""):
+        if character in _required(tokens):
+            what = "file's base name" if field == "file_path" else field
+            cause = f"as a regex it needs {character!r}, which no {what} holds"
+            return _dead(part, cause, "remove it; in a regex only | separates names")
     if field == "file_path" and re.search(r"\.\w+, ?\S+\.\w", part):
         return _dead(part, "a comma does not separate file names", "join them with |")
     if field != "tool_name":

@@ -1,17 +1,20 @@
 """Tool names that cannot be right. A name that is merely unknown may be a newer tool."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from hooktypes.catalog import current
+from hooktypes.catalog.classic import classic_event
 from hooktypes.checking.rules.examples import (
     entry,
 )
-from hooktypes.checking.rules.registry import Rule
+from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.matching.suggest import nearest
 from hooktypes.settings.aliases import ALIASES
-from hooktypes.settings.rules import PATTERN_ARGUMENTS
+from hooktypes.settings.findings import Finding
+from hooktypes.settings.model import Configuration, Handler
+from hooktypes.settings.rules import PATTERN_ARGUMENTS, parse_rule
 
 
 class _Retired(NamedTuple):
@@ -40,13 +43,31 @@ class RetiredTool(Rule, code="HT341"):
     right = entry("PostToolUse Edit|Write")
 
 
-def only_retired(names: Sequence[str]) -> Rule | None:
-    """Beside a tool that exists, a retired one is harmless and serves older engines."""
-    if not names or not all(name in RETIRED_TOOLS for name in names):
-        return None
-    message = f"this never fires, because the engine no longer has {' or '.join(names)}"
-    successors = "|".join(dict.fromkeys(RETIRED_TOOLS[name].successor for name in names))
-    return RetiredTool(message, f"write `{successors}`")
+@check(Configuration)
+def _only_retired(configuration: Configuration) -> Iterator[Finding]:
+    """A handler is often repeated for a tool and for its retired twin, to serve old engines."""
+    copies: dict[object, list[Handler]] = {}
+    for each in configuration.handlers:
+        if classic_event(each.event).carries_call:
+            # The copies may differ in the tool's name, as in `log.sh edit` and `log.sh multi-edit`.
+            text = re.sub(r"(?i)multi.?edit|edit|write|\W", "", each.label)
+            copies.setdefault((each.event, text), []).append(each)
+    for handlers in copies.values():
+        if not all(map(_retired_names, handlers)):
+            continue
+        for each in handlers:
+            names = _retired_names(each)
+            message = f"this never fires, because the engine no longer has {' or '.join(names)}"
+            successors = "|".join(dict.fromkeys(RETIRED_TOOLS[name].successor for name in names))
+            line = each.line_of("if") if each.rule else each.group.line
+            yield RetiredTool(message, f"write `{successors}`").at(each.file, line)
+
+
+def _retired_names(handler: Handler) -> list[str]:
+    """The tools that the handler names, if all of them are retired."""
+    text = parse_rule(handler.rule).tool if handler.rule else handler.matcher or ""
+    names = re.split(r"\s*[|,]\s*", re.sub(r"[$^()]|\?:|\.\*", "", text).strip())
+    return names if all(name in RETIRED_TOOLS for name in names) else []
 
 
 def known_tools() -> list[str]:
