@@ -34,6 +34,8 @@ HOST_FLAGS: dict[str, tuple[Callable[[str], object], object]] = {
     "--budget-ms": (_milliseconds, Budgets().hook_ms),
     "--catch-ms": (_milliseconds, Budgets().catch_ms),
     "--log": (str, None),
+    "--root": (str, None),
+    "--private-options": (str, None),
 }
 
 

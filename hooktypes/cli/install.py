@@ -16,14 +16,19 @@ from urllib.parse import urlsplit
 from hooktypes.checking.projects import project_root
 from hooktypes.cli.host_flags import add_host_flags, add_log_flag
 from hooktypes.hosts import http
+from hooktypes.hosts.classic.entries import PROJECT, REMIND
 from hooktypes.installing.choices import Choices, start_of
+from hooktypes.installing.git_files import subprojects_in
 from hooktypes.installing.main import InstallReport, install, remove
 from hooktypes.installing.packages import requirement_for
-from hooktypes.installing.shell_words import PROJECT, typed_words
+from hooktypes.installing.reminder import reminder
+from hooktypes.installing.shell_words import typed_words
 from hooktypes.installing.target import Target
 from hooktypes.loading import LoadError
 from hooktypes.requirements.origins import without_credentials
+from hooktypes.settings.editing import fix_for
 from hooktypes.settings.findings import SettingsError
+from hooktypes.settings.places import session_folder, settings_path
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +39,13 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--scope", choices=("project", "local", "user"), default="project", help="default: project")
     add("--project", type=Path, metavar="DIR", help="default: the working folder")
+    add(
+        "--subprojects",
+        nargs="*",
+        type=Path,
+        metavar="DIR",
+        help="also cover sessions that start in these folders (default: every subproject)",
+    )
     how = parser.add_mutually_exclusive_group()
     how.add_argument(
         "--command",
@@ -53,20 +65,27 @@ def arguments(parser: argparse.ArgumentParser) -> None:
     add("--reset", action="store_true", help="forget the flags of earlier installs")
     add("--dry-run", action="store_true", help="show the diff, and write nothing")
     add("--remove", action="store_true", help="take the module's entries out")
+    add(REMIND, action="store_true", help="write nothing, and report hooks that have no entry")
 
 
 def main(args: argparse.Namespace) -> int:
+    if args.remind:
+        text = reminder(args.file, Path(os.environ.get("CLAUDE_PROJECT_DIR", ".")))
+        print(json.dumps({"systemMessage": text} if text else {}))
+        return 0
     target = _target(args)
+    found = subprojects_in(target.project) if args.scope == "project" and not args.remove else []
     try:
         if args.remove:
             outcome = remove(target, dry_run=args.dry_run)
         else:
-            outcome = install(target, _choices(args, target), args.reset, args.dry_run)
+            choices, subprojects = _choices(args, target), _subprojects(args, target, found)
+            outcome = install(target, choices, subprojects, args.reset, args.dry_run)
     except SettingsError as error:
         print(error.finding, file=sys.stderr)
         return 1
     except OSError as error:
-        raise LoadError(f"{error.strerror}", place=error.filename, fix="check the path") from None
+        raise LoadError(f"{error.strerror}", place=error.filename, fix=fix_for(error)) from None
     for warning in outcome.warnings:
         _warn(warning)
     if outcome.obstacle:
@@ -77,6 +96,12 @@ def main(args: argparse.Namespace) -> int:
         )
         return 1
     _report(args, target, outcome)
+    if left_out := [name for name in found if name not in outcome.subprojects]:
+        names = ", ".join(left_out[:3]) + (f" or {len(left_out) - 3} more" if left_out[3:] else "")
+        print(
+            f"a session that starts in a subfolder, such as {names}, does not run {target.name}; "
+            f"to cover those subprojects, run `{target.install_command} --subprojects`"
+        )
     return 0
 
 
@@ -85,24 +110,57 @@ def _target(args: argparse.Namespace) -> Target:
     if not args.project.is_dir():
         args.parser.error(f"{args.project} is not a folder")
     target = Target(args.file, args.scope, args.project)
-    if args.scope == "project" and not target.module.startswith(PROJECT):
+    if args.scope == "project" and target.settings.resolve() in _users_files():
+        if not args.remove:
+            args.parser.error(
+                f"{target.settings} holds your own settings, which apply to every project; "
+                "use --scope user for that, or run this in a project's folder"
+            )
+    elif args.scope == "project" and not target.module.startswith(PROJECT):
         args.parser.error(
             f"{args.file} is outside the project, where others would not find it; "
-            "move it in, or use --scope local or --scope user"
+            "move it in, install it from its own folder with --subprojects, "
+            "or use --scope local or --scope user"
         )
     if "${" in target.name:
         args.parser.error(f"the engine would read a variable in the path {args.file}; rename it")
     return target
 
 
+def _users_files() -> set[Path]:
+    """The home folder's file counts even while CLAUDE_CONFIG_DIR names another."""
+    return {settings_path(scope, Path.home()).resolve() for scope in ("user", "project")}
+
+
+def _subprojects(args: argparse.Namespace, target: Target, found: list[str]) -> list[str] | None:
+    if args.subprojects is None:
+        return None
+    if args.scope != "project":
+        args.parser.error(
+            f"--scope {args.scope} at a repository's root covers its subfolders already"
+        )
+    names = {target.inside_project(folder.resolve()) for folder in args.subprojects}
+    if None in names or not all(folder.is_dir() for folder in args.subprojects):
+        args.parser.error(f"--subprojects takes folders inside {target.project.absolute()}")
+    if not (names or found):
+        args.parser.error("no subproject was found; name the folders after --subprojects")
+    return sorted(name for name in names or found if name and name != ".")
+
+
 def _usual_project(args: argparse.Namespace) -> Path:
     """The working folder, unless that plainly is only a part of the project."""
     here = Path.cwd()
-    root = project_root(here)
-    if root == here or args.scope == "user":
+    start = session_folder(here)
+    root = project_root(start)
+    if args.scope == "user" or start != here:
+        return Path() if args.scope == "user" else start
+    if root == here:
         return Path()
-    is_file_here = Path(os.path.abspath(args.file)).is_relative_to(here)
-    if ".claude" in here.relative_to(root).parts or (args.scope == "project" and not is_file_here):
+    if args.scope == "project" and not Path(os.path.abspath(args.file)).is_relative_to(here):
+        if not (args.remove or args.subprojects):
+            _warn(
+                f"this installs for sessions that start in {root}; add `--subprojects .` for here"
+            )
         return root
     _warn(f"only sessions that start in this folder get it; for all of {root}, give --project")
     return Path()
@@ -161,5 +219,7 @@ def _report(args: argparse.Namespace, target: Target, outcome: InstallReport) ->
         print(f"{target.settings}: {'removed' if args.remove else 'installed'} {args.file}")
         for entry in outcome.entries:
             print(f"  {entry.summary}")
-        if outcome.launcher_files and args.scope == "project":
+        if outcome.subprojects:
+            print(f"  and in the .claude/settings.json of {', '.join(outcome.subprojects)}")
+        if target.launcher in outcome.launcher_files and args.scope == "project":
             print(f"commit it together with {target.launcher.parent}/")

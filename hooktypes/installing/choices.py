@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import sys
@@ -10,8 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hooktypes.hosts.classic.entries import BACKGROUND, mark_of, run_command
-from hooktypes.installing.shell_words import PROJECT, shell_text
+from hooktypes.hosts.classic.entries import BACKGROUND, PROJECT, mark_of, run_command
+from hooktypes.installing.shell_words import shell_text
+from hooktypes.loading import LoadError
 
 # What format 1 started when it was given no `--command`.
 _INSTALLED_PROGRAM = re.compile(r"(.*)[/\\](bin|Scripts)[/\\](hooktypes|python.* -m hooktypes)")
@@ -27,6 +29,13 @@ class Choices:
     flags: Mapping[str, str | None] = field(default_factory=dict)
     # The requirement that installs hooktypes, if the user named one.
     source: str | None = None
+
+    @property
+    def options(self) -> dict[str, object]:
+        try:
+            return dict(json.loads(self.flags.get("--options") or "{}"))
+        except (ValueError, TypeError):
+            raise LoadError("an entry's --options is no JSON object", fix="give it again") from None
 
     def over(self, earlier: Choices) -> Choices:
         """These choices, with the earlier ones wherever none was made."""

@@ -9,19 +9,23 @@ import shlex
 import shutil
 import sys
 import sysconfig
-import tomllib
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from hooktypes.installing.packages import own_requirement, packages_for, sharing_warnings
+from hooktypes.installing.packages import (
+    own_requirement,
+    packages_for,
+    portable_requirement,
+    sharing_warnings,
+)
 from hooktypes.installing.target import Target
-from hooktypes.loading import LoadError
 from hooktypes.requirements.script_block import (
     python_range,
     script_block,
 )
+from hooktypes.requirements.sources import project_table, source_in_block, source_in_project
 from hooktypes.requirements.uv import HOME_FOLDERS
 from hooktypes.safe_writing import write_file
 
@@ -45,36 +49,47 @@ class Launcher:
             if text is None:
                 path.unlink()
             else:
-                write_file(path, os.fsencode(text))
+                write_file(path, os.fsencode(text), new_mode=0o600 if _is_own(path) else 0o666)
+
+    def hide_own_files(self) -> None:
+        """Their folder ignores itself, so git shows nothing of it after the launcher has gone."""
+        own = [path for path, text in self.files.items() if text and _is_own(path)]
+        self.files = {path.with_name(".gitignore"): "*\n" for path in own} | self.files
 
 
 def launcher_for(target: Target, source: str | None) -> Launcher:
     """`source` is the requirement that installs hooktypes, if the user named one."""
     block, earlier = script_block(target.path), _settings_in(target.launcher)
     project = _uv_project(target) if target.scope == "project" and not block else None
-    hooktypes = source or own_requirement(target, earlier.get("hooktypes"))
+    named = source_in_project(target.project / project) if project else None
+    if named := named or source_in_block(block, target.path.parent):
+        named = portable_requirement(named, target)
+    hooktypes = source or named or own_requirement(target, earlier.get("hooktypes"))
     packages, local = packages_for(target, block)
     venv = _venv(target, project, earlier.get("venv"))
+    listed = "".join(f" {shlex.quote(each)}" for each in packages)
     settings = {
         "name": target.launcher.stem,
         "kind": "script" if block else "uv-project" if project else "plain",
         "venv": venv,
         "pythons": python_range(block),
         "hooktypes": hooktypes,
-        "packages": "".join(f" {shlex.quote(each)}" for each in packages),
+        "packages": listed,
+        "install": target.install_command,
     }
     # A shared launcher is in .claude/hooktypes/. The others keep to their own folder.
     lines = ["root=${0%/*/*/*}" if target.scope == "project" else "root=${0%/*}"]
     lines += [f"{name}={shlex.quote(value)}" for name, value in settings.items()]
     at_home = " ".join(f'"$HOME/{folder}/uv"' for folder in HOME_FOLDERS)
-    text = _TEMPLATE.read_text("utf-8").replace("@UV_AT_HOME@", at_home)
+    parts = {"SETTINGS": "\n".join(lines), "UV_AT_HOME": at_home, "PACKAGES": listed}
+    text = re.sub("@([A-Z_]+)@", lambda name: parts[name[1]], _TEMPLATE.read_text("utf-8"))
     folder = target.launcher.parent
     launcher = Launcher(
         {
             folder / ".gitignore": "*\n" if target.scope == "local" else "local/\n",
             folder / ".gitattributes": "*.sh text eol=lf\n",
-            _note(target): _note_text(target, project is not None),
-            target.launcher: text.replace("@SETTINGS@", "\n".join(lines)),
+            target.own_file("path"): _note_text(target, project is not None),
+            target.launcher: text,
         }
     )
     if target.scope == "project":
@@ -82,20 +97,22 @@ def launcher_for(target: Target, source: str | None) -> Launcher:
     return launcher
 
 
-def remove_launcher(target: Target) -> None:
+def remove_launcher(target: Target, keeping: Collection[Path] = ()) -> None:
     """Takes away the launcher and its environment, and the folder with the last launcher."""
-    folder, name = target.launcher.parent, target.launcher.stem
-    if not target.launcher.exists():
-        return
-    target.launcher.unlink()
-    for path in (folder / "local").glob(f"{name}.*"):
+    folder, own = target.launcher.parent, target.own_file("*")
+    target.launcher.unlink(missing_ok=True)
+    for path in set(own.parent.glob(own.name)).difference(keeping):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
-    if not any(folder.glob("*.sh")):
-        for file in (".gitignore", ".gitattributes"):
-            (folder / file).unlink(missing_ok=True)
-        for empty in (folder / "local", folder):
+    for each, pattern in ((own.parent, "[!.]*"), (folder, "*.sh")):
+        if not any(each.glob(pattern)):
+            for file in (".gitignore", ".gitattributes"):
+                (each / file).unlink(missing_ok=True)
             with suppress(OSError):
-                empty.rmdir()
+                each.rmdir()
+
+
+def _is_own(path: Path) -> bool:
+    return path.parent.name == "local"
 
 
 def installed_program() -> Path | None:
@@ -114,7 +131,7 @@ def _uv_project(target: Target) -> str | None:
             break
         if (folder / "pyproject.toml").is_file():
             is_made_by_uv = "\nuv = " in (_text_of(folder / ".venv" / "pyvenv.cfg") or "")
-            table = _toml_in(folder / "pyproject.toml")
+            table = project_table(folder)
             has_signs = "uv" in table.get("tool", ()) or (is_made_by_uv and "project" in table)
             return inside if has_signs or (folder / "uv.lock").is_file() else None
     return None
@@ -130,10 +147,6 @@ def _venv(target: Target, uv_project: str | None, earlier: str | None) -> str:
     return own or earlier or ".venv"
 
 
-def _note(target: Target) -> Path:
-    return target.launcher.parent / "local" / f"{target.launcher.stem}.path"
-
-
 def _note_text(target: Target, is_uv_project: bool) -> str | None:
     """Names this environment for this machine, unless the launcher would find it anyway."""
     program = installed_program()
@@ -147,13 +160,6 @@ def _note_text(target: Target, is_uv_project: bool) -> str | None:
 def _settings_in(launcher: Path) -> dict[str, str]:
     pairs = re.findall(r"(?m)^(hooktypes|venv)=('[^'\n]*'|[^'\s]*)$", _text_of(launcher) or "")
     return {name: value.strip("'") for name, value in pairs}
-
-
-def _toml_in(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except ValueError as error:
-        raise LoadError(f"not TOML: {error}", place=str(path), fix="correct it") from None
 
 
 def _text_of(path: Path) -> str | None:

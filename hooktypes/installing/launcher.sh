@@ -1,29 +1,35 @@
 #!/bin/sh
 # Finds hooktypes for one hooks module. Where it is missing, this sets it up or says how to.
 # Written by `hooktypes install`; do not edit. It is started as: sh THIS run MODULE FLAGS...
+# It prints hooktypes' answer, or else says why there is none and exits with status 1.
 # Every event comes through here, so it starts no other program while the environment exists.
 
 @SETTINGS@
 
 module=$2
-# What belongs to this machine alone. Git ignores the folder.
+# What belongs to this machine alone.
 state=${0%/*}/local
-script_env=$state/$name.env
+own_env=$state/$name.env
+broken=
 
-# Succeeds, and sets $program, if the environment $1 has hooktypes.
+# Succeeds, and sets $env and $program, if the environment $1 has hooktypes.
 found_in() {
-  python=
+  env=$1 python=
   program=$1/Scripts/hooktypes.exe
   [ -f "$program" ] && return
   program=$1/bin/hooktypes
+  [ -f "$program" ] || return
   # The program's first line names its Python by a path that is wrong once the folder has moved.
   [ -f "$1/pyvenv.cfg" ] && python=$1/bin/python
-  [ -f "$program" ] && [ -x "${python:-$program}" ]
+  [ -x "${python:-$program}" ] && return
+  broken=${broken:-$python}
+  return 1
 }
 
 # Looks in the checkout $1, and then where `install` ran from, if it left a note of that there.
 found_for() {
-  found_in "$1/$venv" && return
+  [ "$kind" = script ] && found_in "$1${own_env#"$root"}" && return
+  found_in "$1/$venv" || found_in "$1${own_env#"$root"}" && return
   note=$1${state#"$root"}/$name.path
   [ -f "$note" ] && read -r noted <"$note" && found_in "$noted" && return
   found_in "$1/.venv"
@@ -37,12 +43,11 @@ found_for_main_checkout() {
   done
   [ -f "$top/.git" ] && read -r _ git_dir <"$top/.git" || return
   case $git_dir in /* | ?:*) ;; *) git_dir=$top/$git_dir ;; esac
-  main=${git_dir%/.git/worktrees/*}${root#"$top"}
-  { [ "$kind" = script ] && found_in "$main${script_env#"$root"}"; } || found_for "$main"
+  found_for "${git_dir%/.git/worktrees/*}${root#"$top"}"
 }
 
 found_on_path() {
-  python=
+  env= python=
   program=hooktypes
   command -v hooktypes >/dev/null
 }
@@ -54,82 +59,44 @@ has_uv() {
   return 1
 }
 
-# Succeeds if the TOML in $file, apart from its comments, has a line that matches $1.
-toml_has() {
-  if [ "$kind" = script ]; then
-    sed -n '\|# /// script|,\|^# ///[[:space:]]*$|s/^#//p' "$file"
-  else
-    cat "$file"
-  fi | sed -E 's/(^|[[:space:]])#.*//' | grep -Eiq "$1"
+# The folder ignores itself, so git shows nothing of it even after the launcher has gone.
+make_state() {
+  mkdir -p "$state" && { [ -s "$state/.gitignore" ] || echo '*' >"$state/.gitignore"; }
 }
 
-# Has uv make the environment $1 from the dependencies in the file $2. The rest go to `uv sync`.
-# hooktypes is on no package index, so a package of that name there must never be installed.
+# uv runs a passing copy of hooktypes, which makes the environments. If the project's uv settings
+# rule that copy out, a second try is made without them.
 set_up() (
-  env=$1 file=$2
-  shift 2
-  cd "$root" || exit
-  export VIRTUAL_ENV="$env" UV_PROJECT_ENVIRONMENT="$env"
-  with_url="[\"']hooktypes(\[[^]]*\])? *@"
-  with_source="^ *\"?hooktypes\"? *(= *[[{]|\.)|sources(\.| *= *\{ *)hooktypes[] .=]"
-  if toml_has "$with_url|$with_source"; then
-    "$uv" sync --quiet --inexact "$@" || exit
-    found_in "$env" && exit
-    set --
-  elif toml_has "[\"']hooktypes[][\"'<>=!~; ]"; then
-    # It is listed by its name alone. A URL beside that name takes its place.
-    [ -f "$env/pyvenv.cfg" ] || "$uv" venv --quiet --allow-existing --python "$pythons" "$env"
-    set -- --requirements "$file"
-  else
-    # One of the dependencies may ask for it.
-    set -- "$@" --no-binary-package hooktypes --no-build-package hooktypes
-    "$uv" sync --quiet --inexact "$@" || exit
-    set --
-  fi
-  [ -n "$hooktypes" ] && "$uv" pip install --quiet --python "$env" "$hooktypes" "$@"
+  case $hooktypes in ./*) hooktypes=$root/${hooktypes#./} ;; esac
+  for folder in "$root" /; do
+    cd "$folder" && "$uv" run --quiet --isolated --no-project --python '>=3.11' --with "$hooktypes" \
+      python -P -m hooktypes.requirements.set_up "$1" "$own_env" "$hooktypes"@PACKAGES@ && exit
+  done
 ) </dev/null >&2
 
-# The environment of a script block is brought up to date when the module or this file changes.
-found_for_script() {
-  stamp=$state/$name.ready
-  [ "$stamp" -nt "$module" ] && [ "$stamp" -nt "$0" ] && found_in "$script_env" && return
-  has_uv && mkdir -p "$state" &&
-    set_up "$script_env" "$module" --active --python "$pythons" --script "$module" &&
-    touch "$stamp"
-  found_in "$script_env"
-}
-
-# The environment of a uv project is the user's, so it is touched only if it lacks hooktypes.
-found_for_uv_project() {
-  unfinished=$state/$name.unfinished
-  found_in "$root/$venv" && [ ! -e "$unfinished" ] && return
-  has_uv && mkdir -p "$state" && touch "$unfinished" || return
-  folder=$root/${venv%.venv}
-  if [ -f "$folder/uv.lock" ]; then set -- --frozen; fi
-  set_up "$root/$venv" "${folder}pyproject.toml" --project "$folder" "$@" && rm -f "$unfinished"
-  found_in "$root/$venv"
+# Sets up for the module or project $1, unless that was done since the other files last changed.
+bring_up_to_date() {
+  for file in "$0" "$@"; do
+    found_in "$own_env" && { [ ! -e "$file" ] || [ "$own_env.ready" -nt "$file" ]; } && continue
+    [ -n "$hooktypes" ] && has_uv && make_state && rm -f "$own_env.ready" && set_up "$1"
+    return
+  done
 }
 
 found() {
   case $kind in
-    script) found_for_script && return ;;
-    uv-project) found_for_uv_project && return ;;
+    script) bring_up_to_date "$module" ;;
+    uv-project)
+      [ ! -e "$own_env.syncing" ] && found_in "$root/$venv" && return
+      project=$root/${venv%.venv}
+      bring_up_to_date "${project}pyproject.toml" "${project}uv.lock" "$project.venv/pyvenv.cfg"
+      ;;
   esac
   found_for "$root" || found_for_main_checkout || found_on_path
 }
 
-if found; then
-  ${python:+"$python"} "$program" "$@" && exit
-  cause="${module##*/} gave no answer. If a package is missing,"
-else
-  cause="${module##*/} cannot run, because hooktypes is not installed here. To install it,"
-  program=
-fi
-
-# The rest gives the command that installs hooktypes and what the module imports.
-
 give_up() {
-  printf 'hooktypes: %s %s\n' "$cause" "$1" >&2
+  printf 'hooktypes: %s\n' "$*" >&2
   exit 1
 }
 
@@ -137,21 +104,67 @@ quoted() {
   printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"
 }
 
-case $program in *"${script_env#"$root"}"/*) give_up "list it in the script block." ;; esac
-[ -n "$hooktypes" ] ||
-  give_up "ask where your team keeps hooktypes, which is on no package index. It goes in $root/$venv."
+# Sets $base to a Python that hooktypes runs on.
+has_new_python() {
+  for base in python3 py python3.15 python3.14 python3.13 python3.12 python3.11; do
+    "$base" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
+  done
+  return 1
+}
 
-if [ "$OS" = Windows_NT ]; then base=py own=Scripts/python; else base=python3 own=bin/python; fi
-own=$(quoted "$venv/$own")
-if has_uv; then
-  make="$(quoted "$uv") venv --python $(quoted "$pythons") $(quoted "$venv") && "
-  [ -f "$root/$venv/pyvenv.cfg" ] && make=
-  add="$(quoted "$uv") pip install --python $own"
-else
-  make="$base -m venv $(quoted "$venv") && "
-  # An environment that uv made has no pip.
-  [ -f "$root/$venv/pyvenv.cfg" ] && make="$own -m ensurepip && "
-  add="$own -m pip install"
-fi
-give_up "run this in a terminal:
+# Gives the cause $1, and the command that installs hooktypes and what the module imports.
+# $2 is the environment to mend, if there is one. Otherwise the command makes a new one.
+advise() {
+  [ -n "$hooktypes" ] || give_up "$1. Ask where your team keeps hooktypes, which is on no" \
+    "package index. It goes in $root/$venv."
+  target=$2 make= clear=
+  if [ -z "$target" ]; then
+    # What is installed in the project's environment is the project's choice.
+    target=$venv
+    [ "$kind" = plain ] && [ ! -e "$root/$venv" ] && [ ! -e "$root/pyproject.toml" ] ||
+      { make_state; target=${own_env#"$root"/}; }
+    [ -e "$root/$target" ] && clear='--clear '
+  fi
+  if [ "$OS" = Windows_NT ]; then own=Scripts/python; else own=bin/python; fi
+  own=$(quoted "$target/$own")
+  if has_uv; then
+    [ -n "$2" ] || make="$(quoted "$uv") venv $clear--python $(quoted "$pythons") $(quoted "$target") && "
+    add="$(quoted "$uv") pip install --python $own${is_damaged:+ --reinstall-package hooktypes}"
+  elif [ -n "$2" ]; then
+    # An environment that uv made has no pip.
+    make="$own -m ensurepip && ${is_damaged:+$own -m pip uninstall --yes hooktypes && }"
+    add="$own -m pip install"
+  else
+    has_new_python || give_up "$1. It needs Python 3.11 or later: install that or uv, and try again."
+    make="$base -m venv $clear$(quoted "$target") && echo '*' >$(quoted "$target/.gitignore") && "
+    add="$own -m pip install"
+  fi
+  give_up "$1. Run this in a terminal:
   cd $(quoted "$root") && $make$add $(quoted "$hooktypes")$packages"
+}
+
+main() {
+  cannot="${module##*/} cannot run, because" is_damaged=
+  [ -e "$module" ] || give_up "$cannot the file is missing, as after a switch of branch." \
+    "Restore it, or run: $install --remove"
+  if ! found; then
+    [ -z "$broken" ] && advise "$cannot hooktypes is not installed here"
+    advise "$cannot $broken leads to a Python that is gone"
+  fi
+  # With this variable set, status 3 says that the module imports a package that is missing.
+  answer=$(HOOKTYPES_LAUNCHER=1 ${python:+"$python"} "$program" "$@")
+  status=$?
+  [ "$status" = 0 ] && [ -n "$answer" ] && printf '%s\n' "$answer" && exit
+  if [ "$status" = 3 ]; then
+    [ "$kind$env" = "script$own_env" ] && give_up "list that package in the script block."
+    [ "$kind" = uv-project ] && give_up "run \`uv sync\`, or add that package with \`uv add\`."
+    advise "$cannot a package is missing. If the command below lacks it, add it" "$env"
+  fi
+  [ -n "$(${python:+"$python"} "$program" --help 2>/dev/null)" ] ||
+    is_damaged=1 advise "$cannot $program is damaged, and gives no answer" "$env"
+  # hooktypes works, so it has said what is wrong.
+  [ "$status" -le 2 ] || give_up "${module##*/} ended with status $status, and gave no answer."
+  exit 1
+}
+
+main "$@"

@@ -2,25 +2,24 @@
 
 import json
 import sys
-from contextlib import nullcontext, redirect_stdout
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from hooktypes.hosts import http
-from hooktypes.hosts.classic.entries import FORMAT, mark_of
-from hooktypes.hosts.classic.needs import needs_of
-from hooktypes.hosts.classic.support import unservable
-from hooktypes.hosts.command import main as command
+from hooktypes.hosts.classic.entries import FORMAT, PROJECT, mark_of
+from hooktypes.hosts.classic.entry_flags import private_options
 from hooktypes.installing.choices import Choices, choices_in
+from hooktypes.installing.git_files import is_ignored_by_git, keep_out_of_git
 from hooktypes.installing.launcher import Launcher, installed_program, launcher_for, remove_launcher
-from hooktypes.installing.obstacles import is_ignored_by_git, warnings_about, why_not_run
-from hooktypes.installing.shell_words import PROJECT, shell_text
-from hooktypes.installing.slots import Slot, slots_for
+from hooktypes.installing.obstacles import warnings_about, why_not_run
+from hooktypes.installing.private_options import split_private
+from hooktypes.installing.shell_words import shell_text
+from hooktypes.installing.slots import REMINDER, needs_in, slots_for
 from hooktypes.installing.target import Target
 from hooktypes.installing.writing import Entry, Json, Writer
 from hooktypes.loading import LoadError
-from hooktypes.requirements.providing import load_with_requirements
-from hooktypes.settings.editing import locked, our_groups, plan_edit
+from hooktypes.settings.editing import Edit, locked, our_groups, plan_edit
 
 
 @dataclass
@@ -31,51 +30,96 @@ class InstallReport:
     entries: list[Entry] = field(default_factory=list)
     launcher_files: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    subprojects: list[str] = field(default_factory=list)
     # Why the engine will not run the entries.
     obstacle: str | None = None
 
 
-def install(target: Target, given: Choices, reset: bool, dry_run: bool) -> InstallReport:
-    """Raises LoadError or SettingsError, and has then changed no settings."""
-    usual = _usual_choices(target, given, reset)
+def install(
+    target: Target, given: Choices, subprojects: Sequence[str] | None, reset: bool, dry_run: bool
+) -> InstallReport:
+    """Raises LoadError or SettingsError, and has then changed no settings.
+
+    With no `subprojects`, those of the last `install` are kept.
+    """
+    given, usual, private, warnings = _settled_choices(target, given, reset)
     # The module may be slow to import, so this comes before the lock.
-    slots = _slots(target, usual)
+    needs = needs_in(target.file, usual.options | private, is_http=bool(usual.url))
+    if not needs:
+        raise LoadError(f"{target.file}: it hooks no classic event, so there is nothing to install")
+    # The engine skips HTTP entries when a session starts.
+    slots = list(slots_for(needs)) if usual.url else [*slots_for(needs), REMINDER]
     needs_launcher = not usual.url and target.launcher.name in (usual.start or target.launcher.name)
     launcher = launcher_for(target, usual.source) if needs_launcher else Launcher({})
+    if private and not usual.url:
+        launcher.files[target.own_file("options")] = json.dumps(private)
+    launcher.hide_own_files()
     with nullcontext() if dry_run else locked(target.settings):
-        entries = list(Writer(target, given, usual, not reset).entries(slots, _installed(target)))
-        wanted: dict[str, list[Json]] = {}
-        for entry in entries:
-            wanted.setdefault(entry.slot.event, []).append(entry.group)
-        edit = plan_edit(target.settings, target.owns, wanted)
-        outcome = InstallReport(edit.diff, entries, launcher.changed, [*launcher.warnings])
-        outcome.warnings += [text for entry in entries for text in warnings_about(entry)]
-        if usual.url and usual.flags:
-            outcome.warnings.append(
-                f"give {', '.join(usual.flags)} to `hooktypes serve` from now on"
-            )
+        earlier = _subprojects(target)
+        kept = [] if reset else [name for name in earlier if (target.project / name).is_dir()]
+        covered = kept if subprojects is None else list(subprojects)
+        written = {}
+        for each in _with_subprojects(target, covered):
+            writer = Writer(each, given, usual, not reset, covered)
+            written[each] = list(writer.entries(slots, _installed(each)))
+        edits = [
+            _edit(each, written.get(each, ()))
+            for each in _with_subprojects(target, earlier + covered)
+        ]
+        diff = "".join(edit.diff for edit in edits)
+        outcome = InstallReport(diff, written[target], launcher.changed, warnings, covered)
+        entries = [entry for own in written.values() for entry in own]
+        outcome.warnings += launcher.warnings
+        outcome.warnings += dict.fromkeys(text for e in entries for text in warnings_about(e))
         if dry_run:
             return outcome
         # A running session picks the entries up at once, so their launcher must be there first.
         launcher.write()
-        edit.write()
-        if target.launcher.name not in json.dumps(wanted):
-            remove_launcher(target)
-        outcome.obstacle = why_not_run(target, len(entries))
-    outcome.warnings += _git_warnings(target, usual)
+        for edit in edits:
+            edit.write()
+        if target.launcher.name not in json.dumps([entry.group for entry in entries]):
+            remove_launcher(target, keeping=launcher.files)
+        obstacles = (why_not_run(each, len(own)) for each, own in written.items())
+        outcome.obstacle = next(filter(None, obstacles), None)
+    if target.scope == "local":
+        keep_out_of_git(target.settings)
+    outcome.warnings += _git_warnings(target, usual, [each.settings for each in written])
     return outcome
 
 
 def remove(target: Target, dry_run: bool) -> InstallReport:
-    """Takes out the module's entries and its launcher."""
+    """Takes out the module's entries, in its subprojects too, and its launcher."""
     if not _installed(target):
         return InstallReport("")
     with nullcontext() if dry_run else locked(target.settings):
-        edit = plan_edit(target.settings, target.owns, {})
+        edits = [_edit(each, ()) for each in _with_subprojects(target, _subprojects(target))]
         if not dry_run:
-            edit.write()
+            # The root's marks list the subprojects, so they go last.
+            for edit in reversed(edits):
+                edit.write()
             remove_launcher(target)
-    return InstallReport(edit.diff)
+    return InstallReport("".join(edit.diff for edit in edits))
+
+
+def _edit(target: Target, entries: Iterable[Entry]) -> Edit:
+    wanted: dict[str, list[Json]] = {}
+    for entry in entries:
+        wanted.setdefault(entry.slot.event, []).append(entry.group)
+    return plan_edit(target.settings, target.owns, wanted)
+
+
+def _with_subprojects(target: Target, names: Iterable[str]) -> list[Target]:
+    return [replace(target, subproject=name) for name in dict.fromkeys(["", *names])]
+
+
+def _handlers(target: Target) -> list[Json]:
+    return [group["hooks"][0] for groups in _installed(target).values() for group in groups]
+
+
+def _subprojects(target: Target) -> list[str]:
+    """Those that the last `install` covered. A mark that was edited cannot lead outside."""
+    marked = (name for each in _handlers(target) for name in mark_of(each).get("subprojects", ()))
+    return sorted({target.inside_project(target.project / str(n)) or "." for n in marked} - {"."})
 
 
 def _installed(target: Target) -> dict[str, list[Json]]:
@@ -96,11 +140,35 @@ def _installed(target: Target) -> dict[str, list[Json]]:
     return found
 
 
-def _usual_choices(target: Target, given: Choices, reset: bool) -> Choices:
+def _settled_choices(
+    target: Target, given: Choices, reset: bool
+) -> tuple[Choices, Choices, dict[str, object], list[str]]:
+    """The given choices and the usual ones, the sensitive options of both, and warnings."""
+    runs = [each for each in _handlers(target) if mark_of(each).get("role") != "reminder"]
+    earlier = [] if reset else [split_private(target, choices_in(each)) for each in runs]
+    given, private = split_private(target, given)
+    usual = _usual_choices(target, given, [choices for choices, _ in earlier])
+    exposed = {key: value for _, options in earlier for key, value in options.items()}
+    stored = None if reset else private_options(str(target.own_file("options")))
+    warnings = []
+    if exposed and target.scope == "project":
+        warnings.append(
+            f"{target.settings} held {', '.join(exposed)}; if you shared it, change them"
+        )
+    if usual.url and usual.flags:
+        warnings.append(f"give {', '.join(usual.flags)} to `hooktypes serve` from now on")
+    if private and target.scope == "project":
+        warnings.append(
+            f"{', '.join(private)} is sensitive, so it stays on this machine; "
+            f"teammates give their own with `{target.install_command} --options JSON`"
+        )
+    return given, usual, (stored or {}) | exposed | private, warnings
+
+
+def _usual_choices(target: Target, given: Choices, earlier: list[Choices]) -> Choices:
     """The flags that were given, over those that all of the module's entries share."""
-    earlier = [choices_in(g["hooks"][0]) for groups in _installed(target).values() for g in groups]
     usual = given
-    if earlier and not reset:
+    if earlier:
         first = earlier[0]
         shared = [
             pair for pair in first.flags.items() if all(pair in e.flags.items() for e in earlier)
@@ -116,32 +184,10 @@ def _usual_choices(target: Target, given: Choices, reset: bool) -> Choices:
     return usual
 
 
-def _slots(target: Target, choices: Choices) -> list[Slot]:
-    try:
-        options = dict(json.loads(choices.flags.get("--options") or "{}"))
-    except (ValueError, TypeError):
-        raise LoadError(
-            "--options is no JSON object", place=str(target.settings), fix="give it again"
-        ) from None
-    with redirect_stdout(sys.stderr):
-        loaded = load_with_requirements(target.file, options=options)
-        name, unserved = (http.NAME, http.UNSERVED) if choices.url else (command.NAME, ())
-        hooks = loaded.vet(unservable(loaded.plugin.hooks, name, unserved)).plugin.hooks
-        needs = list(needs_of(hooks, unserved))
-    if not needs:
-        raise LoadError(f"{target.file}: it hooks no classic event, so there is nothing to install")
-    if choices.url:
-        # A server runs its background hooks by itself, after it has answered.
-        needs = [
-            replace(n, is_background=False, budget_ms=None) if n.is_background else n for n in needs
-        ]
-    return list(slots_for(needs))
-
-
-def _git_warnings(target: Target, choices: Choices) -> list[str]:
+def _git_warnings(target: Target, choices: Choices, files: list[Path]) -> list[str]:
     warnings = []
     is_shared = target.scope == "project" and is_ignored_by_git(target.settings) is False
-    for path in (target.launcher, target.path) if is_shared else ():
+    for path in (target.launcher, target.path, *files) if is_shared else ():
         if path.exists() and is_ignored_by_git(path):
             warnings.append(f"git ignores {path}, which teammates need; allow it in .gitignore")
     log = Path((choices.flags.get("--log") or "").replace(PROJECT, str(target.project)))

@@ -1,10 +1,7 @@
 """Finds what would keep the entries that `install` has written from doing their work."""
 
 import json
-import shutil
-import subprocess
 from collections.abc import Iterator
-from pathlib import Path
 
 from hooktypes.installing.target import Target
 from hooktypes.installing.writing import WEAKENING_KEYS, Entry
@@ -15,7 +12,7 @@ from hooktypes.settings.switches import disabler_of
 
 def why_not_run(target: Target, count: int) -> str | None:
     """Why the engine would not run all `count` entries of the module, with the fix; or None."""
-    configuration = load_project(target.project)
+    configuration = load_project(target.project / target.subproject)
     for source in configuration.sources:
         if source.origin.file.resolve() != target.settings.resolve():
             continue
@@ -60,12 +57,3 @@ def warnings_about(entry: Entry) -> Iterator[str]:
             f'{where} has "timeout": {timeout:g}, so the engine would cut short a hook that may '
             f"take {longest:g} s; raise it, or take it out"
         )
-
-
-def is_ignored_by_git(path: Path) -> bool | None:
-    """None outside a repository, or without git."""
-    if not shutil.which("git") or not path.parent.is_dir():
-        return None
-    check = ["git", "check-ignore", "--quiet", "--", path.name]
-    status = subprocess.run(check, cwd=path.parent, capture_output=True).returncode
-    return {0: True, 1: False}.get(status)

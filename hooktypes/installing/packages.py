@@ -1,6 +1,5 @@
 """What a teammate has to install for a module: hooktypes, and the packages that it imports."""
 
-import codecs
 import os
 import re
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from hooktypes.installing.target import Target
 from hooktypes.loading import LoadError
 from hooktypes.requirements.imports import pinned_requirements
-from hooktypes.requirements.origins import origin_of, without_credentials
+from hooktypes.requirements.origins import PackageSource, origin_of, without_credentials
 from hooktypes.requirements.script_block import ScriptBlock, normal_name
 
 
@@ -23,6 +22,14 @@ def requirement_for(text: str, target: Target) -> str:
             "index; name its repository (git+https://…), its wheel or its folder"
         )
     return _path_requirement(Path(text), target)
+
+
+def portable_requirement(requirement: str, target: Target) -> str:
+    """`hooktypes @ URL` without credentials, or as a path from the root if it leads there."""
+    source = PackageSource(without_credentials(requirement.removeprefix("hooktypes @ ")))
+    if source.path and source.url.startswith("file:"):
+        return _path_requirement(source.path, target)
+    return f"hooktypes @ {source.url}"
 
 
 def _path_requirement(path: Path, target: Target) -> str:
@@ -49,12 +56,6 @@ def packages_for(target: Target, block: ScriptBlock | None) -> tuple[list[str], 
     """What pip can install for the module, and the names that it cannot."""
     if block is None:
         return pinned_requirements(target.path)
-    if target.path.read_bytes().startswith(codecs.BOM_UTF8 + b"# /// script"):
-        raise LoadError(
-            "uv does not see a script block that follows a byte order mark",
-            place=block.place,
-            fix="save the file as plain UTF-8",
-        )
     is_bare = any(
         normal_name(each) == "hooktypes" and "@" not in each for each in block.dependencies
     )

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable
 
-PROJECT = "${CLAUDE_PROJECT_DIR}"
+from hooktypes.hosts.classic.entries import PROJECT
 
 
 def shell_text(words: Iterable[str]) -> str:

@@ -3,13 +3,13 @@
 import hashlib
 import os
 import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hooktypes.hosts.classic.entries import mark_of
-from hooktypes.installing.shell_words import PROJECT
+from hooktypes.hosts.classic.entries import PROJECT, marked_module
 from hooktypes.settings.places import settings_path
 
 
@@ -18,6 +18,8 @@ class Target:
     file: str
     scope: str
     project: Path
+    # The subproject whose settings file is meant, as a path from the project's root.
+    subproject: str = ""
 
     @property
     def path(self) -> Path:
@@ -35,7 +37,31 @@ class Target:
 
     @property
     def settings(self) -> Path:
-        return settings_path(self.scope, self.project)
+        return settings_path(self.scope, self.project / self.subproject)
+
+    @property
+    def way_up(self) -> str:
+        """The path from the subproject to the project's root."""
+        return "/".join(".." for _ in Path(self.subproject).parts)
+
+    @property
+    def root(self) -> str:
+        """The project's root as an entry's command spells it."""
+        if self.scope == "local":
+            # Sessions in subfolders and in worktrees read this file too, and only on this machine.
+            return Path(os.path.abspath(self.project)).as_posix()
+        return f"{PROJECT}/{self.way_up}" if self.subproject else PROJECT
+
+    @property
+    def serves_other_folders(self) -> bool:
+        """Whether a session that starts elsewhere than in the root may run the entries."""
+        return bool(self.subproject) or (self.scope == "local" and (self.project / ".git").is_dir())
+
+    @property
+    def install_command(self) -> str:
+        """What installs the module again, when it is run in the project's root."""
+        scope = [] if self.scope == "project" else ["--scope", self.scope]
+        return shlex.join(["hooktypes", "install", self.name, *scope])
 
     @property
     def launcher(self) -> Path:
@@ -45,11 +71,16 @@ class Target:
             digest = hashlib.sha256(os.fsencode(self.name)).hexdigest()[:6]
             stem = f"{re.sub(r'[^a-z0-9_]+', '-', self.path.stem.lower())}-{digest}"
         folder = "hooktypes.local" if self.scope == "local" else "hooktypes"
-        return self.settings.parent / folder / f"{stem}.sh"
+        return settings_path(self.scope, self.project).parent / folder / f"{stem}.sh"
+
+    def own_file(self, suffix: str) -> Path:
+        """A file of the module's that belongs to this machine alone."""
+        return self.launcher.parent / "local" / f"{self.launcher.stem}.{suffix}"
 
     def owns(self, entry: Mapping[str, Any]) -> bool:
         """Whether `install` wrote this entry for this module."""
-        return bool(mark_of(entry).get("module") == self.module)
+        marked = marked_module(entry, self.settings)
+        return marked is not None and self.spelt(marked) == self.module
 
     def spelt(self, file: str | Path) -> str:
         """A path as an entry holds it: from the project's root where the scope allows."""

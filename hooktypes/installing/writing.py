@@ -8,17 +8,19 @@ from typing import Any
 
 from hooktypes.catalog.classic import classic_event
 from hooktypes.chain.budgets import Budgets
-from hooktypes.hosts.classic.entries import BACKGROUND, FORMAT, MARK, mark_of
+from hooktypes.hosts.classic.entries import FORMAT, MARK, mark_of
 from hooktypes.hosts.classic.module_header import HEADER, header_value
 from hooktypes.hosts.http import TOKEN_VARIABLE
 from hooktypes.installing.choices import Choices, choices_in
-from hooktypes.installing.shell_words import shell_text
+from hooktypes.installing.command import command_for
+from hooktypes.installing.private_options import split_private
 from hooktypes.installing.slots import Slot
 from hooktypes.installing.target import Target
 from hooktypes.loading import LoadError
 
 Json = dict[str, Any]
 
+_WAITED_FOR = ("guard", "other")
 _OWN_KEYS = ("type", "command", "args", "url", MARK)
 _ONLY_FOR = {"command": ("async", "asyncRewake", "shell"), "http": ("headers", "allowedEnvVars")}
 # With one of these, a guard no longer decides every call that its matcher takes.
@@ -43,7 +45,9 @@ class Entry:
     def summary(self) -> str:
         """One line on when it fires and what a failure does."""
         handler, parts = self.handler, [f"{self.slot.event} {self.slot.matcher or '*'}"]
-        if handler.get("async") or handler.get("asyncRewake"):
+        if self.slot.role == "reminder":
+            parts.append("reports hooks that have no entry")
+        elif handler.get("async") or handler.get("asyncRewake"):
             parts.append("in the background")
         elif _blocks(self.slot.event, handler):
             parts.append("blocks on failure")
@@ -61,6 +65,8 @@ class Writer:
     usual: Choices
     # Whether an entry keeps the flags of the one that it replaces.
     keeps_flags: bool
+    # The subprojects that get entries too. The root's marks list them.
+    subprojects: Sequence[str]
 
     def entries(self, slots: Sequence[Slot], old: Mapping[str, list[Json]]) -> Iterator[Entry]:
         """`old` has the module's present groups for each event, with one handler in each."""
@@ -71,10 +77,16 @@ class Writer:
 
     def _entry(self, slot: Slot, old_role: str, old_group: Json) -> Entry:
         [old] = old_group["hooks"]
-        choices = self.given.over(choices_in(old)) if old and self.keeps_flags else self.usual
+        choices = self.usual
+        if old and self.keeps_flags and slot.role != "reminder":
+            choices = self.given.over(split_private(self.target, choices_in(old))[0])
         kind, budgets = "http" if self.usual.url else "command", _budgets(choices)
         own: Json = {"onFailure": "block"} if slot.role == "guard" else {}
         mark: Json = {"format": FORMAT, "module": self.target.module, "role": slot.role}
+        if self.target.subproject:
+            mark["root"] = self.target.way_up
+        elif self.subprojects:
+            mark["subprojects"] = list(self.subprojects)
         if slot.role == "background":
             own["async"] = True
         if timeout := slot.timeout(budgets):
@@ -85,8 +97,11 @@ class Writer:
         if kind == "http":
             handler = self._http(choices, own | kept)
         else:
-            handler = self._command(slot, choices, own | kept)
-            mark |= choices.as_marked() | {"digest": _digest(handler["command"])}
+            command = command_for(self.target, slot, choices, _blocks(slot.event, own | kept))
+            handler = {"type": "command", "command": command} | own | kept
+            if slot.role != "reminder":
+                mark |= choices.as_marked()
+            mark["digest"] = _digest(command)
             # A command that the user has edited stays, until there is another one to write.
             if _has_edited_command(old):
                 if self.keeps_flags and mark["digest"] == mark_of(old)["digest"]:
@@ -96,30 +111,6 @@ class Writer:
         group = {"matcher": slot.matcher} if slot.matcher else {}
         rest = {key: value for key, value in old_group.items() if key != "matcher"}
         return Entry(slot, group | rest | {"hooks": [handler | {MARK: mark}]}, budgets, dropped)
-
-    def _command(self, slot: Slot, choices: Choices, keys: Json) -> Json:
-        """Uses the shell form, since older engines ignore `args`."""
-        target = self.target
-        # Only this machine reads the other scopes, and a worktree has no copy of their launcher.
-        is_shared = target.scope == "project"
-        launcher = target.spelt(target.launcher) if is_shared else target.launcher.absolute()
-        words = ["run", target.module]
-        if slot.role == "background":
-            words.append(BACKGROUND)
-        for flag, value in choices.flags.items():
-            words += [flag] if value is None else [flag, value]
-        start = choices.start or shell_text(["sh", str(launcher).replace("\\", "/")])
-        failure = self._refusal(slot.event) if _blocks(slot.event, keys) else "exit 1"
-        return {"type": "command", "command": f"{start} {shell_text(words)} || {failure}"} | keys
-
-    def _refusal(self, event: str) -> str:
-        """Shell text that refuses the event on every engine. Older ones ignore `onFailure`."""
-        if classic_event(event).obeys_exit_2:
-            return "exit 2"
-        # On this event status 2 stops nothing, and only a JSON answer refuses.
-        message = f"{self.target.name} cannot run; `hooktypes explain --run` shows why"
-        own = {"hookEventName": event, "decision": {"behavior": "deny", "message": message}}
-        return shell_text(["printf", "%s", json.dumps({"hookSpecificOutput": own})])
 
     def _http(self, choices: Choices, keys: Json) -> Json:
         headers = {"Authorization": f"Bearer ${TOKEN_VARIABLE}"}
@@ -151,8 +142,8 @@ def _replaced_by(slot: Slot, roles: Sequence[str], groups: list[Json]) -> list[t
     old = [(_role_of(group, groups), group) for group in groups]
     same: list[tuple[str, Json]] = [(role, group) for role, group in old if role == slot.role]
     # A hook that has become a guard, or has stopped being one, keeps its entry.
-    left = [(role, group) for role, group in old if role not in (*roles, "background")]
-    if same or (left and slot.role != "background"):
+    left = [(role, group) for role, group in old if role not in roles and role in _WAITED_FOR]
+    if same or (left and slot.role in _WAITED_FOR):
         return same or left
     return [("", {"hooks": [{}]})]
 

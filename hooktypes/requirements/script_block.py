@@ -8,7 +8,7 @@ from typing import Any
 
 from hooktypes.loading import LoadError
 
-_START = re.compile(r"^# /// script[ \t]*$", re.MULTILINE)
+_START = re.compile(r"^# /// script$", re.MULTILINE)
 _BLOCK = re.compile(r"^# /// script\n((?:#(?: .*)?\n)*)# ///$", re.MULTILINE)
 
 
@@ -41,14 +41,16 @@ def script_block(module: Path) -> ScriptBlock | None:
         text = module.read_text(encoding="utf-8-sig", errors="replace")
     except OSError:
         return None
+    # uv would not see a block with trailing spaces, but it is only ever given a copy.
+    text = "".join(f"{line.rstrip()}\n" for line in text.split("\n"))
     start = _START.search(text)
     if start is None:
         return None
     line = text.count("\n", 0, start.start()) + 1
     place, found = f"{module}:{line}", _BLOCK.match(text, start.start())
     if found is None:
-        fix = "start each of its lines with `# `, end it with `# ///`, and remove trailing spaces"
-        raise LoadError("uv cannot read this script block", place=place, fix=fix)
+        fix = "start each of its lines with `# `, and end it with `# ///`"
+        raise LoadError("this script block is malformed", place=place, fix=fix)
     try:
         table = tomllib.loads(re.sub(r"(?m)^# ?", "", found[1]))
     except tomllib.TOMLDecodeError as error:

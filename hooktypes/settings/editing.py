@@ -2,16 +2,17 @@
 
 import codecs
 import difflib
+import errno
 import json
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
-from filelock import SoftFileLock, Timeout
+from filelock import FileLock, Timeout
 
 from hooktypes.safe_writing import write_file
 from hooktypes.settings import findings
@@ -56,28 +57,32 @@ class Edit:
         try:
             write_file(self.path, self.new.encode())
         except OSError as error:
-            message = f"the file cannot be written: {error.strerror}"
-            _decline(self.path, 1, message, "check its folder and permissions")
+            _decline(self.path, 1, f"the file cannot be written: {error.strerror}", fix_for(error))
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Makes others who lock the file wait. Hold it from `plan_edit` to `write`."""
     target = Path(os.path.realpath(path))
-    # This kind of lock leaves no file behind in the user's repository.
-    lock = SoftFileLock(target.with_name(f".{target.name}.hooktypes-lock"))
+    # The system frees this kind of lock when its holder dies, whatever is left in the file.
+    lock = FileLock(target.with_name(f".{target.name}.hooktypes-lock"))
     try:
         lock.acquire(_LOCK_WAIT_SECONDS)
     except Timeout:
-        fix = f"try again, or delete {lock.lock_file} if no install is running"
-        _decline(path, 1, "another install holds the file", fix)
+        _decline(path, 1, "another install holds the file", "try again when it has ended")
     except OSError as error:
-        message = f"the file cannot be written: {error.strerror}"
-        _decline(path, 1, message, "check its folder and permissions")
+        _decline(path, 1, f"the file cannot be written: {error.strerror}", fix_for(error))
     try:
         yield
     finally:
+        with suppress(OSError):
+            os.unlink(lock.lock_file)
         lock.release()
+
+
+def fix_for(error: OSError) -> str:
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return "free some space, and try again" if is_full else "check its folder and permissions"
 
 
 def our_groups(path: Path, is_ours: IsOurs) -> dict[str, list[dict[str, Any]]]:

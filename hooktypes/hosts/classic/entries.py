@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hooktypes.hosts.classic.entry_flags import PRIVATE_OPTIONS, ROOT, private_options, project_for
+from hooktypes.loading import LoadError
 from hooktypes.settings.model import Configuration, Handler
 from hooktypes.settings.variables import expanded, folder_variables
 
@@ -14,6 +16,9 @@ FORMAT = 3
 # The engine ignores keys that it does not know. This one says whose entry it is.
 MARK = "hooktypes"
 BACKGROUND = "--background"
+# With this flag `install` writes nothing, and tells the user of hooks that have no entry.
+REMIND = "--remind"
+PROJECT = "${CLAUDE_PROJECT_DIR}"
 
 
 class RunCommand(NamedTuple):
@@ -30,15 +35,23 @@ def mark_of(raw: Mapping[str, Any]) -> Mapping[str, Any]:
     return mark if isinstance(mark, Mapping) and isinstance(mark.get("module"), str) else {}
 
 
+def marked_module(raw: Mapping[str, Any], settings_file: Path) -> str | None:
+    """The absolute path of the module that `install` wrote this entry for."""
+    if mark := mark_of(raw):
+        root = os.path.join(settings_file.absolute().parents[1], str(mark.get("root", "")))
+        return os.path.abspath(str(mark["module"]).replace(PROJECT, root))
+    return None
+
+
 def run_command(raw: Mapping[str, Any]) -> RunCommand | None:
     """The parts of an entry's command, if that is `hooktypes run` or `install` wrote it."""
-    words = _words(raw)
+    words = [] if mark_of(raw).get("role") == "reminder" else command_words(raw)
     starts = [at for at in range(1, len(words)) if words[at] == "run"]
     named = [at for at in starts if Path(words[at - 1]).stem == "hooktypes"]
     for at in named[:1] or (starts[-1:] if mark_of(raw) else ()):
         rest, files = iter(words[at + 1 :]), []
         flags: dict[str, str | None] = {}
-        while (word := next(rest, "||")) != "||":
+        while (word := next(rest, "||")) not in ("||", ");"):
             flag, equals, value = word.partition("=")
             if not word.startswith("-"):
                 files.append(word)
@@ -53,7 +66,7 @@ def module_of(handler: Handler, configuration: Configuration) -> Path | None:
     project = configuration.project or Path.cwd()
     variables = folder_variables(handler.origin, project, configuration.home)
     command = run_command(handler.raw)
-    path = command.file if command else mark_of(handler.raw).get("module")
+    path = command.file if command else marked_module(handler.raw, handler.file)
     if not path or "\0" in path or (handler.type == "command" and not command):
         return None
     path = expanded(path, variables | {"HOME": str(configuration.home)})
@@ -77,11 +90,25 @@ def budget_ms_of(handler: Handler) -> float | None:
 
 
 def options_of(handler: Handler) -> dict[str, object]:
-    """The entry's `--options`."""
+    """The entry's `--options`, with the private ones that this machine has."""
     try:
-        return dict(json.loads(_flag(handler, "--options")).items())
-    except (ValueError, AttributeError):
+        options = dict(json.loads(_flag(handler, "--options") or "{}").items())
+        if path := _flag(handler, PRIVATE_OPTIONS):
+            folder = str(handler.file.absolute().parents[1])
+            options |= private_options(path.replace(PROJECT, folder)) or {}
+    except (ValueError, AttributeError, LoadError):
         return {}
+    return options
+
+
+def project_of(handler: Handler, configuration: Configuration) -> Path | None:
+    """The folder that the module takes as its project, where its anchored patterns start."""
+    root, start = _flag(handler, ROOT), configuration.project
+    return (
+        Path(project_for(root.replace(PROJECT, str(start)), str(start)))
+        if root and start
+        else start
+    )
 
 
 def _flag(handler: Handler, flag: str) -> str:
@@ -89,7 +116,8 @@ def _flag(handler: Handler, flag: str) -> str:
     return (command.flags.get(flag) if command else None) or ""
 
 
-def _words(raw: Mapping[str, Any]) -> list[str]:
+def command_words(raw: Mapping[str, Any]) -> list[str]:
+    """The words of an entry's command. A command that a shell cannot split has none."""
     command, arguments = str(raw.get("command", "")), raw.get("args")
     try:
         words = [command, *arguments] if isinstance(arguments, list) else shlex.split(command)

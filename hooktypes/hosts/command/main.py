@@ -79,7 +79,9 @@ def run(path: str, *, background: bool = False, log: str | None = None, **settin
 
             answer.tracebacks.append("".join(traceback.format_exception(error)))
             answer.log(log, payload, was_sent=False)
-        return supervisor.finish(1)
+        # The launcher advises an install only if a package is missing, and asks for this status.
+        is_missing = isinstance(error.__cause__, ModuleNotFoundError)
+        return supervisor.finish(3 if is_missing and "HOOKTYPES_LAUNCHER" in os.environ else 1)
     if host.may_match(payload, background):
         host.monitor = supervisor
         answer = _dispatch(host, payload, background)

@@ -1,0 +1,33 @@
+"""Two flags of `hooktypes run` that `install` adds to entries by itself."""
+
+import json
+import os
+
+from hooktypes.loading import LoadError
+from hooktypes.paths.checkouts import checkout_around, main_checkout
+
+# The project's root, for a session that started somewhere else.
+ROOT = "--root"
+# The file that holds the options that are marked `sensitive`.
+PRIVATE_OPTIONS = "--private-options"
+
+
+def project_for(root: str, start: str) -> str:
+    """`root` itself, or its worktree if the session started in one of those."""
+    root, checkout = os.path.realpath(root), checkout_around(os.path.realpath(start))
+    return checkout if checkout and main_checkout(checkout) == root else root
+
+
+def private_options(path: str) -> dict[str, object] | None:
+    """None if they were never given on this machine. A worktree uses its main checkout's."""
+    path = os.path.realpath(path)
+    if not os.path.exists(path) and (checkout := checkout_around(path)):
+        path = os.path.join(main_checkout(checkout), os.path.relpath(path, checkout))
+    try:
+        with open(path, "rb") as file:
+            return dict(json.load(file))
+    except FileNotFoundError:
+        return None
+    except (OSError, ValueError, TypeError):
+        fix = "delete it, and give them again with `hooktypes install --options`"
+        raise LoadError("these options cannot be read", place=path, fix=fix) from None

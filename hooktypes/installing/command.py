@@ -1,0 +1,63 @@
+"""The shell command of an entry. It is in the shell form, since older engines ignore `args`."""
+
+import json
+
+from hooktypes.catalog.classic import classic_event
+from hooktypes.hosts.classic.entries import BACKGROUND, PROJECT, REMIND
+from hooktypes.hosts.classic.entry_flags import ROOT
+from hooktypes.installing.choices import Choices
+from hooktypes.installing.shell_words import shell_text
+from hooktypes.installing.slots import Slot
+from hooktypes.installing.target import Target
+
+
+def command_for(target: Target, slot: Slot, choices: Choices, blocks: bool) -> str:
+    """`blocks` says whether a failure must refuse the event."""
+    text = _invocation(target, slot, choices)
+    failure = _refusal(target, slot.event) if blocks else "exit 1"
+    if classic_event(slot.event).replaces_the_engine or not (blocks or slot.role == "reminder"):
+        return f"{text} || {failure}"
+    # An empty script succeeds, and the engine takes silence for a yes. So there must be an answer.
+    # With status 1, the launcher or hooktypes has said what is wrong.
+    return (
+        f'answer=$( {text} ); case $?$answer in 0?*) printf %s "$answer"; exit ;; 1) ;; '
+        f"*) {shell_text(['printf', '%s', _no_answer(target, choices)])} >&2 ;; esac; {failure}"
+    )
+
+
+def _invocation(target: Target, slot: Slot, choices: Choices) -> str:
+    words = ["run", target.module]
+    if slot.role == "reminder":
+        words = ["install", target.module, REMIND]
+    else:
+        if slot.role == "background":
+            words.append(BACKGROUND)
+        for flag, value in choices.flags.items():
+            words += [flag] if value is None else [flag, value]
+    start = choices.start or shell_text(["sh", target.spelt(target.launcher).replace("\\", "/")])
+    # The engine's variable is the folder that the session started in, which need not be the root.
+    text = f"{start} {shell_text(words)}".replace(f'"{PROJECT}"', shell_text([target.root]))
+    if target.serves_other_folders and slot.role != "reminder":
+        text += f" {shell_text([ROOT, target.root])}"
+    return text
+
+
+def _no_answer(target: Target, choices: Choices) -> str:
+    if choices.start:
+        return (
+            "hooktypes: this entry's program gave no answer; repair it, or give another --command"
+        )
+    return (
+        "hooktypes: the launcher is missing or damaged, as after a switch of branch; "
+        f"restore it, or run: {target.install_command}"
+    )
+
+
+def _refusal(target: Target, event: str) -> str:
+    """Shell text that refuses the event on every engine. Older ones ignore `onFailure`."""
+    if classic_event(event).obeys_exit_2:
+        return "exit 2"
+    # On this event status 2 stops nothing, and only a JSON answer refuses.
+    message = f"{target.name} cannot run; `hooktypes explain --run --event {event}` shows why"
+    own = {"hookEventName": event, "decision": {"behavior": "deny", "message": message}}
+    return shell_text(["printf", "%s", json.dumps({"hookSpecificOutput": own})])

@@ -1,0 +1,49 @@
+"""What the user is told when a session starts, if the module has outgrown its entries."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from hooktypes.hosts.classic.entries import is_background, mark_of, module_of, options_of
+from hooktypes.hosts.classic.needs import EntryRequirement
+from hooktypes.installing.slots import needs_in
+from hooktypes.installing.target import Target
+from hooktypes.settings.loading import load_project
+from hooktypes.settings.matchers import matcher_fires
+from hooktypes.settings.model import Handler
+
+
+def reminder(file: str, start: Path) -> str | None:
+    """`start` is the folder that the session starts in."""
+    session, module = load_project(start), Path(file).resolve()
+    found = ((each, module_of(each, session)) for each in session.handlers)
+    entries = [each for each, path in found if path and path.resolve() == module]
+    marked = next((each for each in entries if mark_of(each.raw)), None)
+    needs = needs_in(file, options_of(marked) if marked else {}, is_http=False)
+    gaps = dict.fromkeys(gap for need in needs for gap in _gaps(need, entries))
+    if not (gaps and marked):
+        return None
+    project = marked.file.parents[1] / mark_of(marked.raw).get("root", "")
+    target = Target(str(module), marked.origin.kind, project.resolve())
+    where = "" if target.scope == "user" else f" in {target.project}"
+    return (
+        f"hooktypes: {module.name} has changed since it was installed: {'; '.join(gaps)}. "
+        f"Run `{target.install_command}`{where}."
+    )
+
+
+def _gaps(need: EntryRequirement, entries: Sequence[Handler]) -> Iterator[str]:
+    own = [e for e in entries if e.event == need.event and is_background(e) == need.is_background]
+    if not own:
+        yield f"its hooks on {need.event} are off, since no entry runs them"
+        return
+    # Two entries of one event share all of its values between them.
+    only = own[0].matcher if len(own) == 1 else None
+    if only and (need.is_open or not all(regex in only for regex in need.regexes)):
+        yield f"its hooks on {need.event} run only for {only}"
+    for name in need.names or [None]:
+        firing = [e for e in own if name is None or matcher_fires(e.event, e.matcher, name)]
+        subject = need.event if name is None else f"{need.event} {name}"
+        if not firing:
+            yield f"its hooks on {subject} are off, since no entry runs them"
+        elif need.fails_closed and all(mark_of(e.raw).get("role") == "other" for e in firing):
+            yield f"its guard on {subject} would be skipped if it could not start"
