@@ -129,7 +129,12 @@ def _load_error(error: BaseException, path: str) -> LoadError:
     if isinstance(error, RegistrationError | CatalogError):
         return LoadError(str(error))
     if isinstance(error, SyntaxError):
-        place = f"{error.filename or path}:{error.lineno or 1}"
+        file = error.filename or path
+        lines = enumerate(SOURCES.get(file, b"").splitlines(), 1)
+        if marker := next((n for n, line in lines if line[:7] in (b"<" * 7, b">" * 7)), None):
+            fix = "resolve the conflict in an editor, or undo the merge with git"
+            return LoadError("it has git's conflict markers", place=f"{file}:{marker}", fix=fix)
+        place = f"{file}:{error.lineno or 1}"
         return LoadError(f"SyntaxError: {error.msg}", place=place)
     if isinstance(error, OSError) and error.filename == os.path.abspath(path):
         fix = "name the Python file that has register(on)"

@@ -10,7 +10,7 @@ from hooktypes.chain.hook import Hook
 from hooktypes.checking.isolation import NoAnswer, in_isolation
 from hooktypes.checking.listing import effect_of
 from hooktypes.events.classes import Event, name_of
-from hooktypes.hosts.classic.entries import is_background, options_of
+from hooktypes.hosts.classic.entries import is_background, options_of, project_of
 from hooktypes.hosts.classic.support import unserved_events
 from hooktypes.hosts.classic.wire import event_of
 from hooktypes.hosts.command import main as command
@@ -50,7 +50,9 @@ def _verdicts(
     file: Path, payload: dict[str, Any], handler: Handler, configuration: Configuration
 ) -> list[HookVerdict]:
     # `Touches` and `Writes` find the project's root in the environment, as they do in a session.
-    variables = folder_variables(handler.origin, configuration.project, configuration.home)
+    variables = folder_variables(
+        handler.origin, project_of(handler, configuration), configuration.home
+    )
     os.environ.update(configuration.env | variables)
     try:
         loaded = load_with_requirements(str(file), options=options_of(handler))

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -106,6 +107,8 @@ def test_a_missing_launcher_refuses_too(machine):
     install(machine, GUARD)
     shutil.rmtree(machine.project / ".claude/hooktypes")
     assert machine.verdict().startswith("exit 2")
+    machine.as_author(*machine.verdict().partition("run: hooktypes")[2].split())
+    assert machine.verdict() == "not that"
 
 
 def test_a_command_of_the_users_works_from_any_folder(machine):
@@ -264,3 +267,80 @@ def test_the_refusal_names_where_hooktypes_came_from(machine, record, named):
     install(machine, GUARD)
     machine.clone()
     assert named in machine.verdict()
+
+
+def versions(machine):
+    return sorted(path.name for path in machine.project.glob(".venv/lib/*/*/*.dist-info"))
+
+
+def uv_project(machine, needs, *lines, python=">=3.11"):
+    machine.get_uv()
+    text = PYPROJECT.replace(">=3.11", python) + f"dependencies = {needs}\n[tool.uv]\n"
+    machine.write("pyproject.toml", text + "\n".join(lines))
+
+
+def test_the_projects_environment_stays_as_the_project_chose_it(machine):
+    wheel = write_wheel(machine.project, "pathspec", "0.1", "")
+    source = f'sources.pathspec.path = "{wheel.name}"'
+    uv_project(machine, ["pathspec", "teamwords"], source, 'constraint-dependencies = ["tqdm<1"]')
+    machine.must(UV, "sync")
+    before = versions(machine)
+    # Only the project's environment has this package.
+    machine.must(UV, "pip", "install", write_wheel(machine.tmp, "word", "1", "WORD = 'theirs'"))
+    install(machine, GUARD)
+    machine.write("guard.py", GUARD.replace('"not that"', "word.WORD") + "import word\n")
+    assert machine.verdict() == "theirs"
+    assert versions(machine) == [*before, "word-1.dist-info"]
+
+
+def test_a_project_whose_python_is_too_old(machine):
+    found = subprocess.run([UV, "python", "find", "--offline", "<3.11,>=3.8"], capture_output=True)
+    old = [*Path.home().glob(".pyenv/versions/3.10*/bin/python"), found.stdout.decode().strip()][0]
+    if not old:
+        pytest.skip("this machine has no Python older than 3.11")
+    uv_project(machine, ["teamwords"], python="<3.11,>=3.8")
+    machine.must(UV, "sync", "--python", old)
+    install(machine, IMPORTING_GUARD)
+    assert machine.verdict() == "not that"
+    assert versions(machine) == ["teamwords-1.0.dist-info"]
+    # Without uv, the advice passes over the old Python too.
+    machine.must("git", "rm", "pyproject.toml")
+    machine.clone()
+    (machine.bin / "uv").unlink()
+    (machine.bin / "python3").rename(machine.bin / "python3.11")
+    (machine.bin / "python3").symlink_to(old)
+    machine.follow_advice(machine.verdict())
+    assert machine.verdict() == "not that"
+
+
+@pytest.mark.parametrize("has_uv", [False, True])
+def test_a_broken_environment_is_named_and_the_advice_mends_it(machine, has_uv):
+    machine.make_venv()
+    install(machine, GUARD)
+    if has_uv:
+        machine.get_uv()
+    (machine.project / ".venv/bin/hooktypes").unlink()
+    machine.write(".venv/bin/hooktypes", "")
+    assert "bin/hooktypes is damaged" in machine.verdict()
+    assert "HT243" in machine.spawn([machine.packages.author, "check"]).stdout
+    machine.follow_advice(machine.verdict())
+    assert machine.verdict() == "not that"
+    python = machine.project / ".venv/bin/python"
+    python.unlink()
+    python.symlink_to(machine.tmp / "gone")
+    assert "bin/python leads to a Python that is gone" in machine.verdict()
+    assert "HT243" in machine.spawn([machine.packages.author, "check"]).stdout
+    machine.follow_advice(machine.verdict())
+    assert machine.verdict() == "not that"
+    assert not machine.must("git", "status", "--porcelain").stdout
+
+
+def test_a_script_block_as_editors_save_it_leaves_nothing_in_git(machine):
+    machine.get_uv()
+    block = script_block('dependencies = ["teamwords"]').replace("\n", " \r\n")
+    install(machine, f"\ufeff{block}{IMPORTING_GUARD}")
+    machine.clone()
+    assert machine.verdict() == "not that"
+    # This is what pulling an uninstall does.
+    machine.must("git", "rm", "-r", ".claude", ".gitignore")
+    assert not machine.must("git", "ls-files", "--others", "--exclude-standard").stdout

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -38,18 +39,22 @@ def add_keys(work, position, event="PreToolUse", **keys):
 
 
 def words(entry):
-    return shlex.split(entry["command"])
+    """Those that start hooktypes, without the shell text that waits for its answer."""
+    return shlex.split(
+        re.split(r" \); case | \|\| exit \d$", entry["command"].removeprefix("answer=$("))[0]
+    )
 
 
 def test_the_entry_of_a_guard(work):
     handler = {
         "type": "command",
-        "command": 'sh "${CLAUDE_PROJECT_DIR}"/.claude/hooktypes/hooks.sh '
-        'run "${CLAUDE_PROJECT_DIR}"/hooks.py || exit 2',
+        "command": ANY,
         "onFailure": "block",
         "hooktypes": {"format": 3, "module": MODULE, "role": "guard", "digest": ANY},
     }
-    assert installed(work, GUARD) == {"PreToolUse": [{"matcher": "Bash", "hooks": [handler]}]}
+    assert installed(work, GUARD)["PreToolUse"] == [{"hooks": [handler]}]
+    launcher = "${CLAUDE_PROJECT_DIR}/.claude/hooktypes/hooks.sh"
+    assert words(entries(work)[0]) == ["sh", launcher, "run", MODULE]
     assert work.hooktypes("check", "--strict").stdout.splitlines()[-1].startswith("0 errors")
 
 
@@ -71,8 +76,8 @@ TOOLS = ["Bash", "BashOutput", "Edit", "NotebookEdit", "Write", "mcp__db__q", "a
         ('"classic.PreToolUse", {"command": "ls"}', TOOLS),
     ],
 )
-def test_the_matcher_is_tight_and_loses_nothing(work, heard, firing):
-    [group] = installed(work, module(f"on({heard}, {PASS})"))["PreToolUse"]
+def test_a_background_matcher_is_tight_and_loses_nothing(work, heard, firing):
+    [group] = installed(work, module(f"on({heard}).background(lambda e: None)"))["PreToolUse"]
     assert [t for t in TOOLS if matcher_fires("PreToolUse", group.get("matcher"), t)] == firing
 
 
@@ -84,10 +89,10 @@ def test_each_event_has_its_own_field(work):
     on(classic.Stop, {PASS}).refuse_on_failure()
     """
     entries = installed(work, module(body))
-    matchers = {event: group.get("matcher") for event, [group] in entries.items()}
+    matchers = {event: group.get("matcher") for event, [group, *_] in entries.items()}
     assert matchers == {
         "SessionStart": "clear|resume",
-        "PostToolUse": "Write",
+        "PostToolUse": None,
         "FileChanged": ".env",
         "Stop": None,
     }
@@ -113,7 +118,7 @@ def test_it_is_idempotent_and_removal_restores_the_file(work):
     path = work.write(SETTINGS, before)
     work.write("hooks.py", GUARD)
     assert (
-        '+                "matcher": "Bash"'
+        '+                        "onFailure": "block"'
         in work.hooktypes("install", "hooks.py", "--dry-run").stdout
     )
     assert path.read_bytes() == before
@@ -133,7 +138,7 @@ def test_a_change_replaces_the_entries_and_keeps_the_users_options(work):
     entries["PreToolUse"][0]["hooks"][0]["timeout"] = 5
     work.write(SETTINGS, {"hooks": entries})
     [group] = installed(work, module(f"on(Write, {PASS})"))["PreToolUse"]
-    assert (group["matcher"], group["hooks"][0]["timeout"]) == ("Write", 5)
+    assert group["hooks"][0]["timeout"] == 5
     assert "onFailure" not in group["hooks"][0]
 
 
@@ -153,15 +158,14 @@ def test_flags_and_odd_names_stay_single_words(work):
     work.hooktypes("install", "a b;$(x)'.py", *flags)
     [group] = json.loads((work.project / SETTINGS).read_text())["hooks"]["PreToolUse"]
     file = "${CLAUDE_PROJECT_DIR}/a b;$(x)'.py"
-    assert words(group["hooks"][0])[3:-3] == ["uv", "run", "hooktypes", "run", file, *flags[2:]]
+    assert words(group["hooks"][0])[3:] == ["uv", "run", "hooktypes", "run", file, *flags[2:]]
 
 
 @pytest.mark.parametrize(
     ("source", "settings", "flags", "named"),
     [
         (GUARD, '{"hooks": {},}', (), "settings.json:1"),
-        ("# /// script \n# ///\n" + GUARD, "{}", (), "hooks.py:1: uv cannot read"),
-        ("\ufeff# /// script\n# ///\n" + GUARD, "{}", (), "byte order mark"),
+        ("# /// script\n#x\n# ///\n" + GUARD, "{}", (), "hooks.py:1: this script block"),
         ("# /// script\n# dependencies = [\n# ///\n" + GUARD, "{}", (), "not TOML"),
         (GUARD, "{}", ("--source", "hooktypes"), "no package index"),
         (module(f"on(tool_call.Bash, {PASS})"), "{}", (), "hooktypes build"),
@@ -197,8 +201,8 @@ def test_a_refusal_leaves_the_file_alone(work, source, settings, flags, named):
     ],
 )
 def test_exactly_one_entry_fires_for_a_call(work, guarded, observed):
-    def firing(source):
-        groups = installed(work, module(source))["PreToolUse"]
+    def firing(*lines):
+        groups = installed(work, module("\n".join(lines)))["PreToolUse"]
         return {
             tool: [
                 group["hooks"][0]["hooktypes"]["role"]
@@ -208,9 +212,12 @@ def test_exactly_one_entry_fires_for_a_call(work, guarded, observed):
             for tool in [*TOOLS[:-1], "Agent"]
         }
 
-    guard, observer = f"on({guarded}, {PASS}).refuse_on_failure()", f"on({observed}, {PASS})"
-    alone = firing(guard), firing(observer)
-    assert firing(f"{guard}\n{observer}") == {t: alone[0][t] or alone[1][t] for t in alone[0]}
+    # A background entry has the tightest matcher, so it shows which tools a hook hears.
+    hears = [firing(f"on({each}).background(lambda e: None)") for each in (guarded, observed)]
+    roles = firing(f"on({guarded}, {PASS}).refuse_on_failure()", f"on({observed}, {PASS})")
+    for tool, [role] in roles.items():
+        if hears[0][tool] or hears[1][tool]:
+            assert role == ("guard" if hears[0][tool] else "other")
 
 
 @pytest.mark.parametrize(
@@ -244,9 +251,9 @@ def test_earlier_flags_stay_until_they_are_given_again_or_reset(work):
     # A new entry gets them too.
     installed(work, GUARD_AND_OBSERVER, "--budget-ms", "10000")
     expected = [word.replace("50", "10000") for word in words(first["PreToolUse"][0]["hooks"][0])]
-    assert [words(entry)[:-1] for entry in entries(work)] == [expected[:-1]] * 2
+    assert list(map(words, entries(work))) == [expected] * 2
     installed(work, GUARD, "--reset")
-    assert words(entries(work)[0])[2:] == ["run", MODULE, "||", "exit", "2"]
+    assert words(entries(work)[0])[2:] == ["run", MODULE]
 
 
 def test_each_key_stays_on_its_own_entry(work):
@@ -286,7 +293,7 @@ def test_a_hand_added_on_failure_blocks_on_every_engine_but_never_traps_a_stop(w
         add_keys(work, 0, event, onFailure="block")
     installed(work, source)
     [tool], [stop] = entries(work), entries(work, "Stop")
-    assert (tool["onFailure"], words(tool)[-1], words(stop)[-1]) == ("block", "2", "1")
+    assert (tool["onFailure"], tool["command"][-1], stop["command"][-1]) == ("block", "2", "1")
 
 
 def test_http_entries_keep_their_url_and_the_users_headers(work):
@@ -330,7 +337,7 @@ def test_format_1_is_migrated_with_its_flags_and_keys(work, start, migrated):
     other, guard = entries(work)
     for entry in (other, guard):
         assert words(entry)[: len(migrated)] == migrated
-        assert words(entry)[-6:-3] == [MODULE, "--budget-ms", "50"]
+        assert words(entry)[-3:] == [MODULE, "--budget-ms", "50"]
         assert (entry["hooktypes"]["format"], entry.get("args")) == (3, None)
     assert [(e.get("async"), e.get("timeout")) for e in (other, guard)] == [(True, None), (None, 7)]
 

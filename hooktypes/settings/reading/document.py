@@ -1,6 +1,7 @@
 """A file's value, with the line of everything in it."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from hooktypes.settings.findings import Finding, SettingsError
 
 MAX_BYTES = 2 * 1024 * 1024
 MAX_DEPTH = 64
+CONFLICT_MARKER = re.compile(r"^(<{7}|>{7})", re.MULTILINE)
 
 KeyPath = tuple[str | int, ...]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from hooktypes.settings import findings
 from hooktypes.settings.reading.document import (
+    CONFLICT_MARKER,
     MAX_DEPTH,
     Document,
     KeyPath,
@@ -56,7 +57,10 @@ def _check_tokens(file: Path, text: str) -> None:
     depth = 0
     for token in _TOKEN.finditer(text):
         word, at = token[0], token.start()
-        depth += (word in ("{", "[")) - (word in ("}", "]"))
+        if word in ("{", "["):
+            depth += 1
+        elif word in ("}", "]"):
+            depth -= 1
         if depth > MAX_DEPTH:
             refuse_depth(file, text.count("\n", 0, at) + 1)
         if word in ("NaN", "Infinity", "-Infinity"):
@@ -67,6 +71,8 @@ def _check_tokens(file: Path, text: str) -> None:
 
 def _syntax_fix(text: str, position: int) -> str:
     before, rest = text[:position].rstrip(), text[position:]
+    if CONFLICT_MARKER.search(text):
+        return "resolve git's conflict markers; until then the engine ignores the whole file"
     if rest.startswith(("//", "/*", "#")):
         return "remove the comment; JSON has none"
     if re.match(r",\s*[]}]", rest) or (before.endswith(",") and rest.startswith(("]", "}"))):

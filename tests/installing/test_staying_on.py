@@ -1,0 +1,240 @@
+"""An installed guard is on wherever its user believes it is, or says that it is not."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from tests.engine.model import bash
+from tests.workspace import call, denial, module
+
+RUNS = 'on(Runs("git push")).deny("no pushes")'
+ANCHORED = module('on(Touches("/secrets/")).deny("not those")')
+LAUNCHER = ".claude/hooktypes/guard.sh"
+
+
+def install(work, source, *flags):
+    work.write("guard.py", source)
+    return work.hooktypes("install", "guard.py", *flags)
+
+
+def git(work, *arguments):
+    argv = ["git", "-c", "user.name=t", "-c", "user.email=t@localhost", *arguments]
+    done = work.spawn(argv)
+    assert not done.returncode, done.stderr
+    return done.stdout
+
+
+def commit(work):
+    git(work, "init")
+    git(work, "add", "--all")
+    git(work, "commit", "-m", "m")
+
+
+def run_entry(work, event="PreToolUse", file=".claude/settings.json"):
+    """Runs the event's last entry as the engine does, on a call that no rule refuses."""
+    [entry] = json.loads((work.project / file).read_text())["hooks"][event][-1]["hooks"]
+    return subprocess.run(
+        entry["command"],
+        shell=True,
+        env=work.environment() | {"CLAUDE_PROJECT_DIR": str(work.project)},
+        input=json.dumps(call(command="ls")),
+        capture_output=True,
+        text=True,
+    )
+
+
+def told(work, *steps):
+    return [result["text"] for result in work.run(steps).results]
+
+
+def test_a_new_rule_on_another_tool_holds_at_once(work):
+    install(work, module(RUNS))
+    secret = work.write(".env", "KEY=1")
+    work.write("guard.py", module(f'{RUNS}\non(Touches(".env")).deny("not that")'))
+    [text] = told(work, {"name": "Read", "input": {"file_path": str(secret)}})
+    assert text.endswith("not that")
+
+
+def test_a_hook_with_no_entry_is_reported_when_a_session_starts(work):
+    install(work, module(RUNS))
+    assert run_entry(work, "SessionStart").stdout == "{}"
+    work.write("guard.py", module(f"{RUNS}\non(classic.Stop).guard(lambda e: None)"))
+    session = work.run([], "--output-format", "stream-json", "--verbose")
+    assert "hooks on Stop are off" in session.stdout
+    assert "`hooktypes install guard.py`" in session.stdout
+    work.hooktypes("install", "guard.py")
+    assert run_entry(work, "SessionStart").stdout == "{}"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "named"),
+    [
+        ("on(Bash).observe(lambda e: None)", RUNS, "would be skipped"),
+        (
+            "on(Bash).background(lambda e: None)",
+            "on(Read).background(lambda e: None)",
+            "Read are off",
+        ),
+        (
+            'on(classic.PreCompact.where(trigger="auto")).observe(lambda e: None)',
+            "on(classic.PreCompact).observe(lambda e: None)",
+            "only for auto",
+        ),
+    ],
+)
+def test_an_entry_that_has_become_too_narrow_is_reported(work, before, after, named):
+    install(work, module(before))
+    work.write("guard.py", module(after))
+    assert named in json.loads(run_entry(work, "SessionStart").stdout)["systemMessage"]
+
+
+def test_no_part_of_a_launcher_passes_a_call(work):
+    install(work, module(RUNS))
+    whole = (work.project / LAUNCHER).read_bytes()
+    assert (run_entry(work).returncode, run_entry(work).stdout) == (0, "{}")
+    for size in range(0, len(whole) - 8, 97):
+        work.write(LAUNCHER, whole[:size])
+        done = run_entry(work)
+        assert (done.returncode, "launcher is missing or damaged" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("damage", "named"),
+    [
+        (lambda text: b"", "is empty"),
+        (lambda text: text[:1000], "is cut off"),
+        (lambda text: text.replace(b"\n", b"\r\n"), "Windows line ends"),
+        (lambda text: b"<<<<<<< HEAD\n" + text, "conflict markers"),
+    ],
+)
+def test_check_reports_a_damaged_launcher_and_install_mends_it(work, damage, named):
+    install(work, module(RUNS))
+    work.write(LAUNCHER, damage((work.project / LAUNCHER).read_bytes()))
+    assert run_entry(work).returncode == 2
+    [line] = [n for n in work.hooktypes("check", status=1).stdout.splitlines() if "error HT" in n]
+    assert named in line
+    work.hooktypes("install", "guard.py")
+    assert run_entry(work).returncode == 0
+
+
+def test_a_command_of_the_users_must_answer_too(work):
+    work.write("start", "").chmod(0o755)
+    install(work, module(RUNS), "--command", "./start")
+    assert run_entry(work).returncode == 2
+    assert "HT243" in work.hooktypes("check", status=1).stdout
+
+
+def test_a_fault_of_the_modules_gets_no_advice_to_reinstall(work):
+    install(work, module(RUNS))
+    work.write("guard.py", f"<<<<<<< HEAD\n{module(RUNS)}=======\n>>>>>>> other\n")
+    [said] = run_entry(work).stderr.splitlines()
+    assert "guard.py:1: " in said
+    assert "conflict markers" in said
+    (work.project / "guard.py").unlink()
+    work.hooktypes(*run_entry(work).stderr.partition("run: hooktypes")[2].split())
+    assert "guard" not in (work.project / ".claude/settings.json").read_text()
+
+
+def test_one_command_covers_a_monorepo(work):
+    root = work.project
+    for name in ("web/package.json", "pkg/app/pyproject.toml", "tests/case/package.json"):
+        work.write(name, "{}")
+    work.write("secrets/key", "")
+    commit(work)
+    assert "`hooktypes install guard.py --subprojects`" in install(work, ANCHORED).stdout
+    work.project = root / "web"
+    assert "guard.py is off" in work.hooktypes("check").stdout
+    assert "guard.py is off" in work.hooktypes("check", "../guard.py").stdout
+    work.project = root
+    work.hooktypes("install", "guard.py", "--subprojects")
+    assert "--subprojects" not in work.hooktypes("install", "guard.py", "--plugin", "p").stdout
+    assert "--plugin p" in (root / "web/.claude/settings.json").read_text()
+    assert not (root / "tests/case/.claude").exists()
+    work.project = root / "pkg/app"
+    denied, allowed = told(work, bash("cat ../../secrets/key"), bash("echo secrets/key"))
+    assert (denied.endswith("not those"), allowed) == (True, "secrets/key")
+    work.hooktypes("check", "--strict")
+    said = work.hooktypes("explain", "--command", "cat ../../secrets/key", "--format", "json")
+    assert json.loads(said.stdout)["handlers"][0]["hooks"][0]["matches"]
+    work.project = root
+    work.hooktypes("install", "guard.py", "--remove")
+    assert not any("guard" in path.read_text() for path in root.glob("**/settings.json"))
+
+
+def test_the_local_scope_guards_subfolders_and_worktrees(work):
+    root = work.project
+    work.write("secrets/key", "")
+    work.write("web/index.html", "")
+    commit(work)
+    install(work, ANCHORED, "--scope", "local")
+    assert git(work, "status", "--porcelain") == "?? guard.py\n"
+    git(work, "worktree", "add", "../tree")
+    for work.project in (root / "web", root.parent / "tree/web"):
+        denied, allowed = told(work, bash("cat ../secrets/key"), bash("echo plain"))
+        assert (denied.endswith("not those"), allowed) == (True, "plain")
+        said = work.hooktypes("explain", "--command", "cat ../secrets/key", "--run")
+        assert "decision: deny" in said.stdout
+        work.hooktypes("check", "--strict")
+
+
+def test_install_sees_a_switch_at_the_repositorys_root(work):
+    git(work, "init")
+    work.write(".claude/settings.local.json", {"disableAllHooks": True})
+    work.project = work.write("pkg/app/guard.py", module(RUNS)).parent
+    assert "disableAllHooks" in work.hooktypes("install", "guard.py", status=1).stderr
+    assert "HT208" in work.hooktypes("check", "guard.py").stdout
+
+
+@pytest.mark.parametrize("folder", [".", ".claude/hooks"])
+def test_the_home_folder_is_no_project(work, folder):
+    work.project = work.write(work.home / folder / "guard.py", module(RUNS)).parent
+    assert "--scope user" in work.hooktypes("install", "guard.py", status=2).stderr
+    assert not (work.home / ".claude/settings.json").exists()
+
+
+def test_the_user_scope_takes_over_entries_that_were_written_in_the_home_folder(work):
+    install(work, module(RUNS))
+    for name in (".claude", "guard.py"):
+        os.rename(work.project / name, work.home / name)
+    work.project = work.home
+    work.hooktypes("install", "guard.py", "--scope", "user")
+    assert "CLAUDE_PROJECT_DIR" not in (work.home / ".claude/settings.json").read_text()
+
+
+def test_a_sensitive_option_reaches_the_guard_and_no_shared_file(work):
+    fields = {"token": {"type": "string", "sensitive": True, "required": True}, "word": {}}
+    work.write(".claude-plugin/plugin.json", {"name": "p", "userConfig": fields})
+    source = module("on(Bash).deny(f'{o.word} {o.token[::-1]}')").replace("(on)", "(on, o)")
+    install(work, source, "--options", '{"token": "s3cret", "word": "no"}')
+    work.hooktypes("install", "guard.py")
+    assert denial(json.loads(run_entry(work).stdout)) == "no terc3s"
+    assert (work.project / ".claude/hooktypes/local/guard.options").stat().st_mode & 0o077 == 0
+    commit(work)
+    assert "s3cret" not in git(work, "log", "--patch")
+    git(work, "worktree", "add", "../tree")
+    git(work, "clone", ".", "../clone")
+    work.project = work.project.with_name("tree")
+    assert denial(json.loads(run_entry(work).stdout)) == "no terc3s"
+    work.project = work.project.with_name("clone")
+    assert "install --options" in run_entry(work).stderr
+    work.hooktypes("install", "guard.py", "--options", '{"token": "mine"}')
+    assert denial(json.loads(run_entry(work).stdout)) == "no enim"
+    assert not git(work, "status", "--porcelain")
+
+
+def test_an_option_that_is_already_in_the_settings_is_moved_out(work):
+    source = module("on(Bash).deny(o.token)").replace("(on)", "(on, o)")
+    install(work, source, "--options", '{"token": "s3cret"}')
+    fields = {"token": {"type": "string", "sensitive": True}}
+    work.write(".claude-plugin/plugin.json", {"name": "p", "userConfig": fields})
+    assert "if you shared it" in work.hooktypes("install", "guard.py").stderr
+    assert "s3cret" not in (work.project / ".claude/settings.json").read_text()
+    assert denial(json.loads(run_entry(work).stdout)) == "s3cret"
+
+
+def test_an_empty_lock_holds_nothing_up(work):
+    lock = work.write(".claude/.settings.json.hooktypes-lock", "")
+    install(work, module(RUNS))
+    assert not lock.exists()
