@@ -82,7 +82,7 @@ def _environments(launcher: Path, text: str) -> list[Path]:
     venvs = [word for each in re.findall(r"(?m)^venv=(.*)", text) for word in shlex.split(each)]
     own, note = (launcher.parent / "local" / f"{launcher.stem}.{end}" for end in ("env", "path"))
     noted = os.fsdecode(note.read_bytes()).splitlines() if note.is_file() else []
-    found = [root / each for each in (*venvs, own, *noted, ".venv")]
+    found = [root / each for each in (*venvs, str(own), *noted, ".venv")]
     return [own, *found] if "\nkind=script\n" in text else found
 
 
