@@ -28,6 +28,10 @@ class GitUnavailable(Exception):
     """Git is missing, failed or was slow. The text says which."""
 
 
+class GitFailed(GitUnavailable):
+    """Git ran, and ended with an error."""
+
+
 def run_git(
     folder: str,
     *arguments: str,
@@ -62,7 +66,7 @@ def run_git(
     if done.returncode == 1 or b"fatal: not a git repository (or any" in done.stderr:
         return None
     cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-    raise GitUnavailable(f"git failed: {cause or f'exit status {done.returncode}'}")
+    raise GitFailed(f"git failed: {cause or f'exit status {done.returncode}'}")
 
 
 def without_filters(keys: list[str]) -> dict[str, str]:

@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from hooktypes.checkouts import checkout_around
 from hooktypes.git_process import GitUnavailable, run_git
-from hooktypes.paths.checkouts import checkout_around
 from hooktypes.safe_writing import write_file
 
 # A folder with one of these is a project of its own, where somebody may start a session.

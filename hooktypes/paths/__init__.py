@@ -1,17 +1,13 @@
 """Patterns of paths: gitignore's, with `~/` and `//` as in the engine's rules.
 
-`verdicts` judges whether a tool call reaches a path that they cover. This file holds the patterns,
-and the quick test that spares most calls from loading that. A call can reach such a path in three
-ways: its text spells a piece of a pattern, it starts from a folder that does, or it passes a
-symbolic link. One that does none of these is unrelated.
+Every call needs the patterns, the named `sets` and the `shortcut`. Only a call that the shortcut
+cannot rule out loads `coverage`, which says whether they cover a path.
 """
 
 import os
 
-from hooktypes.shell import has_glob, literal_piece, plain_text
-from hooktypes.shell.program_names import TAKE_FOLDERS
-
-_MOST_ENTRIES = 2000
+from hooktypes.shell import literal_piece
+from hooktypes.shell.windows import native_path
 
 
 class BadPattern(ValueError):
@@ -25,26 +21,26 @@ class Folders:
 
     def __init__(self, working: str | None, transcript: str | None = None) -> None:
         project = os.environ.get("CLAUDE_PROJECT_DIR")
-        self.working = os.path.abspath((working or project or ".").replace("\0", ""))
+        self.working = os.path.abspath(native_path(working or project or ".").replace("\0", ""))
         if transcript and not project:
             # A server has no CLAUDE_PROJECT_DIR, and the model's `cd` must not move the root.
             from hooktypes.paths.sessions import starting_folder
 
             project = starting_folder(self.working, transcript)
-        self.project = os.path.abspath(project or self.working)
+        self.project = os.path.abspath(native_path(project or self.working))
         self.home = os.path.abspath(os.path.expanduser("~"))
 
 
 class PathPattern:
-    """One pattern. `line` is its gitignore line, without `!`, for the folder named by `base`.
+    """One pattern. `names` are the globs for the names of a path, from the folder that `base` says.
 
-    `base` is "project", "home" or "root", or "" for a name that holds in any folder.
+    `base` is "project", "home" or "root", or "" for one name that holds in any folder. A path that
+    it covers has every one of `clues` in it, in some case.
     """
 
-    __slots__ = ("base", "excepts", "line", "names")
+    __slots__ = ("base", "clues", "excepts", "names", "only_folders", "text")
 
     def __init__(self, text: str) -> None:
-        _check(text)
         self.excepts = text.startswith("!")
         line = text.removeprefix("!")
         line = line if line.endswith("\\ ") else line.rstrip()
@@ -54,15 +50,17 @@ class PathPattern:
         else:
             self.base = "project" if "/" in line.rstrip("/") or line in ("/", "./") else ""
         names = [name for name in line.split("/") if name not in ("", ".")]
-        self.names = names or ["**"]
-        self.line = "/" * bool(self.base) + "/".join(self.names)
-        if names and line.endswith("/"):
-            self.line += "/"
+        self.only_folders = bool(names) and line.endswith("/")
+        # As in git, `***` means `**`.
+        self.names = ["**" if name[1:] and not name.strip("*") else name for name in names] or [
+            "**"
+        ]
+        self.clues = [piece for name in names if (piece := literal_piece(name))]
+        self.text = text
 
-    @property
-    def clues(self) -> list[str]:
-        """A path that this covers, or that leads to one, has one of these in it."""
-        return [piece for name in self.names if (piece := literal_piece(name))] or [""]
+    def without_sign(self) -> "PathPattern":
+        """The pattern that covers what this one excepts."""
+        return PathPattern(self.text[1:])
 
 
 def _is_plainly_absolute(line: str) -> bool:
@@ -75,7 +73,8 @@ def _is_plainly_absolute(line: str) -> bool:
     return any(line.startswith(f"{root}/") for root in roots)
 
 
-def _check(text: str) -> None:
+def checked_pattern(text: str) -> PathPattern:
+    """A user's pattern. Raises BadPattern for one that would not mean what it seems to."""
     if not isinstance(text, str):
         cause = f"a pattern is text, not {type(text).__name__}"
         raise BadPattern(cause, 'give each as its own argument, as in (".env*", "secrets/")')
@@ -115,53 +114,4 @@ def _check(text: str) -> None:
     for found, cause, fix in problems:
         if found:
             raise BadPattern(f"the pattern {text!r} {cause}", fix)
-
-
-def path_is_unrelated(patterns: list[PathPattern], path: str, folders: Folders) -> bool:
-    if "\0" in path or not path.isascii() or path.startswith("~") or ".." in path:
-        return False
-    path = os.path.join(folders.working, path)
-    return not _has_clue(patterns, path) and not _passes_link(path)
-
-
-def text_is_unrelated(patterns: list[PathPattern], text: str, folders: Folders) -> bool:
-    plain = plain_text(text)
-    if plain is None or has_glob(plain) or ".." in plain or _has_clue(patterns, plain):
-        return False
-    if any(each.base for each in patterns) and any(name in plain for name in TAKE_FOLDERS):
-        return False
-    # `cd` alone goes home.
-    starts = [folders.working, folders.home] if "cd" in plain else [folders.working]
-    if any(_has_clue(patterns, start) or _passes_link(start) for start in starts):
-        return False
-    return not _names_link(plain, [*starts, os.sep] if "/" in plain else starts)
-
-
-def _has_clue(patterns: list[PathPattern], text: str) -> bool:
-    text = text.lower()
-    return any(clue in text for each in patterns if not each.excepts for clue in each.clues)
-
-
-def _passes_link(path: str) -> bool:
-    return os.path.realpath(path) != os.path.normpath(path)
-
-
-def _names_link(plain: str, folders: list[str]) -> bool:
-    """Whether the text has the name of a link in `folders`, or in a subfolder that it names."""
-    seen = 0
-    for folder in folders:
-        prefix = "/" if folder == os.sep else ""
-        try:
-            with os.scandir(folder) as entries:
-                for entry in entries:
-                    seen += 1
-                    named = prefix + entry.name.lower() in plain
-                    if seen > _MOST_ENTRIES or (named and entry.is_symlink()):
-                        return True
-                    if named and entry.is_dir():
-                        folders.append(entry.path)
-        except FileNotFoundError:
-            pass
-        except (OSError, ValueError):
-            return True
-    return False
+    return PathPattern(text)

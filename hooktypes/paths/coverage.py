@@ -2,124 +2,142 @@
 
 import os
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
 from hooktypes.paths import Folders, PathPattern
 from hooktypes.paths.disk import ignores_case
-from hooktypes.paths.gitignore import line_test
-from hooktypes.shell import literal_piece
+from hooktypes.shell.wildcards import names_fit, text_fits
 
-_WORKTREES = [".claude", "worktrees"]
+_WORKTREES = (".claude", "worktrees")
+
+Names = tuple[str, ...]
+# The spellings of each folder that a pattern can start from.
+Bases = dict[str, list[Names]]
+# How many of a path's names spell each of those folders, or None for a path outside it.
+_Starts = dict[str, int | None]
+
+
+def bases_of(folders: Folders) -> Bases:
+    bases = {
+        name: list(dict.fromkeys([_names(folder), _names(os.path.realpath(folder))]))
+        for name, folder in (("project", folders.project), ("home", folders.home))
+    }
+    return bases | {"root": [()]}
 
 
 class Coverage:
-    """The patterns of one rule, with the folders of one tool call."""
+    """A list of patterns, in which the last that fits decides, with the folders of one call."""
 
-    def __init__(self, patterns: Sequence[PathPattern], folders: Folders) -> None:
-        self._patterns = patterns
-        self._bases = {
-            name: list(dict.fromkeys([_names(folder), _names(os.path.realpath(folder))]))
-            for name, folder in (("project", folders.project), ("home", folders.home))
-        }
-        self._bases["root"] = [_names(os.path.abspath(os.sep))]
+    def __init__(self, patterns: Sequence[PathPattern], bases: Bases) -> None:
+        self.patterns, self._bases = patterns, bases
+        # Whether each folder that was met is covered.
+        self._folders: dict[object, bool] = {}
 
-    def covering(self, path: str, *, with_contents: bool = False) -> bool:
-        """With `with_contents`, a folder on the way to a covered path counts too."""
-        exact, folded = (self._covers(path, fold, with_contents) for fold in (False, True))
+    def covers(self, path: str) -> bool:
+        if not self.patterns:
+            return False
+        exact = self._covers(_names(path), False, path)
+        folded = self._covers(_names(path.lower()), True, path)
         return folded if folded != exact and ignores_case(path) else exact
 
-    def _covers(self, path: str, fold: bool, with_contents: bool) -> bool:
-        names = _names(path.lower() if fold else path)
-        starts = {base: self._start(base, names, fold) for base in self._bases}
-        # Inside the project, the names of the folders above it do not count.
-        starts[""] = starts["project"] or 0
-        copy = _worktree_in(names, starts["project"])
-        covered = False
-        for end in range(1, len(names) + 1):
-            for pattern in reversed(self._patterns):
-                start = starts[pattern.base]
-                if copy and pattern.base in ("project", "") and pattern.names[:2] != _WORKTREES:
-                    start = len(copy)
-                if start is None or start >= end or not _fits(pattern, names, start, end, fold):
-                    continue
-                if end == len(names) and pattern.line.endswith("/") and os.path.isfile(path):
-                    continue
+    def _covers(self, names: Names, fold: bool, path: str) -> bool:
+        starts = self._starts(names, fold)
+        folder = names[:-1], fold, *starts.values()
+        if folder not in self._folders:
+            covered = False
+            for end in range(1, len(names)):
+                covered = self._after(covered, names[:end], starts, fold, None)
+            self._folders[folder] = covered
+        return self._after(self._folders[folder], names, starts, fold, path)
+
+    def _after(
+        self, covered: bool, names: Names, starts: _Starts, fold: bool, path: str | None
+    ) -> bool:
+        """Whether a path is covered, given its folder. `path` is None for a folder on the way."""
+        for pattern in reversed(self.patterns):
+            start = starts[pattern.base]
+            if pattern.base == "project" and tuple(pattern.names[:2]) != _WORKTREES:
+                start = starts["worktree"]
+            if start is not None and names[start:] and _fits(pattern, names[start:], fold, path):
                 # As in git, a bare name after `!` does not reach into a covered folder.
-                covered = not pattern.excepts or (covered and not pattern.base)
-                break
-        if covered or not with_contents or os.path.isfile(path):
-            return covered
+                return not pattern.excepts or (covered and not pattern.base)
+        return covered
+
+    def _starts(self, names: Names, fold: bool) -> _Starts:
+        starts = {
+            base: next((len(own) for own in spelt if names[: len(own)] == _cased(own, fold)), None)
+            for base, spelt in self._bases.items()
+        }
+        project = starts["project"]
+        # A worktree that the engine made is the project over again.
+        if project is not None and names[project:][:2] == _WORKTREES and names[project + 3 :]:
+            project += 3
+        # Inside the project, the names of the folders above it do not count.
+        return starts | {"worktree": project, "": project or 0}
+
+    def is_on_the_way(self, folder: str) -> bool:
+        """Whether a pattern spells a path through this folder."""
+        fold = ignores_case(folder)
+        names = _cased(_names(folder), fold)
+        worktree = self._starts((*names, ""), fold)["worktree"]
+        copies = [] if worktree is None else [names[:worktree]]
         return any(
-            _leads_to(names, base, pattern, fold, os.path.isdir(path))
-            for pattern in self._patterns
+            _leads_to(names, _cased(base, fold), _cased(pattern.names, fold), folder)
+            for pattern in self.patterns
             if pattern.base and not pattern.excepts
-            for base in [*self._bases[pattern.base], *[copy] * (pattern.base == "project")]
-            if base is not None
+            for base in self._bases[pattern.base] + (copies if pattern.base == "project" else [])
         )
 
-    def _start(self, base: str, names: Sequence[str], fold: bool) -> int | None:
-        """How many of `names` spell the base folder, or None for a path outside it."""
-        for own in self._bases[base]:
-            if names[: len(own)] == (tuple(map(str.lower, own)) if fold else own):
-                return len(own)
-        return None
+    def floats_beneath(self, folder: str) -> bool:
+        """Whether a pattern that fits at any depth could fit in this folder."""
+        fold = ignores_case(folder)
+        names = _cased(_names(folder), fold)
+        starts = self._starts((*names, ""), fold)
+        for pattern in (each for each in self.patterns if not each.excepts):
+            if not pattern.base:
+                return True
+            for start in (
+                {starts[pattern.base], starts["worktree"]} if "**" in pattern.names else ()
+            ):
+                globs = _cased(pattern.names[: pattern.names.index("**")], fold)
+                if start is not None and all(map(text_fits, globs, names[start:])):
+                    return True
+        return False
 
 
-def _worktree_in(names: tuple[str, ...], project: int | None) -> tuple[str, ...] | None:
-    """The worktree that a path lies in, if the engine made one. It is the project over again."""
-    if project is None or list(names[project : project + 2]) != _WORKTREES:
-        return None
-    return names[: project + 3] if len(names) > project + 3 else None
-
-
-def _names(path: str) -> tuple[str, ...]:
+def _names(path: str) -> Names:
     return tuple(filter(None, path.split(os.sep)))
 
 
-def _name_fits(glob: str, name: str, fold: bool) -> bool:
-    glob = glob.lower() if fold else glob
-    if literal_piece(glob) not in name.lower():
-        return False
-    # pathspec is slow to load, and is not needed for a name with nothing but `*` and `?`.
-    if "[" in glob or "\\" in glob:
-        return line_test(f"/{glob}")(name)
-    return fnmatchcase(name, glob)
+def _cased(names: Sequence[str], fold: bool) -> Names:
+    return tuple(map(str.lower, names) if fold else names)
 
 
-def _fits(pattern: PathPattern, names: Sequence[str], start: int, end: int, fold: bool) -> bool:
-    """Whether the path of `names[start:end]` fits. An exception also holds for what is beneath."""
+def _fits(pattern: PathPattern, names: Names, fold: bool, path: str | None) -> bool:
+    globs = _cased(pattern.names, fold) if fold else pattern.names
     if not pattern.base:
-        return _name_fits(pattern.names[0], names[end - 1], fold)
-    if "**" not in pattern.names:
-        stop = min(end, start + len(pattern.names)) if pattern.excepts else end
-        return stop - start == len(pattern.names) and _all_fit(
-            pattern.names, names[start:stop], fold
-        )
-    if not pattern.excepts and not _name_fits(pattern.names[-1], names[end - 1], fold):
-        return False
-    line = pattern.line.lower() if fold else pattern.line
-    relative = "/".join(names[start:end]).replace("\n", " ")
-    return line_test(line)(relative + "/" * line.endswith("/"))
+        fits = text_fits(globs[0], names[-1])
+    elif pattern.excepts and names_fit([*globs, "**"], names):
+        # An exception with a slash also holds for all that is beneath it.
+        return True
+    else:
+        fits = text_fits(globs[-1], names[-1]) and names_fit(globs, names)
+    if not fits or not pattern.only_folders or path is None:
+        return fits
+    # A path that is not there may become a folder, so it is covered and not excepted.
+    return os.path.isdir(path) if pattern.excepts else not os.path.isfile(path)
 
 
-def _leads_to(
-    names: Sequence[str], base: Sequence[str], pattern: PathPattern, fold: bool, is_folder: bool
-) -> bool:
-    """Whether the pattern names a path through the folder of `names`."""
-    if any((own.lower() if fold else own) != name for own, name in zip(base, names, strict=False)):
+def _leads_to(names: Names, base: Names, globs: Names, folder: str) -> bool:
+    if any(own != name for own, name in zip(base, names, strict=False)):
         return False
-    inside, globs = names[len(base) :], pattern.names
+    inside = names[len(base) :]
     if globs[0] == "**" and inside:
         leading = [globs[1:end] for end in range(2, len(globs))]
-        return any(_all_fit(each, inside[-len(each) :], fold) for each in leading)
+        return any(names_fit(each, inside[-len(each) :]) for each in leading)
     if "**" in globs:
         inside = inside[: globs.index("**")]
-    # A glob such as `*` could fit any folder, so that folder must at least be there.
     leading_globs = globs[: len(inside)]
-    certain = is_folder or not any("*" in glob for glob in leading_globs)
-    return certain and len(inside) < len(globs) and _all_fit(leading_globs, inside, fold)
-
-
-def _all_fit(globs: Sequence[str], names: Sequence[str], fold: bool) -> bool:
-    pairs = zip(globs, names, strict=False)
-    return len(globs) == len(names) and all(_name_fits(glob, name, fold) for glob, name in pairs)
+    if len(inside) >= len(globs) or not names_fit(leading_globs, inside):
+        return False
+    # A glob such as `*` could fit any folder, so that folder must at least be there.
+    return not any("*" in glob for glob in leading_globs) or os.path.isdir(folder)

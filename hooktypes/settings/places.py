@@ -9,7 +9,7 @@ import os
 from itertools import takewhile
 from pathlib import Path
 
-from hooktypes.paths.checkouts import checkout_around, main_checkout
+from hooktypes.checkouts import checkout_around, main_checkout
 from hooktypes.settings.model import Provenance
 
 

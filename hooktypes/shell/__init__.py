@@ -1,7 +1,7 @@
 """Reads shell text as Bash does, without running it.
 
 `parser` turns text into the records of `nodes`, and `reader` follows them to the commands that may
-run. `fitting` compares those with a spec, and `files` says which paths they use.
+run. `fitting` compares those with a spec, and `effects` says what they do to files.
 
 Most commands have nothing to do with a given rule, and loading the reader takes longer than the
 rest of a hook. So this file holds all that such a command needs: the spec,

@@ -20,6 +20,7 @@ from hooktypes.shell.variables import (
     Value,
     Variables,
 )
+from hooktypes.shell.windows import native_path
 from hooktypes.shell.words import split_word
 
 DECLARATIONS = ("declare", "typeset", "local", "export", "readonly")
@@ -212,6 +213,7 @@ class Builtins:
         return os.path.isdir(folder) or self._variables.possible(MADE + folder) == (UNSET,)
 
     def _folder_at(self, path: str) -> str:
+        path = native_path(path)
         full = (
             path if path.startswith(UNKNOWN) else os.path.join(self._variables.text(FOLDER), path)
         )

@@ -149,9 +149,10 @@ class ControlFlow(ABC):
     def _pipeline(self, stages: Sequence[Statement]) -> str:
         """Bash runs each stage in a subshell. zsh runs the last one in the shell itself."""
         output = None
-        for stage in stages[:-1]:
+        for index, stage in enumerate(stages[:-1], 1):
             self._piped = stage
-            output = self._in_subshell(stage, stdin=output)
+            with self._streams.output_becomes_words(self._streams.make_words(stages, index)):
+                output = self._in_subshell(stage, stdin=output)
         with self._budget, self._arm(self._fork("subshell")), self._variables.layer() as changes:
             self._variables.set(STDIN, (output or "",))
             output = self._run(stages[-1])

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from hooktypes.shell.find import find_actions
-from hooktypes.shell.limits import filled
+from hooktypes.shell.effects.job import Job
+from hooktypes.shell.effects.listing import started
+from hooktypes.shell.limits import Budget, filled
 from hooktypes.shell.nodes import UNKNOWN, UnknownWords
 from hooktypes.shell.options import Arguments
 from hooktypes.shell.programs import Usage, program_for, resolve
@@ -29,14 +30,20 @@ class Launch(NamedTuple):
     guessed: bool = False
 
 
-def launches(argv: Sequence[str], stdin: str = UNKNOWN) -> Iterable[Launch]:
-    """What the command in `argv` starts, given the text on its standard input."""
+def launches(
+    argv: Sequence[str],
+    stdin: str = UNKNOWN,
+    folder: str | None = None,
+    budget: Budget | None = None,
+) -> Iterable[Launch]:
+    """What the command in `argv` starts. Given its `folder`, `find` is judged by the disk."""
     usage = resolve(argv)
     name, program, words, _ = usage
     if program.is_shell:
         return _shell(words)
-    if name == "find":
-        return (Launch(command, own_words=words) for command in find_actions(words))
+    if program.lists in ("find", "fd"):
+        commands = started(Job(usage, folder), budget or Budget())
+        return (Launch(command, own_words=words) for command in commands)
     if name == "xargs":
         return _xargs(program.split(words, until_operand=1), stdin)
     if name == "parallel":

@@ -9,6 +9,7 @@ MAX_LENGTH = 1_000_000
 MAX_DEPTH = 50
 MAX_STEPS = 200_000
 MAX_EXPANDED_LENGTH = 20_000_000
+MAX_FILES = 1_000_000
 
 # Past these, reading goes on, and what is left out stands as UNFOLLOWED.
 MAX_VALUES = 16
@@ -44,10 +45,11 @@ class Budget:
 
     def __init__(self, deadline: float = float("inf")) -> None:
         self.bound: str | None = None
-        self._deadline = deadline
+        self.deadline = deadline
         self._next_clock = MAX_STEPS - _STEPS_BETWEEN_CLOCKS
         self._steps = MAX_STEPS
         self._characters = MAX_EXPANDED_LENGTH
+        self._files = MAX_FILES
         self._depth = 0
 
     def spend(self, steps: int = 1, characters: int = 0) -> None:
@@ -59,8 +61,16 @@ class Budget:
             raise PastLimit(f"it expands to more than {MAX_EXPANDED_LENGTH:,} characters")
         if self._steps < self._next_clock:
             self._next_clock = self._steps - _STEPS_BETWEEN_CLOCKS
-            if time.monotonic() > self._deadline:
+            if time.monotonic() > self.deadline:
                 raise PastLimit("it takes longer to read than the hook's budget allows")
+
+    def spend_on_files(self, count: int) -> None:
+        """Counts the entries of folders that are looked at."""
+        self._files -= count
+        if self._files < 0:
+            raise PastLimit(f"it reaches more than {MAX_FILES:,} files")
+        if time.monotonic() > self.deadline:
+            raise PastLimit("it reaches more files than can be looked at within the hook's budget")
 
     @property
     def spent(self) -> int:

@@ -3,7 +3,19 @@
 BUILD_WORDS = (
     "parallel", "printf", "xargs",
 )  # fmt: skip
-TAKE_FOLDERS = (
-    "cp", "git", "install", "ln", "mv", "rimraf", "rm", "rmdir", "rsync", "scp", "trash",
-    "trash-put", "unlink",
+FIND_FILES = (
+    "7z", "7za", "ack", "ag", "bsdtar", "bunzip2", "bzip2", "chattr", "chgrp", "chmod", "chown",
+    "claude plugin disable", "claude plugin remove", "claude plugin uninstall", "cp", "diff",
+    "egrep", "fd", "fdfind", "fgrep", "find", "gfind", "ggrep", "git am", "git apply",
+    "git archive", "git cat-file", "git checkout", "git clean", "git diff", "git grep", "git log",
+    "git mv", "git reset", "git restore", "git rm", "git show", "git stash", "git switch", "grep",
+    "gtar", "gunzip", "gzip", "hooktypes init", "hooktypes install", "hooktypes uninstall", "mv",
+    "patch", "rg", "rgrep", "rimraf", "rm", "rsync", "scp", "setfacl", "tar", "trash", "trash-put",
+    "ugrep", "unxz", "unzip", "xz", "zgrep", "zip",
+)  # fmt: skip
+MAY_REMOVE = (
+    "7z", "7za", "bsdtar", "cp", "find", "gfind", "git am", "git apply", "git checkout",
+    "git clean", "git mv", "git restore", "git rm", "gtar", "install", "ln", "mv", "patch",
+    "rimraf", "rm", "rmdir", "rsync", "scp", "shred", "sponge", "tar", "tee", "trash", "trash-put",
+    "truncate", "unlink", "unzip", "zip",
 )  # fmt: skip

@@ -110,7 +110,8 @@ class _Reader(ControlFlow):
             self._awaiting_output.append(substitution.body)
             return self._streams.new_pipe("")
         place = self._line, self._position
-        output = self._in_subshell(substitution.body)
+        with self._streams.output_becomes_words(True):
+            output = self._in_subshell(substitution.body)
         self._line, self._position = place
         return self._streams.new_pipe(output) if substitution.opener == "<(" else output
 
@@ -216,6 +217,7 @@ class _Reader(ControlFlow):
         found = Invocation(
             *(tuple(argv), redirections, self._line, folder, tuple(own_words), self._launcher),
             *(given, self._variables.text(STDIN), self._remote, self._guessed, self._position),
+            self._streams.texts_named(argv),
         )
         if argv or redirections:
             self._found.invocations.append(found)
@@ -233,7 +235,8 @@ class _Reader(ControlFlow):
             return self._streams.read_by(redirections)
         name, started, guesses = program_name(argv[0]), list[Launch](), list[Launch]()
         bodies = self._functions.get(name) if may_be_function else None
-        for launch in launches(argv, self._variables.text(STDIN) or UNKNOWN):
+        stdin = self._variables.text(STDIN) or UNKNOWN
+        for launch in launches(argv, stdin, self._disk_folder(), self._budget):
             size = sum(map(len, launch.argv)) + len(launch.script or "")
             self._budget.spend(1 + len(launch.argv) // 4, size)
             (guesses if launch.guessed else started).append(launch)
@@ -248,7 +251,13 @@ class _Reader(ControlFlow):
         outputs = [self._launch(launch, invocation) for launch in started]
         if bodies:
             return self._one_of(partial(self._call, name, body, argv[1:]) for body in bodies)
-        return self._joined(outputs) if started else self._builtin_or_program(name, argv[1:])
+        if not started or program_for(name).lists == "find":
+            outputs.append(self._builtin_or_program(name, argv[1:]))
+        return self._joined(outputs)
+
+    def _disk_folder(self) -> str | None:
+        """The working folder, if a command there can be judged by this machine's disk."""
+        return self._variables.text(FOLDER) if self._expander.on_disk and not self._remote else None
 
     def _builtin_or_program(self, name: str, words: Sequence[str]) -> str:
         if name in self._builtins.aliases and name not in self._running:
@@ -285,7 +294,7 @@ class _Reader(ControlFlow):
             case _ if self._builtins.run(name, words):
                 self._note_indirection(f"`{name}` assigns a variable")
             case _:
-                return self._streams.output_of(name, words)
+                return self._streams.output_of(name, words, self._disk_folder())
         return ""
 
     def _call(self, name: str, body: Statement, arguments: Sequence[str]) -> str:

@@ -54,6 +54,8 @@ class Invocation(NamedTuple):
     guessed: bool = False
     # With `line`, this tells the command from the others in its text.
     position: int = 0
+    # Each of its words that names a file which the same text wrote, with what that holds.
+    texts: tuple[tuple[str, str], ...] = ()
 
     def __str__(self) -> str:
         words = [_quoted(word) for word in self.argv[:30]]
@@ -110,13 +112,6 @@ class Reading:
         self.past_limit = self.past_limit or other.past_limit
         self.unfollowed = self.unfollowed or other.unfollowed
         self.indirection = self.indirection or other.indirection
-
-
-class Verdict(NamedTuple):
-    """`found` says why, in words that follow "found"."""
-
-    matches: bool
-    found: str
 
 
 def shown(text: str) -> str:

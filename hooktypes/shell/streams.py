@@ -1,18 +1,21 @@
 """The text in pipes, descriptors and files, where the same shell text puts it there."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
-from hooktypes.shell.find import found_paths
+from hooktypes.shell.effects.job import Job
+from hooktypes.shell.effects.listing import printed
 from hooktypes.shell.limits import Budget
-from hooktypes.shell.nodes import UNKNOWN
+from hooktypes.shell.nodes import UNKNOWN, SimpleCommand, Statement
 from hooktypes.shell.options import split_arguments
 from hooktypes.shell.printing import echoed, formatted
-from hooktypes.shell.programs import program_for, program_name
+from hooktypes.shell.programs import program_for, program_name, resolve
 from hooktypes.shell.reading import Redirection
-from hooktypes.shell.variables import FOLDER, STDIN, UNSET, Changes, Variables
+from hooktypes.shell.variables import FOLDER, MADE, STDIN, UNSET, Changes, Variables
 
 _FILE = "<file> "
+_MOST_FILTERS = 20
 
 
 class Streams:
@@ -22,6 +25,8 @@ class Streams:
         self._variables = variables
         self._budget = budget
         self._last_pipe = 62
+        self._files: set[str] = set()
+        self._becomes_words = False
 
     def text_of(self, path: str) -> str | None:
         """The text that reading `path` gives, or None if it is whatever the disk holds."""
@@ -74,7 +79,36 @@ class Streams:
         """Files outlive the subshell that wrote them."""
         self._variables.update({name: changes[name] for name in changes if name.startswith(_FILE)})
 
-    def output_of(self, program: str, words: Sequence[str]) -> str:
+    def texts_named(self, words: Sequence[str]) -> tuple[tuple[str, str], ...]:
+        """Each word that names a file which the text wrote, with what that holds."""
+        named = (
+            (word for word in words[1:20] if _variable(word) in self._files) if self._files else ()
+        )
+        return tuple((word, text) for word in named if (text := self.text_of(word)))
+
+    @contextmanager
+    def output_becomes_words(self, becomes: bool) -> Iterator[None]:
+        """Only output that goes on to be a command's words is worth a walk of the disk."""
+        outer, self._becomes_words = self._becomes_words, becomes
+        try:
+            yield
+        finally:
+            self._becomes_words = outer
+
+    def make_words(self, stages: Sequence[Statement], start: int) -> bool:
+        """Whether the stages of a pipe from `start` on may make words of what they are given."""
+        for stage in stages[start : start + _MOST_FILTERS]:
+            if not isinstance(stage, SimpleCommand) or not stage.words:
+                return True
+            name = program_name(stage.words[0].literal or "")
+            row = program_for(name)
+            if not row.passes_input and name not in ("cat", "tee"):
+                runs = row.wraps is not None or row.builds_words or row.is_shell
+                return runs or row.reaches == "archives" or name in ("read", "mapfile", "readarray")
+        return self._becomes_words or len(stages) > start + _MOST_FILTERS
+
+    def output_of(self, program: str, words: Sequence[str], folder: str | None) -> str:
+        """`folder` is None if the disk is not to be looked at."""
         match program:
             case "echo":
                 return echoed(words)
@@ -89,21 +123,19 @@ class Streams:
                 for path in given.operands:
                     self._store(path, text, appends=given.has("-a --append"))
                 return text
-            case "ls" | "realpath" | "readlink":
-                # Each names its files again, in some form. What is in a folder is not looked up.
-                folder, names = self._variables.text(FOLDER), split_arguments(words, "").operands
-                files = [n for n in names if not os.path.isdir(os.path.join(folder, n))]
-                return "".join(f"{name}\n" for name in files if UNKNOWN not in folder) + UNKNOWN
-            case "find":
-                paths = []
-                for path in found_paths(words):
-                    self._budget.spend(1, len(path))
-                    paths.append(path + "\n")
-                return "".join(paths)
-        if program_for(program).passes_input:
-            # It is not worked out which part of the input is printed.
-            return self._variables.text(STDIN) + UNKNOWN
-        return "" if program_for(program).silent else UNKNOWN
+        job = Job(resolve([program, *words]), folder if self._becomes_words else None)
+        job.stdin = self._variables.text(STDIN) if self._variables.value(STDIN) else None
+        # Without the disk, the arguments of `find` still say something of what it prints.
+        looks = job.program.lists == "find" or (
+            job.program.lists and folder and self._becomes_words
+        )
+        if looks and (paths := printed(job, self._budget)) is not None:
+            if program == "mktemp":
+                self._variables.set(MADE + job.path(paths.rstrip("\n")), UNSET)
+            return paths
+        if job.program.passes_input:
+            return _passed_on(job) if folder else (job.stdin or "") + UNKNOWN
+        return "" if job.program.silent else UNKNOWN
 
     def _contents(self, paths: Sequence[str]) -> str:
         return "".join(UNKNOWN if text is None else text for text in map(self.text_of, paths))
@@ -112,6 +144,17 @@ class Streams:
         if not path.startswith("/dev/"):
             before = self.text_of(path) or "" if appends else ""
             self._variables.set(_variable(path), (before + text,))
+            self._files.add(_variable(path))
+
+
+def _passed_on(job: Job) -> str:
+    """All the lines that a filter is given, since it is not worked out which it prints."""
+    text = job.stdin or ""
+    if job.stdin is None or job.given.operands or job.given.has("-c --count --bytes"):
+        return text + UNKNOWN
+    if job.name in ("sort", "uniq", "tac") or not text:
+        return text
+    return text.removesuffix("\n") + UNKNOWN + "\n"
 
 
 def _variable(path: str) -> str:

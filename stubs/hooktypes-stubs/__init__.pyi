@@ -10,8 +10,13 @@ from hooktypes._types.chain import (
 )
 from hooktypes._types.event_results import Allow, Ask, Block, Deny
 from hooktypes._types.guards import (
+    HOOKS,
+    OUTSIDE,
+    SECRETS,
     Command,
+    Reads,
     Redirection,
+    Removes,
     Runs,
     RunsOnly,
     Touches,
@@ -48,6 +53,9 @@ from hooktypes._types.on import On
 from hooktypes._types.state import Atom, AtomMember, Derived, derive, read, update
 
 __all__ = [
+    "HOOKS",
+    "OUTSIDE",
+    "SECRETS",
     "Allow",
     "Api",
     "Ask",
@@ -77,10 +85,12 @@ __all__ = [
     "Origin",
     "Pattern",
     "PluginOptions",
+    "Reads",
     "Redirection",
     "RegExp",
     "Registration",
     "RegistrationError",
+    "Removes",
     "Result",
     "Runs",
     "RunsOnly",

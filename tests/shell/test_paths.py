@@ -52,6 +52,7 @@ ln -s .env new; echo x > new
 mv .env{,.bak}
 mv secrets old
 rm -rf secrets/
+rm -rf app
 rm vault/key.pem
 rm -- .e?v
 unlink .env
@@ -116,6 +117,7 @@ grep -f .env README.md
 grep -A 2 -- KEY .env
 grep '' .env
 grep -r KEY secrets
+grep -r KEY .
 grep -r --include=.env KEY .
 rg -g '.en*' KEY
 sed -n -e 1p .env
@@ -159,8 +161,8 @@ git check-ignore .env
 gh pr create --title '.env handling' --body secrets/
 grep .env README.md
 grep -rn -e .env -e secrets/ app/environment.py
-grep -r KEY .
-grep -r --exclude=.env --exclude-dir secrets KEY .
+grep -r TODO .
+grep -r --exclude='.env*' --exclude-dir secrets KEY .
 rg -g '!.env' -t py .env
 sed s/.env/x/ README.md
 sed -i /.env/d README.md
@@ -175,7 +177,6 @@ cd secrets
 cd secrets; cd ..; cat README.md
 cd secrets && echo done
 rm link
-rm -rf app
 rsync -a --exclude .env app/ /elsewhere
 find . -name .env
 find . -not -name .env -name '*.md' -exec cat {} +

@@ -6,9 +6,9 @@ import sys
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from hooktypes import HOOKS, OUTSIDE, SECRETS, Reads, Removes, Touches, Writes
 from hooktypes.guards.commands import runs, runs_only
-from hooktypes.paths import Folders, PathPattern, path_is_unrelated, text_is_unrelated
-from hooktypes.paths.verdicts import Search
+from hooktypes.guards.tool_calls import Call
 from hooktypes.shell import Spec
 from tests import conformance
 from tests.shell.forms import FORCE_PUSHES
@@ -17,8 +17,9 @@ from tests.shell.test_paths import READING, WRITING
 SEEDED = settings(max_examples=400, derandomize=True, deadline=None, database=None)
 SPECS = list(map(Spec, ["git push -f", "git", "cat|rm app", "g*t", "sh", "echo", "./gi"]))
 RULES = [
-    list(map(PathPattern, patterns))
-    for patterns in [(".env*", "!.env.example"), ("secrets/",), ("app/*.py",), ("~/project/app",)]
+    *(Touches(".env*", "!.env.example"), Touches("secrets/"), Touches("app/*.py")),
+    *(Touches("~/project/app"), Removes("app/*.py"), Touches("it's")),
+    *(Removes(OUTSIDE), Touches(OUTSIDE), Reads(SECRETS), Writes(HOOKS)),
 ]
 PROGRAMS = (
     "git g'i't gi GIT cat rm cp mv cd echo eval sh sudo env find ls tar grep tee read /bin/g?t"
@@ -43,32 +44,31 @@ def assert_same_command_verdicts(text):
                 assert not runs_only([spec], text).answer, (spec.text, text)
 
 
-def assert_same_path_verdicts(text, folders):
-    for patterns in RULES:
-        if text_is_unrelated(patterns, text, folders):
-            for powershell in (False, True):
-                verdict = Search(patterns, folders, False).in_shell_text(text, powershell)
-                assert not verdict.matches, (text, verdict.found)
-        if path_is_unrelated(patterns, text, folders):
-            assert not Search(patterns, folders, False).in_paths([text], False).matches, text
+def assert_same_path_verdicts(text, folder):
+    calls = [Call(tool, {"command": text}, folder) for tool in ("Bash", "PowerShell")]
+    for call in (*calls, Call("Read", {"file_path": text}, folder)):
+        for rule in RULES:
+            if rule.rules_out(call):
+                verdict = rule.judge_call(call)
+                assert verdict.answer is False, (rule, text, verdict.found)
 
 
 def test_no_verdict_changes(project):
     (project / "app" / "in").symlink_to("../secrets")
     (project / "app" / "up").symlink_to("..")
-    folders = Folders(str(project))
+    folder = str(project)
 
     @SEEDED
     @given(TEXTS | st.lists(st.sampled_from(WORDS.split()), max_size=4).map("/".join))
     def check(text):
         assert_same_command_verdicts(text)
-        assert_same_path_verdicts(text, folders)
+        assert_same_path_verdicts(text, folder)
 
     check()
     recorded = [row["command"] for row in conformance.rows("paths")]
     for text in (*FORCE_PUSHES, *READING, *WRITING, *recorded):
         assert_same_command_verdicts(text)
-        assert_same_path_verdicts(text, folders)
+        assert_same_path_verdicts(text, folder)
 
 
 PROBE = """

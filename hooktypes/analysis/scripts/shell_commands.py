@@ -15,7 +15,7 @@ from hooktypes.analysis.scripts.launching import launch_of, without_wrappers
 from hooktypes.analysis.scripts.shell_streams import Streams
 from hooktypes.analysis.scripts.shell_words import Words, is_all_arguments, may_split
 from hooktypes.analysis.scripts.values import ANYTHING, EVENT, Value, constant, derived
-from hooktypes.paths.checkouts import checkout_around
+from hooktypes.checkouts import checkout_around
 from hooktypes.shell import nodes
 from hooktypes.shell.builtins import DECLARATIONS
 from hooktypes.shell.programs import program_name

@@ -3,8 +3,8 @@
 import json
 import os
 
+from hooktypes.checkouts import checkout_around, main_checkout
 from hooktypes.loading import LoadError
-from hooktypes.paths.checkouts import checkout_around, main_checkout
 
 # The project's root, for a session that started somewhere else.
 ROOT = "--root"

@@ -3,30 +3,71 @@
 from hooktypes.shell.programs.record import CONVENTIONS, UNFAMILIAR, Access, Program, each
 
 _NO_PATHS = Program(Access.NONE)
+_CONTEXT = "-e|--regexp -A|--after-context -B|--before-context -m|--max-count"
+# The options that every search has, under the names that `effects/searches.py` looks for.
+_SEARCH_FLAGS = (
+    "-i|--ignore-case -v|--invert-match -w|--word-regexp -l|--files-with-matches -c|--count"
+)
 GREP = Program(
-    texts="-e|--regexp -A|--after-context -B|--before-context -C|--context -m|--max-count"
-    " -d|--directories -D|--devices --exclude --exclude-dir --label",
+    texts=f"{_CONTEXT} -C|--context -d|--directories -D|--devices --exclude --exclude-dir --label"
+    " --binary-files --group-separator",
+    attached="--color|--colour",
     inputs="-f|--file --exclude-from",
     filters="--include",
-    flags="-r|--recursive -R|--dereference-recursive",
+    flags=f"{_SEARCH_FLAGS} -r|--recursive -R|--dereference-recursive -x|--line-regexp -a|--text"
+    " -L|--files-without-match -q|--silent|--quiet -F|--fixed-strings -G|--basic-regexp"
+    " -E|--extended-regexp -P|--perl-regexp -z|--null-data --no-ignore-case --null",
     pattern="-e -f",
+    passes_input=True,
+    reaches="searches",
+    lists="searches",
+)
+_RIPGREP = GREP._replace(
+    texts=f"{_CONTEXT} -C|--context -t|--type -T|--type-not -r|--replace -j|--threads --type-add"
+    " -M|--max-columns -d|--maxdepth|--max-depth -E|--encoding --color --colors --sort --sortr"
+    " --max-filesize --engine --pre-glob --path-separator --context-separator --type-clear"
+    " --field-match-separator --field-context-separator --pre --hostname-bin",
+    attached="",
+    inputs="-f|--file --ignore-file",
+    filters="-g|--glob --iglob",
+    flags=f"{_SEARCH_FLAGS} -x|--line-regexp -a|--text -q|--quiet -F|--fixed-strings --files"
+    " -S|--smart-case -s|--case-sensitive -U|--multiline -L|--follow -.|--hidden --no-hidden"
+    " -u|--unrestricted --no-ignore --ignore --passthrough|--passthru --null --null-data",
+    unsafe="--pre --hostname-bin -z|--search-zip",
+)
+_SILVER_SEARCHER = GREP._replace(
+    texts="-A -B -C -m|--max-count -G|--file-search-regex --ignore --ignore-dir --ignore-file"
+    " --depth --pager --match|--regexp --type",
+    inputs="-p|--path-to-ignore",
+    filters="",
+    flags=f"{_SEARCH_FLAGS} -L|--files-without-match -Q|-F|--literal -S|--smart-case --hidden"
+    " -s|--case-sensitive -f|--follow -u|--unrestricted -U|--skip-vcs-ignores -a|--all-types"
+    " -t|--all-text -g|--filename-pattern --passthrough|--passthru",
+    pattern="--regexp",
+    unsafe="--pager",
 )
 _COPY = Program(
-    texts="-S|--suffix -t|--target-directory", flags="-T|--no-target-directory", copies=True
+    texts="-S|--suffix -t|--target-directory",
+    flags="-T|--no-target-directory -n|--no-clobber -L|--dereference",
+    copies=True,
+    reaches="copies",
 )
-MOVE = _COPY._replace(operands=Access.REMOVE)
+MOVE = _COPY._replace(operands=Access.REMOVE, takes_folders=True)
+_RECURSIVE = "-r|-R|--recursive"
+_DRY_RUN = "--dry-run -h|--help"
 _FORMAT = Program(Access.WRITE, texts=CONVENTIONS.texts, read_only="--check --diff")
 
 ROWS = {
     **each(": true false test [ [[ (( sleep cd set shift shopt", Program(Access.NONE, silent=True)),
     **each("echo let expr seq yes tr kill exit pushd popd export declare typeset", _NO_PATHS),
     **each("local readonly unset read mapfile readarray eval trap alias return", _NO_PATHS),
-    **each("type which basename dirname realpath readlink stat man printenv", _NO_PATHS),
+    **each("type which stat man printenv", _NO_PATHS),
+    **each("dirname realpath", Program(Access.NONE, texts="--relative-to", lists="naming")),
     **each("logger pgrep pkill tldr whatis apropos whereis help info", _NO_PATHS),
-    **each("ls dir du", Program(Access.LIST, texts="-I|--ignore --exclude --hide")),
+    **each("dir du", Program(Access.LIST, texts="-I|--ignore --exclude --hide")),
     **each("head tail", Program(texts="-n|--lines -c|--bytes", passes_input=True)),
-    **each("uniq tac", Program(passes_input=True)),
-    **each("grep egrep fgrep zgrep", GREP._replace(passes_input=True)),
+    **each("grep egrep fgrep zgrep rgrep ggrep ugrep", GREP),
+    **each("ag ack", _SILVER_SEARCHER),
     **each(
         "sed gsed",
         Program(
@@ -50,72 +91,157 @@ ROWS = {
         "jq yq",
         Program(texts="--indent", inputs="-f|--from-file", pattern="-f", in_place="-i|--inplace"),
     ),
-    **each("cp ln", _COPY),
-    **each("rm rmdir unlink trash trash-put rimraf", Program(Access.REMOVE)),
-    **each("tee sponge rename shred mkfifo dos2unix unix2dos sudoedit", Program(Access.WRITE)),
-    **each("vi vim nvim ex ed nano emacs", Program(Access.WRITE, texts="-c --cmd")),
-    **each("chmod chown chgrp chattr setfacl", Program(Access.WRITE)),
+    **each("trash trash-put rimraf", Program(Access.REMOVE, takes_folders=True)),
+    **each("rmdir unlink", Program(Access.REMOVE)),
+    **each("tee sponge", Program(Access.REPLACE, in_place="-a|--append")),
+    **each("rename mkfifo dos2unix unix2dos", Program(Access.WRITE)),
+    **each("vi vim nvim ex ed nano emacs sudoedit", Program(Access.EDIT, texts="-c --cmd")),
+    **each("chmod chown chgrp chattr setfacl", Program(Access.WRITE, recursive="-R|--recursive")),
     **each(
         "gzip gunzip bzip2 bunzip2 xz unxz",
-        Program(Access.WRITE, read_only="-c|--stdout -k|--keep -l|--list -t|--test"),
+        Program(
+            Access.EDIT,
+            flags="-d|--decompress",
+            read_only="-c|--stdout -k|--keep -l|--list -t|--test",
+            recursive="-r|--recursive",
+        ),
+    ),
+    **each(
+        "find gfind",
+        Program(
+            Access.NONE,
+            unsafe="-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls",
+            single_dash=True,
+            reaches="find",
+            lists="find",
+        ),
+    ),
+    **each(
+        "fd fdfind",
+        Program(
+            Access.NONE,
+            texts="-e|--extension -t|--type -E|--exclude -d|--max-depth -S|--size -j|--threads"
+            " --changed-within --changed-before --search-path -c|--color -o|--owner --min-depth",
+            flags="-H|--hidden --no-hidden -I|--no-ignore --ignore -u|--unrestricted -L|--follow"
+            " -g|--glob -F|--fixed-strings -p|--full-path -l|--list-details",
+            unsafe="-x|--exec -X|--exec-batch",
+            reaches="fd",
+            lists="fd",
+        ),
+    ),
+    **each(
+        "tar gtar bsdtar",
+        Program(
+            texts="--exclude --strip-components --transform --owner --group --mode --mtime -b"
+            " -H|--format -f|--file -C|--directory -I|--use-compress-program --to-command",
+            inputs="-T|--files-from -X|--exclude-from",
+            flags="-c|--create -r|--append -u|--update -x|--get|--extract -O|--to-stdout"
+            " -h|--dereference",
+            unsafe="-c -r -u -x -I --to-command --checkpoint-action --remove-files --delete",
+            reaches="archives",
+        ),
+    ),
+    **each("7z 7za", Program(attached="-o -p -x -t -m", reaches="archives")),
+    **each(
+        "hooktypes+install hooktypes+uninstall hooktypes+init",
+        Program(
+            texts="--scope --project --options --hooktypes",
+            read_only=f"{_DRY_RUN} --check --remind",
+            reaches="configuring",
+        ),
+    ),
+    **each(
+        "claude+plugin+disable claude+plugin+uninstall claude+plugin+remove",
+        Program(Access.NONE, texts="-s|--scope", read_only=_DRY_RUN, reaches="configuring"),
     ),
     **each("black isort rustfmt ruff+format", _FORMAT),
     **each("prettier gofmt goimports shfmt", UNFAMILIAR._replace(in_place="-w|--write")),
     **each("clang-format autopep8 yapf", UNFAMILIAR._replace(in_place="-i|--in-place")),
     **each("perl ruby", Program(texts="-e -E -M -I", in_place="-i")),
+    "basename": Program(Access.NONE, texts="-s|--suffix", flags="-a|--multiple", lists="naming"),
     "cat": Program(),
+    "cp": _COPY._replace(recursive=f"{_RECURSIVE} -a|--archive"),
     "curl": Program(
-        texts="-X|--request -A|--user-agent -u|--user --data-raw",
+        texts="-X|--request -A|--user-agent -u|--user --data-raw --output-dir",
         # `@file` in one of the first three names a file.
         inputs="-H|--header -d|--data -F|--form -T|--upload-file -K|--config",
-        outputs="-o|--output -D|--dump-header -c|--cookie-jar",
-        flags="-O|--remote-name",
+        outputs="-o|--output -D|--dump-header -c|--cookie-jar --trace --trace-ascii --stderr"
+        " --etag-save",
+        unsafe="-O|--remote-name --remote-name-all -K",
     ),
     "cut": Program(texts="-d|--delimiter -f|--fields -c|--characters -b|--bytes"),
-    "find": Program(
-        Access.LIST,
-        outputs="-fprint -fprint0 -fprintf -fls",
-        unsafe="-delete",
-        single_dash=True,
+    "dd": _NO_PATHS,
+    "diff": Program(
+        texts="-x|--exclude -I|--ignore-matching-lines -L|--label -U -C -W|--width -F",
+        inputs="-X|--exclude-from",
+        flags="-r|--recursive -N|--new-file -q|--brief -y|--side-by-side",
+        reaches="diffs",
     ),
     "install": _COPY._replace(
         texts=f"-m|--mode -o|--owner -g|--group {_COPY.texts}", in_place="-d|--directory"
     ),
+    "ln": _COPY._replace(flags=f"-s|--symbolic -r|--relative -f|--force {_COPY.flags}"),
+    "ls": Program(
+        Access.LIST,
+        texts="-I|--ignore --hide",
+        flags="-a|--all -A|--almost-all -d|--directory -F|--classify",
+        lists="naming",
+    ),
+    "mktemp": Program(Access.NONE, texts="-p --suffix", attached="--tmpdir", lists="naming"),
     "mkdir": Program(Access.WRITE, texts="-m|--mode"),
     "mv": MOVE,
     "openssl": Program(inputs="-in -key", outputs="-out -keyout", single_dash=True),
     "patch": Program(
         Access.WRITE,
-        texts="-p|--strip",
-        inputs="-i|--input",
-        outputs="-o|--output",
+        texts="-p|--strip -d|--directory -i|--input -F|--fuzz -z|--suffix",
+        outputs="-o|--output -r|--reject-file",
+        flags="-R|--reverse",
         read_only="--dry-run",
+        reaches="patches",
     ),
     "printf": Program(Access.NONE, builds_words=True),
-    "rg": Program(
-        texts="-e|--regexp -A|--after-context -B|--before-context -C|--context -m|--max-count"
-        " -t|--type -T|--type-not -r|--replace -j|--threads -M|--max-columns -d|--max-depth",
-        inputs="-f|--file --ignore-file --pre --hostname-bin",
-        filters="-g|--glob --iglob",
-        pattern="-e -f",
-        unsafe="--pre --hostname-bin",
+    "readlink": Program(Access.NONE, flags="-f|--canonicalize", lists="naming"),
+    "rg": _RIPGREP,
+    "rm": Program(Access.REMOVE, flags="-d|--dir", recursive=_RECURSIVE),
+    "rsync": Program(
+        texts="-e|--rsh -f|--filter --exclude --include --rsync-path --chmod --chown --port"
+        " --bwlimit --timeout --suffix --max-size --min-size --info",
+        inputs="--exclude-from --include-from --files-from --password-file",
+        outputs="--log-file",
+        flags="-L|--copy-links -k|--copy-dirlinks -R|--relative",
+        read_only="-n|--dry-run --list-only",
+        recursive="-r|--recursive -a|--archive",
+        unsafe="-e --rsync-path",
+        copies=True,
+        reaches="copies",
     ),
-    "rsync": Program(texts="-e|--rsh -f|--filter --exclude --include", copies=True),
-    "scp": Program(texts="-P -o -J", inputs="-i -F", copies=True),
+    "scp": Program(
+        texts="-P -o -J -l -c", inputs="-i -F", recursive="-r", copies=True, reaches="copies"
+    ),
+    "shred": Program(Access.REPLACE, texts="-n|--iterations -s|--size", flags="-u|--remove"),
     "sort": Program(
         texts="-t|--field-separator -k|--key --compress-program",
         outputs="-o|--output",
         unsafe="--compress-program",
         passes_input=True,
     ),
-    "tar": Program(
-        texts="--exclude",
-        inputs="-f|--file -T|--files-from -X|--exclude-from -C|--directory",
-        flags="-c|--create -r|--append -u|--update -x|--get|--extract -O|--to-stdout",
+    "split": Program(
+        Access.NONE, texts="-l|--lines -b|--bytes -n|--number -C -a -t", unsafe="--filter"
     ),
+    "tac": Program(passes_input=True),
     "touch": Program(Access.WRITE, texts="-d|--date -t", inputs="-r|--reference"),
     "tree": Program(Access.LIST, texts="-I -P -L", outputs="-o"),
-    "truncate": Program(Access.WRITE, texts="-s|--size", inputs="-r|--reference"),
-    "unzip": Program(texts="-x", outputs="-d"),
+    "truncate": Program(Access.REPLACE, texts="-s|--size", inputs="-r|--reference"),
+    "uniq": Program(
+        Access.NONE, texts="-f|--skip-fields -s|--skip-chars -w|--check-chars", passes_input=True
+    ),
+    "unzip": Program(texts="-d -P", reaches="archives"),
     "wget": Program(outputs="-O|--output-document -o|--output-file -P|--directory-prefix"),
+    "xxd": Program(Access.NONE, texts="-c -g -l -s -o"),
+    "zip": Program(
+        texts="-P|--password -b -n -t -Z",
+        flags="-r|--recurse-paths -y|--symlinks -m|--move -d|--delete",
+        unsafe="-T -TT",
+        reaches="archives",
+    ),
 }

@@ -1,13 +1,14 @@
 """git and its subcommands."""
 
-from hooktypes.shell.programs.files import GREP
+from hooktypes.shell.programs.files import GREP, MOVE
 from hooktypes.shell.programs.record import UNFAMILIAR, Access, Program, each
 
 _HISTORY = Program(
-    texts="-n|--max-count -S -G --grep --author --committer --since --until",
-    attached="--format --pretty",
+    texts="-n|--max-count -S -G --grep --author --committer --since --until --after"
+    " --before --skip -L",
+    attached="--format --pretty -U|--unified --diff-filter --stat --word-diff --color-words -M -C",
     outputs="--output",
-    flags="--all",
+    flags="--all -i|--regexp-ignore-case -E|--extended-regexp -g|--walk-reflogs",
 )
 _MESSAGE = Program(Access.NONE, texts="-m|--message", inputs="-F|--file")
 _STRATEGY = "-s|--strategy -X|--strategy-option"
@@ -26,16 +27,40 @@ ROWS = {
         subcommands=True,
         own_options_first=True,
     ),
-    **each("git+log git+show git+diff git+blame", _HISTORY),
-    **each("git+status git+check-ignore git+ls-files", Program(Access.NONE)),
+    **each("git+log git+show git+diff", _HISTORY._replace(reaches="git", lists="git")),
+    **each("git+status git+check-ignore", Program(Access.NONE)),
+    **each("git+ls-tree git+rev-parse", Program(Access.NONE, lists="git")),
+    **each(
+        "git+apply git+am",
+        Program(
+            texts="-p -C --directory --include --exclude --whitespace",
+            flags="-R|--reverse",
+            read_only="--check --stat --numstat --summary --cached",
+            reaches="patches",
+        ),
+    ),
+    "git archive": Program(
+        texts="--format --prefix --remote", outputs="-o|--output", reaches="git"
+    ),
+    "git blame": _HISTORY,
+    "git cat-file": Program(reaches="git"),
+    "git ls-files": Program(Access.NONE, texts="-x|--exclude", lists="git"),
+    "git reset": Program(Access.NONE, reaches="git"),
     **each("git+cherry-pick git+revert", Program(Access.NONE, texts=f"-m|--mainline {_STRATEGY}")),
     "git bisect run": Program(wraps=0),
     "git branch": Program(Access.NONE, texts=f"-u|--set-upstream-to {_REFS}"),
     "git checkout": Program(
-        Access.REPLACE, texts="-b -B --orphan --conflict", inputs="--pathspec-from-file"
+        Access.REPLACE,
+        texts="-b -B --orphan --conflict",
+        inputs="--pathspec-from-file",
+        reaches="git",
     ),
     "git clean": Program(
-        Access.REMOVE, texts="-e|--exclude", flags="-f|--force", read_only="-n|--dry-run"
+        Access.REMOVE,
+        texts="-e|--exclude",
+        flags="-f|--force",
+        read_only="-n|--dry-run",
+        reaches="git",
     ),
     "git clone": UNFAMILIAR._replace(
         texts=f"-b|--branch -o|--origin -c|--config -j|--jobs {_FETCH}"
@@ -49,10 +74,12 @@ ROWS = {
     "git config": Program(Access.NONE, inputs="-f|--file"),
     "git difftool": Program(scripts="-x|--extcmd"),
     "git fetch": Program(Access.NONE, texts=f"-j|--jobs -o|--server-option {_FETCH}"),
-    "git grep": GREP,
+    "git grep": GREP._replace(
+        texts=f"--max-depth --threads {GREP.texts}", passes_input=False, reaches="git", lists="git"
+    ),
     "git init": UNFAMILIAR._replace(texts="-b|--initial-branch --template --object-format"),
     "git merge": _MESSAGE._replace(texts=f"-m|--message {_STRATEGY}"),
-    "git mv": Program(Access.REMOVE, copies=True),
+    "git mv": MOVE._replace(read_only="-n|--dry-run"),
     "git notes": _MESSAGE,
     "git pull": Program(Access.NONE, texts=f"{_STRATEGY} {_FETCH}"),
     "git push": Program(
@@ -63,12 +90,14 @@ ROWS = {
     ),
     "git rebase": Program(Access.NONE, texts=f"--onto {_STRATEGY}", scripts="-x|--exec"),
     "git reflog": Program(Access.NONE, attached="--expire --expire-unreachable"),
-    "git restore": Program(Access.REPLACE, texts="-s|--source"),
-    "git rm": Program(Access.REMOVE, read_only="--cached -n|--dry-run"),
-    "git stash": Program(Access.WRITE, texts="-m|--message"),
+    "git restore": Program(Access.REPLACE, texts="-s|--source", reaches="git"),
+    "git rm": Program(Access.REMOVE, read_only="--cached -n|--dry-run", reaches="git"),
+    "git stash": Program(Access.WRITE, texts="-m|--message", reaches="git"),
     "git submodule foreach": Program(flags="--recursive -q|--quiet", wraps=0, joins=True),
     "git subtree": UNFAMILIAR._replace(texts="-P|--prefix -m|--message"),
-    "git switch": Program(Access.NONE, texts="-c|--create -C|--force-create --orphan"),
+    "git switch": Program(
+        Access.NONE, texts="-c|--create -C|--force-create --orphan", reaches="git"
+    ),
     "git tag": _MESSAGE._replace(texts=f"-m|--message -u|--local-user {_REFS}"),
     "git update-ref": Program(Access.NONE, texts="-m"),
     "git worktree": UNFAMILIAR._replace(texts="-b -B --reason"),

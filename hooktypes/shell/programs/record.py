@@ -13,8 +13,9 @@ class Access(Enum):
     LIST = "lists"  # opens it only if it is a folder
     READ = "reads"
     WRITE = "writes"
-    REPLACE = "replaces"  # with all that is in it
-    REMOVE = "removes"  # with all that is in it, but not what a link leads to
+    EDIT = "reads and writes"
+    REPLACE = "replaces"  # the old content is gone
+    REMOVE = "removes"  # but not what a link leads to
 
 
 class Program(NamedTuple):
@@ -40,6 +41,7 @@ class Program(NamedTuple):
     pattern: str = ""  # unless one of them is given, the first operand is a pattern or a script
     in_place: str = ""  # the operands are written
     read_only: str = ""  # the operands are only read
+    recursive: str = ""  # what is in a folder is reached too
     inert: str = ""  # the wrapped command does not run
     neutral: str = ""  # it cannot change what a subcommand does, so an allow-list lets it precede
     unsafe: str = ""  # it writes or runs something, in a way that no other field says
@@ -49,6 +51,11 @@ class Program(NamedTuple):
     subcommands: bool = False  # the first operand is a subcommand, which may have its own row
     own_options_first: bool = False  # its options mean nothing after the subcommand
     copies: bool = False  # the last operand is where the others go
+    takes_folders: bool = False  # it reaches what is in a folder, with no option
+    # For a program that finds files by itself: the modules of `shell/effects/` that work out what
+    # it does to them, and which paths it prints.
+    reaches: str | None = None
+    lists: str | None = None
 
     wraps: int | None = None  # it runs the command that starts after this many operands
     joins: bool = False  # that command's words are joined and given to a shell
@@ -86,6 +93,7 @@ _OPTION_LISTS = [name for name, default in Program._field_defaults.items() if de
 def _options(row: Program) -> Options:
     valued = f"{row.texts} {row.inputs} {row.outputs} {row.filters} {row.folder} {row.scripts}"
     meanings = f"{row.in_place} {row.read_only} {row.inert} {row.neutral} {row.unsafe}"
+    meanings += f" {row.recursive}"
     return Options(valued, f"{row.flags} {meanings}", row.attached, row.single_dash)
 
 

@@ -1,7 +1,7 @@
 # mypy: disable-error-code="override"
 # The matchers that read commands and paths. They take plain mappings and `tool.call` events too,
 # so their `matches` does not narrow.
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from hooktypes._types.matching import Leaf, Matcher
 from hooktypes.events.classic import PreToolUse
@@ -31,15 +31,35 @@ class RunsOnly(Matcher[Bash | Monitor | PowerShell], Leaf):
     def matches(self, value: object, /) -> bool:
         """Whether a tool call, or a command's text, runs nothing else."""
 
+class PathSet:
+    """A set of paths that has a name. It goes wherever a pattern does, and `!` may follow it."""
+
+SECRETS: Final[PathSet]
+"""The usual credential files, in the project and at home, but not examples or public keys."""
+OUTSIDE: Final[PathSet]
+"""All that is outside the project, but not devices, other machines or temporary folders."""
+HOOKS: Final[PathSet]
+"""What would switch a guard off: settings, launchers, installed modules and their imports."""
+
 class Touches(Matcher[PreToolUse]):
-    """Matches a tool call that reads or changes a file, by a file tool or in shell text.
+    """Matches a tool call that reads, lists, changes or removes a file.
 
     The patterns are gitignore's, from the project's root: `Touches(".env*", "!.env.example")`.
     """
 
-    def __init__(self, pattern: str, /, *patterns: str) -> None: ...
+    def __init__(self, pattern: str | PathSet, /, *patterns: str | PathSet) -> None: ...
     def matches(self, value: object, /) -> bool:
         """Whether a tool call, as an event or a plain mapping, touches such a file."""
+
+class Reads(Matcher[PreToolUse]):
+    """Matches a tool call that reads, copies or packs a file, or that would print from it.
+
+    The patterns are gitignore's, from the project's root: `Reads(SECRETS, "!tests/fixtures/")`.
+    """
+
+    def __init__(self, pattern: str | PathSet, /, *patterns: str | PathSet) -> None: ...
+    def matches(self, value: object, /) -> bool:
+        """Whether a tool call, as an event or a plain mapping, reads such a file."""
 
 class Writes(Matcher[PreToolUse]):
     """Matches a tool call that creates, changes, moves or removes a file.
@@ -47,9 +67,19 @@ class Writes(Matcher[PreToolUse]):
     The patterns are gitignore's, from the project's root: `Writes("*.lock", "/migrations/")`.
     """
 
-    def __init__(self, pattern: str, /, *patterns: str) -> None: ...
+    def __init__(self, pattern: str | PathSet, /, *patterns: str | PathSet) -> None: ...
     def matches(self, value: object, /) -> bool:
         """Whether a tool call, as an event or a plain mapping, writes such a file."""
+
+class Removes(Matcher[Bash | Monitor | PowerShell]):
+    """Matches shell text that deletes a file, or moves it away.
+
+    The patterns are gitignore's, from the project's root: `Removes(OUTSIDE, "/data/")`.
+    """
+
+    def __init__(self, pattern: str | PathSet, /, *patterns: str | PathSet) -> None: ...
+    def matches(self, value: object, /) -> bool:
+        """Whether a tool call, as an event or a plain mapping, removes such a file."""
 
 class Redirection(NamedTuple):
     """A redirection such as `2> errors.txt`. For a here-document, `target` is its text."""

@@ -1,0 +1,128 @@
+"""What `HOOKS` covers: the files that could switch a guard off.
+
+This runs on every call, so it reads settings and imports in the cheapest way that finds them all.
+"""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+
+from hooktypes.checkouts import checkout_around, main_checkout
+from hooktypes.engine_folders import MANAGED_FOLDER, config_folder
+from hooktypes.paths import Folders, PathPattern
+
+_SETTINGS = ("settings.json", "settings.local.json")
+# Beside the settings lie the launchers with their environments, and the scripts of other hooks.
+_IN_SETTINGS_FOLDER = (*_SETTINGS, "hooktypes/", "hooktypes.local/", "hooks/")
+_IN_PLUGINS_FOLDER = ("installed_plugins.json", "**/hooks/")
+_IN_ENVIRONMENT = ("bin/hooktypes", "Scripts/hooktypes.exe", "[lL]ib/**/site-packages/*hooktypes*")
+_IMPORT = r"(?m)(?:^|[;:])[ \t]*(?:from +([.\w]+) +)?import +(\([^)]*|[^\n#;]*)"
+_MOST_IMPORTS = 500
+
+
+def hook_patterns(folders: Folders, rule_file: str | None) -> list[PathPattern]:
+    user, projects = os.path.abspath(config_folder()), list(_at_and_above(folders.project))
+    if (checkout := checkout_around(folders.project)) and main_checkout(checkout) != checkout:
+        projects.append(main_checkout(checkout))
+    places = {os.path.join(project, ".claude"): project for project in projects}
+    places |= {user: folders.project}
+    files = {os.path.join(place, name): places[place] for place in places for name in _SETTINGS}
+    files[os.path.join(MANAGED_FOLDER, "managed-settings.json")] = folders.project
+    modules = [module for file in files for module in _modules_in(file, files[file], folders.home)]
+    code = _with_imports(modules + ([os.path.abspath(rule_file)] if rule_file else []))
+    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    lines = [f"/**/.claude/{name}" for name in _IN_SETTINGS_FOLDER]
+    lines += _lines([*filter(os.path.isdir, places), user], _IN_SETTINGS_FOLDER)
+    lines += _lines([os.path.join(user, "plugins")], _IN_PLUGINS_FOLDER)
+    lines += _lines([sys.prefix, os.path.join(folders.project, ".venv")], _IN_ENVIRONMENT)
+    lines += _lines([MANAGED_FOLDER, package, *code], ("",))
+    lines += ["/hooktypes.catalog.json", "!//**/__pycache__/", "!//**/node_modules/"]
+    return list(map(PathPattern, lines))
+
+
+def _at_and_above(folder: str) -> Iterator[str]:
+    yield folder
+    while folder != (folder := os.path.dirname(folder)):
+        yield folder
+
+
+def _lines(paths: list[str], endings: tuple[str, ...]) -> list[str]:
+    """Patterns for what lies at these endings of each path, also where its links lead."""
+    lines = []
+    for path in dict.fromkeys([*paths, *map(os.path.realpath, paths)]):
+        plain = "".join(f"\\{c}" if c in "*?[\\" else c for c in path.replace(os.sep, "/"))
+        lines += [f"//{plain.lstrip('/')}" + (f"/{end}" if end else "") for end in endings]
+    return lines
+
+
+def _text_of(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, "rb") as file:
+            return file.read().decode(errors="replace").removeprefix("\ufeff")
+    except OSError:
+        return ""
+
+
+def _modules_in(settings: str, project: str, home: str) -> Iterator[str]:
+    """The modules that `install` noted on entries, and those that `hooktypes run` is given."""
+    text, named = _text_of(settings), list[object]()
+
+    def note(fields: dict[str, object]) -> dict[str, object]:
+        named.append(fields.get("module"))
+        command, arguments = fields.get("command"), fields.get("args")
+        if isinstance(command, str) and "hooktypes" in f"{command} {arguments}":
+            named.extend(command.replace('"', "").replace("'", "").split())
+            named.extend(arguments if isinstance(arguments, list) else ())
+        return fields
+
+    try:
+        json.loads(text if "hooktypes" in text else "{}", object_hook=note)
+    except (ValueError, RecursionError):
+        return  # The engine runs no hook of a file that it cannot parse.
+    for path in {each for each in named if isinstance(each, str) and each.endswith(".py")}:
+        for name, value in (("CLAUDE_PROJECT_DIR", project), ("HOME", home)):
+            path = path.replace(f"${{{name}}}", value).replace(f"${name}", value)
+        yield os.path.normpath(os.path.join(project, os.path.expanduser(path.replace("\0", ""))))
+
+
+def _with_imports(modules: list[str]) -> list[str]:
+    """The modules, the user's files that importing them runs, and the packages that they use."""
+    found = [(module, os.path.dirname(module)) for module in dict.fromkeys(modules)]
+    for file, home in found:
+        for names, roots in _imports_of(file, home) if len(found) < _MOST_IMPORTS else ():
+            paths = next(filter(None, (_files_run(root, names) for root in roots)), [])
+            found += [(path, home) for path in paths if (path, home) not in found]
+    return [path for path, _ in found]
+
+
+def _imports_of(file: str, home: str) -> Iterator[tuple[list[str], list[str]]]:
+    """The dotted names that a file imports, each with the folders in which Python looks for it."""
+    if "-packages" in file:
+        return
+    for source, items in re.findall(_IMPORT, _text_of(file)):
+        level = len(source) - len(source.lstrip("."))
+        nearby = os.path.normpath(os.path.join(file, *[os.pardir] * level))
+        for item in re.sub("#.*", "", items).split(",") if "#" in items else items.split(","):
+            name = "".join(item.strip("(\\ \t\r\n").split()[:1])
+            names = [each for each in f"{source}.{name}".split(".") if each.isidentifier()]
+            if names and (level or not _is_ours_or_pythons(names[0])):
+                yield names, [nearby] if level else [home, *filter(None, sys.path)]
+
+
+def _is_ours_or_pythons(name: str) -> bool:
+    return name == "hooktypes" or name in sys.stdlib_module_names
+
+
+def _files_run(root: str, names: list[str]) -> list[str]:
+    """What `import a.b.c` runs from this root. An installed package counts whole."""
+    files, path = list[str](), root
+    for name in names:
+        path = os.path.join(path, name)
+        if "-packages" in root and os.path.isdir(path):
+            return [path]
+        files += filter(os.path.isfile, (f"{path}.py", os.path.join(path, "__init__.py")))
+    return files
