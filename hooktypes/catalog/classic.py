@@ -145,7 +145,7 @@ CLASSIC_EVENTS = {
         timeout=30.0,
     ),
     "PreSkillShellCommand": ClassicEvent(
-        matcher_field="tool_name", refusal="the command does not run"
+        matcher_field="tool_name", refusal="the command does not run", is_in_sdk=True
     ),
     # Any of the tool's arguments may be rewritten, and `updatedInput` carries them all.
     "PreToolUse": ClassicEvent(

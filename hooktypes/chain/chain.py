@@ -202,7 +202,7 @@ class Chain:
                 raise TypeError(f"{plan.name} takes its own event or a mapping, not {type(e)}")
             e = plan.event_from(data)
         calls = {**self.calls, **api} if api else self.calls
-        dispatch = Dispatch(plan, self.budgets, self.clock, calls, self._on_failure)
+        dispatch = Dispatch(self, plan, calls, self._on_failure)
         dispatch.origin = origin
         if not plan.chunk:
             return Walk(dispatch, core or _no_core, e)

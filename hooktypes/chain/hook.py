@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from hooktypes.events.refusals import allowing, asking, can_refuse, refusal
+from functools import cached_property
+
+from hooktypes.events.refusals import PRE_TOOL_USE, allowing, asking, can_refuse, refusal
 from hooktypes.matching import nodes
 from hooktypes.matching.verdict import LEANS_NO, LEANS_YES
 
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     Form = Literal["chain", "deny", "ask", "allow", "guard", "observe", "background"]
     UserFunction = Callable[..., Any]
 
+SKILL_COMMAND = "classic.PreSkillShellCommand"
+_SHELLS = {"Bash", "PowerShell"}
 TIERS = ("prepend", "user", "append", "builtin", "core")
 
 
@@ -81,6 +85,24 @@ class Hook:
     def event_names(self) -> list[str]:
         """Every event that one of its patterns selects."""
         return list(dict.fromkeys(name for clause in self.clauses for name in clause.names()))
+
+    @cached_property
+    def shell_event(self) -> str | None:
+        """The event on which it may refuse a Bash call, if any.
+
+        The engine raises no such event for the shell command of a skill. It raises SKILL_COMMAND,
+        and a hook that does not hear that one itself is then asked as if for a call.
+        """
+        if not self.refuses_on_failure and self.form != "chain":
+            return None
+        if any(clause.pattern.selects(SKILL_COMMAND) for clause in self.clauses):
+            return None
+        for name in (PRE_TOOL_USE, "tool.call", "tool.run"):
+            for clause in (each for each in self.clauses if each.pattern.selects(name)):
+                tools = clause.node.pinned_texts("tool")
+                if tools is None or _SHELLS.intersection(tools):
+                    return name
+        return None
 
     def seconds(self, budgets: Budgets) -> float:
         """Its own budget, or else the usual one."""

@@ -10,6 +10,7 @@ from hooktypes.chain.budgets import Expired
 from hooktypes.chain.next import Caught, Next
 from hooktypes.chain.result_checks import checked
 from hooktypes.chain.short_forms import run_short_form
+from hooktypes.events.calls import replaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,9 +29,18 @@ async def invoke(link: Link) -> Result | None:
     """Runs a link's hook, or its catch handler, which may answer None. Raises HookFailed."""
     try:
         answer = await metered(link, call_function, link, (Caught if link.failure else Next)(link))
-        return None if answer is None and link.failure else finish(link, answer)
+        if answer is None and link.failure:
+            return None
+        result = finish(link, answer)
     except BaseException as error:
         raise_failure(link, error)
+    if link.dispatch.is_second_look or not link.dispatch.plan.name.startswith("classic."):
+        return result
+    if link.passed is None and (link.outcome == "passed" or replaced(link.e, result) is link.e):
+        return result
+    from hooktypes.chain.rejudging import with_objection
+
+    return await with_objection(link, result)
 
 
 async def invoke_callback(
@@ -48,7 +58,7 @@ def call_function(link: Link, next: Next | StreamNext) -> object:
     if link.match_error is not None:
         raise link.match_error
     hook = link.hook
-    if link.failure is None and hook.form != "chain":
+    if link.failure is None and (hook.form != "chain" or link.judges_skill):
         assert isinstance(next, Next), "a short form never streams"
         return run_short_form(link, next)
     function = hook.catch if link.failure else hook.run

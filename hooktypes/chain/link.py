@@ -10,13 +10,14 @@ from contextvars import ContextVar
 from time import monotonic
 
 from hooktypes.chain.budgets import INFINITY
+from hooktypes.chain.hook import SKILL_COMMAND
 from hooktypes.matching.nodes import Trial
 from hooktypes.matching.verdict import is_unsure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Awaitable, Callable, Mapping
-    from typing import Protocol
+    from typing import Any, Protocol
 
     from hooktypes.chain.budgets import Budgets, Clock
     from hooktypes.chain.hook import Hook
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from hooktypes.events.classes import Event
     from hooktypes.events.results import Result
     from hooktypes.matching.nodes import Memo
+    from hooktypes.matching.values import Unchecked
 
     # What serves each `api` call, by names such as "ui.log".
     Calls = Mapping[str, Callable[..., object]]
@@ -37,6 +39,19 @@ if TYPE_CHECKING:
         def call(self, caller: Link | None, e: Event, tier: str | None, /) -> Awaitable[Result]: ...
         def stream(self, caller: Link | None, e: Event, tier: str | None, /) -> OpenStream: ...
         def trace(self) -> tuple[TraceEntry, ...]: ...
+        def reached(self) -> Event | None:
+            """The event as it last went down, where a rewrite does not show in the result."""
+
+    class Dispatcher(Protocol):
+        """The `Chain` that a dispatch belongs to. `start` gives a `Walk`."""
+
+        budgets: Budgets
+        clock: Clock
+
+        def plan(self, name: Unchecked, /) -> Plan: ...
+        def start(
+            self, name: Unchecked, e: Event, core: Any, origin: Origin | None, api: Calls, /
+        ) -> Any: ...
 
     class Monitor(Protocol):
         """A host's watch over users' functions, which can stop one that blocks."""
@@ -65,17 +80,16 @@ class Dispatch:
     includes: Callable[[Hook], bool] | None = None
     # Set when a short form has refused, while the hooks beneath it still have their say.
     is_refused = False
+    # Set where one guard judges a call for another dispatch, as `rejudging.py` has it do.
+    is_second_look = False
 
     def __init__(
-        self,
-        plan: Plan,
-        budgets: Budgets,
-        clock: Clock,
-        calls: Calls,
-        report: Callable[[Failure], object],
+        self, chain: Dispatcher, plan: Plan, calls: Calls, report: Callable[[Failure], object]
     ) -> None:
-        self.plan, self.budgets, self.clock = plan, budgets, clock
-        self.calls, self.report = calls, report
+        self.chain, self.plan, self.calls, self.report = chain, plan, calls, report
+        self.budgets, self.clock = budgets, clock = chain.budgets, chain.clock
+        # What guards have said against rewrites.
+        self.objections: list[Result] = []
         self.memo: Memo = {}
         is_cut_short = plan.name == "session.end"
         self.deadline = clock.now() + budgets.session_end_ms / 1000 if is_cut_short else INFINITY
@@ -90,7 +104,7 @@ class Dispatch:
         except Exception as error:
             # A guard whose matcher gives no verdict has failed, and must not be passed over.
             link = Link(self, step.hook, e, seconds)
-            link.match_error = error
+            link.match_error = None if link.judges_skill else error
             return link
         if not degree:
             return None
@@ -132,6 +146,11 @@ class Link:
         self.watch = dispatch.clock.stopwatch(seconds, dispatch.deadline)
         # What `next` has given, oldest first.
         self.results: list[Result] = []
+
+    @property
+    def judges_skill(self) -> bool:
+        """Whether its hook guards Bash calls, and is asked here about a skill's shell command."""
+        return self.dispatch.plan.name == SKILL_COMMAND and self.hook.shell_event is not None
 
     @property
     def controller(self) -> AbortController:

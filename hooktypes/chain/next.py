@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from hooktypes.events.results import Result
 
 _NO_EVENT = object()
+# Here `next` runs the tool, so guards must judge a rewritten call before it.
+_RUN_A_CALL = ("tool.call", "tool.run")
 
 
 class AnyNext:
@@ -90,6 +92,8 @@ class AnyNext:
         if e is link.e:
             link.passed = None
             return link.e
+        if link.passed is not None and e is link.passed:
+            return link.passed
         from hooktypes.events.rewrites import rewritten
 
         changed = rewritten(link.e, e)
@@ -104,9 +108,15 @@ class Next(AnyNext):
 
     async def __call__(self, e: object = _NO_EVENT, tier: str | None = None, /) -> Result:
         link, event = self._link, self._outgoing(e)
+        result = None
         link.watch.pause()
         try:
-            result = await link.downstream.call(link, event, tier)
+            if event is not link.e and self.event in _RUN_A_CALL:
+                from hooktypes.chain.rejudging import objection_to_action
+
+                result = await objection_to_action(link, event)
+            if result is None:
+                result = await link.downstream.call(link, event, tier)
         finally:
             link.watch.resume()
         link.results.append(result)

@@ -215,10 +215,19 @@ def _streaming_names(catalog: Catalog, heard: list[Clause]) -> list[str]:
 def close_registration(plugin: Plugin) -> None:
     """Ends a plugin's registration, and puts its hooks in the order in which they run."""
     plugin.is_registering = False
-    # A hook that does not call `next` skips all beneath it. So the short forms go above those that
-    # may not, and observers go above the guards, which stop a real action.
-    ranks = {"observe": 0, "background": 0, "chain": 2}
-    plugin.hooks.sort(key=lambda hook: ranks.get(hook.form, 1))
+    plugin.hooks.sort(key=_rank)
+
+
+def _rank(hook: Hook) -> int:
+    """Hooks of one rank run in the order written, and so their rewrites compose in that order."""
+    # A hook that does not call `next` skips all beneath it, so the short forms go above it.
+    if hook.form == "chain":
+        return 2
+    # An approval is for the call as it came. And on a mod's event a refusal ends the walk, which
+    # an observer must not miss.
+    is_classic = all(clause.pattern.text.startswith("classic.") for clause in hook.clauses)
+    is_early_observer = hook.form in ("observe", "background") and not is_classic
+    return 0 if hook.form == "allow" or is_early_observer else 1
 
 
 def _refuse_if_late(plugin: Plugin) -> None:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from hooktypes.chain.hook import TIERS
+from hooktypes.chain.hook import SKILL_COMMAND, TIERS
+from hooktypes.events.calls import same_call
 from hooktypes.events.classes import class_for, event_class, info_of
 from hooktypes.events.frozen import data_of, view_of
+from hooktypes.matching.nodes import Trial
 from hooktypes.matching.verdict import greatest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
     from hooktypes.catalog import Catalog
     from hooktypes.chain.clauses import Clause
     from hooktypes.chain.hook import Hook, Plugin
     from hooktypes.events.classes import Event
-    from hooktypes.matching.nodes import Trial
+    from hooktypes.matching.nodes import Memo
     from hooktypes.matching.verdict import Degree
     from hooktypes.schemas.schema import Schema
 
@@ -35,6 +38,22 @@ class Step:
         return degree if degree >= self.hook.least_degree else False
 
 
+class _SkillStep(Step):
+    """A guard of Bash calls on the shell command of a skill. Its clauses are those of a call."""
+
+    def match(self, trial: Trial) -> Degree:
+        name = self.hook.shell_event or ""
+        as_call = Trial(skill_as_call(trial.root, name, trial.memo), trial.memo, trial.deadline)
+        as_call.is_quick_look = trial.is_quick_look
+        return super().match(as_call)
+
+
+def skill_as_call(e: Any, name: str, memo: Memo) -> Event:
+    """The event `name` for a skill's command. All guards get one, and so share its reading."""
+    call: Event = memo.setdefault((name, id(e)), (e, same_call(e, name)))[1]
+    return call
+
+
 class Plan:
     """What every dispatch of one event needs, worked out once."""
 
@@ -49,6 +68,9 @@ class Plan:
             for hook in plugin.hooks:
                 if clauses := [each for each in hook.clauses if each.pattern.selects(name)]:
                     self.steps.append(Step(hook, clauses, len(self.steps)))
+                elif name == SKILL_COMMAND and hook.shell_event:
+                    clauses = [one for one in hook.clauses if one.pattern.selects(hook.shell_event)]
+                    self.steps.append(_SkillStep(hook, clauses, len(self.steps)))
         self._key, self._pinned, self._unpinned = _index(self.steps)
         self._routes: dict[str, list[Step]] = {}
         self._classes: dict[str, type[Event]] = {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hooktypes.chain.api import Api
 from hooktypes.chain.result_checks import checked, salvaged
+from hooktypes.events.calls import replaced, replacing_with
 from hooktypes.events.frozen import data_of
 from hooktypes.events.refusals import can_refuse_after_next, verdict_of
 from hooktypes.events.returned import ResultError
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 
 async def run_short_form(link: Link, next: Beneath) -> Result:
+    if link.judges_skill:
+        from hooktypes.chain.rejudging import objection_to_skill
+
+        objection = await objection_to_skill(link)
+        return await (merged_with_beneath(link, objection, next) if objection else next(link.e))
     answer = await _own_answer(link)
     if answer is None:
         return await next(link.e)
@@ -61,7 +67,12 @@ async def merged_with_beneath(link: Link, own: Result, next: Beneath) -> Result:
         if not can_refuse_after_next(link.dispatch.plan.name):
             return own
         link.dispatch.is_refused = True
-    beneath = await next(link.e)
+    # Rewrites compose: the hooks beneath get this one's, and the result carries the last.
+    e = replaced(link.e, own)
+    link.passed = None if e is link.e else e
+    beneath = await next(e)
+    if e is not link.e:
+        own = replacing_with(own, replaced(link.downstream.reached() or e, beneath))
     if not data_of(beneath):
         return own
     # Most often only one hook has something to say, and this code is never loaded.

@@ -65,6 +65,10 @@ class Walk:
             raise
         finally:
             stop.settle()
+        if self.link is None and self.dispatch.objections:
+            from hooktypes.chain.rejudging import with_lost_objections
+
+            return with_lost_objections(e, stop.returned, self.dispatch.objections)
         return stop.returned
 
     def stream(self, caller: Link | None, e: Event, tier: str | None = None, /) -> OpenStream:
@@ -155,6 +159,9 @@ class Walk:
             yield stop
             stop = stop.below
 
+    def reached(self) -> Event | None:
+        return [None, *(stop.e for stop in self.stops())][-1]
+
     def trace(self) -> tuple[TraceEntry, ...]:
         return tuple(entry for stop in self.stops() if stop.is_settled for entry in _entries(stop))
 
@@ -183,6 +190,9 @@ class Replay:
 
     def trace(self) -> tuple[TraceEntry, ...]:
         return self.stop.trace()
+
+    def reached(self) -> Event | None:
+        return self.stop.reached()
 
     async def wait_for_beneath(self) -> None:
         """Returns when the latest `next` call, which may run in another task, has settled."""

@@ -133,7 +133,7 @@ def delivered(e: Event, result: JsonObject, reached: Event | None) -> JsonObject
     is_refused = verdict_of(result) in ("deny", "defer")
     if is_refused and event in (PRE_TOOL_USE, "classic.ElicitationResult"):
         return result
-    return carried | result
+    return result if "updatedMCPToolOutput" in result else carried | result
 
 
 def _carried(e: Event, reached: Event) -> JsonObject:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from hooktypes.catalog import current
 from hooktypes.chain.budgets import Budgets
+from hooktypes.chain.hook import SKILL_COMMAND
 from hooktypes.hosts.classic.needs import by_event, needs_of, tightest_matcher
 from hooktypes.hosts.classic.wire import checked_payload
 from hooktypes.hosts.resident import FilePath, ResidentHost
@@ -39,7 +40,8 @@ def sdk_hooks(
         raise ImportError("sdk_hooks needs claude-agent-sdk; install the `sdk` extra") from error
 
     served = {f"classic.{name}" for one in get_args(HookEvent) for name in get_args(one) or [one]}
-    unserved = {*current().event_names} - served
+    # The SDK's types leave this event out, but it hands the engine whatever it is given.
+    unserved = {*current().event_names} - served - {SKILL_COMMAND}
     settings: dict[str, Any] = {"plugin": plugin, "options": options, "budgets": budgets}
     settings |= {"state_file": state_file, "log": log}
     host = ResidentHost(source, name="the Agent SDK host", unserved=unserved, **settings)

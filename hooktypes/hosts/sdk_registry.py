@@ -9,6 +9,7 @@ from typing import Any
 from hooktypes.hosts.trio_bridge import on_asyncio
 
 DEFAULT_SECONDS = 60
+_SKILL_EVENT = "PreSkillShellCommand"
 _PYTHON_SPELLINGS = {"async_": "async", "continue_": "continue"}
 
 
@@ -23,7 +24,7 @@ class SdkRegistry:
         self._callbacks: dict[str, tuple[Callable[..., Any], str, float, bool]] = {}
         self._config = {
             event: [self._register(event, group) for group in hooks[event]]
-            for event in sorted(hooks)
+            for event in sorted(hooks, key=lambda event: (event == _SKILL_EVENT, event))
         }
         self._has_warned = False
 
@@ -34,8 +35,12 @@ class SdkRegistry:
         for callback in fields.get("hooks", ()):
             if not callable(callback):
                 raise TypeError(f"{event}: a hook must be callable, not {callback!r}")
-            ids.append(f"hook_{len(self._callbacks)}")
-            self._callbacks[ids[-1]] = callback, event, timeout or DEFAULT_SECONDS, blocks
+            facts = timeout or DEFAULT_SECONDS, blocks
+            # A guard of tool calls also judges skills' commands, and is still one callback.
+            as_guard = (callback, "PreToolUse", *facts) if event == _SKILL_EVENT else None
+            known = (id for id, held in self._callbacks.items() if held == as_guard)
+            ids.append(next(known, f"hook_{len(self._callbacks)}"))
+            self._callbacks.setdefault(ids[-1], (callback, event, *facts))
         optional = {"timeout": timeout, "onFailure": fields.get("on_failure")}
         given = {key: value for key, value in optional.items() if value is not None}
         return {"matcher": fields.get("matcher"), "hookCallbackIds": ids, **given}
@@ -63,6 +68,8 @@ class SdkRegistry:
         if id not in self._callbacks:
             raise CallbackError(f"no hook callback has the id {id!r}")
         callback, event, seconds, blocks = self._callbacks[id]
+        if input.get("hook_event_name") == _SKILL_EVENT:
+            event = _SKILL_EVENT
         try:
             async with asyncio.timeout(seconds) as limit:
                 output = callback(input, tool_use_id, {"signal": None})

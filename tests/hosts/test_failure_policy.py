@@ -63,7 +63,9 @@ def test_a_mod_carries_the_policy_as_data_and_follows_it(work):
     refused = {
         name for hook in hooks for rule in hook.get("refusals", ()) for name in rule["events"]
     }
-    assert refused == {"classic.Stop", "classic.PreToolUse", "classic.PostToolUse"}
+    assert refused == {
+        f"classic.{name}" for name in ("Stop", "PreToolUse", "PreSkillShellCommand", "PostToolUse")
+    }
     steps = [
         {"name": "TaskCreate", "input": {"subject": "a", "description": "b"}},
         {"name": "TaskUpdate", "input": {"taskId": "1", "status": "completed"}},

@@ -15,7 +15,9 @@ def run(callback, event="PreToolUse", **group):
 def test_a_module_through_the_registry(work):
     registry = SdkRegistry(sdk_hooks(work.write("guard.py", GUARD)))
     group = {"matcher": "Bash", "hookCallbackIds": ["hook_0"], "onFailure": "block"}
-    assert registry.to_initialize_config() == {"PreToolUse": [group]}
+    for_skills = group | {"matcher": None}
+    config = {"PreToolUse": [group], "PreSkillShellCommand": [for_skills]}
+    assert registry.to_initialize_config() == config
     answer = asyncio.run(registry.run("hook_0", call(command="git push --force")))
     assert denial(answer) == "no force pushes"
 

@@ -41,6 +41,8 @@ def test_a_failed_guard_refuses_every_classic_event(name):
     }
     if name in refusals:
         assert found["hookSpecificOutput"].items() > refusals[name].items()
+    elif name in ("classic.TaskCompleted", "classic.TeammateIdle"):
+        assert found == {}
     else:
         assert found == {"decision": "block", "reason": "broken"}
 

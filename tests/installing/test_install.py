@@ -283,7 +283,8 @@ def test_a_guard_that_the_user_made_async_is_not_said_to_block(work):
     add_keys(work, 0, **{"async": True})
     done = work.hooktypes("install", "hooks.py", "--plugin", "p")
     assert "cannot refuse anything" in done.stderr
-    assert "blocks on failure" not in done.stdout
+    [line] = (line for line in done.stdout.splitlines() if "PreToolUse" in line)
+    assert "blocks on failure" not in line
 
 
 def test_a_hand_added_on_failure_blocks_on_every_engine_but_never_traps_a_stop(work):

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from hooktypes.analysis.hooks.scan import scan
 from hooktypes.catalog.classic import classic_event
 from hooktypes.catalog.pattern import Pattern
-from hooktypes.chain.hook import Hook
+from hooktypes.chain.hook import SKILL_COMMAND, Hook
+from hooktypes.events.refusals import PRE_TOOL_USE
 from hooktypes.events.unions import has_keys
 from hooktypes.matching import nodes
 from hooktypes.matching.translate import escaped, translated
@@ -55,6 +56,17 @@ def needs_of(hooks: Iterable[Hook], unserved: Collection[str] = ()) -> Iterator[
                 is_optional = classic_event(name).replaces_the_engine
                 if is_named or (not is_optional and has_keys(hook.catalog, name, clause.node)):
                     yield _need(hook, name.removeprefix("classic."), clause.node, is_named)
+        if (
+            hook.shell_event == PRE_TOOL_USE
+            and SKILL_COMMAND not in unserved
+            and judges_skills(hook)
+        ):
+            yield _need(hook, SKILL_COMMAND.removeprefix("classic."), nodes.Object({}), False)
+
+
+def judges_skills(hook: Hook) -> bool:
+    """Whether a hook may refuse a Bash call, and so must be asked about skills' commands too."""
+    return hook.shell_event is not None and (scan(hook).fails_closed or scan(hook).refuses != "no")
 
 
 def _need(hook: Hook, event: str, node: nodes.Object, is_named: bool) -> EntryRequirement:

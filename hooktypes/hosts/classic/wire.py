@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 
-from hooktypes.events.classes import RESERVED, SHADOWED, make_event
+from hooktypes.events.calls import flat_call
+from hooktypes.events.classes import make_event
 from hooktypes.events.refusals import PRE_TOOL_USE
 
 TYPE_CHECKING = False
@@ -62,14 +63,4 @@ def checked_payload(payload: Any) -> JsonObject:
 def event_of(catalog: Catalog, payload: JsonObject) -> Event:
     """The payload in the shape that a mod sees, which differs only for PreToolUse."""
     name = "classic." + payload["hook_event_name"]
-    if name != PRE_TOOL_USE:
-        return make_event(catalog, name, payload)
-    arguments = payload["tool_input"]
-    flat = {"tool": payload["tool_name"]}
-    if "tool_use_id" in payload:
-        flat["tool_use_id"] = payload["tool_use_id"]
-    flat.update((key, value) for key, value in arguments.items() if key not in RESERVED)
-    if shadowed := {key: arguments[key] for key in RESERVED if key in arguments}:
-        flat[SHADOWED] = shadowed
-    moved = ("tool_name", "tool_input", "tool_use_id")
-    return make_event(catalog, name, flat, {k: v for k, v in payload.items() if k not in moved})
+    return (flat_call if name == PRE_TOOL_USE else make_event)(catalog, name, payload)

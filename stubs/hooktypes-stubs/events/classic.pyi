@@ -1003,7 +1003,7 @@ class PreSkillShellCommand(_events.AnyClassic):
 
     `Block` keeps the command from running.
 
-    The command host, HTTP and mods serve it. The Agent SDK does not.
+    Every host serves it.
     """
     _name: Final[Literal["classic.PreSkillShellCommand"]]
     Result: TypeAlias = _r.PreSkillShellCommandResult

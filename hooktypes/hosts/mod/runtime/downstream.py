@@ -37,6 +37,9 @@ class EngineDownstream:
     def stream(self, caller: Link | None, e: Event, tier: str | None, /) -> OpenStream:
         return OpenStream(self._pulled(caller, e, self._request(e, tier)))
 
+    def reached(self) -> None:
+        """Each hook beneath has put its rewrite in its result."""
+
     def trace(self) -> tuple[TraceEntry, ...]:
         if self.results and self._entries is None:
             raise RuntimeError("a mod is sent the trace only where `next.trace` is written out")

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from hooktypes.analysis.hooks.scan import scan
 from hooktypes.chain.failure_policy import refusal_rule
+from hooktypes.chain.hook import SKILL_COMMAND
+from hooktypes.hosts.classic.needs import judges_skills
 from hooktypes.installing.mods.build.sites import sites_of
 from hooktypes.installing.mods.build.survey import Calls, tiers_named, wants_envelope
 from hooktypes.installing.mods.build.variants import BuiltHook
@@ -81,6 +83,9 @@ _LITERAL_CALLS = {
 
 def register_js(settings: Mapping[str, object], hooks: list[BuiltHook], calls: Calls) -> str:
     described = [_described(hook) for hook in hooks]
+    if any("envelope" in each and "refusals" in each for each in described):
+        # Any function may rewrite a call, which the guards then judge within its own run.
+        described = [each | {"envelope": True} for each in described]
     patterns = [clause.pattern for hook in hooks for clause in hook.clauses]
     bare: set[str] = set()
     runs_programs = "process.run" in calls.names
@@ -127,7 +132,10 @@ def _described(hook: BuiltHook) -> dict[str, object]:
 def _refusals(hook: BuiltHook) -> list[dict[str, object]]:
     """The failure policy for each of its events. Events with the same rule share one item."""
     events: dict[str, list[str]] = {}
-    for name in dict.fromkeys(name for form in hook.forms for name in form.event_names):
+    names = [name for form in hook.forms for name in form.event_names]
+    if any(map(judges_skills, hook.forms)):
+        names.append(SKILL_COMMAND)
+    for name in dict.fromkeys(names):
         if rule := refusal_rule(hook.forms[0], name):
             events.setdefault(json.dumps(rule), []).append(name)
     return [{"events": names, **json.loads(rule)} for rule, names in events.items()]
@@ -153,7 +161,10 @@ def _call(name: str, calls: Calls) -> Iterator[str]:
 
 def _registrations(number: int, hook: BuiltHook, bare: set[str]) -> Iterator[str]:
     first, function = hook.forms[0], _function(number, hook)
-    for pattern, matcher in sites_of(first.catalog, hook.clauses, hook.varying):
+    sites = list(sites_of(first.catalog, hook.clauses, hook.varying))
+    if any(map(judges_skills, hook.forms)):
+        sites.append((SKILL_COMMAND, nodes.Object({})))
+    for pattern, matcher in sites:
         arguments = [json.dumps(pattern)]
         # The engine refuses a pattern that is hooked twice with no matcher.
         if matcher.fields or pattern in bare:
