@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 # A note is one line: the number of the running function, or one of these, and then a deadline.
 # EXITING is ANSWERED with nothing left to clean up.
-NO_HOOK, GAVE_UP, ANSWERED, EXITING = -1, -2, -3, -4
-_EXIT_STATUS = {GAVE_UP: 1, ANSWERED: 0, EXITING: 0}
+NO_HOOK, GAVE_UP, ANSWERED, EXITING, LACKS_PACKAGE = -1, -2, -3, -4, -5
+_EXIT_STATUS = {GAVE_UP: 1, LACKS_PACKAGE: 3, ANSWERED: 0, EXITING: 0}
 _GRACE_SECONDS = 1.0
 _POLL_SECONDS = 0.05
 
@@ -83,7 +83,8 @@ class Supervisor(Watchdog):
 
     def finish(self, status: int, is_tidy: bool) -> None:
         """Tells the parent the exit status. It gives an untidy child a moment to clean up."""
-        self._note(GAVE_UP if status else EXITING if is_tidy else ANSWERED, _GRACE_SECONDS)
+        note = next(note for note, each in _EXIT_STATUS.items() if each == status)
+        self._note(EXITING if is_tidy and not status else note, _GRACE_SECONDS)
 
     def _note(self, number: int, seconds: float) -> None:
         if os.getpid() != self._pid:  # A hook has forked, and its own child came back here.
