@@ -67,6 +67,7 @@ def locked(path: Path) -> Iterator[None]:
     # The system frees this kind of lock when its holder dies, whatever is left in the file.
     lock = FileLock(target.with_name(f".{target.name}.hooktypes-lock"))
     try:
+        target.parent.mkdir(parents=True, exist_ok=True)
         lock.acquire(_LOCK_WAIT_SECONDS)
     except Timeout:
         _decline(path, 1, "another install holds the file", "try again when it has ended")
