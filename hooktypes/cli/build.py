@@ -13,12 +13,23 @@ from pathlib import Path
 
 from hooktypes.chain.budgets import Budgets
 from hooktypes.cli.host_flags import add_host_flags
-from hooktypes.installing.mods.main import build
+from hooktypes.installing.mods.folder import write_plugin
+from hooktypes.installing.mods.main import Mod, put_together
+from hooktypes.installing.mods.staleness import why_stale
 from hooktypes.installing.mods.watching import changes
 from hooktypes.loading import LoadError
+from hooktypes.requirements.script_block import normal_name
 from hooktypes.settings.findings import SettingsError
 
 _NAMES_SHOWN = 12
+_VERSION_NOTE = (
+    "`claude plugin update` brings this build to others only if the version is no longer {}; "
+    "raise it, or take it out of plugin.json so that each commit is an update"
+)
+_GUARD_NOTE = (
+    "this mod has a guard. In a folder that was never trusted, `claude -p` may leave a mod out "
+    "without a word, while it runs command hooks; to guard a project, use `hooktypes install`"
+)
 
 
 def arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +49,9 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a data file or folder to take along",
     )
-    add("--watch", action="store_true", help="build again whenever a file of the mod changes")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--watch", action="store_true", help="build again whenever a file of the mod changes")
+    mode("--check", action="store_true", help="write nothing, and exit 1 if DIR is out of date")
 
 
 def main(args: argparse.Namespace) -> int:
@@ -54,7 +67,7 @@ def main(args: argparse.Namespace) -> int:
 
 def _build(module: Path, args: argparse.Namespace) -> int:
     with redirect_stdout(sys.stderr), warnings.catch_warnings(record=True) as caught:
-        built = build(
+        mod = put_together(
             module,
             args.out,
             name=args.plugin,
@@ -64,18 +77,33 @@ def _build(module: Path, args: argparse.Namespace) -> int:
         )
     for warning in caught:
         print(f"hooktypes: warning: {warning.message}", file=sys.stderr)
-    print(f"wrote {args.out}; load it with: claude --plugin-dir {args.out}")
-    print(f"  api calls: {', '.join(built.calls) or 'none'}")
+    if not args.check:
+        write_plugin(args.out, mod.files, mod.record)
+        _describe(mod, args.out)
+    elif cause := why_stale(args.out, mod):
+        print(f"{args.out}: stale, since {cause}; build it without --check", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _describe(mod: Mod, out: Path) -> None:
+    print(f"wrote {out}; load it with: claude --plugin-dir {out}")
+    print(f"  api calls: {', '.join(mod.record['calls']) or 'none'}")
+    needs = mod.record["requirements"]
     lists = {
-        "packages": built.packages,
-        "your files": built.taken,
-        "left out (see --include)": built.left_out,
+        "packages": needs["module"],
+        "packages for hooktypes": list(map(normal_name, needs["hooktypes"])),
+        "your files": mod.taken,
+        "left out (see --include)": mod.left_out,
     }
     for label, names in lists.items():
         more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
         if names:
             print(f"  {label}: {', '.join(names[:_NAMES_SHOWN])}{more}")
-    return 0
+    if mod.version:
+        print(f"note: {_VERSION_NOTE.format(mod.version)}")
+    if mod.record["guards"]:
+        print(f"note: {_GUARD_NOTE}")
 
 
 def _watch(module: Path, args: argparse.Namespace) -> int:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 
-import regress
-
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.nodes import Regex
 from hooktypes.matching.values import put
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import regress
 
 # JavaScript reads text as UTF-16 units, where `regress` reads code points and cannot hold a
 # surrogate. Each surrogate therefore gets a stand-in from the last private-use plane.
@@ -50,6 +52,9 @@ class RegExp(Regex):
     _unicode: bool
 
     def __init__(self, source: str, flags: str = "") -> None:
+        # A mod that makes no RegExp runs without this package, even after `import *`.
+        import regress
+
         if not isinstance(source, str) or not isinstance(flags, str):
             raise MatcherError("bad-regex", "RegExp takes its source and its flags as strings")
         if len(set(flags)) < len(flags) or set(flags) - set("dgimsuvy") or {*"uv"} <= set(flags):

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 
 import pytest
 
@@ -211,3 +212,16 @@ def test_a_rebuilt_mod_is_drawn_and_its_old_process_ends(mods):
         screen.wait_for("second")
         screen.wait_until(lambda: not is_running(int(pid)))
         assert "failed" not in screen.text
+
+
+def test_the_user_is_told_of_a_slow_start_and_of_crashes_without_end(mods):
+    mods.add("""
+    @on(SessionStart).observe
+    def start(api, e):
+        api.clock.after(300, lambda: os.kill(os.getpid(), 9))
+    """)
+    lines = f'#!/bin/sh\nmkdir slept 2>/dev/null && sleep 6\nexec {sys.executable} "$@"\n'
+    (python := mods.work.write("python", lines)).chmod(0o755)
+    with on_screen(mods.work, *mods.flags, env={"HOOKTYPES_PYTHON": str(python)}) as screen:
+        screen.wait_for("waiting for Python to start")
+        screen.wait_for("Python has ended more than 5 times")

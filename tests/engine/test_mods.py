@@ -367,7 +367,7 @@ def test_the_budget_counts_only_a_hooks_own_time(mods):
 def test_it_says_what_is_missing(mods, missing, tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
     python = tmp_path / ("bare" if missing == "hooktypes" else "nowhere") / "bin" / "python"
-    mods.add('on(Bash, lambda a, e, n: n(e)).catch(lambda a, e, n: Deny("failed"))')
+    mods.add('on(Runs("echo"), lambda a, e, n: n(e)).catch(lambda a, e, n: Deny("failed"))')
     [refused] = mods.run("echo a", env={"HOOKTYPES_PYTHON": str(python), "UV_OFFLINE": "1"})
     assert {"Python": "Python cannot be started", "hooktypes": "hooktypes is not installed"}[
         missing
@@ -733,3 +733,27 @@ def test_a_bad_rewrite_is_reported_and_an_error_from_beneath_is_not(mods):
     assert "as expected" in mods.run("echo a")[0]
     places = set(re.findall(r"ui.log.*: (mod.py:\d+): ", mods.log))
     assert places == {f"mod.py:{mods.line_of('another')}"}
+
+
+def test_a_program_is_stopped_when_its_call_is_cancelled_or_its_loop_is_left(mods):
+    mods.add(
+        """
+    @on(Bash.where(command="echo go"))
+    async def programs(api, e, next):
+        waits = [["sh", "-c", f"echo $$ | tee {name}; exec sleep 60"] for name in "abc"]
+        runs = [asyncio.create_task(api.process.run(argv)) for argv in waits[:2]]
+        async for piece in (child := api.process.spawn(argv=waits[2])):
+            break
+        while not all(os.path.exists(name) and os.path.getsize(name) for name in "abc"):
+            await api.process.run(["sleep", "0.1"])
+        runs[0].cancel()
+        while is_alive("a") or is_alive("c"):
+            await api.process.run(["sleep", "0.1"])
+        note(is_alive("b"), (await api.process.run(["echo", "whole"])).stdout)
+        runs[1].cancel()
+        return await next(e)
+    """,
+        top="import psutil\nis_alive = lambda name: psutil.pid_exists(int(open(name).read()))",
+    )
+    assert mods.run("echo go") == ["go"]
+    assert mods.notes == [[True, "whole\n"]]

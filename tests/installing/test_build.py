@@ -145,7 +145,7 @@ def test_another_plugins_folder_is_left_alone(work):
     assert files_in(work.project / "out") == {"hooks/hooks.json"}
 
 
-def test_a_published_plugin_holds_no_path_and_has_a_version(work):
+def test_a_published_plugin_holds_no_path_and_its_record_has_a_format(work):
     built(work, GUARD, "--python", "python3")
     out = work.project / "out"
     texts = "".join((out / name).read_text() for name in files_in(out))

@@ -7,15 +7,15 @@ from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
-from hooktypes.installing.mods.library import library_for
+from hooktypes.hosts.mod.record import LIBRARY
+from hooktypes.installing.mods.library import library_for, packages_for
 from hooktypes.loading import LoadError
 from hooktypes.requirements.imports import pinned_requirements
 from hooktypes.requirements.origins import without_credentials
 from hooktypes.requirements.providing import requirements_script
 from hooktypes.requirements.script_block import normal_name, script_block
 
-# hooktypes_launch.py names these two as well.
-LIBRARY = "hooks/hooktypes_lib"
+# hooktypes_launch.py names this too.
 _SCRIPT = f"{LIBRARY}/requirements.py"
 _SCRIPT_CODE = '''\
 """Prints the Python of the environment that uv makes for this plugin."""
@@ -37,9 +37,12 @@ def carried_files(
             "hooktypes runs from a folder and is not installed, so its dependencies are unknown",
             fix="install it with pip or uv",
         )
-    own = [each for each in installed.requires or () if "extra ==" not in each]
     block = script_block(module)
     packages, local = (block.others, []) if block else pinned_requirements(module)
+    sources = [file.read_bytes() for file in own_files if file.suffix == ".py"]
+    declared = [each for each in installed.requires or () if "extra ==" not in each]
+    used = packages_for(sources, has_libraries=bool(packages or local))
+    own = [each for each in declared if used is None or normal_name(each) in used]
     for name in local:
         warnings.warn(
             f"{name} was installed from a local path, so other machines cannot install it; "
@@ -54,7 +57,7 @@ def carried_files(
         f"{LIBRARY}/.gitignore": "__pycache__/\n",
     }
     files = {name: text.encode() for name, text in texts.items()}
-    files |= {f"{LIBRARY}/{name}": data for name, data in library_for(own_files).items()}
+    files |= {f"{LIBRARY}/{name}": data for name, data in library_for(sources).items()}
     sourced = block.sources if block else {}
     requirements = {
         "hooktypes": own,

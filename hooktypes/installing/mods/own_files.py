@@ -3,22 +3,21 @@
 import ast
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-
 from hooktypes.catalog import PROJECT_FILE, find_above
-from hooktypes.hosts.mod.record import RECORD, read_record
-from hooktypes.loading import LoadError
+from hooktypes.hosts.mod.record import RECORD
+from hooktypes.installing.mods.folder import built_files
+from hooktypes.installing.mods.privacy import Privacy, is_hidden
+from hooktypes.loading import MANIFEST, LoadError
 from hooktypes.requirements.imports import files_in, syntax_nodes, with_neighbours
 from hooktypes.settings.reading.plugins import plugin_around
 
+HOOKS = "hooks/hooks.json"
 # A folder with any of these is a plugin, even without a manifest.
 _COMPONENTS = ("skills/*/SKILL.md", "commands/*.md", "agents/*.md")
-# Other hidden files are left out, since they are where secrets are kept.
-_HIDDEN_PARTS = (".claude-plugin", ".mcp.json", ".lsp.json")
 _ENGINE_DECLARATIONS = ".claude-plugin/types"
 _LONE_FOLDER = "python"
 
@@ -33,6 +32,12 @@ class OwnFiles:
     files: dict[str, Path] = field(default_factory=dict)
     # Names in the root that the mod might have needed.
     left_out: list[str] = field(default_factory=list)
+    # Files that the code imports or names, or that lie in an included folder, but are private.
+    withheld: list[Path] = field(default_factory=list)
+
+    def shared(self, files: list[Path], is_private: Callable[[Path], bool]) -> list[Path]:
+        self.withheld += filter(is_private, files)
+        return [file for file in files if file not in self.withheld]
 
     def name_of(self, file: Path) -> str:
         """The file's path in the mod."""
@@ -43,17 +48,32 @@ def own_files(module: Path, included: Iterable[Path], out: Path) -> OwnFiles:
     """A module in a plugin brings the whole plugin. A lone one brings what it imports or names."""
     plugin = plugin_around(module) or _plugin_without_manifest(module, out)
     own = OwnFiles(plugin or module.parent, "" if plugin else _LONE_FOLDER)
-    built = (read_record(str(own.root)) or {}).get("files", {})
+    built = built_files(own.root)
     if module.relative_to(own.root).as_posix() in built:
         raise LoadError(f"{module} is a build's own copy; build from the original")
-    data = [file for path in included for file in files_in(_inside(path, own.root))]
+    privacy = Privacy(own.root, module)
+    data = [
+        file
+        for path in (_inside(each, own.root) for each in included)
+        for file in own.shared(files_in(path), Privacy(own.root, path).is_private)
+    ]
     if out.resolve() != own.root.resolve():
         data = [file for file in data if not file.resolve().is_relative_to(out.resolve())]
-    code = with_neighbours(module, [file for file in data if file.is_relative_to(module.parent)])
+    imported = with_neighbours(
+        module, [file for file in data if file.is_relative_to(module.parent)]
+    )
+
+    def stays_behind(file: Path) -> bool:
+        """Code that the module imports is meant to go along, even by way of a link."""
+        is_private = privacy.is_ignored if file.suffix == ".py" else privacy.is_private
+        return file not in data and file.name != "_hooks.py" and is_private(file)
+
+    code = own.shared(imported, stays_behind)
     if plugin:
-        data += _whole_plugin(own, out)
+        data += _whole_plugin(own, out, privacy)
     else:
-        data += [file for path in _named_in(code, own.root, out) for file in files_in(path)]
+        named = [file for path in _named_in(code, own.root, out) for file in files_in(path)]
+        data += own.shared(named, stays_behind)
     own.files = {own.name_of(file): file for file in [*code, *data]}
     # A lone module's data is found beside `__file__`, and also under `api.plugin.root`.
     own.files |= {file.relative_to(own.root).as_posix(): file for file in data}
@@ -66,6 +86,7 @@ def own_files(module: Path, included: Iterable[Path], out: Path) -> OwnFiles:
         own.left_out = _data_beside(own.root, out)
     taken = {each for file in own.files.values() for each in (file, *file.parents)}
     own.left_out = [name for name in own.left_out if own.root / name not in taken]
+    own.withheld = [file for file in own.withheld if file not in taken]
     return own
 
 
@@ -89,11 +110,8 @@ def _inside(path: Path, folder: Path) -> Path:
     return whole
 
 
-def _whole_plugin(own: OwnFiles, out: Path) -> Iterator[Path]:
-    """Notes in `own.left_out` what the plugin's .gitignore keeps out."""
-    rules = own.root / ".gitignore"
-    text = rules.read_text("utf-8-sig", "replace") if rules.is_file() else ""
-    ignored = GitIgnoreSpec.from_lines(text.splitlines())
+def _whole_plugin(own: OwnFiles, out: Path, privacy: Privacy) -> Iterator[Path]:
+    """Notes in `own.left_out` what is private."""
 
     def walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
         for path in sorted(folder.iterdir()):
@@ -101,22 +119,22 @@ def _whole_plugin(own: OwnFiles, out: Path) -> Iterator[Path]:
             is_loop = path.is_symlink() and path.resolve() in above
             if is_loop or name == _ENGINE_DECLARATIONS or _is_never_shared(path, out):
                 continue
-            if ignored.match_file(f"{name}/" if path.is_dir() else name):
+            if privacy.is_private(path):
                 own.left_out.append(name)
             elif path.is_dir():
                 yield from walk(path, (*above, path.resolve()))
             elif path.is_file():
                 yield path
 
-    return walk(own.root, (own.root.resolve(), *own.root.resolve().parents))
+    # A build adds to these two, so it must read them whatever git makes of them.
+    yield from (path for path in (own.root / MANIFEST, own.root / HOOKS) if path.is_file())
+    yield from walk(own.root, (own.root.resolve(), *own.root.resolve().parents))
 
 
 def _is_never_shared(path: Path, out: Path) -> bool:
     """Hidden files, bytecode, virtual environments and other builds."""
-    if path.name.startswith((".", "__pycache__")):
-        return path.name not in _HIDDEN_PARTS
     is_build = path.resolve() == out.resolve() or os.path.exists(path / RECORD)
-    return is_build or os.path.exists(path / "pyvenv.cfg")
+    return is_hidden(path.name) or is_build or os.path.exists(path / "pyvenv.cfg")
 
 
 def _named_in(code: Iterable[Path], folder: Path, out: Path) -> list[Path]:

@@ -13,6 +13,7 @@ import { counterpart, elementsOf } from "./trees.js"
 // than any hook may hold it.
 const GRACE_MS = 1_000
 const RESTART_MS = 2_000
+const RESTARTS = 5
 const UNSERVED = ["engine.create", "ui.resolve"]
 const TOOL_EVENTS = ["tool.call", "classic.PreToolUse"]
 // A `session.start` hook that runs again gets its first answers to these, as in the engine.
@@ -26,9 +27,10 @@ export class Bridge {
   #resident
   #hasStarted = false
   // A timer that ends Python each time must not start it for ever.
-  #restartsLeft = 5
-  // The runs of `session.start` hooks that set timers, to be repeated in a new process.
-  #timerRuns = new Map()
+  #restartsLeft = RESTARTS
+  // The runs of `session.start` hooks. A new process repeats those that set timers, and after an
+  // edit all of them.
+  #startRuns = new Map()
 
   constructor(settings, hooks, options) {
     this.#pluginName = settings.name
@@ -36,9 +38,10 @@ export class Bridge {
     this.#patienceMs = Math.max(...budgets) + GRACE_MS
     const hearOther = (python, host, message) => {
       if (message.ask) answer(python, host, message, (asked) => callApi(host, asked))
+      else if (message.edited) this.#resident.renew(host, python)
       else tell(host, message.failure)
     }
-    this.#resident = new Resident(settings, options, hearOther, this.#started.bind(this))
+    this.#resident = new Resident(settings, hooks, options, hearOther, this.#started.bind(this))
   }
 
   carry(e, next) {
@@ -66,8 +69,7 @@ export class Bridge {
       return yield* this.#recover({ ...run, error: { kind, message }, called: next.called })
     }
     const outcome = yield* this.#attempt(run)
-    const setsTimers = hook.setsTimers && next.event === "session.start"
-    if (setsTimers && !outcome.isLost) this.#timerRuns.set(hook, run)
+    if (next.event === "session.start" && !outcome.isLost) this.#startRuns.set(hook, run)
     if (!outcome.error) return outcome.absent ? yield* beneath.skip(streams) : outcome.result
     beneath.replay()
     const called = Boolean(beneath.latest)
@@ -110,7 +112,15 @@ export class Bridge {
   }
 
   // Yields the hook's chunks, and returns Python's last message, with the process that sent it.
-  async *#converse({ host, hook, e, next, beneath, error, called, madeOnce, isRepeat }) {
+  async *#converse(run) {
+    for (;;) {
+      const said = yield* this.#converseOnce(run)
+      if (!said.edited) return said
+      this.#resident.renew(run.host, said.python)
+    }
+  }
+
+  async *#converseOnce({ host, hook, e, next, beneath, error, called, madeOnce, isRepeat }) {
     const { event, origin, signal } = next
     const order = { run: hook.id, event, e, origin, error, called }
     if (hook.envelope && TOOL_EVENTS.includes(event)) order.envelope = await host.envelope()
@@ -194,23 +204,31 @@ export class Bridge {
     }
   }
 
-  #started(python, host) {
+  #started(python, host, isEdited) {
     // The first start may have taken longer than the engine waits for a drawing.
-    if (!this.#hasStarted) host.redraw?.()
+    if (!this.#hasStarted || isEdited) host.redraw?.()
     this.#hasStarted = true
-    // Only a new process can bring the timers back, and the next event may be long in coming.
-    python.onLost = () => {
-      if (!this.#timerRuns.size || this.#restartsLeft-- <= 0) return
-      const failed = (error) => tell(host, error.message)
-      setTimeout(() => this.#resident.ready(host, false).catch(failed), RESTART_MS)
-    }
-    for (const run of python.pipes.isForExit ? [] : this.#timerRuns.values()) {
+    if (isEdited) this.#restartsLeft = RESTARTS
+    python.onLost = () => this.#restartForTimers(host, python.lost)
+    for (const run of python.pipes.isForExit ? [] : [...this.#startRuns.values()]) {
+      if (!isEdited && !run.hook.setsTimers) continue
       // A hook whose repeat ends Python is not repeated again.
-      this.#timerRuns.delete(run.hook)
+      this.#startRuns.delete(run.hook)
       this.#repeat(run).then(
-        () => this.#timerRuns.set(run.hook, run),
+        () => this.#startRuns.set(run.hook, run),
         (error) => tellOf(run, error.message),
       )
     }
+  }
+
+  // Only a new process can bring the timers back, and the next event may be long in coming.
+  #restartForTimers(host, why) {
+    if (![...this.#startRuns.keys()].some((hook) => hook.setsTimers)) return
+    if (this.#restartsLeft-- <= 0) {
+      const count = `Python has ended more than ${RESTARTS} times`
+      return tell(host, `${count}, so this mod's timers stay off until its next event (${why})`)
+    }
+    const failed = (error) => tell(host, error.message)
+    setTimeout(() => this.#resident.ready(host, false).catch(failed), RESTART_MS)
   }
 }

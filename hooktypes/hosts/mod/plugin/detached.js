@@ -16,7 +16,8 @@ export function detached(job) {
 
 async function work() {
   for (;;) {
-    await new Promise((resolve) => (wake = resolve))
+    // A job may have added another.
+    if (!jobs.length) await new Promise((resolve) => (wake = resolve))
     for (const job of jobs.splice(0)) job()
   }
 }

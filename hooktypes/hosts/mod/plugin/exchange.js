@@ -66,6 +66,7 @@ export class Exchange {
   close() {
     this.python.exchanges.delete(this.id)
     for (const message of this.#mail.splice(0)) this.python.deliver(message)
+    if (this.python.isRetired) this.python.retire()
   }
 
   async #answer(request, serve) {

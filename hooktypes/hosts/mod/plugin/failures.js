@@ -15,9 +15,10 @@ export function tell(host, text) {
   told.add(text)
 }
 
-// For a failure that Python could not report itself. A hook's id is its file and line.
+// For a failure that Python could not report itself. A hook's id is its file and line at the time
+// of the build, and `place` is where Python last found it.
 export function tellOf({ host, hook, next }, cause, what = next.event) {
-  tell(host, `${hook.id.split("#")[0]}: hook ${hook.name} failed on ${what}: ${cause}`)
+  tell(host, `${hook.place ?? hook.id.split("#")[0]}: hook ${hook.name} failed on ${what}: ${cause}`)
 }
 
 // What a catch handler reads as `next.error`.

@@ -30,16 +30,31 @@ def main() -> None:
     ]
     if CHOSEN not in sys.argv:
         choose_python()
+    keep_bytecode_out_of_the_project()
     sys.path.insert(0, LIBRARY)
     from hooktypes.hosts.mod.worker import serve
 
     serve(os.path.dirname(HOOKS))
 
 
+def keep_bytecode_out_of_the_project() -> None:
+    """A copy in the engine's own cache keeps its bytecode, which then goes when the copy does."""
+    # This is imported first, since it has bytecode already and is slow to compile.
+    import asyncio  # noqa: F401
+
+    if os.path.join("plugins", "cache") not in HOOKS and not sys.pycache_prefix:
+        cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+        sys.pycache_prefix = os.path.join(cache, "hooktypes", "bytecode")
+
+
 def choose_python() -> None:
     """Returns if this Python will do. Otherwise it starts another, or exits with advice."""
-    with open(os.path.join(HOOKS, "hooktypes.json"), "rb") as file:
-        needed = json.load(file)["requirements"]
+    try:
+        with open(os.path.join(HOOKS, "hooktypes.json"), "rb") as file:
+            needed = json.load(file)["requirements"]
+    except (OSError, ValueError, KeyError):
+        print("the mod's build is not whole; run `hooktypes build` again", file=sys.stderr)
+        sys.exit(NOTHING_LEFT_TO_TRY)
     own = [] if find_spec("hooktypes") else needed["hooktypes"]
     missing = missing_from([*own, *needed["module"], *needed["withoutIndex"]])
     # A script block also says which versions it needs, and only uv checks those.

@@ -3,6 +3,9 @@
 
 // The first start on a machine may wait for uv to download Python and packages.
 export const START_MS = 120_000
+export const SLOW_START_MS = 5_000
+export const SLOW_START =
+  "waiting for Python to start; the first time on a machine it may download packages, for up to 2 minutes"
 
 const LAUNCHER = "/hooks/hooktypes_launch.py"
 const USUAL = [["python3"], ["python"], ["uv", "run", "--no-project", "--python", ">=3.11"]]

@@ -18,6 +18,7 @@ export class Process {
   // The programs that its hooks are running, by number.
   children = new Map()
   heardAt = 0
+  isRetired = false
   onLost = () => {}
   #host
   #hearOther
@@ -109,6 +110,13 @@ export class Process {
     const exchange = this.exchanges.get(message.id)
     if (exchange) exchange.deliver(message)
     else detached(() => this.#hearOther(this, message))
+  }
+
+  // Ends it once its hooks have finished. A newer process takes the next events.
+  retire() {
+    this.onLost = () => {}
+    this.isRetired = true
+    if (!this.exchanges.size) this.end("Python was started again, with the edited code")
   }
 
   end(why) {

@@ -3,7 +3,8 @@
 
 import { detached } from "./detached.js"
 import { Exchange } from "./exchange.js"
-import { START_MS, advice, commands, isFinal } from "./launch.js"
+import { tell } from "./failures.js"
+import { SLOW_START, SLOW_START_MS, START_MS, advice, commands, isFinal } from "./launch.js"
 import { Lost, Process } from "./process.js"
 
 const TOO_OLD =
@@ -24,8 +25,8 @@ export class Resident {
   #newest
 
   // `hearOther(python, host, message)` gets messages that belong to no exchange.
-  constructor(settings, options, hearOther, onStarted) {
-    Object.assign(this, { settings, options, hearOther, onStarted })
+  constructor(settings, hooks, options, hearOther, onStarted) {
+    Object.assign(this, { settings, hooks, options, hearOther, onStarted })
   }
 
   // A process that has loaded the hooks. Rejects with Lost if there can be none.
@@ -38,7 +39,26 @@ export class Resident {
     } finally {
       if ((!python || python.lost) && this.#starting === starting) this.#starting = undefined
     }
-    return python.lost ? this.ready(host, stopsClock) : python
+    return python.lost || python.isRetired ? this.ready(host, stopsClock) : python
+  }
+
+  // Replaces a process whose code has been edited. As with the engine's own reloads, the old code
+  // stays if the new does not load.
+  renew(host, old) {
+    if (old.isRetired || old.lost) return
+    const before = this.#starting
+    this.#starting = detached(async () => {
+      const current = await before?.catch(() => undefined)
+      if (current && current !== old) return current
+      try {
+        const fresh = await this.#start(host, true)
+        old.retire()
+        return fresh
+      } catch (error) {
+        tell(host, `the edit is not in effect, and the earlier code runs on: ${error.message}`)
+        return old
+      }
+    })
   }
 
   // A slow start must not use up the engine's budget for the hook, which a read of its own pauses.
@@ -54,7 +74,14 @@ export class Resident {
     }
   }
 
-  async #start(host) {
+  async #start(host, isEdited = false) {
+    const timer = setTimeout(() => tell(host, SLOW_START), SLOW_START_MS)
+    const python = await this.#firstThatLoads(host).finally(() => clearTimeout(timer))
+    this.onStarted(python, host, isEdited)
+    return python
+  }
+
+  async #firstThatLoads(host) {
     const reasons = []
     for (const command of await commands(host, this.settings)) {
       const hear = (python, message) => this.hearOther(python, host, message)
@@ -64,13 +91,14 @@ export class Resident {
       })
       if (!python) continue
       this.#newest = python
-      const load = { load: this.options, env: await hookEnvironment(host) }
+      const known = { outline: this.settings.outline, ids: this.hooks.map((hook) => hook.id) }
+      const load = { load: this.options, ...known, env: await hookEnvironment(host) }
       const exchange = new Exchange(python, host, START_MS, false)
       exchange.send(load)
       const said = await exchange.receive().catch((error) => void reasons.push(error.message))
       exchange.close()
       if (said && !said.error && !python.lost) {
-        this.onStarted(python, host)
+        for (const hook of this.hooks) hook.place = said.places[hook.id]
         return python
       }
       python.end("Python did not start")

@@ -7,7 +7,8 @@ from functools import partial
 from hooktypes.chain.budgets import Budgets
 from hooktypes.chain.chain import Chain
 from hooktypes.chain.hook import Hook
-from hooktypes.hosts.mod.record import FORMAT, hooks_as_built, read_record
+from hooktypes.hosts.mod.record import BUILD_AGAIN, FORMAT, hooks_as_built, whole_record
+from hooktypes.hosts.mod.runtime.channel import Message
 from hooktypes.hosts.watchdog import Watchdog
 from hooktypes.loading import LoadError, load
 from hooktypes.ui.callbacks import Controls
@@ -22,20 +23,22 @@ class LoadedMod:
         self._root = self._source = os.path.abspath(root)
         self.controls, self.watchdog = Controls(), Watchdog()
 
-    async def load(self, options: dict[str, object]) -> None:
-        record = read_record(self._root)
-        if record is None:
-            raise LoadError(f"{self._root}: not a whole plugin; run `hooktypes build` again")
+    async def load(self, order: Message) -> None:
+        """`order` has the options, and the ids and the outline that the running JavaScript has."""
+        record = whole_record(self._root)
         if record["format"] != FORMAT:
-            cause = f"this mod was built in format {record['format']}, which no longer runs"
-            raise LoadError(cause, place=self._root, fix="run `hooktypes build` again")
+            raise LoadError("its own copy of hooktypes is gone", place=self._root, fix=BUILD_AGAIN)
+        if order["outline"] != record["outline"]:
+            cause = "the mod was built again, with other hooks than the engine has loaded"
+            raise LoadError(cause, fix=f"run /reload-plugins, or {BUILD_AGAIN}")
         self._source = os.path.join(self._root, record["source"])
         budgets = Budgets(*(ms or math.inf for ms in record["budgets"]))
         module = os.path.join(self._root, record["module"])
-        loaded = load(module, options=options, chain=partial(Chain, budgets=budgets))
+        loaded = load(module, options=order["load"], chain=partial(Chain, budgets=budgets))
         await loaded.chain.loaded()
         self.chain, self.calls = loaded.chain, record["calls"]
-        self.hooks = hooks_as_built(loaded.vet().plugin, record)
+        hooks = hooks_as_built(loaded.vet().plugin.hooks, record)
+        self.hooks = {order["ids"][number]: hook for number, hook in hooks.items()}
 
     def in_authors_terms(self, text: str) -> str:
         """Names each file as it is in the author's own folder, which is the one to edit."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from hooktypes.chain.options import option_kind, placeholders
 from hooktypes.chain.registration import RegistrationError
-from hooktypes.hosts.mod.record import by_id
 from hooktypes.loading import LoadError, load
 
 if TYPE_CHECKING:
@@ -31,6 +32,16 @@ class BuiltHook:
     @property
     def clauses(self) -> list[Clause]:
         return [clause for form in self.forms for clause in form.clauses]
+
+
+def _by_id(loaded: Loaded) -> dict[str, Hook]:
+    """Ids are places, which stay the same whichever other hooks the options switch on."""
+    found, seen = {}, Counter[str]()
+    for hook in loaded.plugin.hooks:
+        place = os.path.basename(hook.place)
+        seen[place] += 1
+        found[place if seen[place] == 1 else f"{place}#{seen[place]}"] = hook
+    return found
 
 
 def _other_values(declared: Mapping[str, Any]) -> list[object]:
@@ -56,7 +67,7 @@ def _other_options(user_config: Mapping[str, Any]) -> Iterator[dict[str, object]
 def built_hooks(loaded: Loaded, user_config: Mapping[str, Any]) -> list[BuiltHook]:
     """Every hook that some options register, in the order of the chain."""
     assert loaded.module is not None
-    hooks = [BuiltHook(id, [hook]) for id, hook in by_id(loaded.plugin).items()]
+    hooks = [BuiltHook(id, [hook]) for id, hook in _by_id(loaded).items()]
     for options in _other_options(user_config):
         try:
             other = load(loaded.module, options=placeholders(user_config) | options)
@@ -68,7 +79,7 @@ def built_hooks(loaded: Loaded, user_config: Mapping[str, Any]) -> list[BuiltHoo
                         hook.varying.update(map(str, refusal.path[:1]))
             continue
         at = 0
-        for id, form in by_id(other.plugin).items():
+        for id, form in _by_id(other).items():
             known = [hook.id for hook in hooks]
             if id in known:
                 at = known.index(id)
