@@ -11,6 +11,8 @@ UNKNOWN = "\0"
 # Stands for text that could have been worked out, but lay past a bound of the reader. It passes
 # through every expansion as unknown text does, and a rule that depends on it cannot tell.
 UNFOLLOWED = UNKNOWN * 13
+# Stands for the name of a branch or a commit that git prints, which `repository/` can work out.
+GIT_ANSWER = UNKNOWN * 5
 # At the end of a glob, zsh's qualifier that lets it fit hidden files.
 DOT_FILES = "(D)"
 

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from hooktypes.shell.effects.job import Job
 from hooktypes.shell.effects.listing import printed
 from hooktypes.shell.limits import Budget
-from hooktypes.shell.nodes import UNKNOWN, SimpleCommand, Statement
+from hooktypes.shell.nodes import GIT_ANSWER, UNKNOWN, SimpleCommand, Statement
 from hooktypes.shell.options import split_arguments
 from hooktypes.shell.printing import echoed, formatted
 from hooktypes.shell.programs import program_for, program_name, resolve
+from hooktypes.shell.programs.git import prints_revision
 from hooktypes.shell.reading import Redirection
 from hooktypes.shell.variables import FOLDER, MADE, STDIN, UNSET, Changes, Variables
 
@@ -133,6 +134,8 @@ class Streams:
             if program == "mktemp":
                 self._variables.set(MADE + job.path(paths.rstrip("\n")), UNSET)
             return paths
+        if folder and prints_revision(job.name, job.words):
+            return GIT_ANSWER
         if job.program.passes_input:
             return _passed_on(job) if folder else (job.stdin or "") + UNKNOWN
         return "" if job.program.silent else UNKNOWN

@@ -1,5 +1,7 @@
 """git and its subcommands."""
 
+from collections.abc import Sequence
+
 from hooktypes.shell.programs.files import GREP, MOVE
 from hooktypes.shell.programs.record import UNFAMILIAR, Access, Program, each
 
@@ -46,7 +48,10 @@ ROWS = {
     "git cat-file": Program(reaches="git"),
     "git ls-files": Program(Access.NONE, texts="-x|--exclude", lists="git"),
     "git reset": Program(Access.NONE, reaches="git"),
-    **each("git+cherry-pick git+revert", Program(Access.NONE, texts=f"-m|--mainline {_STRATEGY}")),
+    **each(
+        "git+cherry-pick git+revert",
+        Program(Access.NONE, texts=f"-m|--mainline {_STRATEGY}", flags="-n|--no-commit"),
+    ),
     "git bisect run": Program(wraps=0),
     "git branch": Program(Access.NONE, texts=f"-u|--set-upstream-to {_REFS}"),
     "git checkout": Program(
@@ -102,3 +107,11 @@ ROWS = {
     "git update-ref": Program(Access.NONE, texts="-m"),
     "git worktree": UNFAMILIAR._replace(texts="-b -B --reason"),
 }
+
+
+def prints_revision(name: str, words: Sequence[str]) -> bool:
+    """Whether a command such as "git rev-parse" prints the name of one branch or commit."""
+    if name == "git branch":
+        return "--show-current" in words
+    is_question = name in ("git rev-parse", "git symbolic-ref", "git merge-base")
+    return is_question and not all(word.startswith("-") for word in words)

@@ -81,6 +81,30 @@ class Removes(Matcher[Bash | Monitor | PowerShell]):
     def matches(self, value: object, /) -> bool:
         """Whether a tool call, as an event or a plain mapping, removes such a file."""
 
+class LosesWork(Matcher[Bash | Monitor | PowerShell]):
+    """Matches shell text that would destroy content that nothing else holds.
+
+    That is uncommitted changes, untracked files that are not ignored, a stash, and commits on no
+    other branch or remote. It asks git, so `git reset --hard` in a clean tree is no match. Nor is
+    `rm` of an untracked file by its name, or anything outside a repository.
+    """
+
+    def __init__(self) -> None: ...
+    def matches(self, value: object, /) -> bool:
+        """Whether a tool call, as an event or a plain mapping, would lose work."""
+
+class ChangesBranch(Matcher[Bash | Monitor | PowerShell]):
+    """Matches shell text that would move or delete one of these branches, here or on a remote.
+
+    A name may be a glob: `ChangesBranch("main", "release/*")`. It asks git, so `git commit` matches
+    only on such a branch. To pull or fetch the branch is no match. Raises MatcherError for a name
+    that no branch can have.
+    """
+
+    def __init__(self, name: str, /, *names: str) -> None: ...
+    def matches(self, value: object, /) -> bool:
+        """Whether a tool call, as an event or a plain mapping, would change such a branch."""
+
 class Redirection(NamedTuple):
     """A redirection such as `2> errors.txt`. For a here-document, `target` is its text."""
 
