@@ -4,27 +4,48 @@ from collections.abc import Sequence
 
 from hooktypes.matching.verdict import Verdict
 from hooktypes.shell import Spec
-from hooktypes.shell.fitting import fits, fits_as_written, has_words
+from hooktypes.shell.fitting import fits, has_words
+from hooktypes.shell.globs import glob_fits
+from hooktypes.shell.guessing import guessed_commands
+from hooktypes.shell.limits import Budget, PastLimit
 from hooktypes.shell.nodes import UNFOLLOWED, UNKNOWN
 from hooktypes.shell.reader import read
 from hooktypes.shell.reading import Invocation, Reading
-from hooktypes.shell.rough import read_powershell, rough_words
+from hooktypes.shell.rough import read_powershell, rough_words, without_other_parameters
+from hooktypes.shell.strict_fitting import fits_as_written, is_exempt, unsafe_word
 
 _NETWORK = ("/dev/tcp/", "/dev/udp/")
 
 
 def runs(spec: Spec, text: str, *, computed: bool = False, powershell: bool = False) -> Verdict:
-    reading = read_powershell(text) if powershell else read(text)
+    if powershell:
+        reading = read_powershell(without_other_parameters(text, spec.programs))
+    else:
+        reading = read(text)
+    try:
+        return _runs(spec, reading, computed)
+    except PastLimit as error:
+        return Verdict(None, f"text that could run anything, since {error}")
+
+
+def _runs(spec: Spec, reading: Reading, computed: bool) -> Verdict:
+    def is_match(argv: Sequence[str], computed: bool) -> bool:
+        return fits(spec, argv, computed) and not is_exempt(spec, argv)
+
+    budget = Budget()
     for command in reading.invocations:
-        if fits(spec, command.argv, computed):
-            hidden = command.argv == (UNKNOWN,)
+        if is_match(command.argv, computed):
+            hidden = not "".join(command.argv).strip(UNKNOWN)
             return Verdict(
                 True, "a command that is known only at run time" if hidden else f"`{command}`"
             )
+    for command in reading.invocations:
+        if any(is_match(argv, False) for argv in guessed_commands(spec, command, budget)):
+            return Verdict(True, f"`{command}`")
     if reading.past_limit:
-        return Verdict(None, f"text that could run anything, since {reading.past_limit}")
+        raise PastLimit(reading.past_limit)
     for command in reading.invocations if reading.unfollowed else ():
-        if UNFOLLOWED in " ".join(command.argv) and fits(spec, command.argv, computed=True):
+        if UNFOLLOWED in " ".join(command.argv) and is_match(command.argv, True):
             return Verdict(None, f"`{command}`, which is not worked out since {reading.unfollowed}")
     for unread in dict.fromkeys(reading.unparsed):
         if has_words(spec, rough_words(unread.text)):
@@ -36,14 +57,21 @@ def runs(spec: Spec, text: str, *, computed: bool = False, powershell: bool = Fa
 
 
 def runs_only(specs: Sequence[Spec], text: str) -> Verdict:
-    reading = read(text)
-    if reason := reading.past_limit or next((each.reason for each in reading.unparsed), None):
+    try:
+        return _runs_only(specs, read(text), text)
+    except PastLimit as error:
+        return Verdict(None, f"text that cannot be read: {error}")
+
+
+def _runs_only(specs: Sequence[Spec], reading: Reading, text: str) -> Verdict:
+    unread = next((each.reason for each in reading.unparsed), None)
+    if reason := reading.past_limit or unread or reading.unfollowed:
         return Verdict(None, f"text that cannot be read: {reason}")
     if any(character < " " and character not in "\t\n" for character in set(text)):
         return Verdict(False, "a control character, which shells read in different ways")
     for command in reading.invocations:
-        if command.argv and not _is_allowed(specs, command):
-            return Verdict(False, f"`{command}`, which fits no spec as written")
+        if command.argv and (objection := _objection(specs, command)):
+            return Verdict(False, f"`{command}`, {objection}")
         for each in command.redirections:
             if each.writes and each.target != "/dev/null":
                 return Verdict(False, f"`{command}`, which writes to a file")
@@ -56,23 +84,33 @@ def runs_only(specs: Sequence[Spec], text: str) -> Verdict:
     return Verdict(True, f"only {_listed(reading)}")
 
 
-def _is_allowed(specs: Sequence[Spec], command: Invocation) -> bool:
+def _objection(specs: Sequence[Spec], command: Invocation) -> str | None:
+    """Why no spec allows the command, or None if one does."""
+    objection = "which fits no spec as written"
+    for spec in specs:
+        if not fits_as_written(spec, command.argv) and not _is_started_by(spec, command):
+            continue
+        if any(UNKNOWN in word for word in command.argv):
+            return "which has a word that is known only at run time"
+        if any(fits(each, command.argv) for each in spec.exceptions):
+            objection = "which `unless` leaves out"
+        elif unsafe := unsafe_word(spec, command):
+            objection = f"where {unsafe}"
+        else:
+            return None
+    return objection
+
+
+def _is_started_by(spec: Spec, command: Invocation) -> bool:
     """The spec `uv run pytest` also allows the `pytest` that such a command starts."""
-    launcher = command.launcher
-    # An unknown argument of a wrapper, or of `find`, could start any other command.
-    wrapper = command if command.argv[0] == "find" else launcher
-    if wrapper and any(UNKNOWN in word for word in wrapper.argv):
+    program = command.argv[0].removeprefix("./")
+    named = (each.removeprefix("./") for choices in spec.words for each in choices)
+    if not any(each == program or (each[:1] != "*" and glob_fits(each, program)) for each in named):
         return False
-    if any(fits_as_written(spec, command.argv) for spec in specs):
-        return True
-    spellings = {command.argv[0], command.argv[0].removeprefix("./")}
-    while launcher:
-        for spec in specs:
-            names_it = any(spellings.intersection(choices) for choices in spec.operands)
-            if names_it and fits_as_written(spec, launcher.argv):
-                return True
+    launcher = command.launcher
+    while launcher and not fits_as_written(spec, launcher.argv):
         launcher = launcher.launcher
-    return False
+    return launcher is not None
 
 
 def _listed(reading: Reading) -> str:

@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hooktypes.matching.verdict import Degree
 
+    Unless = str | list[str] | tuple[str, ...]
+
 SHELL_TOOLS = ("Bash", "Monitor", "PowerShell")
 
 
@@ -19,22 +21,23 @@ class Runs(CallMatcher):
     """Matches shell text that runs a command on any branch, however it is quoted or wrapped.
 
     `Runs("git push -f|--force")` names the program, its operands in order, and options that may
-    stand anywhere. With `computed=True`, words that are known only at run time match too. Raises
+    stand anywhere. With `computed=True`, words that are known only at run time match too.
+    `unless` holds the words of a spec, or a list of such, that exempt a command. Raises
     MatcherError for a malformed spec.
     """
 
     tools = SHELL_TOOLS
     argument = "command"
-    _spec: Spec
+    spec: Spec
     _computed: bool
 
-    def __init__(self, spec: str, *, computed: bool = False) -> None:
-        put(self, "_spec", _parsed(spec))
+    def __init__(self, spec: str, *, computed: bool = False, unless: Unless = ()) -> None:
+        put(self, "spec", _parsed(spec, unless))
         put(self, "_computed", bool(computed))
 
     def rules_out(self, call: Call) -> bool:
         text = call.arguments.get("command")
-        return isinstance(text, str) and self._spec.cannot_be_in(text, self._computed)
+        return isinstance(text, str) and self.spec.cannot_be_in(text, self._computed)
 
     def judge_call(self, call: Call) -> Verdict:
         text = call.arguments.get("command")
@@ -43,19 +46,20 @@ class Runs(CallMatcher):
         # The reader is slow to load, and most calls are ruled out without it.
         from hooktypes.guards.commands import runs
 
-        return runs(self._spec, text, computed=self._computed, powershell=call.tool == "PowerShell")
+        return runs(self.spec, text, computed=self._computed, powershell=call.tool == "PowerShell")
 
     def approving(self) -> RunsOnly:
-        return RunsOnly(self._spec.text)
+        return RunsOnly(self.spec.text, unless=self.spec.unless)
 
     def wanted(self) -> str:
-        return f"a command that fits {self._spec.text!r}"
+        return f"a command that fits {self.spec.text!r}{_without(self.spec)}"
 
     def _key(self) -> tuple[object, ...]:
-        return self._spec.text, self._computed
+        return self.spec.text, self._computed, self.spec.unless
 
     def __repr__(self) -> str:
-        return f"Runs({self._spec.text!r}{', computed=True' if self._computed else ''})"
+        computed = ", computed=True" if self._computed else ""
+        return f"Runs({self.spec.text!r}{computed}{_unless_argument(self.spec)})"
 
     def __reduce__(self) -> tuple[object, ...]:
         return _runs, self._key()
@@ -64,8 +68,9 @@ class Runs(CallMatcher):
 class RunsOnly(CallMatcher):
     """Matches shell text in which every command fits one of the specs, for allow-lists.
 
-    Text that cannot be read for certain, or that writes a file by redirection, does not match.
-    Raises MatcherError for a malformed spec.
+    A word known only at run time, a redirection to a file, and an option that writes or runs
+    something do not fit, unless a spec names that option. Nor does a command with the words of
+    `unless`. Raises MatcherError for a malformed spec.
     """
 
     tools = SHELL_TOOLS
@@ -73,11 +78,11 @@ class RunsOnly(CallMatcher):
     leaning = LEANS_NO
     _specs: tuple[Spec, ...]
 
-    def __init__(self, *specs: str) -> None:
+    def __init__(self, *specs: str, unless: Unless = ()) -> None:
         if not specs:
             fix = 'list the commands to allow, as in RunsOnly("ls", "git status")'
             raise MatcherError("bad-spec", "RunsOnly has no spec", fix=fix)
-        put(self, "_specs", tuple(map(_parsed, specs)))
+        put(self, "_specs", tuple(_parsed(each, unless) for each in specs))
 
     def test(self, value: object, root: object) -> Degree:
         """A list never matches, since one allowed element would vouch for the others."""
@@ -101,19 +106,41 @@ class RunsOnly(CallMatcher):
         return self
 
     def wanted(self) -> str:
-        return "only commands that fit " + " or ".join(repr(spec.text) for spec in self._specs)
+        specs = " or ".join(repr(spec.text) for spec in self._specs)
+        return f"only commands that fit {specs}{_without(self._specs[0])}"
 
     def _key(self) -> tuple[object, ...]:
-        return tuple(spec.text for spec in self._specs)
+        return tuple(spec.text for spec in self._specs), self._specs[0].unless
+
+    def __repr__(self) -> str:
+        specs = ", ".join(repr(spec.text) for spec in self._specs)
+        return f"RunsOnly({specs}{_unless_argument(self._specs[0])})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _runs_only, self._key()
 
 
-def _parsed(spec: str) -> Spec:
+def _without(spec: Spec) -> str:
+    return ", without " + " or ".join(map(repr, spec.unless)) if spec.unless else ""
+
+
+def _unless_argument(spec: Spec) -> str:
+    if not spec.unless:
+        return ""
+    return f", unless={list(spec.unless) if spec.unless[1:] else spec.unless[0]!r}"
+
+
+def _parsed(spec: str, unless: Unless) -> Spec:
     try:
-        return Spec(spec)
+        return Spec(spec, tuple(unless) if isinstance(unless, list | tuple) else (unless,))
     except BadSpec as error:
         cause, fix = error.args
         raise MatcherError("bad-spec", cause, fix=fix) from None
 
 
-def _runs(spec: str, computed: bool) -> Runs:
-    return Runs(spec, computed=computed)
+def _runs(spec: str, computed: bool, unless: Unless) -> Runs:
+    return Runs(spec, computed=computed, unless=unless)
+
+
+def _runs_only(specs: tuple[str, ...], unless: Unless) -> RunsOnly:
+    return RunsOnly(*specs, unless=unless)

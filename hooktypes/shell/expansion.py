@@ -200,12 +200,13 @@ class Expander:
             values = values if parameter.quoted else tuple(filter(None, values))
             kind = _Kind.BARE if "~" in parameter.prefix else kind
         stays_apart = spread == "@" or set(parameter.prefix) & set("=@fsz")
-        if parameter.quoted and not stays_apart:
+        if parameter.quoted and not stays_apart and len(values) != 1:
             return [(self.separators()[:1].join(values), kind)]
         pieces: list[_Piece] = []
         for value in values:
             # An unknown element may stand for any number of them.
-            pieces += [(" ", _Kind.GAP), (value, _Kind.SPLIT if value == UNKNOWN else kind)]
+            is_many = value == UNKNOWN and (stays_apart or not parameter.quoted)
+            pieces += [(" ", _Kind.GAP), (value, _Kind.SPLIT if is_many else kind)]
         return pieces[1:]
 
     def _note_if_zsh_differs(self, parameter: Parameter, selector: str | None) -> None:

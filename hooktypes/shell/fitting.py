@@ -1,16 +1,16 @@
 """Whether one command fits a spec.
 
 An unfamiliar option may or may not take the next word as its value, so all readings of the
-arguments are followed side by side. A strict reading, for allow-lists, takes no such chances.
+arguments are followed side by side. `strict_fitting` takes no such chances.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from hooktypes.shell import Choices, Spec, is_plain
 from hooktypes.shell.globs import glob_fits, is_glob
 from hooktypes.shell.nodes import UNKNOWN, UnknownWords
-from hooktypes.shell.options import abbreviates, is_one_of, is_option, spellings
+from hooktypes.shell.options import Options, abbreviates, is_one_of, is_option
 from hooktypes.shell.programs import program_for, program_name
 
 
@@ -29,36 +29,33 @@ def fits(spec: Spec, argv: Sequence[str], computed: bool = False) -> bool:
     if computed and UNKNOWN in argv[0] and isinstance(argv[0], UnknownWords):
         return True
     return any(
-        _Fit(spec, name, computed).reads(argv[1:]) for name in _programs(spec, argv[0], computed)
+        _Fit(spec, name, computed).reads(_outside_actions(argv) if name == "find" else argv[1:])
+        for name in programs_of(spec, argv[0], computed)
     )
 
 
-def fits_as_written(spec: Spec, argv: Sequence[str]) -> bool:
-    """Whether the command is certainly one that `spec` describes."""
-    program = argv[0]
-    named = program in spec.programs or (
-        "/" not in program
-        and any("*" in each and glob_fits(each, program) for each in spec.programs)
-    )
-    return (
-        named
-        and not is_glob(program.strip("["))
-        and _Fit(spec, program, strict=True).reads(argv[1:])
-    )
+def _outside_actions(argv: Sequence[str]) -> list[str]:
+    """The words of `find`, without the options of the commands that it runs."""
+    words, is_inside = [], False
+    for word in argv[1:]:
+        if not (is_inside and is_option(word)):
+            words.append(word)
+        is_inside = word not in (";", "+") if is_inside else word.startswith(("-exec", "-ok"))
+    return words
 
 
 def has_words(spec: Spec, words: Sequence[str]) -> bool:
     """Whether every word of `spec` is among `words`, in any order and case."""
     spec = Spec(spec.text.lower())
     words = list(dict.fromkeys(word.lower() for word in words))
-    program = next((name for word in words for name in _programs(spec, word, False)), None)
+    program = next((name for word in words for name in programs_of(spec, word, False)), None)
     if program is None or not all(set(choices) & set(words) for choices in spec.operands):
         return False
     spec.words = list(spec.anywhere)
     return _Fit(spec, "").reads([word for word in words if word != "--"])
 
 
-def _programs(spec: Spec, word: str, computed: bool) -> Iterator[str]:
+def programs_of(spec: Spec, word: str, computed: bool) -> Iterator[str]:
     """The programs of the spec that `word` may start."""
     name = program_name(word)
     known, unknown, _ = word.rpartition("/")[2].partition(UNKNOWN)
@@ -75,7 +72,9 @@ def _may_start_with(choice: str, start: str) -> bool:
     return fixed.startswith(start) or (bool(star) and start.startswith(fixed))
 
 
-def _with_values(spec: Spec, program: str) -> tuple[list[Choices], list[Choices]]:
+def words_of(
+    spec: Spec, program: str, is_operand: Callable[[str], bool] = is_plain
+) -> tuple[list[Choices], list[Choices]]:
     """The spec's operands and its other words. In `curl -X DELETE`, DELETE is the value of -X."""
     operands: list[Choices] = []
     anywhere: list[Choices] = []
@@ -84,24 +83,22 @@ def _with_values(spec: Spec, program: str) -> tuple[list[Choices], list[Choices]
         if awaits_value and not any(map(is_option, word)):
             anywhere[-1] = tuple(f"{option}={value}" for option in anywhere[-1] for value in word)
         else:
-            (operands if all(map(is_plain, word)) else anywhere).append(word)
+            (operands if all(map(is_operand, word)) else anywhere).append(word)
         known = program_for(program, *(each[0] for each in operands)).options
         awaits_value = all(each in known.names and known.takes_value(each) for each in word)
     return operands, anywhere
 
 
-def _without_slash(word: str) -> str:
+def without_slash(word: str) -> str:
     """`build/` names the same folder as `build`."""
     return word.rstrip("/") or word[:1]
 
 
 class _Fit:
-    def __init__(
-        self, spec: Spec, program: str, computed: bool = False, strict: bool = False
-    ) -> None:
-        self._program, self._computed, self._strict = program, computed, strict
+    def __init__(self, spec: Spec, program: str, computed: bool = False) -> None:
+        self._program, self._computed = program, computed
         self._single_dash = program_for(program).single_dash
-        self._operands, self._anywhere = _with_values(spec, program)
+        self._operands, self._anywhere = words_of(spec, program)
         self._named = {each for word in self._anywhere for each in word if is_option(each)}
         # `-rf` in a spec is also fitted by `-r -f`.
         self._clusters = {
@@ -119,6 +116,9 @@ class _Fit:
             readings = {after for before in readings for after in self._step(before, word)}
         return any(map(self._is_complete, readings))
 
+    def _options(self, progress: _Progress) -> Options:
+        return program_for(self._program, *progress.operands).options
+
     def _is_complete(self, progress: _Progress) -> bool:
         return not progress.missing and not self._next_operand(progress)
 
@@ -127,8 +127,6 @@ class _Fit:
         return remaining[0] if remaining else ()
 
     def _step(self, progress: _Progress, word: str) -> Iterator[_Progress]:
-        if self._strict and (UNKNOWN in word or (is_glob(word) and self._next_operand(progress))):
-            return
         if isinstance(word, UnknownWords) and not word.strip(UNKNOWN):
             yield progress
         if self._computed and UNKNOWN in word:
@@ -147,7 +145,7 @@ class _Fit:
         wanted = self._next_operand(progress)
         if not wanted:
             yield self._with_argument(progress, word)
-        elif word in wanted or _without_slash(word) in map(_without_slash, wanted):
+        elif word in wanted or without_slash(word) in map(without_slash, wanted):
             yield progress._replace(operands=(*progress.operands, word))
 
     def _with_argument(self, progress: _Progress, word: str) -> _Progress:
@@ -162,27 +160,20 @@ class _Fit:
 
     def _with_value(self, progress: _Progress, option: str, value: str) -> _Progress:
         """Ticks off the choices such as `--mode=wipe` that this option and value fit."""
+        name_of = self._options(progress).name_of
         fitted = {
             choices
             for choices in progress.missing
             for name, equals, wanted in (each.partition("=") for each in choices)
-            if equals and is_one_of(option, [name]) and glob_fits(wanted, value)
+            if equals and is_one_of(name_of(option), [name_of(name)]) and glob_fits(wanted, value)
         }
         return progress._replace(missing=progress.missing - fitted)
 
     def _option(self, progress: _Progress, word: str) -> Iterator[_Progress]:
-        row = program_for(self._program, *progress.operands)
-        known = row.options
+        known = self._options(progress)
         names, value = known.read(word)
         before_operand = bool(self._next_operand(progress))
-        named = {each.partition("=")[0] for each in self._named}
-        neutral = set(map(known.name_of, spellings(row.neutral)))
-        others = set(map(known.name_of, set(names) - named - self._letters))
-        if self._strict and before_operand and not others <= neutral:
-            return
-        progress = self._with_options(
-            progress, word, names, exact=self._strict or word in known.names
-        )
+        progress = self._with_options(progress, word, names)
         if not before_operand or word.startswith("--"):
             progress = self._with_argument(progress, word)
         last = names[-1]
@@ -193,17 +184,17 @@ class _Fit:
         else:
             yield progress
             wants_value = any(each.startswith(f"{last}=") for each in self._named)
-            if not known.is_listed(last) and not self._strict and (before_operand or wants_value):
+            if not known.is_listed(last) and (before_operand or wants_value):
                 yield progress._replace(awaits_value=last)
 
-    def _with_options(
-        self, progress: _Progress, word: str, names: Sequence[str], exact: bool
-    ) -> _Progress:
-        letters = progress.letters | self._letters.intersection(names)
-        given = {word, *names, *(each for each, own in self._clusters.items() if own <= letters)}
+    def _with_options(self, progress: _Progress, word: str, names: Sequence[str]) -> _Progress:
+        known = self._options(progress)
+        spelt = {each for name in names for each in known.spellings_of(name)}
+        letters = progress.letters | (self._letters & spelt)
+        given = {word, *spelt, *(each for each, own in self._clusters.items() if own <= letters)}
         if self._single_dash:
             given.add(f"-{names[0]}")
-        if not exact:
+        if word not in known.names:
             given.update(o for o in self._named if "=" not in o and abbreviates(names[0], o))
         missing = frozenset(choices for choices in progress.missing if given.isdisjoint(choices))
         return progress._replace(missing=missing, letters=letters)

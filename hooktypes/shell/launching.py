@@ -3,14 +3,21 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from hooktypes.shell.effects.job import Job
 from hooktypes.shell.effects.listing import started
 from hooktypes.shell.limits import Budget, filled
 from hooktypes.shell.nodes import UNKNOWN, UnknownWords
-from hooktypes.shell.options import Arguments
-from hooktypes.shell.programs import Usage, program_for, resolve
+from hooktypes.shell.options import Arguments, Options, is_option
+from hooktypes.shell.parameters import single_quoted
+from hooktypes.shell.programs import PROGRAMS, Usage, program_for, program_name, resolve, usages
+from hooktypes.shell.programs.record import UNFAMILIAR
+
+# `guessing` finds a command that has more, if a spec looks for it.
+_MOST_WORDS_BEFORE_SUBCOMMAND = 30
+_PARALLEL_MARK = r"(?<!\$)\{[\d./#%]+\}"
 
 
 class Launch(NamedTuple):
@@ -35,57 +42,96 @@ def launches(
     stdin: str = UNKNOWN,
     folder: str | None = None,
     budget: Budget | None = None,
-) -> Iterable[Launch]:
+) -> Iterator[Launch]:
     """What the command in `argv` starts. Given its `folder`, `find` is judged by the disk."""
-    usage = resolve(argv)
-    name, program, words, _ = usage
-    if program.is_shell:
-        return _shell(words)
-    if program.lists in ("find", "fd"):
-        commands = started(Job(usage, folder), budget or Budget())
-        return (Launch(command, own_words=words) for command in commands)
-    if name == "xargs":
-        return _xargs(program.split(words, until_operand=1), stdin)
-    if name == "parallel":
-        return _parallel(program.split(words, until_operand=1).operands, stdin)
-    if program is program_for("python"):
-        return _python_module(words)
-    if name.startswith("git ") and (alias := _git_alias(usage.outer)):
-        return [alias]
-    if program.wraps is not None:
-        return [each._replace(remote=program.remote) for each in _wrapped(usage, program.wraps)]
-    scripts = program.split(words).values(program.scripts) if program.scripts else []
-    return [Launch(script=text) for text in scripts]
+    for usage in usages(argv):
+        name, program, words, _ = usage
+        if program.is_shell:
+            yield from _shell(words)
+        elif program.lists in ("find", "fd"):
+            commands = started(Job(usage, folder), budget or Budget())
+            yield from (Launch(command, own_words=words) for command in commands)
+        elif program is program_for("python"):
+            yield from _python_module(program.options, words)
+        elif name.startswith("git ") and (alias := _git_alias(usage.outer)):
+            yield alias
+        elif program.wraps is not None:
+            for launch in _wrapped(usage, program.wraps, stdin):
+                yield launch._replace(remote=program.remote)
+        elif program.scripts:
+            for text in program.split(words).values(program.scripts):
+                yield Launch(script=text, own_words=words, remote=program.remote)
 
 
-def _wrapped(usage: Usage, own_operands: int) -> list[Launch]:
+def guesses(argv: Sequence[str]) -> Iterator[Launch]:
+    """What a program may start if it is a wrapper, though nothing says so.
+
+    That is the command after `--`, or one that is known by its subcommand, as in `rtk git push`.
+    """
+    is_unfamiliar = program_for(program_name(argv[0])) is UNFAMILIAR
+    for index, word in enumerate(argv[1:], 1):
+        if word == "--" and is_unfamiliar:
+            environment, command = _after_assignments(argv[index + 1 :])
+            if command and not is_option(command[0]):
+                yield Launch(command, environment=environment, guessed=True)
+            return
+        if program_for(program_name(word)).subcommands:
+            usage = resolve(argv[index : index + _MOST_WORDS_BEFORE_SUBCOMMAND])
+            if usage.levels and usage.name in PROGRAMS:
+                yield Launch(argv[index:], guessed=True)
+
+
+def _wrapped(usage: Usage, own_operands: int, stdin: str) -> Iterator[Launch]:
+    """What a wrapper starts, whether or not its unlisted options take a value."""
     name, wrapper, words, _ = usage
     if name in ("su", "runuser"):
         words = [word for word in words if word != "-"]
-    if wrapper.after_dashes and "--" in words:
-        words = words[words.index("--") :]
-    given = wrapper.split(words, own_operands + 1)
-    if given.has(wrapper.inert):
-        return []
+    if wrapper.after_dashes:
+        readings: Iterable[Arguments] = [wrapper.split(words)]
+    else:
+        until_operand = own_operands if wrapper.own_options_first else own_operands + 1
+        readings = wrapper.options.readings(words, until_operand)
+    for given in readings:
+        if name == "xargs":
+            yield from _xargs(given, stdin)
+        elif name == "parallel":
+            yield from _parallel(given, stdin)
+        elif not given.has(wrapper.inert):
+            yield from _one_reading(usage._replace(words=words), given, own_operands)
+
+
+def _one_reading(usage: Usage, given: Arguments, own_operands: int) -> list[Launch]:
+    name, wrapper, words, _ = usage
+    if wrapper.after_dashes:
+        own_operands = len(given.operands) if given.dashes is None else given.dashes
+    elif name == "runuser" and given.has("-u"):
+        own_operands = 0
     folder = os.path.join(usage.folder, *given.values(wrapper.folder)[-1:])
-    command = given.operands[0 if name == "runuser" and given.has("-u") else own_operands :]
+    command = given.operands[own_operands:]
     own = words[: len(words) - len(command)]
     if scripts := given.values(wrapper.scripts):
         if name == "env":
             # `env -S` splits its text, and the words after it go on as further arguments.
             end = next(i for i, word in enumerate(words, 1) if word.endswith(scripts[0]))
             return [Launch([name, *words[end:]], f'env {scripts[0]} "$@"', folder=folder)]
-        return [Launch(script=script, folder=folder) for script in scripts]
-    start = 0
-    while start < len(command) and (command[start] == "-" or _is_assignment(command[start])):
-        start += 1
-    if start == len(command):
-        return [Launch(script_file="-")] if wrapper.opens_shell else []
+        return [Launch(script=script, folder=folder, own_words=own) for script in scripts]
+    environment, command = _after_assignments(command)
+    if wrapper.remote:
+        command = [*" ".join(given.values("--entrypoint")[-1:]).split(), *command]
+    if not command:
+        return [Launch(script_file="-", own_words=own)] if wrapper.opens_shell else []
     if wrapper.joins and not (name == "watch" and given.has("-x")):
-        return [Launch(script=" ".join(command), folder=folder, own_words=own)]
+        return [Launch(script=" ".join([*environment, *command]), folder=folder, own_words=own)]
     if wrapper.versioned:
-        command[start] = re.sub(r"(?<=\w)(@|==)[^/]*$", "", command[start][:500])
-    return [Launch(command[start:], folder=folder, environment=command[:start], own_words=own)]
+        head, slash, last = command[0].rpartition("/")
+        command[0] = head + slash + re.split(r"(?<=\w)(?:@|==)", last)[0]
+    return [Launch(command, folder=folder, environment=environment, own_words=own)]
+
+
+def _after_assignments(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The assignments that come first, and the command after them."""
+    before = list(takewhile(lambda word: word in ("-", "--") or _is_assignment(word), words))
+    return [word for word in before if "=" in word], list(words[len(before) :])
 
 
 def _is_assignment(word: str) -> bool:
@@ -127,7 +173,11 @@ def _xargs(given: Arguments, stdin: str) -> Iterator[Launch]:
             yield Launch(filled(command, marks[-1], item), own_words=own)
         return
     items = [UnknownWords(item) if UNKNOWN in item else item for item in items]
-    sizes = [int(size) for size in given.values("-n") if re.fullmatch("[1-9]", size)]
+    if given.has("-L -l") and not own:
+        # Each line may be a command of its own.
+        for line in stdin.splitlines():
+            yield Launch([*command, *_xargs_items(line, given, False)])
+    sizes = [int(size) for size in given.values("-n") if re.fullmatch(r"[1-9]\d{0,8}", size)]
     size = sizes[-1] if sizes else len(items) or 1
     for start in range(0, len(items) or 1, size):
         yield Launch([*command, *items[start : start + size]], own_words=own)
@@ -143,22 +193,38 @@ def _xargs_items(text: str, given: Arguments, by_line: bool) -> list[str]:
     return [re.sub(unquote, r"\1\2\3", item.lstrip(" \t")) for item in items]
 
 
-def _parallel(rest: list[str], stdin: str) -> Iterable[Launch]:
-    end = rest.index(":::") if ":::" in rest else len(rest)
-    template = " ".join(rest[:end])
-    items = [item for item in rest[end:] if item != ":::"] or stdin.splitlines() or [UNKNOWN]
-    template = template if "{}" in template else template + " {}"
-    return (Launch(script=filled([template], "{}", item)[0]) for item in items)
+def _parallel(given: Arguments, stdin: str) -> Iterator[Launch]:
+    """A shell runs the template, with one item from each `:::` quoted in place of `{}`."""
+    groups: list[list[str]] = [[]]
+    for word in given.operands:
+        if word.startswith(":::"):
+            groups.append([UNKNOWN] if word.startswith("::::") else [])
+        else:
+            groups[-1].append(word)
+    words, *sources = groups
+    template = " ".join(map(single_quoted, words) if given.has("-q") else words)
+    mark = "".join(given.values("-I")[-1:]) or "{}"
+    template = template.replace(single_quoted(mark), mark) if given.has("-q") else template
+    if mark not in template and not re.search(_PARALLEL_MARK, template):
+        template = f"{template} {mark}".lstrip()
+    # Items that stand where the program does are whole commands.
+    quoted = str if template.startswith(mark) else single_quoted
+    for items in product(*sources or [stdin.splitlines()]):
+        script = filled([template], mark, " ".join(map(quoted, items)))
+        for number, item in enumerate(items[:9], 1):
+            script = filled(script, f"{{{number}}}", quoted(item))
+        yield Launch(script=re.sub(_PARALLEL_MARK, UNKNOWN, script[0]))
 
 
-def _python_module(words: Sequence[str]) -> list[Launch]:
+def _python_module(known: Options, words: Sequence[str]) -> list[Launch]:
     """`python -m pip install` is `pip install`."""
-    for index, word in enumerate(words):
-        if found := re.fullmatch(r"-[bBEIOPqsSu]*m(.*)", word):
-            command = [*filter(None, found.groups()), *words[index + 1 :]]
-            return [Launch(command)] if command else []
-        if not word.startswith("-") or word == "-c":
-            break
+    remaining = iter(words)
+    for word in takewhile(is_option, remaining):
+        (*_, last), value = known.read(word)
+        if value is None and known.takes_value(last):
+            value = next(remaining, None)
+        if last in ("-c", "-m"):
+            return [Launch([value, *remaining])] if last == "-m" and value else []
     return []
 
 

@@ -50,6 +50,10 @@ class Options:
         fitting = (name for each, name in self.names.items() if abbreviates(option, each))
         return next(fitting, option)
 
+    def spellings_of(self, option: str) -> list[str]:
+        name = self.name_of(option)
+        return [each for each, other in self.names.items() if other == name] or [option]
+
     def is_listed(self, option: str) -> bool:
         return self.name_of(option) in self.names
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from hooktypes.shell.limits import Budget, Unparsable, check_length
 from hooktypes.shell.nodes import (
+    AndOr,
     Array,
     Assignment,
     Block,
     Case,
     For,
     Parameter,
+    Pipeline,
     Redirect,
     SimpleCommand,
     Statement,
@@ -50,15 +52,35 @@ def expanding_text(text: str, budget: Budget) -> Word:
 
 
 def _arranged(tokens: list[Token]) -> Block:
-    match tokens:
-        case []:
-            return _NO_BODY
-        case [Token(value=SimpleCommand() as command, negated=False), Token(";")]:
-            return Block((command,))
-    # tree-sitter is slow to import, and one command alone has nothing to arrange.
+    if (block := _plain_list(tokens)) is not None:
+        return block
+    # tree-sitter is slow to import, and most texts have no statement inside another.
     from hooktypes.shell.grammar import arrange
 
     return arrange(tokens)
+
+
+def _plain_list(tokens: list[Token]) -> Block | None:
+    """Simple commands that are joined by `;`, `&&`, `||` and `|`, if that is all there is."""
+    if len(tokens) % 2 or (tokens and tokens[-1].symbol != ";"):
+        return None
+    statements: list[Statement] = []
+    chain: list[tuple[str, Statement]] = []
+    stages: list[Statement] = []
+    before = ";"
+    for command, (after, *_) in zip(tokens[::2], tokens[1::2], strict=True):
+        if not isinstance(command.value, SimpleCommand) or command.negated:
+            return None
+        if after not in (";", "&&", "||", "|"):
+            return None
+        stages.append(command.value)
+        if after != "|":
+            chain.append((before, Pipeline(tuple(stages)) if len(stages) > 1 else stages[0]))
+            before, stages = after, []
+        if after == ";":
+            statements.append(AndOr(chain[0][1], tuple(chain[1:])) if chain[1:] else chain[0][1])
+            chain = []
+    return Block(tuple(statements))
 
 
 def _bare(word: Word | None) -> str | None:

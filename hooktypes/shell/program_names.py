@@ -3,6 +3,13 @@
 BUILD_WORDS = (
     "parallel", "printf", "xargs",
 )  # fmt: skip
+WITH_SUBCOMMANDS = (
+    "apk", "apt", "apt-get", "aws", "az", "brew", "bun", "cargo", "composer", "deno", "dnf",
+    "docker", "docker compose", "docker-compose", "dotnet", "fly", "flyctl", "gcloud", "gem", "gh",
+    "git", "glab", "go", "helm", "kubectl", "nerdctl", "npm", "oc", "pip", "pipx", "pnpm", "podman",
+    "podman compose", "podman-compose", "poetry", "ruff", "supabase", "systemctl", "terraform",
+    "tofu", "uv", "yarn", "yum",
+)  # fmt: skip
 FIND_FILES = (
     "7z", "7za", "ack", "ag", "bsdtar", "bunzip2", "bzip2", "chattr", "chgrp", "chmod", "chown",
     "claude plugin disable", "claude plugin remove", "claude plugin uninstall", "cp", "diff",

@@ -15,12 +15,13 @@ from hooktypes.shell.builtins import DECLARATIONS, Builtins
 from hooktypes.shell.dialects import has_zsh_syntax, parsed
 from hooktypes.shell.expansion import DEFAULT_SEPARATORS
 from hooktypes.shell.flow import ControlFlow
-from hooktypes.shell.launching import Launch, launches
+from hooktypes.shell.launching import Launch, guesses, launches
 from hooktypes.shell.limits import MAX_DEPTH, MAX_RECURSION, Budget, PastLimit
 from hooktypes.shell.nodes import UNFOLLOWED, UNKNOWN, Statement, UnknownWords, Word
 from hooktypes.shell.options import split_arguments
 from hooktypes.shell.parameters import single_quoted
 from hooktypes.shell.programs import program_for, program_name
+from hooktypes.shell.programs.record import UNFAMILIAR
 from hooktypes.shell.reading import Invocation, Reading, Redirection, Surroundings
 from hooktypes.shell.variables import (
     ARGUMENTS,
@@ -208,6 +209,7 @@ class _Reader(ControlFlow):
         argv: Sequence[str],
         redirections: tuple[Redirection, ...],
         own_words: Sequence[str] = (),
+        may_wrap: bool = False,
     ) -> Invocation:
         self._budget.spend(len(argv) // 4, sum(map(len, argv)))
         folder = self._variables.text(FOLDER)
@@ -218,6 +220,7 @@ class _Reader(ControlFlow):
             *(tuple(argv), redirections, self._line, folder, tuple(own_words), self._launcher),
             *(given, self._variables.text(STDIN), self._remote, self._guessed, self._position),
             self._streams.texts_named(argv),
+            may_wrap,
         )
         if argv or redirections:
             self._found.invocations.append(found)
@@ -233,25 +236,30 @@ class _Reader(ControlFlow):
         if not argv:
             self._record(argv, redirections)
             return self._streams.read_by(redirections)
-        name, started, guesses = program_name(argv[0]), list[Launch](), list[Launch]()
+        name, started = program_name(argv[0]), list[Launch]()
         bodies = self._functions.get(name) if may_be_function else None
         stdin = self._variables.text(STDIN) or UNKNOWN
         for launch in launches(argv, stdin, self._disk_folder(), self._budget):
             size = sum(map(len, launch.argv)) + len(launch.script or "")
             self._budget.spend(1 + len(launch.argv) // 4, size)
-            (guesses if launch.guessed else started).append(launch)
-        invocation = self._record(argv, redirections, started[0].own_words if started else argv[1:])
-        for launch in () if bodies else guesses:
-            self._launch(launch, invocation)
+            started.append(launch)
+        own_words = started[0].own_words if started else argv[1:]
         if isinstance(argv[0], UnknownWords) and not argv[0].strip(UNKNOWN):
             # `$SUDO git push` runs git whether the variable is empty or names a wrapper.
             started.append(Launch(argv[1:]))
         elif "/" in argv[0] and self._streams.is_script(argv[0]):
             started.append(Launch(argv, script_file=argv[0]))
+        row = program_for(name)
+        is_followed = started or bodies or name in self._builtins.aliases
+        may_wrap = not is_followed and (row is UNFAMILIAR or row.may_wrap) and ";" not in name
+        invocation = self._record(argv, redirections, own_words, may_wrap)
+        for launch in guesses(argv) if may_wrap else ():
+            self._budget.spend(1 + len(launch.argv) // 4)
+            self._launch(launch, invocation)
         outputs = [self._launch(launch, invocation) for launch in started]
         if bodies:
             return self._one_of(partial(self._call, name, body, argv[1:]) for body in bodies)
-        if not started or program_for(name).lists == "find":
+        if not started or row.lists == "find":
             outputs.append(self._builtin_or_program(name, argv[1:]))
         return self._joined(outputs)
 
@@ -355,7 +363,9 @@ class _Reader(ControlFlow):
             if launch.script_file == "-":
                 self._note_indirection("it starts a shell on text that is not shown")
             else:
-                self._record([os.path.join(".", launch.argv[0]), *launch.argv[1:]], ())
+                self._record(
+                    [os.path.join(".", launch.argv[0]), *launch.argv[1:]], (), may_wrap=True
+                )
             return UNKNOWN
         # A variable that was not seen to be exported may still be, as under `set -a`.
         for name, values in self._variables.changes_above(0).items():

@@ -56,6 +56,8 @@ class Invocation(NamedTuple):
     position: int = 0
     # Each of its words that names a file which the same text wrote, with what that holds.
     texts: tuple[tuple[str, str], ...] = ()
+    # Nothing is known of what it starts, so it may be a wrapper.
+    may_wrap: bool = False
 
     def __str__(self) -> str:
         words = [_quoted(word) for word in self.argv[:30]]

@@ -1,7 +1,9 @@
 """The words of text that is not parsed: PowerShell, and Bash that is not valid."""
 
 import re
+from collections.abc import Sequence
 
+from hooktypes.shell import literal_piece
 from hooktypes.shell.escapes import decode_escapes
 from hooktypes.shell.limits import PastLimit, check_length
 from hooktypes.shell.reading import Reading, Unread
@@ -17,6 +19,17 @@ def read_powershell(text: str) -> Reading:
     except PastLimit as error:
         reading.past_limit = str(error)
     return reading
+
+
+def without_other_parameters(text: str, programs: Sequence[str]) -> str:
+    """PowerShell without the `-Force` of other commands, which would pass for `-f -o -r…`."""
+    names = [literal_piece(each.rpartition("/")[2]) for each in programs]
+    statements = re.split(r"(?<!`)(?<!`\r)([;|\n])", text)
+    for index, statement in enumerate(statements):
+        plain = re.sub("[`'\"]", "", statement.lower())
+        if re.match(r"\s*[a-z]", plain) and not any(name in plain for name in names):
+            statements[index] = re.sub(r"(?<=\s)-[A-Za-z]{3,}", "", statement)
+    return "".join(statements)
 
 
 def rough_words(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """The matchers agree with what real bash ran, and with the files that strace saw it open."""
 
+import hooktypes
 from hooktypes.guards.runs import Runs, RunsOnly
 from hooktypes.guards.touches import Touches, Writes
 from tests import conformance
@@ -33,3 +34,14 @@ def test_touches_and_writes(project):
 
     rows = conformance.rows("paths")
     assert [r for r in rows if verdicts(r["command"]) != (r["touches"], r["writes"])] == []
+
+
+def test_wrappers_options_and_allow_lists(tmp_path):
+    """These rows are model-labelled."""
+
+    def matches(row):
+        matcher = getattr(hooktypes, row["matcher"])(*row["arguments"])
+        call = {"tool": row["tool"], "command": row["command"], "cwd": str(tmp_path)}
+        return matcher.matches(call)
+
+    assert [row for row in conformance.rows("programs") if matches(row) != row["matches"]] == []

@@ -89,7 +89,4 @@ def test_unrelated_calls_load_no_parser(project):
 
     unrelated = probe("ls -la", "npm test 2>/dev/null", 'cd app && git commit -m "Fix it"')
     assert unrelated[:2] == ["[False, False, False, False]", "[]"]
-    assert probe("ls; cat link")[:2] == [
-        "[True, False]",
-        "['hooktypes.shell.parser', 'tree_sitter']",
-    ]
+    assert probe("ls; cat link")[:2] == ["[True, False]", "['hooktypes.shell.parser']"]

@@ -123,14 +123,18 @@ ALLOWED = RunsOnly(
 @pytest.mark.parametrize(
     "text",
     [
-        *("ls -la | cat -n && git status", "git --no-pager log", "ls 2>&1 >/dev/null", "'ls' *.py"),
-        *('echo "$HOME $(git log)"', "cat <a <<E\nrm\nE", "ls # rm", "git clean -dn", "ls\n"),
-        *('for f in *; do cat "$f"; done', "find . -exec cat {} +", "uv run pytest -q"),
+        *(
+            "ls -la | cat -n && git status",
+            "git --no-pager log",
+            "ls 2>&1 >/dev/null",
+            "'ls' a/*.py",
+        ),
+        *('echo "$HOME $(echo a)"', "cat <a <<E\nrm\nE", "ls # rm", "git clean -dn", "ls\n"),
+        *('for f in a/*; do cat "$f"; done', "ls -- *", "find . -name '*'", "uv run pytest -q"),
         *(
             "python -m ruff check .",
             "./gradlew test",
-            "echo $((1 + 2))",
-            "git log $range",
+            "echo $((3))",
             "bash t.sh -v",
         ),
     ],
@@ -150,6 +154,10 @@ def test_runs_only_allows(text):
         *("git -c core.pager=a log", "git -C a log", "git $x log", "git lo*", "git push", "git"),
         *("git clean", "git clean -e -n", "git clean -- -n", "git clean $x -n", "uv run rm"),
         *("uv run --with a pytest", "find . -exec rm {} +", "ls | xargs rm", "ls | xargs env"),
+        *("ls *.py", "ls ?a", "ls [-]a", "git log --out*", 'for f in *; do cat "$f"; done'),
+        *("git log $range", 'echo "$(git log)"', "find . -exec cat {} +", "ls | xargs cat"),
+        *('for f in a/*; do git log "${f#a/}"; done', "uv run pytest --basetemp=src"),
+        *("python -m ruff check --fix", "python ruff check -m", "git clean -n --no-dry-run"),
         *("cat a | sh", "sh -c 'rm a'", "sh ls", "echo ${ rm a; }", "python -m pip ruff check"),
         *(
             "ls {PATH}>/dev/null",
@@ -180,6 +188,11 @@ def test_runs_only_refuses(text):
         "A=1 a",
         None,
         "git.*push",
+        *("git restore !--staged", "git push ~--dry-run", "git reset --hard|git clean -f"),
+        *("git push|git pull", "npm publish|yarn publish", "terraform destroy|tofu destroy"),
+        *("git reset --hard|clean -f", "rm -rf|git clean", "curl *|sh", "git push\ngit pull"),
+        *("git push -f,--force", "git push -f, --force", "git push {-f,--force}", "git push ..."),
+        *("git push -f/--force", "git push [-f]", "git push --force?", "git push \u2014force"),
     ],
 )
 def test_a_malformed_spec_is_refused_with_a_fix(spec):
@@ -189,7 +202,158 @@ def test_a_malformed_spec_is_refused_with_a_fix(spec):
         assert refusal.value.fix
 
 
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *("git push -f|--force|+*", "npm|yarn publish", "sudo npm|yarn install", "git --help|help"),
+        *("git checkout -f|. -q", "find -exec rm {}", "pip install a[b]", "cut -d,x", "[ -f"),
+        *("docker rm|rmi -f", "kubectl apply|delete -n prod", "chmod 777|a+rwx", "ls -?"),
+    ],
+)
+def test_a_spec_that_only_looks_like_a_slip_is_taken(spec):
+    assert Runs(spec).spec.text == spec
+
+
+@pytest.mark.parametrize(
+    "spec, unless, matching, exempt",
+    [
+        (
+            "kubectl apply|delete",
+            "--dry-run",
+            [
+                *("kubectl apply -f a", "kubectl apply --dry-run -f a; kubectl delete b"),
+                *("kubectl apply $DRY", "kubectl apply --dry-run$x", "kubectl apply --dry-run=$x"),
+                *("kubectl apply ${x:---dry-run}", "kubectl apply --dry-run=none"),
+                *("kubectl apply -n --dry-run", "kubectl apply -- --dry-run"),
+                *("kubectl apply # --dry-run", "kubectl apply --dry-run --dry-run=false"),
+                *("if a; then d=--dry-run; fi; kubectl apply $d", "kubectl apply --dry-run '"),
+            ],
+            [
+                *("kubectl apply --dry-run=client -f a", "kubectl --dry-run delete pod a"),
+                *('kubectl apply -f "$f" --dry-run=server', "d=--dry-run; sudo kubectl apply $d"),
+                *("rtk kubectl apply --dry-run", "/bin/kubectl apply --server-side --dry-run"),
+            ],
+        ),
+        (
+            "git clean",
+            "-n|--dry-run",
+            ["git clean -f", "git clean -fe -n", "git clean -n --no-dry-run"],
+            ["git clean -fdn", "git -C a clean --dry-run"],
+        ),
+        ("git stash", ["list", "git stash show"], ["git stash drop list"], ["git stash show -p"]),
+        (
+            "git push",
+            "origin fix/*",
+            ["git push origin main", "git push origin fix/$x"],
+            ["git push -u origin fix/a"],
+        ),
+        (
+            "kubectl delete",
+            "-n dev",
+            ["kubectl delete a -n dev -n prod"],
+            ["kubectl -ndev delete a"],
+        ),
+        ("rm -r", "build|dist", ["rm -r build src", "rm -r src"], ["rm -rf build/ dist"]),
+        ("rm -r", "/tmp/*", ["rm -r /tmp/a /b", "rm -r /tmp/../a"], ["rm -rf /tmp/a /tmp/b"]),
+        ("git restore", "--staged", ["git restore a"], ["git restore --staged a"]),
+    ],
+)
+def test_unless(spec, unless, matching, exempt):
+    rule = Runs(spec, unless=unless)
+    assert [text for text in matching + exempt if rule.matches(text)] == matching
+
+
+@pytest.mark.parametrize("unless", ["", [""], None, 5, "!-n", "-n; ls"])
+def test_a_malformed_unless_is_refused(unless):
+    with pytest.raises(MatcherError):
+        Runs("git clean", unless=unless)
+
+
+def test_an_approval_keeps_unless():
+    approval = Runs("git push", unless="--force").for_approval()
+    assert approval == RunsOnly("git push", unless="--force")
+    texts = ["git push a", "git push --forc", "git push -uf", "git push $x", "git push; ls"]
+    assert [text for text in texts if approval.matches(text)] == ["git push a"]
+
+
+@pytest.mark.parametrize(
+    "spec, approved, others",
+    [
+        ("npm run test*", ["npm run test:unit -- a", "npm -s run test"], ["npm run a -- test"]),
+        ("git status|ls-*", ["git ls-files -m", "git status"], ["git rm status", "git -p ls-tree"]),
+        ("cat *.md", ["cat -n a.md", "cat *.md"], ["cat a b.md", "cat ../../a.md"]),
+        ("pytest tests/*", ["pytest -q tests/a.py"], ["pytest -p a tests/b", "pytest a tests/b"]),
+        ("git log *", ["git log -1", "git log a"], ["git log --output=a"]),
+        ("git -C a status", ["git -C a status"], ["git -C a -C b status", "git status"]),
+        ("kubectl -n dev *", ["kubectl -n dev get a"], ["kubectl -n a get a"]),
+        ("kubectl -n get", [], ["kubectl -n get delete a"]),
+        ("node --version", ["node --version"], ["node a.js --version"]),
+        ("python -m pytest", ["python -m pytest -q a"], ["python a.py -m pytest"]),
+        ("ruff check --fix", ["ruff check --fix a"], ["ruff check --fix -o a"]),
+        ("find -delete", ["find a -delete"], ["find a -delete -fprint b"]),
+        ("git diff --output=a", ["git diff --output a"], ["git diff --output=a --output=b"]),
+        ("git", ["git -C a log"], ["git -c core.pager=a log", "git --exec-path=a log"]),
+        ("git branch", ["git branch -avv"], ["git branch -D a", "git branch --move a b"]),
+        ("git fetch", ["git fetch a"], ["git fetch --upload-pack=a b"]),
+        ("git grep", ["git grep -n a"], ["git grep -Oa b", "git grep --open-files-in-pager b"]),
+        ("sort", ["sort -u a", "sort -o /dev/null"], ["sort -uo a", "sort --compress-prog=a"]),
+        (
+            "sed",
+            ["sed -n '/error/,$p;1,5p' a", "sed s/we/w/g"],
+            ["sed -ni p a", "sed 'w a'", "sed s/a/b/e", "sed -f a"],
+        ),
+        ("awk", ["awk 'NR>1 {print $1}' a"], ["awk '{print > \"a\"}'", "awk 'BEGIN{system(1)}'"]),
+        ("go test", ["go test ./... -run A"], ["go test -exec a", "go test --toolexec=a"]),
+        ("gh api", ["gh api a -q .b"], ["gh api -X DELETE a", "gh api a -f b=c"]),
+        ("date", ["date +%s"], ["date -s now"]),
+        ("tool", ["tool -v a"], ["tool --write a", "tool -- rm a", "tool git push"]),
+    ],
+)
+def test_what_one_spec_approves(spec, approved, others):
+    assert [text for text in approved + others if RunsOnly(spec).matches(text)] == approved
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        *("docker run --oom-score-adj 5 --blkio-weight 9 -it img", "docker --new a exec c"),
+        *("podman container run --new img", "docker compose --new a run --new b web"),
+        *("sudo --new a --newer", "timeout --new a 5", "uv --new a run --new b", "env --new a"),
+        *("xargs --process-slot-var A", "kubectl --new a exec --new b pod --", "ssh -Z a host"),
+        *("op run --", "aws-vault exec a --", "tool a --", "tool -x a", "./as-admin", "pnpm"),
+        *("nix develop -c", "kubectl run a --image=b --", "python -X dev -Wignore -m"),
+        *("docker run --entrypoint=env img", "tool -- sudo", "tool sudo -u a", "rtk proxy"),
+    ],
+)
+def test_an_unlisted_option_or_wrapper_hides_no_command(prefix):
+    assert Runs("git push -f").matches(f"{prefix} git push -f")
+    assert Runs("prisma migrate reset").matches(f"{prefix} prisma migrate reset")
+    assert not Runs("git push -f").matches(f"{prefix} git push")
+
+
+def test_a_spec_without_a_subcommand_is_guessed_only_after_dashes():
+    texts = ["tool -- rm -r a", "tool x -- A=1 rm -r a", "docker run --new a img rm -r a"]
+    others = ["tool rm -r a", "git log -- rm -r", "cargo run -- rm -r", "f() { :; }; f -- rm -r"]
+    assert [text for text in texts + others if Runs("rm -r").matches(text)] == texts
+
+
+def test_shell_text_among_the_words_of_an_unfamiliar_program():
+    texts = ["tool 'cd a && git push'", "tool --command 'git push'", "tool bash -c 'git push'"]
+    others = ["tool --note 'git push'", "tool 'never git push'", "gh pr comment 'git push'"]
+    assert [text for text in texts + others if Runs("git push").matches(text)] == texts
+
+
+def test_a_spec_knows_the_other_spelling_of_a_listed_option():
+    assert Runs("git push --force").matches("git push -uf")
+    assert Runs("git push -uf").matches("git push --set-upstream --force")
+    assert Runs("curl -X DELETE").matches("curl --request DELETE a")
+    assert not Runs("git push -f").matches("git push --force-with-lease")
+
+
 def test_matchers_are_values():
+    for rule in (Runs("a b", unless="-n"), RunsOnly("a", "b", unless=["-n", "c"]), RunsOnly("a")):
+        assert pickle.loads(pickle.dumps(rule)) == rule == eval(repr(rule))
+    assert Runs("a b", unless="-n") != Runs("a b")
     rule = Runs("git push", computed=True)
     assert repr(rule) == "Runs('git push', computed=True)"
     assert pickle.loads(pickle.dumps(rule)) == rule != Runs("git push")

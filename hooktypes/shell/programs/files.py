@@ -56,12 +56,18 @@ MOVE = _COPY._replace(operands=Access.REMOVE, takes_folders=True)
 _RECURSIVE = "-r|-R|--recursive"
 _DRY_RUN = "--dry-run -h|--help"
 _FORMAT = Program(Access.WRITE, texts=CONVENTIONS.texts, read_only="--check --diff")
+# Addresses, `s` without its flags `w` and `e`, and the commands that only print or skip.
+_SED_THAT_PRINTS = (
+    r"(?:/(?:[^/\\\[\n]|\\.|\[[^/\n]*?\])*+/I?"
+    r"|s([/|#,@:])(?:(?:(?!\1)[^\\\[\n]|\\.|\[(?:(?!\1).)*?\])*+\1){2}[gpiI\d]*"
+    r"|[\d\s,;$!{}~+=pPdDqQnNlgGhHx])*+"
+)
 
 ROWS = {
     **each(": true false test [ [[ (( sleep cd set shift shopt", Program(Access.NONE, silent=True)),
     **each("echo let expr seq yes tr kill exit pushd popd export declare typeset", _NO_PATHS),
     **each("local readonly unset read mapfile readarray eval trap alias return", _NO_PATHS),
-    **each("type which stat man printenv", _NO_PATHS),
+    **each("type which stat printenv", _NO_PATHS),
     **each("dirname realpath", Program(Access.NONE, texts="--relative-to", lists="naming")),
     **each("logger pgrep pkill tldr whatis apropos whereis help info", _NO_PATHS),
     **each("dir du", Program(Access.LIST, texts="-I|--ignore --exclude --hide")),
@@ -76,6 +82,8 @@ ROWS = {
             inputs="-f|--file",
             pattern="-e -f",
             in_place="-i",
+            unsafe="-f",
+            safe_script=_SED_THAT_PRINTS,
         ),
     ),
     **each(
@@ -85,6 +93,8 @@ ROWS = {
             inputs="-f|--file",
             pattern="-e -f",
             in_place="-i",
+            unsafe="-f -E|--exec -l|--load -o -p -d",
+            safe_script=r"(?s)(?!.*(?:system|@|getline))(?>.*?print[^>|]*|.*)",
         ),
     ),
     **each(
@@ -157,7 +167,7 @@ ROWS = {
     **each("black isort rustfmt ruff+format", _FORMAT),
     **each("prettier gofmt goimports shfmt", UNFAMILIAR._replace(in_place="-w|--write")),
     **each("clang-format autopep8 yapf", UNFAMILIAR._replace(in_place="-i|--in-place")),
-    **each("perl ruby", Program(texts="-e -E -M -I", in_place="-i")),
+    **each("perl ruby", Program(texts="-e -E -M -I", in_place="-i", unsafe="-e -E -M")),
     "basename": Program(Access.NONE, texts="-s|--suffix", flags="-a|--multiple", lists="naming"),
     "cat": Program(),
     "cp": _COPY._replace(recursive=f"{_RECURSIVE} -a|--archive"),
@@ -187,6 +197,7 @@ ROWS = {
         flags="-a|--all -A|--almost-all -d|--directory -F|--classify",
         lists="naming",
     ),
+    "man": Program(Access.NONE, texts="-P|--pager -C|--config-file", unsafe="-P -C -H|--html"),
     "mktemp": Program(Access.NONE, texts="-p --suffix", attached="--tmpdir", lists="naming"),
     "mkdir": Program(Access.WRITE, texts="-m|--mode"),
     "mv": MOVE,
@@ -216,7 +227,12 @@ ROWS = {
         reaches="copies",
     ),
     "scp": Program(
-        texts="-P -o -J -l -c", inputs="-i -F", recursive="-r", copies=True, reaches="copies"
+        texts="-P -o -J -l -c -S",
+        inputs="-i -F",
+        unsafe="-o -F -S",
+        recursive="-r",
+        copies=True,
+        reaches="copies",
     ),
     "shred": Program(Access.REPLACE, texts="-n|--iterations -s|--size", flags="-u|--remove"),
     "sort": Program(
@@ -230,14 +246,14 @@ ROWS = {
     ),
     "tac": Program(passes_input=True),
     "touch": Program(Access.WRITE, texts="-d|--date -t", inputs="-r|--reference"),
-    "tree": Program(Access.LIST, texts="-I -P -L", outputs="-o"),
+    "tree": Program(Access.LIST, texts="-I -P -L", outputs="-o", unsafe="-R"),
     "truncate": Program(Access.REPLACE, texts="-s|--size", inputs="-r|--reference"),
     "uniq": Program(
         Access.NONE, texts="-f|--skip-fields -s|--skip-chars -w|--check-chars", passes_input=True
     ),
     "unzip": Program(texts="-d -P", reaches="archives"),
     "wget": Program(outputs="-O|--output-document -o|--output-file -P|--directory-prefix"),
-    "xxd": Program(Access.NONE, texts="-c -g -l -s -o"),
+    "xxd": Program(Access.NONE, texts="-c -g -l -s -o", unsafe="-r"),
     "zip": Program(
         texts="-P|--password -b -n -t -Z",
         flags="-r|--recurse-paths -y|--symlinks -m|--move -d|--delete",

@@ -14,7 +14,7 @@ _HISTORY = Program(
 )
 _MESSAGE = Program(Access.NONE, texts="-m|--message", inputs="-F|--file")
 _STRATEGY = "-s|--strategy -X|--strategy-option"
-_FETCH = "--depth --deepen --shallow-since --shallow-exclude --refmap --upload-pack --filter"
+_FETCH = "--upload-pack --depth --deepen --shallow-since --shallow-exclude --refmap --filter"
 _REFS = "--sort --format --points-at"
 
 ROWS = {
@@ -26,6 +26,7 @@ ROWS = {
         flags="-p|--paginate --bare --no-replace-objects --glob-pathspecs --noglob-pathspecs"
         " --icase-pathspecs --no-lazy-fetch -h|--help -v|--version",
         neutral="-P|--no-pager --no-optional-locks --no-advice --literal-pathspecs",
+        unsafe="-c --config-env --exec-path",
         subcommands=True,
         own_options_first=True,
     ),
@@ -42,7 +43,10 @@ ROWS = {
         ),
     ),
     "git archive": Program(
-        texts="--format --prefix --remote", outputs="-o|--output", reaches="git"
+        texts="--format --prefix --remote --exec",
+        outputs="-o|--output",
+        unsafe="--exec",
+        reaches="git",
     ),
     "git blame": _HISTORY,
     "git cat-file": Program(reaches="git"),
@@ -53,7 +57,12 @@ ROWS = {
         Program(Access.NONE, texts=f"-m|--mainline {_STRATEGY}", flags="-n|--no-commit"),
     ),
     "git bisect run": Program(wraps=0),
-    "git branch": Program(Access.NONE, texts=f"-u|--set-upstream-to {_REFS}"),
+    "git branch": Program(
+        Access.NONE,
+        texts=f"-u|--set-upstream-to {_REFS}",
+        unsafe="-d|--delete -D -m|--move -M -c|--copy -C -f|--force -u --unset-upstream"
+        " --edit-description",
+    ),
     "git checkout": Program(
         Access.REPLACE,
         texts="-b -B --orphan --conflict",
@@ -68,7 +77,8 @@ ROWS = {
         reaches="git",
     ),
     "git clone": UNFAMILIAR._replace(
-        texts=f"-b|--branch -o|--origin -c|--config -j|--jobs {_FETCH}"
+        texts=f"-b|--branch -o|--origin -c|--config -j|--jobs --template -u|{_FETCH}",
+        unsafe="-c -u --template",
     ),
     "git commit": Program(
         texts="-m|--message -C|--reuse-message -c|--reedit-message --author --date --fixup"
@@ -76,22 +86,38 @@ ROWS = {
         attached="-u|--untracked-files -S|--gpg-sign",
         inputs="-F|--file -t|--template",
     ),
-    "git config": Program(Access.NONE, inputs="-f|--file"),
+    "git config": Program(
+        Access.NONE,
+        inputs="-f|--file",
+        unsafe="-e|--edit --add --replace-all --unset --unset-all --rename-section"
+        " --remove-section",
+    ),
     "git difftool": Program(scripts="-x|--extcmd"),
-    "git fetch": Program(Access.NONE, texts=f"-j|--jobs -o|--server-option {_FETCH}"),
+    "git fetch": Program(
+        Access.NONE, texts=f"-j|--jobs -o|--server-option {_FETCH}", unsafe="--upload-pack"
+    ),
     "git grep": GREP._replace(
-        texts=f"--max-depth --threads {GREP.texts}", passes_input=False, reaches="git", lists="git"
+        texts=f"--max-depth --threads {GREP.texts}",
+        attached=f"-O|--open-files-in-pager {GREP.attached}",
+        unsafe="-O",
+        passes_input=False,
+        reaches="git",
+        lists="git",
     ),
     "git init": UNFAMILIAR._replace(texts="-b|--initial-branch --template --object-format"),
+    "git ls-remote": Program(
+        Access.NONE, texts="--upload-pack --exec", unsafe="--upload-pack --exec"
+    ),
     "git merge": _MESSAGE._replace(texts=f"-m|--message {_STRATEGY}"),
     "git mv": MOVE._replace(read_only="-n|--dry-run"),
     "git notes": _MESSAGE,
-    "git pull": Program(Access.NONE, texts=f"{_STRATEGY} {_FETCH}"),
+    "git pull": Program(Access.NONE, texts=f"{_STRATEGY} {_FETCH}", unsafe="--upload-pack"),
     "git push": Program(
         Access.NONE,
         texts="-o|--push-option --repo --receive-pack|--exec",
         flags="-u|--set-upstream -f|--force -d|--delete -n|--dry-run -q|--quiet -v|--verbose"
         " --tags",
+        unsafe="--receive-pack",
     ),
     "git rebase": Program(Access.NONE, texts=f"--onto {_STRATEGY}", scripts="-x|--exec"),
     "git reflog": Program(Access.NONE, attached="--expire --expire-unreachable"),
@@ -103,7 +129,9 @@ ROWS = {
     "git switch": Program(
         Access.NONE, texts="-c|--create -C|--force-create --orphan", reaches="git"
     ),
-    "git tag": _MESSAGE._replace(texts=f"-m|--message -u|--local-user {_REFS}"),
+    "git tag": _MESSAGE._replace(
+        texts=f"-m|--message -u|--local-user {_REFS}", unsafe="-d|--delete -f|--force"
+    ),
     "git update-ref": Program(Access.NONE, texts="-m"),
     "git worktree": UNFAMILIAR._replace(texts="-b -B --reason"),
 }

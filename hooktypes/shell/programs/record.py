@@ -45,6 +45,8 @@ class Program(NamedTuple):
     inert: str = ""  # the wrapped command does not run
     neutral: str = ""  # it cannot change what a subcommand does, so an allow-list lets it precede
     unsafe: str = ""  # it writes or runs something, in a way that no other field says
+    # A regex for the scripts, given as `pattern` says, that neither write nor run anything.
+    safe_script: str | None = None
 
     conventions: bool = False  # unlisted options such as `--output` mean what they usually do
     single_dash: bool = False  # `-name` is one option, and not a cluster of four
@@ -63,6 +65,7 @@ class Program(NamedTuple):
     after_dashes: bool = False  # the command starts after `--`
     versioned: bool = False  # the command's name may have a version, as in `vercel@latest`
     remote: bool = False  # the command runs on another machine or in a container
+    may_wrap: bool = False  # like an unfamiliar program, it may run what its words spell
     is_shell: bool = False
 
     silent: bool = False  # it prints nothing

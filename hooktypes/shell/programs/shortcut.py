@@ -11,6 +11,7 @@ PATH = "hooktypes/shell/program_names.py"
 _REMOVERS = ("archives", "copies", "find", "patches")
 _LISTS: dict[str, Callable[[Program], bool]] = {
     "BUILD_WORDS": lambda row: row.builds_words,
+    "WITH_SUBCOMMANDS": lambda row: row.subcommands,
     # These may reach a path without spelling any of it.
     "FIND_FILES": lambda row: bool(
         row.recursive or row.takes_folders or (row.reaches and not row.copies)

@@ -56,7 +56,35 @@ ROWS = {
             single_dash=True,
         ),
     ),
-    **each("az fly flyctl supabase doppler", _tool()),
+    **each("az fly flyctl supabase", _tool(texts="-o|--output", may_wrap=True)),
+    **each("brew apt apt-get dnf yum apk gem composer dotnet pipx deno glab", _tool()),
+    **each("gradle gradlew mvn mvnw just rake tox nox mypy pyright tsc", _plain()),
+    **each("jest vitest", _plain(unsafe="-u|--update|--updateSnapshot", outputs="--outputFile")),
+    **each(
+        "eslint stylelint",
+        _plain(texts="-f|--format", inputs="-c|--config", unsafe="-c --rulesdir --plugin --parser"),
+    ),
+    **each("wc nl od cmp comm join paste fold column strings md5sum sha1sum sha256sum", Program()),
+    **each("pwd ps id uname whoami df free uptime wait", Program(Access.NONE)),
+    **each("break continue print repeat foreach emulate setopt chdir", Program(Access.NONE)),
+    "base64": Program(outputs="-o|--output"),
+    "date": Program(Access.NONE, texts="-d|--date -s|--set", inputs="-f|--file", unsafe="-s"),
+    "file": Program(unsafe="-C|--compile"),
+    "less": Program(outputs="-o|--log-file -O|--LOG-FILE"),
+    "bun": _tool(texts="-e|--eval -p|--print", folder="--cwd", unsafe="-e -p", may_wrap=True),
+    "pytest": _plain(
+        texts="-k -m -n|--numprocesses -p -o|--override-ini -W --tb --maxfail --durations",
+        inputs="-c|--config-file --rootdir",
+        outputs="--basetemp --junitxml|--junit-xml --log-file",
+        flags="-q|--quiet -v|--verbose -x|--exitfirst -s -l|--showlocals --lf --ff",
+        unsafe="-p -o -c --pastebin",
+    ),
+    "ruff": _tool(
+        texts="--select --extend-select --output-format",
+        inputs="--config",
+        in_place="--fix --fix-only --add-noqa",
+        unsafe="--config",
+    ),
     **each("java ffmpeg xcodebuild", _plain(single_dash=True)),
     "aws": _tool(
         texts="--profile --region --endpoint-url --output --query --color",
@@ -77,12 +105,17 @@ ROWS = {
     "gh": _tool(
         texts="-R|--repo --hostname -t|--title -b|--body -m -n|--notes -S|--search -q|--jq"
     ),
+    "gh api": _plain(
+        texts="-X|--method -f|--raw-field -H|--header",
+        inputs="-F|--field --input",
+        unsafe="-X -f -F --input",
+    ),
     "gh search": Program(Access.NONE),
     "go": _tool(
         texts="-run -exec -toolexec -vettool -ldflags -gcflags",
         outputs="-o -coverprofile -cpuprofile -memprofile -trace -outputdir",
         folder="-C",
-        unsafe="-exec -toolexec -vettool -ldflags -gcflags",
+        unsafe="-exec -toolexec -vettool -ldflags -gcflags -w",
         single_dash=True,
     ),
     "make": _plain(
@@ -93,7 +126,12 @@ ROWS = {
         neutral="-s|--quiet|--silent",
         unsafe="-E -f",
     ),
-    "node": _plain(texts="-e|--eval -p|--print"),
+    "node": _plain(
+        texts="-e|--eval -p|--print",
+        inputs="-r|--require --import --loader",
+        unsafe="-e -p -r --import --loader",
+        own_options_first=True,
+    ),
     "npm": _tool(
         texts="-w|--workspace --registry --loglevel --tag --access --otp --scope --omit --include"
         " --script-shell --node-options",
@@ -115,13 +153,20 @@ ROWS = {
         folder="-C|--dir",
         flags=f"{_NODE_FLAGS} -w|--workspace-root --no-color",
         neutral="-s|--silent",
+        may_wrap=True,
     ),
     "poetry": _tool(
         inputs="-P|--project",
         folder="-C|--directory",
         neutral="-q|--quiet -v|--verbose -n|--no-interaction --no-ansi",
     ),
-    "python": _plain(texts="-c -W -X --check-hash-based-pycs"),
+    "python": _plain(
+        texts="-c -m -W -X --check-hash-based-pycs",
+        flags="-b -B -d -E -i -I -O -P -q -s -S -u -v -V|--version",
+        neutral="-B -I -u",
+        unsafe="-c",
+        own_options_first=True,
+    ),
     "systemctl": _tool(
         texts="-H|--host -M|--machine -t|--type -p|--property -s|--signal",
         flags="--system --now -q|--quiet -f|--force",
@@ -140,5 +185,6 @@ ROWS = {
         folder="--cwd",
         flags=f"{_NODE_FLAGS} --no-color",
         neutral="-s|--silent",
+        may_wrap=True,
     ),
 }

@@ -23,14 +23,27 @@ _NPX = _wrapper(
     versioned=True,
 )
 _CONTAINER = _wrapper(
-    texts="-e|--env -u|--user -w|--workdir -p|--publish --name --network --platform -l|--label"
-    " -m|--memory --cpus --entrypoint --add-host -h|--hostname --restart",
-    inputs="--env-file -v|--volume --mount",
+    texts="-e|--env -u|--user -w|--workdir -p|--publish --name --net|--network --platform"
+    " -l|--label -m|--memory --cpus --entrypoint --add-host -h|--hostname --restart --cap-add"
+    " --cap-drop --gpus --pull --shm-size --ulimit --security-opt --device --dns --expose --tmpfs"
+    " --pid --ipc --userns --link --log-driver --log-opt --group-add --volumes-from --index"
+    " -a|--attach -c|--cpu-shares --runtime --stop-signal --health-cmd --detach-keys",
+    inputs="--env-file --label-file -v|--volume --mount",
+    outputs="--cidfile",
     flags="-i|--interactive -t|--tty -T|--no-TTY -d|--detach --rm --privileged --init --no-deps"
-    " --read-only -P|--publish-all --build --service-ports",
-    remote=True,
+    " --read-only -P|--publish-all --build --service-ports -q|--quiet --no-healthcheck"
+    " --oom-kill-disable --sig-proxy --remove-orphans --use-aliases --quiet-pull",
+    unsafe="--entrypoint --health-cmd",
     wraps=1,
+    own_options_first=True,
+    remote=True,
 )
+_CONTAINER_GROUPS = (
+    *("docker", "docker+container", "docker+compose", "docker-compose", "nerdctl"),
+    *("podman", "podman+container", "podman+compose", "podman-compose"),
+)
+# Their options are many, and the command follows `--`.
+_AFTER_DASHES = _wrapper(after_dashes=True)
 _SU = _wrapper(
     texts="-s|--shell -g|--group -G|--supp-group -w|--whitelist-environment",
     scripts="-c|--command --session-command",
@@ -40,20 +53,34 @@ _SU = _wrapper(
 )
 
 ROWS = {
-    **each("sh bash zsh dash ksh mksh ash rbash fish csh tcsh", Program(is_shell=True)),
+    **each(
+        "sh bash zsh dash ksh mksh ash rbash fish csh tcsh",
+        Program(is_shell=True, own_options_first=True),
+    ),
     **each("- builtin nohup noglob nocorrect busybox unbuffer chronic fakeroot", _wrapper()),
     **each("valgrind torsocks setpriv prlimit firejail cross-env eatmydata", _wrapper()),
     **each("chrt taskset faketime gosu su-exec direnv+exec rustup+run setarch", _wrapper(wraps=1)),
-    **each("poetry+run pipenv+run pdm+run hatch+run rye+run pixi+run", _wrapper()),
-    **each("bundle+exec asdf+exec pyenv+exec rbenv+exec pnpm+exec yarn+exec", _wrapper()),
+    **each("poetry+run pipenv+run pdm+run hatch+run rye+run", _wrapper()),
+    **each("bundle+exec asdf+exec pyenv+exec rbenv+exec pnpm+exec yarn+exec xcrun", _wrapper()),
     **each("uv+run uv+tool+run uvx", _UV),
     **each("npx npm+exec npm+x pnpm+dlx yarn+dlx bunx bun+x", _NPX),
     **each(
         "conda+run mamba+run micromamba+run",
         _wrapper(texts="-n|--name", inputs="-p|--prefix", folder="--cwd"),
     ),
-    **each("docker+run docker+exec podman+run podman+exec", _CONTAINER),
-    **each("docker+compose+run docker+compose+exec", _CONTAINER),
+    **each(" ".join(f"{group}+run {group}+exec" for group in _CONTAINER_GROUPS), _CONTAINER),
+    **each("kubectl+run kubectl+debug oc+run oc+debug", _AFTER_DASHES._replace(remote=True)),
+    **each("gcloud+compute+ssh", _AFTER_DASHES._replace(remote=True, joins=True)),
+    **each(
+        "kubectl+exec oc+exec oc+rsh",
+        _wrapper(flags="-i|--stdin -t|--tty -q|--quiet", wraps=1, remote=True),
+    ),
+    **each(
+        "mise+exec mise+x doppler+run infisical+run", _AFTER_DASHES._replace(scripts="-c|--command")
+    ),
+    **each("op+run dotenvx+run", _wrapper(inputs="-f|--env-file", flags="--no-masking")),
+    **each("aws-vault+exec chamber+exec envchain envdir", _wrapper(wraps=1)),
+    **each("source .", Program()),
     **each(
         "tmux+new tmux+new-session tmux+new-window",
         _wrapper(texts="-e -f -F -n -s -t -x -y", folder="-c", flags="-d -A", joins=True),
@@ -66,6 +93,13 @@ ROWS = {
             wraps=1,
         ),
     ),
+    "arch": _wrapper(texts="-arch -e -d", flags="-arm64 -arm64e -x86_64 -i386", single_dash=True),
+    "entr": _wrapper(flags="-a -c -d -n -p -r -s -z", joins=True),
+    "heroku run": _wrapper(texts="-a|--app -r|--remote", joins=True, remote=True),
+    "pixi run": _wrapper(texts="-e|--environment", inputs="--manifest-path"),
+    "sg": _wrapper(scripts="-c", wraps=1, joins=True),
+    "sops exec-env": _wrapper(wraps=1, joins=True),
+    "vagrant ssh": UNFAMILIAR._replace(scripts="-c|--command", remote=True),
     "caffeinate": _wrapper(texts="-t -w", flags="-d -i -m -s -u"),
     "chroot": _wrapper(texts="--userspec --groups", wraps=1, opens_shell=True),
     "command": _wrapper(operands=Access.NONE, flags="-p", inert="-v -V"),
@@ -85,14 +119,12 @@ ROWS = {
         wraps=1,
     ),
     "ionice": _wrapper(texts="-c|--class -n|--classdata -p|--pid -P|--pgid -u|--uid", flags="-t"),
-    "kubectl exec": _wrapper(flags="-i|--stdin -t|--tty -q|--quiet", wraps=1, remote=True),
     "ltrace": _wrapper(texts="-a -e -l -n -p -s -u", outputs="-o|--output", flags="-c -f -S"),
-    "mise exec": _wrapper(texts="-j|--jobs", scripts="-c|--command", after_dashes=True),
     "nice": _wrapper(texts="-n|--adjustment"),
     "nix-shell": UNFAMILIAR._replace(scripts="--run --command"),
     "nsenter": _wrapper(texts="-t|--target -S|--setuid -G|--setgid", opens_shell=True),
     "parallel": _wrapper(
-        texts="-j|--jobs -n|--max-args -N -S|--sshlogin --delay",
+        texts="-j|--jobs -n|--max-args -N -S|--sshlogin --delay -I --colsep",
         inputs="-a|--arg-file",
         outputs="--joblog",
         flags="-q|--quote -k|--keep-order -0|--null -u|--ungroup --bar --tag",
@@ -137,7 +169,7 @@ ROWS = {
     ),
     "watch": _wrapper(texts="-n|--interval", flags="-x|--exec -d -t -g -e -c", joins=True),
     "xargs": _wrapper(
-        texts="-d|--delimiter -E -I -J -L -n|--max-args -P|--max-procs -s|--max-chars",
+        texts="-d|--delimiter -E -I -J -L -R -S -n|--max-args -P|--max-procs -s|--max-chars",
         attached="-i|--replace -e|--eof -l|--max-lines",
         inputs="-a|--arg-file",
         flags="-0|--null -r|--no-run-if-empty -t|--verbose -p|--interactive -x|--exit -o",

@@ -13,21 +13,27 @@ class Runs(Matcher[Bash | Monitor | PowerShell], Leaf):
     `Runs("git push -f|--force")` names the program, its operands in order, and options that may
     stand anywhere. Give it to `on` for every tool that runs shell text, or use it as a field's
     value: `Bash.where(command=Runs(...))`. With `computed=True`, words that are known only at run
-    time match too. Raises MatcherError for a malformed spec.
+    time match too. `unless` holds the words of a spec, or a list of such, that exempt a command.
+    Raises MatcherError for a malformed spec.
     """
 
-    def __init__(self, spec: str, *, computed: bool = False) -> None: ...
+    def __init__(
+        self, spec: str, *, computed: bool = False, unless: str | list[str] | tuple[str, ...] = ()
+    ) -> None: ...
     def matches(self, value: object, /) -> bool:
         """Whether a tool call, or a command's text, runs such a command."""
 
 class RunsOnly(Matcher[Bash | Monitor | PowerShell], Leaf):
     """Matches shell text in which every command fits one of the specs, for allow-lists.
 
-    Text that cannot be read for certain, or that writes a file by redirection, does not match.
-    Raises MatcherError for a malformed spec.
+    A word known only at run time, a redirection to a file, and an option that writes or runs
+    something do not fit, unless a spec names that option. Nor does a command with the words of
+    `unless`. Raises MatcherError for a malformed spec.
     """
 
-    def __init__(self, spec: str, /, *specs: str) -> None: ...
+    def __init__(
+        self, spec: str, /, *specs: str, unless: str | list[str] | tuple[str, ...] = ()
+    ) -> None: ...
     def matches(self, value: object, /) -> bool:
         """Whether a tool call, or a command's text, runs nothing else."""
 

@@ -70,8 +70,8 @@ def _exception_for_whole_text(hook: Hook) -> Iterator[Finding]:
         negated = [
             one for each in conditions if isinstance(each, Not) for one in each.inner.conditions
         ]
-        for rule in (each._spec for each in conditions if isinstance(each, Runs)):  # noqa: SLF001
-            for other in (each._spec for each in negated if isinstance(each, Runs)):  # noqa: SLF001
+        for rule in (each.spec for each in conditions if isinstance(each, Runs)):
+            for other in (each.spec for each in negated if isinstance(each, Runs)):
                 words = " ".join("|".join(word) for word in other.words if word not in rule.words)
                 if words and set(rule.programs) & set(other.programs):
                     message = f"one {other.text!r} anywhere in the text exempts every {rule.text!r}"
