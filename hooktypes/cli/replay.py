@@ -21,7 +21,7 @@ from hooktypes.cli.printable import printable
 from hooktypes.hosts.exits import refuse_os_exit
 from hooktypes.replay.finding_files import files_in, project_transcripts, transcripts_folder
 from hooktypes.replay.lines import UNREADABLE_FILE
-from hooktypes.replay.replayer import Choices, Replayer
+from hooktypes.replay.replayer import Replayer, ReplayFlags
 from hooktypes.replay.reports import JsonReport, TextReport
 from hooktypes.settings.places import user_folder
 
@@ -73,8 +73,8 @@ def main(args: argparse.Namespace) -> int:
     try:
         with _take_stdout() as stdout:
             observes = args.observers or args.side_effects
-            choices = Choices(args.event, args.allowed, observes, args.side_effects)
-            replayer = Replayer(args.file, project, choices, **host_settings(args))
+            flags = ReplayFlags(args.event, args.allowed, observes, args.side_effects)
+            replayer = Replayer(args.file, project, flags, **host_settings(args))
             asyncio.run(_replay(replayer, files, args.format, stdout))
     except (BrokenPipeError, KeyboardInterrupt):
         return 1

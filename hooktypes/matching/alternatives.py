@@ -50,6 +50,8 @@ class Alternative(Immutable):
 
     def test(self, value: object, root: object) -> Degree:
         """Whether the tree matches a value of the right class or type."""
+        if type(value) is dict and self.binding is None:
+            return self.node.test_one(value, root)
         degree = self.node.test(value, root)
         return False if not degree or self.mismatch(value) else degree
 

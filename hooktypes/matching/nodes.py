@@ -108,6 +108,10 @@ class Text(Scalar):
     __slots__ = ()
     value: str
 
+    def test(self, value: object, root: object) -> Degree:
+        # Text against text is nearly every test, so it is spared the look for a list.
+        return value == self.value if type(value) is str else super().test(value, root)
+
     def test_one(self, value: object, root: object) -> bool:
         return isinstance(value, str) and value == self.value
 

@@ -36,7 +36,8 @@ def covering_regexp(pattern: re.Pattern[str]) -> RegExp | None:
         return None
     try:
         # Where the two languages may differ on text that is not ASCII, all such text matches.
-        regexp = RegExp(found.source + "|[^\\x00-\\x7f]" * (not found.is_exact), "u")
+        source = found.source if found.is_exact else found.source + "|[^\\x00-\\x7f]"
+        regexp = RegExp(source, "u")
         regexp.check(())
     except MatcherError:
         return None

@@ -23,7 +23,7 @@ _CHANGES = (*REPLACED_PARTS, "displayContent")
 _TELLING_FIELDS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "prompt")
 
 
-class Decision(NamedTuple):
+class PastVerdict(NamedTuple):
     kind: Kind
     reason: str | None = None
     # What takes the place of the call's input or output.
@@ -36,7 +36,7 @@ class PastEvent(NamedTuple):
     line: int
     time: str
     # What was answered at the time. A log knows, and a transcript does not.
-    logged: Decision | None = None
+    logged: PastVerdict | None = None
 
     @property
     def name(self) -> str:
@@ -51,10 +51,10 @@ class PastEvent(NamedTuple):
         return next(texts, None) or (json.dumps(arguments, ensure_ascii=False) if arguments else "")
 
 
-def decision_in(answer: Mapping[str, object] | None, payload: JsonObject) -> Decision:
+def decision_in(answer: Mapping[str, object] | None, payload: JsonObject) -> PastVerdict:
     """Reads the JSON that a host sends to the engine. None stands for a host that sent none."""
     if answer is None:
-        return Decision("failed")
+        return PastVerdict("failed")
     own = _object(answer.get("hookSpecificOutput"))
     request = _object(own.get("decision"))  # PermissionRequest keeps its answer one level down.
     permission = str(own.get("permissionDecision") or request.get("behavior"))
@@ -62,14 +62,14 @@ def decision_in(answer: Mapping[str, object] | None, payload: JsonObject) -> Dec
     reason = next((str(each) for each in (*reasons, answer.get("stopReason")) if each), None)
     replacement = _replacement(own | request, payload)
     if answer.get("decision") == "block" or own.get("action") in ("decline", "cancel"):
-        return Decision("refused", reason)
+        return PastVerdict("refused", reason)
     if permission in _PERMISSIONS:
-        return Decision(_PERMISSIONS[permission], reason, replacement)
+        return PastVerdict(_PERMISSIONS[permission], reason, replacement)
     if answer.get("continue") is False:
-        return Decision("refused", reason)
+        return PastVerdict("refused", reason)
     if replacement is not None:
-        return Decision("changed", reason, replacement)
-    return Decision("allowed" if permission == "allow" else "passed", reason)
+        return PastVerdict("changed", reason, replacement)
+    return PastVerdict("allowed" if permission == "allow" else "passed", reason)
 
 
 def own_kind(link: Link, payload: JsonObject) -> Kind:

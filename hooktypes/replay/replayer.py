@@ -20,7 +20,7 @@ from hooktypes.hosts.isolation import contain_exits
 from hooktypes.hosts.resident import ResidentHost
 from hooktypes.replay.fence import Fence
 from hooktypes.replay.lines import SIDE_EFFECT, Skipped
-from hooktypes.replay.past_event import Decision, PastEvent, decision_in, own_kind
+from hooktypes.replay.past_event import PastEvent, PastVerdict, decision_in, own_kind
 from hooktypes.replay.reading import read_events
 from hooktypes.replay.tally import Tally
 from hooktypes.requirements.providing import with_requirements
@@ -28,7 +28,7 @@ from hooktypes.requirements.providing import with_requirements
 
 class Replayed(NamedTuple):
     event: PastEvent
-    verdict: Decision
+    verdict: PastVerdict
     hooks: list[Hook]
 
     @property
@@ -38,7 +38,7 @@ class Replayed(NamedTuple):
         return then is not None and (then.kind, then.replacement) != (now.kind, now.replacement)
 
 
-class Choices(NamedTuple):
+class ReplayFlags(NamedTuple):
     """What the user asked for beyond the default, which is to run and list only what decides."""
 
     # With none, every event is replayed.
@@ -55,14 +55,14 @@ class Replayer:
         self,
         module: str,
         project: Path,
-        choices: Choices,
+        flags: ReplayFlags,
         *,
         plugin: str | None,
         options: Mapping[str, object] | None,
         budgets: Budgets,
     ) -> None:
-        self._project, self._choices = project, choices
-        self._fence = Fence(is_open=choices.allows_side_effects)
+        self._project, self._choices = project, flags
+        self._fence = Fence(is_open=flags.allows_side_effects)
         # The engine sets this for a hook, and `Touches` reads its patterns from there.
         os.environ["CLAUDE_PROJECT_DIR"] = str(project)
         load = partial(
@@ -78,7 +78,7 @@ class Replayer:
         self._host.write_line = lambda *line: None
         self.tallies = list(map(Tally, sorted(self._host.loaded.plugin.hooks, key=_source_order)))
         for tally in self.tallies:
-            tally.is_run = _is_run(tally.hook, choices)
+            tally.is_run = _is_run(tally.hook, flags)
             if not tally.is_run:
                 self._host.loaded.plugin.hooks.remove(tally.hook)
         self.first_side_effect: str | None = None
@@ -166,8 +166,8 @@ def _failure_of(hook: Hook, failures: Iterable[Failure]) -> str | None:
     return next((str(each) for each in failures if each.hook == hook.name), None)
 
 
-def _is_run(hook: Hook, choices: Choices) -> bool:
-    if hook.form != "observe" or choices.runs_observers:
+def _is_run(hook: Hook, flags: ReplayFlags) -> bool:
+    if hook.form != "observe" or flags.runs_observers:
         return hook.form != "background"
     # One that redacts or blocks does more than observe, and its answers are what a replay is for.
     found = scan(hook)

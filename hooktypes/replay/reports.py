@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from hooktypes.replay import lines
 from hooktypes.replay.masking import masked, masked_json
-from hooktypes.replay.past_event import Decision, PastEvent
+from hooktypes.replay.past_event import PastEvent, PastVerdict
 from hooktypes.replay.replayer import Replayed, Replayer
 from hooktypes.replay.tally import Tally
 
@@ -154,7 +154,7 @@ def _event_fields(event: PastEvent) -> dict[str, object]:
     }
 
 
-def _verdict_fields(verdict: Decision) -> dict[str, object]:
+def _verdict_fields(verdict: PastVerdict) -> dict[str, object]:
     reason, replacement = map(masked_json, (verdict.reason, verdict.replacement))
     return {"verdict": verdict.kind, "reason": reason, "replacement": replacement}
 
