@@ -15,10 +15,11 @@ def found_reason(link: Link) -> str:
     """What the hook's matcher found in the event, as a sentence for the model."""
     explanation = explained(link.hook.clauses, link.e, link.dispatch.memo)
     found = explanation.found if explanation is not None else ""
+    is_sentence, found = found.startswith("that "), found.removeprefix("that ")
     if link.is_unsure:
-        return f"this call could not be judged: found {found}"
-    if found.startswith("that "):
-        return found.removeprefix("that ")
+        return f"this call could not be judged: {found if is_sentence else f'found {found}'}"
+    if is_sentence:
+        return found
     # The user's full path would mean nothing to a teammate, and is not the model's business.
     rule = f"the rule at {link.hook.place.rpartition('/')[2]}"
     return f"{rule} found {found}" if found else f"this matches {rule}"

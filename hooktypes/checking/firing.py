@@ -75,7 +75,7 @@ def _verdict(hook: Hook, e: Event, trial: Trial) -> HookVerdict:
         return HookVerdict(hook.name, hook.place, miss, form=hook.form, hears_event=False)
     selecting = (clause for clause in hook.clauses if clause.pattern.selects(name_of(e)))
     if not any(clause.test(trial) >= hook.least_degree for clause in selecting):
-        return HookVerdict(hook.name, hook.place, str(explanation), form=hook.form)
+        return HookVerdict(hook.name, hook.place, explanation.in_brief(), form=hook.form)
     found, is_certain = explanation.found or None, explanation.is_certain
     return HookVerdict(
         hook.name, hook.place, None, found, effect_of(hook), hook.form, is_certain=is_certain

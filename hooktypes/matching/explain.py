@@ -49,11 +49,17 @@ class Explanation(Immutable):
         return self.matched
 
     def __str__(self) -> str:
+        is_about_all = self.is_certain and not self.matched and not self.path
+        return f"the value: {self.in_brief()}" if is_about_all else self.in_brief()
+
+    def in_brief(self) -> str:
+        """The explanation, for a reader who knows which value it is about."""
         if not self.is_certain:
             return f"cannot tell: found {self.found}"
         if self.matched:
             return f"matches: found {self.found}" if self.found else "matches"
-        return f"{spell_path(self.path) or 'the value'}: wanted {self.wanted}, found {self.found}"
+        miss = f"wanted {self.wanted}, found {self.found}"
+        return f"{spell_path(self.path)}: {miss}" if self.path else miss
 
 
 def explain(

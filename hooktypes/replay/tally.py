@@ -55,7 +55,7 @@ class Tally:
         elif not self.matched and (miss := explained(clauses, e, memo)) is not None:
             nearness = self._nearness(miss.path, event)
             if self.nearest_miss is None or nearness > self.nearest_miss.nearness:
-                self.nearest_miss = Miss(event, str(miss).removeprefix("the value: "), nearness)
+                self.nearest_miss = Miss(event, miss.in_brief(), nearness)
 
     def _nearness(self, path: nodes.Path, event: PastEvent) -> tuple[int, ...]:
         """The right tool, the depth reached, the matcher's words in a row, in all, and alone."""
