@@ -45,6 +45,8 @@ def run_git(
         for name, value in os.environ.items()
         if not name.startswith("GIT_") or name.startswith(_KEPT_VARIABLES)
     }
+    # While hooks run, PATH starts with the project's own tools, which the model can write.
+    environment["PATH"] = environment.get("HOOKTYPES_OUTER_PATH") or os.getenv("PATH", os.defpath)
     forced = {**(settings or {}), **_NO_PROGRAMS}
     if odd := next((key for key in forced if "=" in key), None):
         raise GitUnavailable(f"git cannot be told to leave {odd} alone")

@@ -31,6 +31,11 @@ MANIFEST = os.path.join(".claude-plugin", "plugin.json")
 _ADD_REGISTER = "add `def register(on): ...`"
 # CO_GENERATOR and CO_ASYNC_GENERATOR, from `inspect`, which is slow to import.
 _GENERATOR_FLAGS = 0x20 | 0x200
+# The text of these errors only quotes names from the code.
+_ABOUT_THE_CODE = (
+    *(SyntaxError, ImportError, NameError, AttributeError),
+    *(RegistrationError, CatalogError),
+)
 # Each file of the user's that was loaded, with what it held then.
 SOURCES: dict[str, bytes] = {}
 
@@ -41,6 +46,14 @@ class LoadError(Exception):
     def __init__(self, cause: str = "", *, place: str = "", fix: str = "") -> None:
         self.place, self.cause, self.fix = place, " ".join(cause.split("\n")), fix
         super().__init__((f"{place}: " if place else "") + self.cause + (f"; {fix}" if fix else ""))
+
+    @property
+    def summary(self) -> str:
+        """What the model may read. The text of an error in the module may hold a secret."""
+        if self.__cause__ is None or isinstance(self.__cause__, _ABOUT_THE_CODE) or self.fix:
+            return str(self)
+        kind = type(self.__cause__).__name__
+        return f"{self.place}: {kind} while the module loaded; `hooktypes check` shows its text"
 
 
 class Loaded:

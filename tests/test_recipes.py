@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sysconfig
 
 import pytest
 
@@ -66,6 +67,20 @@ def test_format_after_an_edit(installed):
         "x = 1\n",
         "x=1\n",
     ]
+
+
+def test_the_projects_own_ruff_formats_and_spares_what_is_excluded(installed):
+    work = installed("Format after an edit")
+    work.write("ruff.toml", 'exclude = ["made.py"]')
+    ruff = f'#!/bin/sh\ntouch "$0.ran"\nexec {sysconfig.get_path("scripts")}/ruff "$@"'
+    work.write(".venv/bin/ruff", ruff).chmod(0o755)
+    work.run([write(work, "made.py", "x=1\n")], allowed="Write")
+    assert (work.project / ".venv/bin/ruff.ran").exists()
+    assert (work.project / "made.py").read_text() == "x=1\n"
+
+
+def test_a_project_with_no_tests_may_stop(installed):
+    assert len(installed("Run the tests before Stop").run().requests) == 1
 
 
 def test_failing_tests_buy_one_more_round(installed):

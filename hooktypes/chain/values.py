@@ -1,6 +1,6 @@
 """The plain data that `next` and a host are told."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from hooktypes.events.classes import Event
@@ -63,6 +63,12 @@ class Failure:
     cause: str
     error: BaseException | None
     traceback: str = ""
+
+    @property
+    def summary(self) -> str:
+        """As `str`, for a line that the model may read: an error's text may hold a secret."""
+        is_raised = isinstance(self.error, Exception | SystemExit)
+        return str(replace(self, cause=type(self.error).__name__) if is_raised else self)
 
     def __str__(self) -> str:
         who = f"the catch handler of {self.hook}" if self.stage == "catch" else f"hook {self.hook}"

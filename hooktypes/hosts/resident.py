@@ -49,6 +49,7 @@ class ResidentHost(ClassicHost):
 
     async def respond(self, payload: Payload) -> dict[str, Any]:
         """The JSON for the engine. Background hooks start now, and nothing waits for them."""
+        self.refuse_foreign(payload)
         contain_exits()
         if any(hook.form == "background" for hook in self.loaded.plugin.hooks):
             in_background(self._run_background(payload))

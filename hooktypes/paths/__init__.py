@@ -24,7 +24,7 @@ class Folders:
         self.working = os.path.abspath(native_path(working or project or ".").replace("\0", ""))
         if transcript and not project:
             # A server has no CLAUDE_PROJECT_DIR, and the model's `cd` must not move the root.
-            from hooktypes.paths.sessions import starting_folder
+            from hooktypes.sessions import starting_folder
 
             project = starting_folder(self.working, transcript)
         self.project = os.path.abspath(native_path(project or self.working))

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from hooktypes.paths.sessions import transcripts_folder_name
 from hooktypes.replay.lines import read_lines
+from hooktypes.sessions import transcripts_folder_name
 
 _LINES_SEARCHED_FOR_A_FOLDER = 200
 

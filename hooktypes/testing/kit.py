@@ -22,6 +22,7 @@ from hooktypes.events.classes import Event, event_class, name_of
 from hooktypes.events.delivery import check_rewrite, context_overflow
 from hooktypes.events.frozen import thaw
 from hooktypes.events.samples import sample_event
+from hooktypes.guards.tool_calls import call_in
 from hooktypes.hosts.classic.support import unserved_events
 from hooktypes.hosts.classic.wire import checked_payload, event_of
 from hooktypes.hosts.isolation import contain_exits
@@ -257,7 +258,7 @@ class Hooks:
             yield Done(await answer(arrived))
 
         streams = "chunk" in chain.catalog.event(name)
-        served = self._stand_ins.served(chain, calls, is_repeat=isinstance(core, _Repeat))
+        served = self._stand_ins.served(chain, calls, isinstance(core, _Repeat), call_in(e).cwd)
         top = chain.start(Unchecked(name), e, stream if streams else answer, origin, served)
         top.dispatch.monitor, top.dispatch.check_rewrite = _WATCHDOG, check_rewrite
         top.dispatch.check_result = partial(check_result, self._is_mod(), from_core)

@@ -10,7 +10,9 @@ from typing import Any
 from hooktypes.events.classes import Event, info_of, make_event, name_of
 from hooktypes.events.frozen import data_of
 from hooktypes.guards.tool_calls import call_in
+from hooktypes.hosts.project_tools import ProjectTools
 from hooktypes.matching.values import envelope_of
+from hooktypes.sessions import session_root
 
 _VARIABLE = "CLAUDE_PROJECT_DIR"
 # A hook that runs the tests hands its own value down, which may name another checkout.
@@ -71,7 +73,8 @@ class Root:
         self._depth += 1
         os.environ[_VARIABLE] = str(root)
         try:
-            yield
+            with ProjectTools(session_root(str(working)), None):
+                yield
         finally:
             self._depth -= 1
             if not self._depth:

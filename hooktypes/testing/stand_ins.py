@@ -12,6 +12,7 @@ from hooktypes.chain.chain import Chain
 from hooktypes.chain.link import running_link
 from hooktypes.chain.stream import Chunks, Done
 from hooktypes.events.frozen import thaw
+from hooktypes.sessions import session_root
 from hooktypes.state.exact import in_javascript_order
 from hooktypes.state.memory import MemoryState
 from hooktypes.testing.call_rules import MOST_STORED, why_refused
@@ -45,9 +46,15 @@ class StandIns:
         self.session_id = f"test-session-{self._sessions}"
         self.redraws += 1
 
-    def served(self, chain: Chain, own_calls: list[Call], is_repeat: bool) -> Answers:
+    def served(
+        self, chain: Chain, own_calls: list[Call], is_repeat: bool, cwd: str | None
+    ) -> Answers:
         """Every call for one dispatch, each of which notes its use in `own_calls` too."""
-        answers = ChainMap(self.given, {**self._usual, **chain.calls})
+        folders: Answers = {
+            "session.root": lambda: session_root(cwd),
+            "session.cwd": lambda: cwd or session_root(cwd),
+        }
+        answers = ChainMap(self.given, {**self._usual, **chain.calls, **folders})
 
         def call(name: str, *arguments: object) -> object:
             if is_repeat and name in _MADE_ONCE and repr((name, arguments)) in self._first_answers:

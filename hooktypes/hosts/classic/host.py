@@ -9,7 +9,7 @@ from hooktypes.chain.chain import Chain
 from hooktypes.events.classes import name_of
 from hooktypes.events.frozen import data_of
 from hooktypes.hosts.classic.support import unserved_events
-from hooktypes.hosts.classic.wire import event_of
+from hooktypes.hosts.classic.wire import PayloadError, event_of, looks_foreign
 from hooktypes.loading import load
 from hooktypes.matching.nodes import Trial
 from hooktypes.matching.values import Unchecked
@@ -102,6 +102,21 @@ class ClassicHost:
         self._looked_at: tuple[Payload, Event, Memo] | None = None
         self.loaded.vet(unserved_events(self.loaded.plugin.hooks, name, unserved))
 
+    def report(self, failure: Failure) -> None:
+        """Writes a failure out for the hook's author."""
+        self.write_line(f"hooktypes: {failure}\n{failure.traceback}".rstrip())
+
+    def refuse_foreign(self, payload: Payload) -> None:
+        """Raises PayloadError for another agent's event, which every guard would let pass."""
+        name = f"classic.{payload['hook_event_name']}"
+        if name in self.chain.catalog.event_names or not looks_foreign(payload):
+            return
+        hooks, steps = self.loaded.plugin.hooks, self.chain.plan(Unchecked(name)).steps
+        is_named = any(clause.pattern.text == name for step in steps for clause in step.clauses)
+        if not is_named and len(steps) < len(hooks):
+            cause = f"Claude Code has no event {payload['hook_event_name'][:80]!r}"
+            raise PayloadError(f"{cause}, so no hook can judge it; is another agent calling?")
+
     def store(self, session: str) -> MemoryState | SqliteState:
         """Where a session's atoms are kept."""
         from hooktypes.state.sqlite import SqliteState, state_file
@@ -128,11 +143,13 @@ class ClassicHost:
         """Runs the background hooks, or all others, on a payload that `checked_payload` passed."""
         from hooktypes.events.delivery import check_classic_result, check_rewrite
         from hooktypes.hosts.classic.replies import answer_of
+        from hooktypes.hosts.project_tools import ProjectTools
+        from hooktypes.sessions import session_root
 
         answer = Reply(background)
 
         def report(failure: Failure) -> None:
-            self.write_line(f"hooktypes: {failure}\n{failure.traceback}".rstrip())
+            self.report(failure)
             answer.failures.append(failure)
             answer.tracebacks.append(failure.traceback or str(failure))
 
@@ -141,26 +158,30 @@ class ClassicHost:
             _, e, memo = self._looked_at
         else:
             e, memo = event_of(self.chain.catalog, payload), {}
-        top = self.chain.start(Unchecked(name_of(e)), e, api=self._calls(payload))
+        root = session_root(*(str(payload.get(key) or "") for key in ("cwd", "transcript_path")))
+        top = self.chain.start(Unchecked(name_of(e)), e, api=self._calls(payload, root))
         dispatch = top.dispatch
         dispatch.report, dispatch.monitor, dispatch.memo = report, self.monitor, memo
         dispatch.check_result, dispatch.check_rewrite = check_classic_result, check_rewrite
         dispatch.includes = lambda hook: _runs_in(background, hook)
-        result = await top.call(None, e)
+        with ProjectTools(root, self.loaded.plugin.root):
+            result = await top.call(None, e)
         stops = list(top.stops())
         # A rewrite counts even if a hook beneath it answered, and so it never reached the core.
         answer.wire = answer_of(e, data_of(result), stops[-1].e)
         answer.links = [stop.link for stop in stops if stop.link]
         for failure in answer.failures:
-            answer.tell_user(failure)
+            # The engine gives the message of a background hook to the model.
+            answer.tell_user(failure.summary if background else failure)
         return answer
 
-    def _calls(self, payload: Payload) -> Calls:
+    def _calls(self, payload: Payload, root: str) -> Calls:
         session = str(payload.get("session_id", ""))
         return {
             "ui.log": self.write_line,
             "session.id": lambda: session,
             "session.cwd": lambda: payload.get("cwd"),
+            "session.root": lambda: root,
             "state.get": lambda *given: self.store(session).get(*given),
             "state.set": lambda *given: self.store(session).set(*given),
         }

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from hooktypes.chain.hook import Hook
 
 SERVED_CALLS = (
-    *("ui.log", "session.id", "session.cwd"),
+    *("ui.log", "session.id", "session.cwd", "session.root"),
     *("clock.now", "clock.sleep", "state.get", "state.set"),
 )
 _AS_A_MOD = "`hooktypes build` makes a mod, which can"

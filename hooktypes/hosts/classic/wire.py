@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 128 * 1024 * 1024
 MAX_NESTING = 200
+_WHAT_GUARDS_JUDGE = ("tool_name", "tool_input", "command", "file_path", "prompt")
 _TOO_DEEP = f"the input nests deeper than the limit of {MAX_NESTING} levels"
 
 
@@ -58,6 +59,17 @@ def checked_payload(payload: Any) -> JsonObject:
     if payload["hook_event_name"] == "PreToolUse" and not is_call:
         raise PayloadError("a PreToolUse event needs a string tool_name and an object tool_input")
     return payload
+
+
+def looks_foreign(payload: JsonObject) -> bool:
+    """Tells another agent's event from one that is only newer than the catalogue.
+
+    Other agents name theirs `BeforeTool`, `beforeShellExecution` or `pre_run_command`. And an
+    unknown event that carries a call or a prompt is one that a guard was meant to judge.
+    """
+    name = payload["hook_event_name"]
+    is_named_otherwise = not name[:1].isupper() or name.startswith(("Before", "After"))
+    return is_named_otherwise or not payload.keys().isdisjoint(_WHAT_GUARDS_JUDGE)
 
 
 def event_of(catalog: Catalog, payload: JsonObject) -> Event:

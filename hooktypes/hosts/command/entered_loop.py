@@ -10,7 +10,6 @@ from types import FrameType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from hooktypes.chain.failures import describe
 from hooktypes.chain.places import error_place, is_users_frame, package_of
 from hooktypes.chain.stepping import Steps, resumed
 
@@ -44,7 +43,8 @@ class EnteredLoop:
     def _on_unseen_error(self, loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
         loop.default_exception_handler(context)
         if place := error_place(context.get("exception")):
-            self._warn(f"{place}: a task failed: {describe(context['exception'])}")
+            # The line above has written the error's text to stderr. This one may reach the model.
+            self._warn(f"{place}: a task failed: {type(context['exception']).__name__}")
 
     def _leave(self) -> None:
         if self._is_entered:

@@ -20,10 +20,16 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hooktypes.chain.link import Link
+    from hooktypes.chain.values import Failure
     from hooktypes.hosts.classic.host import Payload
     from hooktypes.hosts.command.supervisor import Supervisor
 
 NAME = "hooktypes run"
+
+
+class _CommandHost(ClassicHost):
+    def report(self, failure: Failure) -> None:
+        """`run` writes the failures out once it has answered, so that the model reads none."""
 
 
 class _LazySupervisor:
@@ -66,14 +72,17 @@ def run(path: str, *, background: bool = False, log: str | None = None, **settin
     except PayloadError as error:
         say(f"hooktypes: {error}")
         return 1
+    # The engine sets this. It shows our stderr to the model whenever it gets no answer.
+    is_live = "CLAUDE_PROJECT_DIR" in os.environ
     refuse_os_exit()
     # A fork loses threads, and on macOS many system libraries do not survive one. So it comes
     # before the module can start a thread, and there before the module is loaded at all.
     ImportWatch("os" if sys.platform == "darwin" else "threading", supervisor.start)
     try:
-        host = ClassicHost(path, name=NAME, **settings)
-    except LoadError as error:
-        say(f"hooktypes: {error}")
+        host = _CommandHost(path, name=NAME, **settings)
+        host.refuse_foreign(payload)
+    except (LoadError, PayloadError) as error:
+        say(f"hooktypes: {error.summary if isinstance(error, LoadError) and is_live else error}")
         if log:
             import traceback
 
@@ -87,6 +96,11 @@ def run(path: str, *, background: bool = False, log: str | None = None, **settin
         answer = _dispatch(host, payload, background)
     with open(stdout, "wb", closefd=False) as file:
         file.write(_encode(payload["hook_event_name"], answer.wire))
+    for failure in answer.failures:
+        if is_live and classic_event(payload["hook_event_name"]).replaces_the_engine:
+            say(f"hooktypes: {failure.summary}")
+        else:
+            ClassicHost.report(host, failure)
     if log:
         answer.log(log, payload)
     # Tearing the interpreter down takes a large part of the run, and matters only if the hooks

@@ -24,7 +24,9 @@ from hooktypes.hosts.isolation import WATCHDOG
 from hooktypes.hosts.mod.runtime.channel import Channel, Message, reply_in
 from hooktypes.hosts.mod.runtime.downstream import EngineDownstream
 from hooktypes.hosts.mod.runtime.loaded import LoadedMod
+from hooktypes.hosts.project_tools import ProjectTools
 from hooktypes.matching.values import Unchecked
+from hooktypes.sessions import session_root
 from hooktypes.state import exact
 from hooktypes.ui.callbacks import EVENTS, TIMER_CALLS
 
@@ -56,7 +58,9 @@ class Exchange:
                 answer["failure"] = "\n".join(self._failures)
             self._channel.send(self._id, **answer)
         except Exception as error:
-            self._channel.send(self._id, error=repr(error), failure=f"hooktypes failed: {error!r}")
+            self._channel.send(
+                self._id, error=type(error).__name__, failure=f"hooktypes failed: {error!r}"
+            )
         finally:
             # Timers and tasks that the hook has left behind go on calling and failing.
             self._id = _NO_EXCHANGE
@@ -75,7 +79,7 @@ class Exchange:
         if step is None or (link := dispatch.link_for(step, e)) is None:
             return {"absent": True, "refuses": False}
         if link.hook.form == "background" and link.match_error is None:
-            in_background(_run_unawaited(link))
+            in_background(_run_unawaited(link, _root_of(order)))
             return {"absent": True}
         beneath = link.downstream = EngineDownstream(self._channel, self._id, dispatch.plan, e)
         if error := order.get("error"):
@@ -88,7 +92,8 @@ class Exchange:
         policy = {"refuses": link.hook.refuses_on_failure}
         run = self._stream if link.hook.streams else handler_answer if link.failure else invoke
         try:
-            return _answer(link, await run(link), beneath) | policy
+            with ProjectTools(_root_of(order), link.hook.plugin.root):
+                return _answer(link, await run(link), beneath) | policy
         except HookFailed as failed:
             reason = self._mod.in_authors_terms(refusal_reason(link.hook, failed.summary))
             return _error_of(failed) | policy | {"reason": reason}
@@ -162,10 +167,15 @@ class Exchange:
         return None
 
 
-async def _run_unawaited(link: Link) -> None:
+def _root_of(order: Message) -> str:
+    known = order.get("envelope") or (order["e"] if order["event"].startswith("classic.") else {})
+    return session_root(known.get("cwd"), known.get("transcript_path"))
+
+
+async def _run_unawaited(link: Link, root: str) -> None:
     """Runs a background hook. A sync one gets a thread, so that it holds no other hook up."""
     arguments = (Api(link), link.e) if link.hook.takes_api else (link.e,)
-    with suppress(HookFailed):
+    with suppress(HookFailed), ProjectTools(root, link.hook.plugin.root):
         if await invoke_callback(link, WATCHDOG.call, link.hook.run, *arguments) is not None:
             cause = "nothing waits for a background hook's result; return None, or use .observe"
             report(link, cause, None)
