@@ -10,7 +10,7 @@ test: .venv/.dev
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 # The tests that need neither the engine nor a type checker, on the newest Python to be had.
-FAST_TESTS := tests/chain tests/events tests/matching tests/state tests/analysis tests/test_kit.py \
+FAST_TESTS := tests/chain tests/events tests/matching tests/state tests/analysis tests/testing \
 	tests/hosts/test_command.py tests/hosts/test_resident.py
 test-newest: .venv/newest/.dev
 	.venv/newest/bin/python -m pytest -n 2 $(FAST_TESTS) $(ARGS)

@@ -30,7 +30,8 @@ def read_record(root: str | Path) -> Record | None:
         with open(path, "rb") as file:
             record: Record = json.load(file)
         if record["format"] > FORMAT:
-            raise LoadError(f"{path}: written in format {record['format']}; upgrade hooktypes")
+            cause = f"written in format {record['format']}"
+            raise LoadError(cause, place=path, fix="upgrade hooktypes")
     except (OSError, ValueError, LookupError, TypeError):
         return None
     return record

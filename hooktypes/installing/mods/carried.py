@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from hooktypes.hosts.mod.record import LIBRARY
-from hooktypes.installing.mods.library import library_for, packages_for
+from hooktypes.installing.mods.library import library_for, packages_for, used_by
 from hooktypes.loading import LoadError
 from hooktypes.requirements.imports import pinned_requirements
 from hooktypes.requirements.origins import without_credentials
@@ -41,8 +41,9 @@ def carried_files(
     packages, local = (block.others, []) if block else pinned_requirements(module)
     sources = [file.read_bytes() for file in own_files if file.suffix == ".py"]
     declared = [each for each in installed.requires or () if "extra ==" not in each]
-    used = packages_for(sources, has_libraries=bool(packages or local))
-    own = [each for each in declared if used is None or normal_name(each) in used]
+    used = used_by(sources, has_libraries=bool(packages or local))
+    needed = packages_for(used)
+    own = [each for each in declared if needed is None or normal_name(each) in needed]
     for name in local:
         warnings.warn(
             f"{name} was installed from a local path, so other machines cannot install it; "
@@ -57,7 +58,7 @@ def carried_files(
         f"{LIBRARY}/.gitignore": "__pycache__/\n",
     }
     files = {name: text.encode() for name, text in texts.items()}
-    files |= {f"{LIBRARY}/{name}": data for name, data in library_for(sources).items()}
+    files |= {f"{LIBRARY}/{name}": data for name, data in library_for(used).items()}
     sourced = block.sources if block else {}
     requirements = {
         "hooktypes": own,

@@ -1,22 +1,19 @@
-"""Finds the part of hooktypes that can be imported beside the engine, which a mod carries."""
+"""Finds the part of hooktypes that a mod's code can reach, which the mod carries."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 from itertools import accumulate
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[2]
-# What the launcher starts, and what a hook may come to import without a new build.
-_ENTRIES = (
-    "hooktypes.hosts.mod.worker",
-    "hooktypes.requirements.uv",
-    "hooktypes",
-    "hooktypes.generated",
-    "hooktypes.ui",
-)
+# What the launcher starts.
+_ENTRIES = ("hooktypes.hosts.mod.worker", "hooktypes.requirements.uv")
 # A module's name, with the names that are imported from it. Parsing every file would be slow.
 _MENTION = re.compile(r"\b(hooktypes(?:\.\w+)*)(?: +import +(\([^)]*|.*))?")
+_FOR_CHECKERS = re.compile(r"^if TYPE_CHECKING:\n(?:(?: .*)?\n)*", re.MULTILINE)
+# A module that works out the name of a neighbour may import any of them.
+_IMPORTS_BY_NAME = re.compile(r'import_module\(f"\{__(?:name|package)__\}\.')
 # The parts of hooktypes that import other packages beside the engine, and those packages.
 _NEEDS = {
     ("hooktypes.matching.regexp", "hooktypes.matching.mcp"): ("regress",),
@@ -24,40 +21,47 @@ _NEEDS = {
         *("tree-sitter", "tree-sitter-bash", "pathspec", "regress"),
     ),
 }
+_NARROWED = """
+# This copy holds only what its mod uses, and `import *` must not ask for the rest.
+__all__ = {}
+"""
 
 
-def library_for(sources: Iterable[bytes]) -> dict[str, bytes]:
-    """The library's files by their paths, for a mod that has this Python of its own."""
+def used_by(sources: list[bytes], has_libraries: bool) -> set[str]:
+    """The modules of hooktypes that this Python names. A library may use any public name."""
+    texts = [source.decode(errors="replace") for source in sources]
+    words = {word for text in texts for word in re.findall(r"\w+", text)}
+    used = {name for text in texts for name in _mentioned_in(text)}
+    homes = _homes("hooktypes") | (_homes("hooktypes.hosts") if "hooktypes.hosts" in used else {})
+    used |= {home for name, home in homes.items() if has_libraries or name in words}
+    return used | {"hooktypes.ui", "hooktypes.generated"} if has_libraries else used
+
+
+def library_for(used: set[str]) -> dict[str, bytes]:
+    """The library's files by their paths: those modules, the worker, and all that they import."""
     modules = {_name_of(file): file for file in _PACKAGE.rglob("*.py")}
-    entries = [*_ENTRIES, *(name for name in modules if name.startswith("hooktypes.events."))]
-    entries += (name for source in sources for name in _mentioned_in(source))
-    names = [*entries, *(f"hooktypes.{home}" for name in entries for home in _homes(name).values())]
-    found: dict[Path, bytes] = {}
+    found: dict[str, str] = {}
+    # The modules of event classes are tiny, and `_hooks.py` or an edit may ask for any of them.
+    names = [*_ENTRIES, *used, *(name for name in modules if _holds_classes(modules[name]))]
     while names:
         for name in _with_packages(names.pop()):
-            if (source := modules.get(name)) and source not in found:
-                found[source] = source.read_bytes()
-                names += _mentioned_in(found[source])
-    folders = {file.parent for file in found}
-    found |= {data: data.read_bytes() for folder in folders for data in folder.glob("*.json")}
-    return {file.relative_to(_PACKAGE.parent).as_posix(): found[file] for file in sorted(found)}
+            if name in modules and name not in found:
+                found[name] = text = modules[name].read_text("utf-8")
+                names += _mentioned_in(_FOR_CHECKERS.sub("", text))
+                if _IMPORTS_BY_NAME.search(text):
+                    names += map(_name_of, modules[name].parent.glob("*.py"))
+    public = [name for name, home in _homes("hooktypes").items() if home in found]
+    found["hooktypes"] += _NARROWED.format(public)
+    files = {modules[name]: text.encode() for name, text in found.items()}
+    folders = {file.parent for file in files}
+    files |= {data: data.read_bytes() for folder in folders for data in folder.glob("*.json")}
+    return {file.relative_to(_PACKAGE.parent).as_posix(): files[file] for file in sorted(files)}
 
 
-def packages_for(sources: list[bytes], has_libraries: bool) -> set[str] | None:
-    """Which of hooktypes' own dependencies a mod with this Python needs. None stands for all.
-
-    A library that it imports may use any public name.
-    """
-    mentioned = {name for source in sources for name in _mentioned_in(source)}
-    if any(name.startswith(("hooktypes.settings", "hooktypes.hosts")) for name in mentioned):
+def packages_for(used: set[str]) -> set[str] | None:
+    """Which of hooktypes' own dependencies those modules need. None stands for all."""
+    if any(name.startswith(("hooktypes.settings", "hooktypes.hosts")) for name in used):
         return None
-    words = {word.decode() for source in sources for word in re.findall(rb"\w+", source)}
-    homes = {
-        f"hooktypes.{home}"
-        for name, home in _homes("hooktypes").items()
-        if has_libraries or name in words
-    }
-    used = homes | mentioned
     return {
         package
         for users, packages in _NEEDS.items()
@@ -66,21 +70,25 @@ def packages_for(sources: list[bytes], has_libraries: bool) -> set[str] | None:
     }
 
 
+def _holds_classes(file: Path) -> bool:
+    return file.parent.name == "events" and b"= exports(__name__" in file.read_bytes()
+
+
 def _name_of(file: Path) -> str:
     parts = file.relative_to(_PACKAGE.parent).with_suffix("").parts
     return ".".join(parts).removesuffix(".__init__")
 
 
-def _mentioned_in(source: bytes) -> Iterator[str]:
-    for module, imported in _MENTION.findall(source.decode(errors="replace")):
+def _mentioned_in(text: str) -> Iterator[str]:
+    for module, imported in _MENTION.findall(text):
         yield module
         yield from (f"{module}.{name}" for name in re.findall(r"\w+", imported))
 
 
 def _homes(package: str) -> dict[str, str]:
     """Each name that a package imports only when it is used, with the module that holds it."""
-    is_lazy = package in ("hooktypes", "hooktypes.hosts")
-    return dict(vars(import_module(package))["_HOMES"]) if is_lazy else {}
+    homes = vars(import_module(package))["_HOMES"]
+    return {name: f"hooktypes.{home}" for name, home in homes.items()}
 
 
 def _with_packages(name: str) -> Iterator[str]:

@@ -94,7 +94,7 @@ def _copy_of(file: Path) -> File:
 
 def _marked(path: str, data: bytes) -> bytes:
     comment = {".js": "//", ".py": "#"}.get(Path(path).suffix)
-    return data + f"\n\n{comment} {END_MARK}\n".encode() if comment else data
+    return data + f"{comment} {END_MARK}\n".encode() if comment else data
 
 
 def _is_generated(data: bytes) -> bool:

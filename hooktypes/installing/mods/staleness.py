@@ -1,6 +1,8 @@
 """Tells whether a built mod is out of date. Lines that have only moved do not make it so."""
 
+import ast
 import math
+from contextlib import suppress
 from pathlib import Path
 
 from hooktypes.chain.budgets import Budgets
@@ -8,7 +10,6 @@ from hooktypes.hosts.mod.record import (
     Record,
     digest,
     hooks_as_built,
-    read_record,
     whole_record,
 )
 from hooktypes.installing.mods.build.main import SCRIPT, generate
@@ -16,6 +17,7 @@ from hooktypes.installing.mods.carried import carried_files
 from hooktypes.installing.mods.main import Mod, manifest_of
 from hooktypes.loading import SOURCES, LoadError
 from hooktypes.requirements.providing import load_with_requirements
+from hooktypes.requirements.script_block import normal_name
 
 
 def why_stale(out: Path, mod: Mod) -> str | None:
@@ -42,20 +44,27 @@ def _without_lines(record: Record) -> Record:
 
 
 def changed_original(root: Path, record: Record) -> Path | None:
-    """A file of the project that has changed since the build copied it."""
+    """A file of the project whose copy in the mod no longer means the same."""
     for name, way in record.get("copies", {}).items():
-        original = root / (way or "")
-        if original.is_file() and digest(original.read_bytes()) != record["files"].get(name):
+        original, copy = root / (way or ""), root / name
+        if original.is_file() and not (copy.is_file() and _meaning(original) == _meaning(copy)):
             return original.resolve()
     return None
 
 
-def fault_against_source(root: Path) -> tuple[str, str] | None:
-    """The place and the cause, if the mod's Python is not what its JavaScript was made for.
+def _meaning(file: Path) -> str:
+    data = file.read_bytes()
+    with suppress(SyntaxError, ValueError):
+        if file.suffix == ".py":
+            return ast.dump(ast.parse(data))
+    return digest(data)
+
+
+def fault_against_source(root: Path, record: Record) -> LoadError | None:
+    """How the mod's Python differs from what its JavaScript and its library were made for.
 
     It runs the module, so it needs a process of its own.
     """
-    record = read_record(root) or {}
     module = root / record["module"]
     try:
         loaded = load_with_requirements(str(module))
@@ -65,12 +74,16 @@ def fault_against_source(root: Path) -> tuple[str, str] | None:
         hooks_as_built(loaded.plugin.hooks, record)
         budgets = Budgets(*(ms or math.inf for ms in record["budgets"]))
         settings = {"python": record["python"], "build": ""}
-        fresh = generate(loaded, manifest_of(module, loaded.plugin.name), settings, budgets)[1]
-        needs = carried_files(module, record["module"], map(Path, SOURCES))[1]["hooktypes"]
+        manifest = manifest_of(module, loaded.plugin.name)
+        fresh = generate(loaded, manifest, settings, budgets)[1]
+        library, needs = carried_files(module, record["module"], map(Path, SOURCES))
     except LoadError as error:
-        return error.place, error.cause
+        return error
+    has_packages = {*map(normal_name, record["requirements"]["hooktypes"])}.issuperset
     if any(fresh[key] != record[key] for key in ("outline", "calls")):
-        return str(module), "its hooks or their calls on api have changed since the mod was built"
-    if needs and not record["requirements"]["hooktypes"]:
-        return str(module), "it needs packages that it did not when the mod was built"
-    return None
+        cause = "its hooks or their calls on api have changed since the mod was built"
+    elif library.keys() - record["files"] or not has_packages(map(normal_name, needs["hooktypes"])):
+        cause = "it uses a part of hooktypes that the mod does not carry"
+    else:
+        return None
+    return LoadError(cause, place=str(module))

@@ -26,6 +26,10 @@ export function isFinal(reason) {
 }
 
 export function advice(reasons) {
+  // A whole launcher never ends well before it has answered.
+  if (reasons.some((reason) => reason.endsWith("ended with status 0"))) {
+    return `Python did nothing, so ${LAUNCHER.slice(1)} may be cut off; run \`hooktypes build\` again`
+  }
   const fix = "install uv, or install Python 3.11 or later and name it in HOOKTYPES_PYTHON"
   return reasons.find(isFinal) ?? `${reasons.join("; ")}; ${fix}`
 }

@@ -4,6 +4,7 @@ import math
 import os
 from functools import partial
 
+import hooktypes
 from hooktypes.chain.budgets import Budgets
 from hooktypes.chain.chain import Chain
 from hooktypes.chain.hook import Hook
@@ -34,7 +35,13 @@ class LoadedMod:
         self._source = os.path.join(self._root, record["source"])
         budgets = Budgets(*(ms or math.inf for ms in record["budgets"]))
         module = os.path.join(self._root, record["module"])
-        loaded = load(module, options=order["load"], chain=partial(Chain, budgets=budgets))
+        try:
+            loaded = load(module, options=order["load"], chain=partial(Chain, budgets=budgets))
+        except LoadError as error:
+            if not _is_for_want_of_library(error.__cause__):
+                raise
+            cause = "this uses a part of hooktypes that the mod did not use when it was built"
+            raise LoadError(cause, place=error.place, fix=BUILD_AGAIN) from error
         await loaded.chain.loaded()
         self.chain, self.calls = loaded.chain, record["calls"]
         hooks = hooks_as_built(loaded.vet().plugin.hooks, record)
@@ -47,3 +54,11 @@ class LoadedMod:
     def longest_budget_ms(self) -> float:
         own = (hook.budget_ms or 0 for hook in self.hooks.values())
         return max(self.chain.budgets.hook_ms, self.chain.budgets.catch_ms, *own)
+
+
+def _is_for_want_of_library(error: BaseException | None) -> bool:
+    if isinstance(error, ModuleNotFoundError):
+        return (error.name or "").startswith("hooktypes.")
+    # `import *` passes over the names that this copy lacks.
+    lacking = vars(hooktypes)["_HOMES"].keys() - hooktypes.__all__
+    return isinstance(error, NameError) and error.name in lacking

@@ -14,8 +14,9 @@ from tests.engine.model import bash
 from tests.engine.releases import WITHOUT_ON_FAILURE, release
 from tests.engine.screen import on_screen
 from tests.installing.machine import GUARD, IMPORTING_GUARD, script_block, write_wheel
+from tests.policy import POLICY
 from tests.wheel import ROOT
-from tests.workspace import module
+from tests.workspace import README_GUARD, module
 
 LOADED = ("--plugin-dir", "../mod")
 READS_ITS_FILES = module(
@@ -27,6 +28,22 @@ READS_ITS_FILES = module(
         return Deny(f"{beside} {ran}")
     """,
     "import subprocess\nfrom pathlib import Path\nHERE = Path(__file__).parent",
+)
+BAND = module(
+    """
+    @on(AbovePrompt)
+    async def band(api, e, next):
+        return Text(f"{await read(api, calls)} calls in {os.path.basename(sys.prefix)}")
+
+    @on(Bash.where(command=re.compile("^echo"))).observe
+    async def counts(api, e):
+        await update(api, calls, lambda count: count + 1)
+    """,
+    """
+    from hooktypes.events.ui_render import AbovePrompt
+    from hooktypes.ui import Text
+    calls = Atom[int]("calls", 0)
+    """,
 )
 CLASSIC = {"type": "command", "command": "echo 'from the classic hook' >&2; exit 2"}
 
@@ -109,26 +126,57 @@ def test_it_holds_no_path_of_this_machine(work):
         assert f"{path}/" not in texts
 
 
-def test_it_carries_only_what_can_be_imported_beside_the_engine(work):
-    def carried(source):
-        work.write("guard.py", source)
-        work.hooktypes("build", "guard.py", "--out", "mod")
-        return sorted((work.project / "mod/hooks/hooktypes_lib").glob("hooktypes/**/*.py"))
+def carried(work, source):
+    """The lines of each module of hooktypes in the mod, all of which can be imported there."""
+    work.write("guard.py", source)
+    work.hooktypes("build", "guard.py", "--out", "mod")
+    library = work.project / "mod/hooks/hooktypes_lib"
+    names = modules_in(library)
+    program = f"import sys; sys.path.insert(0, '{library}'); import {', '.join(names)}\n"
+    done = work.spawn(["python", "-B", "-c", f"{program}from hooktypes import *\n{source}"])
+    assert done.returncode == 0, done.stderr
+    return names
 
-    def assert_whole(files, statement):
-        library = work.project / "mod/hooks/hooktypes_lib"
-        names = [".".join(file.relative_to(library).with_suffix("").parts) for file in files]
-        names = [name.removesuffix(".__init__") for name in names]
-        program = f"import sys; sys.path.insert(0, '{library}'); import {', '.join(names)}\n"
-        done = work.spawn(["python", "-B", "-c", program + statement])
-        assert done.returncode == 0, done.stderr
 
-    files = carried(GUARD)
-    assert sum(file.read_bytes().count(b"\n") for file in files) <= 24_000
-    assert not {"analysis", "checking", "testing"} & {file.parent.name for file in files}
-    assert_whole(files, "from hooktypes import *; from hooktypes.ui import *")
-    imports = "from hooktypes import settings, testing\nfrom hooktypes.hosts import asgi_app\n"
-    assert_whole(carried(imports + GUARD), imports)
+def modules_in(folder):
+    files = {file.relative_to(folder): file for file in folder.glob("hooktypes/**/*.py")}
+    return {
+        ".".join(path.with_suffix("").parts).removesuffix(".__init__"): file.read_text().count("\n")
+        for path, file in files.items()
+    }
+
+
+def under(names, *packages):
+    return {name for name in names if f"{name}.".split(".")[1] in packages}
+
+
+def test_it_carries_only_what_it_uses(work):
+    assert not under(carried(work, BAND), "shell", "paths", "guards", "analysis", "testing")
+    guard = carried(work, README_GUARD)
+    assert not under(guard, "repository", "analysis", "checking", "testing")
+    assert sum(guard.values()) <= 24_000
+    carried(work, "from hooktypes import settings, testing\n" + GUARD)
+    carried(work, "from hooktypes.hosts import asgi_app\n" + GUARD)
+
+
+def test_a_policy_carries_all_that_judges_a_call(work):
+    policy, judging = carried(work, POLICY), ("shell", "paths", "repository")
+    # These serve only `parse_commands` and `make generate`.
+    unused = {"hooktypes.shell.commands", "hooktypes.shell.programs.shortcut"}
+    assert under(modules_in(ROOT), *judging) - policy.keys() <= unused
+
+
+def test_a_mod_with_no_regex_and_no_guard_runs_on_a_bare_python(machine):
+    machine.write("guard.py", BAND)
+    machine.as_author("stubs", "guard.py")
+    assert "packages" not in share(machine, BAND + "import _hooks\n_hooks.On\n").stdout
+    python = machine.root / "bare/bin/python"
+    machine.must(sys.executable, "-m", "venv", "--without-pip", python.parents[1])
+    env = {"PATH": f"{python.parent}:/usr/bin:/bin"}
+    with on_screen(machine, *LOADED, steps=[bash("echo a")], env=env) as screen:
+        screen.wait_for("0 calls in bare")
+        screen.submit("go on")
+        screen.wait_for("1 calls in bare")
 
 
 def test_a_lone_modules_data_is_beside_it_and_under_the_root(work):
