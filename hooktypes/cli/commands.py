@@ -9,6 +9,7 @@ from hooktypes.catalog import CatalogError
 from hooktypes.loading import LoadError
 
 COMMANDS = {
+    "init": "write a ready-made policy and its test, and install it",
     "run": "answer one classic event from stdin",
     "check": "find hooks that cannot fire or cannot work",
     "explain": "show which hooks an event fires, and why the others do not",
