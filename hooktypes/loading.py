@@ -59,8 +59,8 @@ class LoadError(Exception):
 class Loaded:
     """A module's hooks, alone in a chain."""
 
-    def __init__(self, chain: Chain, module: ModuleType | None, takes_options: bool) -> None:
-        self.chain, self.module, self._takes_options = chain, module, takes_options
+    def __init__(self, chain: Chain, module: ModuleType | None, has_options: bool) -> None:
+        self.chain, self.module, self._has_options = chain, module, has_options
         self.plugin: Plugin = chain.plugins[-1]
 
     def faults(self) -> Iterator[LoadError]:
@@ -72,7 +72,7 @@ class Loaded:
             fix = 'put @ before it, or end it as in .deny("why")'
             yield LoadError("this call of on was given no hook", place=place, fix=fix)
         # Options may switch every hook off.
-        if not (plugin.hooks or plugin.unapplied or self._takes_options):
+        if not (plugin.hooks or plugin.unapplied or self._has_options):
             yield no_hook(self.module)
 
     def vet(self, faults_on_host: Iterable[LoadError] = ()) -> Loaded:
@@ -121,7 +121,7 @@ def load(
         raise
     except BaseException as error:
         raise _load_error(error, path) from error
-    return Loaded(made, module, takes(register, 2))
+    return Loaded(made, module, takes(register, 2) and bool(options or manifest.get("userConfig")))
 
 
 def load_for_reading(
@@ -178,6 +178,18 @@ def import_hooks_file(path: str) -> ModuleType:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), _UsersFinder)
     _UncachedLoader(module.__name__, path).exec_module(module)
     return module
+
+
+def is_any_source_changed() -> bool:
+    """Whether a file of the user's differs from what this process loaded, or is gone."""
+    for path, loaded in list(SOURCES.items()):
+        try:
+            with open(path, "rb") as file:
+                if file.read() != loaded:
+                    return True
+        except OSError:
+            return True
+    return False
 
 
 class _UncachedLoader(SourceFileLoader):

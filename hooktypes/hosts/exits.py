@@ -9,6 +9,11 @@ class Exited(BaseException):
     """A hook ended the process that it ran in, or tried to."""
 
 
+def how_it_ended(code: int) -> str:
+    """`code` is a process's exit status, or minus the signal that ended it."""
+    return f"the process ended with {f'signal {-code}' if code < 0 else f'exit status {code}'}"
+
+
 def refuse_os_exit() -> None:
     """Makes `os._exit` raise in this process. A child that a hook forks may still call it."""
     pid = os.getpid()

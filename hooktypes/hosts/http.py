@@ -5,15 +5,20 @@ from __future__ import annotations
 import asyncio
 import hmac
 import json
-from collections.abc import Awaitable, Callable, Coroutine, Mapping, MutableMapping
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
+from hooktypes.catalog import current
 from hooktypes.catalog.classic import events_with
 from hooktypes.chain.budgets import Budgets
+from hooktypes.events.refusals import can_refuse, refusal
+from hooktypes.hosts.classic.host import say
 from hooktypes.hosts.classic.module_header import HEADER, ServedModule
-from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, parse_payload
+from hooktypes.hosts.classic.replies import answer_of
+from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, event_of, parse_payload
 from hooktypes.hosts.resident import FilePath, ResidentHost
 from hooktypes.hosts.trio_bridge import is_under_trio, on_asyncio
+from hooktypes.loading import LoadError
 
 if TYPE_CHECKING:
     from hooktypes.loading import Source
@@ -22,13 +27,17 @@ NAME = "the HTTP host"
 UNSERVED = tuple(f"classic.{event}" for event in events_with("is_at_startup"))
 DEFAULT_PORT = 8765
 TOKEN_VARIABLE = "HOOKTYPES_TOKEN"
+# A guard's entry sends this. The engine shows only the status of an error, so such an entry gets
+# a refusal in its place, which can name the cause.
+GUARD_HEADER = "X-Hooktypes-Guard"
 
 _Message = MutableMapping[str, Any]
 _Receive = Callable[[], Awaitable[_Message]]
 _Send = Callable[[_Message], Awaitable[None]]
+App = Callable[[_Message, _Receive, _Send], Awaitable[None]]
 
 
-class _Refusal(Exception):
+class _HttpError(Exception):
     def __init__(self, status: int, text: str, *headers: tuple[bytes, bytes]) -> None:
         self.status, self.text, self.headers = status, text, headers
 
@@ -47,7 +56,7 @@ def asgi_app(
     budgets: Budgets | None = None,
     state_file: FilePath | None = None,
     log: FilePath | None = None,
-) -> Callable[[_Message, _Receive, _Send], Awaitable[None]]:
+) -> App:
     """An app that answers a POST to any path. With `token`, each must carry it as a bearer."""
     if token == "":
         raise ValueError("the token is empty; give a secret, or None for no token")
@@ -55,44 +64,70 @@ def asgi_app(
     host = ResidentHost(
         source, name=NAME, unserved=UNSERVED, state_file=state_file, log=log, **settings
     )
-
     file = getattr(host.loaded.module, "__file__", None)
-    served = ServedModule(file) if file else None
+    return http_app(
+        lambda body: host.respond(parse_payload(body)),
+        ServedModule(file, reloads=False) if file else None,
+        [token] if token else [],
+        max_bytes,
+    )
+
+
+def http_app(
+    respond: Callable[[bytes], Coroutine[object, None, object]],
+    served: ServedModule | None,
+    tokens: Collection[str],
+    max_bytes: int,
+    on_shutdown: Callable[[], object] = lambda: None,
+) -> App:
+    """Admits requests, and has `respond` answer their bodies. Any one of `tokens` will do."""
 
     async def app(scope: _Message, receive: _Receive, send: _Send) -> None:
         if scope["type"] == "lifespan":
-            for _ in ("startup", "shutdown"):
-                await send({"type": (await receive())["type"] + ".complete"})
+            await send({"type": (await receive())["type"] + ".complete"})
+            await receive()
+            on_shutdown()
+            await send({"type": "lifespan.shutdown.complete"})
             return
         if scope["type"] != "http":
             await send({"type": "websocket.close"})
             return
         try:
-            _admit(scope, token, max_bytes)
+            _admit(scope, tokens, max_bytes)
             _refuse_other_module(scope, served)
-            payload = parse_payload(await _body(receive, max_bytes))
-            await _reply(send, 200, await _while_connected(host.respond(payload), receive))
+            body = await _body(receive, max_bytes)
+            try:
+                answer = await _while_connected(respond(body), receive)
+            except LoadError as error:
+                answer = _refusal_for_guard(scope, body, f"hooktypes: {error.summary}")
+            await _reply(send, 200, answer)
         except PayloadError as error:
             await _reply(send, 400, {"error": str(error)})
-        except _Refusal as refusal:
-            await _reply(send, refusal.status, {"error": refusal.text}, *refusal.headers)
+        except _HttpError as error:
+            if error.status in (401, 409):
+                say(f"hooktypes: answered {error.status}: {error.text}")
+            await _reply(send, error.status, {"error": error.text}, *error.headers)
         except _ClientLeft:
             return
 
     return app
 
 
-def _admit(scope: _Message, token: str | None, max_bytes: int) -> None:
+def _admit(scope: _Message, tokens: Collection[str], max_bytes: int) -> None:
     headers = dict(scope["headers"])
     # Any web page can POST to a loopback port, and a browser always says that it did.
     if b"origin" in headers or b"sec-fetch-site" in headers:
-        raise _Refusal(403, "requests from a browser are refused")
+        raise _HttpError(403, "requests from a browser are refused")
     scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
-    if token and not (scheme.lower() == b"bearer" and hmac.compare_digest(given, token.encode())):
-        advice = "send the header `Authorization: Bearer <token>`"
-        raise _Refusal(401, f"the token is wrong; {advice}", (b"www-authenticate", b"Bearer"))
+    is_known = any(hmac.compare_digest(given, token.encode()) for token in tokens)
+    if tokens and not (scheme.lower() == b"bearer" and is_known):
+        text = (
+            "the token is wrong or missing; send the header `Authorization: Bearer <token>`, "
+            "as the entries of `hooktypes install FILE --http` do"
+        )
+        raise _HttpError(401, text, (b"www-authenticate", b"Bearer"))
     if scope["method"] != "POST":
-        raise _Refusal(405, "POST one hook event as JSON", (b"allow", b"POST"))
+        raise _HttpError(405, "POST one hook event as JSON", (b"allow", b"POST"))
     length = headers.get(b"content-length", b"")
     if length.isdigit() and float(length) > max_bytes:
         raise _too_large(max_bytes)
@@ -102,12 +137,23 @@ def _refuse_other_module(scope: _Message, served: ServedModule | None) -> None:
     """Another project's server on the same port would otherwise answer, and no guard would run."""
     named = dict(scope["headers"]).get(HEADER.lower().encode())
     if served and named and (problem := served.mismatch(named.decode("latin-1"))):
-        raise _Refusal(409, problem)
+        raise _HttpError(409, problem)
 
 
-def _too_large(max_bytes: int) -> _Refusal:
+def _refusal_for_guard(scope: _Message, body: bytes, reason: str) -> object:
+    """The answer while the module is broken. Any entry but a guard's gets an error."""
+    payload = parse_payload(body)
+    name = f"classic.{payload['hook_event_name']}"
+    if GUARD_HEADER.lower().encode() not in dict(scope["headers"]) or not can_refuse(
+        current(), name
+    ):
+        raise _HttpError(503, reason)
+    return answer_of(event_of(current(), payload), refusal(current(), name, reason) or {}, None)
+
+
+def _too_large(max_bytes: int) -> _HttpError:
     text = f"the body is larger than the limit of {max_bytes:,} bytes"
-    return _Refusal(413, text, (b"connection", b"close"))
+    return _HttpError(413, text, (b"connection", b"close"))
 
 
 async def _body(receive: _Receive, max_bytes: int) -> bytes:

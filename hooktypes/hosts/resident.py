@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +12,12 @@ from hooktypes.chain.stepping import in_background
 from hooktypes.hosts.classic.host import ClassicHost, say
 from hooktypes.hosts.classic.support import unserved_calls
 from hooktypes.hosts.isolation import WATCHDOG, contain_exits
+from hooktypes.matching.values import Unchecked
 from hooktypes.state.memory import MemoryState
 from hooktypes.state.sqlite import SqliteState
 
 if TYPE_CHECKING:
+    from hooktypes.chain.link import Monitor
     from hooktypes.hosts.classic.host import Payload, Reply
     from hooktypes.loading import Source
 
@@ -23,10 +25,15 @@ KEPT_SESSIONS = 10_000
 FilePath = str | os.PathLike[str]
 
 
+def sessions_in_memory() -> Callable[[str], MemoryState]:
+    """Gives each session's atoms."""
+    return lru_cache(KEPT_SESSIONS)(lambda session: MemoryState())
+
+
 class ResidentHost(ClassicHost):
     """Keeps atoms in memory, or in the SQLite file `state_file`."""
 
-    monitor = WATCHDOG
+    monitor: Monitor | None = WATCHDOG
 
     def __init__(
         self,
@@ -42,20 +49,28 @@ class ResidentHost(ClassicHost):
         self.loaded.vet(unserved_calls(self.loaded.plugin.hooks, name))
         self._state_file = state_file and os.path.abspath(state_file)
         self._log = log and os.path.abspath(log)
-        self._memory = lru_cache(KEPT_SESSIONS)(lambda session: MemoryState())
+        self.memory = sessions_in_memory()
 
     def store(self, session: str) -> MemoryState | SqliteState:
-        return SqliteState(self._state_file, session) if self._state_file else self._memory(session)
+        return SqliteState(self._state_file, session) if self._state_file else self.memory(session)
 
     async def respond(self, payload: Payload) -> dict[str, Any]:
         """The JSON for the engine. Background hooks start now, and nothing waits for them."""
-        self.refuse_foreign(payload)
         contain_exits()
-        if any(hook.form == "background" for hook in self.loaded.plugin.hooks):
-            in_background(self._run_background(payload))
+        if self.has_background(payload):
+            in_background(self.run_background(payload))
+        return await self.answer(payload)
+
+    async def answer(self, payload: Payload) -> dict[str, Any]:
+        """As `respond`, without the background hooks."""
+        self.refuse_foreign(payload)
         return (await self._logged(await self.dispatch(payload), payload)).wire
 
-    async def _run_background(self, payload: Payload) -> None:
+    def has_background(self, payload: Payload) -> bool:
+        steps = self.chain.plan(Unchecked(f"classic.{payload['hook_event_name']}")).steps
+        return any(step.hook.form == "background" for step in steps)
+
+    async def run_background(self, payload: Payload) -> None:
         answer = await self.dispatch(payload, background=True)
         if answer.wire and not answer.failures:
             cause = "the engine has had its answer, so a background hook's result is lost here"

@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from hooktypes.chain.link import Link
 
 _SOONEST_ALARM, _LATEST_ALARM = 0.005, 1e6
+# What is noted while none of the user's functions is running.
+NO_HOOK = -1
+# How long after its budget a function that ignores the alarm has its process killed.
+GRACE_SECONDS = 1.0
 
 
 class Watchdog:
@@ -84,6 +88,46 @@ class Watchdog:
         # overdue for a moment.
         if is_overdue and link is earlier and _is_in_users_code(frame):
             raise Expired
+
+
+class SupervisedWatchdog(Watchdog):
+    """For a process with one dispatch, which another process runs again if this one dies."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # For each function that took an earlier process with it, the error that stands for it.
+        self.crashed_hooks: dict[int, BaseException] = {}
+
+    def note(self, number: int, seconds: float) -> None:
+        """Tells the other process which function is running, and how soon it must be over."""
+        raise NotImplementedError
+
+    def enter(self, link: Link, /) -> None:
+        if _number_of(link) in self.crashed_hooks:
+            raise self.crashed_hooks[_number_of(link)]
+        super().enter(link)
+        self._note_running()
+
+    def leave(self, link: Link, /) -> None:
+        super().leave(link)
+        self._note_running()
+
+    def look(self) -> None:
+        super().look()
+        self._note_running()
+
+    def _note_running(self) -> None:
+        link = next((link for link in reversed(self.watched) if link.outcome is None), None)
+        if link is None:
+            self.note(NO_HOOK, INFINITY)
+        else:
+            self.note(_number_of(link), link.watch.remaining() + GRACE_SECONDS)
+
+
+def _number_of(link: Link) -> int:
+    """Each hook has an even number, and its catch handler the next one."""
+    number = 2 * link.hook.plugin.hooks.index(link.hook)
+    return number + 1 if link.failure else number
 
 
 def is_main_thread() -> bool:

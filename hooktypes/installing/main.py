@@ -1,6 +1,7 @@
 """Installs one hooks module, or removes it."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
@@ -9,11 +10,13 @@ from pathlib import Path
 
 from hooktypes.hosts.classic.entries import FORMAT, PROJECT, mark_of
 from hooktypes.hosts.classic.entry_flags import private_options
+from hooktypes.hosts.http import TOKEN_VARIABLE
 from hooktypes.installing.choices import Choices, choices_in
 from hooktypes.installing.git_files import is_ignored_by_git, keep_out_of_git
 from hooktypes.installing.launcher import Launcher, installed_program, launcher_for, remove_launcher
 from hooktypes.installing.obstacles import warnings_about, why_not_run
 from hooktypes.installing.private_options import split_private
+from hooktypes.installing.server_token import share_token, stored_token
 from hooktypes.installing.shell_words import shell_text
 from hooktypes.installing.slots import REMINDER, needs_in, slots_for
 from hooktypes.installing.target import Target
@@ -83,6 +86,9 @@ def install(
         outcome.obstacle = next(filter(None, obstacles), None)
     if target.scope == "local":
         keep_out_of_git(target.settings)
+    # Until a server has made the token there is none to share, and that server will share it.
+    if usual.url and not os.environ.get(TOKEN_VARIABLE) and (token := stored_token()):
+        outcome.warnings += [w for each in written for w in share_token(each.settings, token)]
     outcome.warnings += _git_warnings(target, usual, [each.settings for each in written])
     return outcome
 

@@ -10,7 +10,7 @@ from hooktypes.catalog.classic import classic_event
 from hooktypes.chain.budgets import Budgets
 from hooktypes.hosts.classic.entries import FORMAT, MARK, mark_of
 from hooktypes.hosts.classic.module_header import HEADER, header_value
-from hooktypes.hosts.http import TOKEN_VARIABLE
+from hooktypes.hosts.http import GUARD_HEADER, TOKEN_VARIABLE
 from hooktypes.installing.choices import Choices, choices_in
 from hooktypes.installing.command import command_for
 from hooktypes.installing.private_options import split_private
@@ -95,7 +95,7 @@ class Writer:
         is_new_guard = slot.role == "guard" and old_role != "guard"
         dropped = {key: kept.pop(key) for key in WEAKENING_KEYS if is_new_guard and key in kept}
         if kind == "http":
-            handler = self._http(choices, own | kept)
+            handler = self._http(choices, own | kept, _blocks(slot.event, own | kept))
         else:
             command = command_for(self.target, slot, choices, _blocks(slot.event, own | kept))
             handler = {"type": "command", "command": command} | own | kept
@@ -112,7 +112,7 @@ class Writer:
         rest = {key: value for key, value in old_group.items() if key != "matcher"}
         return Entry(slot, group | rest | {"hooks": [handler | {MARK: mark}]}, budgets, dropped)
 
-    def _http(self, choices: Choices, keys: Json) -> Json:
+    def _http(self, choices: Choices, keys: Json, blocks: bool) -> Json:
         headers = {"Authorization": f"Bearer ${TOKEN_VARIABLE}"}
         variables = [TOKEN_VARIABLE]
         if isinstance(keys.get("headers"), dict):
@@ -120,6 +120,9 @@ class Writer:
         if isinstance(keys.get("allowedEnvVars"), list):
             variables += [name for name in keys["allowedEnvVars"] if name != TOKEN_VARIABLE]
         headers[HEADER] = header_value(self.target.path, self.target.name)
+        headers.pop(GUARD_HEADER, None)
+        if blocks:
+            headers[GUARD_HEADER] = "1"
         own = {"headers": headers, "allowedEnvVars": variables}
         return {"type": "http", "url": choices.url or self.usual.url} | own | keys | own
 

@@ -33,6 +33,8 @@ class Edit:
     path: Path
     old: str | None
     new: str | None
+    # The mode of a file that is not there yet.
+    new_mode: int = 0o666
 
     @property
     def changed(self) -> bool:
@@ -55,7 +57,7 @@ class Edit:
         if self.old is not None and not os.access(self.path, os.W_OK):
             _decline(self.path, 1, "the file is read-only", "make it writable")
         try:
-            write_file(self.path, self.new.encode())
+            write_file(self.path, self.new.encode(), new_mode=self.new_mode)
         except OSError as error:
             _decline(self.path, 1, f"the file cannot be written: {error.strerror}", fix_for(error))
 
@@ -124,6 +126,24 @@ def plan_edit(path: Path, is_ours: IsOurs, wanted: Entries) -> Edit:
         for event in stale:
             _rewrite_event(editor, event, events.get(event), wanted.get(event, []), is_ours)
     return Edit(path, old, bom + editor.text)
+
+
+def plan_secret(path: Path, name: str, value: str) -> Edit:
+    """The edit after which `env` has this variable. A new file is for its owner's eyes alone."""
+    old = _current_text(path)
+    text = (old or "").removeprefix("\ufeff")
+    document, bom = parse_json(path, text), (old or "").removesuffix(text)
+    env, editor = document.value.get("env"), JsonText(text if text.strip() else "{}\n")
+    if "env" not in document.value:
+        editor.append((), {name: value}, "env")
+    elif not isinstance(env, dict):
+        message = f'"env" is {describe(env)}, not an object'
+        _decline(path, document.line(("env",)), message, "correct it or remove it")
+    elif env.get(name) != value:
+        if name in env:
+            editor.remove(("env", name))
+        editor.append(("env",), value, name)
+    return Edit(path, old, bom + editor.text, new_mode=0o600)
 
 
 def _current_text(path: Path) -> str | None:

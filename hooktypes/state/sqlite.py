@@ -33,8 +33,13 @@ def state_file() -> str:
     """Where the values are kept, unless a host is given another file."""
     if data := os.environ.get("CLAUDE_PLUGIN_DATA"):
         return os.path.join(data, "hooktypes-state.sqlite3")
+    return os.path.join(state_folder(), "state.sqlite3")
+
+
+def state_folder() -> str:
+    """Where hooktypes keeps what belongs to this user on this machine."""
     folder = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-    return os.path.join(folder, "hooktypes", "state.sqlite3")
+    return os.path.join(folder, "hooktypes")
 
 
 class SqliteState:

@@ -11,8 +11,9 @@ from hooktypes.hosts.resident import ResidentHost
 TOKEN = {"HOOKTYPES_TOKEN": "s3cret"}
 
 
-def posted(url, payload):
-    request = Request(url, json.dumps(payload).encode(), {"Authorization": "Bearer s3cret"})
+def posted(url, payload, headers=None):
+    headers = (headers or {}) | {"Authorization": "Bearer s3cret"}
+    request = Request(url, json.dumps(payload).encode(), headers)
     with urlopen(request, timeout=120) as response:
         return json.load(response)
 

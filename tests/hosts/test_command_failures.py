@@ -173,4 +173,6 @@ def test_a_task_that_a_hook_leaves_is_reported(work, work_left, words):
 
 def test_a_call_that_only_a_mod_serves_fails_its_guard(work):
     source = module("on(Bash).guard(lambda api, e: api.ui.toast('x'))")
-    assert "cannot serve api.ui.toast" in denial(work.answer(source, call(command="ls")))
+    answer = work.answer(source, call(command="ls"))
+    assert "NotImplementedError" in denial(answer)
+    assert "cannot serve api.ui.toast" in answer["systemMessage"]

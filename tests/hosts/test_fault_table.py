@@ -4,13 +4,13 @@ import asyncio
 import json
 import re
 import sys
-from urllib.request import Request, urlopen
 
 import pytest
 
 from hooktypes.hosts import sdk_hooks
 from hooktypes.testing import Hooks
 from tests.engine.model import bash
+from tests.hosts import every_host
 from tests.workspace import call, denial, module
 
 HELPER = """def lookup():
@@ -76,10 +76,7 @@ def as_a_command(work):
 
 
 def over_http(work):
-    with work.serving("hooks.py") as url:
-        for command in CASES:
-            with urlopen(Request(url, json.dumps(call(command=command)).encode())) as response:
-                yield told(json.load(response))
+    return map(told, every_host.over_http(work, [call(command=command) for command in CASES]))
 
 
 def through_the_sdk(work):

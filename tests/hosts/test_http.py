@@ -7,6 +7,8 @@ import pytest
 
 from hooktypes import Atom, Deny, update
 from hooktypes.hosts import LoadError, asgi_app
+from hooktypes.hosts.classic.module_header import header_value
+from tests.hosts.every_host import TOKEN
 from tests.workspace import GUARD, call, denial, module
 
 
@@ -20,7 +22,7 @@ def post(url, body, method="POST", **headers):
 def test_what_the_server_admits(work):
     work.write("guard.py", GUARD)
     body, token = json.dumps(call(command="git push --force")), {"Authorization": "Bearer s3cret"}
-    with work.serving("guard.py", "--max-bytes", 1000, env={"HOOKTYPES_TOKEN": "s3cret"}) as url:
+    with work.serving("guard.py", "--max-bytes", 1000, env=TOKEN) as url:
         assert urlsplit(url).hostname == "127.0.0.1"
         assert denial(post(url, body, **token)[1]) == "no force pushes"
         assert post(url, body)[0] == post(url, body, Authorization="Bearer é")[0] == 401
@@ -52,9 +54,8 @@ def test_two_hundred_clients_each_get_their_own_answers(work):
         right = 0
         for text in (f"{number} {turn}" for turn in range(100)):
             sent = json.dumps(call(command=text)).encode()
-            writer.write(
-                b"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s" % (len(sent), sent)
-            )
+            writer.write(b"POST / HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer s3cret\r\n")
+            writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(sent), sent))
             head = await reader.readuntil(b"\r\n\r\n")
             length = int(head.split(b"content-length: ")[1].split()[0])
             right += denial(json.loads(await reader.readexactly(length))) == text
@@ -64,11 +65,11 @@ def test_two_hundred_clients_each_get_their_own_answers(work):
     async def crowd(url):
         return sum(await asyncio.gather(*(client(urlsplit(url), n) for n in range(200))))
 
-    with work.serving("hooks.py") as url:
+    with work.serving("hooks.py", env=TOKEN) as url:
         assert asyncio.run(crowd(url)) == 20_000
 
 
-async def request(app, payload, leave=None):
+async def request(app, payload, leave=None, headers=()):
     """Calls the app directly. The client leaves when `leave` is set."""
     messages, sent = [{"type": "http.request", "body": json.dumps(payload).encode()}], []
 
@@ -81,7 +82,7 @@ async def request(app, payload, leave=None):
     async def send(message):
         sent.append(message)
 
-    await app({"type": "http", "method": "POST", "headers": []}, receive, send)
+    await app({"type": "http", "method": "POST", "headers": headers}, receive, send)
     return json.loads(sent[-1]["body"]) if sent else None
 
 
@@ -94,6 +95,13 @@ def test_atoms_are_kept_for_each_session():
     app = asgi_app(lambda on: on("classic.PreToolUse", counts))
     answers = [asyncio.run(request(app, call() | {"session_id": s})) for s in "aaba"]
     assert list(map(denial, answers)) == ["1", "2", "1", "3"]
+
+
+def test_an_app_that_runs_an_older_version_of_the_module_says_so(work):
+    app = asgi_app(work.write("guard.py", module("on(Bash).allow()")))
+    named = header_value(work.write("guard.py", module("on(Bash).deny('no')")), "guard.py")
+    answer = asyncio.run(request(app, call(), headers=[(b"x-hooktypes-module", named.encode())]))
+    assert "restart" in answer["error"]
 
 
 def test_a_client_that_leaves_aborts_the_dispatch():

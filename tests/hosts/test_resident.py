@@ -1,10 +1,9 @@
-"""What `serve` and the SDK share: many dispatches in one process, and files that outlive it."""
+"""What `asgi_app` and the SDK share: many dispatches in one process, and files that outlive it."""
 
 import asyncio
 import json
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import trio
@@ -13,9 +12,7 @@ from hooktypes import Atom, Chain, Deny, update
 from hooktypes.events.pre_tool_use import Bash, Read
 from hooktypes.hosts import SdkRegistry, asgi_app, sdk_hooks
 from hooktypes.hosts.watchdog import Watchdog
-from tests.engine.model import bash
-from tests.hosts.test_http import post
-from tests.workspace import call, denial, module
+from tests.workspace import call, denial
 
 
 def callback_of(register, **settings):
@@ -67,13 +64,6 @@ def test_a_sync_short_form_holds_nobody_up():
     assert denial(asyncio.run(main())[0]) == "True"
 
 
-def test_the_server_outlives_a_hook_that_ends_the_process(work):
-    work.write("hooks.py", module("on(Bash).guard(lambda e: os._exit(0))"))
-    with work.serving("hooks.py") as url:
-        for _ in range(2):
-            assert "os._exit" in denial(post(url, json.dumps(call(command="ls")))[1])
-
-
 async def waits_and_denies(e):
     await asyncio.sleep(0.001)
     return Deny("no")
@@ -112,19 +102,6 @@ def test_atoms_in_a_file_outlive_the_host(tmp_path):
     assert [denial(asyncio.run(restarted()(call()))) for _ in range(3)] == ["1", "2", "3"]
 
 
-def test_two_servers_lose_no_count(work):
-    body = """
-    @on(Bash).guard
-    async def counts(api, e):
-        return Deny(str(await update(api, count, lambda n: n + 1)))
-    """
-    work.write("hooks.py", module(body, "count = Atom[int]('count', 0)"))
-    flags = ("hooks.py", "--state-file", "state.sqlite3")
-    with work.serving(*flags) as one, work.serving(*flags) as two, ThreadPoolExecutor(8) as pool:
-        answers = pool.map(lambda url: post(url, json.dumps(call()))[1], [one, two] * 20)
-        assert sorted(int(denial(answer)) for answer in answers) == list(range(1, 41))
-
-
 def test_nothing_waits_for_a_background_hook():
     async def main():
         gate, done = asyncio.Event(), asyncio.Event()
@@ -145,29 +122,6 @@ def test_a_long_budget_sets_the_sdks_timeout():
     assert 300 < hooks["Stop"][0].timeout < 330
 
 
-def test_the_server_logs_each_event(work):
-    work.write("hooks.py", module("on(Bash).deny('no')"))
-    with work.serving("hooks.py", "--log", "events.jsonl") as url:
-        answers = [post(url, json.dumps(call(tool)))[1] for tool in ("Bash", "Read")]
-    lines = map(json.loads, (work.project / "events.jsonl").read_text().splitlines())
-    assert [line["answer"] for line in lines] == answers
-
-
-def installed_headers(work):
-    settings = json.loads((work.project / ".claude" / "settings.json").read_text())
-    return settings["hooks"]["PreToolUse"][0]["hooks"][0]["headers"]
-
-
-def test_a_server_refuses_an_entry_for_another_module(work):
-    work.write("guard.py", module("on(Bash).deny('no')"))
-    work.write("other/guard.py", module("on(Bash).allow()"))
-    work.hooktypes("install", "guard.py", "--http")
-    headers = installed_headers(work)
-    for file, status in (("guard.py", 200), ("other/guard.py", 409)):
-        with work.serving(file) as url:
-            assert post(url, json.dumps(call()), **headers)[0] == status
-
-
 def test_the_alarm_spares_a_call_that_the_chain_is_making():
     finished = threading.Event()
     chain = Chain(api={"ui.log": finished.wait}, on_failure=lambda failure: None)
@@ -177,35 +131,3 @@ def test_the_alarm_spares_a_call_that_the_chain_is_making():
     threading.Timer(0.3, finished.set).start()
     assert "timed out" in asyncio.run(top.call(None, top.e)).deny
     assert finished.is_set()
-
-
-def test_patterns_start_from_the_project_after_the_model_has_changed_folder(work):
-    work.write("secrets/key", "hidden")
-    work.write("app/main.py", "")
-    work.write("guard.py", module("on(Touches('/secrets/')).deny('no')"))
-    with work.serving("guard.py") as url:
-        work.hooktypes("install", "guard.py", "--http", url)
-        results = work.run([bash("cd app"), bash("cat ../secrets/key")]).results
-    assert [result["is_error"] for result in results] == [False, True]
-
-
-def test_a_server_that_runs_an_older_version_of_the_module_says_so(work):
-    work.write("guard.py", module("on(Bash).allow()"))
-    with work.serving("guard.py") as url:
-        work.write("guard.py", module("on(Bash).deny('no')"))
-        work.hooktypes("install", "guard.py", "--http", url)
-        status, body = post(url, json.dumps(call()), **installed_headers(work))
-    assert (status, "restart" in body["error"]) == (409, True)
-
-
-def test_the_server_outlives_an_exit_in_a_callback_of_the_loop(work):
-    body = """
-    @on(Bash).guard
-    async def exits(e):
-        asyncio.get_running_loop().call_soon(sys.exit, 1)
-        await asyncio.sleep(0.01)
-        return Deny("alive")
-    """
-    work.write("hooks.py", module(body, "import asyncio"))
-    with work.serving("hooks.py") as url:
-        assert [denial(post(url, json.dumps(call()))[1]) for _ in range(2)] == ["alive"] * 2

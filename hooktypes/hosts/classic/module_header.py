@@ -26,10 +26,10 @@ def header_value(module: Path, name: str) -> str:
 
 
 class ServedModule:
-    """The module that a server has loaded."""
+    """The module that a server has loaded. `reloads` says whether the server follows its edits."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = Path(os.path.abspath(path))
+    def __init__(self, path: str | os.PathLike[str], reloads: bool) -> None:
+        self._path, self._reloads = Path(os.path.abspath(path)), reloads
         self._loaded_digest = _digest(self._path)
         self._digests = {self._loaded_digest}
 
@@ -38,8 +38,9 @@ class ServedModule:
         name, _, digest = value.rpartition("?")
         if digest in self._digests:
             return None
-        if digest in self._installed_digests():
-            if _digest(self._path) != self._loaded_digest:
+        present = _digest(self._path) if self._path.is_file() else None
+        if digest == present or digest in self._installed_digests():
+            if not self._reloads and present != self._loaded_digest:
                 return f"{self._path} has changed since this server loaded it; restart the server"
             self._digests.add(digest)
             return None
@@ -49,15 +50,20 @@ class ServedModule:
         )
 
     def _installed_digests(self) -> set[str]:
-        files = [settings_path("user", self._path.parent)]
-        for folder in self._path.parents:
-            files += [settings_path(scope, folder) for scope in ("project", "local")]
         return {
             handler.headers.get(HEADER, "").rpartition("?")[2]
-            for settings in map(load_file, filter(os.path.isfile, files))
+            for settings in map(load_file, files_around(self._path.parent))
             for handler in settings.handlers
             if isinstance(handler, HttpHandler) and module_of(handler, settings) == self._path
         } - {""}
+
+
+def files_around(folder: Path) -> list[Path]:
+    """The user's settings file, and those of `folder` and the folders above it."""
+    files = [settings_path("user", folder)]
+    for each in (folder, *folder.parents):
+        files += [settings_path(scope, each) for scope in ("project", "local")]
+    return list(filter(os.path.isfile, dict.fromkeys(files)))
 
 
 def _digest(module: Path) -> str:

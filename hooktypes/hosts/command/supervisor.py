@@ -15,28 +15,21 @@ from time import monotonic
 
 from hooktypes.chain.budgets import INFINITY, Expired
 from hooktypes.hosts.classic.host import say
-from hooktypes.hosts.exits import Exited, end_process, refuse_os_exit
-from hooktypes.hosts.watchdog import Watchdog
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hooktypes.chain.link import Link
+from hooktypes.hosts.exits import Exited, end_process, how_it_ended, refuse_os_exit
+from hooktypes.hosts.watchdog import GRACE_SECONDS, NO_HOOK, SupervisedWatchdog
 
 # A note is one line: the number of the running function, or one of these, and then a deadline.
 # EXITING is ANSWERED with nothing left to clean up.
-NO_HOOK, GAVE_UP, ANSWERED, EXITING, LACKS_PACKAGE = -1, -2, -3, -4, -5
+GAVE_UP, ANSWERED, EXITING, LACKS_PACKAGE = -2, -3, -4, -5
 _EXIT_STATUS = {GAVE_UP: 1, LACKS_PACKAGE: 3, ANSWERED: 0, EXITING: 0}
-_GRACE_SECONDS = 1.0
 _POLL_SECONDS = 0.05
 
 
-class Supervisor(Watchdog):
+class Supervisor(SupervisedWatchdog):
     """The child's monitor. Making one forks, and only the child returns."""
 
     def __init__(self) -> None:
         super().__init__()
-        # For each function that took an earlier child with it, the error that stands for it.
-        self._crashed_hooks: dict[int, BaseException] = {}
         # The collector would otherwise visit, and so copy, every page that the child shares.
         gc.freeze()
         gc.enable()
@@ -55,38 +48,17 @@ class Supervisor(Watchdog):
             os.close(reading)
             if number in _EXIT_STATUS:
                 end_process(_EXIT_STATUS[number])
-            if number == NO_HOOK or number in self._crashed_hooks:
+            if number == NO_HOOK or number in self.crashed_hooks:
                 say(f"hooktypes: no answer was given: {error}")
                 end_process(1)
-            self._crashed_hooks[number] = error
-
-    def enter(self, link: Link, /) -> None:
-        if _number_of(link) in self._crashed_hooks:
-            raise self._crashed_hooks[_number_of(link)]
-        super().enter(link)
-        self._note_running()
-
-    def leave(self, link: Link, /) -> None:
-        super().leave(link)
-        self._note_running()
-
-    def look(self) -> None:
-        super().look()
-        self._note_running()
-
-    def _note_running(self) -> None:
-        link = next((link for link in reversed(self.watched) if link.outcome is None), None)
-        if link is None:
-            self._note(NO_HOOK, INFINITY)
-        else:
-            self._note(_number_of(link), link.watch.remaining() + _GRACE_SECONDS)
+            self.crashed_hooks[number] = error
 
     def finish(self, status: int, is_tidy: bool) -> None:
         """Tells the parent the exit status. It gives an untidy child a moment to clean up."""
         note = next(note for note, each in _EXIT_STATUS.items() if each == status)
-        self._note(EXITING if is_tidy and not status else note, _GRACE_SECONDS)
+        self.note(EXITING if is_tidy and not status else note, GRACE_SECONDS)
 
-    def _note(self, number: int, seconds: float) -> None:
+    def note(self, number: int, seconds: float) -> None:
         if os.getpid() != self._pid:  # A hook has forked, and its own child came back here.
             end_process(0)
         if self._notes is not None:
@@ -94,12 +66,6 @@ class Supervisor(Watchdog):
                 os.write(self._notes, b"%d %f\n" % (number, monotonic() + seconds))
             except BrokenPipeError:  # The parent was killed, so nobody waits for an answer.
                 end_process(1)
-
-
-def _number_of(link: Link) -> int:
-    """Each hook has an even number, and its catch handler the next one."""
-    number = 2 * link.hook.plugin.hooks.index(link.hook)
-    return number + 1 if link.failure else number
 
 
 def _wait_for(child: int, notes: int) -> tuple[int, BaseException]:
@@ -119,6 +85,4 @@ def _wait_for(child: int, notes: int) -> tuple[int, BaseException]:
             return number, Expired()
         if not lines:
             pid, status = os.waitpid(child, os.WNOHANG)
-    code = os.waitstatus_to_exitcode(status)
-    how = f"signal {-code}" if code < 0 else f"exit status {code}"
-    return number, Exited(f"the process ended with {how}")
+    return number, Exited(how_it_ended(os.waitstatus_to_exitcode(status)))

@@ -10,6 +10,7 @@ from hooktypes.hosts.mod.runtime.channel import Channel, Message
 from hooktypes.hosts.mod.runtime.edits import Edits
 from hooktypes.hosts.mod.runtime.exchange import Exchange
 from hooktypes.hosts.mod.runtime.loaded import LoadedMod
+from hooktypes.loading import LoadError
 from hooktypes.ui.tasks import watch_tasks
 
 _PULSE_SECONDS = 1
@@ -51,7 +52,9 @@ class _Worker:
         try:
             await self._mod.load(order)
         except Exception as error:
-            self._channel.send(order["id"], error=self._mod.in_authors_terms(str(error)))
+            summary = error.summary if isinstance(error, LoadError) else type(error).__name__
+            text, summary = map(self._mod.in_authors_terms, (str(error), summary))
+            self._channel.send(order["id"], error=text, summary=summary)
             return False
         places = {
             id: self._mod.in_authors_terms(hook.place) for id, hook in self._mod.hooks.items()

@@ -90,7 +90,7 @@ export class Bridge {
       }
     } catch (error) {
       tellOf(run, error.message)
-      return { error: failureOf(error.message), isLost: true }
+      return { error: failureOf(error.message), isLost: true, summary: error.summary }
     }
     if (!said.error) return { result: "from" in said ? beneath.result(said.from) : said.result }
     // An error from beneath that the hook only let through goes on up.
@@ -103,7 +103,7 @@ export class Bridge {
     const { hook, error } = run
     const outcome = hook.hasHandler ? yield* this.#attempt(run) : failed
     if ("result" in outcome) return outcome.result
-    const cause = error.message ?? "timed out"
+    const cause = error.kind === "timeout" ? "timed out" : (failed.summary ?? error.message)
     const reason = failed.reason ?? hook.reason ?? `${this.#pluginName}: ${hook.name} failed: ${cause}`
     // Where Python could not say, a hook that may be a guard is taken for one.
     const refusal = (outcome.refuses ?? true) && (await refusalOf(run, reason))

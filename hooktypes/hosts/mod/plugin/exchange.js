@@ -54,7 +54,7 @@ export class Exchange {
       const message = this.#mail.shift()
       if (message && !message.ask) return message
       if (message) this.#answer(message, serve)
-      else if (this.python.lost) throw new Lost(this.python.lost)
+      else if (this.python.lost) throw new Lost(this.python.lost, this.python.lost.split(": ")[0])
       const isPaused = message || this.#serving
       const leftMs = Math.max(heardAt, this.python.heardAt) + this.patienceMs - performance.now()
       if (!message) await this.#wait(isPaused ? Infinity : leftMs)

@@ -7,8 +7,14 @@ import { PRINTED, openPipes } from "./pipes.js"
 // One send takes 4 MiB, and a UTF-16 unit is at most three bytes.
 const SLICE = 1_000_000
 
-// Python has ended, or cannot start.
-export class Lost extends Error {}
+// Python has ended, or cannot start. The model reads `summary`, which leaves out any text that
+// came from the user's code.
+export class Lost extends Error {
+  constructor(message, summary = message) {
+    super(message)
+    this.summary = summary
+  }
+}
 
 export class Process {
   // Why it is gone, once it is.

@@ -102,7 +102,7 @@ export class Resident {
         return python
       }
       python.end("Python did not start")
-      if (said) throw new Lost(said.error ?? python.lost)
+      if (said) throw new Lost(said.error ?? python.lost, said.summary)
       if (isFinal(reasons.at(-1))) break
     }
     throw new Lost(advice(reasons))

@@ -1,0 +1,159 @@
+"""Gives each call a worker process to itself, so that a slow one holds up no other.
+
+Threads would not do: `re` keeps the interpreter's lock while it matches. The server's own process
+runs none of the user's code. A worker is used again for as long as the module stays the same.
+"""
+
+import asyncio
+import multiprocessing
+import os
+import socket
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+from hooktypes.chain.stepping import in_background
+from hooktypes.hosts.classic.host import say
+from hooktypes.hosts.classic.wire import PayloadError
+from hooktypes.hosts.exits import how_it_ended
+from hooktypes.hosts.resident import sessions_in_memory
+from hooktypes.hosts.server.wire import Message, Wire
+from hooktypes.hosts.server.worker import work
+from hooktypes.hosts.watchdog import NO_HOOK
+from hooktypes.loading import LoadError
+from hooktypes.state.memory import MemoryState
+
+MOST_CALLS, MOST_BACKGROUND_CALLS, MOST_IDLE = 64, 16, 8
+# Most calls end sooner than a new worker could load the module.
+_PATIENCE_SECONDS = 0.05
+# A fork is ready at once, and is safe here because the server has no threads.
+_PROCESSES: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
+
+
+class Pool:
+    """`settings` go to the host in each worker. Atoms stay here, unless they have a file."""
+
+    def __init__(self, path: str, settings: Mapping[str, Any]) -> None:
+        self._path, self._settings, self._memory = path, settings, sessions_in_memory()
+        self._workers: set[_Worker] = set()
+        # The latest worker goes first, so calls that come one by one all reach the same one.
+        self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
+        self._calls = asyncio.Semaphore(MOST_CALLS)
+        self._background_calls = asyncio.Semaphore(MOST_BACKGROUND_CALLS)
+
+    async def start(self) -> None:
+        """Raises LoadError if the module cannot be served."""
+        outcome = await self._new_worker().run({"load": True})
+        if "answer" not in outcome:
+            raise LoadError(outcome.get("text") or f"{self._path}: it ended its process")
+
+    def close(self) -> None:
+        for worker in list(self._workers):
+            worker.process.kill()
+
+    async def respond(self, body: bytes) -> dict[str, Any]:
+        """The JSON for the engine. Raises PayloadError, or LoadError if no hook can judge it."""
+        async with self._calls:
+            outcome = await self._run(body, background=False)
+        if outcome["has_background"]:
+            in_background(self._run_background(body))
+        return dict(outcome["answer"])
+
+    async def _run_background(self, body: bytes) -> None:
+        with suppress(LoadError):
+            async with self._background_calls:
+                await self._run(body, background=True)
+
+    async def _run(self, body: bytes, background: bool) -> Message:
+        # Each function that has taken a worker with it fails at once in the next.
+        crashed: dict[int, str | None] = {}
+        while True:
+            worker = await self._free_worker()
+            job = {"background": background, "crashed": list(crashed.items())}
+            outcome = await worker.run(job, body)
+            if "answer" in outcome:
+                return outcome
+            if "malformed" in outcome:
+                raise PayloadError(outcome["malformed"])
+            if "broken" in outcome:
+                say(f"hooktypes: {outcome['text']}")
+                raise LoadError(outcome["broken"])
+            if "crashed" in outcome:
+                if outcome["crashed"] in (NO_HOOK, *crashed):
+                    error = LoadError("its process ended before it answered", place=self._path)
+                    say(f"hooktypes: {error}")
+                    raise error
+                crashed[outcome["crashed"]] = outcome["how"]
+
+    async def _free_worker(self) -> "_Worker":
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS if self._workers else 0):
+                while (worker := await self._idle.get()) not in self._workers:
+                    pass
+                return worker
+        return self._new_worker()
+
+    def _new_worker(self) -> "_Worker":
+        ours, theirs = socket.socketpair()
+        process = _PROCESSES.Process(target=work, args=(theirs, self._path, self._settings))
+        with theirs:
+            process.start()
+        worker = _Worker(process, Wire(ours), self._memory)
+        self._workers.add(worker)
+        in_background(self._attend(worker))
+        return worker
+
+    async def _attend(self, worker: "_Worker") -> None:
+        try:
+            while await worker.finishes_a_job() and self._idle.qsize() < MOST_IDLE:
+                self._idle.put_nowait(worker)
+        finally:
+            self._workers.remove(worker)
+            await worker.end()
+
+
+class _Worker:
+    """The server's side of one worker, which has one job at a time."""
+
+    def __init__(self, process: Any, wire: Wire, memory: Callable[[str], MemoryState]) -> None:
+        self.process, self._wire, self._memory = process, wire, memory
+        self._outcome: asyncio.Future[Message] = asyncio.Future()
+        # The function that it is running, and when that must be over.
+        self._running, self._deadline = NO_HOOK, 0.0
+
+    async def run(self, job: Message, body: bytes = b"") -> Message:
+        self._outcome = asyncio.Future()
+        self._wire.send(job, body)
+        try:
+            return await self._outcome
+        except asyncio.CancelledError:
+            if self._outcome.cancelled():
+                self._wire.send({"cancel": True})
+            raise
+
+    async def finishes_a_job(self) -> bool:
+        """Serves the worker until its job is over. False if it can take no other."""
+        async for message, _ in self._wire.messages():
+            if "running" in message:
+                self._running, self._deadline = message["running"], message["deadline"]
+            elif "state" in message:
+                serve = getattr(self._memory(message["session"]), message["state"])
+                self._wire.send({"state": serve(*message["given"])})
+            else:
+                self._settle(message)
+                return "stale" not in message and "broken" not in message
+        return False
+
+    async def end(self) -> None:
+        is_overdue = monotonic() > self._deadline
+        self.process.kill()
+        self._wire.close()
+        while self.process.exitcode is None:
+            await asyncio.sleep(0.005)
+        how = None if is_overdue else how_it_ended(self.process.exitcode)
+        self._settle({"crashed": self._running, "how": how})
+
+    def _settle(self, outcome: Message) -> None:
+        if not self._outcome.done():
+            self._outcome.set_result(outcome)
