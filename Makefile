@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PACKAGES_FOLDER := import sysconfig; print(sysconfig.get_path('purelib'))
 
-.PHONY: demo test test-newest lint bench generate picture
+.PHONY: demo test test-newest test-oldest lint bench generate picture
 
 demo: .venv/.dev
 	$(BIN)/python -m tests.demo
@@ -9,11 +10,17 @@ demo: .venv/.dev
 test: .venv/.dev
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
-# The tests that need neither the engine nor a type checker, on the newest Python to be had.
+# Quick tests, which between them reach every dependency.
 FAST_TESTS := tests/chain tests/events tests/matching tests/state tests/analysis tests/testing \
-	tests/hosts/test_command.py tests/hosts/test_resident.py
-test-newest: .venv/newest/.dev
-	.venv/newest/bin/python -m pytest -n 2 $(FAST_TESTS) $(ARGS)
+	tests/settings tests/replay tests/shell/test_conformance.py tests/shell/test_paths.py \
+	tests/hosts/test_command.py tests/hosts/test_resident.py tests/hosts/test_http.py \
+	tests/checking/test_check_silencing.py \
+	tests/installing/mods/test_sharing.py::test_watch_builds_after_each_change_and_outlives_a_mistake \
+	tests/installing/mods/test_rebuilding.py
+
+# On the newest Python to be had, and with each dependency at its floor.
+test-newest test-oldest: test-%: .venv/%/.dev
+	.venv/$*/bin/python -m pytest -n 2 $(FAST_TESTS) $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -41,6 +48,16 @@ generate: .venv/.dev
 .venv/newest/.dev: pyproject.toml .venv/.dev
 	"$$(.ci/newest-python "$(CURDIR)/.venv/conda")" -m venv --clear .venv/newest
 	.venv/newest/bin/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+# The tests' own tools come from the usual environment, and need its newer typing_extensions.
+# The package never imports that one: only its stubs name it.
+.venv/oldest/.dev: pyproject.toml .venv/.dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/oldest
+	$(BIN)/uv pip install --quiet --python .venv/oldest --resolution lowest-direct \
+		--only-binary PyYAML --editable ".[serve,watch]"
+	$(BIN)/uv pip uninstall --quiet --python .venv/oldest typing_extensions
+	$(BIN)/python -c "$(PACKAGES_FOLDER)" > "$$(.venv/oldest/bin/python -c "$(PACKAGES_FOLDER)")/tools.pth"
 	touch $@
 
 .venv/.bench: .venv/.dev

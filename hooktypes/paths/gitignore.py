@@ -11,6 +11,8 @@ def line_test(line: str) -> Callable[[str], bool]:
     # pathspec takes longer to import than a whole hook takes to run.
     from pathspec import GitIgnoreSpec
 
+    # Before 1.0, pathspec misreads a space at the start, and `**/` alone. These mean the same.
+    line = re.sub(r"^/?(\*\*/)+$", "*/", re.sub("^ ", "[ ]", line) if line.strip() else line)
     try:
         return GitIgnoreSpec.from_lines([line]).match_file
     except (ValueError, re.error):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from hooktypes.paths.gitignore import line_test
 from hooktypes.settings import rule_fires
 from hooktypes.settings.rules import rule_miss
 from tests.conformance import rows
@@ -168,3 +169,10 @@ def test_search_tools_compare_their_own_pattern():
 )
 def test_a_miss_gives_its_reason(rule, tool, arguments, words):
     assert words in rule_miss(rule, tool, arguments, **PLACES)
+
+
+@pytest.mark.parametrize(
+    ("line", "fitting"), [("**/", ["d/", "d/a"]), ("/**/", ["d/", "d/a"]), (" a", [" a"])]
+)
+def test_lines_that_releases_of_pathspec_read_differently(line, fitting):
+    assert list(filter(line_test(line), ["a", " a", "d/", "d/a"])) == fitting
