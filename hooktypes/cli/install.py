@@ -62,10 +62,10 @@ def arguments(parser: argparse.ArgumentParser) -> None:
         metavar="URL",
         help="the URL or path that teammates install hooktypes from (default: this copy's)",
     )
-    add("--reset", action="store_true", help="forget the flags of earlier installs")
+    add("--reset", action="store_true", help="forget the flags and subprojects of earlier installs")
     add("--dry-run", action="store_true", help="show the diff, and write nothing")
     add("--remove", action="store_true", help="take the module's entries out")
-    add(REMIND, action="store_true", help="write nothing, and report hooks that have no entry")
+    add(REMIND, action="store_true", help="for the SessionStart entry: name hooks that are off")
 
 
 def main(args: argparse.Namespace) -> int:
@@ -132,9 +132,9 @@ def _users_files() -> set[Path]:
     return {settings_path(scope, Path.home()).resolve() for scope in ("user", "project")}
 
 
-def _subprojects(args: argparse.Namespace, target: Target, found: list[str]) -> list[str] | None:
+def _subprojects(args: argparse.Namespace, target: Target, found: list[str]) -> list[str]:
     if args.subprojects is None:
-        return None
+        return []
     if args.scope != "project":
         args.parser.error(
             f"--scope {args.scope} at a repository's root covers its subfolders already"

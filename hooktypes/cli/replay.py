@@ -18,11 +18,13 @@ from hooktypes.catalog import current
 from hooktypes.checking.projects import project_root
 from hooktypes.cli.host_flags import add_host_flags, host_settings
 from hooktypes.cli.printable import printable
+from hooktypes.hosts.classic.entries import entries_of, project_of
 from hooktypes.hosts.exits import refuse_os_exit
 from hooktypes.replay.finding_files import files_in, project_transcripts, transcripts_folder
 from hooktypes.replay.lines import UNREADABLE_FILE
 from hooktypes.replay.replayer import Replayer, ReplayFlags
 from hooktypes.replay.reports import JsonReport, TextReport
+from hooktypes.settings.loading import load_project
 from hooktypes.settings.places import user_folder
 
 
@@ -74,11 +76,18 @@ def main(args: argparse.Namespace) -> int:
         with _take_stdout() as stdout:
             observes = args.observers or args.side_effects
             flags = ReplayFlags(args.event, args.allowed, observes, args.side_effects)
-            replayer = Replayer(args.file, project, flags, **host_settings(args))
+            replayer = Replayer(args.file, _root(args.file, project), flags, **host_settings(args))
             asyncio.run(_replay(replayer, files, args.format, stdout))
     except (BrokenPipeError, KeyboardInterrupt):
         return 1
     return int(replayer.skipped[UNREADABLE_FILE] > 0)
+
+
+def _root(module: str, start: Path) -> Path:
+    """The project's root as the module's entries give it, which may lie above a subproject."""
+    session = load_project(start)
+    roots = (project_of(entry, session) or start for entry in entries_of(module, session))
+    return next((root for root in roots if root != start), start)
 
 
 async def _replay(replayer: Replayer, files: Sequence[Path], form: str, stdout: TextIO) -> None:

@@ -10,6 +10,8 @@ from hooktypes.installing.shell_words import shell_text
 from hooktypes.installing.slots import Slot
 from hooktypes.installing.target import Target
 
+_NOT_JSON = "hooktypes: something else writes to stdout beside the answer; silence it: %.200s"
+
 
 def command_for(target: Target, slot: Slot, choices: Choices, blocks: bool) -> str:
     """`blocks` says whether a failure must refuse the event."""
@@ -18,9 +20,11 @@ def command_for(target: Target, slot: Slot, choices: Choices, blocks: bool) -> s
     if classic_event(slot.event).replaces_the_engine or not (blocks or slot.role == "reminder"):
         return f"{text} || {failure}"
     # An empty script succeeds, and the engine takes silence for a yes. So there must be an answer.
+    # It takes any text that is not JSON for a yes too, such as an answer after a program's banner.
     # With status 1, the launcher or hooktypes has said what is wrong.
     return (
-        f'answer=$( {text} ); case $?$answer in 0?*) printf %s "$answer"; exit ;; 1) ;; '
+        f'answer=$( {text} ); case $?$answer in 0\\{{*\\}}) printf %s "$answer"; exit ;; 1) ;; '
+        f"0?*) printf '{_NOT_JSON}' \"$answer\" >&2 ;; "
         f"*) {shell_text(['printf', '%s', _no_answer(target, choices)])} >&2 ;; esac; {failure}"
     )
 

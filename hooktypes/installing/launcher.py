@@ -21,10 +21,7 @@ from hooktypes.installing.packages import (
     sharing_warnings,
 )
 from hooktypes.installing.target import Target
-from hooktypes.requirements.script_block import (
-    python_range,
-    script_block,
-)
+from hooktypes.requirements.script_block import python_range, script_block
 from hooktypes.requirements.sources import project_table, source_in_block, source_in_project
 from hooktypes.requirements.uv import HOME_FOLDERS
 from hooktypes.safe_writing import write_file
@@ -88,7 +85,7 @@ def launcher_for(target: Target, source: str | None) -> Launcher:
         {
             folder / ".gitignore": "*\n" if target.scope == "local" else "local/\n",
             folder / ".gitattributes": "*.sh text eol=lf\n",
-            target.own_file("path"): _note_text(target, project is not None),
+            target.own_file("path"): _note_text(target, venv),
             target.launcher: text,
         }
     )
@@ -147,14 +144,14 @@ def _venv(target: Target, uv_project: str | None, earlier: str | None) -> str:
     return own or earlier or ".venv"
 
 
-def _note_text(target: Target, is_uv_project: bool) -> str | None:
+def _note_text(target: Target, venv: str) -> str | None:
     """Names this environment for this machine, unless the launcher would find it anyway."""
     program = installed_program()
     if program is None:
         return None
-    is_found = is_uv_project or target.inside_project(program) is not None
+    is_found = target.scope == "project" and target.inside_project(program.parents[1]) == venv
     # Being on PATH now is not enough: the engine may be started from another shell, or an IDE.
-    return None if is_found and target.scope == "project" else f"{program.parent.parent}\n"
+    return None if is_found else f"{program.parents[1]}\n"
 
 
 def _settings_in(launcher: Path) -> dict[str, str]:

@@ -104,9 +104,9 @@ quoted() {
   printf "'%s'" "$(printf %s "$1" | sed "s/'/'\\\\''/g")"
 }
 
-# Sets $base to a Python that hooktypes runs on.
+# Succeeds, and sets $base to the first of these Pythons that hooktypes runs on.
 has_new_python() {
-  for base in python3 py python3.15 python3.14 python3.13 python3.12 python3.11; do
+  for base; do
     "$base" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
   done
   return 1
@@ -126,8 +126,11 @@ advise() {
     [ -e "$root/$target" ] && clear='--clear '
   fi
   if [ "$OS" = Windows_NT ]; then own=Scripts/python; else own=bin/python; fi
+  # With the project's Python, a new environment can borrow the project's packages.
+  theirs=$root/$venv/$own
   own=$(quoted "$target/$own")
   if has_uv; then
+    [ "$kind" != script ] && has_new_python "$theirs" && pythons=$base
     [ -n "$2" ] || make="$(quoted "$uv") venv $clear--python $(quoted "$pythons") $(quoted "$target") && "
     add="$(quoted "$uv") pip install --python $own${is_damaged:+ --reinstall-package hooktypes}"
   elif [ -n "$2" ]; then
@@ -135,8 +138,9 @@ advise() {
     make="$own -m ensurepip && ${is_damaged:+$own -m pip uninstall --yes hooktypes && }"
     add="$own -m pip install"
   else
-    has_new_python || give_up "$1. It needs Python 3.11 or later: install that or uv, and try again."
-    make="$base -m venv $clear$(quoted "$target") && echo '*' >$(quoted "$target/.gitignore") && "
+    has_new_python "$theirs" python3 py python3.15 python3.14 python3.13 python3.12 python3.11 ||
+      give_up "$1. It needs Python 3.11 or later: install that or uv, and try again."
+    make="$(quoted "$base") -m venv $clear$(quoted "$target") && echo '*' >$(quoted "$target/.gitignore") && "
     add="$own -m pip install"
   fi
   give_up "$1. Run this in a terminal:
@@ -152,16 +156,24 @@ main() {
     advise "$cannot $broken leads to a Python that is gone"
   fi
   # With this variable set, status 3 says that the module imports a package that is missing.
-  answer=$(HOOKTYPES_LAUNCHER=1 ${python:+"$python"} "$program" "$@")
+  # With "borrow", the module may import what the project's own environment has.
+  case $kind:$env in script:* | */"$venv") packages_from=own ;; *) packages_from=borrow ;; esac
+  answer=$(HOOKTYPES_LAUNCHER=$packages_from ${python:+"$python"} "$program" "$@")
   status=$?
   [ "$status" = 0 ] && [ -n "$answer" ] && printf '%s\n' "$answer" && exit
   if [ "$status" = 3 ]; then
     [ "$kind$env" = "script$own_env" ] && give_up "list that package in the script block."
-    [ "$kind" = uv-project ] && give_up "run \`uv sync\`, or add that package with \`uv add\`."
+    [ "$kind" = uv-project ] && give_up "run \`uv sync\`, or add that package with \`uv add\`." \
+      "If the project's Python is older than 3.11, list it in a script block and run: $install"
     advise "$cannot a package is missing. If the command below lacks it, add it" "$env"
   fi
-  [ -n "$(${python:+"$python"} "$program" --help 2>/dev/null)" ] ||
-    is_damaged=1 advise "$cannot $program is damaged, and gives no answer" "$env"
+  help=$(${python:+"$python"} "$program" "$1" --help 2>/dev/null)
+  [ -n "$help" ] || is_damaged=1 advise "$cannot $program is damaged, and gives no answer" "$env"
+  for flag; do
+    case $flag in --root | --remind | --private-options) ;; *) continue ;; esac
+    case $help in *"$flag"*) continue ;; esac
+    is_damaged=1 advise "$program is older than the entries of ${module##*/}" "$env"
+  done
   # hooktypes works, so it has said what is wrong.
   [ "$status" -le 2 ] || give_up "${module##*/} ended with status $status, and gave no answer."
   exit 1

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -39,11 +39,11 @@ class InstallReport:
 
 
 def install(
-    target: Target, given: Choices, subprojects: Sequence[str] | None, reset: bool, dry_run: bool
+    target: Target, given: Choices, subprojects: Sequence[str], reset: bool, dry_run: bool
 ) -> InstallReport:
     """Raises LoadError or SettingsError, and has then changed no settings.
 
-    With no `subprojects`, those of the last `install` are kept.
+    `subprojects` are added to those of the last `install`.
     """
     given, usual, private, warnings = _settled_choices(target, given, reset)
     # The module may be slow to import, so this comes before the lock.
@@ -60,7 +60,7 @@ def install(
     with nullcontext() if dry_run else locked(target.settings):
         earlier = _subprojects(target)
         kept = [] if reset else [name for name in earlier if (target.project / name).is_dir()]
-        covered = kept if subprojects is None else list(subprojects)
+        covered = sorted({*kept, *subprojects})
         written = {}
         for each in _with_subprojects(target, covered):
             writer = Writer(each, given, usual, not reset, covered)
@@ -78,8 +78,7 @@ def install(
             return outcome
         # A running session picks the entries up at once, so their launcher must be there first.
         launcher.write()
-        for edit in edits:
-            edit.write()
+        _write(target, edits)
         if target.launcher.name not in json.dumps([entry.group for entry in entries]):
             remove_launcher(target, keeping=launcher.files)
         obstacles = (why_not_run(each, len(own)) for each, own in written.items())
@@ -101,8 +100,7 @@ def remove(target: Target, dry_run: bool) -> InstallReport:
         edits = [_edit(each, ()) for each in _with_subprojects(target, _subprojects(target))]
         if not dry_run:
             # The root's marks list the subprojects, so they go last.
-            for edit in reversed(edits):
-                edit.write()
+            _write(target, reversed(edits))
             remove_launcher(target)
     return InstallReport("".join(edit.diff for edit in edits))
 
@@ -112,6 +110,17 @@ def _edit(target: Target, entries: Iterable[Entry]) -> Edit:
     for entry in entries:
         wanted.setdefault(entry.slot.event, []).append(entry.group)
     return plan_edit(target.settings, target.owns, wanted)
+
+
+def _write(target: Target, edits: Iterable[Edit]) -> None:
+    """A subproject's file goes with its last entry, and so does a folder that held nothing else."""
+    for edit in edits:
+        edit.write()
+        is_emptied = edit.changed and "".join((edit.new or "").split()) == "{}"
+        if is_emptied and edit.path != target.settings and not edit.path.is_symlink():
+            edit.path.unlink()
+            with suppress(OSError):
+                edit.path.parent.rmdir()
 
 
 def _with_subprojects(target: Target, names: Iterable[str]) -> list[Target]:
@@ -160,6 +169,11 @@ def _settled_choices(
     if exposed and target.scope == "project":
         warnings.append(
             f"{target.settings} held {', '.join(exposed)}; if you shared it, change them"
+        )
+    if usual.source and not given.source and any(mark_of(e)["format"] < FORMAT for e in runs):
+        warnings.append(
+            f"teammates are still sent to {usual.source.removeprefix('hooktypes @ ')}; "
+            "if that is an earlier release, give --source again"
         )
     if usual.url and usual.flags:
         warnings.append(f"give {', '.join(usual.flags)} to `hooktypes serve` from now on")

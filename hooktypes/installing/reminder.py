@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hooktypes.hosts.classic.entries import is_background, mark_of, module_of, options_of
+from hooktypes.hosts.classic.entries import entries_of, is_background, mark_of, options_of
 from hooktypes.hosts.classic.needs import EntryRequirement
 from hooktypes.installing.slots import needs_in
 from hooktypes.installing.target import Target
@@ -14,9 +14,7 @@ from hooktypes.settings.model import Handler
 
 def reminder(file: str, start: Path) -> str | None:
     """`start` is the folder that the session starts in."""
-    session, module = load_project(start), Path(file).resolve()
-    found = ((each, module_of(each, session)) for each in session.handlers)
-    entries = [each for each, path in found if path and path.resolve() == module]
+    entries, module = entries_of(file, load_project(start)), Path(file).resolve()
     marked = next((each for each in entries if mark_of(each.raw)), None)
     needs = needs_in(file, options_of(marked) if marked else {}, is_http=False)
     gaps = dict.fromkeys(gap for need in needs for gap in _gaps(need, entries))

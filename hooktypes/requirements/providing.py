@@ -1,4 +1,4 @@
-"""Has uv provide the dependencies that a module lists in its script block."""
+"""Gives a module that a tool loads the packages that its launcher would give it."""
 
 import atexit
 import json
@@ -7,11 +7,13 @@ import site
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from hooktypes.chain.chain import Chain
 from hooktypes.loading import Loaded, LoadError, load_for_reading
+from hooktypes.requirements.project_packages import borrow_project_packages
 from hooktypes.requirements.script_block import ScriptBlock, python_range, script_block
 from hooktypes.requirements.uv import UvError, find_uv, run_uv
 
@@ -22,12 +24,16 @@ _T = TypeVar("_T")
 def load_with_requirements(
     path: str, chain: Callable[[], Chain] = Chain, options: Mapping[str, object] | None = None
 ) -> Loaded:
-    """As `load_for_reading`, with the packages of the module's script block."""
+    """As `load_for_reading`, with the packages of the module's script block or project."""
     return with_requirements(path, lambda: load_for_reading(path, chain, options))
 
 
 def with_requirements(path: str, load: Callable[[], _T]) -> _T:
     """Calls `load`. If an import is missing, uv provides the script block's packages."""
+    # A malformed block matters only once an import is missing.
+    with suppress(LoadError):
+        if script_block(Path(path)) is None:
+            borrow_project_packages(path)
     try:
         return load()
     except LoadError as error:

@@ -6,7 +6,7 @@ FILE is a module with a script block, or the pyproject.toml of a uv project. HOO
 requirement that installs hooktypes, and the packages are those that the module imports.
 
 Nothing is ever added to a project's own environment, or changed in it. The launcher's environment
-holds hooktypes, and sees the project's packages if both have the same Python.
+holds hooktypes. It has the project's Python if it can, so that it can borrow the other packages.
 """
 
 import shutil
@@ -43,7 +43,7 @@ def _for_script(module: Path, environment: Path, hooktypes: str) -> None:
     block, script = script_block(module), Path(f"{environment}.py")
     text = requirements_script(block.others if block else [], block, str(module.parent), "")
     script.write_text(text, "utf-8")
-    options = ("--active", "--python", python_range(block), "--script", script)
+    options = ("--inexact", "--active", "--python", python_range(block), "--script", script)
     run_uv("sync", *options, folder=module.parent, environment=environment)
     source = source_in_block(block, module.parent) or hooktypes
     _add_hooktypes(environment, source, _versions_in(environment))
@@ -69,9 +69,6 @@ def _for_project(project: Path, environment: Path, hooktypes: str, packages: lis
     except UvError:
         # The project keeps a version that is too old for hooktypes, which gets its own copy.
         _add_hooktypes(environment, hooktypes, {})
-    if python:
-        line = f"import site; site.addsitedir({_packages_folder(theirs)!a})\n"
-        Path(_packages_folder(environment), "project.pth").write_text(line, "ascii")
 
 
 def _make_projects_environment(project: Path) -> None:
@@ -107,13 +104,9 @@ def _suitable_python(environment: Path) -> Path | None:
     return None
 
 
-def _packages_folder(environment: Path) -> str:
-    found = [*environment.glob("lib/*/site-packages"), environment / "Lib/site-packages"]
-    return str(found[0])
-
-
 def _versions_in(environment: Path) -> dict[str, str]:
-    found = distributions(path=[_packages_folder(environment)])
+    folders = [*environment.glob("lib/*/site-packages"), environment / "Lib/site-packages"]
+    found = distributions(path=[str(folders[0])])
     return {normal_name(each.name): each.version for each in found if each.name}
 
 

@@ -1,20 +1,20 @@
 """Finds the files that hold hooks. A faulty file becomes a finding, never an exception."""
 
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from hooktypes.engine_folders import MANAGED_FOLDER
 from hooktypes.settings.model import Configuration, Kind, Provenance, Source
 from hooktypes.settings.places import (
     files_not_read,
     folders_above,
     project_files,
     repository_root,
+    settings_path,
     user_folder,
 )
-from hooktypes.settings.places import settings_path as settings_path
 from hooktypes.settings.reading.files import read_markdown, read_settings
 from hooktypes.settings.reading.installed import InstalledPlugins
 from hooktypes.settings.reading.marketplaces import (
@@ -31,11 +31,7 @@ from hooktypes.settings.reading.plugins import (
     read_plugin,
 )
 
-_MANAGED_FOLDERS = {
-    "darwin": "/Library/Application Support/ClaudeCode",
-    "win32": "C:/Program Files/ClaudeCode",
-}
-MANAGED_FILE = Path(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
+MANAGED_FILE = Path(MANAGED_FOLDER, "managed-settings.json")
 
 _MARKDOWN: dict[str, Kind] = {
     "skills/*/SKILL.md": "skill",

@@ -10,13 +10,12 @@ from itertools import takewhile
 from pathlib import Path
 
 from hooktypes.checkouts import checkout_around, main_checkout
+from hooktypes.engine_folders import config_folder
 from hooktypes.settings.model import Provenance
 
 
 def user_folder(home: Path | None = None) -> Path:
-    if home is None and (folder := os.environ.get("CLAUDE_CONFIG_DIR")):
-        return Path(folder)
-    return (home or Path.home()) / ".claude"
+    return home / ".claude" if home else Path(config_folder())
 
 
 def settings_path(scope: str, project: Path, home: Path | None = None) -> Path:

@@ -25,8 +25,8 @@ def script_block(*lines):
     return "".join(f"# {line}\n" for line in ["/// script", *lines, "///"])
 
 
-def write_wheel(folder, name, version, code, requires=()):
-    """A wheel with one module."""
+def write_wheel(folder, name, version, code, requires=(), pth=None):
+    """A wheel with one module. It also puts the folder `pth` on the path."""
     info = f"{name}-{version}.dist-info"
     metadata = [f"Name: {name}", f"Version: {version}", *(f"Requires-Dist: {r}" for r in requires)]
     files = {
@@ -34,6 +34,8 @@ def write_wheel(folder, name, version, code, requires=()):
         f"{info}/METADATA": "\n".join(["Metadata-Version: 2.1", *metadata, ""]),
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }
+    if pth:
+        files[f"{name}.pth"] = f"{pth}\n"
     files[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in [*files, f"{info}/RECORD"])
     path = Path(folder, f"{name}-{version}-py3-none-any.whl")
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ import pytest
 from tests.engine.harness import ENGINE
 from tests.engine.releases import WITHOUT_ARGS, WITHOUT_ON_FAILURE, release
 from tests.installing.machine import (
+    DENIES,
     GUARD,
     IMPORTING_GUARD,
     UV,
@@ -291,6 +292,62 @@ def test_the_projects_environment_stays_as_the_project_chose_it(machine):
     machine.write("guard.py", GUARD.replace('"not that"', "word.WORD") + "import word\n")
     assert machine.verdict() == "theirs"
     assert versions(machine) == [*before, "word-1.dist-info"]
+
+
+OWN_GUARD = module(DENIES.format("app.WORD"), "import app")
+
+
+def test_a_module_imports_its_uv_projects_own_package(machine):
+    # This wheel does what an editable install does, and needs no build backend.
+    wheel = write_wheel(machine.project, "link", "1", "", pth=machine.project / "src")
+    machine.write("src/app.py", "WORD = 'ours'")
+    uv_project(machine, ["link"], f'sources.link.path = "{wheel.name}"')
+    machine.must(UV, "sync")
+    install(machine, OWN_GUARD)
+    assert "0 errors" in machine.as_author("check").stdout
+    machine.clone()
+    assert machine.verdict() == "ours"
+    assert versions(machine) == ["link-1.dist-info"]
+
+
+def test_a_module_imports_the_packages_of_an_environment_that_lacks_hooktypes(machine):
+    def make_environment():
+        machine.must(UV, "venv", ".venv")
+        machine.must(UV, "pip", "install", write_wheel(machine.tmp, "app", "1", "WORD = 'ours'"))
+
+    make_environment()
+    install(machine, OWN_GUARD)
+    assert machine.verdict() == "ours"
+    machine.clone()
+    make_environment()
+    machine.get_uv()
+    machine.follow_advice(machine.verdict())
+    assert (machine.verdict(), versions(machine)) == ("ours", ["app-1.dist-info"])
+    machine.add_worktree()
+    assert machine.verdict() == "ours"
+
+
+def test_no_environment_is_borrowed_from_above_the_project(machine):
+    machine.must(UV, "venv", "../.venv")
+    wheel = write_wheel(machine.tmp, "app", "1", "WORD = 'theirs'")
+    machine.must(UV, "pip", "install", "--python", "../.venv", wheel)
+    machine.write("guard.py", OWN_GUARD)
+    done = machine.spawn([machine.packages.author, "install", "guard.py"])
+    assert "No module named 'app'" in done.stderr
+
+
+def test_a_hooktypes_that_is_older_than_the_entry_is_named(machine):
+    machine.make_venv()
+    machine.write("web/index.html", "")
+    install(machine, GUARD, "--subprojects", "web")
+    program = machine.project / ".venv/bin/hooktypes"
+    program.unlink()
+    program.write_text("import argparse; argparse.ArgumentParser().parse_args()")
+    machine.get_uv()
+    machine.enter("the project/web")
+    assert "bin/hooktypes is older than the entries" in machine.verdict()
+    machine.follow_advice(machine.verdict())
+    assert machine.verdict() == "not that"
 
 
 def test_a_project_whose_python_is_too_old(machine):

@@ -126,6 +126,21 @@ def test_a_command_of_the_users_must_answer_too(work):
     assert "HT243" in work.hooktypes("check", status=1).stdout
 
 
+def test_an_answer_behind_a_banner_is_no_answer(work):
+    """The engine would not read it as JSON, and would run the call."""
+    work.write("start", '#!/bin/sh\necho Welcome\nexec hooktypes "$@"').chmod(0o755)
+    install(work, module('on(Runs("touch")).deny("no")'), "--command", "./start")
+    assert "silence it: Welcome" in told(work, bash("touch ran"))[0]
+    assert not (work.project / "ran").exists()
+
+
+def test_a_skills_shell_commands_have_an_entry(work):
+    install(work, module(RUNS))
+    settings = json.loads((work.project / ".claude/settings.json").read_text())
+    [group] = settings["hooks"]["PreSkillShellCommand"]
+    assert (group.get("matcher"), group["hooks"][0]["onFailure"]) == (None, "block")
+
+
 def test_a_fault_of_the_modules_gets_no_advice_to_reinstall(work):
     install(work, module(RUNS))
     work.write("guard.py", f"<<<<<<< HEAD\n{module(RUNS)}=======\n>>>>>>> other\n")
@@ -158,9 +173,26 @@ def test_one_command_covers_a_monorepo(work):
     work.hooktypes("check", "--strict")
     said = work.hooktypes("explain", "--command", "cat ../../secrets/key", "--format", "json")
     assert json.loads(said.stdout)["handlers"][0]["hooks"][0]["matches"]
+    replayed = json.loads(work.hooktypes("replay", "../../guard.py", "--format", "json").stdout)
+    assert [each["subject"] for each in replayed["events"]] == ["cat ../../secrets/key"]
     work.project = root
     work.hooktypes("install", "guard.py", "--remove")
-    assert not any("guard" in path.read_text() for path in root.glob("**/settings.json"))
+    assert list(root.glob("**/.claude/*")) == [root / ".claude/settings.json"]
+    assert "guard" not in (root / ".claude/settings.json").read_text()
+
+
+def test_a_folder_that_is_named_later_takes_the_guard_from_no_other(work):
+    work.write("web/.claude/settings.json", {"model": "theirs"})
+    work.write("docs/index.md", "")
+    install(work, ANCHORED, "--subprojects", "web")
+    work.hooktypes("install", "guard.py", "--subprojects", "docs")
+    for name in ("web", "docs"):
+        assert "guard.py" in (work.project / name / ".claude/settings.json").read_text()
+    work.hooktypes("install", "guard.py", "--reset")
+    assert not (work.project / "docs/.claude").exists()
+    assert json.loads((work.project / "web/.claude/settings.json").read_text()) == {
+        "model": "theirs"
+    }
 
 
 def test_the_local_scope_guards_subfolders_and_worktrees(work):
@@ -232,6 +264,28 @@ def test_an_option_that_is_already_in_the_settings_is_moved_out(work):
     assert "if you shared it" in work.hooktypes("install", "guard.py").stderr
     assert "s3cret" not in (work.project / ".claude/settings.json").read_text()
     assert denial(json.loads(run_entry(work).stdout)) == "s3cret"
+
+
+def test_a_write_that_fails_halfway_loses_nothing_and_leaves_no_draft(work):
+    before = json.dumps({"note": "x" * 40_000})
+    path = work.write(".claude/settings.json", before)
+    work.write("guard.py", module(RUNS))
+    # A limit on the size of files stands for a full disk.
+    done = work.spawn(["bash", "-c", "ulimit -f 30; hooktypes install guard.py"])
+    assert (done.returncode, "File too large" in done.stderr) == (1, True)
+    assert path.read_text() == before
+    assert not list(work.project.glob("**/.*.hooktypes-*"))
+
+
+def test_a_project_with_no_python_gets_nothing_but_what_it_commits(work):
+    work.write("words.py", "WHY = 'no'")
+    install(work, module("on(Bash).deny(words.WHY)", "import words"))
+    assert denial(json.loads(run_entry(work).stdout)) == "no"
+    git(work, "init")
+    assert git(work, "ls-files", "--others", "--exclude-standard").split() == [
+        *(f".claude/hooktypes/{name}" for name in (".gitattributes", ".gitignore", "guard.sh")),
+        *(".claude/settings.json", "guard.py", "words.py"),
+    ]
 
 
 def test_an_empty_lock_holds_nothing_up(work):

@@ -96,7 +96,9 @@ def test_a_settings_entry_runs_and_is_migrated(work, released):
     if (released / "launcher").exists():
         shutil.copytree(released / "launcher", work.project / ".claude/hooktypes")
     assert_guarded()
-    work.hooktypes("install", "guard.py")
+    said = work.hooktypes("install", "guard.py").stderr
+    # The source that was kept may be a release that is too old for the new launcher.
+    assert ("give --source again" in said) == (released / "launcher").exists()
     [group] = json.loads(path.read_text())["hooks"]["PreToolUse"]
     [entry] = group["hooks"]
     assert (entry["hooktypes"]["format"], entry["onFailure"]) == (FORMAT, "block")

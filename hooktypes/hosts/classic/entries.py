@@ -75,6 +75,12 @@ def module_of(handler: Handler, configuration: Configuration) -> Path | None:
     return Path(os.path.abspath(project / path))
 
 
+def entries_of(module: str, configuration: Configuration) -> list[Handler]:
+    """The handlers that run this module."""
+    found = ((each, module_of(each, configuration)) for each in configuration.handlers)
+    return [each for each, path in found if path and path.resolve() == Path(module).resolve()]
+
+
 def is_background(handler: Handler) -> bool:
     """Whether the entry runs the module's background hooks, and so none of the others."""
     command = run_command(handler.raw)
