@@ -126,6 +126,9 @@ def _with_tools(catalog: Catalog, clause: Clause) -> list[Clause]:
         return [clause]
     tags = {name: tag for name in clause.names() if (tag := catalog.call_tag(name))}
     if not tags:
+        if others := [name for name in clause.names() if clause.node.judges_other_event(name)]:
+            patterns = (Pattern(name, catalog.event_names) for name in others)
+            return [Clause(pattern, clause.node, clause.owner) for pattern in patterns]
         cause = (
             f"{Alternative(None, clause.node)!r} judges a tool call, and {clause.pattern} has none"
         )

@@ -245,6 +245,11 @@ class Object(Node):
         """Whether it makes sense only on an event that carries a tool call."""
         return any(each.judges_call for each in self.conditions)
 
+    def judges_other_event(self, name: str) -> bool:
+        """Whether all its conditions also make sense on this event, which carries no tool call."""
+        leaves = (each for each in walk(self) if isinstance(each, Condition) and not each.parts())
+        return all(name in each.other_events for each in leaves)
+
     def with_field(self, key: str, field: Node) -> Object:
         return Object({**self.fields, key: field}, self.conditions)
 
@@ -322,6 +327,8 @@ class Condition(Leaf):
     __slots__ = ()
     # None stands for every tool.
     tools: tuple[str, ...] | None = None
+    # The events with no tool call that it judges too, if a hook names them.
+    other_events: tuple[str, ...] = ()
     # The degree that it gives when it cannot tell.
     leaning: Degree = LEANS_YES
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.engine.model import bash
+from tests.workspace import module
 
 RULES = """
 from hooktypes import Runs, RunsOnly, Touches, Writes
@@ -61,3 +62,36 @@ def test_an_allow_list_grants_only_what_it_lists(work):
     work.run(steps, "--permission-mode", "default", allowed=None)
     made = [name for name in ("one", "two", "three") if (work.project / name).exists()]
     assert made == ["one"]
+
+
+def test_a_search_is_judged_by_what_it_would_print(project):
+    project.write("app/notes.txt", "TODO: ask for the KEY")
+    project.write("guard.py", module("on(Reads(SECRETS)).deny()", "from hooktypes import *"))
+    project.hooktypes("install", "guard.py")
+
+    def grep(pattern):
+        return {"name": "Grep", "input": {"pattern": pattern, "output_mode": "content"}}
+
+    steps = [grep("KEY"), grep("TODO:"), bash("grep -r KEY ."), bash("grep -rh TODO: app")]
+    texts = [result["text"] for result in project.run(steps, allowed="Bash,Grep").results]
+    assert ["reads" in text and "KEY=1" not in text for text in texts] == [True, False, True, False]
+    assert "ask for the KEY" in texts[1] and "ask for the KEY" in texts[3]
+
+
+@pytest.mark.parametrize("event", ["classic.UserPromptSubmit", "prompt.mention"])
+def test_a_file_that_a_prompt_mentions_is_not_sent(project, event):
+    project.write("app/kept.txt", "the kept text")
+    rule = f'on("{event}", Reads(".env")).deny()'
+    project.write("guard.py", module(rule, "from hooktypes import Reads"))
+    is_mod = event == "prompt.mention"
+    project.hooktypes(
+        *(("build", "guard.py", "--out", "mod") if is_mod else ("install", "guard.py"))
+    )
+
+    def sent(prompt):
+        return str(
+            project.run([], *(["--plugin-dir", "mod"] if is_mod else []), prompt=prompt).requests
+        )
+
+    assert "KEY=1" not in sent("see @link#L1, please")
+    assert "the kept text" in sent("see @app/kept.txt, and not .env")
