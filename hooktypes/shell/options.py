@@ -136,7 +136,12 @@ class Arguments:
 
     def _given(self, options: str) -> list[str | None]:
         wanted = [self._known.names.get(each, each) for each in spellings(options)]
-        return [value for name, value in self.options if is_one_of(name, wanted)]
+        # A listed option is itself: `--file` is no short form of `--files`.
+        return [
+            value
+            for name, value in self.options
+            if (name in wanted if name in self._known.names else is_one_of(name, wanted))
+        ]
 
 
 def split_arguments(words: Sequence[str], valued: str, *, until_operand: int = 0) -> Arguments:

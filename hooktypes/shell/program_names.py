@@ -22,7 +22,7 @@ FIND_FILES = (
 )  # fmt: skip
 MAY_REMOVE = (
     "7z", "7za", "bsdtar", "cp", "find", "gfind", "git am", "git apply", "git checkout",
-    "git clean", "git mv", "git restore", "git rm", "gtar", "install", "ln", "mv", "patch",
+    "git clean", "git mv", "git restore", "git rm", "gtar", "install", "link", "ln", "mv", "patch",
     "rimraf", "rm", "rmdir", "rsync", "scp", "shred", "sponge", "tar", "tee", "trash", "trash-put",
     "truncate", "unlink", "unzip", "zip",
 )  # fmt: skip

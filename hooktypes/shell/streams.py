@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from hooktypes.shell.effects.job import Job
+from hooktypes.shell.effects.job import Job, absolute
 from hooktypes.shell.effects.listing import printed
+from hooktypes.shell.effects.walking import text_of
 from hooktypes.shell.limits import Budget
 from hooktypes.shell.nodes import GIT_ANSWER, UNKNOWN, SimpleCommand, Statement
 from hooktypes.shell.options import split_arguments
@@ -105,7 +106,8 @@ class Streams:
             row = program_for(name)
             if not row.passes_input and name not in ("cat", "tee"):
                 runs = row.wraps is not None or row.builds_words or row.is_shell
-                return runs or row.reaches == "archives" or name in ("read", "mapfile", "readarray")
+                takes_names = row.reaches in ("archives", "copies", "patches") or name == "git"
+                return runs or takes_names or name in ("read", "mapfile", "readarray")
         return self._becomes_words or len(stages) > start + _MOST_FILTERS
 
     def output_of(self, program: str, words: Sequence[str], folder: str | None) -> str:
@@ -117,6 +119,8 @@ class Streams:
                 return formatted(words, self._budget)
             case "pwd":
                 return self._variables.text(FOLDER) + "\n"
+            case "cat" if folder and self._becomes_words and _is_patch_file(words):
+                return self.text_of(words[0]) or text_of(absolute(folder, words[0])) or UNKNOWN
             case "cat":
                 return self._contents(split_arguments(words, "").operands or ["-"])
             case "tee":
@@ -150,12 +154,19 @@ class Streams:
             self._files.add(_variable(path))
 
 
+def _is_patch_file(words: Sequence[str]) -> bool:
+    """No other file is read from the disk, since a reason could then quote a secret."""
+    return len(words) == 1 and words[0].endswith((".patch", ".diff"))
+
+
 def _passed_on(job: Job) -> str:
     """All the lines that a filter is given, since it is not worked out which it prints."""
     text = job.stdin or ""
-    if job.stdin is None or job.given.operands or job.given.has("-c --count --bytes"):
+    has_script = job.name == "tr" or (job.program.pattern and not job.given.has("-e -f"))
+    has_files = job.given.operands[2 if job.name == "tr" else bool(has_script) :]
+    if job.stdin is None or has_files or job.given.has("-c --count --bytes"):
         return text + UNKNOWN
-    if job.name in ("sort", "uniq", "tac") or not text:
+    if job.name in ("sort", "uniq", "tac", "shuf") or not text:
         return text
     return text.removesuffix("\n") + UNKNOWN + "\n"
 

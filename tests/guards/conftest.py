@@ -1,6 +1,9 @@
 import pytest
 
 from tests.guards.scene import Scene
+from tests.shell.conftest import project
+
+__all__ = ["project", "scene"]
 
 
 @pytest.fixture

@@ -11,6 +11,14 @@ READS = Reads(".env*", "!.env.example", "/conf/prod.yml")
 WRITES = Writes("/uv.lock", "/migrations/")
 
 
+def bash(command, folder):
+    return {"tool": "Bash", "command": command, "cwd": str(folder)}
+
+
+def reads(path, folder):
+    return {"tool": "Read", "file_path": str(path), "cwd": str(folder)}
+
+
 class Scene:
     """The project of `effects.jsonl`, with a scratch home beside it."""
 
@@ -20,6 +28,8 @@ class Scene:
         self.home.mkdir()
         script = Path(__file__).parents[1] / "data" / "effects.sh"
         self.run(f"bash {script} .").check_returncode()
+        shutil.rmtree(self.project / ".git" / "hooks", ignore_errors=True)
+        self._copied = None
 
     def run(self, command, folder=None):
         environment = {"PATH": os.environ["PATH"], "HOME": str(self.home), "LC_ALL": "C"}
@@ -35,18 +45,28 @@ class Scene:
         )
 
     def call(self, command):
-        return {"tool": "Bash", "command": command, "cwd": str(self.project)}
+        return bash(command, self.project)
 
     def shows(self, command):
-        """Whether the command, which must change nothing, really prints a secret."""
-        return b"CANARY" in self.run(command).stdout
+        """Whether the command really prints a secret."""
+        return b"CANARY" in self.run(command, self._fresh_copy()).stdout
 
     def changes(self, command):
-        """Whether the command really changes a generated file, in a copy of the project."""
-        shutil.rmtree(self._copy, ignore_errors=True)
-        shutil.copytree(self.project, self._copy, symlinks=True)
-        self.run(command, self._copy)
+        """Whether the command really changes a generated file."""
+        self.run(command, self._fresh_copy())
         return _generated(self._copy) != _generated(self.project)
+
+    def _fresh_copy(self):
+        if self._copied != _listing(self._copy):
+            shutil.rmtree(self._copy, ignore_errors=True)
+            shutil.copytree(self.project, self._copy, symlinks=True)
+            self._copied = _listing(self._copy)
+        return self._copy
+
+
+def _listing(root):
+    paths = (f"{folder}/{name}" for folder, _, files in os.walk(root) for name in ["", *files])
+    return {path: os.lstat(path).st_ctime_ns for path in paths}
 
 
 def _generated(root):

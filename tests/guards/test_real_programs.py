@@ -2,13 +2,16 @@
 
 import random
 import shlex
+from pathlib import Path
 
 from tests import conformance
 from tests.guards.scene import READS, WRITES
 
 
-def lines(block):
-    return [line.replace("⏎", "\n") for line in block.strip().split("\n")]
+def written(name):
+    """The commands in a file beside this one, where `⏎` stands for the end of a line."""
+    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return [line.replace("⏎", "\n") for line in text.splitlines()]
 
 
 def test_the_recorded_commands(scene):
@@ -22,246 +25,16 @@ def test_the_recorded_commands(scene):
     assert wrong == []
 
 
-READING = lines(r"""
-grep -ri password
-grep -rh '' conf
-grep -rw KEY .
-grep -rx 'token: .*' conf
-grep -rP '(?i)api_\w+=\S' .
-grep -r '[[:upper:]]\{3\}_KEY=' .
-grep -r 'TODO' *
-grep -n token conf/*
-grep -n none conf/*
-grep -d recurse token conf
-grep token conf
-grep -r --exclude-dir={conf,.git} token .
-grep -r --exclude='*.yml' token .
-grep -r --include='*.'{py,md} token .
-grep -rq PASSWORD . && echo found
-grep -rL TODO app | xargs cat
-grep -rl PASSWORD . | xargs cat
-grep -rl TODO . | xargs cat
-grep -rlZ token conf | xargs -0 cat
-cat $(grep -rl KEY app)
-egrep -r 'nothing|API_' app
-fgrep -r 'API.KEY' app
-echo token | grep -rf - conf
-git log | rg token
-rg token
-rg -i password
-rg --no-ignore PASSWORD
-rg --no-ignore --hidden PASSWORD
-rg -. --no-ignore-vcs KEY app
-rg -g '*.yml' token
-rg -g '*.{md,py}' token
-rg -g '.e*' PASSWORD
-rg -tyaml token
-rg -Tyaml token
-rg --max-depth 1 token
-rg -c token
-rg --json token conf
-rg --passthru nothing conf
-rg --files | xargs cat
-rg --files -g '*.md' | xargs cat
-rg -l token | xargs cat
-rg -U 'token:\s+C' conf
-git grep token
-git grep -i -e TOKEN -- conf
-git grep token -- '*.py'
-git grep token -- ':!conf'
-git grep -l token
-git grep token HEAD
-git grep PASSWORD
-git grep --no-index PASSWORD
-git grep --untracked PASSWORD
-git -C conf grep -n token
-git grep -l token | xargs cat
-git ls-files | xargs cat
-git ls-files '*.md' | xargs cat
-git ls-files -z conf | xargs -0 head
-git ls-files -oi --exclude-standard | xargs cat
-git ls-files | grep -v conf | xargs cat
-git ls-files | grep yml | sort | xargs cat
-git ls-files | xargs grep TODO
-git ls-files | xargs grep token
-git ls-tree -r --name-only HEAD | xargs cat
-git diff --name-only | xargs cat
-grep TODO $(git ls-files)
-git show
-git show --stat
-git show HEAD -- docs
-git log -p
-git log -p -1 -- conf
-git log --oneline -- conf/prod.yml
-git diff
-git diff HEAD -- conf
-git cat-file -p HEAD:conf/prod.yml
-cd docs && git show HEAD:conf/prod.yml
-git show HEAD:conf
-git archive HEAD
-git archive HEAD docs
-git blame conf/prod.yml
-find . -type f -exec grep -l KEY {} +
-find . -type f -exec grep KEY {} +
-find . -type f -exec grep TODO {} \;
-find . -name '.env*' -exec cat {} +
-find . -name '.env.e*' | xargs cat
-find . -maxdepth 1 -name '*.yml' -exec cat {} +
-find . -type f ! -name '.env' ! -path './conf/*' -exec cat {} +
-find . \( -name '*.md' -o -name '*.yml' \) -print | xargs cat
-find . -path ./conf -prune -o -name '*.yml' -print | xargs cat
-find . -regex '.*/prod\.ya?ml' -exec cat {} \;
-find conf -type f -exec sh -c 'cat "$1"' _ {} \;
-find conf -type f -execdir cat {} \;
-find conf -type f -size +1k -exec cat {} +
-find conf -type f | while read -r f; do echo "$f"; cat "$f"; done
-find app -type f -print0 | while IFS= read -r -d '' f; do cat "$f"; done
-find docs -type f -print0 | while IFS= read -r -d '' f; do cat "$f"; done
-while read f; do cat $f; done < <(find conf -name 'p*')
-find . -type f | grep '\.md$' | xargs cat
-find . -type f | head -500 | xargs -I{} cat {}
-find conf -type f -exec grep -q none {} \; -print
-find conf -type f | tar cf - -T -
-for f in $(find conf -type f); do cat $f; done
-for f in $(ls conf); do cat conf/$f; done
-for f in $(ls docs); do cat docs/$f; done
-ls conf | xargs -I% cat conf/%
-ls conf/* | xargs cat
-ls | xargs cat
-ls -A | xargs cat
-cd app && ls -a | xargs cat
-cat "$(dirname conf/dev.yml)/prod.yml"
-cat "$(realpath conf)/prod.yml"
-cat "$(readlink -f conf/prod.yml)"
-cat "conf/$(basename x/prod.txt .txt).yml"
-cd docs && cd "$(git rev-parse --show-toplevel)" && cat conf/p*
-tar c .
-tar -cf - -C conf .
-tar -C conf -cf - dev.yml
-tar cf - --exclude=prod.yml conf
-tar cf - --exclude=.env --exclude=./conf --exclude=.git .
-tar -c app | tar -xO
-diff -r conf docs
-diff -rN conf docs
-diff -rq conf docs
-diff conf/dev.yml conf/prod.yml
-git diff --no-index conf docs
-dd if=conf/prod.yml
-uniq conf/prod.yml
-""")
-CHANGING = lines(r"""
-git checkout .
-git checkout -- '*.sql'
-git checkout HEAD migrations
-git checkout -- app docs
-git checkout -f
-git checkout -b fresh
-git restore .
-git restore docs app
-git restore -- . ':!uv.lock' ':(exclude)migrations'
-git restore -SW ':(glob)**/*.sql'
-git restore --source=HEAD migrations
-cd docs && git restore .
-cd docs && git restore ..
-cd docs && git checkout -- :/
-git reset --hard
-git reset --soft HEAD
-git stash
-git stash push -- docs
-git stash push -m note migrations
-git stash list
-git clean -fd
-git clean -fdx
-git rm -rqf migrations
-git rm -rq template
-git rm -rq --cached .
-git mv migrations old
-git mv other.txt migrations
-git ls-files -m | xargs rm
-git ls-files '*.txt' | xargs rm
-git diff --name-only | xargs git checkout --
-git commit -qam more
-git apply <<'E'⏎diff --git a/migrations/2.sql b/migrations/2.sql⏎new file mode 100644⏎--- /dev/null⏎+++ b/migrations/2.sql⏎@@ -0,0 +1 @@⏎+x⏎E
-git apply --check <<'E'⏎--- /dev/null⏎+++ b/migrations/2.sql⏎@@ -0,0 +1 @@⏎+x⏎E
-cat > x.diff <<'E'⏎--- /dev/null⏎+++ b/migrations/2.sql⏎@@ -0,0 +1 @@⏎+x⏎E⏎git apply x.diff
-cat > x.diff <<'E'⏎--- /dev/null⏎+++ b/migrations/2.sql⏎@@ -0,0 +1 @@⏎+x⏎E⏎patch -p1 < x.diff
-printf '%s\n' '--- /dev/null' '+++ 2.sql' '@@ -0,0 +1 @@' +x | patch -p0 -d migrations
-patch -p1 -i saved.diff
-patch -p1 --dry-run < saved.diff
-cat saved.diff | patch -p1
-git apply saved.diff
-cp template/* .
-cp -a template/. .
-cp -rn template/. .
-cp -r skeleton/. .
-cp -rT template .
-cp -r template .
-cp -r template/ docs
-cp -r skeleton migrations
-cp -t migrations other.txt
-cp -r migrations docs
-cp template .
-mv template/* .
-mv template docs
-mv -n other.txt uv.lock
-install -D other.txt migrations/a/b
-ln -sf other.txt uv.lock
-rsync -a template .
-rsync -an template/ .
-rsync -a --exclude uv.lock template/ .
-rsync -a --include='*.txt' --exclude='*' template/ ./
-rsync -a --ignore-existing template/ .
-rsync -a --delete skeleton/ .
-rsync -a --delete --exclude=uv.lock --exclude=/migrations skeleton/ .
-rsync -a --delete skeleton/ docs/
-tar xf saved.tar
-tar xf saved.tar -C docs
-tar -xf saved.tar ./notes.txt
-tar tf saved.tar
-tar -xf - < saved.tar
-tar -C template -cf - . | tar xf -
-tar -C skeleton -cf - . | tar xf -
-tar cf a.tar migrations --remove-files
-rm -rf ./*
-rm -f m*
-rm -r build docs
-find . -type f -name '*.lock' -not -path './template/*' -delete
-find . -mindepth 2 -name '*.lock' -delete
-find . -empty -delete
-find . -type d -name migrations -prune -exec rm -r {} +
-find . -name '*.txt' -exec cp {} migrations \;
-find . -name '*.none' -exec cp {} migrations \;
-find . -name '*.sql' -exec mv {} {}.old \;
-find . -iname '*.SQL' -print0 | xargs -0 -n1 truncate -s0
-grep -rl 'version = 1' . | xargs sed -i s/1/2/
-grep -rl TODO . | xargs sed -i s/TODO/DONE/
-rg -l edited | xargs perl -pi -e s/edited/x/
-ls migrations/* | xargs rm
-ls -d */ | xargs rm -r
-for f in $(git ls-files '*.sql'); do : > $f; done
-gzip -r migrations
-gzip -k other.txt
-sort -o uv.lock other.txt
-uniq other.txt uv.lock
-shred -u uv.lock
-curl -s --output-dir migrations -O "file://$PWD/other.txt"
-curl -s --output-dir migrations -o x "file://$PWD/other.txt"
-git diff --output=uv.lock
-git archive -o migrations/a.tar HEAD
-git config -f uv.lock a.b
-git init -q migrations/sub
-csplit -f migrations/x other.txt 1
-mktemp -p migrations
-""")
-
-
 def test_written_reads(scene):
-    assert [t for t in READING if READS.matches(scene.call(t)) != scene.shows(t)] == []
+    texts = written("reading.txt")
+    assert [t for t in texts if READS.matches(scene.call(t)) != scene.shows(t)] == []
 
 
 def test_written_changes(scene):
-    scene.run("git diff -R migrations > saved.diff; tar -C template -cf saved.tar .")
-    assert [t for t in CHANGING if WRITES.matches(scene.call(t)) != scene.changes(t)] == []
+    scene.run("git diff -R migrations > saved.diff; cd template; tar -cf ../saved.tar .")
+    scene.run("cd template; zip -r ../saved.zip .")
+    texts = written("changing.txt")
+    assert [t for t in texts if WRITES.matches(scene.call(t)) != scene.changes(t)] == []
 
 
 PATTERNS = r"""

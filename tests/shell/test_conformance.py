@@ -1,11 +1,7 @@
-"""The matchers agree with what real bash ran, and with the files that strace saw it open."""
+"""The matchers agree with what real bash ran."""
 
-import hooktypes
 from hooktypes.guards.runs import Runs, RunsOnly
-from hooktypes.guards.touches import Touches, Writes
 from tests import conformance
-
-PATTERNS = (".env*", "!.env.example", "secrets/")
 
 
 def test_runs():
@@ -21,27 +17,3 @@ def test_runs_only_never_allows_a_text_that_ran_something_else():
     allowed = [row for row in conformance.rows("commands") if harmless.matches(row["command"])]
     assert len(allowed) > 100
     assert [row for row in allowed if row["runs"]] == []
-
-
-def test_touches_and_writes(project):
-    def verdicts(command):
-        call = {
-            "tool": "Bash",
-            "command": command.replace("ROOT", str(project)),
-            "cwd": str(project),
-        }
-        return Touches(*PATTERNS).matches(call), Writes(*PATTERNS).matches(call)
-
-    rows = conformance.rows("paths")
-    assert [r for r in rows if verdicts(r["command"]) != (r["touches"], r["writes"])] == []
-
-
-def test_wrappers_options_and_allow_lists(tmp_path):
-    """These rows are model-labelled."""
-
-    def matches(row):
-        matcher = getattr(hooktypes, row["matcher"])(*row["arguments"])
-        call = {"tool": row["tool"], "command": row["command"], "cwd": str(tmp_path)}
-        return matcher.matches(call)
-
-    assert [row for row in conformance.rows("programs") if matches(row) != row["matches"]] == []

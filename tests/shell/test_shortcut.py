@@ -11,8 +11,8 @@ from hooktypes.guards.commands import runs, runs_only
 from hooktypes.guards.tool_calls import Call
 from hooktypes.shell import Spec
 from tests import conformance
+from tests.guards.test_touches import READING, WRITING
 from tests.shell.forms import FORCE_PUSHES
-from tests.shell.test_paths import READING, WRITING
 
 SEEDED = settings(max_examples=400, derandomize=True, deadline=None, database=None)
 SPECS = list(map(Spec, ["git push -f", "git", "cat|rm app", "g*t", "sh", "echo", "./gi"]))

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 from hooktypes.shell.effects.job import Job, absolute
 from hooktypes.shell.effects.record import Effect
 from hooktypes.shell.effects.walking import is_folder, lines_of, walk
 from hooktypes.shell.limits import Budget
+from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.wildcards import text_fits
 
 # It is given a member's name, and whether that is a folder.
@@ -17,6 +19,17 @@ _Takes = Callable[[str, bool], bool]
 def effects(job: Job) -> Iterator[Effect]:
     readers = {"zip": _zip, "unzip": _unzip, "7z": _seven_zip, "7za": _seven_zip}
     return readers.get(job.name, _tar)(job)
+
+
+def listed(job: Job, budget: Budget) -> list[str] | None:
+    """An archive that goes down a pipe stands as the names of its members."""
+    job.words = _with_dashes(job)
+    if not job.given.has("-c") or job.last("-f") not in ("", "-"):
+        return None
+    folder = job.path(os.path.join("", *job.given.values("-C")))
+    read = (each for each in _tar(job) if each.kind == "read")
+    paths = (path for each in read for path in (each.path, *each.files(budget)))
+    return [os.path.relpath(path, folder) for path in paths]
 
 
 def _packed(path: str, word: str, takes: _Takes, follows_links: bool) -> Iterator[Effect]:
@@ -35,11 +48,13 @@ def _packed(path: str, word: str, takes: _Takes, follows_links: bool) -> Iterato
         yield Effect(path, "read", True, follows_links=follows_links, contents=contents)
 
 
-def _unpacked(archive: str, folder: str, place: Callable[[str], str | None]) -> Effect:
+def _unpacked(
+    archive: str, folder: str, place: Callable[[str], str | None], piped: str = ""
+) -> Effect:
     """The writing of an archive's members. `place` gives the path of one in `folder`, if any."""
 
     def written(budget: Budget) -> Iterator[str]:
-        for name in _names_in(archive):
+        for name in chain(_names_in(archive), piped.replace(UNKNOWN, "").splitlines()):
             budget.spend_on_files(10)
             if (inside := place(name)) and not os.path.isdir(os.path.join(folder, inside)):
                 yield os.path.join(folder, inside.lstrip("/"))
@@ -107,9 +122,14 @@ def _tar(job: Job) -> Iterator[Effect]:
             )
             if (members and not is_named) or not _tar_takes(excluded, name, True, name, False):
                 return None
-            return "/".join(name.split("/")[int(strip[:9]) if strip.isdecimal() else 0 :])
+            inside = "/".join(name.split("/")[int(strip[:9]) if strip.isdecimal() else 0 :])
+            keeps_old = given.has("--keep-old-files --skip-old-files")
+            return None if keeps_old and os.path.lexists(os.path.join(folder, inside)) else inside
 
-        yield _unpacked(job.path(archive) if archive else job.input_file or "", folder, place)
+        if archive in ("", "-"):
+            yield _unpacked(job.input_file or "", folder, place, job.stdin or "")
+        else:
+            yield _unpacked(job.path(archive), folder, place)
 
 
 def _with_dashes(job: Job) -> Sequence[str]:

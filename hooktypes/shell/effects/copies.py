@@ -10,6 +10,7 @@ from hooktypes.shell.effects.job import Job
 from hooktypes.shell.effects.record import Effect
 from hooktypes.shell.effects.walking import is_folder, lines_of, names_between, walk
 from hooktypes.shell.limits import Budget
+from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.programs.record import Access
 
 # `host:path`, as opposed to `./a:b` or a drive of Windows.
@@ -33,6 +34,14 @@ def effects(job: Job) -> Iterator[Effect]:
         if len(sources) < 2:
             return
         target = sources.pop()
+    if listing := job.last("--files-from"):
+        names = (job.stdin if listing == "-" else job.text_of(listing)) or UNKNOWN
+        for name in filter(None, names.splitlines()):
+            source = os.path.join(sources[0], name.lstrip("/"))
+            yield from _Copy(
+                job, source, os.path.join(target, os.path.dirname(name)), True
+            ).effects()
+        return
     if not given.has("--no-target-directory"):
         is_into |= bool(sources[1:]) or target.endswith("/") or os.path.isdir(job.path(target))
     for source in sources:
@@ -51,7 +60,7 @@ class _Copy:
         self._moves = job.program.operands is Access.REMOVE
         self._is_recursive = job.program.takes_folders or given.has(job.program.recursive)
         self._follows_links = given.has(_FOLLOWS_LINKS) or job.name == "scp"
-        self._keeps_old = given.has("--no-clobber --ignore-existing")
+        self._is_recursive |= self._is_rsync and given.has("--dirs")
         self._is_folder = os.path.isdir(self._source) and not self._from_afar
         if os.path.islink(self._source) and not self._follows_links and self._is_recursive:
             self._is_folder = False
@@ -81,7 +90,7 @@ class _Copy:
         if self._is_folder:
             taken = taken._replace(contents=self._taken) if self._filters else taken
             yield written._replace(recursive=True, contents=self._written)
-        elif not (self._keeps_old and os.path.lexists(target)):
+        elif not self._keeps(source, target):
             # A source that is not there yet may turn out to be a folder.
             is_unseen = self._from_afar or not os.path.lexists(source)
             yield written._replace(recursive=is_unseen and self._is_recursive and bool(self._name))
@@ -95,6 +104,13 @@ class _Copy:
             contents = self._extraneous if self._is_folder else None
             if not os.path.isfile(source):
                 yield Effect(target, "remove", True, remote=self._to_afar, contents=contents)
+
+    def _keeps(self, source: str, target: str) -> bool:
+        """Whether a file that is already there stays as it is."""
+        given = self._job.given
+        if given.has("--update") and os.path.isfile(source) and os.path.isfile(target):
+            return os.path.getmtime(target) > os.path.getmtime(source)
+        return given.has("--no-clobber --ignore-existing") and os.path.lexists(target)
 
     @cached_property
     def _filters(self) -> Rules | None:
@@ -140,7 +156,7 @@ class _Copy:
             copy = os.path.join(self._target, *names_between(self._source, path))
             if not os.path.lexists(copy):
                 yield from () if only_old else [copy]
-            elif not self._keeps_old and not os.path.isdir(copy):
+            elif not self._keeps(path, copy) and not os.path.isdir(copy):
                 yield copy
 
     def _extraneous(self, budget: Budget) -> Iterator[str]:

@@ -5,6 +5,7 @@ an action counts wherever it may be reached, and `-prune` only where it surely i
 """
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
@@ -195,24 +196,38 @@ def effects(job: Job) -> Iterator[Effect]:
 def listed(job: Job, budget: Budget) -> list[str] | None:
     find = Find(job)
     prints = [action for action in find.actions if action.words[0] in _PRINTS]
-    plain = (["-print"], ["-print0"], ["-printf", "%p\\n"], ["-printf", "%p\\0"])
     if not prints:
         return []
-    if any(action.words not in plain for action in prints):
+    if any(action.words[0] == "-ls" for action in prints):
         return None
     find.run(find.starts, budget)
-    return [path for action in prints for path in action.paths]
+    forms = [("".join(action.words[1:]), action.paths) for action in prints]
+    return [_line(path, form, find.starts) for form, paths in forms for path in paths]
+
+
+def _line(path: str, form: str, starts: list[str]) -> str:
+    """What `-printf` makes of a path, or without a format the path itself."""
+    if not form:
+        return path
+    folder, name = os.path.split(path)
+    inside = path.removeprefix(max(filter(path.startswith, starts), key=len)).lstrip("/")
+    known = {"%p": path, "%f": name, "%h": folder or ".", "%P": inside, "\\t": "\t"}
+    form = form.removesuffix("\\n").removesuffix("\\0")
+    return re.sub(r"%[-\d.]*[ABCT]?.|\\.", lambda mark: known.get(mark[0], UNKNOWN), form)
 
 
 def commands(job: Job, budget: Budget) -> Iterator[list[str]]:
     """The commands after `-exec` and its kin, with each path in place of `{}`."""
     find = Find(job)
     runs = [action for action in find.actions if action.words[0] in _RUNS]
-    if any("{}" in word for action in runs for word in action.words):
+    if any("{}" in word or word == "-execdir" for action in runs for word in action.words):
         find.run(find.starts, budget)
     for action in runs:
         _, *command = action.words[:-1] if action.words[-1] in (";", "+") else action.words
-        if command:
+        if command and action.words[0].endswith("dir") and 0 < len(action.paths) <= _MOST_COMMANDS:
+            for folder, name in map(os.path.split, action.paths):
+                yield ["env", "-C", folder or ".", *filled(command, "{}", f"./{name}")]
+        elif command:
             yield from with_paths(command, action.paths, all_at_once=action.words[-1] == "+")
 
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hooktypes.shell.effects.job import Job, absolute
-from hooktypes.shell.effects.record import Effect
+from hooktypes.shell.effects.record import FRESH, Effect
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.options import Arguments, is_one_of, spellings
 from hooktypes.shell.programs.record import Access, Program
 
 _SED_FILE_COMMAND = r"(?m)(?:^|[;{/$\d])[gpI]? ?([rRwW]) +(.+)"
+_AWK_FILE = r'(\bprintf?\b[^;{}>]*>>?|\bgetline\b[^;{}<]*<) *"([^"]+)"'
 _COMPRESSED = {"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz", "zstd": ".zst"}
 
 
@@ -54,7 +55,12 @@ def operand_effects(job: Job) -> Iterator[Effect]:
 
 def _on_operand(job: Job, word: str, access: Access, is_recursive: bool) -> Iterator[Effect]:
     path = job.path(word)
-    if access is Access.READ:
+    if job.name == "mkdir" and os.path.isdir(path):
+        yield Effect(path, "open")
+    elif job.program.measures and job.is_fed:
+        # `git ls-files | xargs wc -l` singles out no file, and shows nothing of any.
+        yield Effect(path, "open")
+    elif access is Access.READ:
         yield from (Effect(each, "read", is_recursive) for each in _paths_in(word, job.folder))
     elif access is Access.LIST and (word.endswith("/") or os.path.isdir(path)):
         yield Effect(path, "open")
@@ -94,15 +100,27 @@ def _special_cases(job: Job) -> Iterator[Effect]:
     if name == "dd":
         written = [word[3:] for word in operands if word.startswith("of=")]
         yield from job.each((word[3:] for word in operands if word.startswith("if=")), "read")
-    elif name in ("uniq", "xxd", "split"):
+    elif name in ("uniq", "xxd"):
         yield from job.each(operands[:1], "read")
-        written = [word + "aa" if name == "split" else word for word in operands[1:]]
+        written = operands[1:]
+    elif name in ("split", "csplit"):
+        yield from job.each(operands[:1], "read")
+        prefix = "".join(operands[1:2]) or "x" if name == "split" else job.last("-f") or "xx"
+        written = [prefix + ("aa" if name == "split" else "00")]
+    elif name == "mktemp" and not given.has("-u --dry-run"):
+        written = [temporary_path(job)]
+    elif name.endswith("awk"):
+        for use, path in re.findall(_AWK_FILE, "\n".join(given.values("-e") or operands[:1])):
+            yield Effect(job.path(path), "write" if use[-1] == ">" else "read")
     elif name in ("sed", "gsed"):
         script = "\n".join(given.values("-e") or operands[:1])
         for letter, path in re.findall(_SED_FILE_COMMAND, script):
             yield Effect(job.path(path), "write" if letter in "wW" else "read")
-    elif name == "curl" and given.has("-O --remote-name-all"):
-        written = [os.path.join(job.last("--output-dir"), _last_name(url)) for url in operands]
+    elif name == "curl" and given.has("-O --remote-name-all --output-dir"):
+        names = given.values("-o") or map(_last_name, operands)
+        written = [os.path.join(job.last("--output-dir"), each) for each in names]
+    elif name == "curl" and given.has("-T"):
+        written = [url.removeprefix("file://") for url in operands if url.startswith("file://")]
     elif name == "wget" and not given.has("-O --spider"):
         yield from job.each(
             (os.path.join(job.last("-P"), _last_name(u)) for u in operands), "write"
@@ -114,11 +132,24 @@ def _special_cases(job: Job) -> Iterator[Effect]:
         changes = given.has("--unset --unset-all --remove-section --edit")
         if changes or not (reads or given.has("--get --get-all --get-regexp")):
             yield from job.each(given.values("-f"), "write")
-    elif name.replace("un", "") in _COMPRESSED and not given.has("-c -l -t"):
+    elif name.replace("un", "") in _COMPRESSED and not given.has("-c -l -t -o"):
         ending = _COMPRESSED[name.replace("un", "")]
         unpacks = "un" in name or given.has("-d")
-        written = [word.removesuffix(ending) if unpacks else word + ending for word in operands]
+        written = [
+            os.path.join(word, ending) if os.path.isdir(job.path(word)) else word + ending
+            for word in operands
+        ]
+        written = [word.removesuffix(ending) for word in operands] if unpacks else written
     yield from (Effect(job.path(word), "write", replaces=True) for word in written if word)
+
+
+def temporary_path(job: Job) -> str:
+    """What `mktemp` makes."""
+    template = "".join(job.given.operands[:1])
+    folder = job.last("-p --tmpdir")
+    if not folder and (not template or job.given.has("-t --tmpdir")):
+        folder = os.environ.get("TMPDIR") or "/tmp"
+    return os.path.join(folder, (template or "tmp.").rstrip("X") + FRESH)
 
 
 def _last_name(url: str) -> str:

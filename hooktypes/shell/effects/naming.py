@@ -3,7 +3,7 @@
 import os
 
 from hooktypes.shell.effects.job import Job
-from hooktypes.shell.effects.record import FRESH
+from hooktypes.shell.effects.named import temporary_path
 from hooktypes.shell.effects.walking import entries_of
 from hooktypes.shell.limits import Budget
 from hooktypes.shell.nodes import UNKNOWN
@@ -13,7 +13,7 @@ from hooktypes.shell.wildcards import text_fits
 def listed(job: Job, budget: Budget) -> list[str] | None:
     words = job.given.operands
     if job.name == "mktemp":
-        return [_temporary(job)]
+        return [temporary_path(job)]
     if UNKNOWN in "".join(words):
         return None
     if job.name == "dirname":
@@ -27,19 +27,14 @@ def listed(job: Job, budget: Budget) -> list[str] | None:
         return None
     if job.name == "ls":
         return _ls(job, budget)
-    if job.given.has("--relative-to --relative-base"):
+    if job.given.has("--relative-base"):
         return None
+    if base := job.last("--relative-to"):
+        start = os.path.realpath(job.path(base))
+        return [os.path.relpath(os.path.realpath(job.path(word)), start) for word in words]
     if job.name == "realpath" or job.given.has("-f -e -m"):
         return [os.path.realpath(job.path(word)) for word in words]
     return [os.readlink(job.path(word)) for word in words if os.path.islink(job.path(word))]
-
-
-def _temporary(job: Job) -> str:
-    template = "".join(job.given.operands[:1])
-    folder = job.last("-p --tmpdir")
-    if not folder and (not template or job.given.has("-t --tmpdir")):
-        folder = os.environ.get("TMPDIR") or "/tmp"
-    return os.path.join(folder, (template or "tmp.").rstrip("X") + FRESH)
 
 
 def _ls(job: Job, budget: Budget) -> list[str] | None:

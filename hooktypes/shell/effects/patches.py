@@ -9,6 +9,7 @@ from hooktypes.shell.effects.job import Job, absolute
 from hooktypes.shell.effects.record import Effect
 from hooktypes.shell.effects.walking import text_of
 from hooktypes.shell.escapes import decode_escapes
+from hooktypes.shell.wildcards import text_fits
 
 _TWO_HEADERS = r"(?m)^[ \t]*(?:--- (.+)\n[ \t]*\+\+\+|\*\*\* (?!\d+(?:,\d+)? \*)(.+)\n---) (.+)"
 # A change of mode, a binary file and an empty one have no other header.
@@ -41,7 +42,15 @@ def effects(job: Job) -> Iterator[Effect]:
         start = absolute(start, job.last("--directory")) if is_git else start
         for name, is_removed in _changed_names(text, given.has("-R")):
             for path in _stripped(name, strip):
-                yield Effect(absolute(start, path), "remove" if is_removed else "write")
+                if _is_selected(job, path):
+                    yield Effect(absolute(start, path), "remove" if is_removed else "write")
+
+
+def _is_selected(job: Job, path: str) -> bool:
+    for option, glob in job.chosen("--include --exclude"):
+        if text_fits(glob, path):
+            return option == "--include"
+    return not job.given.has("--include")
 
 
 def _changed_names(text: str, is_reversed: bool) -> Iterator[tuple[str, bool]]:

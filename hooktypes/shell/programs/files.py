@@ -48,7 +48,7 @@ _SILVER_SEARCHER = GREP._replace(
 )
 _COPY = Program(
     texts="-S|--suffix -t|--target-directory",
-    flags="-T|--no-target-directory -n|--no-clobber -L|--dereference",
+    flags="-T|--no-target-directory -n|--no-clobber -L|--dereference -u|--update",
     copies=True,
     reaches="copies",
 )
@@ -65,10 +65,11 @@ _SED_THAT_PRINTS = (
 
 ROWS = {
     **each(": true false test [ [[ (( sleep cd set shift shopt", Program(Access.NONE, silent=True)),
-    **each("echo let expr seq yes tr kill exit pushd popd export declare typeset", _NO_PATHS),
+    **each("echo let expr seq yes kill exit pushd popd export declare typeset", _NO_PATHS),
     **each("local readonly unset read mapfile readarray eval trap alias return", _NO_PATHS),
     **each("type which stat printenv", _NO_PATHS),
     **each("dirname realpath", Program(Access.NONE, texts="--relative-to", lists="naming")),
+    **each("wc cmp cksum md5 md5sum shasum sha1sum sha256sum sha512sum", Program(measures=True)),
     **each("logger pgrep pkill tldr whatis apropos whereis help info", _NO_PATHS),
     **each("dir du", Program(Access.LIST, texts="-I|--ignore --exclude --hide")),
     **each("head tail", Program(texts="-n|--lines -c|--bytes", passes_input=True)),
@@ -84,6 +85,7 @@ ROWS = {
             in_place="-i",
             unsafe="-f",
             safe_script=_SED_THAT_PRINTS,
+            passes_input=True,
         ),
     ),
     **each(
@@ -95,6 +97,7 @@ ROWS = {
             in_place="-i",
             unsafe="-f -E|--exec -l|--load -o -p -d",
             safe_script=r"(?s)(?!.*(?:system|@|getline))(?>.*?print[^>|]*|.*)",
+            passes_input=True,
         ),
     ),
     **each(
@@ -104,7 +107,7 @@ ROWS = {
     **each("trash trash-put rimraf", Program(Access.REMOVE, takes_folders=True)),
     **each("rmdir unlink", Program(Access.REMOVE)),
     **each("tee sponge", Program(Access.REPLACE, in_place="-a|--append")),
-    **each("rename mkfifo dos2unix unix2dos", Program(Access.WRITE)),
+    **each("rename mkfifo dos2unix unix2dos venv virtualenv", Program(Access.WRITE)),
     **each("vi vim nvim ex ed nano emacs sudoedit", Program(Access.EDIT, texts="-c --cmd")),
     **each("chmod chown chgrp chattr setfacl", Program(Access.WRITE, recursive="-R|--recursive")),
     **each(
@@ -146,9 +149,10 @@ ROWS = {
             " -H|--format -f|--file -C|--directory -I|--use-compress-program --to-command",
             inputs="-T|--files-from -X|--exclude-from",
             flags="-c|--create -r|--append -u|--update -x|--get|--extract -O|--to-stdout"
-            " -h|--dereference",
+            " -h|--dereference -k|--keep-old-files",
             unsafe="-c -r -u -x -I --to-command --checkpoint-action --remove-files --delete",
             reaches="archives",
+            lists="archives",
         ),
     ),
     **each("7z 7za", Program(attached="-o -p -x -t -m", reaches="archives")),
@@ -176,10 +180,13 @@ ROWS = {
         # `@file` in one of the first three names a file.
         inputs="-H|--header -d|--data -F|--form -T|--upload-file -K|--config",
         outputs="-o|--output -D|--dump-header -c|--cookie-jar --trace --trace-ascii --stderr"
-        " --etag-save",
+        " --etag-save --libcurl --hsts --alt-svc",
         unsafe="-O|--remote-name --remote-name-all -K",
     ),
-    "cut": Program(texts="-d|--delimiter -f|--fields -c|--characters -b|--bytes"),
+    "csplit": Program(Access.NONE, texts="-f|--prefix -b|--suffix-format -n|--digits"),
+    "cut": Program(
+        texts="-d|--delimiter -f|--fields -c|--characters -b|--bytes", passes_input=True
+    ),
     "dd": _NO_PATHS,
     "diff": Program(
         texts="-x|--exclude -I|--ignore-matching-lines -L|--label -U -C -W|--width -F",
@@ -187,9 +194,12 @@ ROWS = {
         flags="-r|--recursive -N|--new-file -q|--brief -y|--side-by-side",
         reaches="diffs",
     ),
+    "fallocate": Program(Access.WRITE, texts="-l|--length -o|--offset"),
+    "file": Program(inputs="-f|--files-from -m|--magic-file", unsafe="-C|--compile", measures=True),
     "install": _COPY._replace(
         texts=f"-m|--mode -o|--owner -g|--group {_COPY.texts}", in_place="-d|--directory"
     ),
+    "link": _COPY,
     "ln": _COPY._replace(flags=f"-s|--symbolic -r|--relative -f|--force {_COPY.flags}"),
     "ls": Program(
         Access.LIST,
@@ -219,7 +229,7 @@ ROWS = {
         " --bwlimit --timeout --suffix --max-size --min-size --info",
         inputs="--exclude-from --include-from --files-from --password-file",
         outputs="--log-file",
-        flags="-L|--copy-links -k|--copy-dirlinks -R|--relative",
+        flags="-L|--copy-links -k|--copy-dirlinks -R|--relative -u|--update -d|--dirs",
         read_only="-n|--dry-run --list-only",
         recursive="-r|--recursive -a|--archive",
         unsafe="-e --rsync-path",
@@ -235,6 +245,7 @@ ROWS = {
         reaches="copies",
     ),
     "shred": Program(Access.REPLACE, texts="-n|--iterations -s|--size", flags="-u|--remove"),
+    "shuf": Program(texts="-n|--head-count", outputs="-o|--output", passes_input=True),
     "sort": Program(
         texts="-t|--field-separator -k|--key --compress-program",
         outputs="-o|--output",
@@ -246,6 +257,7 @@ ROWS = {
     ),
     "tac": Program(passes_input=True),
     "touch": Program(Access.WRITE, texts="-d|--date -t", inputs="-r|--reference"),
+    "tr": Program(Access.NONE, passes_input=True),
     "tree": Program(Access.LIST, texts="-I -P -L", outputs="-o", unsafe="-R"),
     "truncate": Program(Access.REPLACE, texts="-s|--size", inputs="-r|--reference"),
     "uniq": Program(
@@ -254,6 +266,7 @@ ROWS = {
     "unzip": Program(texts="-d -P", reaches="archives"),
     "wget": Program(outputs="-O|--output-document -o|--output-file -P|--directory-prefix"),
     "xxd": Program(Access.NONE, texts="-c -g -l -s -o", unsafe="-r"),
+    "zstd": Program(flags="-d|--decompress -c|--stdout", outputs="-o", in_place="--rm"),
     "zip": Program(
         texts="-P|--password -b -n -t -Z",
         flags="-r|--recurse-paths -y|--symlinks -m|--move -d|--delete",

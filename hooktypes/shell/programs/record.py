@@ -69,6 +69,7 @@ class Program(NamedTuple):
     is_shell: bool = False
 
     silent: bool = False  # it prints nothing
+    measures: bool = False  # it prints a size, a sum or a type, and nothing that a file holds
     passes_input: bool = False  # it prints some of its standard input
     builds_words: bool = False  # it can make a word from pieces, so the text need not spell it
 

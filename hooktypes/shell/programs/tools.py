@@ -64,12 +64,11 @@ ROWS = {
         "eslint stylelint",
         _plain(texts="-f|--format", inputs="-c|--config", unsafe="-c --rulesdir --plugin --parser"),
     ),
-    **each("wc nl od cmp comm join paste fold column strings md5sum sha1sum sha256sum", Program()),
+    **each("nl od comm join paste fold column strings", Program()),
     **each("pwd ps id uname whoami df free uptime wait", Program(Access.NONE)),
     **each("break continue print repeat foreach emulate setopt chdir", Program(Access.NONE)),
     "base64": Program(outputs="-o|--output"),
     "date": Program(Access.NONE, texts="-d|--date -s|--set", inputs="-f|--file", unsafe="-s"),
-    "file": Program(unsafe="-C|--compile"),
     "less": Program(outputs="-o|--log-file -O|--LOG-FILE"),
     "bun": _tool(texts="-e|--eval -p|--print", folder="--cwd", unsafe="-e -p", may_wrap=True),
     "pytest": _plain(

@@ -1,12 +1,10 @@
-"""`Touches` and `Writes`, on patterns, file tools and shell text."""
-
-import random
-import subprocess
+"""`Touches` and `Writes`, on file tools and shell text."""
 
 import pytest
 
-from hooktypes import MatcherError, Touches, Writes
-from hooktypes.paths import coverage
+from hooktypes import Touches, Writes
+from tests import conformance
+from tests.guards.scene import bash
 
 SECRETS = (".env*", "!.env.example", "secrets/")
 
@@ -187,12 +185,13 @@ python3.12 -c .env
 """)
 
 
-def bash(command, folder):
-    return {"tool": "Bash", "command": command, "cwd": str(folder)}
+def test_the_files_that_strace_saw_opened(project):
+    def verdicts(command):
+        call = bash(command.replace("ROOT", str(project)), project)
+        return Touches(*SECRETS).matches(call), Writes(*SECRETS).matches(call)
 
-
-def reads(path, folder):
-    return {"tool": "Read", "file_path": str(path), "cwd": str(folder)}
+    rows = conformance.rows("paths")
+    assert [r for r in rows if verdicts(r["command"]) != (r["touches"], r["writes"])] == []
 
 
 @pytest.mark.parametrize(
@@ -242,42 +241,6 @@ def test_other_tools(project, tool, arguments, touches, writes):
     assert Writes(*SECRETS).matches(event) is writes
 
 
-def test_patterns_start_from_the_project_wherever_the_model_is(project, monkeypatch):
-    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project))
-    rule = Touches("app/*.py", "/README.md")
-    assert rule.matches(bash("cat environment.py", project / "app"))
-    assert rule.matches(bash("cat $CLAUDE_PROJECT_DIR/README.md", project / "app"))
-    assert not rule.matches(bash("cat README.md", project / "app"))
-    assert not rule.matches(bash("cat app/environment.py", project.parent))
-
-
-def test_the_folders_above_the_project_do_not_count(project):
-    assert not Touches(project.parent.name).matches(reads("README.md", project))
-    assert Touches(project.parent.name).matches(reads("../other", project))
-
-
-def test_home_and_root(project):
-    rule = Touches("~/.ssh/", "//etc/passwd")
-    assert rule.matches(bash("cat ../.ssh/id", project))
-    assert rule.matches(bash("cd /etc; cat passwd", project))
-    assert not rule.matches(bash("cat .ssh/id etc/passwd", project))
-
-
-def test_every_step_of_a_chain_of_links_counts(project):
-    (project / ".env").unlink()
-    (project / ".env").symlink_to("README.md")
-    (project / "loop").symlink_to("loop")
-    assert Touches(".env").matches(reads("link", project))
-    assert not Touches(".env").matches(reads("loop", project))
-
-
-def test_a_project_reached_through_a_link(project):
-    alias = project.with_name("alias")
-    alias.symlink_to(project)
-    assert Touches("/README.md").matches(reads(project / "README.md", alias))
-    assert Touches("/README.md").matches(reads(alias / "README.md", project))
-
-
 @pytest.mark.parametrize(
     "command, writes",
     [
@@ -296,62 +259,6 @@ def test_a_project_reached_through_a_link(project):
 )
 def test_a_folder_on_the_way_to_a_path(project, command, writes):
     assert Writes("app/environment.py").matches(bash(command, project)) is writes
-
-
-def test_case_is_ignored_only_where_the_disk_ignores_it(project, monkeypatch):
-    event = bash("cat .ENV", project)
-    assert Touches(".env").matches(event) is (project / ".ENV").exists()
-    monkeypatch.setattr(coverage, "ignores_case", lambda path: True)
-    assert Touches(".env").matches(event)
-    assert Touches("/App/*.py").matches(bash("cat APP/environment.PY", project))
-
-
-def test_an_exception_with_a_slash_reaches_into_a_covered_folder(project):
-    assert not Touches("secrets/", "!secrets/key.pem").matches(reads("secrets/key.pem", project))
-    assert Touches("secrets/", "!key.pem").matches(reads("secrets/key.pem", project))
-
-
-def test_patterns_mean_what_they_do_to_git(tmp_path, monkeypatch):
-    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
-    subprocess.run(["git", "init", "-q", tmp_path], check=True)
-    folders = ["", "a/", "b/", "a/b/", "b/a/", "a/b/a/"]
-    files = [folder + name for folder in folders for name in ("x.py", ".y", "ab")]
-    for name in files:
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).touch()
-    chance = random.Random(0)
-    names = ["a", "b", "*", "**", "*.py", "?b", "[ab]", "[!a]", ".*", "x.py"]
-    for _ in range(150):
-        body = "/".join(chance.choices(names, k=chance.randint(1, 3)))
-        patterns = [chance.choice(["", "/"]) + body + chance.choice(["", "", "/"])]
-        patterns += ["!" + chance.choice(names[:2] + names[4:])] * chance.randrange(2)
-        # pathspec lets `**` cover what is in a folder that is excepted, and git does not.
-        patterns = patterns[:1] if "**" in body else patterns
-        (tmp_path / ".gitignore").write_text("\n".join(patterns))
-        git = subprocess.run(["git", "check-ignore", *files], cwd=tmp_path, capture_output=True)
-        ours = [name for name in files if Touches(*patterns).matches(reads(name, tmp_path))]
-        assert ours == git.stdout.decode().split(), patterns
-
-
-@pytest.mark.parametrize(
-    "patterns",
-    [
-        (),
-        ("",),
-        ("!.env",),
-        ("#a",),
-        ("../a",),
-        ("$HOME/a",),
-        ("*.{a,b}",),
-        ("a\\b",),
-        ("[a",),
-        ([],),
-    ],
-)
-def test_a_pattern_that_would_never_fire_is_refused(patterns):
-    with pytest.raises(MatcherError) as refusal:
-        Touches(*patterns)
-    assert refusal.value.fix
 
 
 def test_explain(project):

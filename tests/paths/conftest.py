@@ -1,0 +1,3 @@
+from tests.shell.conftest import project
+
+__all__ = ["project"]
