@@ -1,9 +1,11 @@
 """Every command and host loads a module in one way, from its source, and vets it."""
 
 import os
+import sys
 
 import pytest
 
+from hooktypes.loading import import_hooks_file
 from tests.workspace import call, denial, module
 
 FAULTY = {
@@ -34,3 +36,22 @@ def test_an_edit_that_keeps_size_and_time_counts_and_no_bytecode_is_left(work):
             os.utime(work.write(name, f"WORD = {word!r}"), (1, 1))
         assert denial(work.answer(source, call(command="ls"))) == word * 3
     assert not list(work.project.rglob("__pycache__"))
+
+
+def test_the_environment_keeps_compiled_code_for_its_owner_and_survives_damage(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / "env"))
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    file = tmp_path / "hooks.py"
+    file.write_text("WORD = 1")
+    import_hooks_file(str(file))
+    [kept] = (tmp_path / "env" / "hooktypes-cache").iterdir()
+    assert kept.stat().st_mode & 0o077 == 0
+    with monkeypatch.context() as patch:
+        patch.setattr("hooktypes.loading.compile", None, raising=False)
+        assert import_hooks_file(str(file)).WORD == 1
+    for damaged in (b"", b"N", kept.read_bytes()[:-9]):
+        kept.write_bytes(damaged)
+        assert import_hooks_file(str(file)).WORD == 1

@@ -1,8 +1,9 @@
 """The effects of one call, which all path rules share."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
-from typing import get_args
 
 from hooktypes.guards.file_tools import FILE_TOOLS, paths_of
 from hooktypes.guards.tool_calls import Call
@@ -10,11 +11,16 @@ from hooktypes.paths import Folders
 from hooktypes.paths.shortcut import has_remover, program_words
 from hooktypes.shell.effects import effects_of
 from hooktypes.shell.effects.job import absolute
-from hooktypes.shell.effects.record import Effect, Kind
+from hooktypes.shell.effects.record import Effect
 from hooktypes.shell.globs import files_fitting
 from hooktypes.shell.limits import Budget, Unreadable
 from hooktypes.shell.nodes import UNFOLLOWED
 from hooktypes.shell.reading import Invocation, Unread
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hooktypes.shell.effects.record import Kind
+
 
 # The Grep tool is ripgrep, which also looks into hidden files but not into these folders.
 _HISTORIES = (".git", ".svn", ".hg", ".bzr", ".jj", ".sl")
@@ -59,9 +65,7 @@ class CallEffects:
 
         working, budget, words = self._folders.working, Budget(), rough_words(text)
         removes = has_remover(program_words(" ".join(words).lower()))
-        kinds = [
-            kind for kind in get_args(Kind) if kind != "open" and (removes or kind != "remove")
-        ]
+        kinds: list[Kind] = ["read", "write", "remove"] if removes else ["read", "write"]
         for word in words:
             word = self._folders.home + word[1:] if word.startswith("~/") else word
             for path in files_fitting(word, working, budget, frozenset()) or [word]:

@@ -6,13 +6,13 @@ patterns, and tests only the paths that have them.
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from hooktypes.guards.call_effects import CallEffects, Cause
 from hooktypes.paths.disk import Links
 from hooktypes.shell.effects.record import Effect
 from hooktypes.shell.limits import Budget, Unreadable
 from hooktypes.shell.nodes import UNKNOWN
+from hooktypes.shell.records import NamedTuple
 
 # No system opens a longer path.
 _LONGEST_PATH = 32_767

@@ -55,14 +55,18 @@ class PathMatcher(CallMatcher):
             return False
         if OUTSIDE in self.items and glance.may_leave(_folders(call).project):
             return False
-        patterns = [each for item in self.items for each in self._patterns(item, call)]
-        return not glance.spells(patterns) and not glance.passes_link()
+        lines = [each for item in self.items for each in self._lines(item, call)]
+        return not glance.spells(lines) and not glance.passes_link()
 
-    def _patterns(self, item: PathPattern | PathSet, call: Call) -> list[PathPattern]:
+    def _lines(self, item: PathPattern | PathSet, call: Call) -> list[str]:
         if isinstance(item, PathPattern):
-            return [item]
+            return [item.text]
         file = self._rule_file
-        return call.shared((item, file), lambda: item.patterns(_folders(call), file))
+        return call.shared((item, file), lambda: item.lines(_folders(call), file))
+
+    def _patterns(self, item: PathSet, call: Call) -> list[PathPattern]:
+        key = item, self._rule_file, PathPattern
+        return call.shared(key, lambda: list(map(PathPattern, self._lines(item, call))))
 
     def judge(self, call: Call) -> Judge:
         # These are slow to load, and most calls are ruled out without them.

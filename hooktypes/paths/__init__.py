@@ -4,10 +4,16 @@ Every call needs the patterns, the named `sets` and the `shortcut`. Only a call 
 cannot rule out loads `coverage`, which says whether they cover a path.
 """
 
+from __future__ import annotations
+
 import os
 
 from hooktypes.shell import literal_piece
 from hooktypes.shell.windows import native_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 
 class BadPattern(ValueError):
@@ -55,17 +61,24 @@ class PathPattern:
         self.names = ["**" if name[1:] and not name.strip("*") else name for name in names] or [
             "**"
         ]
-        self.clues = [piece for name in names if (piece := literal_piece(name))]
+        self.clues = list(clues_of(text))[::-1]
         self.text = text
 
-    def without_sign(self) -> "PathPattern":
+    def without_sign(self) -> PathPattern:
         """The pattern that covers what this one excepts."""
         return PathPattern(self.text[1:])
 
 
+def clues_of(line: str) -> Iterator[str]:
+    """The pieces that each path has which this line of a pattern fits, from the last name back."""
+    for name in reversed(line.lstrip("!~").rstrip().split("/")):
+        if name != "." and (piece := literal_piece(name)):
+            yield piece
+
+
 def _is_plainly_absolute(line: str) -> bool:
     """Whether it starts with the project's own path or the home folder's, as `str(path)` does."""
-    if not line.startswith("/"):
+    if not line.startswith("/") or line.startswith(("//", "/**")) or line.count("/") < 3:
         return False
     folders = Folders(None)
     # A root such as /app may also be the name of a folder in the project.

@@ -11,18 +11,23 @@ from collections.abc import Iterator
 
 from hooktypes.checkouts import checkout_around, main_checkout
 from hooktypes.engine_folders import MANAGED_FOLDER, config_folder
-from hooktypes.paths import Folders, PathPattern
+from hooktypes.paths import Folders
 
 _SETTINGS = ("settings.json", "settings.local.json")
 # Beside the settings lie the launchers with their environments, and the scripts of other hooks.
 _IN_SETTINGS_FOLDER = (*_SETTINGS, "hooktypes/", "hooktypes.local/", "hooks/")
 _IN_PLUGINS_FOLDER = ("installed_plugins.json", "**/hooks/")
-_IN_ENVIRONMENT = ("bin/hooktypes", "Scripts/hooktypes.exe", "[lL]ib/**/site-packages/*hooktypes*")
+_IN_ENVIRONMENT = (
+    "bin/hooktypes",
+    "Scripts/hooktypes.exe",
+    "hooktypes-cache/",
+    "[lL]ib/**/site-packages/*hooktypes*",
+)
 _IMPORT = r"(?m)(?:^|[;:])[ \t]*(?:from +([.\w]+) +)?import +(\([^)]*|[^\n#;]*)"
 _MOST_IMPORTS = 500
 
 
-def hook_patterns(folders: Folders, rule_file: str | None) -> list[PathPattern]:
+def hook_patterns(folders: Folders, rule_file: str | None) -> list[str]:
     user, projects = os.path.abspath(config_folder()), list(_at_and_above(folders.project))
     if (checkout := checkout_around(folders.project)) and main_checkout(checkout) != checkout:
         projects.append(main_checkout(checkout))
@@ -38,8 +43,7 @@ def hook_patterns(folders: Folders, rule_file: str | None) -> list[PathPattern]:
     lines += _lines([os.path.join(user, "plugins")], _IN_PLUGINS_FOLDER)
     lines += _lines([sys.prefix, os.path.join(folders.project, ".venv")], _IN_ENVIRONMENT)
     lines += _lines([MANAGED_FOLDER, package, *code], ("",))
-    lines += ["/hooktypes.catalog.json", "!//**/__pycache__/", "!//**/node_modules/"]
-    return list(map(PathPattern, lines))
+    return [*lines, "/hooktypes.catalog.json", "!//**/__pycache__/", "!//**/node_modules/"]
 
 
 def _at_and_above(folder: str) -> Iterator[str]:
@@ -101,9 +105,11 @@ def _with_imports(modules: list[str]) -> list[str]:
 
 def _imports_of(file: str, home: str) -> Iterator[tuple[list[str], list[str]]]:
     """The dotted names that a file imports, each with the folders in which Python looks for it."""
-    if "-packages" in file:
+    text = "" if "-packages" in file else _text_of(file)
+    # Most modules import nothing of the user's, and are spared compiling the regex.
+    if all(_imports_no_file(line) for line in text.splitlines() if "import" in line):
         return
-    for source, items in re.findall(_IMPORT, _text_of(file)):
+    for source, items in re.findall(_IMPORT, text):
         level = len(source) - len(source.lstrip("."))
         nearby = os.path.normpath(os.path.join(file, *[os.pardir] * level))
         for item in re.sub("#.*", "", items).split(",") if "#" in items else items.split(","):
@@ -111,6 +117,13 @@ def _imports_of(file: str, home: str) -> Iterator[tuple[list[str], list[str]]]:
             names = [each for each in f"{source}.{name}".split(".") if each.isidentifier()]
             if names and (level or not _is_ours_or_pythons(names[0])):
                 yield names, [nearby] if level else [home, *filter(None, sys.path)]
+
+
+def _imports_no_file(line: str) -> bool:
+    match line.split():
+        case ["import", name] | ["from", name, "import", *_] if line.count("import") == 1:
+            return "," not in name and _is_ours_or_pythons(name.partition(".")[0])
+    return False
 
 
 def _is_ours_or_pythons(name: str) -> bool:

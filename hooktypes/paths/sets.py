@@ -1,6 +1,6 @@
 """The named sets of paths, which go wherever a pattern does."""
 
-from hooktypes.paths import Folders, PathPattern
+from hooktypes.paths import Folders
 
 # docs/guards.md lists these, and a test holds the two together.
 SECRET_PATTERNS = """
@@ -32,13 +32,13 @@ class PathSet:
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def patterns(self, folders: Folders, rule_file: str | None) -> list[PathPattern]:
-        """`rule_file` is the Python file in which the rule was written."""
+    def lines(self, folders: Folders, rule_file: str | None) -> list[str]:
+        """Its patterns. `rule_file` is the Python file in which the rule was written."""
         if self is HOOKS:
             from hooktypes.paths.hook_files import hook_patterns
 
             return hook_patterns(folders, rule_file)
-        return list(map(PathPattern, SECRET_PATTERNS.split())) if self is SECRETS else []
+        return SECRET_PATTERNS.split() if self is SECRETS else []
 
     def __repr__(self) -> str:
         return self._name

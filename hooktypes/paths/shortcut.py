@@ -7,7 +7,7 @@ program that finds files by itself. One that does none of these is unrelated.
 
 import os
 
-from hooktypes.paths import Folders, PathPattern
+from hooktypes.paths import Folders, clues_of
 from hooktypes.shell import has_glob, plain_text
 from hooktypes.shell.program_names import FIND_FILES, MAY_REMOVE
 
@@ -24,17 +24,13 @@ class Glance:
         self._spelt: str | None = None
         self._passes_link: bool | None = None
 
-    def spells(self, patterns: list[PathPattern]) -> bool:
-        """Whether it has all the pieces of one of these."""
+    def spells(self, lines: list[str]) -> bool:
+        """Whether it has all the pieces of one of these patterns."""
         if self._spelt is None:
             folders = [*self._starts, *map(os.path.realpath, self._starts)]
             self._spelt = _comparable(" ".join([self.plain or "", *folders]))
-        spelt = self._spelt
-        return any(
-            all(_comparable(clue) in spelt for clue in pattern.clues)
-            for pattern in patterns
-            if not pattern.excepts
-        )
+        has = self._spelt.__contains__
+        return any(all(map(has, clues_of(_comparable(line)))) for line in lines if line[0] != "!")
 
     def passes_link(self) -> bool:
         if self._passes_link is None:

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Collection, Sequence
 from time import monotonic
-from typing import NamedTuple
 
 from hooktypes.git_process import MOST_SECONDS, GitUnavailable, run_git, without_filters
+from hooktypes.shell.records import NamedTuple
 
 
 class Location(NamedTuple):

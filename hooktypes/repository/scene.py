@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 from hooktypes.repository.pathspecs import path_test
 from hooktypes.repository.questions import Location, Questions
@@ -25,6 +24,7 @@ from hooktypes.repository.state import (
 )
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.reading import Invocation
+from hooktypes.shell.records import NamedTuple
 
 _DETACHED = "the detached HEAD of "
 

@@ -9,10 +9,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import count
-from typing import Any, Literal, NamedTuple, Self
 
 from hooktypes.repository.questions import Location
 from hooktypes.shell.reading import Invocation
+from hooktypes.shell.records import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Literal, Self
+
 
 HEADS = "refs/heads/"
 _NUMBERS = count()

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple
 
 from hooktypes.repository import HARMLESS, branches, files, remotes, stashes, worktrees
 from hooktypes.repository.scene import Scene
 from hooktypes.shell.options import Arguments
 from hooktypes.shell.programs import program_for, program_name
 from hooktypes.shell.reading import Invocation
+from hooktypes.shell.records import NamedTuple
 
 Test = Callable[[Arguments], bool]
 

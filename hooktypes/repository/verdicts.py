@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from hooktypes.git_process import GitUnavailable
 from hooktypes.matching.verdict import Verdict
@@ -17,6 +16,7 @@ from hooktypes.repository.subcommands import SUBCOMMANDS, GitCommand, git_comman
 from hooktypes.shell.limits import Unreadable
 from hooktypes.shell.nodes import UNFOLLOWED, UNKNOWN
 from hooktypes.shell.reading import Reading, Surroundings, shown
+from hooktypes.shell.records import NamedTuple
 from hooktypes.shell.rough import rough_words
 
 

@@ -1,12 +1,11 @@
 """The commands of shell text, for the body of a hook."""
 
-from typing import NamedTuple
-
 from hooktypes.shell.limits import PastLimit, Unparsable
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.programs import program_name
 from hooktypes.shell.reader import read
 from hooktypes.shell.reading import Invocation, Redirection
+from hooktypes.shell.records import NamedTuple
 
 
 class Command(NamedTuple):

@@ -5,13 +5,13 @@ arguments are followed side by side. `strict_fitting` takes no such chances.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 from hooktypes.shell import Choices, Spec, is_plain
 from hooktypes.shell.globs import glob_fits, is_glob
 from hooktypes.shell.nodes import UNKNOWN, UnknownWords
 from hooktypes.shell.options import Options, abbreviates, is_one_of, is_option
 from hooktypes.shell.programs import program_for, program_name
+from hooktypes.shell.records import NamedTuple
 
 
 class _Progress(NamedTuple):

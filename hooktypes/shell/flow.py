@@ -3,6 +3,8 @@
 Each method returns what its statement would print, since that text may reach a shell.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,9 +15,13 @@ from hooktypes.shell.expansion import Expander
 from hooktypes.shell.indirection import indirection_in
 from hooktypes.shell.limits import MAX_NUMBERS, MAX_ROUNDS, Budget
 from hooktypes.shell.nodes import UNKNOWN, Glob, Statement, UnknownWords, Word
-from hooktypes.shell.reading import Fork, ForkKind, Reading, Step, Unread
+from hooktypes.shell.reading import Fork, Reading, Step, Unread
 from hooktypes.shell.streams import Streams
 from hooktypes.shell.variables import ENTERED, FOLDER, STDIN, Changes, Variables, repeats
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hooktypes.shell.reading import ForkKind
 
 
 class ControlFlow(ABC):

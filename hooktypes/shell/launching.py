@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product, takewhile
-from typing import NamedTuple
 
 from hooktypes.shell.effects.job import Job
 from hooktypes.shell.effects.listing import started
@@ -14,6 +13,7 @@ from hooktypes.shell.options import Arguments, Options, is_option
 from hooktypes.shell.parameters import single_quoted
 from hooktypes.shell.programs import PROGRAMS, Usage, program_for, program_name, resolve, usages
 from hooktypes.shell.programs.record import UNFAMILIAR
+from hooktypes.shell.records import NamedTuple
 
 # `guessing` finds a command that has more, if a spec looks for it.
 _MOST_WORDS_BEFORE_SUBCOMMAND = 30

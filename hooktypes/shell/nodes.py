@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from operator import itemgetter
-from typing import NamedTuple, Self, dataclass_transform
+
+from hooktypes.shell.records import NamedTuple, dataclass_transform
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Self
 
 # Stands for text that is known only at run time. No real argument can hold this character.
 UNKNOWN = "\0"

@@ -1,10 +1,20 @@
 """What reading a text finds."""
 
+from __future__ import annotations
+
 import re
-from typing import Literal, NamedTuple
 
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.parameters import single_quoted
+from hooktypes.shell.records import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    # "any" runs one of its arms. "if" runs the first if the command before succeeded, or else the
+    # second. The other kinds have one arm.
+    ForkKind = Literal["any", "if", "on success", "on failure", "maybe", "negated", "subshell"]
 
 
 class Surroundings(NamedTuple):
@@ -43,7 +53,7 @@ class Invocation(NamedTuple):
     folder: str
     # The arguments that are its own: all of them, except those that a wrapper hands on.
     own_words: tuple[str, ...]
-    launcher: "Invocation | None"
+    launcher: Invocation | None
     # The exported variables that are known, or that the text has set.
     environment: tuple[tuple[str, str], ...] = ()
     # The text on its standard input: empty if there is none, or if that is a file on the disk.
@@ -67,16 +77,11 @@ class Invocation(NamedTuple):
         return " ".join(words)
 
 
-# "any" runs one of its arms. "if" runs the first if the command before succeeded, or else the
-# second. The other kinds have one arm.
-ForkKind = Literal["any", "if", "on success", "on failure", "maybe", "negated", "subshell"]
-
-
 class Fork(NamedTuple):
     """A place where the commands of a text do not simply follow one another."""
 
     kind: ForkKind
-    arms: "list[list[Step]]"
+    arms: list[list[Step]]
 
 
 Step = Invocation | Fork
@@ -102,7 +107,7 @@ class Reading:
         # The first thing that can change what a later command means, such as an assignment.
         self.indirection: str | None = None
 
-    def add(self, other: "Reading") -> None:
+    def add(self, other: Reading) -> None:
         """Takes in what another shell would make of the same text."""
         known = set(self.invocations)
         if new := [each for each in other.invocations if each not in known]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
 from hooktypes.shell import Choices, Spec, is_plain
 from hooktypes.shell.fitting import programs_of, without_slash, words_of
@@ -13,6 +12,7 @@ from hooktypes.shell.options import is_one_of, is_option, spellings
 from hooktypes.shell.programs import program_for, usages
 from hooktypes.shell.programs.record import CONVENTIONS, Access, Program
 from hooktypes.shell.reading import Invocation
+from hooktypes.shell.records import NamedTuple
 
 _OFF = ("false", "none", "no", "off", "0")
 _NO_FILE = ("-", "/dev/null", "/dev/stdout", "/dev/stderr")

@@ -1,8 +1,7 @@
 """What the scanner hands to the grammar."""
 
-from typing import NamedTuple
-
 from hooktypes.shell.nodes import Array, Case, For, Redirect, SimpleCommand
+from hooktypes.shell.records import NamedTuple
 
 COMMAND = "c"
 

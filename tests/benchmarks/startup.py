@@ -69,6 +69,7 @@ MODULES = {
         "await update(api, count, lambda n: n + 1)",
     ),
     "readme": README_GUARD,
+    "policy": POLICY,
 }
 PUSH, UNRELATED = "git push --force", "npm test"
 # Each row: the work, its module and its command, and its target.

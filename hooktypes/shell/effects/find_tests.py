@@ -6,11 +6,11 @@ import stat
 import time
 from collections.abc import Callable
 from math import ceil, floor
-from typing import NamedTuple
 
 from hooktypes.shell.effects.job import Job
 from hooktypes.shell.limits import Budget, Unreadable
 from hooktypes.shell.nodes import UNKNOWN
+from hooktypes.shell.records import NamedTuple
 from hooktypes.shell.wildcards import text_fits
 
 _WITHOUT_VALUE = (

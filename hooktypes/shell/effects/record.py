@@ -1,13 +1,22 @@
 """`Effect`: one thing that a call does to one path."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple
 
 from hooktypes.shell.effects.walking import walk
 from hooktypes.shell.limits import Budget
+from hooktypes.shell.records import NamedTuple
 
-# To "open" is to list a folder or to run a file. It hands over nothing that a file holds.
-Kind = Literal["read", "write", "remove", "open"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    # To "open" is to list a folder or to run a file. It hands over nothing that a file holds.
+    Kind = Literal["read", "write", "remove", "open"]
+else:
+    Kind = str
+
 Contents = Callable[[Budget], Iterable[str]]
 # `mktemp` replaces these letters, so a name that has them stands for a file that the call makes.
 FRESH = "XXXXXXXXXX"

@@ -1,19 +1,27 @@
 """Tests the pattern of a search on some text, by way of Python's regexes."""
 
+from __future__ import annotations
+
 import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Literal
 
 from hooktypes.shell.limits import Budget, PastLimit, Unreadable
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.wildcards import POSIX_CLASSES
 
 # The regexes of ripgrep and of its kin are close enough to Perl's.
-Syntax = Literal["fixed", "basic", "extended", "perl"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Syntax = Literal["fixed", "basic", "extended", "perl"]
+else:
+    Syntax = str
+
 
 WHOLE_WORD, WHOLE_LINE = r"(?<!\w)(?:{})(?!\w)", r"^(?:{})$"
 
@@ -94,7 +102,7 @@ class _Search:
         found = map(self._regex.search, lines)
         return not all(found) if self.inverts else any(found)
 
-    def written(self) -> "_Search":
+    def written(self) -> _Search:
         return self
 
 

@@ -4,12 +4,12 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.options import Arguments
 from hooktypes.shell.programs import files, git, tools, wrappers
 from hooktypes.shell.programs.record import UNFAMILIAR, Program
+from hooktypes.shell.records import NamedTuple
 
 PROGRAMS = {**files.ROWS, **git.ROWS, **tools.ROWS, **wrappers.ROWS}
 # The names that longer ones start with, such as `docker` and `docker compose`.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from enum import Enum
 from functools import cache
-from typing import NamedTuple
 
 from hooktypes.shell.options import Arguments, Options
+from hooktypes.shell.records import NamedTuple
 
 
 class Access(Enum):
