@@ -1,6 +1,7 @@
 """`hooktypes run` from an installed wheel, start to exit, beside a guard written otherwise."""
 
 import json
+import os
 import subprocess
 import sysconfig
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from tests import conformance
 from tests.benchmarks.timing import medians
+from tests.policy import POLICY
 from tests.wheel import install
 from tests.workspace import README_GUARD
 
@@ -72,6 +74,7 @@ MODULES = {
     "policy": POLICY,
 }
 PUSH, UNRELATED = "git push --force", "npm test"
+PARSED = 'for f in *.py; do echo "$f: $(wc -l < "$f")"; done'
 # Each row: the work, its module and its command, and its target.
 WORK = [
     ("an event that no hook matches", "plain", UNRELATED, "at most 1.35"),
@@ -80,18 +83,26 @@ WORK = [
     ("a guard that updates an atom", "counts", PUSH, "at most 2.3"),
     ("the README's module, an unrelated command", "readme", UNRELATED, "at most 1.4"),
     ("the README's module, a command that is parsed", "readme", PUSH, "at most 2.8"),
+    ("the ten-line policy, an unrelated command", "policy", "go test ./...", "at most 1.6"),
+    ("the ten-line policy, a command that is parsed", "policy", PARSED, "at most 2.8"),
+    ("the ten-line policy, a command that asks git", "policy", "git reset --hard", "at most 4"),
 ]
+
+
+def _environment(folder):
+    return {"HOME": folder, "PATH": os.environ["PATH"]}
 
 
 def runner(argv, command, folder, padding=0, **environment):
     call = next(row for row in conformance.rows("payloads") if row.get("tool_name") == "Bash")
     own = {"command": command, "description": "x" * padding}
     payload = {**call, "hook_event_name": "PreToolUse", "cwd": folder, "tool_input": own}
-    data, environment = json.dumps(payload).encode(), {"HOME": folder, **environment}
+    data, environment = json.dumps(payload).encode(), _environment(folder) | environment
 
     def run():
         done = subprocess.run(argv, input=data, capture_output=True, env=environment, check=True)
         assert (b"no force pushes" in done.stdout) == (command == PUSH), done.stderr
+        assert command == PUSH or b"permissionDecision" not in done.stdout, done.stdout
         assert b"failed" not in done.stdout, done.stderr
 
     return run
@@ -104,6 +115,11 @@ def rows():
         for name, source in (MODULES | PEERS).items():
             files[name].write_text(source)
 
+        git = ["git", "-C", folder, "-c", "user.name=a", "-c", "user.email=a@example.com"]
+        Path(folder, ".gitignore").write_text("/env/\n*.whl\n")
+        for words in ("init -qb feature", "add .", "commit -qm start"):
+            subprocess.run([*git, *words.split()], env=_environment(folder), check=True)
+
         def ours(name, command, padding=0):
             argv = [python.with_name("hooktypes"), "run", files[name]]
             return runner(argv, command, folder, padding)
@@ -112,7 +128,7 @@ def rows():
             return runner([python, files[name]], command, folder, **environment)
 
         contenders = {work: ours(name, command) for work, name, command, _ in WORK}
-        contenders |= {command: peer("hand", command) for command in (PUSH, UNRELATED)}
+        contenders |= {command: peer("hand", command) for _, _, command, _ in WORK}
         time = medians(contenders | {"cchooks": peer("cchooks", UNRELATED)}, 151)
         for work, _, command, target in WORK:
             yield f"{work}: time over a bare script", time[work] / time[command], target
