@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from hooktypes.matching import nodes
-from hooktypes.matching.combining import Also, Not
 from hooktypes.matching.errors import MatcherError
 from hooktypes.schemas.schema import admits, branches, field, is_unknown, items, union
 
@@ -36,6 +35,11 @@ def narrow_member(
         if key in declared and (key, wanted) != nodes.EVERY_PLUGIN:
             changed[key] = narrowed
     kept: Schema | None = {**member, "properties": {**declared, **changed}} if changed else member
+    if not node.conditions:
+        return kept
+    # Every run checks its matchers here, and few of them are combined.
+    from hooktypes.matching.combining import Also, Not
+
     for condition in node.conditions:
         if kept is not None and isinstance(condition, Not):
             kept = _without(kept, condition.inner, node, lookup)
