@@ -32,6 +32,7 @@ def places(configuration):
     [
         ('name=$1; shift; exec python3 "$(dirname "$0")/$name.py" "$@"', "h --quiet"),
         ('for py in python3 python; do command -v $py && exec "$py" "$@"; done', f"{ROOT}/h.py"),
+        ('for py in python3 py; do exec $py -c "$BOOT" "$@"; done', f"--hook {ROOT}/h.py"),
         ('PY=$(command -v python3); "$PY" -u "${1}"', f"{ROOT}/h.py"),
         ('[ $# = 0 ] && exit 1; cd "${0%/*}" && uv run "$1" "${@:2}"', "h.py"),
         ('case $1 in pre) python3 "$(git rev-parse --show-toplevel)/h.py";; esac', "pre"),
@@ -144,7 +145,7 @@ def test_why_a_handler_is_not_read(configured, handler, gap):
         "h.mjs": "",
         "tool": "#!/usr/bin/env node\n",
         "launch.sh": '#!/bin/sh\nexec node "$(dirname "$0")/h.mjs"\n',
-        "classes.py": "class Hook:\n    def run(self): pass\nHook().run()\n",
+        "classes.py": "class Hook:\n    def run(self): sys.stdin.read()\nHook().run()\n",
     }
     configuration = configured(hooks(handler), files)
     assert gap_of(configuration.handlers[0], configuration, CodeReader()) == gap

@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 
 from hooktypes.analysis.scripts import python_library as library
+from hooktypes.analysis.scripts.behaviour import Gap
 from hooktypes.analysis.scripts.flow import Flow, Stream
 from hooktypes.analysis.scripts.python_expressions import Expressions
 from hooktypes.analysis.scripts.values import (
@@ -50,7 +51,7 @@ class OtherCalls:
             flow.check_argument_count()
         if (result := library.call_function(flow, name, given, keywords, node.lineno)) is not None:
             return result
-        self._allow_for_effects(name, method)
+        self._allow_for_effects(name, method, [*given, *keywords.values()])
         if "check" in keywords or name.startswith("subprocess.check_"):
             flow.may_exit()
         if method == "add_argument" and given and keywords.keys() <= {"help", "type"}:
@@ -70,7 +71,7 @@ class OtherCalls:
         holder, _, method = name.rpartition(".")
         return holder in library.STDIN and method in ("read", "readlines") and not node.args
 
-    def _allow_for_effects(self, name: str, method: str) -> None:
+    def _allow_for_effects(self, name: str, method: str, given: list[Value]) -> None:
         is_standard = name.partition(".")[0] in sys.stdlib_module_names or hasattr(builtins, name)
         if name in ("asyncio.run", "atexit.register", "exec", "eval"):
             self._flow.run_unseen_code()
@@ -78,6 +79,9 @@ class OtherCalls:
             self._flow.state.may_have_written_stderr = True
         elif not is_standard and (name or method not in _QUIET_METHODS):
             self._flow.run_unseen_code()
+            # The event goes to code that is not followed, or a library for hooks reads it.
+            if any(each.path == () for each in given) or "hook" in name.partition(".")[0]:
+                self._flow.behaviour.gap = Gap.IN_PART
 
     def _add_argument(self, name: Value, line: int) -> None:
         if name.is_known and name.text.isidentifier():

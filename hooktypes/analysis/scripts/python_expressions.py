@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from hooktypes.analysis.scripts import python_library as library
 from hooktypes.analysis.scripts.flow import Flow
+from hooktypes.analysis.scripts.python_imports import statements_in
 from hooktypes.analysis.scripts.values import (
     ANYTHING,
     Argument,
@@ -27,7 +28,9 @@ class Expressions:
         self._flow, self._call = flow, call
         self._imports = _imported_names(tree)
         # What a function assigns through `global` can change at any call.
-        nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Global | ast.Nonlocal))
+        nodes = (
+            node for node in statements_in(tree) if isinstance(node, ast.Global | ast.Nonlocal)
+        )
         self._shared_names = {name for node in nodes for name in node.names}
 
     def dotted_name(self, node: ast.expr) -> str | None:
@@ -197,7 +200,7 @@ def _asks_for_a_key(left: Value, right: Value) -> bool:
 
 def _imported_names(tree: ast.Module) -> dict[str, str]:
     names = {}
-    for node in ast.walk(tree):
+    for node in statements_in(tree):
         if isinstance(node, ast.Import):
             for alias in node.names:
                 top = alias.name.partition(".")[0]

@@ -35,12 +35,17 @@ def linked(sources: Sources) -> ast.Module:
 
 
 def _parsed(part: Part) -> ast.Module:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.increment_lineno(ast.parse(part.text), part.offset)
-    except SyntaxError as error:
-        error.lineno = (error.lineno or 1) + part.offset
-        raise
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse("\n" * part.offset + part.text)
+
+
+def statements_in(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but it stays out of expressions, which are most of a tree."""
+    yield node
+    for name in ("body", "handlers", "orelse", "finalbody", "cases"):
+        inner = getattr(node, name, ())
+        for child in inner if isinstance(inner, list) else ():
+            yield from statements_in(child)
 
 
 class _Linker:
@@ -54,7 +59,7 @@ class _Linker:
         """A module that is imported on some branch only gives its definitions and constants."""
         at_top = [node for each in tree.body for node in (each, *_tried(each))]
         own = set()
-        for node in ast.walk(tree):
+        for node in statements_in(tree):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 is_at_top = runs_now and node in at_top
                 if bound := dict(self._bindings(node, module, is_at_top)):
@@ -140,7 +145,7 @@ def _only_defines(node: ast.stmt) -> bool:
 
 
 def _bound_in(scope: ast.AST) -> Iterator[str]:
-    """The names that a module or a function binds itself, other than by an import."""
+    """The names that a module or a function binds itself, other than by an import or `:=`."""
     for node in ast.iter_child_nodes(scope):
         if isinstance(node, _Definition):
             yield node.name
@@ -148,7 +153,7 @@ def _bound_in(scope: ast.AST) -> Iterator[str]:
             yield node.arg
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             yield node.id
-        elif not isinstance(node, ast.Lambda):
+        elif isinstance(node, ast.Tuple | ast.List) or not isinstance(node, ast.expr):
             yield from _bound_in(node)
 
 
@@ -159,8 +164,10 @@ class _Renamer(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> ast.AST:
         node, outer = self._renamed(node), self._names
+        if isinstance(node, ast.Name | ast.Constant):
+            return node
         if isinstance(node, _Scope):
-            shared = {n for g in ast.walk(node) if isinstance(g, ast.Global) for n in g.names}
+            shared = {n for g in statements_in(node) if isinstance(g, ast.Global) for n in g.names}
             local = set(_bound_in(node)) - shared
             self._names = {name: each for name, each in outer.items() if name not in local}
         self.generic_visit(node)

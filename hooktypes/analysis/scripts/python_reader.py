@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from hooktypes.analysis.scripts.behaviour import Behaviour, Gap, Message
 from hooktypes.analysis.scripts.flow import Flow, Return
@@ -31,23 +31,24 @@ def read_python(sources: Sources) -> Behaviour:
     except SyntaxError as error:
         return Behaviour(gap=Gap.SYNTAX, syntax_error=Message(error.msg, error.lineno or 1))
     flow = Flow()
-    _Reader(flow, tree).run(tree.body)
+    _Reader(flow, tree, sources.lines).run(tree.body)
     # Code that is not followed, such as a class, may read it too.
     flow.behaviour.reads_stdin |= any("stdin" in part.text for part in sources.parts)
     return flow.behaviour
 
 
 class _Reader:
-    def __init__(self, flow: Flow, tree: ast.Module) -> None:
-        self._flow = flow
+    def __init__(self, flow: Flow, tree: ast.Module, lines: Sequence[str]) -> None:
+        self._flow, self._lines = flow, lines
         self._expressions = Expressions(flow, tree, self._call)
         self._other_calls = OtherCalls(flow, self._expressions)
         self._evaluate = self._expressions.evaluate
         self._functions: dict[str, _Function] = {}
-        # Decorated functions, and classes with methods.
+        # The classes and decorated functions that read stdin.
         self._unfollowed: set[str] = set()
         self._calls: list[str] = []
         self._try_depth = 0
+        self._assigned_in = cache(lambda node: set(_assigned_in(node)))
 
     def run(self, statements: Sequence[ast.stmt]) -> None:
         for statement in statements:
@@ -61,7 +62,7 @@ class _Reader:
             case ast.FunctionDef() | ast.AsyncFunctionDef() if not node.decorator_list:
                 self._functions[node.name] = node
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                if any(isinstance(each, _Function) for each in ast.walk(node)):
+                if "stdin" in "".join(self._lines[node.lineno : node.end_lineno]):
                     self._unfollowed.add(node.name)
             case ast.Assign() | ast.AnnAssign() if node.value:
                 value = self._evaluate(node.value)
@@ -112,7 +113,7 @@ class _Reader:
             use(node)
 
     def _loop(self, node: ast.For | ast.AsyncFor | ast.While) -> None:
-        self._flow.forget_constants(_assigned_in(node))
+        self._flow.forget_constants(self._assigned_in(node))
         if isinstance(node, ast.While):
             self._evaluate(node.test)
             is_verdict = False
@@ -137,7 +138,7 @@ class _Reader:
             self.run(node.orelse)
 
         def handle(handler: ast.ExceptHandler) -> None:
-            flow.forget_constants(_assigned_in(node))
+            flow.forget_constants(self._assigned_in(node))
             self.run(handler.body)
 
         before = flow.state
@@ -202,7 +203,7 @@ class _Reader:
         flow = self._flow
         parameters = self._bind(function.args, node)
         variables = flow.state.variables
-        hidden = {each: variables.get(each) for each in (*parameters, *_assigned_in(function))}
+        hidden = {each: variables.get(each) for each in (*parameters, *self._assigned_in(function))}
         variables |= parameters
         self._calls.append(function.name)
         result = flow.call(partial(self.run, function.body), on_return)

@@ -164,7 +164,7 @@ class CodeReader:
 
     def _started_by(self, caller: Run) -> Iterator[Run]:
         for command in caller.commands:
-            if not (launch := launch_of(command.argv)):
+            if not (launch := _handed_on(caller, command) or launch_of(command.argv)):
                 continue
             run = _called_by(caller, command, launch)
             if launch.file:
@@ -240,6 +240,17 @@ class CodeReader:
 def _may_launch(command: Command) -> bool:
     has_unknown_word = any(UNKNOWN in word for word in command.argv)
     return has_unknown_word and command.stdin.path == () and command.argv[0] != "jq"
+
+
+def _handed_on(launcher: Run, command: Command) -> Launch | None:
+    """A launcher that names Python and ends in a program that cannot be told runs its script."""
+    is_unknown = command.argv[0] == "exec" and command.argv[1:2] == (UNKNOWN,)
+    if not (is_unknown and launcher.command and launcher.head and "python3" in launcher.code.words):
+        return None
+    given = launch_of(launcher.command.argv)
+    words = given.arguments if given else ()
+    at = next((at for at, word in enumerate(words) if word.endswith(".py")), None)
+    return None if at is None else Launch("python", words[at], None, words[at + 1 :])
 
 
 def _called_by(caller: Run, command: Command, launch: Launch) -> Run:

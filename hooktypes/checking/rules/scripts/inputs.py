@@ -142,7 +142,7 @@ def _reading(run: Run, path: FieldPath, is_only_read: bool) -> str:
             return f"use `json.load(sys.stdin){keys}`"
         return f"read stdin once, with `event = json.load(sys.stdin)`, and use `event{keys}`"
     if is_only_read:
-        return f"use `$(jq -r {spelled(path)})`"
+        return f"use `$(jq -r {spelled(path)})`" if path else "use `$(cat)`"
     use = f'$(printf %s "$event" | jq -r {spelled(path)})'
     return f"read stdin once, with `event=$(cat);`, and use `{use}`"
 

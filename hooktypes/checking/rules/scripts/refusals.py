@@ -21,7 +21,9 @@ _SAYS_REFUSED = re.compile(
     r"|prohibited|disallowed|not (allowed|permitted))|[⛔🚫🛑]",
     re.IGNORECASE,
 )
-_SAYS_NOT_REFUSED = re.compile(r"\b(non-?|not (be )?|nothing is |without )block", re.IGNORECASE)
+_SAYS_NOT_REFUSED = re.compile(
+    r"\b(non-?|not (be )?|no longer |nothing is |without )block", re.IGNORECASE
+)
 _SUGGESTS_REFUSAL = re.compile(
     r"\b(dangerous|protected|do not|don't|never|instead|cannot (edit|modify|commit|push|stop)"
     r"|before (you )?(commit|push|stop|finish)|tests? (are |is )?fail)",
