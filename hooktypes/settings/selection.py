@@ -30,26 +30,26 @@ class Firing:
 def select(
     configuration: Configuration, payload: Mapping[str, object], *, skills: Collection[str] = ()
 ) -> list[Firing]:
-    """A verdict for every handler, in order. `skills` names those already invoked."""
+    """Whether each handler fires, in order. `skills` names those already invoked."""
     event = payload.get("hook_event_name")
-    verdicts = []
+    firings = []
     for source in configuration.sources:
         if not source.handlers:
             continue
         idle = _why_idle(source, configuration, payload, skills)
         for handler in source.handlers:
             if handler.event != event:
-                verdicts.append(Firing(handler, "event", f"it hooks {handler.event}, not {event}"))
+                firings.append(Firing(handler, "event", f"it hooks {handler.event}, not {event}"))
             elif idle:
-                verdicts.append(Firing(handler, *idle))
+                firings.append(Firing(handler, *idle))
             else:
-                verdicts.append(_judge(handler, configuration, payload))
-    kept = {identity(each.handler): each.handler for each in verdicts if each.fires}
-    for index, verdict in enumerate(verdicts):
-        if verdict.fires and (last := kept[identity(verdict.handler)]) is not verdict.handler:
+                firings.append(_judge(handler, configuration, payload))
+    kept = {identity(each.handler): each.handler for each in firings if each.fires}
+    for index, firing in enumerate(firings):
+        if firing.fires and (last := kept[identity(firing.handler)]) is not firing.handler:
             reason = f"it is a duplicate of the handler at {last.place}, which runs in its place"
-            verdicts[index] = Firing(verdict.handler, "duplicate", reason)
-    return verdicts
+            firings[index] = Firing(firing.handler, "duplicate", reason)
+    return firings
 
 
 def _why_idle(

@@ -72,6 +72,12 @@ def test_a_module_that_nothing_names_is_not_run(work):
         ('on(Runs("ls")).guard(lambda e: Deny("no"))', []),
         ('on(Runs("rm -r") & ~Runs("rm -i")).deny()', ["HT126"]),
         ('on(Runs("git push") & ~Runs("make test")).deny()', []),
+        ('on(Runs("git commit") & ~Runs("git add")).ask()', []),
+        ('on(Bash.where(command=Runs("rm")) & ~(Runs("rm -i") | Runs("rm -I"))).ask()', ["HT126"]),
+        ('on(Bash.where(command=[Runs("ls"), Runs("pwd")])).guard(lambda e: Allow())', ["HT125"]),
+        ('on(Removes("build/") & ~LosesWork()).guard(lambda e: Allow())', ["HT125"]),
+        ('on(~Runs("rm")).guard(lambda e: Allow())', []),
+        ("on(LosesWork() | Reads(SECRETS), lambda a, e, n: Deny())", ["HT120"]),
     ],
 )
 def test_matchers_that_say_too_little(work, body, codes):
@@ -123,6 +129,7 @@ def test_fix_keeps_every_other_byte(work):
             command("sh", args=["$CLAUDE_PROJECT_DIR/a.sh"]),
             {"args": ["${CLAUDE_PROJECT_DIR}/a.sh"]},
         ),
+        (command("sh '$CLAUDE_PROJECT_DIR/a.sh'"), {"command": "sh @/a.sh"}),
         (command("sh a.sh; cd web && sh a.sh"), {}),
         (command("sh gone.sh", timeout=999_999), {}),
         (command("sh a.sh # hooktypes: ignore[HT330]"), {}),

@@ -35,6 +35,7 @@ def places(configuration):
         ('for py in python3 py; do exec $py -c "$BOOT" "$@"; done', f"--hook {ROOT}/h.py"),
         ('PY=$(command -v python3); "$PY" -u "${1}"', f"{ROOT}/h.py"),
         ('[ $# = 0 ] && exit 1; cd "${0%/*}" && uv run "$1" "${@:2}"', "h.py"),
+        ('cd "$CLAUDE_PROJECT_DIR" && python3 -m "$1"', "h"),
         ('case $1 in pre) python3 "$(git rev-parse --show-toplevel)/h.py";; esac', "pre"),
     ],
 )
@@ -48,6 +49,26 @@ def test_a_script_that_a_launcher_does_not_find(configured):
     files = {"run": '#!/bin/sh\nexec python3 "$@"\n'}
     [finding] = lint(configured(hooks(command(f"{ROOT}/run {ROOT}/gone.py")), files))
     assert finding.code == "HT230"
+
+
+@pytest.mark.parametrize(
+    ("launcher", "expected"),
+    [
+        ('exec python3 "$(dirname "$0")/gone.py"', [("HT230", "run", 2)]),
+        ('cd "${0%/*}"; make gone.py; exec python3 "$(dirname "$0")/gone.py"', []),
+        ('python3 "$(dirname "$0")/refuses.py"; exit $?', [("HT310", "refuses.py", 1)]),
+        ('python3 "$(dirname "$0")/refuses.py" || exit 2', []),
+        ('echo "$BLOB" | python3 "$(dirname "$0")/reads.py"', [("HT301", "run", 2)]),
+        ('h="$(dirname "$0")/reads.py"; python3 "$h" || python "$h" || py -3 "$h"', []),
+    ],
+)
+def test_what_a_launcher_does_with_its_script(configured, launcher, expected):
+    files = {
+        "run": f"#!/bin/sh\n{launcher}\n",
+        "refuses.py": "raise SystemExit('Blocked')\n",
+        "reads.py": "import json, sys\njson.load(sys.stdin)['tool_input']\n",
+    }
+    assert places(configured(hooks(command(f"{ROOT}/run")), files)) == expected
 
 
 @pytest.mark.parametrize(
@@ -90,6 +111,8 @@ def test_a_modules_own_main_and_names_stay_its_own(configured):
         ("load() { :; }\nif true; then", [("HT334", "lib.sh", 2)]),
         ('load() { c=$(jq -r .tool_input.command); }\nunused() { echo "$TOOL_INPUT"; }', []),
         ("load() { jq '[.tool_name, .tool_input.command, .prompt, .source]' > /tmp/a; }", []),
+        ("load() { p=$(jq .prompt <<< $e); t=$(jq .tool_name <<< $e); }; e=$(cat)", []),
+        ("""load() { python3 -c 'import json, sys; json.load(sys.stdin).get("prompt")'; }""", []),
     ],
 )
 def test_a_sourced_file_is_followed(configured, library, expected):
@@ -135,6 +158,8 @@ def test_which_shell_reads_a_script(configured, first_line, start, is_reported):
         (command('sh "$TOOLS"/a.sh'), Gap.NOT_FOUND),
         (command("npx some-guard check"), Gap.PROGRAM),
         (command(f"python3 {ROOT}/classes.py"), Gap.IN_PART),
+        (command("python3 -c 'import runpy; runpy.run_module(\"a\")'"), Gap.IN_PART),
+        (command("python3 -m some_guard"), Gap.PROGRAM),
         ({"type": "prompt", "prompt": "is it safe?"}, Gap.NO_COMMAND),
     ],
     ids=str,

@@ -262,5 +262,5 @@ def test_the_entries_that_install_writes_are_clean(work):
     work.write("guard.py", module(body))
     work.hooktypes("install", "guard.py")
     configuration = load_project(work.project, home=work.home, project_only=True)
-    assert len(configuration.handlers) == 2
+    assert {"PreToolUse", "Stop"} <= {each.event for each in configuration.handlers}
     assert lint(configuration) == []

@@ -38,6 +38,8 @@ DEAD = {
     "HT321": says(output("deny", "because", event="PostToolUse")),
     "HT322": says({"permissionDecision": "deny", "permissionDecisionReason": "because"}),
     "HT323": command(f"echo checking; {says(DENIAL)['command']}"),
+    "HT324": says({"decision": "block", "message": "because"}),
+    "HT232": command("'${CLAUDE_PROJECT_DIR}/refuse.sh'"),
     "HT330": command("./refuse.sh"),
     "HT331": command("$CLAUDE_PROJECT_DIR/refuse.sh"),
     "HT333": command(f"{ROOT}/windows.sh"),
@@ -63,7 +65,7 @@ def test_dead_guards_refuse_nothing_or_lose_their_reason(tmp_path):
     session = work.run([bash("cd inner"), *(bash(f"touch {name}") for name in guards)])
 
     ran = {file.name for file in (work.project / "inner").iterdir()}
-    assert ran == set(DEAD) - {"HT311"}
+    assert ran == set(DEAD) - {"HT311", "HT324"}
     results = dict(zip(guards, session.results[1:], strict=True))
     assert {
         name for name, each in results.items() if each["text"].strip().endswith("because")

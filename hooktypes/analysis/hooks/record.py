@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from hooktypes.analysis.hooks.returned_values import ReturnedValue, Verdict
+from hooktypes.analysis.hooks.returned_values import Certainty, ReturnedValue
 from hooktypes.state.atoms import Atom
 
 
@@ -65,8 +65,8 @@ class Scan:
     atoms_written: tuple[AtomAccess, ...]
     # What the function returns, other than None and what `next` gave.
     answers: tuple[ReturnedValue, ...]
-    refuses: Verdict
-    allows: Verdict
-    catch_refuses: Verdict
+    refuses: Certainty
+    allows: Certainty
+    catch_refuses: Certainty
     # Whether a failure must block the event. Where that cannot be told, it must.
     fails_closed: bool

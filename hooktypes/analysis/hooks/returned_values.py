@@ -20,7 +20,7 @@ from hooktypes.analysis.hooks.values import (
 from hooktypes.events.refusals import REFUSING_KEYS, verdict_of
 from hooktypes.events.results import Result
 
-Verdict = Literal["yes", "no", "unknown"]
+Certainty = Literal["yes", "no", "unknown"]
 
 # Fields whose value names the verdict. In the others, any value gives it.
 _NAMING_KEYS = ("decision", "permissionDecision", "action")
@@ -35,7 +35,7 @@ class ReturnedValue:
     fields: Mapping[object, object]
     place: str
 
-    def decides(self, *verdicts: str) -> Verdict:
+    def decides(self, *verdicts: str) -> Certainty:
         """Whether it gives one of these verdicts. Any kind of refusal is "deny"."""
         for key, value in self.fields.items():
             is_reason = value is UNKNOWN and key in REFUSING_KEYS
@@ -46,8 +46,8 @@ class ReturnedValue:
         return "unknown" if UNKNOWN in self.fields or any(x is UNKNOWN for x in named) else "no"
 
 
-def strongest(verdicts: Iterable[Verdict]) -> Verdict:
-    found = set(verdicts)
+def strongest(certainties: Iterable[Certainty]) -> Certainty:
+    found = set(certainties)
     return "yes" if "yes" in found else "unknown" if "unknown" in found else "no"
 
 
@@ -78,7 +78,7 @@ def literals(values: Values, heap: Heap, depth: int = 0) -> list[object]:
     """The objects that these values stand for, with UNKNOWN for what cannot be told."""
     found = [each for value in values for each in _literals(value, heap, depth)]
     told = [each for each in found if each is not UNKNOWN]
-    return told + [UNKNOWN] * (len(told) < len(found) or not found)
+    return told if found and len(told) == len(found) else [*told, UNKNOWN]
 
 
 def _literals(value: Value, heap: Heap, depth: int) -> list[object]:

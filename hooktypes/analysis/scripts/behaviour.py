@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
-from hooktypes.analysis.scripts.values import EVENT, FieldPath, Input, Value
+from hooktypes.analysis.scripts.values import EVENT, Field, FieldPath, Input, Value
 from hooktypes.shell.nodes import Word
 
 # The `program` of a read that throws stdin away.
@@ -36,7 +36,7 @@ class Exit(NamedTuple):
     line: int
     always: bool
     # Whether the last test on the way here was of the event's content.
-    follows_verdict: bool
+    follows_judgement: bool
     # What was printed since that test, on either stream.
     words: str
     # The last thing that went to stdout since that test.
@@ -123,3 +123,14 @@ class Behaviour:
     bashisms: list[Message] = field(default_factory=list)
     # Plain text on stdout or stderr, and whether a failing exit may follow it.
     printed: dict[Message, bool] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> list[Field]:
+        """The parts of the event that it reads."""
+        return [each for each in self.reads if isinstance(each, Field)]
+
+    @property
+    def has_stdin_as_fallback(self) -> bool:
+        """Whether it takes the event from an argument or a variable, or else from stdin."""
+        whole = (inputs for inputs in self.fallbacks if Field(()) in inputs)
+        return any(not isinstance(each, Field) for inputs in whole for each in inputs)

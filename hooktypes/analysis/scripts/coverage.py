@@ -44,7 +44,7 @@ def _gap_of(command: Command, run: Run) -> Gap | None:
     program, launch = program_name(argv[0]), launch_of(command.argv)
     if _JAVASCRIPT.match(" ".join([program, *argv[1:], ""])) or _JAVASCRIPT_FILE.fullmatch(program):
         return Gap.JAVASCRIPT
-    if launch and launch.file:
+    if launch and launch.file and not launch.is_module:
         return _gap_of_script(run.path_of(launch.file, command))
     if not command.has_event:
         return None

@@ -51,7 +51,7 @@ class State:
     variables: dict[str, Value] = field(default_factory=dict)
     is_reached: bool = True
     always: bool = True
-    follows_verdict: bool = False
+    follows_judgement: bool = False
     words: str = ""
     stdout: Message | None = None
     first_plain_stdout: Message | None = None
@@ -78,7 +78,7 @@ class Flow:
         self.state = State()
         # How many tests of the event's content have been passed. A condition that raises the
         # count is such a test itself, even if it only calls a function.
-        self.verdicts = 0
+        self.judgements = 0
         self.branchings = 0
         # How many branches the current statement lies within.
         self.depth = 0
@@ -105,6 +105,15 @@ class Flow:
         self.behaviour.stdin_reads.append(taken)
         state.stdin_reads = (*state.stdin_reads, taken)[:_MAX_REMEMBERED]
         return taken
+
+    def default_for(self, value: Value, evaluate: Callable[[], Value]) -> Value:
+        """The `b` of `a or b`. Where `a` is the event, kept from before, `b` reads no stdin."""
+        if Field(()) not in value.inputs:
+            return evaluate()
+        before, self.state.stdin_reads = self.state.stdin_reads, ()
+        default = evaluate()
+        self.state.stdin_reads = before
+        return default
 
     def read_key(self, holder: Value, key: Value, line: int) -> Value:
         if holder.path is not None and key.is_known and isinstance(key.constant, str):
@@ -155,17 +164,17 @@ class Flow:
         if is_argument and any(map(_MODE.fullmatch, texts)):
             self.behaviour.has_modes = True
             self.behaviour.has_options |= any(text.startswith("-") for text in texts)
-        verdict = Value(is_verdict=subject.holds_content)
-        self.test(verdict)
-        return verdict
+        judgement = Value(is_judgement=subject.holds_content)
+        self.test(judgement)
+        return judgement
 
     def test(self, value: Value) -> None:
         """Note that the code tests whether `value` is true, or is empty."""
         self.behaviour.checked |= value.inputs
-        if value.is_verdict:
-            self.verdicts += 1
+        if value.is_judgement:
+            self.judgements += 1
 
-    def branch(self, arms: Sequence[Callable[[], object]], *, on_verdict: bool = False) -> None:
+    def branch(self, arms: Sequence[Callable[[], object]], *, on_judgement: bool = False) -> None:
         """Follow each of `arms`, of which exactly one runs."""
         if len(arms) == 1 or not self.state.is_reached:
             arms[0]()
@@ -176,19 +185,19 @@ class Flow:
         for arm in arms:
             self.step(len(before.variables) // 20)
             self.state = replace(
-                before.copy(), always=False, follows_verdict=on_verdict, words="", stdout=None
+                before.copy(), always=False, follows_judgement=on_judgement, words="", stdout=None
             )
             self.depth += 1
             arm()
             self.depth -= 1
             ends.append(self.state)
-        self.merge(before, ends, on_verdict=on_verdict)
+        self.merge(before, ends, on_judgement=on_judgement)
         self.state.always = before.always and departures == self._exits + len(self._returns)
 
-    def maybe(self, arm: Callable[[], object], *, on_verdict: bool = False) -> None:
-        self.branch([arm, lambda: None], on_verdict=on_verdict)
+    def maybe(self, arm: Callable[[], object], *, on_judgement: bool = False) -> None:
+        self.branch([arm, lambda: None], on_judgement=on_judgement)
 
-    def merge(self, before: State, ends: Sequence[State], *, on_verdict: bool = False) -> None:
+    def merge(self, before: State, ends: Sequence[State], *, on_judgement: bool = False) -> None:
         """Go on from the point at which the ways from `before` to each of `ends` meet."""
         live = [end for end in ends if end.is_reached]
         if len(live) <= 1:
@@ -199,7 +208,9 @@ class Flow:
             for name, value in end.variables.items():
                 if variables.setdefault(name, value) is not value:
                     merged = self.fallback([variables[name], value])
-                    variables[name] = replace(merged, is_verdict=merged.is_verdict or on_verdict)
+                    variables[name] = replace(
+                        merged, is_judgement=merged.is_judgement or on_judgement
+                    )
         for name in variables.keys() - before.variables.keys():
             if any(name not in end.variables for end in live):
                 value = variables[name]
@@ -222,7 +233,7 @@ class Flow:
         self, body: Callable[[], object], on_return: Callable[[Return], None] | None = None
     ) -> Value:
         """Follow a function's body. `on_return` goes on from each `return` separately."""
-        before, exits, verdicts = self.state.copy(), self._exits, self.verdicts
+        before, exits, judgements = self.state.copy(), self._exits, self.judgements
         outer, self._returns = self._returns, []
         body()
         self.leave(Value((None,)), 0)
@@ -234,8 +245,8 @@ class Flow:
         self.merge(before, [each.state for each in returns])
         self.state.always = before.always and exits == self._exits
         result = self.fallback([each.value for each in returns])
-        is_verdict = self.verdicts > verdicts and result.path is None
-        return replace(result, is_verdict=True) if is_verdict else result
+        is_judgement = self.judgements > judgements and result.path is None
+        return replace(result, is_judgement=True) if is_judgement else result
 
     def leave(self, value: Value, line: int) -> None:
         """Return from the function that `call` is following."""
@@ -296,7 +307,9 @@ class Flow:
             self.exit(numbers[0] if numbers else None, line)
             return
         # What was printed may belong to the branch of another status.
-        state = replace(self.state, always=False, follows_verdict=status.is_verdict, stdout=None)
+        state = replace(
+            self.state, always=False, follows_judgement=status.is_judgement, stdout=None
+        )
         is_open = len(numbers) < len(status.options)
         for number in (*numbers, None) if is_open else numbers:
             self.state = replace(state)
@@ -311,7 +324,7 @@ class Flow:
                 status % 256,
                 line,
                 state.always,
-                state.follows_verdict,
+                state.follows_judgement,
                 state.words,
                 state.stdout,
                 state.may_have_written_stderr,

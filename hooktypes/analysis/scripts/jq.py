@@ -10,6 +10,7 @@ from hooktypes.analysis.scripts.values import (
     ANYTHING,
     Record,
     Value,
+    Variable,
     as_json,
     constant,
     derived,
@@ -171,6 +172,10 @@ class _Filter:
                 return self._conditional(dot)
             case "-":
                 return derived([self._term(dot)])
+            case "env" | "$ENV" if re.match(r"\.\w", self._peek()):
+                name = self._next()[1:]
+                known = self._flow.state.variables.get(name)
+                return known or self._flow.read(Variable(name), self._line_of(name))
             case _ if token in _CONSTANTS:
                 return constant(_CONSTANTS[token])
             case _ if token[:1].isdigit():

@@ -32,6 +32,8 @@ class Launch(NamedTuple):
     file: str | None
     code: str | None
     arguments: tuple[str, ...]
+    # Whether `file` is only where `python -m` would find a module of the project's own.
+    is_module: bool = False
 
 
 def language_of(program: str) -> Language | None:
@@ -63,6 +65,9 @@ def launch_of(argv: Sequence[str]) -> Launch | None:
         match rest:
             case ["-c", code, *arguments]:
                 return Launch(name, None, code, tuple(arguments))
+            case ["-m", module, *arguments]:
+                file = module.replace(".", "/") + ".py"
+                return Launch(name, file, None, tuple(arguments), is_module=True)
             case [] | ["-", *_]:
                 return Launch(name, None, None, tuple(rest[1:]))
             case [file, *arguments] if not file.startswith("-"):

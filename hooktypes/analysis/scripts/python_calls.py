@@ -19,7 +19,7 @@ from hooktypes.analysis.scripts.values import (
 )
 
 _LOGGING_METHODS = ("error", "warning", "critical", "exception", "info", "debug", "log")
-_WRITING_TO_STDERR = ("subprocess.", "traceback.", "warnings.", "os.system", "os.exec")
+_WRITING_TO_STDERR = ("subprocess.", "traceback.", "warnings.", "os.system")
 # Methods of strings, containers, files, paths and regexes, which neither print nor exit.
 _QUIET_METHODS = {
     *(name for kind in (str, bytes, list, dict, set) for name in dir(kind)),
@@ -61,8 +61,8 @@ class OtherCalls:
         match node.func:
             case ast.Attribute(value=ast.Name(id=variable), attr="append" | "extend" | "add"):
                 # A list that is filled when a test holds, such as `problems`, is its outcome.
-                is_verdict = result.is_verdict or flow.state.follows_verdict
-                flow.state.variables[variable] = replace(result, is_verdict=is_verdict)
+                is_judgement = result.is_judgement or flow.state.follows_judgement
+                flow.state.variables[variable] = replace(result, is_judgement=is_judgement)
         return result
 
     def _takes_all_stdin(self, name: str, node: ast.Call) -> bool:
@@ -73,8 +73,11 @@ class OtherCalls:
 
     def _allow_for_effects(self, name: str, method: str, given: list[Value]) -> None:
         is_standard = name.partition(".")[0] in sys.stdlib_module_names or hasattr(builtins, name)
-        if name in ("asyncio.run", "atexit.register", "exec", "eval"):
+        if name in ("asyncio.run", "atexit.register", "eval"):
             self._flow.run_unseen_code()
+        elif name == "exec" or name.startswith(("runpy.", "importlib.import_module", "os.exec")):
+            self._flow.run_unseen_code()
+            self._flow.behaviour.gap = Gap.IN_PART
         elif method in _LOGGING_METHODS or name.startswith(_WRITING_TO_STDERR):
             self._flow.state.may_have_written_stderr = True
         elif not is_standard and (name or method not in _QUIET_METHODS):

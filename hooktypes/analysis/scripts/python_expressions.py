@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from hooktypes.analysis.scripts import python_library as library
 from hooktypes.analysis.scripts.flow import Flow
@@ -31,7 +32,7 @@ class Expressions:
         nodes = (
             node for node in statements_in(tree) if isinstance(node, ast.Global | ast.Nonlocal)
         )
-        self._shared_names = {name for node in nodes for name in node.names}
+        self.shared_names = {name for node in nodes for name in node.names}
 
     def dotted_name(self, node: ast.expr) -> str | None:
         """The full name of a builtin or of something imported, such as `sys.stdin.read`."""
@@ -55,7 +56,7 @@ class Expressions:
                 return library.read_stdin(flow)
             case ast.Name(id=name):
                 value = flow.state.variables.get(name, ANYTHING)
-                return derived([value]) if name in self._shared_names else value
+                return derived([value]) if name in self.shared_names else value
             case ast.JoinedStr(values=parts):
                 return joined(map(self.evaluate, parts))
             case ast.FormattedValue():
@@ -63,19 +64,24 @@ class Expressions:
             case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(number))):
                 return constant(-number)
             case ast.UnaryOp(op=ast.Not()):
-                outcome, is_verdict = self.condition(node.operand)
-                return Value(is_verdict=is_verdict) if outcome is None else constant(not outcome)
+                outcome, is_judgement = self.condition(node.operand)
+                return (
+                    Value(is_judgement=is_judgement) if outcome is None else constant(not outcome)
+                )
             case ast.BinOp():
                 return self._operation(node)
+            case ast.BoolOp(op=ast.Or(), values=[first, *others]):
+                value = self.evaluate(first)
+                defaults = [flow.default_for(value, partial(self.evaluate, n)) for n in others]
+                return self._either([value, *defaults])
             case ast.BoolOp():
-                values = [self.evaluate(each) for each in node.values]
-                return self._either(values) if isinstance(node.op, ast.Or) else derived(values)
+                return derived(map(self.evaluate, node.values))
             case ast.IfExp():
-                outcome, is_verdict = self.condition(node.test)
+                outcome, is_judgement = self.condition(node.test)
                 if outcome is not None:
                     return self.evaluate(node.body if outcome else node.orelse)
-                value = self._either([self.evaluate(node.body), self.evaluate(node.orelse)])
-                return replace(value, is_verdict=value.is_verdict or is_verdict)
+                value = self._either([self._one_arm(node.body), self._one_arm(node.orelse)])
+                return replace(value, is_judgement=value.is_judgement or is_judgement)
             case ast.Compare():
                 return self._comparison(node)
             case ast.Dict():
@@ -101,10 +107,10 @@ class Expressions:
 
     def condition(self, node: ast.expr) -> tuple[bool | None, bool]:
         """Return the outcome of a test if it is fixed, and whether it judges the event."""
-        verdicts = self._flow.verdicts
+        judgements = self._flow.judgements
         value = self.evaluate(node)
         self._flow.test(value)
-        return bool(value.constant) if value.is_known else None, self._flow.verdicts > verdicts
+        return bool(value.constant) if value.is_known else None, self._flow.judgements > judgements
 
     def assign(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -126,6 +132,13 @@ class Expressions:
                     self._flow.lose_track_of_stdout()
                 elif self.dotted_name(target) in library.STDIN:
                     self._flow.state.stdin_reads = ()
+
+    def _one_arm(self, node: ast.expr) -> Value:
+        """An arm of `a if test else b` may not run, and so may leave stdin unread."""
+        before = self._flow.state.stdin_reads
+        value = self.evaluate(node)
+        self._flow.state.stdin_reads = before
+        return value
 
     def _either(self, values: list[Value]) -> Value:
         result = values[0]

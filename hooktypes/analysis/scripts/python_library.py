@@ -61,7 +61,7 @@ def call_function(
             return first
         case "isinstance" | "len" | "bool" | "type":
             flow.behaviour.checked |= first.inputs
-            return derived([first]) if name == "len" else Value(is_verdict=first.is_verdict)
+            return derived([first]) if name == "len" else Value(is_judgement=first.is_judgement)
     return None
 
 

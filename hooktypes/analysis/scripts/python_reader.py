@@ -96,14 +96,14 @@ class _Reader:
             case ast.Try() | ast.TryStar():
                 self._try(node)
             case ast.Match():
-                is_verdict = flow.compare(self._evaluate(node.subject)).is_verdict
+                is_judgement = flow.compare(self._evaluate(node.subject)).is_judgement
                 arms = [partial(self.run, case.body) for case in node.cases]
-                flow.branch([*arms, lambda: None], on_verdict=is_verdict)
+                flow.branch([*arms, lambda: None], on_judgement=is_judgement)
 
     def _if(self, test: ast.expr, then: Callable[[], None], otherwise: Callable[[], None]) -> None:
-        outcome, is_verdict = self._expressions.condition(test)
+        outcome, is_judgement = self._expressions.condition(test)
         arms = [then, otherwise] if outcome is None else [then if outcome else otherwise]
-        self._flow.branch(arms, on_verdict=is_verdict)
+        self._flow.branch(arms, on_judgement=is_judgement)
 
     def _choose(self, node: ast.expr | None, use: Callable[[ast.expr | None], None]) -> None:
         """Treat `a if test else b` as two branches, each of which uses its own value."""
@@ -116,12 +116,12 @@ class _Reader:
         self._flow.forget_constants(self._assigned_in(node))
         if isinstance(node, ast.While):
             self._evaluate(node.test)
-            is_verdict = False
+            is_judgement = False
         else:
             items = self._evaluate(node.iter)
             self._expressions.assign(node.target, derived([items]))
-            is_verdict = items.is_verdict
-        self._flow.maybe(partial(self.run, node.body), on_verdict=is_verdict)
+            is_judgement = items.is_judgement
+        self._flow.maybe(partial(self.run, node.body), on_judgement=is_judgement)
         if node.orelse:
             self._flow.maybe(partial(self.run, node.orelse))
 
@@ -146,7 +146,7 @@ class _Reader:
         if node.handlers:
             reads = flow.behaviour.reads.keys() - reads_before
             flow.behaviour.checked |= {each for each in reads if isinstance(each, Argument)}
-            flow.state.follows_verdict |= before.follows_verdict
+            flow.state.follows_judgement |= before.follows_judgement
         # The engine's input is always valid, so guarding only its parsing changes nothing.
         if len(node.body) == 1 and "json.load" in ast.unparse(node.body[0]).partition("\n")[0]:
             flow.state.always = always
@@ -156,7 +156,7 @@ class _Reader:
         flow, error = self._flow, node.exc
         if isinstance(error, ast.Call) and not self._is_exit(error) and not self._try_depth:
             flow.write("stderr", joined(map(self._evaluate, error.args)), node.lineno)
-            flow.state.follows_verdict = False  # Most exceptions are not meant as refusals.
+            flow.state.follows_judgement = False  # Most exceptions are not meant as refusals.
             flow.exit(1, node.lineno)
         else:
             self._evaluate(error)
@@ -203,7 +203,8 @@ class _Reader:
         flow = self._flow
         parameters = self._bind(function.args, node)
         variables = flow.state.variables
-        hidden = {each: variables.get(each) for each in (*parameters, *self._assigned_in(function))}
+        own = self._assigned_in(function) - self._expressions.shared_names
+        hidden = {each: variables.get(each) for each in (*parameters, *own)}
         variables |= parameters
         self._calls.append(function.name)
         result = flow.call(partial(self.run, function.body), on_return)

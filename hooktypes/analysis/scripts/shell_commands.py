@@ -60,7 +60,7 @@ class Commands:
     def follow(self, node: nodes.SimpleCommand, is_last: bool) -> bool | None:
         """Return whether the command succeeds, if that is fixed."""
         self._words.line = node.line
-        self.note_bashisms(bashisms.in_command(node), node.line)
+        self.note_bashisms(bashisms.in_command(node, self.functions), node.line)
         if node.words and node.words[0].literal in DECLARATIONS:
             self._declare(node.words[0].source, node.words[1:])
             return True
@@ -100,6 +100,8 @@ class Commands:
 
     def _declare(self, builtin: str, words: Sequence[nodes.Word]) -> None:
         for word in words:
+            # With -n, an assignment to this name sets a variable that the caller chooses.
+            self._flow.behaviour.sets_unknown_variables |= word.source == "-n"
             assignment = as_assignment(word)
             name = assignment.name if assignment else self._words.expand(word).text.split("=")[0]
             if self._calls and builtin not in ("export", "readonly"):
@@ -132,6 +134,8 @@ class Commands:
             self.streams.stdout.append(value)
         else:
             self._flow.write(self.streams.stdout, value, line)
+            if self._trap_sets_status:
+                self._flow.may_fail()
 
     def _command(
         self, node: nodes.SimpleCommand, argv: list[Value], is_last: bool, is_counted: bool
@@ -148,7 +152,7 @@ class Commands:
             case "[" | "[[" | "test":
                 return programs.test_outcome(flow, arguments if name == "test" else arguments[:-1])
             case "((":
-                flow.compare(derived(map(self._words.arithmetic, node.words[1:])))
+                flow.compare(derived(arguments))
             case "printf" if len(arguments) > 2 and arguments[0].text == "-v":
                 flow.assign(arguments[1].text, programs.echoed(name, arguments[2:]))
             case "echo" | "printf":
@@ -171,6 +175,8 @@ class Commands:
                 project = flow.state.variables.get("CLAUDE_PROJECT_DIR", ANYTHING)
                 checkout = project.is_known and checkout_around(project.text)
                 self._print(constant(checkout) if checkout else project, node.line)
+            case "printenv" if len(arguments) == 1 and arguments[0].text.isidentifier():
+                self._print(self._words.lookup(arguments[0].text), node.line)
             case "pwd":
                 self._print(self.folder or ANYTHING, node.line)
             case _ if not self._changes_the_shell(name, [each.text for each in arguments]):
@@ -256,7 +262,7 @@ class Commands:
         command = self._record(node, argv, is_last or replaces_shell, is_counted)
         if is_last:
             flow.may_fail()
-        if (variable := self.streams.stdin.variable) and re.match("jq|python|node", program):
+        if variable := programs.parsed_variable(program, arguments, self.streams.stdin):
             flow.behaviour.parsed[variable] = " ".join(inner)
         targets = [redirect.target.literal for redirect in node.redirects]
         only_drains = (

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 
 from hooktypes.analysis.scripts.flow import Flow
-from hooktypes.analysis.scripts.values import Value, constant, derived, with_text
+from hooktypes.analysis.scripts.values import Value, Variable, constant, derived, with_text
 from hooktypes.shell import printing
 from hooktypes.shell.limits import Budget
 from hooktypes.shell.nodes import UNKNOWN
@@ -64,7 +64,16 @@ def takes_all_stdin(program: str, texts: Sequence[str]) -> bool:
     operands = [text for text in texts if not text.startswith("-") and text != "/dev/stdin"]
     if program in ("grep", "egrep", "sed"):
         return len(operands) == 1 and not re.search(r"[rRef]|--", options)
-    return program == "tee" or (program == "cat" and not operands)
+    return program == "tee" or (program in ("cat", "wc", "base64") and not operands)
+
+
+def parsed_variable(program: str, arguments: Sequence[Value], stdin: Value) -> Variable | None:
+    """The environment variable that this call reads as JSON."""
+    texts = [argument.text for argument in arguments]
+    if program == "jq" and "--argjson" in texts[:-2]:
+        return stdin.variable or arguments[texts.index("--argjson") + 2].variable
+    seeks_key = program in (*_SEARCH_PROGRAMS, "sed") and re.search(r'"\w+".*:', " ".join(texts))
+    return stdin.variable if seeks_key or re.match("jq|python|node", program) else None
 
 
 def printed_by(

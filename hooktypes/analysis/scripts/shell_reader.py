@@ -75,6 +75,8 @@ class _Reader:
                 commands.is_first = False
                 return outcome
             case nodes.Block(inner) if inner:
+                if is_last and len(inner) > 1 and _passes_status_on(inner[-1]):
+                    inner = inner[:-1]
                 for statement in inner[:-1]:
                     self.run(statement)
                 return self.run(inner[-1], is_last)
@@ -115,31 +117,32 @@ class _Reader:
     def _if(self, node: nodes.If, is_last: bool) -> None:
         (condition, body), *others = node.branches
         rest = nodes.If(tuple(others), node.otherwise) if others else node.otherwise
-        verdicts = self._flow.verdicts
+        judgements = self._flow.judgements
         outcome = self.run(condition)
         possible = [body, rest] if outcome is None else [body if outcome else rest]
         arms = [partial(self.run, each, is_last) for each in possible]
-        self._flow.branch(arms, on_verdict=self._flow.verdicts > verdicts)
+        self._flow.branch(arms, on_judgement=self._flow.judgements > judgements)
 
     def _and_or(self, node: nodes.AndOr, is_last: bool) -> None:
         """Follow `a && b && c || d` as: `a`, then perhaps `b && c`, then perhaps `d`."""
-        flow, verdicts = self._flow, self._flow.verdicts
+        flow, judgements = self._flow, self._flow.judgements
 
         def go_on(outcome: bool | None, operator: str, rest: list[nodes.Statement]) -> None:
             def follow() -> None:
                 ends_script = is_last and rest[0] is node.rest[-1][1]
                 go_on(self.run(rest[0], ends_script), operator, rest[1:])
 
+            if rest and operator == "||":
+                for taken in flow.behaviour.stdin_reads[reads_before:]:
+                    taken.may_fail = True
             if rest and outcome is None:
-                flow.maybe(follow, on_verdict=flow.verdicts > verdicts)
+                flow.maybe(follow, on_judgement=flow.judgements > judgements)
             elif rest and outcome == (operator == "&&"):
                 follow()
 
         reads_before = len(flow.behaviour.stdin_reads)
         outcome = self.run(node.first)
         for operator, run in groupby(node.rest, key=lambda each: each[0]):
-            for taken in flow.behaviour.stdin_reads[reads_before:] if operator == "||" else ():
-                taken.may_fail = True
             go_on(outcome, operator, [statement for _, statement in run])
             if outcome == (operator == "&&"):
                 outcome = None
@@ -151,6 +154,7 @@ class _Reader:
             self.run(node.condition)
         else:
             self._words.line = self._words.line_of(f"for {node.variable}")
+            self._commands.note_bashisms(bashisms.in_loop(node), self._words.line)
             values = [self._words.expand(word) for word in node.values]
             if is_all_arguments(node.values):
                 values = [self._words.argument(1)]
@@ -159,7 +163,8 @@ class _Reader:
 
     def _case(self, node: nodes.Case, is_last: bool) -> None:
         self._words.line = self._words.line_of(f"case {node.subject.source}")
-        subject, verdicts = self._words.expand(node.subject), self._flow.verdicts
+        self._commands.note_bashisms(bashisms.in_words([node.subject]), self._words.line)
+        subject, judgements = self._words.expand(node.subject), self._flow.judgements
         bodies = []
         for words, body in node.arms:
             patterns = [self._words.expand(word) for word in words]
@@ -172,7 +177,7 @@ class _Reader:
         else:
             bodies.append(nodes.Block(()))
         arms = [partial(self.run, body, is_last) for body in bodies]
-        self._flow.branch(arms, on_verdict=self._flow.verdicts > verdicts)
+        self._flow.branch(arms, on_judgement=self._flow.judgements > judgements)
 
     def _pipeline(self, stages: Sequence[nodes.Statement], is_last: bool) -> None:
         commands = self._commands
@@ -182,6 +187,9 @@ class _Reader:
                 # A copy, so that reading the pipe is not taken for reading the script's stdin.
                 stdin = replace(self._capture(stage))
             commands.is_first = is_first
+        # The tree does not tell `|&` from `|`.
+        if " |& " in self._sources.lines[self._words.line - 1]:
+            commands.note_bashisms(["|&"], self._words.line)
         with commands.using(replace(commands.streams, stdin=stdin)):
             self._subshell(stages[-1], is_last)
 
@@ -214,6 +222,11 @@ class _Reader:
         if len(printed) == 1 and result.text.startswith("/"):
             return result  # The usual `cd "$folder" && pwd`.
         return replace(result, options=tuple(dict.fromkeys((*result.options, nodes.UNKNOWN))))
+
+
+def _passes_status_on(node: nodes.Statement) -> bool:
+    words = node.words if isinstance(node, nodes.SimpleCommand) else ()
+    return [word.source.strip('"') for word in words] in (["exit"], ["exit", "$?"])
 
 
 def _assigned_in(node: object) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal
 
 from hooktypes.analysis.scripts.flow import Flow
@@ -98,7 +99,7 @@ class Words:
         if part.prefix == "!":
             return ANYTHING
         value = self.lookup(part.name)
-        operand = self.expand(part.operand)
+        operand = flow.default_for(value, partial(self.expand, part.operand))
         operator = part.operator.removeprefix(":")
         if operator in ("-", "="):
             if value.is_known:

@@ -66,7 +66,7 @@ class Value:
     variable: Variable | None = None
     inputs: frozenset[Input] = frozenset()
     # Whether it is the outcome of testing the event's content, as a regex match is.
-    is_verdict: bool = False
+    is_judgement: bool = False
 
     @property
     def constant(self) -> Constant:
@@ -89,7 +89,7 @@ class Value:
     def holds_content(self) -> bool:
         """Whether it comes from the part of the event that a guard would judge."""
         fields = (each.path for each in self.inputs if isinstance(each, Field))
-        return self.is_verdict or any(path not in _ROUTING_FIELDS for path in fields)
+        return self.is_judgement or any(path not in _ROUTING_FIELDS for path in fields)
 
 
 ANYTHING = Value()
@@ -110,7 +110,7 @@ def derived(values: Iterable[Value]) -> Value:
     """An unknown value that was computed from these."""
     values = list(values)
     inputs = frozenset(each for value in values for each in value.inputs)
-    return Value(inputs=inputs, is_verdict=any(value.is_verdict for value in values))
+    return Value(inputs=inputs, is_judgement=any(value.is_judgement for value in values))
 
 
 def joined(values: Iterable[Value]) -> Value:

@@ -26,12 +26,12 @@ _SHELLS = {"bash": ["/bin/sh", "-c"], "powershell": ["pwsh", "-NoProfile", "-Com
 def run(
     configuration: Configuration,
     payload: Mapping[str, object],
-    verdicts: Iterable[Firing],
+    firings: Iterable[Firing],
     *,
     environ: Mapping[str, str] | None = None,
 ) -> Decision:
-    """Runs the handlers among `verdicts` that fire, on top of `environ` or this process's."""
-    handlers = [verdict.handler for verdict in verdicts if verdict.fires]
+    """Runs the handlers among `firings` that fire, on top of `environ` or this process's."""
+    handlers = [firing.handler for firing in firings if firing.fires]
     delivery = _Delivery(configuration, payload, os.environ if environ is None else environ)
     answers = asyncio.run(delivery.to_all(handlers))
     return merge(str(payload.get("hook_event_name")), answers)

@@ -152,10 +152,10 @@ def _ruling(
 ) -> tuple[Ruling | None, str | None]:
     row = classic_event(event)
     if "decision" in row.output:
-        verdict = specific.get("decision", {})
-        if verdict.get("behavior") == "deny":
-            return "deny", verdict.get("message") or "Permission denied by hook"
-        return verdict.get("behavior"), None
+        permission = specific.get("decision", {})
+        if permission.get("behavior") == "deny":
+            return "deny", permission.get("message") or "Permission denied by hook"
+        return permission.get("behavior"), None
     if specific.get("action") == "decline":
         return "block", output.get("reason") or "Declined by hook"
     reason = specific.get("permissionDecisionReason") or output.get("reason")

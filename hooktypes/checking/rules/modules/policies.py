@@ -11,8 +11,10 @@ from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.events.classes import info_of
 from hooktypes.guards.runs import SHELL_TOOLS, Runs, RunsOnly
 from hooktypes.guards.tool_calls import CallMatcher
+from hooktypes.matching import nodes
 from hooktypes.matching.combining import Not
 from hooktypes.settings.findings import Finding
+from hooktypes.shell import Spec
 
 
 class ApprovesTooMuch(Rule, code="HT125", severity="warning"):
@@ -43,13 +45,20 @@ def _approves_too_much(hook: Hook) -> Iterator[Finding]:
 
 def _partial_matchers(hook: Hook, clause: Clause) -> list[CallMatcher]:
     """A file tool does one thing, so only shell text can hold more than the matcher saw."""
-    node = clause.node
-    tests = (*node.conditions, *node.fields.values())
-    matchers = [each for each in tests if isinstance(each, CallMatcher)]
+    matchers = list(_call_matchers(clause.node, negated=False))
     tools = [info_of(cls).tag for cls in let_through(hook.catalog, clause)]
     takes_shell = any(tool is None or tool in SHELL_TOOLS for tool in tools)
     is_whole = any(isinstance(each, RunsOnly) for each in matchers)
     return matchers if takes_shell and not is_whole else []
+
+
+def _call_matchers(node: nodes.Node, negated: bool) -> Iterator[CallMatcher]:
+    """Those that stand under a `~`, or else those that do not."""
+    for option in node.options():
+        if isinstance(option, CallMatcher) and not negated:
+            yield option
+        for part in option.parts():
+            yield from _call_matchers(part, negated != isinstance(option, Not))
 
 
 class ExceptionForWholeText(Rule, code="HT126", severity="warning"):
@@ -66,14 +75,23 @@ class ExceptionForWholeText(Rule, code="HT126", severity="warning"):
 def _exception_for_whole_text(hook: Hook) -> Iterator[Finding]:
     # Under `.allow()` the wider exception only withholds an approval.
     for clause in () if hook.form == "allow" else hook.clauses:
-        conditions = clause.node.conditions
-        negated = [
-            one for each in conditions if isinstance(each, Not) for one in each.inner.conditions
-        ]
-        for rule in (each.spec for each in conditions if isinstance(each, Runs)):
-            for other in (each.spec for each in negated if isinstance(each, Runs)):
-                words = " ".join("|".join(word) for word in other.words if word not in rule.words)
-                if words and set(rule.programs) & set(other.programs):
-                    message = f"one {other.text!r} anywhere in the text exempts every {rule.text!r}"
-                    fix = f"write Runs({rule.text!r}, unless={words!r})"
-                    yield ExceptionForWholeText(message, fix).at_place(hook.place)
+        others = _specs(clause, negated=True)
+        for rule in _specs(clause, negated=False):
+            exceptions = {words: other for other in others if (words := _more_words(rule, other))}
+            if exceptions:
+                first, unless = next(iter(exceptions.values())), [*rule.unless, *exceptions]
+                message = f"one {first.text!r} anywhere in the text exempts every {rule.text!r}"
+                fix = f"write Runs({rule.text!r}, unless={unless if unless[1:] else unless[0]!r})"
+                yield ExceptionForWholeText(message, fix).at_place(hook.place)
+
+
+def _specs(clause: Clause, negated: bool) -> list[Spec]:
+    return [each.spec for each in _call_matchers(clause.node, negated) if isinstance(each, Runs)]
+
+
+def _more_words(rule: Spec, other: Spec) -> str:
+    """What `other` adds to `rule`, if one command could fit both: `git add` is no `git commit`."""
+    places = zip([rule.programs, *rule.operands], [other.programs, *other.operands], strict=False)
+    if any(set(own).isdisjoint(others) for own, others in places):
+        return ""
+    return " ".join("|".join(word) for word in other.words if word not in rule.words)

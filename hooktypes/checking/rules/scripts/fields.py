@@ -63,7 +63,7 @@ def _missing_fields(shared: SharedCode) -> Iterator[Finding]:
             continue
         if any(path[: len(added)] == added for added in code.behaviour.added_fields):
             continue
-        if _serves_others(path, line, shared):
+        if _serves_others(path, line, shared, is_live):
             continue
         at = next(at for at, each in enumerate(payloads) if not each.missing_part(path[:-1]))
         meant = payloads[at].meant_by(path[-1], path[:-1])
@@ -74,17 +74,32 @@ def _missing_fields(shared: SharedCode) -> Iterator[Finding]:
             yield fault.in_code(runs[0], line)
 
 
-def _serves_others(path: FieldPath, line: int, shared: SharedCode) -> bool:
+def _serves_others(
+    path: FieldPath, line: int, shared: SharedCode, is_live: Callable[[FieldPath], bool]
+) -> bool:
     """A file that scripts load may read fields for events and tools that this one never gets."""
-    code = shared.runs[0].code
+    run, code = shared.runs[0], shared.runs[0].code
+    if run.caller and run.command and not run.head:
+        # Inline code, such as `python3 -c`, belongs to the file that holds it.
+        is_loaded = run.caller.code.sources.part_at(run.command.line).path
+        return bool(is_loaded) and _is_in_any(path, _all_events(None))
     if not (file := code.sources.part_at(line).path):
         return False
     audiences = list(map(audience_of, shared.loaders[file]))
-    reads = [
-        each for each, at in code.behaviour.reads.items() if code.sources.part_at(at).path == file
-    ]
-    if sum(isinstance(each, Field) for each in reads) > _FIELDS_OF_ONE_PURPOSE:
-        audiences += [Audience(event, None) for event in CLASSIC_EVENTS]
+    behaviour, part_at = code.behaviour, code.sources.part_at
+    paths = [each.path for each in behaviour.fields if part_at(behaviour.reads[each]).path == file]
+    if len(paths) > _FIELDS_OF_ONE_PURPOSE:
+        audiences += _all_events(None)
+    elif any(is_live(each) for each in paths if each != path[: len(each)]):
+        audiences += _all_events(tuple(current().tool_names))
+    return _is_in_any(path, audiences)
+
+
+def _all_events(tools: tuple[str, ...] | None) -> list[Audience]:
+    return [Audience(e, tools if classic_event(e).carries_call else None) for e in CLASSIC_EVENTS]
+
+
+def _is_in_any(path: FieldPath, audiences: Sequence[Audience]) -> bool:
     return any(payload_of(each).missing_part(path) is None for each in audiences)
 
 
@@ -131,5 +146,5 @@ def _fault(
     # A tool's result may hold more than the engine declares.
     is_certain = len(path) == 1 or (audience.is_exact and path[0] != "tool_response")
     # With nothing to put in its place, it may be one of many fields that a logger tries.
-    is_certain &= bool(meant) or sum(isinstance(each, Field) for each in code.behaviour.reads) <= 2
+    is_certain &= bool(meant) or len(code.behaviour.fields) <= 2
     return MissingField(message, fix, "error" if is_certain else "warning")

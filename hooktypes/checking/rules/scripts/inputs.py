@@ -24,7 +24,8 @@ _REAL_VARIABLES = ("CLAUDE_CODE_SESSION_ID",)
 _EVENT_DATA = re.compile(
     r"TOOL_(INPUT|OUTPUT|RESULT|RESPONSE|ARGS?|ARGUMENTS|PARAMS?|PARAMETERS|USE|CALL)(_\w+)?"
     r"|TOOL_(NAME|COMMAND|FILE|PATH|FILE_PATHS?|CONTENT|EXIT_CODE|DATA)"
-    r"|(HOOK_)?EVENT_(NAME|TYPE|DATA|JSON)|HOOK_(EVENT|INPUT|DATA|PAYLOAD)|STOP_HOOK_ACTIVE"
+    r"|(HOOK_)?EVENT_(NAME|TYPE|DATA|JSON)|HOOK_(EVENT|DATA|(INPUT|PAYLOAD)(_FILE)?)"
+    r"|STOP_HOOK_ACTIVE"
     r"|(EDITED|CHANGED|MODIFIED)_FILES?|FILE_?PATHS?|USER_(PROMPT|MESSAGE|INPUT)|TRANSCRIPT_PATH"
     r"|ARGUMENTS|NOTIFICATION_(MESSAGE|TITLE|TYPE)",
     re.IGNORECASE,
@@ -39,19 +40,13 @@ _PLAIN_EVENT_DATA = re.compile(
 )
 # Names made only of these words mean the event in code that never reads stdin.
 _MADE_OF_EVENT_WORDS = re.compile(
-    r"((RAW|HOOK|TOOL|EVENT|CALL)_)*(STDIN|INPUT|JSON|PAYLOAD)(_(JSON|DATA|TEXT|INPUT|RAW|STR))*",
+    r"((RAW|HOOK|TOOL|EVENT|CALL)_)*(STDIN|INPUT|JSON|PAYLOAD)(_(JSON|DATA|TEXT|INPUT|RAW|STR))*"
+    r"|BASH_INPUT|HOOK_(CONTEXT|COMMAND)",
     re.IGNORECASE,
 )
 _KEYS_OF_EVENTS_ALONE = re.compile(r"tool_(input|name|response)|hook_event_name|stop_hook_active")
-_KEYS_OF_EVENTS = {
-    "prompt",
-    "command",
-    "file_path",
-    "transcript_path",
-    "session_id",
-    "message",
-    "cwd",
-}
+# These mean the event in code that never reads stdin, and never asks whether they are set.
+_BARE_NAMES = ("FILE", "FILENAME", "COMMAND", "CMD", "PROMPT", "TOOL", "SESSION_ID")
 _FOLDERS = {
     r"(PROJECT|WORKSPACE|WORKING|REPO)(_(ROOT|PATH|DIR|DIRECTORY))?|CWD": "CLAUDE_PROJECT_DIR",
     r"PLUGIN_(DIR|PATH)": "CLAUDE_PLUGIN_ROOT",
@@ -73,21 +68,42 @@ class UnsetVariable(Rule, code="HT301", severity="error or warning"):
 
 @check(Run)
 def _unset_variables(run: Run) -> Iterator[Finding]:
-    behaviour, payload = run.code.behaviour, payload_of(audience_of(run.handler))
-    if run.given_variables is None or behaviour.sets_unknown_variables:
-        return
-    unset = {
-        source: line
-        for source, line in behaviour.reads.items()
-        if isinstance(source, Variable)
-        and source.name not in (*_REAL_VARIABLES, *run.given_variables)
-    }
+    unset, payload = _unset_in(run), payload_of(audience_of(run.handler))
     for_event = [each for each in unset if _stands_for_event(run, each, payload)]
     for variable, line in unset.items():
         if variable in for_event:
             yield _event_variable(run, variable, payload, len(for_event)).in_code(run, line)
         elif fault := _folder_variable(run, variable):
             yield fault.in_code(run, line)
+
+
+@check(Run)
+def _unset_variable_as_stdin(run: Run) -> Iterator[Finding]:
+    """As in `echo "$DATA" | hook.py`, where only the script shows that it expects the event."""
+    caller, variable = run.caller, run.command and run.command.stdin.variable
+    if not caller or not variable or caller.code.behaviour.reads_stdin:
+        return
+    payload, line = payload_of(audience_of(run.handler)), _unset_in(caller).get(variable)
+    expects_event = any(
+        _KEYS_OF_EVENTS_ALONE.fullmatch(key)
+        for field in run.code.behaviour.fields
+        for key in field.path
+    )
+    if line and expects_event and not _stands_for_event(caller, variable, payload):
+        yield _event_variable(caller, variable, payload, 1).in_code(caller, line)
+
+
+def _unset_in(run: Run) -> dict[Variable, int]:
+    """The variables that the code reads and that nothing here sets, each with its line."""
+    behaviour = run.code.behaviour
+    if run.given_variables is None or behaviour.sets_unknown_variables:
+        return {}
+    return {
+        source: line
+        for source, line in behaviour.reads.items()
+        if isinstance(source, Variable)
+        and source.name not in (*_REAL_VARIABLES, *run.given_variables)
+    }
 
 
 def _without_prefix(name: str) -> str:
@@ -110,12 +126,16 @@ def _stands_for_event(run: Run, variable: Variable, payload: Payload) -> bool:
         return False
     if variable in behaviour.parsed:
         keys = set(re.findall(r"\w+", behaviour.parsed[variable])) or run.code.keys
-        if keys & _KEYS_OF_EVENTS or any(map(_KEYS_OF_EVENTS_ALONE.fullmatch, keys)):
+        if keys & _telling_keys(payload) or any(map(_KEYS_OF_EVENTS_ALONE.fullmatch, keys)):
             return True
-    is_bare = rest.upper() in ("FILE", "COMMAND", "PROMPT", "TOOL", "SESSION_ID")
-    return (is_bare and variable not in behaviour.checked) or bool(
-        _MADE_OF_EVENT_WORDS.fullmatch(rest)
-    )
+    is_bare = rest.upper() in _BARE_NAMES and variable not in behaviour.checked
+    return is_bare or bool(_MADE_OF_EVENT_WORDS.fullmatch(rest))
+
+
+def _telling_keys(payload: Payload) -> set[str]:
+    """The keys of this event that other JSON, such as a setting, is unlikely to have."""
+    keys = set(payload.keys_at(())) - {"model", "effort"}
+    return keys | {"command", "file_path"} if "tool_input" in keys else keys
 
 
 def _event_variable(run: Run, variable: Variable, payload: Payload, count: int) -> Rule:
@@ -222,7 +242,7 @@ def _is_needed(behaviour: Behaviour, argument: Argument, is_for_event: bool) -> 
 def _has_stdin_too(run: Run, source: Input, meant: list[FieldPath]) -> bool:
     """Whether the code also gets the same thing from stdin, as code for many tools does."""
     behaviour = run.code.behaviour
-    fields = [each for each in behaviour.reads if isinstance(each, Field) and each.path]
+    fields = [each for each in behaviour.fields if each.path]
     for inputs in behaviour.fallbacks:
         if source in inputs and any(_is_real(each) for each in inputs):
             return True

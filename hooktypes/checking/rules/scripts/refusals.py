@@ -98,13 +98,13 @@ def _is_meant_to_refuse(ending: Exit, event: str, knows_how: bool) -> bool:
     if _SAYS_REFUSED.search(ending.words) and not _SAYS_NOT_REFUSED.search(ending.words):
         is_headline = re.match(r"(?i)\W*(blocked|denied|refused)\b", ending.words)
         return (
-            bool(is_headline) or ending.follows_verdict or not SAYS_OWN_ERROR.search(ending.words)
+            bool(is_headline) or ending.follows_judgement or not SAYS_OWN_ERROR.search(ending.words)
         )
     if classic_event(event).is_after_the_fact or _SAYS_GOES_ON.search(ending.words):
         return False
     if SAYS_OWN_ERROR.search(ending.words) or _SAYS_NOT_REFUSED.search(ending.words):
         return False
-    signs = (ending.follows_verdict, _SUGGESTS_REFUSAL.search(ending.words))
+    signs = (ending.follows_judgement, _SUGGESTS_REFUSAL.search(ending.words))
     return all(signs) if knows_how else any(signs)
 
 

@@ -20,6 +20,7 @@ from hooktypes.checking.rules.examples import (
 from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.checking.rules.scripts.splices import exec_splices, word_splices
 from hooktypes.checking.rules.scripts.subjects import Start
+from hooktypes.checking.rules.settings.handlers import is_installed
 from hooktypes.settings.findings import Finding
 from hooktypes.settings.model import CommandHandler
 from hooktypes.settings.variables import unavailable_variable
@@ -45,7 +46,10 @@ class NotExecutable(Rule, code="HT231"):
 
 
 class Unexpanded(Rule, code="HT232"):
-    """A variable or `~` is not expanded there. With `args`, only the braced folders are."""
+    """A variable or `~` is not expanded there.
+
+    Nothing is inside single quotes. With `args` no shell runs, and only the braced folders are.
+    """
 
     wrong = entry("PreToolUse", "sh", args=["$CLAUDE_PROJECT_DIR/log.sh"]) | file("log.sh", _LOG)
     right = entry("PreToolUse", "sh", args=["${CLAUDE_PROJECT_DIR}/log.sh"])
@@ -99,6 +103,19 @@ def _start(start: Start) -> Iterator[Finding]:
                     fault := _file_fault(own, command, word, is_executed=False)
                 ):
                     yield fault.in_code(own, 1)
+                elif _is_missing_behind_launcher(run, command, word):
+                    fault = MissingScript(f"{word} does not exist", "create it or correct the path")
+                    yield fault.in_code(run, command.line)
+
+
+def _is_missing_behind_launcher(launcher: Run, command: Command, word: str) -> bool:
+    """Whether it surely ends in a script beside it, which is neither there nor built by it."""
+    is_sure = launcher.always and command.always and command.answers_for_caller
+    is_built = launcher.code.uncommented.count(os.path.basename(word)) > 1
+    if not is_sure or is_built or is_installed(launcher.handler) or launcher.script is None:
+        return False
+    is_beside = os.path.dirname(word) == os.path.dirname(os.path.abspath(launcher.script))
+    return is_beside and bool(re.fullmatch(r"[^\0*]+\.(py|sh)", word)) and not os.path.exists(word)
 
 
 def _start_faults(run: Run) -> Iterator[Rule]:
@@ -127,6 +144,8 @@ def _file_fault(run: Run, command: Command, word: str, is_executed: bool) -> Rul
     handler, project = run.handler, run.surroundings.project
     if handler.args is not None and run.caller is None and (fault := _unexpanded(run, word)):
         return fault
+    if run.caller is None and (variable := _FOLDER_VARIABLE.match(word)):
+        return _in_single_quotes(run, word, variable[0])
     is_relative = not os.path.isabs(word)
     if re.search(r"[$`*?{\0]", word) or (is_relative and command.folder is not None):
         return None
@@ -166,6 +185,15 @@ def _unexpanded(run: Run, word: str) -> Rule | None:
     splices = exec_splices(run, word, f"${{{name}}}{slash}{rest}") if is_folder else []
     fix = "write ${CLAUDE_PROJECT_DIR} with its braces, or a full path"
     return Unexpanded(message, fix, splices=splices)
+
+
+def _in_single_quotes(run: Run, word: str, variable: str) -> Rule | None:
+    if variable.strip("${}") not in run.surroundings.folders:
+        return None
+    right = f'"{variable}"{shlex.quote(word.removeprefix(variable))}'
+    splices = word_splices(run, 1, lambda each: each.source == f"'{word}'", right)
+    message = f"the shell does not expand {variable} in single quotes, so the script is not found"
+    return Unexpanded(message, f"write `{right}`", splices=splices)
 
 
 def skill_folder_fix(handler: CommandHandler) -> str:
@@ -229,9 +257,8 @@ def _unquoted(run: Run, word: nodes.Word, line: int) -> Rule:
     message = f"without quotes, {word.source} splits in two when the folder's path has a space"
     # Next to other quotes or inside a substitution, the new quotes could pair up wrongly.
     named = [part for part in word.parts if isinstance(part, nodes.Parameter) and not part.quoted]
-    is_plain = len(_FOLDER_VARIABLE.findall(word.source)) == sum(
-        p.name.startswith("CLAUDE_") for p in named
-    )
+    folders = [part for part in named if part.name.startswith("CLAUDE_")]
+    is_plain = len(_FOLDER_VARIABLE.findall(word.source)) == len(folders)
     is_plain &= not re.search(r"""\{[^}]*["'~{]""", word.source)
     splices = (
         word_splices(run, line, lambda each: each.source == word.source, right) if is_plain else []

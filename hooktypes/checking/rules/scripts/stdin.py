@@ -41,7 +41,7 @@ def _read_twice(start: Start) -> Iterator[Finding]:
         if read.command is None:
             return True
         run = started.get((caller, id(read.command)))
-        if run is None or not run.gets_event:
+        if run is None or not run.gets_event or run.code.behaviour.has_stdin_as_fallback:
             return False
         sure = (each for each in run.code.behaviour.stdin_reads if each.always)
         return any(each.program != DISCARD and takes_all(run, each) for each in sure)
@@ -82,7 +82,8 @@ def _already_read(run: Run, first: StdinRead, second: StdinRead) -> Finding:
 @check(Run)
 def _taken_by_the_code(run: Run) -> Iterator[Finding]:
     reads = run.code.behaviour.stdin_reads
-    if run.is_on_stdin and run.code.language == "python" and reads:
+    is_needed = reads and not run.code.behaviour.has_stdin_as_fallback
+    if run.is_on_stdin and run.code.language == "python" and is_needed:
         message = "Python has read this code from stdin, so nothing is left there"
         fix = "pass the code with `python3 -c`, or move it to a file"
         yield StdinAlreadyRead(message, fix).in_code(run, reads[0].line)

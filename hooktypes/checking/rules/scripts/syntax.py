@@ -70,7 +70,9 @@ def _syntax_errors(run: Run) -> Iterator[Finding]:
     at = min(error.line - part.offset, len(lines))
     if marker := next((n for n, text in enumerate(lines, 1) if _CONFLICT_MARKER.match(text)), None):
         at, cause, fix = marker, "it has the markers of a merge conflict", "resolve the conflict"
-    elif PLACEHOLDER in part.text or _may_be_another_dialect(run, error.text, lines[:at]):
+    elif PLACEHOLDER in part.text or "\0" in part.text:
+        return  # The shell fills in a part of it, or it is an archive that Python can run.
+    elif _may_be_another_dialect(run, error.text, lines[:at]):
         return
     else:
         cause, fix = error.text, "correct the syntax"
