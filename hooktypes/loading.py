@@ -84,6 +84,14 @@ class Loaded:
             raise fault
         return self
 
+    async def finished(self) -> None:
+        """Waits for an async `register` that a running loop left unfinished. Raises LoadError."""
+        try:
+            await self.chain.loaded()
+        except Exception as error:
+            raise _load_error(error, getattr(self.module, "__file__", None) or "") from error
+        self.vet()
+
 
 def no_hook(module: ModuleType | None) -> LoadError:
     place = getattr(module, "__file__", None) or ""

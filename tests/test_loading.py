@@ -10,6 +10,7 @@ from tests.workspace import call, denial, module
 
 FAULTY = {
     "register adds no hook": module("pass"),
+    "hooks.py: register adds no hook": "async def register(on): pass",
     "register is a generator": module("yield on(Bash).deny('no')"),
     "hooks.py:7: this call of on was given no hook": module("on(Bash).deny\non(Read).allow()"),
 }
@@ -24,7 +25,9 @@ def test_a_module_that_would_leave_a_rule_off_is_refused(work, command, cause):
 
 
 def test_options_may_switch_every_hook_off(work):
-    assert work.answer("def register(on, options): pass", call(command="ls")) == {}
+    source = "def register(on, options): pass"
+    assert work.answer(source, call(command="ls"), "--options", '{"strict": false}') == {}
+    assert "adds no hook" in work.hooktypes("run", "hooks.py", stdin=call(), status=1).stderr
 
 
 def test_an_edit_that_keeps_size_and_time_counts_and_no_bytecode_is_left(work):

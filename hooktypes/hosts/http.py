@@ -99,6 +99,7 @@ def http_app(
             try:
                 answer = await _while_connected(respond(body), receive)
             except LoadError as error:
+                say(f"hooktypes: {error}")
                 answer = _refusal_for_guard(scope, body, f"hooktypes: {error.summary}")
             await _reply(send, 200, answer)
         except PayloadError as error:

@@ -6,13 +6,16 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, get_args
 
 from hooktypes.catalog import current
+from hooktypes.catalog.classic import classic_event
 from hooktypes.chain.budgets import Budgets
 from hooktypes.chain.hook import SKILL_COMMAND
+from hooktypes.hosts.classic.host import say
 from hooktypes.hosts.classic.needs import by_event, needs_of, tightest_matcher
 from hooktypes.hosts.classic.wire import checked_payload
 from hooktypes.hosts.resident import FilePath, ResidentHost
 from hooktypes.hosts.sdk_registry import DEFAULT_SECONDS
 from hooktypes.hosts.trio_bridge import on_asyncio
+from hooktypes.loading import LoadError
 from hooktypes.matching.values import Unchecked
 
 if TYPE_CHECKING:
@@ -47,8 +50,25 @@ def sdk_hooks(
     host = ResidentHost(source, name="the Agent SDK host", unserved=unserved, **settings)
 
     async def callback(payload: Any, tool_use_id: str | None, context: object) -> Any:
-        return await on_asyncio(host.respond(checked_payload(payload)))
+        try:
+            return await on_asyncio(host.respond(checked_payload(payload)))
+        except LoadError as error:
+            # The engine shows the model the text of whatever is raised here.
+            say(f"hooktypes: {error}")
+            raise LoadError(error.summary) from None
 
+    if host.loaded.plugin.is_registering:
+        # Its hooks are not known yet, so any event may have a guard.
+        return {
+            name.removeprefix("classic."): [
+                HookMatcher(
+                    hooks=[callback],
+                    timeout=_LONGEST_SECONDS,
+                    on_failure=None if classic_event(name).refusal_prolongs else "block",
+                )
+            ]
+            for name in sorted({*served, SKILL_COMMAND})
+        }
     return {
         event: [
             HookMatcher(

@@ -80,3 +80,32 @@ def test_no_answer_is_a_failure_where_failures_block():
     with pytest.raises(CallbackError, match="returned None"):
         run(lambda *_: None, on_failure="block")
     assert run(lambda *_: {}, on_failure="block") == {}
+
+
+def test_an_async_register_that_is_still_waiting_loses_no_guard():
+    async def register(on):
+        await asyncio.sleep(0.01)
+        on("classic.PreToolUse").deny("no")
+
+    async def main():
+        [matcher] = sdk_hooks(register)["PreToolUse"]
+        assert (matcher.matcher, matcher.on_failure) == (None, "block")
+        return await matcher.hooks[0](call(), None, None)
+
+    assert denial(asyncio.run(main())) == "no"
+
+
+@pytest.mark.parametrize(("late", "cause"), [(str, "adds no hook"), (int, "ValueError while")])
+def test_an_async_register_that_goes_wrong_later_fails_every_call(late, cause):
+    async def register(on):
+        await asyncio.sleep(0.01)
+        late("s3cret")
+
+    async def main():
+        [callback] = sdk_hooks(register)["PreToolUse"][0].hooks
+        for _ in range(2):
+            with pytest.raises(LoadError, match=cause) as caught:
+                await callback(call(), None, None)
+            assert "s3cret" not in str(caught.value)
+
+    asyncio.run(main())

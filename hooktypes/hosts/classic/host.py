@@ -153,7 +153,7 @@ class ClassicHost:
             answer.failures.append(failure)
             answer.tracebacks.append(failure.traceback or str(failure))
 
-        await self.chain.loaded()
+        await self.loaded.finished()
         if self._looked_at is not None and self._looked_at[0] is payload:
             _, e, memo = self._looked_at
         else:

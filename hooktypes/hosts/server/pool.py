@@ -10,6 +10,7 @@ import os
 import socket
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from importlib import import_module
 from time import monotonic
 from typing import Any
 
@@ -29,6 +30,23 @@ MOST_CALLS, MOST_BACKGROUND_CALLS, MOST_IDLE = 64, 16, 8
 _PATIENCE_SECONDS = 0.05
 # A fork is ready at once, and is safe here because the server has no threads.
 _PROCESSES: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
+# Importing these is most of a new worker's work, and a fork has them already.
+_PRELOADED = (
+    *("analysis.hooks.scan", "chain.walk", "chain.timeouts", "schemas.validate", "shell.reader"),
+    *("guards.runs", "guards.touches", "guards.repository", "guards.path_verdicts"),
+)
+
+
+class _Broken(LoadError):
+    """A worker's LoadError, as it arrives here."""
+
+    def __init__(self, text: str, summary: str) -> None:
+        super().__init__(text)
+        self._summary = summary
+
+    @property
+    def summary(self) -> str:
+        return self._summary
 
 
 class Pool:
@@ -44,6 +62,8 @@ class Pool:
 
     async def start(self) -> None:
         """Raises LoadError if the module cannot be served."""
+        for name in _PRELOADED:
+            import_module(f"hooktypes.{name}")
         outcome = await self._new_worker().run({"load": True})
         if "answer" not in outcome:
             raise LoadError(outcome.get("text") or f"{self._path}: it ended its process")
@@ -61,9 +81,11 @@ class Pool:
         return dict(outcome["answer"])
 
     async def _run_background(self, body: bytes) -> None:
-        with suppress(LoadError):
+        try:
             async with self._background_calls:
                 await self._run(body, background=True)
+        except LoadError as error:
+            say(f"hooktypes: {error}")
 
     async def _run(self, body: bytes, background: bool) -> Message:
         # Each function that has taken a worker with it fails at once in the next.
@@ -77,13 +99,10 @@ class Pool:
             if "malformed" in outcome:
                 raise PayloadError(outcome["malformed"])
             if "broken" in outcome:
-                say(f"hooktypes: {outcome['text']}")
-                raise LoadError(outcome["broken"])
+                raise _Broken(outcome["text"], outcome["broken"])
             if "crashed" in outcome:
                 if outcome["crashed"] in (NO_HOOK, *crashed):
-                    error = LoadError("its process ended before it answered", place=self._path)
-                    say(f"hooktypes: {error}")
-                    raise error
+                    raise LoadError("its process ended before it answered", place=self._path)
                 crashed[outcome["crashed"]] = outcome["how"]
 
     async def _free_worker(self) -> "_Worker":
