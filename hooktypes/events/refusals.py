@@ -13,11 +13,11 @@ if TYPE_CHECKING:
 
     from hooktypes.catalog import Catalog
 
-    Verdict = Literal["deny", "defer", "ask", "allow"]
+    PermissionDecision = Literal["deny", "defer", "ask", "allow"]
 
 PERMISSION_REQUEST = "classic.PermissionRequest"
 
-STRONGEST_FIRST: tuple[Verdict, ...] = ("deny", "defer", "ask", "allow")
+STRONGEST_FIRST: tuple[PermissionDecision, ...] = ("deny", "defer", "ask", "allow")
 REFUSING_KEYS = ("deny", "block", "drop", "refuse", "skip")
 # The fields that carry the verdict of a classic result. It has one verdict at most.
 VERDICT_KEYS = (*STRONGEST_FIRST, "block", "decision", "permissionDecision", "action")
@@ -104,7 +104,7 @@ def in_own_form(event: str, fields: Mapping[str, object]) -> Mapping[str, object
     return rest | {"decision": decision | inner}
 
 
-def verdict_of(data: Mapping[str, object]) -> Verdict | None:
+def verdict_of(data: Mapping[str, object]) -> PermissionDecision | None:
     """What the JSON of a result decides. Every kind of refusal counts as "deny"."""
     if any(isinstance(data.get(key), str) for key in REFUSING_KEYS):
         return "deny"

@@ -18,7 +18,7 @@ from hooktypes.state.sqlite import SqliteState
 
 if TYPE_CHECKING:
     from hooktypes.chain.link import Monitor
-    from hooktypes.hosts.classic.host import Payload, Reply
+    from hooktypes.hosts.classic.host import HostAnswer, Payload
     from hooktypes.loading import Source
 
 KEPT_SESSIONS = 10_000
@@ -78,7 +78,7 @@ class ResidentHost(ClassicHost):
         if answer.hooks:
             await self._logged(answer, payload)
 
-    async def _logged(self, answer: Reply, payload: Payload) -> Reply:
+    async def _logged(self, answer: HostAnswer, payload: Payload) -> HostAnswer:
         if self._log:
             await asyncio.to_thread(answer.log, self._log, payload)
         return answer

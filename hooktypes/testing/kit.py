@@ -39,7 +39,7 @@ from hooktypes.testing.loop import KitLoop
 from hooktypes.testing.outcome import Outcome, account_of
 from hooktypes.testing.project import ROOT, placed_in, project_of
 from hooktypes.testing.restarting import SavedGlobals
-from hooktypes.testing.stand_ins import Call, StandIns
+from hooktypes.testing.stand_ins import ApiUse, StandIns
 from hooktypes.ui.callbacks import TIMER_CALLS, Controls
 from hooktypes.ui.tasks import HookTask, watch_tasks
 
@@ -225,7 +225,7 @@ class Hooks:
         """
         __tracebackhide__ = True
         chain = self._the_chain()
-        calls: list[Call] = []
+        calls: list[ApiUse] = []
         reached: list[Event | None] = [None]
         seen: list[object] = []
         from_core: list[object] = []

@@ -19,7 +19,7 @@ from hooktypes.testing.call_rules import MOST_STORED, why_refused
 from hooktypes.ui.callbacks import TIMER_CALLS
 
 # The name and the arguments of one use of `api`.
-Call = tuple[str, tuple[object, ...]]
+ApiUse = tuple[str, tuple[object, ...]]
 Answers = dict[str, Callable[..., object]]
 
 # A `session.start` hook that runs again gets its first answers to these, as in bridge.js.
@@ -29,7 +29,7 @@ _MADE_ONCE = ("prompt.submit", "command.run", "agent.spawn")
 class StandIns:
     def __init__(self) -> None:
         self.given: Answers = {}
-        self.calls: list[Call] = []
+        self.calls: list[ApiUse] = []
         # How often all was to be drawn again.
         self.redraws = 0
         self.session_id = "test-session"
@@ -47,7 +47,7 @@ class StandIns:
         self.redraws += 1
 
     def served(
-        self, chain: Chain, own_calls: list[Call], is_repeat: bool, cwd: str | None
+        self, chain: Chain, own_calls: list[ApiUse], is_repeat: bool, cwd: str | None
     ) -> Answers:
         """Every call for one dispatch, each of which notes its use in `own_calls` too."""
         folders: Answers = {

@@ -8,7 +8,7 @@ from hooktypes.state.atoms import Atom
 
 
 @dataclass(frozen=True)
-class Call:
+class ScannedCall:
     """A call with one choice of its arguments. Keywords are the last argument, as a dict."""
 
     name: str
@@ -37,18 +37,18 @@ class Scan:
     """What a hook's function and its catch handler may do, with all that they call."""
 
     # A name with no dot is a noun, such as `api.ui`, that went into code that cannot be read.
-    api_calls: tuple[Call, ...]
+    api_calls: tuple[ScannedCall, ...]
     # Where `api` itself went into such code, which may then make any call.
     api_lost_at: tuple[str, ...]
     # Chains such as `context.ui.toast` on an object that cannot be told, which may be `api`.
-    api_guesses: tuple[Call, ...]
+    api_guesses: tuple[ScannedCall, ...]
     # `next.to`, `next.is_` and the like, and `next` itself under the name "".
-    next_calls: tuple[Call, ...]
+    next_calls: tuple[ScannedCall, ...]
     # The methods of `e` that are called, such as `with_`.
-    event_calls: tuple[Call, ...]
+    event_calls: tuple[ScannedCall, ...]
     event_reads: tuple[Read, ...]
     # Each `isinstance(e, …)` or `case …():`, with the classes as its one argument.
-    class_tests: tuple[Call, ...]
+    class_tests: tuple[ScannedCall, ...]
     # The types that the function and the handler declare for `e`, where they can be evaluated.
     event_annotations: tuple[object, ...]
     # Attributes that are read off `next(e)` with no `await`.

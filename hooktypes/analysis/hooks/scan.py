@@ -19,7 +19,7 @@ from hooktypes.analysis.hooks.calls import Calls
 from hooktypes.analysis.hooks.heap import Heap
 from hooktypes.analysis.hooks.notes import Notes
 from hooktypes.analysis.hooks.record import AtomAccess, Read, Scan
-from hooktypes.analysis.hooks.record import Call as Call
+from hooktypes.analysis.hooks.record import ScannedCall as ScannedCall
 from hooktypes.analysis.hooks.returned_values import (
     ReturnedValue,
     answers_in,
@@ -200,16 +200,16 @@ class _Scanner:
         found = answers_in(values, self.hook.place, self._heap)
         return tuple(sorted(found, key=lambda answer: split_place(answer.place)))
 
-    def _calls_on(self, root: str) -> Iterator[Call]:
+    def _calls_on(self, root: str) -> Iterator[ScannedCall]:
         for callee, given, place in self._calls.notes.calls:
             if isinstance(callee, Given) and self._is(callee, root):
                 named = Made(dict, place, {key: values for key, values in given.keywords.items()})
                 last: list[Values] = [{named}] if named.slots else []
                 spread: list[Values] = [{UNKNOWN}] if given.spread else []
                 for arguments in combinations([*given.positional, *spread, *last], self._heap):
-                    yield Call(".".join(callee.names), arguments, place)
+                    yield ScannedCall(".".join(callee.names), arguments, place)
 
-    def _api_calls(self) -> Iterator[Call]:
+    def _api_calls(self) -> Iterator[ScannedCall]:
         notes = self._calls.notes
         made = list(self._calls_on("api"))
         called = {call.name for call in made}
@@ -217,25 +217,25 @@ class _Scanner:
         handed = [(part, at) for part, at in notes.reads if ".".join(part.names) not in called]
         handed = [(part, at) for part, at in handed if len(part.names) == 2] + notes.lost
         made += [
-            Call(".".join(part.names[:2]), (UNKNOWN,), place)
+            ScannedCall(".".join(part.names[:2]), (UNKNOWN,), place)
             for part, place in handed
             if part.root == "api" and part.names
         ]
         for call in made:
             if call.name.partition(".")[0] != "plugin":
-                yield Call(call.name.removesuffix("_"), call.arguments, call.place)
+                yield ScannedCall(call.name.removesuffix("_"), call.arguments, call.place)
 
-    def _api_guesses(self) -> Iterator[Call]:
+    def _api_guesses(self) -> Iterator[ScannedCall]:
         served = self.hook.catalog.entry("api") or ()
         for ending, place in self._calls.notes.endings.items():
             if (name := ending.removesuffix("_")) in served:
-                yield Call(name, (UNKNOWN,), place)
+                yield ScannedCall(name, (UNKNOWN,), place)
 
-    def _class_tests(self) -> Iterator[Call]:
+    def _class_tests(self) -> Iterator[ScannedCall]:
         for callee, given, place in self._calls.notes.calls:
             if callee == "isinstance" and given.at(0) == {self._e}:
                 classes = literals(given.at(1), self._heap)
-                yield Call("isinstance", (tuple(classes),), place)
+                yield ScannedCall("isinstance", (tuple(classes),), place)
 
     def _atoms(self, *functions: str) -> tuple[AtomAccess, ...]:
         found = {
@@ -269,6 +269,6 @@ def _innermost(function: object) -> FunctionType | None:
     return inner if isinstance(inner, FunctionType) else None
 
 
-def _in_order(calls: Iterable[Call]) -> tuple[Call, ...]:
+def _in_order(calls: Iterable[ScannedCall]) -> tuple[ScannedCall, ...]:
     distinct = {(split_place(call.place), call.name, repr(call.arguments)): call for call in calls}
     return tuple(distinct[key] for key in sorted(distinct))

@@ -40,7 +40,7 @@ def say(text: object, options: object = None) -> None:
         return
 
 
-class Reply:
+class HostAnswer:
     """What one payload came to. `wire` is the JSON for the engine, and `links` ran the hooks."""
 
     def __init__(self, background: bool = False) -> None:
@@ -139,14 +139,14 @@ class ClassicHost:
             return True
         return False
 
-    async def dispatch(self, payload: Payload, background: bool = False) -> Reply:
+    async def dispatch(self, payload: Payload, background: bool = False) -> HostAnswer:
         """Runs the background hooks, or all others, on a payload that `checked_payload` passed."""
         from hooktypes.events.delivery import check_classic_result, check_rewrite
         from hooktypes.hosts.classic.replies import answer_of
         from hooktypes.hosts.project_tools import ProjectTools
         from hooktypes.sessions import session_root
 
-        answer = Reply(background)
+        answer = HostAnswer(background)
 
         def report(failure: Failure) -> None:
             self.report(failure)

@@ -8,7 +8,7 @@ import os
 import sys
 
 from hooktypes.catalog.classic import classic_event
-from hooktypes.hosts.classic.host import ClassicHost, Reply, say
+from hooktypes.hosts.classic.host import ClassicHost, HostAnswer, say
 from hooktypes.hosts.classic.wire import MAX_BYTES, PayloadError, parse_payload
 from hooktypes.hosts.command.import_watch import ImportWatch
 from hooktypes.hosts.exits import end_process, refuse_os_exit
@@ -65,7 +65,7 @@ def run(path: str, *, background: bool = False, log: str | None = None, **settin
     stdout = os.dup(1)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    answer, supervisor, descriptors = Reply(background), _LazySupervisor(), _open_descriptors()
+    answer, supervisor, descriptors = HostAnswer(background), _LazySupervisor(), _open_descriptors()
     log = log and os.path.abspath(log)
     try:
         payload = parse_payload(_read_stdin())
@@ -117,7 +117,7 @@ def run(path: str, *, background: bool = False, log: str | None = None, **settin
     end_process(supervisor.finish(0, is_tidy=True))
 
 
-def _dispatch(host: ClassicHost, payload: Payload, background: bool) -> Reply:
+def _dispatch(host: ClassicHost, payload: Payload, background: bool) -> HostAnswer:
     from hooktypes.hosts.command.lazy_loop import run_to_end
 
     warnings: list[str] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from hooktypes.analysis.hooks.scan import UNKNOWN, Call, scan
+from hooktypes.analysis.hooks.scan import UNKNOWN, ScannedCall, scan
 from hooktypes.chain.hook import TIERS, Hook, Plugin
 from hooktypes.chain.next import asked_clauses
 from hooktypes.chain.places import split_place
@@ -140,7 +140,7 @@ class ClassNeverArrives(Rule, code="HT116", severity="error or warning"):
 @check(Plugin)
 def _dead_class_tests(plugin: Plugin) -> Iterator[Finding]:
     """A helper may serve several hooks, so a test is reported only if it is dead in them all."""
-    reached: dict[Call, list[Hook]] = {}
+    reached: dict[ScannedCall, list[Hook]] = {}
     for hook in plugin.hooks:
         for test in scan(hook).class_tests:
             reached.setdefault(test, []).append(hook)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from hooktypes.analysis.hooks.atom_uses import AtomUse
-from hooktypes.analysis.hooks.scan import Call, scan
+from hooktypes.analysis.hooks.scan import ScannedCall, scan
 from hooktypes.catalog.pattern import Pattern
 from hooktypes.chain.hook import TIERS, Hook
 from hooktypes.events.classes import envelope_keys, info_of
@@ -91,7 +91,7 @@ def calls_of(hooks: list[Hook], atoms: list[AtomUse]) -> Calls:
     return calls
 
 
-def _refuse_unknown(call: Call, known: Collection[str]) -> None:
+def _refuse_unknown(call: ScannedCall, known: Collection[str]) -> None:
     name, place = call.name, call.place
     if name in UNSERVED:
         raise LoadError(f"{place}: a mod cannot serve api.{name}: {UNSERVED[name]}")
@@ -101,7 +101,7 @@ def _refuse_unknown(call: Call, known: Collection[str]) -> None:
         raise LoadError(f"{place}: api has no {name!r}.{hint(name, known)}")
 
 
-def _literals(call: Call) -> list[str]:
+def _literals(call: ScannedCall) -> list[str]:
     if call.name not in _LITERAL_KEYS:
         return []
     first, keys = call.arguments[0] if call.arguments else None, _LITERAL_KEYS[call.name]
