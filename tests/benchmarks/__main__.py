@@ -8,6 +8,7 @@ PARTS = (
     "dispatch",
     "startup",
     "launcher",
+    "serving",
     "checking",
     "check_scaling",
     "mod",
