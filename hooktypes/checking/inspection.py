@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from hooktypes.analysis.scripts.behaviour import Gap
 from hooktypes.analysis.scripts.runs import CodeReader
-from hooktypes.checking.lint import gap_of, lint
+from hooktypes.checking.lint import examine
 from hooktypes.checking.rules.settings.own_setup import NothingToCheck
 from hooktypes.checking.silencing import Ignore, Silencer
 from hooktypes.checking.targets import Targets, handler_key
@@ -43,9 +43,10 @@ def inspect(
     found, files = set[Finding](), targets.settings_files
     reader, handlers = CodeReader(), {}
     for configuration in targets.configurations:
-        found.update(lint(configuration, reader))
-        for handler in configuration.handlers:
-            handlers[handler_key(handler)] = handler, gap_of(handler, configuration, reader)
+        linted, gaps = examine(configuration, reader)
+        found.update(linted)
+        for handler, gap in zip(configuration.handlers, gaps, strict=True):
+            handlers[handler_key(handler)] = handler, gap
     reports: list[ModuleReport] = []
     if targets.modules:
         # Most projects have no hooks module, and need neither the chain nor the scanner.

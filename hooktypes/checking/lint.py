@@ -16,42 +16,49 @@ from hooktypes.settings.model import CommandHandler, Configuration, Handler
 from hooktypes.settings.variables import folder_variables
 
 
-def lint(configuration: Configuration, reader: CodeReader | None = None) -> list[Finding]:
+def lint(configuration: Configuration) -> list[Finding]:
     """Return every finding, sorted by file and line."""
-    handlers, reader = configuration.handlers, reader or CodeReader()
+    return examine(configuration, CodeReader())[0]
+
+
+def examine(
+    configuration: Configuration, reader: CodeReader
+) -> tuple[list[Finding], list[Gap | None]]:
+    """The findings, and for each handler why its code was not read, or None if it was."""
+    handlers, gaps = configuration.handlers, list[Gap | None]()
     groups = {handler.group for handler in handlers}
     findings = findings_in([configuration, *groups, *handlers], "settings")
     by_code: dict[object, list[Run]] = {}
     loaders: dict[str, list[CommandHandler]] = {}
     for handler in handlers:
+        runs: list[Run] = []
         if isinstance(handler, CommandHandler) and handler.shell == "bash":
             start, problems = _likeliest_start(reader, handler, configuration)
             findings += problems
-            # `install` wrote this command and its launcher, and `check` reads the module itself.
-            for run in () if is_installed(handler) else start.runs:
-                by_code.setdefault((run.code, run.script or handler), []).append(run)
-                for part in run.code.sources.parts[1:]:
-                    loaders.setdefault(part.path or "", []).append(handler)
+            runs = start.runs
+        gaps.append(_gap(handler, configuration, runs))
+        # `install` wrote this command and its launcher, and `check` reads the module itself.
+        for run in () if is_installed(handler) else runs:
+            by_code.setdefault((run.code, run.script or handler), []).append(run)
+            for part in run.code.sources.parts[1:]:
+                loaders.setdefault(part.path or "", []).append(run.handler)
     pieces = [each for runs in by_code.values() for each in (*runs, SharedCode(runs, loaders))]
     # Many handlers may show the same fault in one script, each in its own words.
     distinct = {
         (each.file, each.line, each.code, each.fix, each.splices): each
         for each in findings_in(pieces, "scripts")
     }
-    return sorted({*findings, *missing_modules(configuration, findings), *distinct.values()})
+    return sorted({*findings, *missing_modules(configuration, findings), *distinct.values()}), gaps
 
 
-def gap_of(handler: Handler, configuration: Configuration, reader: CodeReader) -> Gap | None:
-    """Why the handler's code was not read, or None if it was."""
+def _gap(handler: Handler, configuration: Configuration, runs: list[Run]) -> Gap | None:
     if module := module_of(handler, configuration):
         return None if os.path.isfile(module) else Gap.NOT_FOUND
     if is_installed(handler):
         return None
     if not isinstance(handler, CommandHandler):
         return Gap.NO_COMMAND
-    if handler.shell != "bash":
-        return Gap.LANGUAGE
-    return gap_in(_likeliest_start(reader, handler, configuration)[0].runs)
+    return gap_in(runs) if runs else Gap.LANGUAGE
 
 
 def _likeliest_start(

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from importlib import metadata
 from pathlib import Path
 from urllib.parse import quote
 
@@ -19,6 +18,8 @@ _ROOT = "%SRCROOT%"
 
 def sarif_log(findings: Sequence[Finding], notes: Sequence[str], start: Path) -> dict[str, object]:
     """Paths are given from the repository around `start`, or from `start` if there is none."""
+    from importlib import metadata  # It is slow to import, and only this format needs it.
+
     start = start.resolve()
     root = next((up for up in (start, *start.parents) if os.path.lexists(up / ".git")), start)
     used = sorted({finding.code for finding in findings})

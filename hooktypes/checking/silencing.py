@@ -1,13 +1,14 @@
 """Finds what the user has silenced: by a flag, in pyproject.toml or by a comment."""
 
+from __future__ import annotations
+
 import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from hooktypes.checking.rules.registry import all_rules
 from hooktypes.checking.rules.settings.own_setup import BadConfig
@@ -15,6 +16,9 @@ from hooktypes.matching.suggest import nearest
 from hooktypes.settings.findings import Finding, SettingsError
 from hooktypes.settings.model import CommandHandler, Handler
 from hooktypes.settings.reading.document import decode, read_bytes
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 _COMMENT = re.compile(r"#\s*hooktypes:\s*ignore(?![\w-])\s*(\[[^]\n]*)?")
 _KEYS = ("ignore", "per-file-ignores")
@@ -48,6 +52,8 @@ def parse_ignore(written: Iterable[str], pattern: str | None, folder: Path) -> I
             raise ValueError(f"{start!r} is no finding's code, nor the start of one")
     if pattern is None:
         return Ignore(starts)
+    from pathspec import GitIgnoreSpec  # It is slow to import, and few projects name a path.
+
     path = pattern.replace(os.sep, "/")
     path = path[1:] if path.startswith("./") else path
     return Ignore(starts, GitIgnoreSpec.from_lines([path]), folder)

@@ -9,10 +9,8 @@ import argparse
 import os
 import sys
 from contextlib import redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 
-from hooktypes.checking.fixing import planned_edits
 from hooktypes.checking.inspection import Inspection, inspect
 from hooktypes.checking.projects import project_root
 from hooktypes.checking.reference import explanation
@@ -21,13 +19,7 @@ from hooktypes.checking.silencing import Ignore, parse_ignore
 from hooktypes.checking.targets import gather
 from hooktypes.cli.check_output import FORMATS, print_result
 from hooktypes.cli.host_flags import add_options_flag
-from hooktypes.cli.paths import shown
-from hooktypes.cli.printable import printable
-from hooktypes.settings.editing import Edit, locked
-from hooktypes.settings.findings import SettingsError
 from hooktypes.settings.places import session_folder
-
-_MAX_ROUNDS = 5
 
 
 def _ignore(text: str) -> Ignore:
@@ -98,45 +90,24 @@ def main(args: argparse.Namespace) -> int:
     paths = args.paths or [root]
     folders = [path for path in paths if path.is_dir()]
     named = next((path for path in args.paths if path.is_dir()), Path())
-    within = [*paths, *map(project_root, paths)]
 
-    def inspected() -> tuple[Inspection, list[Edit]]:
+    def inspected() -> Inspection:
         targets = gather(paths, args.only_hooks, session_folder(named), args.all)
-        result = inspect(targets, folders, args.ignore, args.options)
-        wanted = result.findings if args.fix or args.diff else ()
-        return result, planned_edits(wanted, within)
+        return inspect(targets, folders, args.ignore, args.options)
 
-    result, edits = inspected()
-    has_failed = False
-    if args.diff:
-        _print_diffs(edits)
-    # A script that a fix has put within reach may need fixes of its own.
-    for _ in range(_MAX_ROUNDS if args.fix else 0):
-        if edits and not has_failed:
-            has_failed = not all([_write(edit, args.format) for edit in edits])
-            result, edits = inspected()
+    result, has_failed = inspected(), False
+    if args.fix or args.diff:
+        # Editing needs YAML and file locks, which are slow to import.
+        from hooktypes.cli import check_fixes
+
+        within = [*paths, *map(project_root, paths)]
+        if args.diff:
+            check_fixes.print_diffs(result, within)
+        else:
+            report = sys.stdout if args.format == "text" else sys.stderr
+            result, has_failed = check_fixes.fix(result, within, inspected, report)
     with redirect_stdout(sys.stderr if args.diff else sys.stdout):
         print_result(result, args.format, root)
     return int(
         has_failed or any(args.strict or each.severity == "error" for each in result.findings)
     )
-
-
-def _print_diffs(edits: list[Edit]) -> None:
-    for edit in edits:
-        for line in replace(edit, path=Path(shown(edit.path))).diff.split("\n")[:-1]:
-            text = line.removesuffix("\r")
-            print(printable(text) + line[len(text) :])
-
-
-def _write(edit: Edit, format: str) -> bool:
-    try:
-        with locked(edit.path):
-            edit.write()
-    except SettingsError as error:
-        print(printable(str(error.finding)), file=sys.stderr)
-        return False
-    print(
-        printable(f"fixed {shown(edit.path)}"), file=sys.stdout if format == "text" else sys.stderr
-    )
-    return True

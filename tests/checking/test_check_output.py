@@ -130,6 +130,12 @@ def test_fix_keeps_every_other_byte(work):
             {"args": ["${CLAUDE_PROJECT_DIR}/a.sh"]},
         ),
         (command("sh '$CLAUDE_PROJECT_DIR/a.sh'"), {"command": "sh @/a.sh"}),
+        (command(". ./a.sh"), {"command": ". @/a.sh"}),
+        (
+            command("for f in $CLAUDE_PROJECT_DIR; do :; done"),
+            {"command": "for f in @; do :; done"},
+        ),
+        (command("grep -q a.sh list && sh a.sh"), {}),
         (command("sh a.sh; cd web && sh a.sh"), {}),
         (command("sh gone.sh", timeout=999_999), {}),
         (command("sh a.sh # hooktypes: ignore[HT330]"), {}),

@@ -4,7 +4,7 @@ import pytest
 
 from hooktypes.analysis.scripts.behaviour import Gap
 from hooktypes.analysis.scripts.runs import CodeReader
-from hooktypes.checking.lint import gap_of, lint
+from hooktypes.checking.lint import examine, lint
 from tests.settings.samples import command, hooks, write
 
 ROOT = '"$CLAUDE_PROJECT_DIR"'
@@ -173,4 +173,4 @@ def test_why_a_handler_is_not_read(configured, handler, gap):
         "classes.py": "class Hook:\n    def run(self): sys.stdin.read()\nHook().run()\n",
     }
     configuration = configured(hooks(handler), files)
-    assert gap_of(configuration.handlers[0], configuration, CodeReader()) == gap
+    assert examine(configuration, CodeReader())[1] == [gap]

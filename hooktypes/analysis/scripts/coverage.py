@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hooktypes.analysis.scripts.behaviour import Command, Gap
-from hooktypes.analysis.scripts.launching import launch_of, without_wrappers
+from hooktypes.analysis.scripts.launching import SOURCING, launch_of, without_wrappers
 from hooktypes.analysis.scripts.runs import Run
 from hooktypes.analysis.scripts.sources import MAX_SCRIPT_BYTES, content_of
 from hooktypes.analysis.scripts.values import EVENT
@@ -46,7 +46,7 @@ def _gap_of(command: Command, run: Run) -> Gap | None:
         return Gap.JAVASCRIPT
     if launch and launch.file and not launch.is_module:
         return _gap_of_script(run.path_of(launch.file, command))
-    if not command.has_event:
+    if not command.has_event or argv[0] in SOURCING:
         return None
     if program in _OTHER_LANGUAGES:
         return Gap.LANGUAGE

@@ -10,6 +10,8 @@ from hooktypes.shell.programs import program_name
 
 Language = Literal["shell", "python"]
 
+SOURCING = (".", "source")
+
 _LANGUAGES: dict[str, Language] = {r"(ba|z|da|k)?sh": "shell", r"python[\d.]*|py|uv": "python"}
 _LAUNCHER = re.compile(
     r"python[\d.]*|(ba|z|da)?sh|node|bun|deno|tsx|npx|ruby|perl|php|uvx?|poetry|pipx"
@@ -91,6 +93,8 @@ def needed_files(argv: Sequence[str]) -> Iterator[tuple[str, bool]]:
     """The files that `argv` needs in order to start, and whether each is executed directly."""
     if "/" in argv[0]:
         yield argv[0], True
+    elif argv[0] in SOURCING and "/" in "".join(argv[1:2]):
+        yield argv[1], False
     if (inner := without_wrappers(argv)) is not argv:
         yield from [(inner[0], False)] if _is_run_as_python(argv, inner) else needed_files(inner)
         return

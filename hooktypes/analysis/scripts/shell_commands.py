@@ -11,7 +11,7 @@ from hooktypes.analysis.scripts import shell_programs as programs
 from hooktypes.analysis.scripts.behaviour import DISCARD, Command, Gap, Message
 from hooktypes.analysis.scripts.flow import Flow
 from hooktypes.analysis.scripts.jq import follow_jq
-from hooktypes.analysis.scripts.launching import launch_of, without_wrappers
+from hooktypes.analysis.scripts.launching import SOURCING, launch_of, without_wrappers
 from hooktypes.analysis.scripts.shell_streams import Streams
 from hooktypes.analysis.scripts.shell_words import Words, is_all_arguments, may_split
 from hooktypes.analysis.scripts.values import ANYTHING, EVENT, Value, constant, derived
@@ -144,6 +144,8 @@ class Commands:
         if name not in ("echo", "printf", "[[", "((") and name not in self.functions:
             for word in node.words:
                 self._words.note_unquoted_folder(word)
+        if name in SOURCING and arguments and not _SETS_VARIABLES.search(arguments[0].text):
+            self._record(node, argv, is_last=False, is_counted=is_counted)
         match name:
             case _ if name in self.functions:
                 self._call(name, node.words[1:], arguments, is_last)
@@ -207,9 +209,9 @@ class Commands:
             flow.may_exit()
             if {"EXIT", "0"} & set(texts[1:]):
                 self._trap_sets_status |= "exit" in texts[0] or texts[0] in self.functions
-        elif name in ("source", ".") and texts and self._sourced(texts[0]):
+        elif name in SOURCING and texts and self._sourced(texts[0]):
             pass
-        elif name in ("source", ".", "eval"):
+        elif name in (*SOURCING, "eval"):
             flow.behaviour.sets_unknown_variables = True
             flow.run_unseen_code()
         else:

@@ -155,6 +155,8 @@ class _Reader:
         else:
             self._words.line = self._words.line_of(f"for {node.variable}")
             self._commands.note_bashisms(bashisms.in_loop(node), self._words.line)
+            for word in node.values:
+                self._words.note_unquoted_folder(word)
             values = [self._words.expand(word) for word in node.values]
             if is_all_arguments(node.values):
                 values = [self._words.argument(1)]

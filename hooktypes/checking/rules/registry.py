@@ -25,7 +25,7 @@ _Subject = TypeVar("_Subject")
 _Check = Callable[[_Subject], Iterable[Finding]]
 
 _rules: dict[str, type["Rule"]] = {}
-_checks: list[tuple[type, _Check[Any]]] = []
+_checks: dict[type, list[_Check[Any]]] = {}
 
 
 class Rule:
@@ -102,7 +102,7 @@ def check(subject: type[_Subject]) -> Callable[[_Check[_Subject]], _Check[_Subje
     """Has the decorated function called with each thing of this class that `check` meets."""
 
     def register(function: _Check[_Subject]) -> _Check[_Subject]:
-        _checks.append((subject, function))
+        _checks.setdefault(subject, []).append(function)
         return function
 
     return register
@@ -114,10 +114,13 @@ def findings_in(subjects: Iterable[object], folder: str) -> list[Finding]:
     return [
         finding
         for subject in subjects
-        for kind, function in _checks
-        if isinstance(subject, kind)
+        for function in _checks_of(type(subject))
         for finding in function(subject)
     ]
+
+
+def _checks_of(cls: type) -> list[_Check[Any]]:
+    return [function for base in reversed(cls.__mro__) for function in _checks.get(base, ())]
 
 
 def all_rules() -> dict[str, type[Rule]]:

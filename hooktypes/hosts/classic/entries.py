@@ -45,6 +45,8 @@ def marked_module(raw: Mapping[str, Any], settings_file: Path) -> str | None:
 
 def run_command(raw: Mapping[str, Any]) -> RunCommand | None:
     """The parts of an entry's command, if that is `hooktypes run` or `install` wrote it."""
+    if not mark_of(raw) and "hooktypes" not in str(raw):
+        return None  # Most entries are no module's, and splitting their words is slow.
     words = [] if mark_of(raw).get("role") == "reminder" else command_words(raw)
     starts = [at for at in range(1, len(words)) if words[at] == "run"]
     named = [at for at in starts if Path(words[at - 1]).stem == "hooktypes"]
@@ -63,12 +65,12 @@ def run_command(raw: Mapping[str, Any]) -> RunCommand | None:
 
 def module_of(handler: Handler, configuration: Configuration) -> Path | None:
     """The hooks module that a handler runs, if it runs one and its path can be told."""
-    project = configuration.project or Path.cwd()
-    variables = folder_variables(handler.origin, project, configuration.home)
     command = run_command(handler.raw)
     path = command.file if command else marked_module(handler.raw, handler.file)
     if not path or "\0" in path or (handler.type == "command" and not command):
         return None
+    project = configuration.project or Path.cwd()
+    variables = folder_variables(handler.origin, project, configuration.home)
     path = expanded(path, variables | {"HOME": str(configuration.home)})
     if path.startswith("~/"):
         path = os.path.join(configuration.home, path[2:])

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from hooktypes.checking.rules.modules.loading import Loading
 from hooktypes.checking.rules.registry import check
 from hooktypes.checking.rules.settings.built_mods import StaleMod
-from hooktypes.hosts.mod.record import BUILD_AGAIN, FORMAT, whole_record
-from hooktypes.installing.mods.staleness import fault_against_source
 from hooktypes.loading import LoadError
 from hooktypes.settings.findings import Finding
 from hooktypes.settings.reading.plugins import plugin_around
@@ -16,6 +14,10 @@ from hooktypes.settings.reading.plugins import plugin_around
 def _stale(loading: Loading) -> Iterator[Finding]:
     if (root := plugin_around(loading.file)) is None:
         return
+    # These need all of `build`, which is slow to import, and most modules are in no plugin.
+    from hooktypes.hosts.mod.record import BUILD_AGAIN, FORMAT, whole_record
+    from hooktypes.installing.mods.staleness import fault_against_source
+
     try:
         record = whole_record(root)
     except LoadError:

@@ -83,6 +83,8 @@ def _words_in(node: object) -> Iterator[nodes.Word]:
     """Those of `echo` are left out, since they are only shown."""
     if isinstance(node, nodes.SimpleCommand) and node.words and node.words[0].source != "echo":
         yield from node.words
+    if isinstance(node, nodes.For):
+        yield from node.values
     if isinstance(node, nodes.Redirect):
         yield from _words_in(node.target)
     elif isinstance(node, tuple):

@@ -229,10 +229,15 @@ def _anchored(kind: type[Rule], message: str, run: Run, word: str, folder: str) 
         splices = exec_splices(run, word, right)
     else:
         right = f'"{folder}"/{shlex.quote(path)}'
-        # After a `cd`, the same word names another file.
-        moves = any(command.folder is not None for command in run.commands)
-        splices = [] if moves else word_splices(run, 1, lambda each: each.literal == word, right)
+        is_certain = all(_means_the_script(command, word) for command in run.commands)
+        splices = word_splices(run, 1, lambda w: w.literal == word, right) if is_certain else []
     return kind(message, f"write `{right}`", splices=splices)
+
+
+def _means_the_script(command: Command, word: str) -> bool:
+    """After a `cd` the same word names another file, and to `grep` it may be a pattern."""
+    is_a_file = command.argv[0] == "chmod" or word in dict(needed_files(command.argv))
+    return command.folder is None and (is_a_file or word not in command.argv)
 
 
 class UnquotedFolder(Rule, code="HT331", severity="warning"):
