@@ -11,15 +11,25 @@ def checkout_around(folder: str) -> str | None:
     return folder
 
 
+def git_folders(checkout: str) -> tuple[str, str]:
+    """A checkout's own git folder, and the one that all its repository's worktrees share.
+
+    Raises OSError or ValueError if the files that name them cannot be read.
+    """
+    own = os.path.realpath(os.path.join(checkout, ".git"))
+    own = own if os.path.isdir(own) else _named_in(checkout, ".git")
+    return own, _named_in(own, "commondir") if os.path.exists(f"{own}/commondir") else own
+
+
 def main_checkout(checkout: str) -> str:
     """The checkout that a linked worktree was added from. Any other is its own main checkout."""
     try:
-        git_folder = _named_in(checkout, ".git")
-        shared = _named_in(git_folder, "commondir")
+        own, shared = git_folders(checkout)
     except (OSError, ValueError):
         return checkout
     # A bare repository has no main checkout.
-    return os.path.dirname(shared) if os.path.basename(shared) == ".git" else checkout
+    is_linked = own != shared and os.path.basename(shared) == ".git"
+    return os.path.dirname(shared) if is_linked else checkout
 
 
 def _named_in(folder: str, name: str) -> str:

@@ -30,7 +30,7 @@ class Judge:
     def __init__(self, call: Call, folders: Folders, scope: Scope, kinds: tuple[str, ...]) -> None:
         self._call, self._folders, self._scope, self._kinds = call, folders, scope, kinds
         self._reached = call.shared(Reached, lambda: Reached(CallEffects(call, folders)))
-        self._budget = Budget(call.deadline - _SPARE_SECONDS)
+        self._budget = Budget(call.deadline - _SPARE_SECONDS, call.shared)
         # The first reason why it cannot tell.
         self._doubt: str | None = None
 

@@ -11,7 +11,7 @@ from hooktypes.repository import plainly_loses_nothing, plainly_moves_nothing
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hooktypes.matching.verdict import Verdict
-    from hooktypes.repository.verdicts import Text
+    from hooktypes.repository.risks import Text
 
 # Git refuses these in a branch's name.
 _NOT_IN_A_NAME = (" ", "\t", "\n", "\0", "~", "^", ":", "\\", "..")
@@ -95,11 +95,10 @@ def _is_name(name: object) -> bool:
 def _text_of(call: Call) -> Text:
     from hooktypes.guards.reading import reading_of
     from hooktypes.paths import Folders
-    from hooktypes.repository.questions import Questions
-    from hooktypes.repository.verdicts import Text
+    from hooktypes.repository.risks import Text
+    from hooktypes.shell.limits import Budget
     from hooktypes.shell.reading import Surroundings
 
-    folders, git = Folders(call.cwd, call.transcript), call.shared(Questions, Questions)
-    git.deadline = call.deadline
+    folders, budget = Folders(call.cwd, call.transcript), Budget(call.deadline, call.shared)
     where = Surroundings(folders.working, folders.home, folders.project)
-    return Text(str(call.arguments.get("command", "")), reading_of(call), where, git)
+    return Text(str(call.arguments.get("command", "")), reading_of(call), where, budget)

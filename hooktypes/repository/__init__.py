@@ -1,8 +1,9 @@
 """What a text would do to a git repository, worked out without running it.
 
-`following` goes through the text's commands with a model of the repository (`state`), which it
-fills in by asking git (`questions`). `subcommands` says what each git command does to that model,
-and `removals` what other programs do. `verdicts` reads the answer from what is left.
+`verdicts` first asks `commands` and `risks` whether the text could match in any repository. If so,
+`following` goes through its commands with a model of the repository (`state`), which it fills in
+by asking git (`questions`). `subcommands` says what each git command does to that model, and
+`removals` what other programs do. `outcomes` reads the answer from what is left.
 
 This file holds the quick test that spares most calls all of that, so it imports little.
 """
@@ -17,7 +18,8 @@ HARMLESS = (
     "add archive bisect blame bundle cat-file check-attr check-ignore cherry clone config"
     " count-objects describe diff diff-tree difftool for-each-ref format-patch fsck gc grep"
     " hash-object help init log ls-files ls-remote ls-tree merge-base name-rev notes range-diff"
-    " remote rev-list rev-parse shortlog show show-ref status version --version --help"
+    " remote rev-list rev-parse shortlog show show-ref stage status symbolic-ref version"
+    " --version --help"
 )
 _LOSE_NOTHING = f"{HARMLESS} am cherry-pick commit merge revert"
 _MOVE_NOTHING = f"{HARMLESS} apply clean mv reflog restore rm stash tag"
@@ -38,7 +40,9 @@ def plainly_loses_nothing(text: str) -> bool:
 def plainly_moves_nothing(text: str) -> bool:
     """False only means that the text must be read."""
     plain = plain_text(text)
-    return not (plain is None or _may_run_git(plain, _MOVE_NOTHING) or ".git" in _words(plain))
+    if plain is None or _may_run_git(plain, _MOVE_NOTHING):
+        return False
+    return not any(word == ".git" or (word[0] == "." and has_glob(word)) for word in _words(plain))
 
 
 def _words(plain: str) -> set[str]:

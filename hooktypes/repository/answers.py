@@ -2,9 +2,9 @@
 
 import re
 
+from hooktypes.repository.commands import GitCommand
 from hooktypes.repository.scene import Scene
 from hooktypes.repository.state import HEADS, World, real_commit
-from hooktypes.repository.subcommands import GitCommand
 from hooktypes.shell.nodes import GIT_ANSWER, UNKNOWN
 
 

@@ -1,9 +1,10 @@
 """The subcommands that make, move and switch branches. Each says whether it succeeds."""
 
 import os
+import re
 
 from hooktypes.repository import files
-from hooktypes.repository.files import FORCE, is_set
+from hooktypes.repository.commands import FORCE, FORCE_CREATE, is_set
 from hooktypes.repository.scene import Scene, is_copy_of
 from hooktypes.repository.stashes import drop_stashes
 from hooktypes.repository.state import HEADS, Commit, NewCommit, Work, held_by, real_commit
@@ -11,7 +12,8 @@ from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.options import Arguments
 from hooktypes.shell.programs import program_for
 
-CREATE, FORCE_CREATE = "-b -c|--create --orphan", "-B -C|--force-create"
+CREATE = "-b -c|--create --orphan"
+_ORDER = r"^(update|create|delete) (\S+) ?(\S*)"
 _LISTING = "-l|--list --contains --no-contains --merged --no-merged --points-at"
 _NO_NEW_BRANCH = f"{_LISTING} -a|--all -r|--remotes --edit-description --unset-upstream"
 
@@ -162,11 +164,21 @@ def tag(scene: Scene, given: Arguments) -> None:
 
 
 def update_ref(scene: Scene, given: Arguments) -> bool:
-    name, value, *_ = (
-        [HEADS + UNKNOWN, UNKNOWN] if given.has("--stdin") else [*given.operands, "", ""]
-    )
-    commit = None if given.has("-d") else scene.commit(value)
-    if not commit and not given.has("-d"):
+    if not given.has("--stdin"):
+        name, value, *_ = [*given.operands, "", ""]
+        return _update(scene, given, name, None if given.has("-d") else value)
+    if UNKNOWN in (scene.command.stdin or UNKNOWN) or given.has("-z"):
+        return _update(scene, given, HEADS + UNKNOWN, UNKNOWN)
+    for verb, name, value in re.findall(_ORDER, scene.command.stdin, re.M):
+        _update(scene, given, name, None if verb == "delete" else value)
+    return True
+
+
+def _update(scene: Scene, given: Arguments, name: str, value: str | None) -> bool:
+    """No value, or one of zeros, deletes the ref."""
+    is_deleted = value is None or (len(value) >= 40 and not value.strip("0"))
+    commit = None if is_deleted else scene.commit(value or "")
+    if not commit and not is_deleted:
         return False
     if name == "refs/stash" and not commit:
         drop_stashes(scene, 0)

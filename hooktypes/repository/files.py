@@ -3,25 +3,19 @@
 import os
 from collections.abc import Sequence
 
+from hooktypes.repository.commands import DRY_RUN, FORCE, is_set
 from hooktypes.repository.scene import Scene, is_within
 from hooktypes.repository.state import NOTHING, Change, Commit, NewCommit
 from hooktypes.shell.nodes import UNKNOWN
-from hooktypes.shell.options import Arguments, is_one_of
-
-FORCE, DRY_RUN = "-f|--force", "-n|--dry-run"
+from hooktypes.shell.options import Arguments
 
 
-def is_set(given: Arguments, option: str) -> bool:
-    """Whether an option such as `-f|--force` is given, and no `--no-force` after it."""
-    spellings = option.split("|")
-    negated = "--no-" + spellings[-1].lstrip("-")
-    names = [name for name, _ in given.options if name == negated or is_one_of(name, spellings)]
-    return bool(names) and names[-1] != negated
-
-
-def pathspecs(given: Arguments, start: int = 0) -> list[str]:
+def pathspecs(scene: Scene, given: Arguments, start: int = 0) -> list[str]:
     """The operands from `start` on. Those in a file are known only at run time."""
-    return [UNKNOWN] if given.has("--pathspec-from-file") else given.operands[start:]
+    for source in given.values("--pathspec-from-file"):
+        is_given = source == "-" and not given.has("--pathspec-file-nul")
+        return (is_given and scene.command.stdin.splitlines()) or [UNKNOWN]
+    return given.operands[start:]
 
 
 def revision_and_paths(scene: Scene, given: Arguments) -> tuple[str | None, list[str]]:
@@ -29,11 +23,11 @@ def revision_and_paths(scene: Scene, given: Arguments) -> tuple[str | None, list
     count = given.dashes
     if count is None:
         count = 1 if given.operands and scene.commit(given.operands[0]) else 0
-    return (given.operands[0] if count else None), pathspecs(given, count)
+    return (given.operands[0] if count else None), pathspecs(scene, given, count)
 
 
 def add(scene: Scene, given: Arguments) -> bool:
-    paths = pathspecs(given)
+    paths = pathspecs(scene, given)
     # An unknown path may be any file, so it is not sure to save this one.
     known = [path for path in paths if UNKNOWN not in path]
     if given.has(f"{DRY_RUN} -p|--patch -i|--interactive") or (paths and not known):
@@ -55,7 +49,7 @@ def _stage(scene: Scene, paths: Sequence[str], with_untracked: bool) -> None:
 def commit(scene: Scene, given: Arguments) -> bool | None:
     if given.has("--dry-run --short --porcelain --long"):
         return None
-    paths = pathspecs(given)
+    paths = pathspecs(scene, given)
     if UNKNOWN not in "".join(paths) and (paths or given.has("-a|--all")):
         _stage(scene, paths, with_untracked=False)
     taken = scene.selected(() if given.has("-i|--include") else paths)
@@ -76,6 +70,11 @@ def reset(scene: Scene, given: Arguments) -> bool:
         if is_mixed:
             _unstage(scene, paths)
         return is_mixed
+    if revision in (None, "HEAD") and given.has("--hard"):
+        # No branch moves, so git is not asked where they are.
+        scene.discard_changes(None)
+        scene.checkout.names["ORIG_HEAD"] = "HEAD"
+        return True
     old, new = scene.tip(scene.head), scene.commit(revision or "HEAD")
     if revision and not new:
         return False
@@ -117,7 +116,7 @@ def may_move_files_to(scene: Scene, commit: Commit | None, given: Arguments) -> 
 
 def restore(scene: Scene, given: Arguments) -> bool:
     staged, source = given.has("-S|--staged"), next(iter(given.values("-s|--source")), None)
-    paths = pathspecs(given)
+    paths = pathspecs(scene, given)
     if paths or given.has("-p|--patch"):
         if not staged or given.has("-W|--worktree"):
             source = source or ("HEAD" if staged else None)
@@ -157,13 +156,20 @@ def read_tree(scene: Scene, given: Arguments) -> bool:
     return True
 
 
-def apply(scene: Scene, given: Arguments) -> None:
-    """A patch in a file holds what it undoes. One from a pipe, such as `git diff`'s, does not."""
-    is_piped = given.operands in ([], ["-"]) and not any(
-        r.reads for r in scene.command.redirections
-    )
-    if is_piped and given.has("-R|--reverse") and not given.has("--check --stat --cached"):
-        overwrite(scene, None, [UNKNOWN], removes=False, unstages=False)
+def diff(scene: Scene, given: Arguments) -> bool | None:
+    """Only the status of `git diff --quiet` matters, to a text that tests for changes first."""
+    options = {name for name, _ in given.options} - {"--cached", "--staged"}
+    is_test = bool(options) and options <= {"--quiet", "--exit-code"}
+    revision = given.operands
+    if not is_test or revision not in ([], ["HEAD"]):
+        return None
+    tracked = [change for change in scene.changes.values() if change.in_index]
+    if given.has("--cached --staged"):
+        differs = any(each.staged for each in tracked)
+    else:
+        differs = any(each.file - (NOTHING if revision else each.staged) for each in tracked)
+    # A deleted file is a difference too, but it holds no work.
+    return False if differs else None
 
 
 def clean(scene: Scene, given: Arguments) -> bool:
@@ -173,26 +179,24 @@ def clean(scene: Scene, given: Arguments) -> bool:
     if needs_force and not is_set(given, FORCE) and not given.has("-i|--interactive"):
         return False
     doomed = [path for path, each in scene.selected(given.operands or ["."]) if not each.in_index]
-    if doomed and not given.has("-d") and not given.operands:
-        here = os.path.relpath(scene.folder, scene.at.root) + "/"
-        folders = [
-            each for each in scene.git.untracked_folders(scene.at) if not here.startswith(each)
-        ]
-        doomed = [path for path in doomed if not f"{path}/".startswith(tuple(folders))]
-    if [name for name, _ in given.options].count("--force") < 2:
-        doomed = [path for path in doomed if not os.path.exists(f"{scene.at.root}/{path}/.git")]
-    if doomed and given.has("-e|--exclude"):
-        from hooktypes.paths.gitignore import line_test
-
-        for line in given.values("-e|--exclude"):
-            doomed = [path for path in doomed if not line_test(line)(path)]
+    if doomed and not scene.doubt:
+        # Git can speak only of the files that are untracked already.
+        spared = {each.path for each in scene.git.status(scene.at) if not each.in_index}
+        removed = scene.git.cleaned(scene.at, scene.folder, given)
+        doomed = [path for path in doomed if path not in spared or _is_in_one(path, removed)]
     for path in doomed:
         scene.put(path, scene.changes[path]._replace(file=NOTHING))
     return True
 
 
+def _is_in_one(path: str, folders: set[str]) -> bool:
+    while path and path not in folders:
+        path = os.path.dirname(path)
+    return bool(path) or "." in folders
+
+
 def remove(scene: Scene, given: Arguments) -> bool:
-    paths = pathspecs(given)
+    paths = pathspecs(scene, given)
     if not paths or is_set(given, DRY_RUN):
         return bool(paths)
     tracked = [(path, change) for path, change in scene.selected(paths) if change.in_index]

@@ -1,22 +1,16 @@
 """Goes through a text's commands on every way that it can take, each with a world of its own."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from time import monotonic
 
 from hooktypes.repository.answers import answer, with_answers
+from hooktypes.repository.commands import GitCommand, git_command, split_git
 from hooktypes.repository.questions import Location
 from hooktypes.repository.removals import Disk
 from hooktypes.repository.scene import Inquiry, Scene
 from hooktypes.repository.state import Blame, World
-from hooktypes.repository.subcommands import (
-    SUBCOMMANDS,
-    GitCommand,
-    config_key,
-    git_command,
-    split_git,
-)
+from hooktypes.repository.subcommands import SUBCOMMANDS, config_key
 from hooktypes.repository.worktrees import start_repository
 from hooktypes.shell.limits import PastLimit
 from hooktypes.shell.nodes import UNKNOWN
@@ -76,7 +70,7 @@ class Follower:
         return worlds
 
     def _run(self, invocation: Invocation, world: World) -> list[World]:
-        if monotonic() > self._inquiry.git.deadline:
+        if monotonic() > self._inquiry.git.answers.deadline:
             raise PastLimit("following it takes longer than the hook's budget")
         name = program_name(invocation.argv[0]) if invocation.argv else ":"
         command = git_command(invocation)
@@ -120,7 +114,7 @@ class Follower:
             doubt = "its subcommand is known only at run time"
             self.doubts.append((command, Blame(invocation, doubt)))
         elif command.name in SUBCOMMANDS:
-            world.succeeded = SUBCOMMANDS[command.name].run(scene, command.given)
+            world.succeeded = SUBCOMMANDS[command.name](scene, command.given)
             world.note_losses(Blame(invocation, scene.doubt))
         elif command.may_be_alias and (alias := scene.setting(f"alias.{command.name.lower()}")):
             if len(self._aliases) >= MOST_ALIASES:
@@ -132,6 +126,8 @@ class Follower:
         return [world]
 
     def _alias(self, alias: str, scene: Scene, command: GitCommand) -> list[World]:
+        import shlex
+
         if alias.startswith("!"):
             # Git runs it at the top of the checkout, with the arguments after it.
             text = shlex.join(["sh", "-c", f'{alias[1:]} "$@"', "sh", *command.words])
@@ -139,7 +135,7 @@ class Follower:
                 text = alias[1:]
             text = text.replace(UNKNOWN, "'$unknown'")
             where = self._surroundings._replace(folder=scene.at.root)
-            reading = read(text, where, self._inquiry.git.deadline)
+            reading = read(text, where, self._inquiry.git.answers.deadline)
             if reading.past_limit or reading.unparsed:
                 raise PastLimit(f"its alias {command.name} cannot be read")
             return self._subshell(reading.steps, scene.world)

@@ -1,11 +1,19 @@
-"""The repositories on the disk, as git describes them. Each question is asked once for a call."""
+"""The repositories on the disk, as git describes them."""
 
 import os
+import re
 from collections.abc import Collection, Sequence
-from time import monotonic
 
-from hooktypes.git_process import MOST_SECONDS, GitUnavailable, run_git, without_filters
+from hooktypes.checkouts import git_folders
+from hooktypes.git_process import GitUnavailable
+from hooktypes.repository.risks import nearest_repository
+from hooktypes.shell.effects.git_answers import GitAnswers, Place, blob_or_none
+from hooktypes.shell.effects.walking import text_of
+from hooktypes.shell.options import Arguments
 from hooktypes.shell.records import NamedTuple
+
+# With one of these settings, the checkout may not be the folder that holds `.git`.
+_MOVES_THE_FILES = r"(?im)(^|\])\s*(worktree|bare\b(?!\s*=\s*false)|\[include)"
 
 
 class Location(NamedTuple):
@@ -29,63 +37,35 @@ class FileStatus(NamedTuple):
     edited: bool
 
 
-def may_be_in_repository(folder: str) -> bool:
-    """False if git would certainly find no repository from `folder`."""
-    while not any(os.path.lexists(os.path.join(folder, name)) for name in (".git", "HEAD")):
-        if folder == (folder := os.path.dirname(folder)):
-            return False
-    return True
-
-
 class Questions:
     """Raises GitUnavailable when git fails, or when all answers together take too long."""
 
-    def __init__(self) -> None:
-        self._answers: dict[object, str | None] = {}
-        self._refs: dict[str, dict[str, str]] = {}
-        self._seconds_left = MOST_SECONDS
-        self.deadline = float("inf")
+    def __init__(self, answers: GitAnswers) -> None:
+        self.answers = answers
+        self._refs: dict[str, tuple[dict[str, str], str | None]] = {}
+        # The checkouts that git finds from their roots without being told more.
+        self._plain: set[Location] = set()
 
-    def _run(self, folder: str, *words: str, stdin: str = "", filters: bool = False) -> str | None:
-        key = folder, words, stdin
-        if key not in self._answers:
-            settings = without_filters(self._filter_keys(folder, words[:2])) if filters else {}
-            started = monotonic()
-            seconds = min(self._seconds_left, self.deadline - started)
-            output = run_git(
-                folder, *words, stdin=os.fsencode(stdin), settings=settings, seconds=seconds
-            )
-            self._seconds_left -= monotonic() - started
-            self._answers[key] = None if output is None else os.fsdecode(output)
-        return self._answers[key]
-
-    def _filter_keys(self, folder: str, options: Sequence[str]) -> list[str]:
-        return _fields(self._run(folder, *options, "config", "-z", "--name-only", "--list"))
+    def _place(self, at: Location) -> Place:
+        if at in self._plain:
+            return (at.root,)
+        if not os.path.isdir(at.root):
+            return at.git_dir, f"--git-dir={at.git_dir}"
+        return at.root, f"--git-dir={at.git_dir}", f"--work-tree={at.root}"
 
     def _ask(self, at: Location, *words: str, stdin: str = "") -> str | None:
-        if not at.git_dir:
-            return None
-        return self._run(at.git_dir, f"--git-dir={at.git_dir}", *words, stdin=stdin)
-
-    def _ask_of_files(self, at: Location, *words: str, filters: bool = False) -> list[str]:
-        if not at.git_dir or not os.path.isdir(at.root):
-            return []
-        options = (f"--git-dir={at.git_dir}", f"--work-tree={at.root}", "--literal-pathspecs")
-        output = self._run(at.root, *options, *words, filters=filters)
-        if output is None:
-            raise GitUnavailable(f"git {words[0]} failed in {at.root}")
-        return _fields(output)
+        return self.answers.ask(self._place(at), *words, stdin=stdin) if at.git_dir else None
 
     def locate(self, folder: str, options: Sequence[str] = ()) -> Location | None:
         """The checkout that git finds from `folder`, with options such as `--git-dir`."""
         if not options:
-            if not may_be_in_repository(folder):
+            if not (folder := nearest_repository(folder) or ""):
                 return None
-            # All folders of one checkout share one question.
-            while not any(os.path.lexists(f"{folder}/{name}") for name in (".git", "HEAD")):
-                folder = os.path.dirname(folder)
+            if at := _plain_checkout(folder):
+                self._plain.add(at)
+                return at
         wanted = ("--absolute-git-dir", "--git-common-dir", "--show-cdup")
-        output = self._run(folder, *options, "rev-parse", *wanted)
+        output = self.answers.ask((folder, *options), "rev-parse", *wanted)
         if output is None:
             return None
         git_dir, common, *up = (
@@ -97,12 +77,14 @@ class Questions:
 
     def config(self, at: Location, key: str) -> list[str]:
         """The values of a key, the strongest last."""
-        entries = (each.partition("\n") for each in _fields(self._ask(at, "config", "-z", "-l")))
-        return [value if is_set else "true" for name, is_set, value in entries if name == key]
+        entries = self.answers.config(self._place(at)) if at.git_dir else []
+        return [value for name, value in entries if name == key]
 
-    def branch(self, at: Location, name: str = "HEAD") -> str | None:
-        """The ref that HEAD, or another symbolic ref, names. None if it is detached."""
-        return (self._ask(at, "symbolic-ref", "-q", name) or "").removesuffix("\n") or None
+    def branch(self, at: Location) -> str | None:
+        """The ref that HEAD names. None if it is detached."""
+        # A branch with no commit yet is not among the refs.
+        name = self._listed(at)[1] or self._ask(at, "symbolic-ref", "-q", "HEAD") or ""
+        return name.removesuffix("\n") or None
 
     def earlier_branch(self, at: Location, name: str) -> str | None:
         """The ref that a name such as `@{-1}` stands for."""
@@ -111,13 +93,18 @@ class Questions:
 
     def refs(self, at: Location) -> dict[str, str]:
         """Each ref that holds commits for good. The stash is apart."""
-        if at.common not in self._refs:
-            listed = self._ask(at, "for-each-ref", "--format=%(refname) %(objectname) %(symref)")
-            rows = (line.split(" ") for line in (listed or "").split("\n")[:-1])
-            self._refs[at.common] = {
-                name: commit for name, commit, link in rows if not link and name != "refs/stash"
-            }
-        return self._refs[at.common]
+        return self._listed(at)[0]
+
+    def _listed(self, at: Location) -> tuple[dict[str, str], str | None]:
+        if at.git_dir not in self._refs:
+            columns = "--format=%(refname):%(objectname):%(symref):%(HEAD)"
+            lines = (self._ask(at, "for-each-ref", columns) or "").split("\n")[:-1]
+            rows = [line.split(":") for line in lines]
+            self._refs[at.git_dir] = (
+                {ref: commit for ref, commit, link, _ in rows if not link and ref != "refs/stash"},
+                next((ref for ref, _, _, mark in rows if mark == "*"), None),
+            )
+        return self._refs[at.git_dir]
 
     def commit(self, at: Location, revision: str) -> str | None:
         """The commit that a revision names, or None."""
@@ -149,11 +136,11 @@ class Questions:
     def differences(self, at: Location, *commits: str) -> dict[str, tuple[str | None, str | None]]:
         """For each path that differs, its old and its new blob. One commit is all that is in it."""
         options = ("-r", "-z", "--root", "--no-commit-id", "--no-renames", "--ignore-submodules")
-        fields = _fields(self._ask(at, "diff-tree", *options, *commits, "--"))
+        fields = (self._ask(at, "diff-tree", *options, *commits, "--") or "").split("\0")[:-1]
         found = {}
         for summary, path in zip(fields[::2], fields[1::2], strict=True):
             old, new = summary.split()[2:4]
-            found[path] = _blob(old), _blob(new)
+            found[path] = blob_or_none(old), blob_or_none(new)
         return found
 
     def blobs(self, at: Location, paths: Collection[str]) -> dict[str, str]:
@@ -165,32 +152,35 @@ class Questions:
 
     def status(self, at: Location, under: Sequence[str] = ()) -> list[FileStatus]:
         """The changed and the untracked files; with `under`, only those at or in these paths."""
-        # Looking into a submodule would run the filters of its own configuration.
-        options = ("--porcelain=v2", "-z", "-uall", "--no-renames", "--ignore-submodules=all")
-        rows = self._ask_of_files(at, "status", *options, "--", *under, filters=True)
-        tracked = [row.split(" ", 8) for row in rows if row.startswith("1 ")]
-        committed = {row[6] for row in tracked}
-        found = {}
-        for _, letters, _, mode_in_head, _, _, _, blob, path in tracked:
-            index, file = letters[0], letters[1]
-            # A file that was only renamed, or made executable, has content that HEAD holds.
-            staged = index in "AMT" and blob not in committed
-            in_head = bool(mode_in_head.strip("0"))
-            found[path] = FileStatus(path, in_head, index != "D", staged, file in "AMT")
-        for path in (row[2:].rstrip("/") for row in rows if row.startswith("? ")):
-            found[path] = FileStatus(path, path in found, False, False, True)
+        if not _has_files(at):
+            return []
+        rows = self.answers.status(self._place(at), [f":(literal){path}" for path in under])
+        committed, found = {row.in_head for row in rows}, dict[str, FileStatus]()
+        for path, index, file, in_head, blob in rows:
+            if index == "?":
+                found[path] = FileStatus(path, path in found, False, False, True)
+            elif index == "U":
+                # Git can make a conflict again, but not the way in which someone has settled it.
+                is_settled = "<<<<<<< " not in (text_of(f"{at.root}/{path}") or "<<<<<<< ")
+                found[path] = FileStatus(path, True, True, False, is_settled)
+            else:
+                # A file that was only renamed, or made executable, has content that HEAD holds.
+                staged = index in "AMT" and blob not in committed
+                found[path] = FileStatus(path, bool(in_head), index != "D", staged, file in "AMT")
         return list(found.values())
 
-    def untracked_folders(self, at: Location) -> list[str]:
-        """The topmost folders with no tracked file in them, each with a `/` at its end."""
-        options = ("-z", "--others", "--exclude-standard", "--directory")
-        return [path for path in self._ask_of_files(at, "ls-files", *options) if path[-1] == "/"]
+    def cleaned(self, at: Location, folder: str, given: Arguments) -> set[str]:
+        """The files and whole folders, from the root, that `git clean` would remove now."""
+        if not _has_files(at) or not os.path.isdir(folder):
+            return set()
+        names = self.answers.cleaned((folder, *self._place(at)[1:]), given)
+        return {os.path.relpath(os.path.join(folder, name), at.root) for name in names}
 
     def submodules(self, at: Location) -> list[str]:
         """The paths of the submodules that are checked out."""
-        if not os.path.exists(f"{at.root}/.gitmodules"):
+        if not _has_files(at) or not os.path.exists(f"{at.root}/.gitmodules"):
             return []
-        rows = self._ask_of_files(at, "ls-files", "-z", "--stage")
+        rows = self.answers.fields(self._place(at), "ls-files", "-z", "--stage")
         paths = (row.partition("\t")[2] for row in rows if row.startswith("160000"))
         return [path for path in paths if os.path.lexists(f"{at.root}/{path}/.git")]
 
@@ -205,9 +195,17 @@ class Questions:
         return found
 
 
-def _fields(output: str | None) -> list[str]:
-    return (output or "").split("\0")[:-1]
+def _has_files(at: Location) -> bool:
+    return bool(at.git_dir) and os.path.isdir(at.root)
 
 
-def _blob(name: str) -> str | None:
-    return name if name.strip("0") else None
+def _plain_checkout(root: str) -> Location | None:
+    """The usual layouts are told from their files, which spares one run of git."""
+    try:
+        own, common = git_folders(root)
+    except (OSError, ValueError):
+        return None
+    config = text_of(f"{common}/config")
+    if config is None or re.search(_MOVES_THE_FILES, config):
+        return None
+    return Location(root, own, common) if os.path.exists(f"{own}/HEAD") else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hooktypes.repository.branches import track
-from hooktypes.repository.files import DRY_RUN, FORCE, is_set
+from hooktypes.repository.commands import DRY_RUN, FORCE, is_set
 from hooktypes.repository.scene import Scene
 from hooktypes.repository.state import HEADS, Commit, NewCommit
 from hooktypes.shell.nodes import UNKNOWN
@@ -143,8 +143,6 @@ def pull(scene: Scene, given: Arguments) -> None:
     remote, *refspecs = given.operands or ["origin"]
     sources = [_full(each.removeprefix("+").partition(":")[0]) for each in refspecs]
     is_own = all(remote != "." and each in (scene.head, HEADS + "HEAD") for each in sources)
-    if UNKNOWN in "".join(sources):
-        scene.doubt = "the branch that it pulls is known only at run time"
     old = scene.tip(scene.head)
     merged = [scene.tip(_tracking(remote, each)) for each in sources]
     if given.has("--squash"):

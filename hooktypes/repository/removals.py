@@ -2,14 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from hooktypes.repository.files import overwrite
+from hooktypes.repository.risks import file_effects, is_unknown_folder, resolved, undoes_piped_patch
 from hooktypes.repository.scene import Inquiry, Scene, is_within
 from hooktypes.repository.stashes import drop_stashes
 from hooktypes.repository.state import HEADS, NOTHING, Blame, Change, Works, World
-from hooktypes.repository.subcommands import git_command
 from hooktypes.repository.worktrees import forget_checkout
-from hooktypes.shell.effects import Effect, effects_of
+from hooktypes.shell.effects import Effect
 from hooktypes.shell.limits import Budget
 from hooktypes.shell.nodes import UNKNOWN
 from hooktypes.shell.programs import program_name
@@ -17,57 +18,6 @@ from hooktypes.shell.reading import Invocation
 
 # What these write in a file's place is nothing, so it is no new version of that file.
 _EMPTYING = ("", ":", "true", "truncate", "shred")
-
-
-def _effects(invocation: Invocation) -> list[Effect]:
-    """`subcommands` has what git itself does, so only its redirections count here."""
-    if git_command(invocation):
-        invocation = invocation._replace(argv=(), own_words=())
-    return [effect for effect in effects_of(invocation) if not effect.remote]
-
-
-def _resolved(effect: Effect, path: str = "") -> str:
-    """A write goes through a link, and a removal takes the link itself."""
-    path = path or effect.path
-    folder, name = os.path.split(path)
-    if UNKNOWN in path:
-        return path
-    if effect.kind == "remove" and name not in ("", ".", ".."):
-        return os.path.join(os.path.realpath(folder), name)
-    return os.path.realpath(path)
-
-
-def paths_at_risk(invocations: Sequence[Invocation]) -> list[str]:
-    """The paths that these commands take content from. Empty if they cannot destroy any."""
-    effects = [effect for invocation in invocations for effect in _effects(invocation)]
-    moved = [_resolved(each) for each in effects if each.moves_to]
-    destroyed = [
-        path
-        for each in effects
-        if each.replaces or (each.kind == "remove" and not each.moves_to)
-        if not (path := _resolved(each)).startswith("/dev/")
-        if _is_unknown_folder(each)
-        or (UNKNOWN not in path and os.path.lexists(path))
-        # It may hold what was moved there.
-        or (moved and each.kind == "remove")
-    ]
-    return list(dict.fromkeys(destroyed and destroyed + moved))
-
-
-def destroyed_by(invocation: Invocation) -> list[str]:
-    """The paths that one command removes or overwrites."""
-    return [each.path for each in _effects(invocation) if each.replaces or each.kind == "remove"]
-
-
-def _is_unknown_folder(effect: Effect) -> bool:
-    return UNKNOWN in effect.path and effect.kind == "remove" and effect.recursive
-
-
-def reaches_refs(invocations: Sequence[Invocation]) -> bool:
-    """Whether a command changes the files in which git keeps its branches."""
-    effects = (effect for invocation in invocations for effect in _effects(invocation))
-    changed = (each.path for each in effects if each.kind in ("write", "remove"))
-    return any(re.search(r"/\.git(/refs\b|/?$)", path) for path in changed)
 
 
 class Disk:
@@ -80,21 +30,24 @@ class Disk:
 
     def apply(self) -> None:
         """Changes the world as the command would."""
-        effects = _effects(self._command)
+        effects = file_effects(self._command)
         changing = [each for each in effects if each.kind in ("write", "remove")]
-        self._inquiry.read_paths.update(_resolved(e) for e in effects if e.kind == "read")
+        self._inquiry.read_paths.update(resolved(e) for e in effects if e.kind == "read")
         # A move writes its target while the source is still there.
         for effect in sorted(changing, key=lambda each: each.kind == "remove"):
-            path = _resolved(effect)
-            if _is_unknown_folder(effect):
+            path = resolved(effect)
+            if is_unknown_folder(effect):
                 self._remove_unknown(effect)
             elif UNKNOWN not in path and not path.startswith("/dev/"):
                 self._change_refs(path, effect)
                 if self._inquiry.reads_files:
-                    self._remove(path, effect) if effect.kind == "remove" else self._write(
-                        path, effect
-                    )
-        if changing:
+                    change = self._remove if effect.kind == "remove" else self._write
+                    change(path, effect)
+        is_undone = undoes_piped_patch(self._command)
+        if is_undone and (scene := self._scene(self._command.folder)):
+            overwrite(scene, None, [UNKNOWN], removes=False, unstages=False)
+            self._doubt = "its patch is known only at run time"
+        if changing or is_undone:
             self._world.note_losses(Blame(self._command, self._doubt))
 
     def _scene(self, folder: str) -> Scene | None:
@@ -137,8 +90,8 @@ class Disk:
                 _remove_repository(scene, path)
 
     def _reached(self, effect: Effect) -> set[str]:
-        files = effect.files(Budget(self._inquiry.git.deadline))
-        return {_resolved(effect, file) for file in files}
+        files = effect.files(Budget(self._inquiry.git.answers.deadline))
+        return {resolved(effect, file) for file in files}
 
     def _is_named(self, path: str) -> bool:
         """Whether the text spells this file's name for `rm`, with no glob or search to find it."""
@@ -170,12 +123,13 @@ class Disk:
                 self._drop(scene, each, is_meant=False)
 
     def _write(self, path: str, effect: Effect) -> None:
-        source = _resolved(effect, effect.source) if effect.source else ""
+        source = resolved(effect, effect.source) if effect.source else ""
         copied = self._works_in(source) if source and UNKNOWN not in source else {}
         if effect.replaces and not self._is_edit(path, source) and path != source:
             only = self._reached(effect) if effect.contents else {path}
             # Output that is sent to an untracked file by its name is meant to take its place.
-            is_meant = not source and self._program not in _EMPTYING
+            is_empty = self._program in _EMPTYING or os.devnull in self._command.argv
+            is_meant = not source and not is_empty
             for scene, name, whole in self._files(path) if os.path.lexists(path) else ():
                 if whole in only:
                     self._drop(scene, name, is_meant)
@@ -225,7 +179,7 @@ def _remove_repository(scene: Scene, path: str) -> None:
             scene.put(name, change._replace(staged=NOTHING))
     if at.root and is_within(at.root, path) and at.git_dir != at.common:
         forget_checkout(scene)
-    if is_within(at.common, path):
+    if is_within(f"{at.common}/objects", path):
         drop_stashes(scene, 0)
         for ref in (*scene.refs_under(HEADS), *scene.refs_under("refs/tags/")):
             scene.set_ref(ref, None, is_pull=True)

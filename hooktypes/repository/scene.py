@@ -27,6 +27,7 @@ from hooktypes.shell.reading import Invocation
 from hooktypes.shell.records import NamedTuple
 
 _DETACHED = "the detached HEAD of "
+_UNKNOWN_BRANCH = "its branch is known only at run time"
 
 
 class Move(NamedTuple):
@@ -133,8 +134,9 @@ class Scene:
         if name in ("HEAD", "@"):
             return self.head
         name = "@{-1}" if name == "-" else name
-        if isinstance(named := self.checkout.names.get(name), str) and named.startswith("refs/"):
-            return named
+        named = self.checkout.names.get(name)
+        if isinstance(named, str) and named.startswith(("refs/", "HEAD")):
+            return self.head if named == "HEAD" else named
         if name.startswith("@{-") and named is None:
             return self.git.earlier_branch(self.at, name)
         if found := re.fullmatch(r"(.*)@\{(?:u|upstream|push)\}", name, re.I):
@@ -189,7 +191,7 @@ class Scene:
             self.note_move(ref)
 
     def _set_unknown_ref(self, ref: str, new: Commit | None, is_pull: bool) -> None:
-        self.doubt = "its branch is known only at run time"
+        self.doubt = _UNKNOWN_BRANCH
         for each in self.refs_under(ref.partition(UNKNOWN)[0] or "refs/"):
             if UNKNOWN not in each and each != self.head and ref != self.head:
                 self.set_ref(each, new, is_pull)
@@ -202,7 +204,8 @@ class Scene:
 
     def note_move(self, ref: str, remote: str = "") -> None:
         if ref.startswith(HEADS):
-            doubt = "its branch is known only at run time" if UNKNOWN in ref else self.doubt
+            is_assumed = UNKNOWN in ref or self.doubt == _UNKNOWN_BRANCH
+            doubt = _UNKNOWN_BRANCH if is_assumed else ""
             move = Move(ref.removeprefix(HEADS), remote, Blame(self.command, doubt))
             self.inquiry.moves.append(move)
 
@@ -275,7 +278,8 @@ class Scene:
 
     def paths_that_differ(self, commit: Commit | None) -> dict[str, bool]:
         """The paths in which a commit differs from HEAD, each with whether the commit has it."""
-        old, new = real_commit(self.tip(self.head)), real_commit(commit)
+        new = real_commit(commit)
+        old = new and real_commit(self.tip(self.head))
         if not old or not new or old == new:
             return {}
         return {

@@ -14,7 +14,7 @@ def stash(scene: Scene, given: Arguments) -> bool | None:
     if action in ("push", "save"):
         is_named = given.dashes != 0 and bool(given.operands)
         return _push(
-            scene, given, pathspecs(given, 1 if is_named else 0) if action == "push" else []
+            scene, given, pathspecs(scene, given, 1 if is_named else 0) if action == "push" else []
         )
     if action == "branch" and rest:
         scene.point_head_at(HEADS + rest[0])

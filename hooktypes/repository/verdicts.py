@@ -1,46 +1,48 @@
-"""Whether a text would lose work, and whether it would move a branch."""
+"""Whether a text would lose work, and whether it would move a branch.
 
-import os
-import re
-from collections.abc import Callable, Iterator, Sequence
-from fnmatch import fnmatchcase
+The model of a repository is slow to load, so it is imported only for a text that could match.
+"""
+
+from collections.abc import Callable, Sequence
 
 from hooktypes.git_process import GitUnavailable
 from hooktypes.matching.verdict import Verdict
-from hooktypes.repository import removals
-from hooktypes.repository.following import Follower
-from hooktypes.repository.questions import Questions, may_be_in_repository
-from hooktypes.repository.scene import Inquiry
-from hooktypes.repository.state import HEADS, Blame, Repository, Work, World
-from hooktypes.repository.subcommands import SUBCOMMANDS, GitCommand, git_command
+from hooktypes.repository import risks
+from hooktypes.repository.commands import RISKY
+from hooktypes.repository.risks import Text
 from hooktypes.shell.limits import Unreadable
-from hooktypes.shell.nodes import UNFOLLOWED, UNKNOWN
-from hooktypes.shell.reading import Reading, Surroundings, shown
-from hooktypes.shell.records import NamedTuple
-from hooktypes.shell.rough import rough_words
-
-
-class Text(NamedTuple):
-    """Shell text, as it was read on the disk, with the means to ask about its repositories."""
-
-    source: str
-    reading: Reading
-    where: Surroundings
-    git: Questions
-
-    @property
-    def commands(self) -> list[GitCommand]:
-        return list(filter(None, map(git_command, self.reading.invocations)))
+from hooktypes.shell.nodes import UNFOLLOWED
+from hooktypes.shell.reading import Reading
 
 
 def loses_work(text: Text) -> Verdict:
     """Whether any way through the text ends with work that nothing holds."""
-    return _judged(text, lambda: _loses_work(text), "no work at risk")
+
+    def judge() -> Verdict | None:
+        invocations = text.reading.invocations
+        paths = risks.paths_at_risk(invocations)
+        may_lose = any(each.may_lose for each in text.commands)
+        if not (paths or may_lose or any(map(risks.undoes_piped_patch, invocations))):
+            return None
+        from hooktypes.repository.outcomes import lost_work
+
+        return lost_work(text, paths)
+
+    return _judged(text, judge, "no work at risk")
 
 
 def changes_branch(text: Text, patterns: Sequence[str]) -> Verdict:
     """`patterns` are names of branches, or globs over them."""
-    return _judged(text, lambda: _changes_branch(text, patterns), "no change to such a branch")
+
+    def judge() -> Verdict | None:
+        may_move = any(each.may_move for each in text.commands)
+        if not (may_move or risks.reaches_refs(text.reading.invocations)):
+            return None
+        from hooktypes.repository.outcomes import moved_branch
+
+        return moved_branch(text, patterns)
+
+    return _judged(text, judge, "no change to such a branch")
 
 
 def _judged(text: Text, judge: Callable[[], Verdict | None], otherwise: str) -> Verdict:
@@ -50,7 +52,7 @@ def _judged(text: Text, judge: Callable[[], Verdict | None], otherwise: str) -> 
         return Verdict(None, f"no answer from git: {error}")
     except Unreadable as error:
         verdict = Verdict(None, f"text that cannot be followed, since {error}")
-    if verdict is None and may_be_in_repository(text.where.folder):
+    if verdict is None and risks.nearest_repository(text.where.folder):
         verdict = _unread(text.reading)
     return verdict or Verdict(False, otherwise)
 
@@ -59,119 +61,12 @@ def _unread(reading: Reading) -> Verdict | None:
     if reading.past_limit:
         return Verdict(None, f"text that could do anything, since {reading.past_limit}")
     for each in reading.invocations if reading.unfollowed else ():
-        if UNFOLLOWED in "".join([*each.argv[:1], *removals.destroyed_by(each)]):
+        if UNFOLLOWED in "".join([*each.argv[:1], *risks.destroyed_by(each)]):
             return Verdict(None, f"`{each}`, which is not followed since {reading.unfollowed}")
     for unread in reading.unparsed:
+        from hooktypes.shell.rough import rough_words
+
         words = {word.lower().removesuffix(".exe") for word in rough_words(unread.text)}
-        if "git" in words and not words.isdisjoint(SUBCOMMANDS.keys() - {"add", "config"}):
+        if "git" in words and not words.isdisjoint(RISKY):
             return Verdict(None, f"git in text that is not parsed: {unread.reason}")
     return None
-
-
-def _may_lose(command: GitCommand) -> bool:
-    row = SUBCOMMANDS.get(command.name)
-    return row.may_lose(command.given) if row else command.may_be_alias
-
-
-def _may_move(command: GitCommand) -> bool:
-    row = SUBCOMMANDS.get(command.name)
-    return row.may_move(command.given) if row else command.may_be_alias
-
-
-def _doubtful(blame: Blame, what: str) -> Verdict:
-    return Verdict(None, f"`{blame.command}`, which may {what}: {blame.doubt}")
-
-
-def _loses_work(text: Text) -> Verdict | None:
-    _, reading, where, git = text
-    commands, paths = text.commands, removals.paths_at_risk(reading.invocations)
-    if not paths and not any(map(_may_lose, commands)):
-        return None
-    # In a large repository, `rm -r build` should not make git look at every file.
-    is_narrow = not commands and len(paths) <= 100 and UNKNOWN not in "".join(paths)
-    inquiry = Inquiry(git, where.folder, reads_files=True, under=paths if is_narrow else ())
-    follower = Follower(inquiry, where, text.source)
-    lost = {
-        (work, blame): None
-        for world in follower.follow(reading.steps, [World()])
-        for work, blame in _lost(world, git)
-    }
-    blames = [blame for _, blame in lost]
-    if first := next((blame for blame in blames if not blame.doubt), next(iter(blames), None)):
-        what = _listed([work for work, blame in lost if blame == first], where.folder)
-        if first.doubt:
-            return _doubtful(first, f"discard {what}")
-        return Verdict(True, f"that `{first.command}` would discard {what}")
-    doubts = (blame for command, blame in follower.doubts if _may_lose(command))
-    return next((_doubtful(blame, "discard work") for blame in doubts), None)
-
-
-def _lost(world: World, git: Questions) -> Iterator[tuple[Work, Blame]]:
-    """What the world has dropped, less the commits that something on the disk still leads to."""
-    unheld: dict[str, bool] = {}
-    for work, blame in world.dropped.items():
-        repository = world.repositories[world.at_stake[work]]
-        if work.kind == "branch" and work.origin in repository.unpacked:
-            continue
-        if work.kind in ("branch", "commit") and work.origin not in unheld:
-            unheld[work.origin] = _has_unheld_commits(repository, work.origin, git)
-        if work.kind not in ("branch", "commit") or unheld[work.origin]:
-            yield work, blame
-
-
-def _has_unheld_commits(repository: Repository, tip: str, git: Questions) -> bool:
-    at, held = repository.at, repository.held()
-    tips = {commit for ref, commit in git.refs(at).items() if ref not in repository.refs}
-    tips.update(each for each in held if isinstance(each, str))
-    if repository.stashes is None:
-        tips.update(git.stashes(at))
-    return any(Work("copy", "", each) not in held for each in git.commits(at, tip, tips))
-
-
-def _listed(works: list[Work], folder: str) -> str:
-    first, *others = dict.fromkeys((work.path, work.kind == "branch") for work in works)
-    work, more = works[0], f" and {len(others):,} more" if others else ""
-    if work.kind == "branch":
-        name = re.sub(rf"^({HEADS}|refs/remotes/|refs/tags/)", "", first[0])
-        return f"commits that only {name} has{more}"
-    if work.kind in ("stash", "commit"):
-        return (
-            f"the {'stashed' if work.kind == 'stash' else 'committed'} changes to {work.path}{more}"
-        )
-    path = os.path.join(work.origin, work.path)
-    # A path of the session's own checkout is shown from its root, as git shows it.
-    is_here = (os.path.realpath(folder) + "/").startswith(work.origin + "/")
-    name = work.path if is_here else os.path.relpath(path, os.path.realpath(folder))
-    return f"{'the untracked' if work.kind == 'untracked' else 'changes to'} {name}{more}"
-
-
-def _changes_branch(text: Text, patterns: Sequence[str]) -> Verdict | None:
-    (_, reading, where, git), commands = text, text.commands
-    if not any(map(_may_move, commands)) and not removals.reaches_refs(reading.invocations):
-        return None
-    # The files matter only because they can make a switch fail.
-    switches = (each for each in commands if each.name in ("checkout", "switch"))
-    reads_files = any(not each.given.has("-b -c") or each.given.operands for each in switches)
-    inquiry = Inquiry(git, where.folder, reads_files)
-    follower = Follower(inquiry, where, text.source)
-    follower.follow(reading.steps, [World()])
-    moves = [move for move in inquiry.moves if any(_fits(move.branch, each) for each in patterns)]
-    for branch, remote, blame in sorted(moves, key=lambda move: UNKNOWN in move.branch)[:1]:
-        there = f" on {shown(remote)}" if remote else ""
-        if UNKNOWN in branch:
-            return _doubtful(blame, f"change {' or '.join(patterns)}{there}")
-        return Verdict(True, f"that `{blame.command}` would change the branch {branch}{there}")
-    doubts = (blame for command, blame in follower.doubts if _may_move(command))
-    return next((_doubtful(blame, f"change {' or '.join(patterns)}") for blame in doubts), None)
-
-
-def _fits(branch: str, pattern: str) -> bool:
-    """A name that is partly unknown fits unless its known start or end rules the pattern out."""
-    if UNKNOWN not in branch:
-        return fnmatchcase(branch, pattern)
-    known, fixed = branch.split(UNKNOWN), re.split(r"[*?]|\[.*\]", pattern)
-    if len(fixed) == 1:
-        return pattern.startswith(known[0]) and pattern.endswith(known[-1])
-    starts = zip(known[0], fixed[0], strict=False)
-    ends = zip(known[-1][::-1], fixed[-1][::-1], strict=False)
-    return all(one == other for one, other in (*starts, *ends))

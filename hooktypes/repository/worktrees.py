@@ -3,7 +3,7 @@
 import os
 
 from hooktypes.repository.branches import switch
-from hooktypes.repository.files import FORCE
+from hooktypes.repository.commands import FORCE
 from hooktypes.repository.questions import Location
 from hooktypes.repository.scene import Scene
 from hooktypes.repository.state import HEADS, Checkout, NewCommit, Repository, World

@@ -1,9 +1,17 @@
 """How much shell text is read, and the two ways in which reading gives up."""
 
+from __future__ import annotations
+
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hooktypes.shell.nodes import UNFOLLOWED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Shared = Callable[[object, Callable[[], Any]], Any]
 
 MAX_LENGTH = 1_000_000
 MAX_DEPTH = 50
@@ -37,13 +45,19 @@ class PastLimit(Unreadable):
     """The text is too long or too deep, or expands to too much."""
 
 
+def _unshared(key: object, make: Callable[[], Any]) -> Any:
+    return make()
+
+
 class Budget:
     """The work that is left for one text. `with budget:` counts one level of nesting.
 
     `deadline` is a time of `time.monotonic`. `bound` names the first bound that left something out.
+    `shared` works a thing out, or recalls it from another rule's look at the same call.
     """
 
-    def __init__(self, deadline: float = float("inf")) -> None:
+    def __init__(self, deadline: float = float("inf"), shared: Shared = _unshared) -> None:
+        self.shared = shared
         self.bound: str | None = None
         self.deadline = deadline
         self._next_clock = MAX_STEPS - _STEPS_BETWEEN_CLOCKS

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from hooktypes import ChangesBranch, LosesWork, MatcherError, git_process
-from hooktypes.repository import questions
+from hooktypes import ChangesBranch, LosesWork, MatcherError, Writes, git_process
+from hooktypes.shell.effects import git_answers
 from tests.workspace import call, module
 
 LOSES, MAIN = LosesWork(), ChangesBranch("main", "release/*")
@@ -116,6 +116,30 @@ def test_untracked_folders_odd_names_and_renames(clean):
     answers(clean, LOSES, {"git clean -f": True, "rm -rf src": True, "rm -rf docs": False})
 
 
+def test_a_conflict_is_work_once_it_is_settled(clean):
+    prepare(clean, "git switch -qc one && echo one > src/a.py && git commit -qam one")
+    prepare(clean, "git switch -q - && echo two > src/a.py && git commit -qam two")
+    assert "CONFLICT" in clean.bash("git merge one").stdout
+    answers(clean, LOSES, {"git checkout --ours src/a.py": False, "git reset --hard": False})
+    prepare(clean, "echo both > src/a.py")
+    answers(clean, LOSES, {"git checkout --ours src/a.py": True, "git reset --hard": True})
+    answers(clean, LOSES, {"git add src && git commit --no-edit && git reset --hard": False})
+
+
+def test_a_checkout_whose_files_lie_elsewhere(clean):
+    prepare(clean, "git config core.worktree ../../other && git add -A && git commit -qm moved")
+    answers(clean, LOSES, {"git reset --hard": False})
+    prepare(clean, "echo work > ../other/keep.txt")
+    answers(clean, LOSES, {"git reset --hard": True})
+
+
+def test_explain_says_what_was_found(work, dirty):
+    work.write("hooks.py", module("on(LosesWork()).ask()"))
+    payload = call(command="git stash drop") | {"cwd": str(dirty.project)}
+    shown = work.hooktypes("explain", "hooks.py", "--payload", work.write("call.json", payload))
+    assert "would discard the stashed changes to src/b.py" in shown.stdout
+
+
 def test_submodules(clean):
     prepare(clean, 'git -c protocol.file.allow=always submodule -q add "$PWD/../remote.git" deps/a')
     prepare(clean, "git commit -qm deps")
@@ -150,13 +174,35 @@ def test_it_changes_nothing_and_runs_no_program_of_the_repositorys(dirty):
 
 
 def test_git_is_started_only_for_a_command_that_could_match(dirty, monkeypatch):
-    monkeypatch.setattr(questions, "run_git", lambda *words, **_: pytest.fail(str(words)))
+    monkeypatch.setattr(git_answers, "run_git", lambda *words, **_: pytest.fail(str(words)))
     for matcher in (LOSES, MAIN):
         commands = ["go test ./...", "git -C src status", "echo git reset --hard", "git add -A"]
         commands += ["git stash", "git pull", "git branch -a", "make > new.log", "rm -f missing"]
         answers(dirty, matcher, dict.fromkeys(commands, False))
     answers(dirty, LOSES, {"git commit -m x && git push": False, "git clean -n": False})
     answers(dirty, MAIN, {"git reset --hard": False, "rm -rf src": False})
+
+
+@pytest.mark.parametrize(
+    ("command", "questions"),
+    [
+        ("git reset --hard", ["config", "status"]),
+        ("git clean -fd", ["config", "status", "clean"]),
+        ("git commit -m x", ["for-each-ref"]),
+    ],
+)
+def test_all_rules_share_gits_answers(hooks, dirty, monkeypatch, command, questions):
+    asked = []
+
+    def run_git(folder, *words, **options):
+        asked.append(words[0])
+        return git_process.run_git(folder, *words, **options)
+
+    monkeypatch.setattr(git_answers, "run_git", run_git)
+    hooks.project = dirty.project
+    hooks.load(lambda on: [on(rule).ask() for rule in (LOSES, MAIN, Writes("*.lock"))])
+    hooks.expect({command: "ask"})
+    assert asked == questions
 
 
 def test_outside_a_repository_nothing_matches(clean):
@@ -177,7 +223,7 @@ def test_it_cannot_tell_when_git_fails_or_is_slow(clean, monkeypatch, program, f
     fake.chmod(0o755)
     monkeypatch.setitem(clean.environment, "PATH", f"{fake.parent}:{os.environ['PATH']}")
     if "sleep" in program:
-        monkeypatch.setattr(questions, "MOST_SECONDS", git_process.MOST_SECONDS / 40)
+        monkeypatch.setattr(git_answers, "MOST_SECONDS", git_process.MOST_SECONDS / 40)
     for matcher in (LOSES, MAIN):
         verdict = clean.judge(matcher, "git reset --hard HEAD~1")
         assert verdict.answer is None

@@ -136,10 +136,7 @@ def _clean(command: _Command) -> Iterator[Effect]:
         return
 
     def files() -> list[str]:
-        options = command.handed_on("-d -x -X --exclude --force")
-        lines = git.ask("clean", "-n", *options, "--", *specs, settings={"core.quotePath": "false"})
-        names = (line.partition("Would remove ")[2].strip('"') for line in lines)
-        paths = [job.path(name) for name in names if name]
+        paths = git.cleaned()
         inner = (walk(path, git.budget) for path in paths if path.endswith("/"))
         return paths + [entry.path for entries in inner for entry in entries]
 

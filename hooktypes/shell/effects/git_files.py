@@ -1,11 +1,11 @@
 """Asks git which files a pathspec, a revision or a change comes to. Every path is absolute."""
 
 import os
-import time
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
 
 from hooktypes.checkouts import checkout_around
+from hooktypes.git_process import GitFailed, GitUnavailable
+from hooktypes.shell.effects.git_answers import GitAnswers, Place
 from hooktypes.shell.effects.job import Job
 from hooktypes.shell.limits import Budget, Unreadable
 from hooktypes.shell.nodes import UNKNOWN
@@ -27,24 +27,37 @@ class GitFiles:
         self.top = checkout_around(os.path.realpath(self.folder)) if is_known else None
         self.budget = Budget()
 
-    def ask(self, *arguments: str, settings: dict[str, str] | None = None) -> list[str]:
-        """The items that git prints, each ended by a zero or else by a line's end."""
-        from hooktypes.git_process import MOST_SECONDS, GitFailed, GitUnavailable, run_git
-
-        if any(UNKNOWN in each for each in arguments):
+    def _answer(
+        self, words: Sequence[str], question: Callable[[GitAnswers, Place], list[str]]
+    ) -> list[str]:
+        """`words` are those of the command that go into the question."""
+        if any(UNKNOWN in each for each in words):
             return []
         modes = [name for name, _ in self._job.usage.outer.options if name.endswith("-pathspecs")]
-        seconds = min(MOST_SECONDS, self.budget.deadline - time.monotonic())
+        git = self.budget.shared(GitAnswers, GitAnswers)
+        git.deadline = self.budget.deadline
         try:
-            output = run_git(self.folder, *modes, *arguments, settings=settings, seconds=seconds)
+            return question(git, (os.path.realpath(self.folder), *modes))
         except GitFailed:
             # The command itself would fail in the same way, as on a revision that does not exist.
             return []
         except GitUnavailable as error:
             raise Unreadable(str(error)) from None
-        text = os.fsdecode(output or b"")
-        items = [each.lstrip("\n") for each in text.split("\0" if "\0" in text else "\n")]
-        return list(filter(None, items))
+
+    def ask(self, *arguments: str) -> list[str]:
+        """The items that git prints, each ended by a zero or else by a line's end."""
+
+        def items(git: GitAnswers, place: Place) -> list[str]:
+            text = git.ask(place, *arguments) or ""
+            return [each.lstrip("\n") for each in text.split("\0" if "\0" in text else "\n")]
+
+        return list(filter(None, self._answer(arguments, items)))
+
+    def cleaned(self) -> list[str]:
+        """What the job's `git clean` would remove. A whole folder ends in `/`."""
+        job = self._job
+        names = self._answer(job.words, lambda git, place: git.cleaned(place, job.given))
+        return [job.path(name) for name in names]
 
     def paths(self, *arguments: str) -> list[str]:
         """For a command that prints names from the root."""
@@ -61,16 +74,18 @@ class GitFiles:
     def changed(self, specs: Sequence[str], columns: str = "staged unstaged") -> list[str]:
         """The files with such changes. `columns` may also hold "untracked" and "ignored"."""
         wanted = columns.split()
-        options = ["--porcelain", "-z", "--no-renames", "--ignore-submodules=all"]
-        options += ["-uall" if "untracked" in wanted else "-uno"]
-        options += ["--ignored"] if "ignored" in wanted else []
-        # Unlike `git diff`, this compares contents without writing the index.
-        lines = self.ask("status", *options, "--", *specs, settings=self._without_filters)
-        return [
-            os.path.join(self.top or "", line[3:])
-            for line in lines
-            if ("staged" in wanted and line[0] != " ") or ("unstaged" in wanted and line[1] != " ")
-        ]
+        others = "?" * ("untracked" in wanted) + "!" * ("ignored" in wanted)
+
+        def paths(git: GitAnswers, place: Place) -> list[str]:
+            # Unlike `git diff`, this compares contents without writing the index.
+            return [
+                os.path.join(self.top or "", row.path)
+                for row in git.status(place, specs, others)
+                if ("staged" in wanted and row.staged != ".")
+                or ("unstaged" in wanted and row.unstaged != ".")
+            ]
+
+        return self._answer(specs, paths)
 
     def differing(
         self, revision: str, specs: Sequence[str], columns: str = "staged unstaged"
@@ -81,9 +96,3 @@ class GitFiles:
 
     def between(self, revisions: Sequence[str], specs: Sequence[str]) -> list[str]:
         return self.paths("diff", *NAMES_ONLY, "--end-of-options", *revisions, "--", *specs)
-
-    @cached_property
-    def _without_filters(self) -> dict[str, str]:
-        from hooktypes.git_process import without_filters
-
-        return without_filters(self.ask("config", "--list", "--name-only", "-z"))
