@@ -191,7 +191,7 @@ def test_git_is_started_only_for_a_command_that_could_match(dirty, monkeypatch):
         ("git commit -m x", ["for-each-ref"]),
     ],
 )
-def test_all_rules_share_gits_answers(hooks, dirty, monkeypatch, command, questions):
+def test_all_rules_share_gits_answers(dirty, monkeypatch, command, questions):
     asked = []
 
     def run_git(folder, *words, **options):
@@ -199,9 +199,9 @@ def test_all_rules_share_gits_answers(hooks, dirty, monkeypatch, command, questi
         return git_process.run_git(folder, *words, **options)
 
     monkeypatch.setattr(git_answers, "run_git", run_git)
-    hooks.project = dirty.project
-    hooks.load(lambda on: [on(rule).ask() for rule in (LOSES, MAIN, Writes("*.lock"))])
-    hooks.expect({command: "ask"})
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(dirty.project))
+    rules = (LOSES | MAIN) & ~Writes("*.lock")
+    assert rules.explain({"tool": "Bash", "command": command, "cwd": str(dirty.project)}).matched
     assert asked == questions
 
 
