@@ -52,7 +52,8 @@ def test_the_root_outlasts_cd_and_follows_a_worktree(work, host):
 def test_the_stop_recipe_tests_the_worktree(work, host):
     [recipe] = [code for _, code in python_blocks() if "def tests_pass" in code]
     work.write("hooks.py", recipe)
-    work.write("test_it.py", "def test_it():\n    assert True\n")
+    work.write("test_it.py", "import app\ndef test_it():\n    assert app.WORKS\n")
+    work.write("src/app.py", "WORKS = True")
     commit_all(work)
-    requests = host(work, [ENTER, bash("sed -i s/True/False/ test_it.py")]).requests
+    requests = host(work, [ENTER, bash("sed -i s/True/False/ src/app.py")]).requests
     assert "1 failed" in json.dumps(requests[-1])
