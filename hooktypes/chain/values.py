@@ -67,8 +67,8 @@ class Failure:
     @property
     def summary(self) -> str:
         """As `str`, for a line that the model may read: an error's text may hold a secret."""
-        is_raised = isinstance(self.error, Exception | SystemExit)
-        return str(replace(self, cause=type(self.error).__name__) if is_raised else self)
+        kind = type(self.error).__name__
+        return str(replace(self, cause=kind) if self.cause.startswith(kind) else self)
 
     def __str__(self) -> str:
         who = f"the catch handler of {self.hook}" if self.stage == "catch" else f"hook {self.hook}"

@@ -18,6 +18,8 @@ from hooktypes.hosts.classic.module_header import ServedModule
 from hooktypes.hosts.classic.wire import MAX_BYTES
 from hooktypes.hosts.http import DEFAULT_PORT, TOKEN_VARIABLE, http_app
 from hooktypes.hosts.server.pool import Pool
+from hooktypes.hosts.server.worker import Assignment
+from hooktypes.installing.reminder import reminder_under_serve
 from hooktypes.installing.server_token import is_loopback, share_token_around, stored_token
 from hooktypes.loading import LoadError
 
@@ -56,7 +58,8 @@ async def _serve(args: argparse.Namespace) -> int:
     except ImportError:
         print("hooktypes: serve needs uvicorn; install the `serve` extra", file=sys.stderr)
         return 1
-    pool = Pool(args.file, {"state_file": args.state_file, "log": args.log, **host_settings(args)})
+    settings = {"state_file": args.state_file, "log": args.log, **host_settings(args)}
+    pool = Pool(Assignment(args.file, settings, reminder_under_serve))
     try:
         await pool.start()
         served = ServedModule(args.file, reloads=True)

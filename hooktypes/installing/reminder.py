@@ -1,10 +1,13 @@
 """What the user is told when a session starts, if the module has outgrown its entries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from hooktypes.chain.hook import Hook
 from hooktypes.hosts.classic.entries import entries_of, is_background, mark_of, options_of
-from hooktypes.hosts.classic.needs import EntryRequirement
+from hooktypes.hosts.classic.needs import EntryRequirement, needs_of
+from hooktypes.hosts.http import UNSERVED
 from hooktypes.installing.slots import needs_in
 from hooktypes.installing.target import Target
 from hooktypes.settings.loading import load_project
@@ -14,9 +17,21 @@ from hooktypes.settings.model import Handler
 
 def reminder(file: str, start: Path) -> str | None:
     """`start` is the folder that the session starts in."""
-    entries, module = entries_of(file, load_project(start)), Path(file).resolve()
+    entries = entries_of(file, load_project(start))
+    options = next((options_of(each) for each in entries if mark_of(each.raw)), {})
+    return _text(file, entries, needs_in(file, options, is_http=False))
+
+
+def reminder_under_serve(file: str, start: Path, hooks: Iterable[Hook]) -> str | None:
+    """The engine skips HTTP entries when a session starts, so the server says it instead."""
+    needs = [replace(need, is_background=False) for need in needs_of(hooks, UNSERVED)]
+    entries = entries_of(file, load_project(start))
+    return _text(file, [each for each in entries if each.type == "http"], needs)
+
+
+def _text(file: str, entries: Sequence[Handler], needs: Iterable[EntryRequirement]) -> str | None:
+    module = Path(file).resolve()
     marked = next((each for each in entries if mark_of(each.raw)), None)
-    needs = needs_in(file, options_of(marked) if marked else {}, is_http=False)
     gaps = dict.fromkeys(gap for need in needs for gap in _gaps(need, entries))
     if not (gaps and marked):
         return None

@@ -11,8 +11,8 @@ from tests.workspace import module
 TOP = """
 import asyncio
 
-def raises(*given):
-    raise ValueError("tok" + "en123")
+def raises(*given, kind=ValueError):
+    raise kind("tok" + "en123")
 
 async def in_a_task(e):
     async def task():
@@ -32,6 +32,7 @@ on(Runs("echo chain"))(raises)
 on(Runs("echo task")).observe(in_a_task)
 on(Runs("echo background")).background(raises)
 on(Runs("echo background")).background(in_a_task)
+on(Runs("echo background")).background(lambda e: raises(kind=KeyboardInterrupt))
 on(post_tool_use.Bash.where(tool_input={"command": "echo after"})).guard(raises)
 on(classic.UserPromptSubmit).observe(raises)
 on(classic.Stop).guard(raises)

@@ -197,6 +197,17 @@ def test_an_edit_holds_from_the_next_call(work):
         assert denial(posted(url, call(), installed_headers(work))) == "two d"
 
 
+def test_a_session_is_told_once_of_a_new_hook_that_no_entry_runs(work):
+    file = work.write("hooks.py", module("on(Bash).deny('no')"))
+    work.hooktypes("install", "hooks.py", "--http")
+    payload = call("Glob") | {"cwd": str(work.project)}
+    with work.serving("hooks.py", env=TOKEN) as url:
+        assert posted(url, payload) == {}
+        file.write_text(file.read_text() + "    on(classic.UserPromptSubmit).deny('no')\n")
+        assert "hooks on UserPromptSubmit are off" in posted(url, payload)["systemMessage"]
+        assert posted(url, payload) == {}
+
+
 def test_a_module_that_cannot_load_stops_the_server_at_the_start(work):
     work.write("hooks.py", "raise ValueError('the whole text')")
     done = work.hooktypes("serve", "hooks.py", "--port", 0, status=1)

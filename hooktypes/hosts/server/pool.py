@@ -8,7 +8,7 @@ import asyncio
 import multiprocessing
 import os
 import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from time import monotonic
@@ -20,7 +20,7 @@ from hooktypes.hosts.classic.wire import PayloadError
 from hooktypes.hosts.exits import how_it_ended
 from hooktypes.hosts.resident import sessions_in_memory
 from hooktypes.hosts.server.wire import Message, Wire
-from hooktypes.hosts.server.worker import work
+from hooktypes.hosts.server.worker import Assignment, work
 from hooktypes.hosts.watchdog import NO_HOOK
 from hooktypes.loading import LoadError
 from hooktypes.state.memory import MemoryState
@@ -50,10 +50,11 @@ class _Broken(LoadError):
 
 
 class Pool:
-    """`settings` go to the host in each worker. Atoms stay here, unless they have a file."""
+    """The workers of one server, and the atoms that they share unless those have a file."""
 
-    def __init__(self, path: str, settings: Mapping[str, Any]) -> None:
-        self._path, self._settings, self._memory = path, settings, sessions_in_memory()
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment, self._path = assignment, assignment.path
+        self._memory = sessions_in_memory()
         self._workers: set[_Worker] = set()
         # The latest worker goes first, so calls that come one by one all reach the same one.
         self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
@@ -115,7 +116,7 @@ class Pool:
 
     def _new_worker(self) -> "_Worker":
         ours, theirs = socket.socketpair()
-        process = _PROCESSES.Process(target=work, args=(theirs, self._path, self._settings))
+        process = _PROCESSES.Process(target=work, args=(theirs, self._assignment))
         with theirs:
             process.start()
         worker = _Worker(process, Wire(ours), self._memory)

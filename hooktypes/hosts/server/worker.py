@@ -9,14 +9,17 @@ import stat
 import sys
 import traceback
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from time import monotonic
 from types import SimpleNamespace
 from typing import Any
 
 from hooktypes.chain.budgets import INFINITY, Expired
+from hooktypes.chain.hook import Hook
 from hooktypes.hosts import http
 from hooktypes.hosts.classic.wire import PayloadError, parse_payload
 from hooktypes.hosts.exits import Exited, end_process, refuse_os_exit
@@ -25,16 +28,28 @@ from hooktypes.hosts.resident import ResidentHost
 from hooktypes.hosts.server.wire import Message, Wire
 from hooktypes.hosts.watchdog import NO_HOOK, SupervisedWatchdog
 from hooktypes.loading import LoadError, is_any_source_changed
+from hooktypes.sessions import starting_folder
 
 # A module that never finishes loading would otherwise cost a process for each call.
 _LOAD_SECONDS = 120
 
 
-def work(end: socket.socket, path: str, settings: Mapping[str, Any]) -> None:
+@dataclass(frozen=True)
+class Assignment:
+    """What every worker of a server is given."""
+
+    path: str
+    # The keywords of its host.
+    settings: Mapping[str, Any]
+    # What to tell a session that starts in a folder, if the hooks have outgrown its entries.
+    reminder: Callable[[str, Path, Iterable[Hook]], str | None]
+
+
+def work(end: socket.socket, assignment: Assignment) -> None:
     """Serves until the server closes its end."""
     _leave_the_server(end)
     refuse_os_exit()
-    worker = _Worker(Wire(end), path, settings)
+    worker = _Worker(Wire(end), assignment)
     loop = asyncio.new_event_loop()
     serving = loop.create_task(worker.serve())
     while not serving.done():
@@ -76,7 +91,10 @@ class _Monitor(SupervisedWatchdog):
 
 
 class _Worker:
-    def __init__(self, wire: Wire, path: str, settings: Mapping[str, Any]) -> None:
+    def __init__(self, wire: Wire, assignment: Assignment) -> None:
+        path, settings = assignment.path, assignment.settings
+        self._reminder = partial(assignment.reminder, path)
+        self._reminded: set[str] = set()
         self._wire, self._monitor = wire, _Monitor(wire)
         self._awaited_states: deque[asyncio.Future[object]] = deque()
         self._is_new = True
@@ -118,6 +136,11 @@ class _Worker:
             await host.run_background(payload)
             return {"answer": {}}
         answer = await host.answer(payload)
+        if (transcript := str(payload.get("transcript_path"))) not in self._reminded:
+            self._reminded.add(transcript)
+            start = Path(starting_folder(str(payload.get("cwd") or ""), transcript))
+            if text := self._reminder(start, host.loaded.plugin.hooks):
+                answer["systemMessage"] = f"{answer.get('systemMessage', '')}\n{text}".lstrip()
         return {"answer": answer, "has_background": host.has_background(payload)}
 
     def _send_outcome(self, task: asyncio.Task[Message]) -> None:
