@@ -17,6 +17,7 @@ _SETTINGS = ("settings.json", "settings.local.json")
 # Beside the settings lie the launchers with their environments, and the scripts of other hooks.
 _IN_SETTINGS_FOLDER = (*_SETTINGS, "hooktypes/", "hooktypes.local/", "hooks/")
 _IN_PLUGINS_FOLDER = ("installed_plugins.json", "**/hooks/")
+_IN_MOD = ("hooks/", ".claude-plugin/plugin.json")
 _IN_ENVIRONMENT = (
     "bin/hooktypes",
     "Scripts/hooktypes.exe",
@@ -43,6 +44,9 @@ def hook_patterns(folders: Folders, rule_file: str | None) -> list[str]:
     lines += _lines([os.path.join(user, "plugins")], _IN_PLUGINS_FOLDER)
     lines += _lines([sys.prefix, os.path.join(folders.project, ".venv")], _IN_ENVIRONMENT)
     lines += _lines([MANAGED_FOLDER, package, *code], ("",))
+    if os.path.basename(library := os.path.dirname(package)) == "hooktypes_lib":
+        # This copy runs in a built mod, whose bridge and manifest could switch it off too.
+        lines += _lines([os.path.dirname(os.path.dirname(library))], _IN_MOD)
     return [*lines, "/hooktypes.catalog.json", "!//**/__pycache__/", "!//**/node_modules/"]
 
 

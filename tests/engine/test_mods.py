@@ -417,6 +417,22 @@ def test_two_mods_that_hear_everything(mods):
     assert ["inner", "session.end", ["engine"]] in mods.notes
 
 
+def test_two_hooks_on_one_glob_keep_their_places(mods):
+    mods.add("""
+    def audit(name):
+        async def audits(api, e, next):
+            note(name, next.event)
+            return await next(e)
+        return audits
+
+    on("classic.*", audit("outer"))
+    on(Runs("echo forbidden")).deny("not that")
+    on("classic.*", {"session_id": RegExp(".")}, audit("inner"))
+    """)
+    assert mods.run("echo forbidden", "echo a") == ["not that", "a"]
+    assert [who for who, event in mods.notes if event == "classic.Stop"] == ["outer", "inner"]
+
+
 def test_next_to_passes_a_tier(mods):
     body = """
     @on(Bash)

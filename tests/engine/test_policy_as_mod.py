@@ -52,6 +52,7 @@ def test_the_policy(work):
         ("cat tests/fixtures/.env", None),
         (tool("Read", file_path=str(work.project / ".env")), ".env"),
         ("echo {} > .claude/settings.json", "settings.json"),
+        (f"echo > {work.tmp}/mod/hooks/register.js", "register.js"),
         ("kubectl delete pod a", "this changes the cluster"),
         ("kubectl delete pod a --dry-run || true", None),
         (skill(".env"), None),
@@ -62,6 +63,22 @@ def test_the_policy(work):
     assert "second" in sent.rpartition("skills/show")[2]
     assert kept.exists()
     assert not (work.project / ".claude/settings.json").exists()
+
+
+def test_each_of_several_guards_judges_a_skills_command(work):
+    hooks = """
+    on(Runs("cat fails")).guard(lambda e: os._exit(1))
+    on(Runs("cat second")).deny("the second guard")
+    on(Runs("cat third")).deny("the third guard")
+    """
+    work.write("hooks.py", module(hooks))
+    work.write(".claude/skills/show/SKILL.md", SKILL)
+    names = ["fails", "second", "third", "plain"]
+    for name in names:
+        work.write(name, f"inside {name}")
+    sent = json.dumps(built(work, list(map(skill, names))).requests)
+    assert [name for name in names if f"inside {name}" in sent] == ["plain"]
+    assert all(text in sent for text in ("status 1", "the second guard", "the third guard"))
 
 
 def test_combined_matchers(work):

@@ -45,16 +45,16 @@ def test_a_hook_that_raises_fails_the_test_unless_expected(hooks):
 
 
 def test_stand_ins_answer_and_calls_are_recorded(hooks):
-    async def where(api, e, next):
-        return Deny(await api.session.cwd())
+    async def which(api, e, next):
+        return Deny(await api.session.model())
 
-    hooks.load(lambda on: on(Bash)(where))
+    hooks.load(lambda on: on(Bash)(which))
     with pytest.raises(AssertionError, match="has no stand-in"):
         hooks.dispatch(event(Bash))
-    outcome = hooks.stand_in("session.cwd", "/here").dispatch(event(Bash))
-    assert (outcome.result, outcome.calls) == (Deny("/here"), (("session.cwd", ()),))
-    with pytest.raises(ValueError, match=r"Did you mean 'session\.cwd'"):
-        hooks.stand_in("session.cdw")
+    outcome = hooks.stand_in("session.model", "large").dispatch(event(Bash))
+    assert (outcome.result, outcome.calls) == (Deny("large"), (("session.model", ()),))
+    with pytest.raises(ValueError, match=r"Did you mean 'session\.model'"):
+        hooks.stand_in("session.modle")
 
 
 def test_the_core_can_be_a_value_or_a_function(hooks):

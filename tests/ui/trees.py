@@ -37,6 +37,7 @@ PIXEL = {"rgba": "AAAAAA==", "width": 1, "height": 1}
 VALID = [
     box("bare", 3, None, False),
     text("a", text("b"), LINK),
+    box(text("a", key="k"), ("Code", {"source": "a", "key": "c"})),
     text("a\tb\r\nc \u202e \xa0"),
     text("a", color="#ff0000", backgroundColor="rgb(1, 2, 3)"),
     box(text("a", hover={"bold": True}), key="k"),

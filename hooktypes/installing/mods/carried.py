@@ -1,6 +1,7 @@
 """What lets a mod run on a machine without hooktypes: a copy of it, and a list of what it needs."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterable
 from importlib.metadata import distributions
@@ -17,6 +18,7 @@ from hooktypes.requirements.script_block import normal_name, script_block
 
 # hooktypes_launch.py names this too.
 _SCRIPT = f"{LIBRARY}/requirements.py"
+_TEST = re.compile(r"(test_.*|.*_test|conftest)\.py")
 _SCRIPT_CODE = '''\
 """Prints the Python of the environment that uv makes for this plugin."""
 
@@ -39,7 +41,8 @@ def carried_files(
         )
     block = script_block(module)
     packages, local = (block.others, []) if block else pinned_requirements(module)
-    sources = [file.read_bytes() for file in own_files if file.suffix == ".py"]
+    # A plugin's tests go along with it, but never run beside the engine.
+    sources = [file for file in own_files if file == module or not _TEST.fullmatch(file.name)]
     declared = [each for each in installed.requires or () if "extra ==" not in each]
     used = used_by(sources, has_libraries=bool(packages or local))
     needed = packages_for(used)

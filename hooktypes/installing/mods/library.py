@@ -1,10 +1,13 @@
 """Finds the part of hooktypes that a mod's code can reach, which the mod carries."""
 
+import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from itertools import accumulate
 from pathlib import Path
+
+from hooktypes.requirements.imports import syntax_nodes
 
 _PACKAGE = Path(__file__).parents[2]
 # What the launcher starts.
@@ -27,14 +30,27 @@ __all__ = {}
 """
 
 
-def used_by(sources: list[bytes], has_libraries: bool) -> set[str]:
-    """The modules of hooktypes that this Python names. A library may use any public name."""
-    texts = [source.decode(errors="replace") for source in sources]
-    words = {word for text in texts for word in re.findall(r"\w+", text)}
-    used = {name for text in texts for name in _mentioned_in(text)}
-    homes = _homes("hooktypes") | (_homes("hooktypes.hosts") if "hooktypes.hosts" in used else {})
-    used |= {home for name, home in homes.items() if has_libraries or name in words}
-    return used | {"hooktypes.ui", "hooktypes.generated"} if has_libraries else used
+def used_by(files: Iterable[Path], has_libraries: bool) -> set[str]:
+    """The modules of hooktypes that this Python asks for. A library may ask for any public one."""
+    imports, words = set[str](), set[str]()
+    for node in (node for file in files for node in syntax_nodes(file)):
+        match node:
+            case ast.Import(names=names):
+                imports.update(name for each in names for name in _with_packages(each.name))
+            case ast.ImportFrom(module=module, names=names):
+                imports.update(f"{module}.{each.name}" for each in names)
+            case ast.Name(id=word) | ast.Attribute(attr=word):
+                words.add(word)
+    used = {name for name in imports if name.startswith("hooktypes.")}
+    for package in ("hooktypes", "hooktypes.hosts"):
+        # After `import *`, or an import of the package itself, any word may be one of its names.
+        is_open = not imports.isdisjoint({package, f"{package}.*"})
+        for name, home in _homes(package).items():
+            if f"{package}.{name}" in imports or (is_open and name in words):
+                used.add(home)
+    if has_libraries:
+        used |= {*_homes("hooktypes").values(), "hooktypes.ui"}
+    return used
 
 
 def library_for(used: set[str]) -> dict[str, bytes]:

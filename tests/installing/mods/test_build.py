@@ -75,6 +75,7 @@ def test_only_what_the_plugin_uses_is_spelt_out(work):
     ("line", "named"),
     [
         (f'on("ui.resolve", {PASS})', "'ui.resolve'"),
+        ('on("*").observe(print), on("*").observe(print)', "only once"),
         ("on(Bash, lambda api, e, next: os.environ['CLAUDE_ENV_FILE'])", "api.env.set"),
         ("on(Bash, lambda api, e, next: getattr(api, e.command))", "cannot be read"),
         ("on(Bash, lambda api, e, next: api.ui.render({}))", "api.ui.render"),

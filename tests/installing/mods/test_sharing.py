@@ -159,6 +159,24 @@ def test_it_carries_only_what_it_uses(work):
     carried(work, "from hooktypes.hosts import asgi_app\n" + GUARD)
 
 
+def test_prose_and_a_plugins_tests_make_it_need_nothing(work):
+    work.write(".claude-plugin/plugin.json", {"name": "mod"})
+    work.write("tests/test_it.py", "from hooktypes import Runs, testing")
+    source = f'"""Runs a band, unlike hooktypes.settings."""\n{BAND}LABEL = "Writes"  # Touches\n'
+    assert not under(carried(work, source), "shell", "settings", "testing")
+    record = json.loads((work.project / "mod/hooks/hooktypes.json").read_text())
+    assert record["requirements"]["hooktypes"] == []
+
+
+@pytest.mark.parametrize(
+    "top", ["import hooktypes as h\nh.Runs", "from hooktypes import Runs as R", "import helper"]
+)
+def test_a_name_is_carried_however_it_is_imported(work, top):
+    work.write("helper.py", "def later():\n    from hooktypes import Runs")
+    source = f"{top}\ndef register(on):\n    on('classic.Stop').observe(lambda e: None)"
+    assert "hooktypes.guards.runs" in carried(work, source)
+
+
 def test_a_policy_carries_all_that_judges_a_call(work):
     policy, judging = carried(work, POLICY), ("shell", "paths", "repository")
     # These serve only `parse_commands` and `make generate`.

@@ -48,8 +48,11 @@ export class Bridge {
     return carry(this.#pluginName, e, next)
   }
 
-  async hook(host, hook, e, next, to) {
-    return (await this.stream(host, hook, e, next, to, false).next()).value
+  // Hooks that share one registration run in turn, each as the `next` of the one before.
+  async hook(host, [hook, ...others], e, next, to) {
+    const apply = (_, __, [passed]) => this.hook(host, others, passed, next, to)
+    const beneath = others.length ? new Proxy(next, { apply }) : next
+    return (await this.stream(host, hook, e, beneath, to, false).next()).value
   }
 
   // To the engine, all of a plugin's hooks are one link, and an error in one would skip the others,

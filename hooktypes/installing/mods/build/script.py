@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from hooktypes.analysis.hooks.scan import scan
+from hooktypes.catalog.names import short
 from hooktypes.chain.failure_policy import refusal_rule
-from hooktypes.chain.hook import SKILL_COMMAND
+from hooktypes.chain.hook import SKILL_COMMAND, Hook
 from hooktypes.hosts.classic.needs import judges_skills
 from hooktypes.installing.mods.build.sites import sites_of
 from hooktypes.installing.mods.build.survey import Calls, tiers_named, wants_envelope
@@ -65,6 +66,8 @@ _SLEEP = """\
     sleep: (ms, options) => $.clock.sleep(ms, options),
 """
 _CARRIER = '  on("clock.sleep", {"ms": 0.0625}, ($, e, next) => python.carry(e, next))'
+# An older engine would not load a plugin that names this event, and no guard could then say so.
+_SKILLS_GLOB, _SKILLS_MATCHER = "classic.*", json.dumps({"hook_event_name": short(SKILL_COMMAND)})
 _EXIT_EVENTS = ("session.end", "classic.SessionEnd", "session.state")
 _IS_ATOM = "first.plugin === {0} && first.key === {1}"
 _ATOM = "{{ plugin: {0}, key: {1}, id: first.id }}"
@@ -87,11 +90,10 @@ def register_js(settings: Mapping[str, object], hooks: list[BuiltHook], calls: C
         # Any function may rewrite a call, which the guards then judge within its own run.
         described = [each | {"envelope": True} for each in described]
     patterns = [clause.pattern for hook in hooks for clause in hook.clauses]
-    bare: set[str] = set()
     runs_programs = "process.run" in calls.names
     hears_exit = any(one.selects(name) for one in patterns for name in _EXIT_EVENTS)
     lines = [_CARRIER] if runs_programs else []
-    lines += (line for at, hook in enumerate(hooks) for line in _registrations(at, hook, bare))
+    lines += _registrations(hooks)
     return _TEMPLATE.format(
         settings=json.dumps(settings),
         hooks="\n".join(f"  {json.dumps(each)}," for each in described),
@@ -159,31 +161,48 @@ def _call(name: str, calls: Calls) -> Iterator[str]:
     yield "},"
 
 
-def _registrations(number: int, hook: BuiltHook, bare: set[str]) -> Iterator[str]:
-    first, function = hook.forms[0], _function(number, hook)
-    sites = list(sites_of(first.catalog, hook.clauses, hook.varying))
-    if any(map(judges_skills, hook.forms)):
-        sites.append((SKILL_COMMAND, nodes.Object({})))
-    for pattern, matcher in sites:
-        arguments = [json.dumps(pattern)]
-        # The engine refuses a pattern that is hooked twice with no matcher.
-        if matcher.fields or pattern in bare:
-            arguments.append(_literal(matcher))
-        else:
-            bare.add(pattern)
-        # Every hook has a catch, since only that hears of an answer that the engine refuses.
-        yield f"  on({', '.join(arguments)}, {function})\n    .catch({function})"
+def _registrations(hooks: list[BuiltHook]) -> Iterator[str]:
+    """The engine loads no plugin that hooks a glob twice, or an event twice with no matcher."""
+    used: set[str] = set()
+    guards = [at for at, hook in enumerate(hooks) if any(map(judges_skills, hook.forms))]
+    for number, hook in enumerate(hooks):
+        function = _function([number], hooks)
+        for pattern, matcher in sites_of(hook.forms[0].catalog, hook.clauses, hook.varying, used):
+            _refuse_named_stream(hook.forms[0], pattern)
+            has_matcher = matcher.fields or pattern in used
+            used.add(pattern)
+            yield _on(function, json.dumps(pattern), *([_literal(matcher)] if has_matcher else []))
+        if number in guards[:1]:
+            pattern = SKILL_COMMAND if _SKILLS_GLOB in used else _SKILLS_GLOB
+            used.add(pattern)
+            yield _on(_function(guards, hooks), json.dumps(pattern), _SKILLS_MATCHER)
 
 
-def _function(number: int, hook: BuiltHook) -> str:
-    tiers = sorted({tier for form in hook.forms for tier in tiers_named(form)})
+def _refuse_named_stream(hook: Hook, pattern: str) -> None:
+    """A plain hook hears a streaming event only through a glob, which then cannot be spelt out."""
+    catalog = hook.catalog
+    if not hook.streams and pattern in catalog.event_names and "chunk" in catalog.event(pattern):
+        cause = f"a mod can hook a glob that covers {pattern!r} only once, and by itself"
+        fix = "merge the hooks on that glob, or name their events"
+        raise LoadError(cause, place=hook.place, fix=fix)
+
+
+def _on(function: str, *arguments: str) -> str:
+    # Every hook has a catch, since only that hears of an answer that the engine refuses.
+    return f"  on({', '.join(arguments)}, {function})\n    .catch({function})"
+
+
+def _function(numbers: list[int], hooks: list[BuiltHook]) -> str:
+    """Runs these hooks, each above the next."""
+    forms = [form for number in numbers for form in hooks[number].forms]
+    tiers = sorted({tier for form in forms for tier in tiers_named(form)})
     ways = ", ".join(f"{tier}: (e) => next.to(e, {json.dumps(tier)})" for tier in tiers)
-    arguments = f"host($), hooks[{number}], e, next"
-    if tiers:
-        arguments += f", {{ {ways} }}"
-    if hook.forms[0].streams:
-        return f"async function* ($, e, next) {{ return yield* python.stream({arguments}) }}"
-    return f"($, e, next) => python.hook({arguments})"
+    listed = ", ".join(f"hooks[{number}]" for number in numbers)
+    rest = f"e, next, {{ {ways} }}" if tiers else "e, next"
+    if forms[0].streams:
+        call = f"python.stream(host($), {listed}, {rest})"
+        return f"async function* ($, e, next) {{ return yield* {call} }}"
+    return f"($, e, next) => python.hook(host($), [{listed}], {rest})"
 
 
 def _literal(node: nodes.Node) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 
 from hooktypes.catalog import Catalog
 from hooktypes.chain.clauses import Clause
+from hooktypes.installing.mods.build.survey import UNSERVED
 from hooktypes.matching import nodes
 from hooktypes.matching.errors import MatcherError
 from hooktypes.matching.parsing import parse
@@ -16,9 +17,12 @@ _CUBIC_QUICK_LENGTH = 100
 
 
 def sites_of(
-    catalog: Catalog, clauses: list[Clause], varying: Collection[str]
+    catalog: Catalog, clauses: list[Clause], varying: Collection[str], used: Collection[str] = ()
 ) -> list[tuple[str, nodes.Object]]:
-    """Each pattern with a matcher that the engine can test. Python tests whatever it cannot."""
+    """Each pattern with a matcher that the engine can test. Python tests whatever it cannot.
+
+    A glob that other hooks have `used` is spelt out as its events.
+    """
     heard = {clause.pattern.text: clause.names() for clause in clauses}
     overlap = sum(map(len, heard.values())) > len({n for names in heard.values() for n in names})
     by_pattern: dict[str, list[nodes.Object]] = {}
@@ -27,7 +31,9 @@ def sites_of(
     for clause in clauses:
         costly = [key for key, node in clause.written.fields.items() if _may_be_slow(node)]
         matcher = clause.written.without(*varying, *decoded, *costly).for_engine()
-        for pattern in clause.names() if overlap else [clause.pattern.text]:
+        text = clause.pattern.text
+        names = [name for name in clause.names() if name not in UNSERVED]
+        for pattern in names if overlap or text in used else [text]:
             by_pattern.setdefault(pattern, []).append(matcher)
     return [
         (pattern, matcher)
