@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hooktypes.guards.tool_calls import Call
 from hooktypes.matching.verdict import Verdict
 from hooktypes.shell import Spec
 from hooktypes.shell.fitting import fits, has_words
@@ -17,23 +18,32 @@ from hooktypes.shell.strict_fitting import fits_as_written, is_exempt, unsafe_wo
 _NETWORK = ("/dev/tcp/", "/dev/udp/")
 
 
-def runs(spec: Spec, text: str, *, computed: bool = False, powershell: bool = False) -> Verdict:
-    if powershell:
-        reading = read_powershell(without_other_parameters(text, spec.programs))
+def runs(spec: Spec, call: Call, computed: bool = False) -> Verdict:
+    if call.tool == "PowerShell":
+        reading = read_powershell(without_other_parameters(_text_of(call), spec.programs))
     else:
-        reading = read(text)
+        reading = _reading_of(call)
     try:
-        return _runs(spec, reading, computed)
+        return _runs(spec, reading, computed, Budget(call.deadline))
     except PastLimit as error:
         return Verdict(None, f"text that could run anything, since {error}")
 
 
-def _runs(spec: Spec, reading: Reading, computed: bool) -> Verdict:
+def _text_of(call: Call) -> str:
+    return str(call.arguments["command"])
+
+
+def _reading_of(call: Call) -> Reading:
+    """Specs are about words, so this reading leaves the disk alone. All rules share it."""
+    return call.shared(read, lambda: read(_text_of(call), None, call.deadline))
+
+
+def _runs(spec: Spec, reading: Reading, computed: bool, budget: Budget) -> Verdict:
     def is_match(argv: Sequence[str], computed: bool) -> bool:
         return fits(spec, argv, computed) and not is_exempt(spec, argv)
 
-    budget = Budget()
     for command in reading.invocations:
+        budget.spend()
         if is_match(command.argv, computed):
             hidden = not "".join(command.argv).strip(UNKNOWN)
             return Verdict(
@@ -56,9 +66,9 @@ def _runs(spec: Spec, reading: Reading, computed: bool) -> Verdict:
     return Verdict(False, f"only {_listed(reading)}" if reading.invocations else "no command")
 
 
-def runs_only(specs: Sequence[Spec], text: str) -> Verdict:
+def runs_only(specs: Sequence[Spec], call: Call) -> Verdict:
     try:
-        return _runs_only(specs, read(text), text)
+        return _runs_only(specs, _reading_of(call), _text_of(call))
     except PastLimit as error:
         return Verdict(None, f"text that cannot be read: {error}")
 

@@ -46,7 +46,7 @@ class Runs(CallMatcher):
         # The reader is slow to load, and most calls are ruled out without it.
         from hooktypes.guards.commands import runs
 
-        return runs(self.spec, text, computed=self._computed, powershell=call.tool == "PowerShell")
+        return runs(self.spec, call, self._computed)
 
     def approving(self) -> RunsOnly:
         return RunsOnly(self.spec.text, unless=self.spec.unless)
@@ -96,7 +96,7 @@ class RunsOnly(CallMatcher):
             return Verdict(False, "PowerShell, which is not parsed")
         from hooktypes.guards.commands import runs_only
 
-        return runs_only(self._specs, text)
+        return runs_only(self._specs, call)
 
     def rules_out(self, call: Call) -> bool:
         text = call.arguments.get("command")

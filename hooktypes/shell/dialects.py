@@ -7,24 +7,10 @@ from hooktypes.shell.limits import Budget, Unparsable
 from hooktypes.shell.nodes import Block, Statement, Unparsed
 from hooktypes.shell.parser import Scanner
 
+_SHORT = 10_000
 # Without one of these, zsh parses what Bash can parse in the same way, and expands globs alike.
 _ZSH_MARKS = (
-    *(
-        ">!",
-        ">>|",
-        ">>&",
-        "&>|",
-        ">&!",
-        ">&|",
-        "&!",
-        "**/",
-        "=(",
-        "*(",
-        "?(",
-        "!(",
-        "+(",
-        "@(",
-    ),
+    *(">!", ">>|", ">>&", "&>|", ">&!", ">&|", "&!", "**/", "=(", "*(", "?(", "!(", "+(", "@("),
     *("$=", "$~", "$^", "${=", "${~", "${^", "${(", "argv", "repeat", "foreach"),
 )
 _ZSH_FORMS = (
@@ -40,16 +26,21 @@ def has_zsh_syntax(text: str) -> bool:
     return any(mark in text for mark in "$={<") and bool(re.search(_ZSH_FORMS, text))
 
 
-@lru_cache(maxsize=16)
-def parsed(text: str, line: int, as_zsh: bool) -> tuple[Block, int]:
+def parsed(text: str, line: int, as_zsh: bool, deadline: float) -> tuple[Block, int]:
     """The statements, and the steps that parsing took. Invalid text ends in `Unparsed`."""
+    # A short text takes no time, and without a deadline its statements serve every rule.
+    return _parsed(text, line, as_zsh, deadline if len(text) > _SHORT else float("inf"))
+
+
+@lru_cache(maxsize=16)
+def _parsed(text: str, line: int, as_zsh: bool, deadline: float) -> tuple[Block, int]:
     scanner = Scanner
     if as_zsh:
         # Few texts need it.
         from hooktypes.shell.zsh_parser import ZshScanner
 
         scanner = ZshScanner
-    budget, found = Budget(), list[Statement]()
+    budget, found = Budget(deadline), list[Statement]()
     try:
         found.extend(scanner(text, budget, line).statements())
     except Unparsable as error:

@@ -11,6 +11,7 @@ from hooktypes.shell.globs import glob_fits, is_glob
 from hooktypes.shell.nodes import UNKNOWN, UnknownWords
 from hooktypes.shell.options import Options, abbreviates, is_one_of, is_option
 from hooktypes.shell.programs import program_for, program_name
+from hooktypes.shell.programs.record import Program
 from hooktypes.shell.records import NamedTuple
 
 
@@ -29,16 +30,23 @@ def fits(spec: Spec, argv: Sequence[str], computed: bool = False) -> bool:
     if computed and UNKNOWN in argv[0] and isinstance(argv[0], UnknownWords):
         return True
     return any(
-        _Fit(spec, name, computed).reads(_outside_actions(argv) if name == "find" else argv[1:])
+        _Fit(spec, name, computed).reads(words)
         for name in programs_of(spec, argv[0], computed)
+        for words in _spellings(program_for(name), argv[1:])
     )
 
 
-def _outside_actions(argv: Sequence[str]) -> list[str]:
-    """The words of `find`, without the options of the commands that it runs."""
+def _spellings(row: Program, words: Sequence[str]) -> list[Sequence[str]]:
+    if row.lists == "find":
+        return [_outside_actions(words)]
+    return [words, row.options.with_dashes(words)] if row.dashless else [words]
+
+
+def _outside_actions(given: Sequence[str]) -> list[str]:
+    """The words of `find`, without the options of the commands that it runs. `--` ends nothing."""
     words, is_inside = [], False
-    for word in argv[1:]:
-        if not (is_inside and is_option(word)):
+    for word in given:
+        if word != "--" and not (is_inside and is_option(word)):
             words.append(word)
         is_inside = word not in (";", "+") if is_inside else word.startswith(("-exec", "-ok"))
     return words

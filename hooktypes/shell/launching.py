@@ -63,10 +63,20 @@ def launches(
                 yield Launch(script=text, own_words=words, remote=program.remote)
 
 
+def may_be_wrapper(argv: Sequence[str]) -> bool:
+    """Whether the program is unfamiliar, or is known to run what it is given in ways of its own."""
+    (_, program, words, _), name = resolve(argv), program_name(argv[0])
+    if program.may_wrap and program.own_options_first:
+        # `python wrap.py` is as unfamiliar as its script.
+        return "." in "".join(program.split(words, until_operand=1).operands[:1])
+    return (program_for(name) is UNFAMILIAR or program.may_wrap) and ";" not in name
+
+
 def guesses(argv: Sequence[str]) -> Iterator[Launch]:
     """What a program may start if it is a wrapper, though nothing says so.
 
-    That is the command after `--`, or one that is known by its subcommand, as in `rtk git push`.
+    That is the command after `--`, `sudo` or `sh -c`, or one that is known by its subcommand, as
+    in `rtk git push`.
     """
     is_unfamiliar = program_for(program_name(argv[0])) is UNFAMILIAR
     for index, word in enumerate(argv[1:], 1):
@@ -75,7 +85,11 @@ def guesses(argv: Sequence[str]) -> Iterator[Launch]:
             if command and not is_option(command[0]):
                 yield Launch(command, environment=environment, guessed=True)
             return
-        if program_for(program_name(word)).subcommands:
+        row, following = program_for(program_name(word)), "".join(argv[index + 1 : index + 2])
+        if (word == "sudo" and following) or (row.is_shell and is_option(following)):
+            yield Launch(argv[index:], guessed=True)
+            return
+        if row.subcommands:
             usage = resolve(argv[index : index + _MOST_WORDS_BEFORE_SUBCOMMAND])
             if usage.levels and usage.name in PROGRAMS:
                 yield Launch(argv[index:], guessed=True)
@@ -86,6 +100,9 @@ def _wrapped(usage: Usage, own_operands: int, stdin: str) -> Iterator[Launch]:
     name, wrapper, words, _ = usage
     if name in ("su", "runuser"):
         words = [word for word in words if word != "-"]
+    if name.startswith("nix "):
+        start = next((i for i, word in enumerate(words) if word in ("-c", "--command")), len(words))
+        words = [*words[:start], "--", *words[start + 1 :]]
     if wrapper.after_dashes:
         readings: Iterable[Arguments] = [wrapper.split(words)]
     else:
@@ -120,7 +137,9 @@ def _one_reading(usage: Usage, given: Arguments, own_operands: int) -> list[Laun
         command = [*" ".join(given.values("--entrypoint")[-1:]).split(), *command]
     if not command:
         return [Launch(script_file="-", own_words=own)] if wrapper.opens_shell else []
-    if wrapper.joins and not (name == "watch" and given.has("-x")):
+    if (wrapper.joins and not (name == "watch" and given.has("-x"))) or (
+        wrapper.takes_text and " " in command[0]
+    ):
         return [Launch(script=" ".join([*environment, *command]), folder=folder, own_words=own)]
     if wrapper.versioned:
         head, slash, last = command[0].rpartition("/")
@@ -151,6 +170,8 @@ def _shell(words: Sequence[str]) -> list[Launch]:
                 index += 1
             elif word == "--command":
                 letters += "c"
+            elif word.startswith("--command="):
+                return [Launch(words[index:], word.partition("=")[2])]
         else:
             index += word.count("o") + word.count("O")
             letters += word

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     Shared = Callable[[object, Callable[[], Any]], Any]
 
 MAX_LENGTH = 1_000_000
+MAX_COMMANDS = 12_000
 MAX_DEPTH = 50
 MAX_STEPS = 200_000
 MAX_EXPANDED_LENGTH = 20_000_000
@@ -64,7 +65,7 @@ class Budget:
         self._steps = MAX_STEPS
         self._characters = MAX_EXPANDED_LENGTH
         self._files = MAX_FILES
-        self._depth = 0
+        self._depth = self._commands = 0
 
     def spend(self, steps: int = 1, characters: int = 0) -> None:
         self._steps -= steps
@@ -77,6 +78,12 @@ class Budget:
             self._next_clock = self._steps - _STEPS_BETWEEN_CLOCKS
             if time.monotonic() > self.deadline:
                 raise PastLimit("it takes longer to read than the hook's budget allows")
+
+    def count_command(self) -> None:
+        """Counts a command as it is written. Parsing is quick, so a long list is refused early."""
+        self._commands += 1
+        if self._commands > MAX_COMMANDS:
+            raise PastLimit(f"it has more than {MAX_COMMANDS:,} commands")
 
     def spend_on_files(self, count: int) -> None:
         """Counts the entries of folders that are looked at."""

@@ -77,6 +77,17 @@ class Options:
             letters[f"-{letter}"] = None
         return list(letters), None
 
+    def with_dashes(self, words: Sequence[str]) -> list[str]:
+        """`tar cfC a b` means `tar -c -f a -C b`."""
+        if not words or not words[0].isalpha():
+            return list(words)
+        rest, spelt = list(words[1:]), []
+        for letter in words[0]:
+            spelt.append(f"-{letter}")
+            if rest and self.takes_value(f"-{letter}"):
+                spelt.append(rest.pop(0))
+        return spelt + rest
+
     def split(self, words: Sequence[str], until_operand: int = 0) -> "Arguments":
         """Reads an unlisted option as a flag.
 

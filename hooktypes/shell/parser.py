@@ -181,8 +181,8 @@ class Scanner(WordScanner):
                     negated = False
 
     def _first_word(self) -> Word | None:
-        """The word or parenthesis that opens a statement, or None before a redirection."""
-        if self.peek() in "()":
+        """The word, parenthesis or `!` that opens a statement, or None before a redirection."""
+        if self.peek() in "()" or self.peek(2) == "!(":
             self.position += 1
             return plain_word(self.text[self.position - 1])
         return None if self.redirect.match(self.text, self.position) else self.word()
@@ -276,6 +276,7 @@ class Scanner(WordScanner):
         assignments: list[Assignment] = []
         words: list[Word] = []
         redirects: list[Redirect] = []
+        self.budget.count_command()
         while True:
             if word and not words and (assignment := as_assignment(word)):
                 assignments.append(assignment)

@@ -8,20 +8,19 @@ command, or more shell text. What only a real run could tell is UNKNOWN.
 import os
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from hooktypes.shell import nodes
 from hooktypes.shell.builtins import DECLARATIONS, Builtins
 from hooktypes.shell.dialects import has_zsh_syntax, parsed
 from hooktypes.shell.expansion import DEFAULT_SEPARATORS
 from hooktypes.shell.flow import ControlFlow
-from hooktypes.shell.launching import Launch, guesses, launches
+from hooktypes.shell.launching import Launch, guesses, launches, may_be_wrapper
 from hooktypes.shell.limits import MAX_DEPTH, MAX_RECURSION, Budget, PastLimit
 from hooktypes.shell.nodes import UNFOLLOWED, UNKNOWN, Statement, UnknownWords, Word
 from hooktypes.shell.options import split_arguments
 from hooktypes.shell.parameters import single_quoted
 from hooktypes.shell.programs import program_for, program_name
-from hooktypes.shell.programs.record import UNFAMILIAR
 from hooktypes.shell.reading import Invocation, Reading, Redirection, Surroundings
 from hooktypes.shell.variables import (
     ARGUMENTS,
@@ -46,17 +45,7 @@ def read(
     text: str, surroundings: Surroundings | None = None, deadline: float = float("inf")
 ) -> Reading:
     """What `text` may run. It never raises: text that cannot be read is noted in the result."""
-    return _in_both_shells(text, surroundings, deadline) if surroundings else _read_anywhere(text)
-
-
-@lru_cache(maxsize=4)
-def _read_anywhere(text: str) -> Reading:
-    """Several rules read the same text. This reading does not depend on the disk, so it keeps."""
-    return _in_both_shells(text, None, float("inf"))
-
-
-def _in_both_shells(text: str, surroundings: Surroundings | None, deadline: float) -> Reading:
-    """The engine runs zsh where that is the user's shell, so what either would do counts."""
+    # The engine runs zsh where that is the user's shell, so what either would do counts.
     reader = _Reader(surroundings, Budget(deadline))
     found = reader.read(text, is_zsh=False)
     if not found.past_limit and (reader.zsh_differs or found.unparsed):
@@ -249,9 +238,8 @@ class _Reader(ControlFlow):
             started.append(Launch(argv[1:]))
         elif "/" in argv[0] and self._streams.is_script(argv[0]):
             started.append(Launch(argv, script_file=argv[0]))
-        row = program_for(name)
         is_followed = started or bodies or name in self._builtins.aliases
-        may_wrap = not is_followed and (row is UNFAMILIAR or row.may_wrap) and ";" not in name
+        may_wrap = not is_followed and may_be_wrapper(argv)
         invocation = self._record(argv, redirections, own_words, may_wrap)
         for launch in guesses(argv) if may_wrap else ():
             self._budget.spend(1 + len(launch.argv) // 4)
@@ -259,7 +247,7 @@ class _Reader(ControlFlow):
         outputs = [self._launch(launch, invocation) for launch in started]
         if bodies:
             return self._one_of(partial(self._call, name, body, argv[1:]) for body in bodies)
-        if not started or row.lists == "find":
+        if not started or program_for(name).lists == "find":
             outputs.append(self._builtin_or_program(name, argv[1:]))
         return self._joined(outputs)
 
@@ -404,6 +392,6 @@ class _Reader(ControlFlow):
     def _parse_and_run(self, text: str) -> str:
         self._budget.spend(len(text) // 500, len(text))
         self._expander.zsh_differs |= has_zsh_syntax(text)
-        block, steps = parsed(text, self._line, self._expander.is_zsh)
+        block, steps = parsed(text, self._line, self._expander.is_zsh, self._budget.deadline)
         self._budget.spend(steps)
         return self._run(block)

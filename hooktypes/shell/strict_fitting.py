@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from hooktypes.shell import Choices, Spec, is_plain
+from hooktypes.shell.effects.job import Job
+from hooktypes.shell.effects.named import operand_effects
 from hooktypes.shell.fitting import programs_of, without_slash, words_of
 from hooktypes.shell.globs import glob_fits, is_glob
 from hooktypes.shell.nodes import UNKNOWN, Glob
 from hooktypes.shell.options import is_one_of, is_option, spellings
 from hooktypes.shell.programs import program_for, usages
-from hooktypes.shell.programs.record import CONVENTIONS, Access, Program
+from hooktypes.shell.programs.record import Access, Program
 from hooktypes.shell.reading import Invocation
 from hooktypes.shell.records import NamedTuple
 
@@ -99,28 +101,58 @@ def unsafe_word(spec: Spec, command: Invocation) -> str | None:
         is_named = any(word in choices for choices in spec.words)
         if isinstance(word, Glob) and re.match(_MAY_BECOME_OPTION, word) and not is_named:
             return f"`{word}` could become an option"
-    _, anywhere = words_of(spec, command.argv[0])
     for usage in usages(command.argv):
-        row = usage.program
-        row = row.with_options_of(CONVENTIONS) if row.conventions else row
-        hands_on = len(command.own_words) < len(command.argv) - 1
-        given = row.split(command.own_words if hands_on else usage.words)
-        for program, arguments in (*usage.levels, (row, given)):
-            for option in (_Option(*each, program) for each in arguments.options):
-                if _is_unsafe(option) and not _is_named(option, anywhere):
-                    return f"`{option.name}` writes or runs something"
-        if row.safe_script:
-            scripts = given.values(row.pattern) or given.operands[:1]
-            if not all(re.fullmatch(row.safe_script, script) for script in scripts):
-                return "its script may write or run something"
+        if len(command.own_words) < len(command.argv) - 1:
+            usage = usage._replace(words=command.own_words)
+        job = Job(usage, None)
+        if unsafe := _unsafe_option(spec, command.argv[0], job) or _unsafe_operand(spec, job):
+            return unsafe
+    return None
+
+
+def _unsafe_option(spec: Spec, program: str, job: Job) -> str | None:
+    _, anywhere = words_of(spec, program)
+    row, words = job.program, job.words
+    # `--` ends nothing for `find`, nor where an unlisted option takes it as its value.
+    if row.lists == "find" or any(
+        word == "--" and is_option(before) and not row.options.is_listed(before)
+        for before, word in pairwise(words)
+    ):
+        words = [word for word in words if word != "--"]
+    for level, given in (*job.usage.levels, (row, job.given), (row, row.split(words))):
+        for option in (_Option(*each, level) for each in given.options):
+            if _is_unsafe(option) and not _is_named(option, anywhere):
+                return f"`{option.name}` writes or runs something"
+    return None
+
+
+def _unsafe_operand(spec: Spec, job: Job) -> str | None:
+    row, operands = job.program, job.given.operands
+    if row.safe_script:
+        scripts = job.given.values(row.pattern) or operands[:1]
+        if not all(re.fullmatch(row.safe_script, script) for script in scripts):
+            return "its script may write or run something"
+    named = [each for choices in spec.words for each in choices if not is_option(each)]
+    for word in operands if row.runs_operands and named else ():
+        # The number in `make -j 4` is no target.
+        if not word.isdigit() and not _fits_operand(named, word):
+            return f"`{word}` may run something else"
+    if row.operands is Access.NONE and not spec.words:
+        # `uniq a b` and `dd of=b` write b.
+        names = tuple(word.rpartition("=")[2] for word in operands)
+        if any(each.kind == "write" and each.path.endswith(names) for each in operand_effects(job)):
+            return "an operand is written"
     return None
 
 
 def _is_unsafe(option: _Option) -> bool:
     row = option.program
-    if option.is_in(row.outputs) and option.value not in _NO_FILE:
-        return True
-    return option.is_in(f"{row.scripts} {row.in_place} {row.unsafe}")
+    unsafe = f"{row.scripts} {row.in_place} {row.unsafe}"
+    unsafe += "" if option.value in _NO_FILE else f" {row.outputs}"
+    # Many programs take any start of a long option, as `--in` for `--in-place`.
+    is_cut = option.name.startswith("--") and not row.options.is_listed(option.name)
+    names = map(row.options.name_of, spellings(unsafe))
+    return any(each.startswith(option.name) if is_cut else each == option.name for each in names)
 
 
 def _split(program: str, words: Sequence[str], depth: int) -> tuple[list[_Option], list[str]]:

@@ -93,7 +93,7 @@ class WordScanner(ABC):
         before = self.text[max(start, self.position - 1) : self.position]
         if before == "=":
             parts.append(self._array())
-        elif before and before in "?*+@!" and not self.text.startswith("!(", start):
+        elif before and before in "?*+@!":
             self._bracketed(parts, "(", ")")
         else:
             return False

@@ -118,7 +118,7 @@ class ZshScanner(Scanner):
 
     def _parenthesised(self, parts: list[Part], start: int) -> bool:
         """Reads `(a|b)` as Bash's `@(a|b)`, or the qualifiers at the end of a glob."""
-        if self._at_no_arguments() or self.text.endswith("=", start, self.position):
+        if self._at_no_arguments() or self.text.endswith(("=", "!"), start, self.position):
             return super()._parenthesised(parts, start)
         self.position += 1
         inner = self._enclosed("(", ")", quoted=False)

@@ -5,12 +5,15 @@ import random
 import pytest
 
 from hooktypes import Runs, RunsOnly, Touches, Writes, parse_commands
+from hooktypes.guards.tool_calls import Call
 from hooktypes.shell.limits import MAX_LENGTH
+from hooktypes.shell.programs import PROGRAMS
 from tests.shell.forms import FORCE_PUSHES, LOOKALIKES
 
 PAST_A_LIMIT = {
     "long": "echo " + "a" * MAX_LENGTH,
-    "many commands": "echo;" * 150_000,
+    "many commands": "echo;" * 20_000,
+    "many steps": "echo " + "a " * 300_000,
     "substitutions": "echo " + "$(echo " * 3000 + ")" * 3000,
     "subshells": "( " * 3000 + "echo" + " )" * 3000,
     "arithmetic": "echo " + "$((" * 3000,
@@ -82,6 +85,26 @@ def test_past_a_limit_guards_match_and_allow_lists_do_not(name, project):
 def test_large_ordinary_text_is_within_the_limits(text, project):
     assert not (Runs("git push -f") | Touches(".env")).matches(call(text, project))
     assert Runs("git push -f").matches(text + "\ngit push -f")
+
+
+def test_a_rule_stops_reading_when_its_budget_is_spent():
+    for text in ("echo a;" * 3000, "for i in {1..900}; do echo $i; done"):
+        late = Call("Bash", {"command": text}, None)
+        late.deadline = 0
+        for rule in (Runs("git push"), RunsOnly("echo")):
+            verdict = rule.judge_call(late)
+            assert (verdict.answer, "the hook's budget" in verdict.found) == (None, True)
+        assert RunsOnly("echo").matches(text)
+
+
+@pytest.mark.parametrize("words", ["", "-x a", "-C $a -r b . | xargs c", "- -- $a", "-f"])
+def test_every_known_program_gets_an_answer(words, project):
+    rules = Runs("zip a", computed=True), Runs("git push"), RunsOnly("*"), Touches("nothing")
+    for name in PROGRAMS:
+        for text in (f"{name} {words}", f"cd $a; echo $({name} {words})"):
+            event = call(text, project)
+            for rule in rules:
+                assert rule.explain(event).found, text
 
 
 def mangled(seed):

@@ -39,9 +39,10 @@ def assert_same_command_verdicts(text):
     for spec in SPECS:
         for computed in (False, True):
             if spec.cannot_be_in(text, computed):
-                assert runs(spec, text, computed=computed).answer is False, (spec.text, text)
-                assert runs(spec, text, powershell=True).answer is False, (spec.text, text)
-                assert not runs_only([spec], text).answer, (spec.text, text)
+                bash, other = (Call(t, {"command": text}, None) for t in ("Bash", "PowerShell"))
+                assert runs(spec, bash, computed).answer is False, (spec.text, text)
+                assert runs(spec, other).answer is False, (spec.text, text)
+                assert not runs_only([spec], bash).answer, (spec.text, text)
 
 
 def assert_same_path_verdicts(text, folder):

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from hooktypes import Command, MatcherError, Redirection, Runs, RunsOnly, parse_commands
+from hooktypes import MatcherError, Runs, RunsOnly
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,8 @@ from hooktypes import Command, MatcherError, Redirection, Runs, RunsOnly, parse_
             ["curl a"],
         ),
         ("tool --mode=wipe", ["tool --mode wipe", "tool --mode=wipe"], ["tool --mode=keep"]),
+        ("find -delete", ["find -- . -delete", "find . -name -- -delete"], ["find . -ls"]),
+        ("tar -x", ["tar xzf a", "tar -xf a"], ["tar tf x", "tar -t -f x"]),
         ("mkfs*", ["/sbin/mkfs.ext4 a"], ["echo mkfs"]),
         ("./deploy.sh", ["scripts/deploy.sh", "bash deploy.sh"], ["cat deploy.sh"]),
         (
@@ -306,6 +308,14 @@ def test_an_approval_keeps_unless():
         ("go test", ["go test ./... -run A"], ["go test -exec a", "go test --toolexec=a"]),
         ("gh api", ["gh api a -q .b"], ["gh api -X DELETE a", "gh api a -f b=c"]),
         ("date", ["date +%s"], ["date -s now"]),
+        ("sed", ["sed -n p a"], ["sed --in p a"]),
+        ("find", ["find -- . -ls"], ["find -- . -delete", "find . -name -- -delete"]),
+        ("sort", ["sort -- -o a"], ["sort -T -- -o a"]),
+        ("tar", ["tar tzf a"], ["tar xf a", "tar fc a b"]),
+        ("uniq", ["uniq -c a"], ["uniq a b"]),
+        ("dd", ["dd if=a"], ["dd if=a of=b"]),
+        ("make test|lint", ["make test lint -j 4"], ["make test deploy", "make test CC='rm a'"]),
+        ("pytest", ["pytest --co -q"], ["pytest --config-f=a"]),
         ("tool", ["tool -v a"], ["tool --write a", "tool -- rm a", "tool git push"]),
     ],
 )
@@ -323,6 +333,8 @@ def test_what_one_spec_approves(spec, approved, others):
         *("op run --", "aws-vault exec a --", "tool a --", "tool -x a", "./as-admin", "pnpm"),
         *("nix develop -c", "kubectl run a --image=b --", "python -X dev -Wignore -m"),
         *("docker run --entrypoint=env img", "tool -- sudo", "tool sudo -u a", "rtk proxy"),
+        *("doppler run -p a -c dev --", "docker create img", "gh codespace ssh -c a --", "just a"),
+        *("python3 tools/wrap.py", "cargo watch --", "vagrant ssh --", "screen -dmS a", "fd -x"),
     ],
 )
 def test_an_unlisted_option_or_wrapper_hides_no_command(prefix):
@@ -333,13 +345,17 @@ def test_an_unlisted_option_or_wrapper_hides_no_command(prefix):
 
 def test_a_spec_without_a_subcommand_is_guessed_only_after_dashes():
     texts = ["tool -- rm -r a", "tool x -- A=1 rm -r a", "docker run --new a img rm -r a"]
+    texts += ["tool sh -c 'rm -r a'", "rtk sudo rm -r a", "nix develop .#a -c rm -r a"]
     others = ["tool rm -r a", "git log -- rm -r", "cargo run -- rm -r", "f() { :; }; f -- rm -r"]
     assert [text for text in texts + others if Runs("rm -r").matches(text)] == texts
 
 
 def test_shell_text_among_the_words_of_an_unfamiliar_program():
     texts = ["tool 'cd a && git push'", "tool --command 'git push'", "tool bash -c 'git push'"]
+    texts += ["yarn exec 'git push'", "pwsh -NoProfile -Command 'git push'", "at 9 <<< 'git push'"]
+    texts += ["aws ecs execute-command --command 'git push'", "fish --command='git push'"]
     others = ["tool --note 'git push'", "tool 'never git push'", "gh pr comment 'git push'"]
+    others += ["hooktypes explain --command 'git push'", "python3 a.py 'git push'"]
     assert [text for text in texts + others if Runs("git push").matches(text)] == texts
 
 
@@ -366,13 +382,3 @@ def test_explain():
         rule.explain("git commit -m 'push -f'; ls").found == "only `git commit -m 'push -f'`, `ls`"
     )
     assert ALLOWED.explain("ls > a").found == "`ls > a`, which writes to a file"
-
-
-def test_parse_commands():
-    assert parse_commands('ls\nsudo /bin/rm -f "a b" "$x" 2>log') == [
-        Command("ls", (), (), False, 1),
-        Command("sudo", ("/bin/rm", "-f", "a b", "…"), (Redirection(">", "log", "2"),), True, 2),
-        Command("rm", ("-f", "a b", "…"), (), True, 2),
-    ]
-    with pytest.raises(ValueError, match="not closed"):
-        parse_commands("echo 'a")

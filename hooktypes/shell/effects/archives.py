@@ -23,7 +23,6 @@ def effects(job: Job) -> Iterator[Effect]:
 
 def listed(job: Job, budget: Budget) -> list[str] | None:
     """An archive that goes down a pipe stands as the names of its members."""
-    job.words = _with_dashes(job)
     if not job.given.has("-c") or job.last("-f") not in ("", "-"):
         return None
     folder = job.path(os.path.join("", *job.given.values("-C")))
@@ -80,7 +79,6 @@ def _names_in(archive: str) -> Iterator[str]:
 
 
 def _tar(job: Job) -> Iterator[Effect]:
-    job.words = _with_dashes(job)
     given, archive = job.given, job.last("-f")
     packs = given.has("-c -r -u")
     if archive not in ("", "-"):
@@ -130,17 +128,6 @@ def _tar(job: Job) -> Iterator[Effect]:
             yield _unpacked(job.input_file or "", folder, place, job.stdin or "")
         else:
             yield _unpacked(job.path(archive), folder, place)
-
-
-def _with_dashes(job: Job) -> Sequence[str]:
-    """In `tar czf a.tgz`, the first word holds options, and their values follow in that order."""
-    if not job.words or not job.words[0].isalpha():
-        return job.words
-    letters, rest, words = job.words[0], list(job.words[1:]), []
-    for option in (f"-{letter}" for letter in letters):
-        takes_value = rest and job.program.options.takes_value(option)
-        words += [option, rest.pop(0)] if takes_value else [option]
-    return words + rest
 
 
 def _tar_takes(excluded: list[str], top: str, recurses: bool, name: str, is_folder: bool) -> bool:

@@ -45,6 +45,9 @@ def commands(job: Job, budget: Budget) -> Iterator[list[str]]:
 
 
 def _found(job: Job, budget: Budget) -> Iterator[str]:
+    if UNKNOWN in job.folder:
+        yield from (f"{start}/{UNKNOWN}" for start in _starts(job))
+        return
     given, selection = job.given, ripgrep_selection(job)
     text = "".join(given.operands[:1])
     pattern = LinePattern([text], "fixed" if given.has("-F") else "perl", "any")

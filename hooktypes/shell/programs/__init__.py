@@ -13,7 +13,7 @@ from hooktypes.shell.records import NamedTuple
 
 PROGRAMS = {**files.ROWS, **git.ROWS, **tools.ROWS, **wrappers.ROWS}
 # The names that longer ones start with, such as `docker` and `docker compose`.
-_GROUPS = {name.rsplit(" ", cut)[0] for name in PROGRAMS for cut in (1, 2) if " " in name}
+_GROUPS = {name.rsplit(" ", cut)[0] for name in PROGRAMS for cut in (1, 2, 3) if " " in name}
 
 
 class Usage(NamedTuple):
@@ -67,7 +67,9 @@ def _joined(*names: str) -> str:
 def usages(argv: Sequence[str]) -> Iterator[Usage]:
     """Every way to read the command. An unlisted option before a subcommand may take a value."""
     name = program_name(argv[0])
-    return _within(Usage(_joined(name), program_for(name), argv[1:]))
+    program = program_for(name)
+    words = program.options.with_dashes(argv[1:]) if program.dashless else argv[1:]
+    return _within(Usage(_joined(name), program, words))
 
 
 def resolve(argv: Sequence[str]) -> Usage:

@@ -150,7 +150,9 @@ ROWS = {
             inputs="-T|--files-from -X|--exclude-from",
             flags="-c|--create -r|--append -u|--update -x|--get|--extract -O|--to-stdout"
             " -h|--dereference -k|--keep-old-files",
-            unsafe="-c -r -u -x -I --to-command --checkpoint-action --remove-files --delete",
+            unsafe="-c -r -u -x -I --to-command --checkpoint-action --remove-files --delete"
+            " --rsh-command --index-file -F|--info-script",
+            dashless=True,
             reaches="archives",
             lists="archives",
         ),
@@ -264,7 +266,10 @@ ROWS = {
         Access.NONE, texts="-f|--skip-fields -s|--skip-chars -w|--check-chars", passes_input=True
     ),
     "unzip": Program(texts="-d -P", reaches="archives"),
-    "wget": Program(outputs="-O|--output-document -o|--output-file -P|--directory-prefix"),
+    "wget": Program(
+        outputs="-O|--output-document -o|--output-file -P|--directory-prefix",
+        unsafe="-e|--execute --use-askpass",
+    ),
     "xxd": Program(Access.NONE, texts="-c -g -l -s -o", unsafe="-r"),
     "zstd": Program(flags="-d|--decompress -c|--stdout", outputs="-o", in_place="--rm"),
     "zip": Program(

@@ -10,6 +10,7 @@ _HISTORY = Program(
     " --before --skip -L",
     attached="--format --pretty -U|--unified --diff-filter --stat --word-diff --color-words -M -C",
     outputs="--output",
+    unsafe="--ext-diff",
     flags="--all -i|--regexp-ignore-case -E|--extended-regexp -g|--walk-reflogs",
 )
 _MESSAGE = Program(Access.NONE, texts="-m|--message", inputs="-F|--file")
@@ -96,6 +97,9 @@ ROWS = {
     "git fetch": Program(
         Access.NONE, texts=f"-j|--jobs -o|--server-option {_FETCH}", unsafe="--upload-pack"
     ),
+    "git filter-branch": UNFAMILIAR._replace(
+        scripts="--tree-filter --index-filter --env-filter --msg-filter --commit-filter --setup"
+    ),
     "git grep": GREP._replace(
         texts=f"--max-depth --threads {GREP.texts}",
         attached=f"-O|--open-files-in-pager {GREP.attached}",
@@ -120,10 +124,12 @@ ROWS = {
         unsafe="--receive-pack",
     ),
     "git rebase": Program(Access.NONE, texts=f"--onto {_STRATEGY}", scripts="-x|--exec"),
-    "git reflog": Program(Access.NONE, attached="--expire --expire-unreachable"),
+    "git reflog": Program(
+        Access.NONE, attached="--expire --expire-unreachable", outputs="--output"
+    ),
     "git restore": Program(Access.REPLACE, texts="-s|--source", reaches="git"),
     "git rm": Program(Access.REMOVE, read_only="--cached -n|--dry-run", reaches="git"),
-    "git stash": Program(Access.WRITE, texts="-m|--message", reaches="git"),
+    "git stash": Program(Access.WRITE, texts="-m|--message", outputs="--output", reaches="git"),
     "git submodule foreach": Program(flags="--recursive -q|--quiet", wraps=0, joins=True),
     "git subtree": UNFAMILIAR._replace(texts="-P|--prefix -m|--message"),
     "git switch": Program(

@@ -52,6 +52,8 @@ class Program(NamedTuple):
     single_dash: bool = False  # `-name` is one option, and not a cluster of four
     subcommands: bool = False  # the first operand is a subcommand, which may have its own row
     own_options_first: bool = False  # its options mean nothing after the subcommand
+    dashless: bool = False  # its first word is a cluster of options, even with no dash
+    runs_operands: bool = False  # each operand is a task to run, or changes what a task runs
     copies: bool = False  # the last operand is where the others go
     takes_folders: bool = False  # it reaches what is in a folder, with no option
     # For a program that finds files by itself: the modules of `shell/effects/` that work out what
@@ -61,6 +63,7 @@ class Program(NamedTuple):
 
     wraps: int | None = None  # it runs the command that starts after this many operands
     joins: bool = False  # that command's words are joined and given to a shell
+    takes_text: bool = False  # a first word with a blank in it is given to a shell
     opens_shell: bool = False  # with no command, a shell reads the standard input
     after_dashes: bool = False  # the command starts after `--`
     versioned: bool = False  # the command's name may have a version, as in `vercel@latest`

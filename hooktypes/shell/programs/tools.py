@@ -50,7 +50,7 @@ ROWS = {
         _tool(
             texts="-var -target",
             inputs="-var-file -state",
-            outputs="-out",
+            outputs="-out -generate-config-out",
             folder="-chdir",
             flags="-help -version -no-color",
             single_dash=True,
@@ -58,7 +58,12 @@ ROWS = {
     ),
     **each("az fly flyctl supabase", _tool(texts="-o|--output", may_wrap=True)),
     **each("brew apt apt-get dnf yum apk gem composer dotnet pipx deno glab", _tool()),
-    **each("gradle gradlew mvn mvnw just rake tox nox mypy pyright tsc", _plain()),
+    **each("gradle gradlew mvn mvnw rake", _plain(texts="--tests", runs_operands=True)),
+    **each("tox nox pyright", _plain()),
+    # These are often given a command to talk about, and do not run it.
+    **each(
+        "hooktypes claude codex gemini semgrep ast-grep say notify-send cowsay figlet", _plain()
+    ),
     **each("jest vitest", _plain(unsafe="-u|--update|--updateSnapshot", outputs="--outputFile")),
     **each(
         "eslint stylelint",
@@ -67,6 +72,14 @@ ROWS = {
     **each("nl od comm join paste fold column strings", Program()),
     **each("pwd ps id uname whoami df free uptime wait", Program(Access.NONE)),
     **each("break continue print repeat foreach emulate setopt chdir", Program(Access.NONE)),
+    "bat": Program(texts="--pager", unsafe="--pager"),
+    "just": _plain(runs_operands=True, may_wrap=True),
+    "mypy": _plain(
+        inputs="--python-executable",
+        outputs="--junit-xml",
+        unsafe="--python-executable --install-types",
+    ),
+    "tsc": _plain(outputs="--outFile --outDir"),
     "base64": Program(outputs="-o|--output"),
     "date": Program(Access.NONE, texts="-d|--date -s|--set", inputs="-f|--file", unsafe="-s"),
     "less": Program(outputs="-o|--log-file -O|--LOG-FILE"),
@@ -75,7 +88,7 @@ ROWS = {
         texts="-k -m -n|--numprocesses -p -o|--override-ini -W --tb --maxfail --durations",
         inputs="-c|--config-file --rootdir",
         outputs="--basetemp --junitxml|--junit-xml --log-file",
-        flags="-q|--quiet -v|--verbose -x|--exitfirst -s -l|--showlocals --lf --ff",
+        flags="-q|--quiet -v|--verbose -x|--exitfirst -s -l|--showlocals --lf --ff --co",
         unsafe="-p -o -c --pastebin",
     ),
     "ruff": _tool(
@@ -124,12 +137,14 @@ ROWS = {
         flags="-k|--keep-going -B|--always-make -n|--dry-run",
         neutral="-s|--quiet|--silent",
         unsafe="-E -f",
+        runs_operands=True,
     ),
     "node": _plain(
         texts="-e|--eval -p|--print",
         inputs="-r|--require --import --loader",
         unsafe="-e -p -r --import --loader",
         own_options_first=True,
+        may_wrap=True,
     ),
     "npm": _tool(
         texts="-w|--workspace --registry --loglevel --tag --access --otp --scope --omit --include"
@@ -165,6 +180,7 @@ ROWS = {
         neutral="-B -I -u",
         unsafe="-c",
         own_options_first=True,
+        may_wrap=True,
     ),
     "systemctl": _tool(
         texts="-H|--host -M|--machine -t|--type -p|--property -s|--signal",

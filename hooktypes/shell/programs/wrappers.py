@@ -12,7 +12,8 @@ _UV = _wrapper(
     " --cache-dir --config-file",
     folder="--directory",
     flags="-q|--quiet -v|--verbose -m|--module -s|--script --frozen --locked --no-sync --isolated"
-    " --no-project --all-extras --all-groups --all-packages --no-dev --offline --active",
+    " --no-project --all-extras --all-groups --all-packages --no-dev --offline --active"
+    " --exact --dev --only-dev --no-editable --no-env-file -n|--no-cache -U|--upgrade --refresh",
     versioned=True,
 )
 _NPX = _wrapper(
@@ -44,6 +45,7 @@ _CONTAINER_GROUPS = (
 )
 # Their options are many, and the command follows `--`.
 _AFTER_DASHES = _wrapper(after_dashes=True)
+_REMOTE = UNFAMILIAR._replace(remote=True)
 _SU = _wrapper(
     texts="-s|--shell -g|--group -G|--supp-group -w|--whitelist-environment",
     scripts="-c|--command --session-command",
@@ -59,9 +61,23 @@ ROWS = {
     ),
     **each("- builtin nohup noglob nocorrect busybox unbuffer chronic fakeroot", _wrapper()),
     **each("valgrind torsocks setpriv prlimit firejail cross-env eatmydata", _wrapper()),
+    **each("numactl proxychains proxychains4 run0 tini dumb-init", _wrapper()),
+    **each("systemd-inhibit dbus-run-session perf+stat perf+record volta+run", _wrapper()),
     **each("chrt taskset faketime gosu su-exec direnv+exec rustup+run setarch", _wrapper(wraps=1)),
     **each("poetry+run pipenv+run pdm+run hatch+run rye+run", _wrapper()),
-    **each("bundle+exec asdf+exec pyenv+exec rbenv+exec pnpm+exec yarn+exec xcrun", _wrapper()),
+    **each("bundle+exec asdf+exec pyenv+exec rbenv+exec xcrun", _wrapper()),
+    **each("pnpm+exec yarn+exec devbox+run", _wrapper(flags="-c|--shell-mode", takes_text=True)),
+    # All their operands say when.
+    **each("at batch", Program(Access.NONE, inputs="-f", wraps=9, opens_shell=True)),
+    **each("nix+develop nix+shell tox+exec", _AFTER_DASHES),
+    **each(
+        "pwsh powershell", _wrapper(flags="-c|-Command -NoProfile", single_dash=True, joins=True)
+    ),
+    **each(
+        "gh+codespace+ssh gh+cs+ssh",
+        _wrapper(texts="-c|--codespace -R|--repo", joins=True, remote=True),
+    ),
+    **each("fly+ssh+console flyctl+ssh+console", _REMOTE._replace(scripts="-C|--command")),
     **each("uv+run uv+tool+run uvx", _UV),
     **each("npx npm+exec npm+x pnpm+dlx yarn+dlx bunx bun+x", _NPX),
     **each(
@@ -69,15 +85,13 @@ ROWS = {
         _wrapper(texts="-n|--name", inputs="-p|--prefix", folder="--cwd"),
     ),
     **each(" ".join(f"{group}+run {group}+exec" for group in _CONTAINER_GROUPS), _CONTAINER),
+    **each("docker+create docker+container+create docker+service+create podman+create", _CONTAINER),
     **each("kubectl+run kubectl+debug oc+run oc+debug", _AFTER_DASHES._replace(remote=True)),
-    **each("gcloud+compute+ssh", _AFTER_DASHES._replace(remote=True, joins=True)),
     **each(
         "kubectl+exec oc+exec oc+rsh",
         _wrapper(flags="-i|--stdin -t|--tty -q|--quiet", wraps=1, remote=True),
     ),
-    **each(
-        "mise+exec mise+x doppler+run infisical+run", _AFTER_DASHES._replace(scripts="-c|--command")
-    ),
+    **each("mise+exec mise+x infisical+run", _AFTER_DASHES._replace(scripts="-c|--command")),
     **each("op+run dotenvx+run", _wrapper(inputs="-f|--env-file", flags="--no-masking")),
     **each("aws-vault+exec chamber+exec envchain envdir", _wrapper(wraps=1)),
     **each("source .", Program()),
@@ -93,13 +107,23 @@ ROWS = {
             wraps=1,
         ),
     ),
+    "ansible": _REMOTE._replace(scripts="-a|--args"),
+    "aws ecs execute-command": _REMOTE._replace(scripts="--command"),
+    "az vm run-command invoke": _REMOTE._replace(scripts="--scripts"),
+    "cargo watch": _AFTER_DASHES._replace(scripts="-s|--shell"),
+    "devcontainer exec": _wrapper(texts="--workspace-folder", remote=True),
+    "doppler run": _AFTER_DASHES._replace(scripts="--command"),
+    "gcloud compute ssh": _AFTER_DASHES._replace(scripts="--command", remote=True, joins=True),
+    "podman unshare": _wrapper(),
+    "screen": _wrapper(texts="-S -c -t", flags="-d -D -m -L"),
+    "watchexec": _wrapper(texts="-e|--exts -w|--watch -i|--ignore", takes_text=True),
     "arch": _wrapper(texts="-arch -e -d", flags="-arm64 -arm64e -x86_64 -i386", single_dash=True),
     "entr": _wrapper(flags="-a -c -d -n -p -r -s -z", joins=True),
     "heroku run": _wrapper(texts="-a|--app -r|--remote", joins=True, remote=True),
     "pixi run": _wrapper(texts="-e|--environment", inputs="--manifest-path"),
     "sg": _wrapper(scripts="-c", wraps=1, joins=True),
     "sops exec-env": _wrapper(wraps=1, joins=True),
-    "vagrant ssh": UNFAMILIAR._replace(scripts="-c|--command", remote=True),
+    "vagrant ssh": _REMOTE._replace(scripts="-c|--command"),
     "caffeinate": _wrapper(texts="-t -w", flags="-d -i -m -s -u"),
     "chroot": _wrapper(texts="--userspec --groups", wraps=1, opens_shell=True),
     "command": _wrapper(operands=Access.NONE, flags="-p", inert="-v -V"),

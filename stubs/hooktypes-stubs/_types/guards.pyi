@@ -1,9 +1,11 @@
 # mypy: disable-error-code="override"
 # The matchers that read commands and paths. They take plain mappings and `tool.call` events too,
 # so their `matches` does not narrow.
-from typing import Final, NamedTuple
+from collections.abc import Mapping
+from typing import Final, Literal, NamedTuple
 
 from hooktypes._types.matching import Leaf, Matcher
+from hooktypes.events import AnyEvent
 from hooktypes.events.classic import PreToolUse
 from hooktypes.events.pre_tool_use import Bash, Monitor, PowerShell
 
@@ -125,6 +127,16 @@ class Redirection(NamedTuple):
     def writes(self) -> bool:
         """Whether `target` is a file that is opened for writing."""
 
+class FileEffect(NamedTuple):
+    """One thing that a command does to one path."""
+
+    path: str
+    """It is absolute, unless it starts with run-time text, which stands as `…`."""
+    kind: Literal["read", "write", "remove", "open"]
+    """To "open" is to list a folder or to run a file."""
+    recursive: bool
+    """Whether it also reaches what is in that folder."""
+
 class Command(NamedTuple):
     """One command that shell text may run."""
 
@@ -137,9 +149,28 @@ class Command(NamedTuple):
     """Whether some of its text is known only at run time."""
     line: int
     """Counted from 1."""
+    @property
+    def subcommand(self) -> str:
+        """Such as "push" or "compose up". It is empty if the program is not known to have any."""
 
-def parse_commands(text: str) -> list[Command]:
-    """Every command that `text` may run, on any branch, as `Runs` sees them.
+    @property
+    def options(self) -> Mapping[str, tuple[str, ...]]:
+        """The values of each option that is given, under every spelling that is known."""
+
+    @property
+    def operands(self) -> tuple[str, ...]:
+        """The arguments after the subcommand that are neither options nor their values."""
+
+    @property
+    def folder(self) -> str:
+        """Where it works, after `cd` and `git -C`. Raises ValueError if only text was parsed."""
+
+    @property
+    def effects(self) -> tuple[FileEffect, ...]:
+        """What it does to this machine's files. Raises ValueError if only text was parsed."""
+
+def parse_commands(text: str | AnyEvent | Mapping[str, object]) -> list[Command]:
+    """Every command that a tool call, or its bare text, may run on any branch.
 
     A wrapper comes before what it starts: `sudo git push` gives `sudo`, then `git`. Raises
     ValueError if the text is not valid Bash or is past a limit, so a guard that calls it refuses.

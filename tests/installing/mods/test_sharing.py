@@ -179,8 +179,8 @@ def test_a_name_is_carried_however_it_is_imported(work, top):
 
 def test_a_policy_carries_all_that_judges_a_call(work):
     policy, judging = carried(work, POLICY), ("shell", "paths", "repository")
-    # These serve only `parse_commands` and `make generate`.
-    unused = {"hooktypes.shell.commands", "hooktypes.shell.programs.shortcut"}
+    # This serves only `make generate`.
+    unused = {"hooktypes.shell.programs.shortcut"}
     assert under(modules_in(ROOT), *judging) - policy.keys() <= unused
 
 
