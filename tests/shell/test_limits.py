@@ -62,10 +62,11 @@ def call(command, folder):
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_past_a_limit_guards_match_and_allow_lists_do_not(name, project):
     event = call(PAST_A_LIMIT[name], project)
-    assert Runs("git push").matches(event)
+    explained = Runs("git push").explain(event)
+    assert explained
+    assert "could run anything, since it" in str(explained)
     assert Writes(".env").matches(event)
     assert not RunsOnly("echo", "eval", "env").matches(event)
-    assert "could run anything, since it" in str(Runs("git push").explain(event))
     with pytest.raises(ValueError, match="cannot be read"):
         parse_commands(event["command"])
 

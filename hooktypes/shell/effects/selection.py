@@ -76,7 +76,7 @@ class IgnoringSelection(Selection):
 
     def __init__(self, folder: str, globs: list[str], ignore_files: list[str]) -> None:
         known = [g.replace(UNKNOWN, "*") for g in globs if not (g[:1] == "!" and UNKNOWN in g)]
-        self._globs = Rules(os.path.realpath(folder), known)
+        self._globs = Rules(folder if UNKNOWN in folder else os.path.realpath(folder), known)
         self._only_globs = any(not glob.startswith("!") for glob in known)
         self.ignore_files = IgnoreFiles(ignore_files)
         self.takes_hidden = True
