@@ -14,7 +14,7 @@ def borrow_project_packages(module: str) -> None:
         for name in (".venv", "venv"):
             packages = os.path.join(folder, name, inside, "site-packages")
             if os.path.isdir(packages):
-                if packages not in map(os.path.realpath, sys.path):
+                if packages not in sys.path:
                     site.addsitedir(packages)
                 return
 

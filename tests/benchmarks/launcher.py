@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sysconfig
 import tempfile
+import venv
 from pathlib import Path
 
 from tests.benchmarks.timing import medians
@@ -27,7 +28,7 @@ def runner(argv, project):
 
     def run():
         done = subprocess.run(argv, input=PAYLOAD, capture_output=True, env=environment)
-        assert done.stdout == b"{}\n", done.stderr
+        assert done.stdout.strip() == b"{}", done.stderr
 
     return run
 
@@ -42,18 +43,24 @@ def contenders(folder):
     subprocess.run(argv, cwd=project, env=borrowing, check=True, capture_output=True)
     shutil.copytree(project, worktree, ignore=shutil.ignore_patterns("env"))
     (worktree / ".git").write_text(f"gitdir: {project}/.git/worktrees/worktree\n")
+    # This project's environment lacks hooktypes, which the launcher keeps in one of its own.
+    apart = shutil.copytree(project, Path(folder, "apart"), ignore=shutil.ignore_patterns("env"))
+    venv.create(apart / ".venv", symlinks=True)
+    (apart / ".claude/hooktypes/local").mkdir()
+    (apart / ".claude/hooktypes/local/guard.env").symlink_to(project / "env")
     [group] = json.loads((project / ".claude/settings.json").read_text())["hooks"]["PreToolUse"]
     entry = ["/bin/sh", "-c", group["hooks"][0]["command"]]
     return {
         "alone": runner([hooktypes, "run", project / "guard.py"], project),
         "in the checkout": runner(entry, project),
         "in a worktree": runner(entry, worktree),
+        "with an environment of its own": runner(entry, apart),
     }
 
 
 def rows():
     with tempfile.TemporaryDirectory() as folder:
         time = medians(contenders(folder), 201)
-    for place in ("in the checkout", "in a worktree"):
+    for place in ("in the checkout", "in a worktree", "with an environment of its own"):
         label = f"an installed entry {place}: time over hooktypes run"
         yield label, time[place] / time["alone"], "at most 1.10"
