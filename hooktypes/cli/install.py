@@ -73,6 +73,8 @@ def main(args: argparse.Namespace) -> int:
         text = reminder(args.file, Path(os.environ.get("CLAUDE_PROJECT_DIR", ".")))
         print(json.dumps({"systemMessage": text} if text else {}))
         return 0
+    if args.remove and args.subprojects:
+        args.parser.error("--remove takes out all; to cover fewer, give --reset --subprojects DIR")
     target = _target(args)
     found = subprojects_in(target.project) if args.scope == "project" and not args.remove else []
     try:

@@ -53,7 +53,7 @@ def _no_answer(target: Target, choices: Choices) -> str:
         )
     return (
         "hooktypes: the launcher is missing or damaged, as after a switch of branch; "
-        f"restore it, or run: {target.install_command}"
+        f"restore it, or in the project root run: {target.install_command}"
     )
 
 

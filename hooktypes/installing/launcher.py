@@ -140,7 +140,11 @@ def _venv(target: Target, uv_project: str | None, earlier: str | None) -> str:
         return f"local/{target.launcher.stem}.venv"
     if uv_project:
         return Path(uv_project, ".venv").as_posix()
-    own = target.inside_project(sys.prefix) if sys.prefix != sys.base_prefix else None
+    # A teammate may run `install` from the launcher's own environment, which is not the project's.
+    is_launchers = _is_own(Path(sys.prefix)) and Path(sys.prefix).suffix == ".env"
+    own = (
+        None if is_launchers or sys.prefix == sys.base_prefix else target.inside_project(sys.prefix)
+    )
     return own or earlier or ".venv"
 
 

@@ -150,7 +150,7 @@ advise() {
 main() {
   cannot="${module##*/} cannot run, because" is_damaged=
   [ -e "$module" ] || give_up "$cannot the file is missing, as after a switch of branch." \
-    "Restore it, or run: $install --remove"
+    "Restore it, or in the project root run: $install --remove"
   if ! found; then
     [ -z "$broken" ] && advise "$cannot hooktypes is not installed here"
     advise "$cannot $broken leads to a Python that is gone"

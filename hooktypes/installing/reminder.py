@@ -1,5 +1,7 @@
 """What the user is told when a session starts, if the module has outgrown its entries."""
 
+import shlex
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +10,7 @@ from hooktypes.chain.hook import Hook
 from hooktypes.hosts.classic.entries import entries_of, is_background, mark_of, options_of
 from hooktypes.hosts.classic.needs import EntryRequirement, needs_of
 from hooktypes.hosts.http import UNSERVED
+from hooktypes.installing.launcher import installed_program
 from hooktypes.installing.slots import needs_in
 from hooktypes.installing.target import Target
 from hooktypes.settings.loading import load_project
@@ -38,9 +41,13 @@ def _text(file: str, entries: Sequence[Handler], needs: Iterable[EntryRequiremen
     project = marked.file.parents[1] / mark_of(marked.raw).get("root", "")
     target = Target(str(module), marked.origin.kind, project.resolve())
     where = "" if target.scope == "user" else f" in {target.project}"
+    command = target.install_command
+    # A teammate may have no hooktypes but the one that the launcher set up.
+    if not shutil.which("hooktypes") and (program := installed_program()):
+        command = shlex.quote(str(program)) + command.removeprefix("hooktypes")
     return (
         f"hooktypes: {module.name} has changed since it was installed: {'; '.join(gaps)}. "
-        f"Run `{target.install_command}`{where}."
+        f"Run `{command}`{where}."
     )
 
 

@@ -9,6 +9,7 @@ from tests.settings.samples import command, hooks
 from tests.workspace import Workspace
 
 FOLDERS = ["home", "home/notes", "repo", "repo/pkg", "repo/pkg/app", "tree", "tree/pkg"]
+SKILL = "---\nname: {0}\ndescription: d\nhooks: {1}\n---\nHello\n"
 
 
 @pytest.fixture
@@ -23,38 +24,59 @@ def everywhere(tmp_path):
         for name in ("settings.json", "settings.local.json"):
             note = command(f"echo {folder}/{name} >> {work.tmp}/ran")
             work.write(f"{folder}/.claude/{name}", hooks(note))
+    work.write(work.tmp / "flag.json", hooks(command(f"echo flag >> {work.tmp}/ran")))
     return work
 
 
-def ran_in_engine(work):
+def ran_in_engine(work, *steps):
     ran = work.write(work.tmp / "ran", "")
-    work.run([bash("true")])
+    work.run([*steps, bash("true")], "--settings", work.tmp / "flag.json", allowed="Bash,Skill")
     return sorted(ran.read_text().split())
 
 
-def explained(work):
-    return json.loads(work.hooktypes("explain", "--command", "true", "--format", "json").stdout)
+def explained(work, *flags):
+    flags = ("--settings", work.tmp / "flag.json", "--format", "json", *flags)
+    return json.loads(work.hooktypes("explain", "--command", "true", *flags).stdout)
 
 
-def predicted(work):
-    return sorted(each["label"].split()[1] for each in explained(work)["handlers"] if each["fires"])
+def predicted(work, *flags):
+    handlers = explained(work, *flags)["handlers"]
+    return sorted(each["label"].split()[1] for each in handlers if each["fires"])
 
 
 @pytest.mark.parametrize(
     ("start", "count"),
     [
-        ("repo", 3),
-        ("repo/pkg/app", 4),
-        ("tree", 4),
-        ("tree/pkg", 4),
-        ("home", 2),
-        ("home/notes", 3),
+        ("repo", 4),
+        ("repo/pkg/app", 5),
+        ("tree", 5),
+        ("tree/pkg", 5),
+        ("home", 3),
+        ("home/notes", 4),
     ],
 )
 def test_explain_agrees_with_the_engine(everywhere, start, count):
     everywhere.project /= start
     ran = ran_in_engine(everywhere)
     assert (ran, len(ran)) == (predicted(everywhere), count)
+
+
+@pytest.mark.parametrize(
+    ("start", "found"),
+    [("repo/pkg", {"home", "repo", "repo-pkg"}), ("tree/pkg", {"home", "tree", "tree-pkg"})],
+)
+def test_skills_come_from_the_folders_above_too(everywhere, start, found):
+    names = {folder: folder.replace("/", "-") for folder in FOLDERS}
+    for folder, name in names.items():
+        own = hooks(command(f"echo {name} >> {everywhere.tmp}/ran"), matcher="Bash")["hooks"]
+        everywhere.write(
+            f"{folder}/.claude/skills/{name}/SKILL.md", SKILL.format(name, json.dumps(own))
+        )
+    everywhere.project /= start
+    steps = [{"name": "Skill", "input": {"skill": name}} for name in names.values()]
+    ran = set(ran_in_engine(everywhere, *steps))
+    assert ran == set(predicted(everywhere, *(f"--skill={name}" for name in names.values())))
+    assert ran & set(names.values()) == found
 
 
 def test_the_roots_local_file_outranks_that_of_a_subfolder(everywhere):

@@ -102,9 +102,9 @@ class Machine(Workspace):
         self.must("git", "worktree", "add", "--detach", self.root / name)
         self.enter(name)
 
-    def start_entry(self, settings=".claude/settings.json"):
-        """Starts the PreToolUse entry as the engine does, on a call that the guards refuse."""
-        [group] = json.loads((self.project / settings).read_text())["hooks"]["PreToolUse"]
+    def start_entry(self, settings=".claude/settings.json", event="PreToolUse"):
+        """Starts the event's entry as the engine does, on a call that the guards refuse."""
+        [group] = json.loads((self.project / settings).read_text())["hooks"][event]
         payload = self.tmp / "payload.json"
         if not payload.exists():
             payload.write_text(json.dumps(call(command="echo forbidden")))

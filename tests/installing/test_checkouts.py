@@ -327,6 +327,20 @@ def test_a_module_imports_the_packages_of_an_environment_that_lacks_hooktypes(ma
     assert machine.verdict() == "ours"
 
 
+def test_a_teammate_who_has_only_the_launchers_hooktypes_can_follow_the_reminder(machine):
+    machine.write("pyproject.toml", PYPROJECT)
+    install(machine, GUARD)
+    machine.clone()
+    machine.get_uv()
+    machine.follow_advice(machine.verdict())
+    machine.write("guard.py", GUARD + "    on(classic.Stop).guard(lambda e: None)\n")
+    said = json.loads(machine.start_entry(event="SessionStart").communicate()[0])["systemMessage"]
+    machine.must("sh", "-c", said.split("`")[1])
+    assert machine.start_entry(event="SessionStart").communicate()[0] == "{}"
+    changed = machine.must("git", "diff", "--name-only").stdout
+    assert changed.split() == [".claude/settings.json", "guard.py"]
+
+
 def test_no_environment_is_borrowed_from_above_the_project(machine):
     machine.must(UV, "venv", "../.venv")
     wheel = write_wheel(machine.tmp, "app", "1", "WORD = 'theirs'")

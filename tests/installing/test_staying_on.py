@@ -186,6 +186,7 @@ def test_a_folder_that_is_named_later_takes_the_guard_from_no_other(work):
     work.write("docs/index.md", "")
     install(work, ANCHORED, "--subprojects", "web")
     work.hooktypes("install", "guard.py", "--subprojects", "docs")
+    work.hooktypes("install", "guard.py", "--remove", "--subprojects", "docs", status=2)
     for name in ("web", "docs"):
         assert "guard.py" in (work.project / name / ".claude/settings.json").read_text()
     work.hooktypes("install", "guard.py", "--reset")
