@@ -1,7 +1,6 @@
 """Makes the changes that findings carry, and leaves every other byte of each file as it was."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
@@ -27,12 +26,11 @@ _Change = tuple[int, int, str]
 _Wanted = dict[tuple[int, str, str], set[_Change]]
 
 
-def planned_edits(findings: Iterable[Finding], within: Iterable[Path]) -> list[Edit]:
-    """An edit for each file under these paths that the findings change. Nothing is written."""
-    roots = [os.path.abspath(each) for each in within]
+def planned_edits(findings: Iterable[Finding]) -> list[Edit]:
+    """An edit for each file that the findings change. Nothing is written."""
     by_file: dict[Path, list[Splice]] = {}
     for finding in findings:
-        if finding.splices and any(map(finding.file.is_relative_to, roots)):
+        if finding.splices:
             by_file.setdefault(finding.file, []).extend(finding.splices)
     edits = (_edit(file, splices) for file, splices in by_file.items())
     return [edit for edit in edits if edit and edit.changed]

@@ -32,6 +32,15 @@ class Inspection:
     # Hooks modules that no entry and no argument names, and that were therefore not loaded.
     unnamed: list[Path]
 
+    def fixable_only_under(self, paths: Iterable[Path]) -> Inspection:
+        """Keeps `--fix` from files that were only met, such as an installed plugin's."""
+        roots = [os.path.abspath(each) for each in paths]
+        findings = [
+            each if any(map(each.file.is_relative_to, roots)) else replace(each, splices=())
+            for each in self.findings
+        ]
+        return replace(self, findings=findings)
+
 
 def inspect(
     targets: Targets,

@@ -90,22 +90,23 @@ def main(args: argparse.Namespace) -> int:
     paths = args.paths or [root]
     folders = [path for path in paths if path.is_dir()]
     named = next((path for path in args.paths if path.is_dir()), Path())
+    within = {*paths, *map(project_root, paths)}
 
     def inspected() -> Inspection:
         targets = gather(paths, args.only_hooks, session_folder(named), args.all)
-        return inspect(targets, folders, args.ignore, args.options)
+        result = inspect(targets, folders, args.ignore, args.options)
+        return result.fixable_only_under(within)
 
     result, has_failed = inspected(), False
     if args.fix or args.diff:
         # Editing needs YAML and file locks, which are slow to import.
         from hooktypes.cli import check_fixes
 
-        within = [*paths, *map(project_root, paths)]
         if args.diff:
-            check_fixes.print_diffs(result, within)
+            check_fixes.print_diffs(result)
         else:
             report = sys.stdout if args.format == "text" else sys.stderr
-            result, has_failed = check_fixes.fix(result, within, inspected, report)
+            result, has_failed = check_fixes.fix(result, inspected, report)
     with redirect_stdout(sys.stderr if args.diff else sys.stdout):
         print_result(result, args.format, root)
     return int(

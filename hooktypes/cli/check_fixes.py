@@ -1,4 +1,4 @@
-"""`check --fix` and `check --diff`. Both leave alone the files that are not `within` some paths."""
+"""`check --fix` and `check --diff`."""
 
 import sys
 from collections.abc import Callable
@@ -16,20 +16,20 @@ from hooktypes.settings.findings import SettingsError
 _MAX_ROUNDS = 5
 
 
-def print_diffs(result: Inspection, within: list[Path]) -> None:
-    for edit in planned_edits(result.findings, within):
+def print_diffs(result: Inspection) -> None:
+    for edit in planned_edits(result.findings):
         for line in replace(edit, path=Path(shown(edit.path))).diff.split("\n")[:-1]:
             text = line.removesuffix("\r")
             print(printable(text) + line[len(text) :])
 
 
 def fix(
-    result: Inspection, within: list[Path], inspect: Callable[[], Inspection], report: TextIO
+    result: Inspection, inspect: Callable[[], Inspection], report: TextIO
 ) -> tuple[Inspection, bool]:
     """Returns what is left to report, and whether some file could not be written."""
     # A script that a fix has put within reach may need fixes of its own.
     for _ in range(_MAX_ROUNDS):
-        if not (edits := planned_edits(result.findings, within)):
+        if not (edits := planned_edits(result.findings)):
             break
         written = [_write(edit, report) for edit in edits]
         result = inspect()

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -33,6 +34,7 @@ def print_result(result: Inspection, format: str, root: Path) -> None:
     elif format == "github":
         for line in (*map(_annotation, findings), *(f"::notice::{_escaped(n)}" for n in notes)):
             print(line)
+        print(_summary(findings, result), file=sys.stderr)
     else:
         for line in _text(findings, notes, result):
             print(printable(line))

@@ -2,11 +2,12 @@
 
 import json
 import re
+import subprocess
 
 import pytest
 
 from tests.cli.forked import check
-from tests.settings.samples import command, hooks
+from tests.settings.samples import command, hooks, write
 from tests.workspace import module
 
 SETTINGS = ".claude/settings.json"
@@ -27,6 +28,14 @@ def test_one_cause_is_one_message_with_its_places(work):
     assert out.count("HT331") == 1
     assert re.findall(r"settings.json:(\d+)", out) == ["8", "12", "16"]
     assert len(json.loads(check(work, "--format=json"))["findings"]) == 3
+
+
+def test_matchers_that_are_expressions_are_one_message(work):
+    groups = [{"matcher": f'tool == "{t}"', "hooks": [command()]} for t in ("Bash", "Edit")]
+    work.write(SETTINGS, {"hooks": {"PreToolUse": groups}})
+    out = check(work, status=1)
+    assert out.count("HT214") == 1
+    assert "likewise in 1 more place" in out
 
 
 def test_scripts_in_a_home_are_one_warning_on_any_machine(work):
@@ -52,6 +61,13 @@ def test_explain(work):
     assert out.startswith("HT340: TimeoutInMilliseconds, warning.\n\n`timeout` is in seconds")
     assert '"timeout": 30000' in out
     assert "no finding's code" in work.hooktypes("check", "--explain", "HT0", status=2).stderr
+
+
+def test_sarif_rules_have_what_code_scanning_needs(work):
+    work.write(SETTINGS, hooks(command(timeout=5000)))
+    [rule] = json.loads(check(work, "--format=sarif"))["runs"][0]["tool"]["driver"]["rules"]
+    assert rule["fullDescription"]["text"].startswith(rule["shortDescription"]["text"])
+    assert '"timeout": 30000' in rule["help"]["text"]
 
 
 def test_a_module_that_nothing_names_is_not_run(work):
@@ -146,6 +162,40 @@ def test_what_fix_changes(work, handler, wanted):
     work.write("a.sh", "")
     wanted = json.loads(json.dumps(handler | wanted).replace("@", r"\"$CLAUDE_PROJECT_DIR\""))
     assert json.loads(fixed(work, SETTINGS, hooks(handler))) == hooks(wanted)
+
+
+def test_fix_leaves_the_users_own_settings_until_they_are_named(work):
+    own = work.home / SETTINGS
+    write(own, hooks(command(timeout=5000)))
+    assert "--fix mends" not in check(work, "--all", "--fix")
+    assert "5000" in own.read_text()
+    check(work, "--fix", str(own))
+    assert json.loads(own.read_text()) == hooks(command(timeout=5))
+
+
+def test_fix_keeps_a_link_and_a_mode(work):
+    real = work.write("real.json", hooks(command(timeout=5000)))
+    real.chmod(0o640)
+    (work.project / ".claude").mkdir(exist_ok=True)
+    (work.project / SETTINGS).symlink_to(real)
+    check(work, "--fix")
+    assert json.loads(real.read_text()) == hooks(command(timeout=5))
+    assert real.stat().st_mode & 0o777 == 0o640
+    assert sorted(each.name for each in work.project.rglob("*json*")) == [
+        "real.json",
+        "settings.json",
+    ]
+
+
+def test_the_fix_for_a_variable_that_is_used_twice_works(work):
+    text = 'echo "$CLAUDE_FILE_PATH" "$CLAUDE_FILE_PATH"'
+    work.write(SETTINGS, hooks(command(text), matcher="Write"))
+    [finding] = json.loads(check(work, "--format=json", status=1))["findings"]
+    mended = f"{finding['fix'].split('`')[1]} {text}"
+    work.write(SETTINGS, hooks(command(mended), matcher="Write"))
+    check(work, "--strict")
+    event = json.dumps({"tool_input": {"file_path": "a"}})
+    assert subprocess.check_output(["sh", "-c", mended], input=event, text=True) == "a a\n"
 
 
 def test_fix_in_a_script(work):

@@ -39,8 +39,8 @@ class Rule:
     # A project's files by their paths. `right` holds those that change.
     wrong: ClassVar[dict[str, str]]
     right: ClassVar[dict[str, str]]
-    # Whether all its findings have one cause, though their messages name different things.
-    has_one_cause: ClassVar[bool] = False
+    # Findings that set this have one cause, though their messages name different things.
+    has_one_cause: bool = False
     # Whether they are also merged in the formats for programs, which otherwise list each place.
     is_reported_once: ClassVar[bool] = False
 

@@ -10,9 +10,9 @@ from hooktypes.analysis.scripts.values import PLACEHOLDER
 from hooktypes.checking.rules.examples import entry, file, shell, shell_entry
 from hooktypes.checking.rules.registry import Rule, check
 from hooktypes.settings.findings import Finding
+from hooktypes.settings.reading.document import CONFLICT_MARKER
 
 _UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_CONFLICT_MARKER = re.compile(r"<{7}(?: |$)")
 _WRONG_IN_ANY_PYTHON = re.compile("Missing parentheses|unexpected indent|unindent|expected an")
 # Syntax that a Python newer than this one may take: quotes inside an f-string, a t-string, `type`,
 # type parameters, `except A, B:`, `lazy import`, and unpacking in a comprehension.
@@ -68,7 +68,7 @@ def _syntax_errors(run: Run) -> Iterator[Finding]:
     part = code.sources.part_at(error.line)
     lines = part.text.rstrip("\n").split("\n")
     at = min(error.line - part.offset, len(lines))
-    if marker := next((n for n, text in enumerate(lines, 1) if _CONFLICT_MARKER.match(text)), None):
+    if marker := next((n for n, text in enumerate(lines, 1) if CONFLICT_MARKER.match(text)), None):
         at, cause, fix = marker, "it has the markers of a merge conflict", "resolve the conflict"
     elif PLACEHOLDER in part.text or "\0" in part.text:
         return  # The shell fills in a part of it, or it is an archive that Python can run.
@@ -123,7 +123,9 @@ def _bash_under_sh(run: Run) -> Iterator[Finding]:
         fix = "make its first line `#!/usr/bin/env bash`"
     else:
         fix = "start it with `bash` in place of `sh`"
-    yield BashUnderSh(message, fix).in_code(run, found[0].line)
+    fault = BashUnderSh(message, fix)
+    fault.has_one_cause = run.caller is None
+    yield fault.in_code(run, found[0].line)
 
 
 class NoInterpreterLine(Rule, code="HT336"):

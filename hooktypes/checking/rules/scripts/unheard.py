@@ -26,7 +26,8 @@ _OBJECTS = (
     r"(the|an?|your|all|any|it|this|that|these|tests|npm|pnpm|yarn|make|pytest|cargo|uv|git"
     r"|\S+\.md|\S+ (instead|before|after|first|too))\b|[`'\"/]\w"
 )
-_SENTENCE_START = r"(^|[:.!,\]>—-] +)\W*"
+# A sentence may follow a tag in capitals, such as IMPORTANT.
+_SENTENCE_START = r"(^|(?-i:^[A-Z]{3,} )|[:.!,\]>—-] +)\W*"
 # Sentences that tell someone what to do. "Running the tests" and "Check passed" do not.
 _ADVICE = re.compile(
     r"\b(remember\b|reminder(\s*[^\w\s]| to\b)|(don'?t|do not) forget|make sure|be sure"

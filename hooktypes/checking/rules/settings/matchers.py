@@ -66,6 +66,7 @@ class FiresForEverything(Rule, code="HT216"):
     The usual cause is `||`, or a `|` at either end. A matcher is not an expression.
     """
 
+    has_one_cause = True
     wrong = entry('PreToolUse tool == "Edit" || tool == "Write"')
     right = entry("PreToolUse Edit|Write")
 
@@ -174,7 +175,9 @@ def _whole_regex_fault(field: str, matcher: str) -> Rule | None:
         fix = fix if is_expression else "take out the extra |, or the * or ? after a whole name"
         return FiresForEverything(f'matcher "{matcher}" fires for every {what}: {cause}', fix)
     if field == "tool_name" and is_expression and not _found_tools(matcher):
-        return _dead(matcher, "it is a regex over the tool's name, and not an expression", fix)
+        fault = _dead(matcher, "it is a regex over the tool's name, and not an expression", fix)
+        fault.has_one_cause = True
+        return fault
     return None
 
 
