@@ -120,6 +120,11 @@ def test_a_sourced_file_is_followed(configured, library, expected):
     assert places(configured(hooks(command(f"{ROOT}/h.sh")), files)) == expected
 
 
+def test_a_launcher_may_source_the_file_that_it_is_given(configured):
+    files = {"run": '#!/bin/sh\n. "$(dirname "$0")/$1.sh"\n', "h.sh": "jq .tool_args\n"}
+    assert places(configured(hooks(command(f"{ROOT}/run h")), files)) == [("HT303", "h.sh", 1)]
+
+
 def test_two_scripts_cannot_share_stdin(configured):
     files = dict.fromkeys(["a.py", "b.py"], "import json, sys\njson.load(sys.stdin)\n")
     both = command(f"python3 {ROOT}/a.py && python3 {ROOT}/b.py")

@@ -9,7 +9,7 @@ from hooktypes.checking.rules.settings.tool_names import RETIRED_TOOLS
 from hooktypes.settings.loading import load_plugin, load_project
 from tests.engine.model import bash
 from tests.settings.samples import command, hooks, output, says
-from tests.workspace import Workspace
+from tests.workspace import Workspace, module
 
 REFUSE = "{ echo because >&2; exit 2; }"
 ROOT = '"$CLAUDE_PROJECT_DIR"'
@@ -170,3 +170,32 @@ def test_a_skill_has_no_variable_of_its_own_and_a_plugin_no_longer_end(work):
 
     assert (work.project / "folders").read_text() == f":{skill.parent}\n"
     assert not (work.project / "ended").exists()
+
+
+def test_rules_that_say_less_than_they_seem_to(work):
+    body = """
+        on(Runs("ls")).guard(lambda e: Allow())
+        on(Runs("touch") & ~Runs("touch -c")).deny()
+    """
+    work.write("guard.py", module(body))
+    work.hooktypes("install", "guard.py")
+    found = json.loads(work.hooktypes("check", "--format=json").stdout)["findings"]
+    assert [each["code"] for each in found] == ["HT125", "HT126"]
+
+    texts = (
+        "mkdir alone",
+        "ls; mkdir approved",
+        "ls; touch denied",
+        "ls; touch -c a; touch exempt",
+    )
+    work.run(list(map(bash, texts)), allowed=None)
+
+    made = {file.name for file in work.project.iterdir()}
+    assert made & {"alone", "approved", "denied", "exempt"} == {"approved", "exempt"}
+
+
+def test_a_script_in_a_home_guards_only_those_who_have_it(work):
+    work.write(".claude/settings.json", hooks(command('"$HOME"/refuse.sh'), matcher="Bash"))
+    assert reported(work) == {"HT337"}
+    work.run([bash("touch ran")])
+    assert (work.project / "ran").exists()

@@ -208,6 +208,8 @@ class CodeReader:
         # A launcher starts what its arguments name, so it is read again with those filled in.
         if launch.arguments and any(map(_may_launch, code.behaviour.commands)):
             told = self._code(text, language, run.surroundings, path, launch.arguments)
+        if len(told.sources.parts) > len(code.sources.parts):
+            code = told  # Its arguments name a file that it sources.
         return replace(run, code=code, commands=told.behaviour.commands)
 
     def _code(
