@@ -8,6 +8,7 @@ import pytest
 from hooktypes import Atom, Deny, update
 from hooktypes.hosts import LoadError, asgi_app
 from hooktypes.hosts.classic.module_header import header_value
+from hooktypes.hosts.server.pool import MOST_CALLS
 from tests.hosts.every_host import TOKEN
 from tests.workspace import GUARD, call, denial, module
 
@@ -47,7 +48,9 @@ def test_two_hundred_clients_each_get_their_own_answers(work):
         await asyncio.sleep(0)
         return Deny(e.command)
     """
-    work.write("hooks.py", module(body, "import asyncio"))
+    work.write(
+        "hooks.py", module(body, "import asyncio\nprint(file=open('loads', 'a'), flush=True)")
+    )
 
     async def client(address, number):
         reader, writer = await asyncio.open_connection(address.hostname, address.port)
@@ -67,6 +70,7 @@ def test_two_hundred_clients_each_get_their_own_answers(work):
 
     with work.serving("hooks.py", env=TOKEN) as url:
         assert asyncio.run(crowd(url)) == 20_000
+    assert len((work.project / "loads").read_text()) <= MOST_CALLS
 
 
 async def request(app, payload, leave=None, headers=()):

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
@@ -258,3 +259,21 @@ def test_the_server_outlives_an_exit_in_a_callback_of_the_loop(work):
     work.write("hooks.py", module(body, "import asyncio"))
     with work.serving("hooks.py", env=TOKEN) as url:
         assert [denial(posted(url, call())) for _ in range(2)] == ["alive"] * 2
+
+
+def test_idle_workers_are_ended_but_for_two(work):
+    hooks = "on(Bash).guard(lambda e: time.sleep(1) or Deny(str(os.getpid())))"
+    work.write("hooks.py", module(hooks))
+    program = "from hooktypes.hosts.server import pool; pool._IDLE_SECONDS = 0.1; import runpy; "
+    program += "runpy.run_module('hooktypes', run_name='__main__')"
+    argv = [sys.executable, "-c", program, "serve", "hooks.py", "--port", "0"]
+    given = {"cwd": work.project, "env": work.environment() | TOKEN, "stdout": subprocess.PIPE}
+    with subprocess.Popen(argv, **given) as server, ThreadPoolExecutor(5) as pool:
+        try:
+            url = re.search(r"http://\S+", server.stdout.readline().decode())[0]
+            workers = set(pool.map(lambda _: denial(posted(url, call())), range(5)))
+            assert len(workers) > 2
+            wait_for(lambda: sum(map(is_alive, workers)) == 2)
+            assert denial(posted(url, call())) in workers
+        finally:
+            server.kill()

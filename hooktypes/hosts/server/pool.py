@@ -9,7 +9,6 @@ import multiprocessing
 import os
 import socket
 from collections.abc import Callable
-from contextlib import suppress
 from importlib import import_module
 from time import monotonic
 from typing import Any
@@ -25,7 +24,9 @@ from hooktypes.hosts.watchdog import NO_HOOK
 from hooktypes.loading import LoadError
 from hooktypes.state.memory import MemoryState
 
-MOST_CALLS, MOST_BACKGROUND_CALLS, MOST_IDLE = 64, 16, 8
+MOST_CALLS, MOST_BACKGROUND_CALLS = 64, 16
+# A worker that has had no job for this long is ended, unless it is one of the last two.
+_IDLE_SECONDS, _FEWEST_WORKERS = 60, 2
 # Most calls end sooner than a new worker could load the module.
 _PATIENCE_SECONDS = 0.05
 # A fork is ready at once, and is safe here because the server has no threads.
@@ -107,12 +108,17 @@ class Pool:
                 crashed[outcome["crashed"]] = outcome["how"]
 
     async def _free_worker(self) -> "_Worker":
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_PATIENCE_SECONDS if self._workers else 0):
-                while (worker := await self._idle.get()) not in self._workers:
-                    pass
-                return worker
-        return self._new_worker()
+        while True:
+            try:
+                async with asyncio.timeout(_PATIENCE_SECONDS if self._workers else 0):
+                    worker = await self._idle.get()
+            except TimeoutError:
+                # On a busy machine the time may run out just as a worker becomes free.
+                if self._idle.empty():
+                    return self._new_worker()
+            else:
+                if worker in self._workers:
+                    return worker
 
     def _new_worker(self) -> "_Worker":
         ours, theirs = socket.socketpair()
@@ -126,15 +132,24 @@ class Pool:
 
     async def _attend(self, worker: "_Worker") -> None:
         try:
-            while await worker.finishes_a_job() and self._idle.qsize() < MOST_IDLE:
+            while await worker.finishes_a_job():
                 self._idle.put_nowait(worker)
+                loop = asyncio.get_running_loop()
+                worker.retirement = loop.call_later(_IDLE_SECONDS, self._retire, worker)
         finally:
-            self._workers.remove(worker)
+            self._workers.discard(worker)
             await worker.end()
+
+    def _retire(self, worker: "_Worker") -> None:
+        if len(self._workers) > _FEWEST_WORKERS:
+            self._workers.discard(worker)
+            worker.process.kill()
 
 
 class _Worker:
     """The server's side of one worker, which has one job at a time."""
+
+    retirement: asyncio.TimerHandle | None = None
 
     def __init__(self, process: Any, wire: Wire, memory: Callable[[str], MemoryState]) -> None:
         self.process, self._wire, self._memory = process, wire, memory
@@ -143,6 +158,8 @@ class _Worker:
         self._running, self._deadline = NO_HOOK, 0.0
 
     async def run(self, job: Message, body: bytes = b"") -> Message:
+        if self.retirement:
+            self.retirement.cancel()
         self._outcome = asyncio.Future()
         self._wire.send(job, body)
         try:
