@@ -21,6 +21,7 @@ HARMLESS = (
     " remote rev-list rev-parse shortlog show show-ref stage status symbolic-ref version"
     " --version --help"
 )
+# Unless they are told to `--abort` or to `--skip`.
 _LOSE_NOTHING = f"{HARMLESS} am cherry-pick commit merge revert"
 _MOVE_NOTHING = f"{HARMLESS} apply clean mv reflog restore rm stash tag"
 
@@ -28,7 +29,9 @@ _MOVE_NOTHING = f"{HARMLESS} apply clean mv reflog restore rm stash tag"
 def plainly_loses_nothing(text: str) -> bool:
     """False only means that the text must be read."""
     plain = plain_text(text)
-    if plain is None or _may_run_git(plain, _LOSE_NOTHING):
+    if plain is None:
+        return False
+    if _may_run_git(plain, HARMLESS if "--ab" in plain or "--sk" in plain else _LOSE_NOTHING):
         return False
     for harmless in (">&1", ">&2", ">/dev/null", "> /dev/null"):
         plain = plain.replace(harmless, " ")

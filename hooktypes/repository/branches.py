@@ -199,6 +199,7 @@ def symbolic_ref(scene: Scene, given: Arguments) -> None:
 
 
 def merge(scene: Scene, given: Arguments) -> None:
+    files.abandon(scene, given)
     if given.has("--continue"):
         scene.add_commit(NewCommit(scene.tip(scene.head)))
     if given.has("--abort --quit --continue"):
@@ -226,11 +227,13 @@ def _is_own_upstream(scene: Scene, name: str) -> bool:
 
 def apply_commits(scene: Scene, given: Arguments) -> None:
     """`revert` and `am`."""
+    files.abandon(scene, given)
     if not given.has("--abort --quit --no-commit --show-current-patch"):
         scene.add_commit(NewCommit(scene.tip(scene.head)))
 
 
 def cherry_pick(scene: Scene, given: Arguments) -> None:
+    files.abandon(scene, given)
     if given.has("--abort --quit"):
         return
     picked = []
@@ -286,6 +289,7 @@ def _resume_rebase(scene: Scene, given: Arguments) -> None:
         if os.path.isfile(path := f"{scene.at.git_dir}/{folder}/head-name"):
             with open(path, "rb") as file:
                 scene.checkout.head = os.fsdecode(file.read()).strip()
+            files.abandon(scene, given, with_edits=True)
             if not given.has("--abort"):
                 scene.note_move(scene.head)
 

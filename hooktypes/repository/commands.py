@@ -10,7 +10,7 @@ from hooktypes.shell.reading import Invocation
 from hooktypes.shell.records import NamedTuple
 
 FORCE, DRY_RUN = "-f|--force", "-n|--dry-run"
-FORCE_CREATE = "-B -C|--force-create"
+FORCE_CREATE, ABANDON = "-B -C|--force-create", "--abort --skip"
 
 Test = Callable[[Arguments], bool]
 
@@ -51,10 +51,11 @@ _MAY_LOSE: dict[str, Test] = {
     **dict.fromkeys(("mv", "rm", "submodule"), _with(FORCE)),
     **dict.fromkeys(("fetch", "pull"), _has_target),
     **dict.fromkeys(("push", "send-pack"), _may_overwrite),
+    **dict.fromkeys(("am", "cherry-pick", "merge", "revert"), _with(ABANDON)),
     "apply": _with("-R|--reverse"),
     "branch": _with(f"{FORCE} -D -M -C"),
     "clean": lambda given: not is_set(given, DRY_RUN),
-    "rebase": _with("--onto"),
+    "rebase": _with(f"--onto {ABANDON}"),
     "reflog": _action("expire delete"),
     "stash": _action("drop clear"),
     "tag": _with(f"-d|--delete {FORCE}"),

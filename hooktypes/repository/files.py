@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from hooktypes.repository.commands import DRY_RUN, FORCE, is_set
+from hooktypes.repository.commands import ABANDON, DRY_RUN, FORCE, is_set
 from hooktypes.repository.scene import Scene, is_within
 from hooktypes.repository.state import NOTHING, Change, Commit, NewCommit
 from hooktypes.shell.nodes import UNKNOWN
@@ -72,14 +72,14 @@ def reset(scene: Scene, given: Arguments) -> bool:
         return is_mixed
     if revision in (None, "HEAD") and given.has("--hard"):
         # No branch moves, so git is not asked where they are.
-        scene.discard_changes(None)
+        _discard(scene, given, None)
         scene.checkout.names["ORIG_HEAD"] = "HEAD"
         return True
     old, new = scene.tip(scene.head), scene.commit(revision or "HEAD")
     if revision and not new:
         return False
     if given.has("--hard"):
-        scene.discard_changes(new)
+        _discard(scene, given, new)
     elif given.has("--merge --keep"):
         if _has_conflict(scene, new) and given.has("--keep"):
             return False
@@ -96,6 +96,25 @@ def reset(scene: Scene, given: Arguments) -> bool:
     return True
 
 
+def _discard(scene: Scene, given: Arguments, commit: Commit | None) -> None:
+    scene.discard_changes(commit)
+    if not scene.inquiry.reads_files or given.has("--no-recurse-submodules"):
+        return
+    if given.has("--recurse-submodules") or scene.is_on("submodule.recurse", default=False):
+        for inner in _submodules(scene, ()):
+            inner.discard_changes(None)
+
+
+def abandon(scene: Scene, given: Arguments, with_edits: bool = False) -> None:
+    """`--abort` and `--skip`. What is staged is taken for git's own merge, which it can redo."""
+    if not given.has(ABANDON) or not scene.inquiry.reads_files:
+        return
+    conflicts = {each.path for each in scene.git.status(scene.at) if each.in_conflict}
+    for path, change in scene.selected():
+        if change.in_index and (with_edits or path in conflicts):
+            scene.put(path, change._replace(file=change.staged))
+
+
 def _unstage(scene: Scene, paths: Sequence[str]) -> None:
     for path, change in scene.selected(paths):
         scene.put(path, change._replace(staged=NOTHING, in_index=change.in_head))
@@ -109,7 +128,7 @@ def _has_conflict(scene: Scene, commit: Commit | None) -> bool:
 def may_move_files_to(scene: Scene, commit: Commit | None, given: Arguments) -> bool:
     """Makes the files ready for a switch to `commit`. Git refuses one that would overwrite any."""
     if is_set(given, FORCE) or given.has("--discard-changes"):
-        scene.discard_changes(commit)
+        _discard(scene, given, commit)
         return True
     return given.has("-m|--merge") or not _has_conflict(scene, commit)
 
@@ -173,7 +192,7 @@ def diff(scene: Scene, given: Arguments) -> bool | None:
 
 
 def clean(scene: Scene, given: Arguments) -> bool:
-    needs_force = scene.setting("clean.requireforce").lower() not in ("false", "no", "off", "0")
+    needs_force = scene.is_on("clean.requireforce", default=True)
     if is_set(given, DRY_RUN) or given.has("-X"):
         return True
     if needs_force and not is_set(given, FORCE) and not given.has("-i|--interactive"):
@@ -231,9 +250,13 @@ def move(scene: Scene, given: Arguments) -> bool:
 def submodule(scene: Scene, given: Arguments) -> None:
     if given.operands[:1] not in (["update"], ["deinit"]) or not given.has(FORCE):
         return
-    for path in filter(scene.path_test(given.operands[1:]), scene.git.submodules(scene.at)):
-        if at := scene.git.locate(f"{scene.at.root}/{path}"):
-            inner = scene.beside(at)
-            inner.discard_changes(None)
-            if given.operands[0] == "deinit":
-                inner.changes.clear()
+    for inner in _submodules(scene, given.operands[1:]):
+        inner.discard_changes(None)
+        if given.operands[0] == "deinit":
+            inner.changes.clear()
+
+
+def _submodules(scene: Scene, paths: Sequence[str]) -> list[Scene]:
+    chosen = filter(scene.path_test(paths), scene.git.submodules(scene.at))
+    places = (scene.git.locate(f"{scene.at.root}/{path}") for path in chosen)
+    return [scene.beside(at) for at in places if at]

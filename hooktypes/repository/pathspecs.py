@@ -49,7 +49,7 @@ def _regex(magic: set[str], pattern: str, folder: str, root: str) -> str:
         return ""
     options = [re.escape(path) + ("" if unknown else r"(?:/|\Z)")]
     if "glob" in magic:
-        options.append(re.sub(r"\*\*/|\*\*|.", _glob_piece, path) + r"\Z")
+        options.append(re.sub(r"\*\*/|\*\*|\[.+?\]|.", _glob_piece, path) + r"\Z")
     elif "literal" not in magic and re.search(r"[*?[]", known):
         options.append(translate(path))
     return f"(?{'i' if 'icase' in magic else ''}:{'|'.join(options)})"
@@ -57,4 +57,5 @@ def _regex(magic: set[str], pattern: str, folder: str, root: str) -> str:
 
 def _glob_piece(piece: re.Match[str]) -> str:
     pieces = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    return pieces.get(piece[0], re.escape(piece[0]))
+    # `translate` ends its regex with an anchor of two characters.
+    return pieces.get(piece[0]) or translate(piece[0])[:-2]

@@ -35,6 +35,7 @@ class FileStatus(NamedTuple):
     in_index: bool
     staged: bool
     edited: bool
+    in_conflict: bool = False
 
 
 class Questions:
@@ -162,7 +163,7 @@ class Questions:
             elif index == "U":
                 # Git can make a conflict again, but not the way in which someone has settled it.
                 is_settled = "<<<<<<< " not in (text_of(f"{at.root}/{path}") or "<<<<<<< ")
-                found[path] = FileStatus(path, True, True, False, is_settled)
+                found[path] = FileStatus(path, True, True, False, is_settled, in_conflict=True)
             else:
                 # A file that was only renamed, or made executable, has content that HEAD holds.
                 staged = index in "AMT" and blob not in committed

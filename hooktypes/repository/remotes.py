@@ -20,7 +20,7 @@ def push(scene: Scene, given: Arguments) -> None:
     # One unknown word may be the remote and its refspecs too.
     if given.operands == [UNKNOWN] and type(remote) is not str:
         refspecs = [*_default_refspecs(scene, remote), UNKNOWN]
-    mirrors = given.has("--mirror") or scene.setting(f"remote.{remote}.mirror") == "true"
+    mirrors = given.has("--mirror") or scene.is_on(f"remote.{remote}.mirror", default=False)
     if mirrors or given.has("--all --branches"):
         refspecs = [_EVERY_BRANCH]
     elif given.has("-d|--delete"):

@@ -97,6 +97,9 @@ class Scene:
     def setting(self, key: str, default: str = "") -> str:
         return next(iter(self.config(key)), default)
 
+    def is_on(self, key: str, default: bool) -> bool:
+        return self.setting(key, str(default)).lower() not in ("false", "no", "off", "0", "")
+
     # Refs and commits
 
     @property

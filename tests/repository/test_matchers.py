@@ -120,10 +120,26 @@ def test_a_conflict_is_work_once_it_is_settled(clean):
     prepare(clean, "git switch -qc one && echo one > src/a.py && git commit -qam one")
     prepare(clean, "git switch -q - && echo two > src/a.py && git commit -qam two")
     assert "CONFLICT" in clean.bash("git merge one").stdout
-    answers(clean, LOSES, {"git checkout --ours src/a.py": False, "git reset --hard": False})
+    commands = ["git checkout --ours src/a.py", "git reset --hard", "git merge --abort"]
+    answers(clean, LOSES, dict.fromkeys(commands, False))
     prepare(clean, "echo both > src/a.py")
-    answers(clean, LOSES, {"git checkout --ours src/a.py": True, "git reset --hard": True})
+    answers(clean, LOSES, dict.fromkeys(commands, True))
     answers(clean, LOSES, {"git add src && git commit --no-edit && git reset --hard": False})
+
+
+def test_to_abort_a_rebase_discards_the_edits_made_during_it(clean):
+    prepare(clean, "echo work >> src/b.py")
+    answers(clean, LOSES, {"git rebase --abort": False})
+    assert clean.bash("git stash -q && git rebase -x false main").returncode == 1
+    answers(clean, LOSES, {"git rebase --abort": False})
+    prepare(clean, "echo more >> src/a.py")
+    answers(clean, LOSES, {"git rebase --abort": True, "git rebase --continue": False})
+    prepare(clean, "git rebase --abort && ! grep -q more src/a.py")
+
+
+def test_a_class_in_a_glob_pathspec(dirty):
+    table = {"git restore ':(glob)*/[ab].py'": True, "git restore ':(glob)*/[!a].py'": False}
+    answers(dirty, LOSES, table)
 
 
 def test_a_checkout_whose_files_lie_elsewhere(clean):
@@ -144,6 +160,7 @@ def test_submodules(clean):
     prepare(clean, 'git -c protocol.file.allow=always submodule -q add "$PWD/../remote.git" deps/a')
     prepare(clean, "git commit -qm deps")
     commands = ["git submodule update -f", "git submodule foreach git reset --hard", "rm -rf deps"]
+    commands += ["git reset --hard --recurse-submodules", "git -c submodule.recurse checkout -f"]
     answers(clean, LOSES, dict.fromkeys(commands, False))
     prepare(clean, "echo work > deps/a/src/a.py")
     answers(clean, LOSES, dict.fromkeys(commands, True) | {"git reset --hard": False})
