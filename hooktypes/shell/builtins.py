@@ -40,30 +40,37 @@ class Builtins:
 
     def assign(self, assignment: Assignment) -> str:
         """Carries out `name=value`, and returns it as text."""
-        name = assignment.name
+        is_zsh = self._expander.is_zsh
+        name = ARGUMENTS if is_zsh and assignment.name == "argv" else assignment.name
         old = self._variables.value(name)
         self._budget.spend(len(old) // 50, len("".join(old[:1])))
         if assignment.value.parts and isinstance(array := assignment.value.parts[0], Array):
-            self._variables.set(name, old if assignment.appends else UNSET)
-            self._variables.arrays.add(name)
-            self._assign_elements(name, array.elements)
+            self._assign_elements(name, old if assignment.appends else UNSET, array.elements)
             return f"{name}=({' '.join(self._variables.value(name))})"
         text = self._expander.text(assignment.value)
         if assignment.subscript:
             self._set_element(name, self._expander.text(assignment.subscript), text)
+        elif assignment.appends and name in self._variables.arrays and is_zsh:
+            self._variables.set(name, (*old, text))
         else:
+            self._expander.zsh_differs |= assignment.appends and name in self._variables.arrays
             before = "".join(old[:1]) if assignment.appends else ""
             self._variables.set(name, (before + text, *old[1:]))
         return f"{name}={text}"
 
-    def _assign_elements(self, name: str, elements: Sequence[Word]) -> None:
-        plain = []
+    def _assign_elements(self, name: str, kept: Value, elements: Sequence[Word]) -> None:
+        """The elements are expanded first, since they may use the old value."""
+        plain, keyed = [], []
         for element in elements:
             if element.source.startswith("[") and (halves := split_word(element, "=")):
-                self._set_element(name, *map(self._expander.text, halves))
+                keyed.append(list(map(self._expander.text, halves)))
             else:
                 plain.append(element)
         added = self._expander.arguments(plain)
+        self._variables.arrays.add(name)
+        self._variables.set(name, kept)
+        for subscript, text in keyed:
+            self._set_element(name, subscript, text)
         self._variables.set(name, (*self._variables.value(name), *added))
 
     def _set_element(self, name: str, subscript: str, text: str) -> None:
@@ -159,13 +166,14 @@ class Builtins:
                 if given or "--" in words:
                     self._variables.set(ARGUMENTS, tuple(words[len(words) - given :]))
             case "shift":
-                count = integer(words[0]) if words else 1
-                shifted = (
-                    each
-                    for value in self._variables.possible(ARGUMENTS)
-                    for each in self._shifted(value, count)
-                )
-                self._variables.set(ARGUMENTS, *dict.fromkeys(shifted))
+                # zsh also shifts an array by its name.
+                names = [word for word in words if word in self._variables.arrays]
+                count = integer(words[0]) if len(words) > len(names) else 1
+                self._expander.zsh_differs |= bool(names)
+                array = names[0] if names and self._expander.is_zsh else ARGUMENTS
+                values = self._variables.possible(array)
+                shifted = (each for value in values for each in self._shifted(value, count))
+                self._variables.set(array, *dict.fromkeys(shifted))
             case "shopt" if "-s" in words:
                 self._expander.glob_options |= {"dotglob", "globstar", "nocaseglob"} & set(words)
             case "setopt" if {"globdots", "dotglob"} & {w.lower().replace("_", "") for w in words}:

@@ -197,6 +197,8 @@ class Expander:
             values = self._operate(parameter, values, is_list=spread in ("@", "*"))
         if self.is_zsh:
             values = zsh_parameters.flagged(values, parameter.prefix)
+            if "e" in parameter.prefix:
+                values = tuple(map(self._expanded_again, values))
             values = values if parameter.quoted else tuple(filter(None, values))
             kind = _Kind.BARE if "~" in parameter.prefix else kind
         stays_apart = spread == "@" or set(parameter.prefix) & set("=@fsz")

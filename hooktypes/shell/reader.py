@@ -20,6 +20,7 @@ from hooktypes.shell.limits import MAX_DEPTH, MAX_RECURSION, Budget, PastLimit
 from hooktypes.shell.nodes import UNFOLLOWED, UNKNOWN, Statement, UnknownWords, Word
 from hooktypes.shell.options import split_arguments
 from hooktypes.shell.parameters import single_quoted
+from hooktypes.shell.printing import echoed
 from hooktypes.shell.programs import program_for, program_name
 from hooktypes.shell.reading import Invocation, Reading, Redirection, Surroundings
 from hooktypes.shell.variables import (
@@ -286,7 +287,8 @@ class _Reader(ControlFlow):
             case "print", _:
                 given = split_arguments(words, "-u -C", until_operand=1)
                 separator = "\n" if given.has("-l -N") else " "
-                return separator.join(given.operands) + ("" if given.has("-n") else "\n")
+                text = separator.join(given.operands) + ("" if given.has("-n") else "\n")
+                return text if given.has("-r") else echoed(["-ne", text])
             case _ if self._builtins.run(name, words):
                 self._note_indirection(f"`{name}` assigns a variable")
             case _:

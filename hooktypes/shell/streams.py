@@ -66,8 +66,9 @@ class Streams:
             self._variables.set(f"/dev/fd/{descriptor or 0}", UNSET if text is None else (text,))
 
     def read_by(self, redirections: Sequence[Redirection]) -> str:
-        """What `$(< file)` gives."""
-        return self._contents(["-"]) if any(each.reads for each in redirections) else ""
+        """What `$(< file)` gives, and in zsh `$(<<< text)`."""
+        has_input = any(each.reads or each.operator == "<<<" for each in redirections)
+        return self._contents(["-"]) if has_input else ""
 
     def write(self, output: str, redirections: Sequence[Redirection]) -> str:
         """Sends `output` where the redirections say, and returns what is left for a pipe."""

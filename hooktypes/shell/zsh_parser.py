@@ -91,6 +91,8 @@ class ZshScanner(Scanner):
         self.skip_blanks()
         if found := self.take_match(re.compile(r"(\w+)[ \t]*(?=\()")):
             return For(found[1], self._array().elements, Block(()))
+        if self.take_match(re.compile(r"\w+[ \t]+(?!in\b|do\b)\w")):
+            raise Unparsable("a loop has more than one variable")
         return super()._loop_head()
 
     def _add_loop_body(self, tokens: list[Token], short_end: str) -> None:

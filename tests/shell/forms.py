@@ -303,6 +303,8 @@ git push -o x -f
 git push -f -- origin
 git push -f⏎)
 x=gi; ${x}t push -f⏎fi
+a=(git push); a=("${a[@]}" -f); "${a[@]}"
+a=(x y z -f); while [ ${#a[@]} -gt 0 ]; do git push ${a[0]}; a=("${a[@]:1}"); done
 set -- a b c git; while [ $# -gt 0 ]; do $1 push -f; shift; done
 set -- a b c git; until [ -z "$1" ]; do case $1 in a) shift 2;; *) $1 push -f; shift;; esac; done
 set -- a git; n=$(env true); shift ${n}1; $1 push -f
@@ -413,6 +415,13 @@ git commit -m 'é 😀 git push -f'
 
 # Real zsh is the judge of these.
 ZSH_FORCE_PUSHES = _texts(r"""
+a=(x push -f); shift a; git $a
+a=(push); a+=-f; git $a
+argv=(push -f); git $@
+x='$(git push -f)'; : ${(e)x}
+for x y (push -f) git $x $y
+print 'git push \x2df' | zsh
+x=$(<<< -f); git push $x
 c='git push -f'; $=c
 c='git push -f'; ${=c}
 c='git push -f'; "${=c}"
